@@ -1,32 +1,36 @@
+//! A camera that flies along the map's fixed route.
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::CameraPose;
 use crate::base::{TICK_SECONDS, ViewAngles, catmull_rom};
 use crate::content::map::MapLayout;
 
-/// It looks at the place on its route this share of a leg ahead, and this many degrees below that.
+/// The camera looks at the point on its route that is this share of a segment ahead.
 const LOOK_AHEAD: f32 = 0.35;
+/// The camera tilts down by this many degrees.
 const LOOK_DOWN: f32 = 5.0;
-/// Metres above the ground.
+/// The camera stays at least this many metres above the ground or the water.
 const MIN_HEIGHT: f32 = 1.7;
 
-/// A camera on the map's fixed route.
+/// A camera that follows a spline through the route's points.
 #[derive(Clone, Debug)]
 pub struct FlythroughCamera {
     route: Vec<Vec3>,
-    /// From 0 to 1.
+    /// Progress runs from 0 at the start of the route to 1 at its end.
     progress: f32,
+    /// The whole route takes this long.
     seconds: f32,
 }
 
 impl FlythroughCamera {
-    /// `None` if the map has no route.
+    /// Returns `None` if the map has no route.
     pub fn new(layout: &MapLayout, seconds: f32) -> Option<Self> {
         let route: Vec<Vec3> = layout
             .map
             .flight
             .iter()
-            .map(|it| *it + Vec3::Y * surface_height(layout, *it))
+            .map(|point| *point + Vec3::Y * surface_height(layout, *point))
             .collect();
         (route.len() >= 2).then_some(Self { route, progress: 0.0, seconds })
     }
@@ -36,24 +40,26 @@ impl FlythroughCamera {
         Self { progress, ..self }
     }
 
-    /// `None` once it has landed.
+    /// Advances by one tick. Returns `None` once the route has ended.
     pub fn ticked(self) -> Option<Self> {
         let progress = self.progress + TICK_SECONDS / self.seconds;
         (progress <= 1.0).then_some(Self { progress, ..self })
     }
 
-    /// `blend` of the way to the next tick.
+    /// Returns the pose `blend` of the way to the next tick.
     pub fn pose(&self, layout: &MapLayout, blend: f32) -> CameraPose {
-        let legs = (self.route.len() - 1) as f32 - LOOK_AHEAD;
-        let place = (self.progress + blend * TICK_SECONDS / self.seconds).min(1.0) * legs;
-        let eye = catmull_rom(&self.route, place);
-        let ahead = (catmull_rom(&self.route, place + LOOK_AHEAD) - eye).normalize_or(Vec3::NEG_Z);
+        let segments = (self.route.len() - 1) as f32 - LOOK_AHEAD;
+        let parameter = (self.progress + blend * TICK_SECONDS / self.seconds).min(1.0) * segments;
+        let eye = catmull_rom(&self.route, parameter);
+        let ahead =
+            (catmull_rom(&self.route, parameter + LOOK_AHEAD) - eye).normalize_or(Vec3::NEG_Z);
         let look = ViewAngles {
             yaw: ViewAngles::from_direction(ahead).yaw,
             pitch: 90.0 + LOOK_DOWN - ahead.y.asin().to_degrees() / 2.0,
         };
         let position = eye.with_y(eye.y.max(surface_height(layout, eye) + MIN_HEIGHT));
-        let subject = layout.map.flight_subject.and_then(|it| (it - position).try_normalize());
+        let subject =
+            layout.map.flight_subject.and_then(|subject| (subject - position).try_normalize());
         CameraPose { position, look: subject.map_or(look, ViewAngles::from_direction) }
     }
 }

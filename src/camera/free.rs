@@ -1,4 +1,5 @@
-//! The camera that leaves the body. Its toggles combine, and it is out while any that places it is on.
+//! The free camera and its tools. The tools combine, and the camera is detached from the body while
+//! any tool that positions it is on.
 
 use glam::{Vec2, Vec3};
 use strum::{Display, EnumString, VariantArray};
@@ -10,12 +11,15 @@ use crate::sim::{CommandButton, Pawn, Permission, PlayerCommand};
 
 const SMOOTHING: f32 = 4.0;
 const SPRINT_FACTOR: f32 = 3.0;
-/// Fire narrows the view and aim widens it, by this many powers of e a second, within these degrees.
+/// Fire narrows the field of view and aim widens it, by this many powers of e a second.
 const ZOOM_RATE: f32 = 0.8;
-const FOV_RANGE: [f32; 2] = [5.0, 120.0];
-/// How fast a body that is steered from outside turns to the way that it walks.
+/// The field of view stays within these limits, in degrees.
+const MIN_FOV: f32 = 5.0;
+const MAX_FOV: f32 = 120.0;
+/// A body that is steered from the free camera turns toward its walking direction at this rate.
 const BODY_TURN_EASING: f32 = 10.0;
 
+/// An admin's camera tool, which is switched on and off separately.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray, strum::VariantNames,
 )]
@@ -23,21 +27,22 @@ const BODY_TURN_EASING: f32 = 10.0;
 pub enum CameraTool {
     /// The player's controls move the camera and not the body.
     Fly,
-    /// The body carries it along.
+    /// The camera moves along with the body.
     Track,
-    /// It turns about the place where the body was.
+    /// The camera orbits the point where the body was.
     Lock,
-    /// It looks at the body.
+    /// The camera looks at the body.
     Focus,
+    /// The camera eases toward its target pose.
     Smooth,
     /// Fire, aim, melee and use work on built pieces, in any view.
     Workzone,
-    /// Spectator stats, which show in any view.
+    /// Spectator stats show over players, in any view.
     Stats,
 }
 
 impl CameraTool {
-    const PLACING: [Self; 4] = [Self::Fly, Self::Track, Self::Lock, Self::Focus];
+    const DETACHING: [Self; 4] = [Self::Fly, Self::Track, Self::Lock, Self::Focus];
 
     pub fn control(self) -> BindableAction {
         match self {
@@ -59,12 +64,14 @@ impl CameraTool {
         match self {
             Self::Stats => Permission::SpectatorStats,
             Self::Workzone => Permission::Workzone,
-            _ => Permission::FreeCamera,
+            Self::Fly | Self::Track | Self::Lock | Self::Focus | Self::Smooth => {
+                Permission::FreeCamera
+            }
         }
     }
 }
 
-/// Those that are on.
+/// The camera tools that are switched on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CameraToolSet([bool; CameraTool::VARIANTS.len()]);
 
@@ -82,34 +89,34 @@ impl CameraToolSet {
     }
 
     pub fn detaches_camera(self) -> bool {
-        CameraTool::PLACING.into_iter().any(|tool| self.has(tool))
+        CameraTool::DETACHING.into_iter().any(|tool| self.has(tool))
     }
 
-    /// Otherwise look input turns the body.
+    /// Returns whether look input turns the free camera instead of the body.
     pub(super) fn captures_look_input(self) -> bool {
         self.has(CameraTool::Fly) || (self.detaches_camera() && !self.has(CameraTool::Focus))
     }
 }
 
-/// Where the player is.
+/// The points on the player that the free camera follows.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraAnchor {
     pub feet: Vec3,
-    /// What the third-person camera turns about.
+    /// The third-person camera orbits this point.
     pub pivot: Vec3,
 }
 
 #[derive(Debug)]
 pub struct FreeCamera {
     target: CameraPose,
-    /// It trails `pose` while smoothing is on.
+    /// The displayed pose, which trails `target` while smoothing is on.
     pub smoothed: CameraPose,
     pub fov: f32,
-    /// The player's, at the last update.
+    /// The player's position at the last update.
     last_feet: Vec3,
-    /// What `FileLock` turns about.
+    /// The point that `CameraTool::Lock` orbits.
     pub lock_pivot: Vec3,
-    /// The last tick's, which flying follows until the next.
+    /// The last tick's command, which flying follows until the next tick.
     fly_command: PlayerCommand,
 }
 
@@ -145,7 +152,7 @@ impl FreeCamera {
         self.smooth(0.0, tools);
     }
 
-    /// Takes what is the camera's out of a tick's command, and returns what is left for the body.
+    /// Removes the camera's input from a tick's command, and returns the rest for the body.
     pub fn filter_command(
         &mut self,
         command: PlayerCommand,
@@ -158,31 +165,33 @@ impl FreeCamera {
             return PlayerCommand {
                 movement: Vec2::ZERO,
                 held: pawn.motion.stance.button().into_iter().collect(),
-                pressed: passed.into_iter().filter(|it| command.pressed.has(*it)).collect(),
+                pressed: passed.into_iter().filter(|button| command.pressed.has(*button)).collect(),
                 ..command
             };
         }
         if !tools.captures_look_input() || command.direction() == Vec2::ZERO {
             return command;
         }
-        // With the mouse on the camera, forward is away from the camera, and the body follows its feet.
-        let push = command.direction();
+        // While the mouse turns the camera, forward is away from the camera, and the body turns to
+        // face the way that it walks.
+        let stick = command.direction();
         let facing = pawn.look_with(command.look);
-        let way = ViewAngles {
-            yaw: self.smoothed.look.yaw + push.x.atan2(push.y).to_degrees(),
+        let direction = ViewAngles {
+            yaw: self.smoothed.look.yaw + stick.x.atan2(stick.y).to_degrees(),
             ..facing
         };
-        let turn = (way - facing) * ease_factor(BODY_TURN_EASING, TICK_SECONDS);
-        let (right, forward) = (way - (facing + turn)).x.to_radians().sin_cos();
-        let movement = Vec2::new(right, forward) * push.length();
+        let turn = (direction - facing) * ease_factor(BODY_TURN_EASING, TICK_SECONDS);
+        let (right, forward) = (direction - (facing + turn)).x.to_radians().sin_cos();
+        let movement = Vec2::new(right, forward) * stick.length();
         PlayerCommand { look: command.look + turn, movement, ..command }
     }
 
     /// `speed` is in metres a second.
     pub fn update(&mut self, seconds: f32, anchor: CameraAnchor, speed: f32, tools: CameraToolSet) {
-        let carried = anchor.feet - std::mem::replace(&mut self.last_feet, anchor.feet);
+        let moved = anchor.feet - self.last_feet;
+        self.last_feet = anchor.feet;
         if tools.has(CameraTool::Track) && !tools.has(CameraTool::Lock) {
-            self.target.position += carried;
+            self.target.position += moved;
         }
         self.fly(seconds, speed);
         if tools.has(CameraTool::Focus) && anchor.pivot != self.target.position {
@@ -192,27 +201,29 @@ impl FreeCamera {
     }
 
     fn fly(&mut self, seconds: f32, speed: f32) {
-        let push = self.fly_command.direction();
+        let stick = self.fly_command.direction();
         let holds = |button: CommandButton| f32::from(self.fly_command.held.has(button));
-        let way = self.target.look.rotation() * Vec3::new(push.x, 0.0, -push.y)
+        let direction = self.target.look.rotation() * Vec3::new(stick.x, 0.0, -stick.y)
             + Vec3::Y * (self.fly_command.lean() + holds(CommandButton::Jump));
         let speed = speed * SPRINT_FACTOR.powf(holds(CommandButton::Sprint));
-        let position = self.target.position + way.clamp_length_max(1.0) * speed * seconds;
+        let position = self.target.position + direction.clamp_length_max(1.0) * speed * seconds;
         self.target.position =
             position.clamp(Vec3::splat(-MAX_COORDINATE), Vec3::splat(MAX_COORDINATE));
         let widening =
             (holds(CommandButton::Aim) - holds(CommandButton::Fire)) * ZOOM_RATE * seconds;
-        self.fov = (self.fov * widening.exp()).clamp(FOV_RANGE[0], FOV_RANGE[1]);
+        self.fov = (self.fov * widening.exp()).clamp(MIN_FOV, MAX_FOV);
     }
 
     fn smooth(&mut self, seconds: f32, tools: CameraToolSet) {
+        if !tools.has(CameraTool::Smooth) {
+            self.smoothed = self.target;
+            return;
+        }
         let CameraPose { position, look } = self.smoothed;
-        let to = self.target;
-        let eased = || CameraPose {
-            position: ease(position, to.position, SMOOTHING, seconds),
-            look: (look + (to.look - look) * ease_factor(SMOOTHING, seconds))
-                .clamped(ViewAngles::FULL_PITCH_RANGE),
+        let look = look + (self.target.look - look) * ease_factor(SMOOTHING, seconds);
+        self.smoothed = CameraPose {
+            position: ease(position, self.target.position, SMOOTHING, seconds),
+            look: look.clamped(ViewAngles::FULL_PITCH_RANGE),
         };
-        self.smoothed = if tools.has(CameraTool::Smooth) { eased() } else { to };
     }
 }

@@ -1,4 +1,7 @@
-//! Rigs that turn the player's state into a view. None needs a GPU, and none moves a bullet.
+//! Cameras, which turn the player's state into a view. None needs a GPU, and none moves a bullet.
+//!
+//! An `_EASING` constant is a rate k: the value closes `1 − e^(−k·t)` of its gap in t seconds, at
+//! any frame rate.
 
 mod director;
 mod flythrough;
@@ -25,12 +28,15 @@ pub use side::SideCameraFrame;
 pub use viewmodel_animator::{ViewmodelAnimator, ViewmodelPoseInput};
 pub use viewpoint::CameraViewpoint;
 
+use crate::base::ViewAngles;
+use crate::sim::building::BuildPointer;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum CameraMode {
     First,
     Third,
-    /// Third person, behind a vehicle.
+    /// The third-person camera follows a vehicle.
     Vehicle,
     Death,
     Free,
@@ -38,7 +44,7 @@ pub enum CameraMode {
 }
 
 impl CameraMode {
-    /// Whether the middle of the picture is where the player aims.
+    /// Returns whether the player aims at the centre of the screen.
     pub fn can_aim(self) -> bool {
         match self {
             Self::First | Self::Third | Self::Vehicle => true,
@@ -47,27 +53,26 @@ impl CameraMode {
     }
 }
 
-/// How the local player sees the world at one moment.
+/// Everything about how a local player sees the world in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraView {
     pub mode: CameraMode,
     pub viewpoint: CameraViewpoint,
     /// The player's angles in the world, with recoil and sway but no flinch or shake.
-    pub look: crate::base::ViewAngles,
-    /// The same, relative to any vehicle that they sit in.
-    pub local_look: crate::base::ViewAngles,
-    /// From 0 to 1.
+    pub look: ViewAngles,
+    /// The same angles, relative to any vehicle that the player sits in.
+    pub local_look: ViewAngles,
+    /// The strength of the wind in a fast aircraft, from 0 to 1.
     pub wind: f32,
-    /// Of a course's camera. All zero for any other.
+    /// The side-scrolling camera's frame. It is all zero for any other camera.
     pub side: SideCameraFrame,
-    /// Through the crosshair, with no jolt.
-    pub pointer: crate::sim::building::BuildPointer,
+    /// The building ray goes through the crosshair, and ignores shake.
+    pub pointer: BuildPointer,
     pub optics: ViewOptics,
-    /// In first person.
     pub is_first_person: bool,
     pub shows_body: bool,
     pub tools: CameraToolSet,
-    /// From 0 to 1.
+    /// The strength of the hallucination, from 0 to 1.
     pub hallucination: f32,
 }
 
@@ -75,11 +80,6 @@ impl CameraView {
     pub fn can_build(&self) -> bool {
         self.mode.can_aim() || self.pointer.in_workzone
     }
-}
-
-/// The tangent of half of a field of view given in degrees. Zoom divides this, not the angle.
-pub fn half_tangent(fov: f32) -> f32 {
-    (fov.to_radians() / 2.0).tan()
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-//! What the player is looking through. It is worked out afresh from what is worn and aimed, and
-//! nothing is kept between frames, so no order of events can leave a vision stuck.
+//! Zoom and vision effects. They are derived on each frame from what the player wears and aims, and
+//! nothing is kept between frames, so no order of events can leave an effect stuck.
 
 use glam::{FloatExt, Vec2};
 
@@ -8,29 +8,30 @@ use crate::content::{Content, VisionEffect, VisionEffectKind};
 use crate::settings::ScopeMode;
 use crate::sim::{Pawn, PlayerKit, ScopeOverlay};
 
-/// The lens is this share of the screen's shorter side across.
+/// The lens's diameter is this share of the screen's shorter side.
 pub const LENS_SHARE: f32 = 0.8;
 /// Past this aim alpha a sight's vision takes over a view that has no separate lens.
 const SIGHT_VISION_THRESHOLD: f32 = 0.5;
+const THIRD_PERSON_ZOOM: f32 = 1.25;
 
-/// The radius of the lens on a screen of `size`, in the same unit.
+/// Returns the radius of the lens on a screen of `size`, in the same unit.
 pub fn lens_radius(size: Vec2) -> f32 {
     LENS_SHARE * size.min_element() / 2.0
 }
-const THIRD_PERSON_ZOOM: f32 = 1.25;
 
+/// The zoom and the vision effects of the main view and of a scope's lens.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ViewOptics {
     pub aim_alpha: f32,
-    /// How the scope is drawn, while one is at least partly up.
+    /// The scope's rendering mode, while a scope is at least partly raised.
     pub scope: Option<ScopeMode>,
-    /// How much larger than unaimed things are in the main view.
+    /// The magnification of the main view.
     pub view_zoom: f32,
-    /// The same in the sight.
+    /// The magnification inside the sight.
     pub sight_zoom: f32,
     pub view_vision: Option<VisionEffect>,
     pub lens_vision: Option<VisionEffect>,
-    /// Whether the main view's vision is the goggles', and so has their outline.
+    /// The main view's vision effect comes from goggles, and so has their outline.
     pub through_goggles: bool,
     /// The colour of the player's own lamp, while it shines.
     pub headlamp: Option<Srgb>,
@@ -57,8 +58,8 @@ impl ViewOptics {
         let has_own_lens = matches!(scope, None | Some(ScopeMode::Dual));
         let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > SIGHT_VISION_THRESHOLD);
         let view_vision = takes_over.or(worn);
-        let lamp =
-            aimed.into_iter().chain(worn).find(|vision| vision.kind == VisionEffectKind::Headlamp);
+        let is_headlamp = |vision: &VisionEffect| vision.kind == VisionEffectKind::Headlamp;
+        let lamp = aimed.filter(is_headlamp).or(worn.filter(is_headlamp));
         Self {
             aim_alpha,
             scope,
@@ -71,13 +72,13 @@ impl ViewOptics {
         }
     }
 
-    /// The player's chosen mode, unless the server's rule replaces it.
+    /// Returns the player's chosen mode, unless the server's rule replaces it.
     pub fn allowed_mode(chosen: ScopeMode, rule: ScopeOverlay) -> ScopeMode {
         match (rule, chosen) {
             (ScopeOverlay::All, _) | (ScopeOverlay::Single, ScopeMode::Single) => {
                 ScopeMode::Overlay
             }
-            _ => chosen,
+            (ScopeOverlay::Single | ScopeOverlay::Off, _) => chosen,
         }
     }
 }

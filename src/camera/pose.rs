@@ -1,4 +1,5 @@
-//! A free camera's place and angles, and their text: `[x, y, z]:pitch,yaw`, where pitch 0 is level.
+//! A free camera's position and angles. Their text form is `[x, y, z]:pitch,yaw`, where pitch 0 is
+//! level.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +9,8 @@ use glam::Vec3;
 
 use crate::base::ViewAngles;
 
-/// Metres from the origin along each axis. Further out, the picture would lose its precision.
+/// A pose stays within this many metres of the origin on each axis. Further out, rendering loses
+/// precision.
 pub const MAX_COORDINATE: f32 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,8 +47,8 @@ impl FromStr for CameraPose {
     }
 }
 
-/// Exactly `N` finite ones, with commas between.
+/// Parses exactly `N` finite numbers, separated by commas.
 fn parse_numbers<const N: usize>(list: &str) -> Option<[f32; N]> {
-    let number = |word: &str| word.trim().parse().ok().filter(|it: &f32| it.is_finite());
+    let number = |word: &str| word.trim().parse().ok().filter(|value: &f32| value.is_finite());
     list.splitn(N + 1, ',').map(number).collect::<Option<Vec<f32>>>()?.try_into().ok()
 }

@@ -1,9 +1,11 @@
+//! Look sensitivity, which falls as a sight zooms in.
+
 use glam::Vec2;
 
-use super::half_tangent;
+use super::viewpoint::half_tangent;
 use crate::settings::{Settings, ZoomSensitivityMode};
 
-/// What each axis of look input is multiplied by behind a sight that magnifies by `zoom`.
+/// Returns the factor for each axis of look input, behind a sight that magnifies by `zoom`.
 pub fn look_scale(settings: &Settings, zoom: f32) -> Vec2 {
     let input = &settings.input;
     let scale = match input.zoom_sensitivity {
@@ -13,9 +15,8 @@ pub fn look_scale(settings: &Settings, zoom: f32) -> Vec2 {
             (edge / zoom).atan() / edge.atan()
         }
     };
-    [input.invert_turn, input.invert_look]
-        .map(|inverts| if inverts { -scale } else { scale })
-        .into()
+    let signed = |is_inverted: bool| if is_inverted { -scale } else { scale };
+    Vec2::new(signed(input.invert_turn), signed(input.invert_look))
 }
 
 #[cfg(test)]

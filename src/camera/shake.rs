@@ -1,4 +1,5 @@
-//! Flinch and shake. Each is a turn of the picture alone, kept as degrees about the camera's own axes.
+//! Flinch from hits and shake from blasts. Each rotates only the camera, and is stored as degrees
+//! about the camera's own axes.
 
 use glam::{Quat, Vec3};
 
@@ -12,19 +13,20 @@ const MAX_FLINCH_DAMAGE: f32 = 25.0;
 const FLINCH_DEGREES_PER_DAMAGE: f32 = 0.5;
 const FLINCH_EASING: f32 = 4.0;
 const SHAKE_SPRING: SpringParams = SpringParams { stiffness: 75.0, damping: 6.0, follow_rate: 6.0 };
-/// Degrees. A heap of grenades must not turn the picture over.
+/// The rotation is capped, so that a heap of grenades cannot turn the picture over.
 const MAX_DEGREES: f32 = 90.0;
-/// After this many seconds nothing is left of either.
+/// Flinch and shake are both reset this many seconds after the last one.
 const SETTLE_SECONDS: f32 = 8.0;
 
+/// An explosion that shakes the camera.
 pub struct ShakeSource {
     pub position: Vec3,
     pub radius: f32,
-    /// At its centre.
+    /// The shake has this amplitude at the centre, and none at the radius.
     pub degrees: f32,
 }
 
-/// Who is jolted.
+/// The camera that is shaken, and what scales its response.
 #[derive(Clone, Copy)]
 pub struct ShakeReceiver<'a> {
     pub view: CameraViewpoint,
@@ -40,7 +42,8 @@ pub struct CameraShake {
 }
 
 impl ShakeReceiver<'_> {
-    /// What a push along `direction` tips the camera about. One from straight above or below nods it.
+    /// Returns the camera-space axis that a push along `direction` tips the camera about. A push
+    /// from straight above or below pitches it.
     fn axis(&self, direction: Vec3) -> Vec3 {
         let axis = Vec3::Y.cross(direction).try_normalize();
         axis.map_or(Vec3::NEG_X, |axis| self.view.rotation.inverse() * axis)
@@ -48,28 +51,28 @@ impl ShakeReceiver<'_> {
 }
 
 impl CameraShake {
-    pub fn add_flinch(&mut self, harm: DamageInfo, victim: ShakeReceiver) {
-        let degrees = harm.amount.min(MAX_FLINCH_DAMAGE)
+    pub fn add_flinch(&mut self, damage: DamageInfo, receiver: ShakeReceiver) {
+        let degrees = damage.amount.min(MAX_FLINCH_DAMAGE)
             * FLINCH_DEGREES_PER_DAMAGE
-            * victim.toughness.reduces_by(0.75)
-            * victim.settings.flinch_intensity;
-        let allowed = match victim.settings.flinch {
+            * receiver.toughness.reduces_by(0.75)
+            * receiver.settings.flinch_intensity;
+        let allowed = match receiver.settings.flinch {
             FlinchMode::Directional => Vec3::ONE,
             FlinchMode::RollOnly => Vec3::Z,
             FlinchMode::Off => Vec3::ZERO,
         };
-        self.flinch = add_clamped(self.flinch, victim.axis(harm.direction) * allowed * degrees);
+        self.flinch = add_clamped(self.flinch, receiver.axis(damage.direction) * allowed * degrees);
         self.seconds_since_last = 0.0;
     }
 
-    pub fn add_blast(&mut self, blast: ShakeSource, victim: ShakeReceiver) {
-        let away = victim.view.position - blast.position;
+    pub fn add_blast(&mut self, blast: ShakeSource, receiver: ShakeReceiver) {
+        let away = receiver.view.position - blast.position;
         let degrees = blast.degrees
             * (1.0 - (away.length() / blast.radius).powi(2)).max(0.0)
-            * victim.toughness.reduces_by(0.5)
-            * victim.settings.shake_intensity;
+            * receiver.toughness.reduces_by(0.5)
+            * receiver.settings.shake_intensity;
         self.spring.displacement =
-            add_clamped(self.spring.displacement, victim.axis(away) * degrees);
+            add_clamped(self.spring.displacement, receiver.axis(away) * degrees);
         self.seconds_since_last = 0.0;
     }
 
@@ -79,7 +82,8 @@ impl CameraShake {
             self.flinch = ease(self.flinch, Vec3::ZERO, FLINCH_EASING, seconds);
             self.spring.advance(seconds, SHAKE_SPRING);
         } else {
-            (self.flinch, self.spring) = Default::default();
+            self.flinch = Vec3::ZERO;
+            self.spring = DampedSpring::default();
         }
     }
 
@@ -89,7 +93,7 @@ impl CameraShake {
     }
 }
 
-/// What is not finite, as from a server gone wrong, adds nothing.
-fn add_clamped(present: Vec3, more: Vec3) -> Vec3 {
-    if more.is_finite() { (present + more).clamp_length_max(MAX_DEGREES) } else { present }
+/// An impulse that is not finite, as from a faulty server, is ignored.
+fn add_clamped(current: Vec3, impulse: Vec3) -> Vec3 {
+    if impulse.is_finite() { (current + impulse).clamp_length_max(MAX_DEGREES) } else { current }
 }

@@ -1,4 +1,4 @@
-//! The cameras of somebody in a vehicle, and the wind that they feel.
+//! The third-person vehicle camera, and the strength of the wind in an aircraft.
 
 use glam::{Quat, Vec3};
 
@@ -7,21 +7,22 @@ use crate::content::{VehicleDef, VehicleEngineKind};
 use crate::settings::{CameraSettings, ChaseCameraMode};
 use crate::sim::{CollisionSpace, Ray, RideState, Stance, sweep_camera};
 
-/// Metres further back for each metre a second.
+/// The camera falls back by this many metres for each metre a second of speed.
 const DISTANCE_PER_SPEED: f32 = 0.1;
-/// From the pivot to the camera, in the camera's own space.
+/// The boom points from the pivot to the camera, in camera space.
 const BOOM_DIRECTION: Vec3 = Vec3::new(0.0, 0.5, 1.5);
-/// A pilot's mouse steers and cannot orbit, so their detached camera may trail the heading by itself.
+/// A pilot's mouse steers and cannot orbit, so their detached camera may trail the heading by
+/// itself.
 const TRAIL_EASING: f32 = 2.5;
-/// Metres a second over which the wind comes up, from where it starts.
+/// The wind reaches full strength this many metres a second above the speed at which it starts.
 const WIND_SPAN: f32 = 8.0;
 
-/// Where the third-person camera has been swung to.
+/// The third-person camera that orbits a vehicle.
 #[derive(Debug, Default)]
 pub struct VehicleOrbitCamera {
-    /// Degrees to the right.
+    /// The player has swung the camera this many degrees to the right.
     pub yaw: f32,
-    /// What a detached camera takes for ahead. On foot there is none.
+    /// The heading that a detached camera treats as ahead. It is `None` on foot.
     bearing: Option<f32>,
 }
 
@@ -29,60 +30,60 @@ impl VehicleOrbitCamera {
     pub fn update(
         &mut self,
         seconds: f32,
-        aboard: Option<(RideState, &VehicleDef)>,
+        riding: Option<(RideState, &VehicleDef)>,
         may_trail: bool,
     ) {
-        let Some((ride, def)) = aboard else { return *self = Self::default() };
-        let now = ride.vehicle.chassis.bearing();
-        let trails = may_trail && ride.is_driving() && def.engine.flies();
-        let bearing = self.bearing.get_or_insert(now);
-        let gap = wrap_degrees(now - *bearing);
-        *bearing += gap * ease_factor(TRAIL_EASING, seconds) * f32::from(trails);
+        let Some((ride, def)) = riding else {
+            *self = Self::default();
+            return;
+        };
+        let heading = ride.vehicle.chassis.bearing();
+        let bearing = self.bearing.get_or_insert(heading);
+        if may_trail && ride.is_driving() && def.engine.flies() {
+            *bearing += wrap_degrees(heading - *bearing) * ease_factor(TRAIL_EASING, seconds);
+        }
     }
 
-    /// `jolt` comes before the sweep, as on foot.
+    /// Returns the camera's position and rotation. `shake` is applied before the sweep, as on foot.
     pub fn view(
         &self,
         (ride, def): (RideState, &VehicleDef),
         look: ViewAngles,
-        jolt: Quat,
+        shake: Quat,
         settings: &CameraSettings,
         space: &CollisionSpace,
     ) -> (Vec3, Quat) {
         let chassis = ride.vehicle.chassis;
         let yaw = look.yaw + self.yaw;
-        let rotation =
-            match if def.engine.flies() { settings.in_aircraft } else { settings.in_cars } {
-                ChaseCameraMode::Detached if ride.gun.is_none() => {
-                    ViewAngles { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }
-                        .rotation()
-                }
-                // A turret turns with the chassis, and its gunner must see where it points.
-                _ => ride.facing(ViewAngles { yaw, ..look }),
-            } * jolt;
+        let mode = if def.engine.flies() { settings.in_aircraft } else { settings.in_cars };
+        let facing = match mode {
+            ChaseCameraMode::Detached if ride.gun.is_none() => {
+                ViewAngles { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }
+                    .rotation()
+            }
+            // A turret turns with the chassis, and its gunner must see where it points.
+            ChaseCameraMode::Detached | ChaseCameraMode::Fixed => {
+                ride.facing(ViewAngles { yaw, ..look })
+            }
+        };
+        let rotation = facing * shake;
         let origin = chassis.transform().transform_point3(
             ride.seat_offset(def).with_x(0.0) + Vec3::Y * Stance::Sit.camera_height(),
         );
         let length = def.follow_distance + DISTANCE_PER_SPEED * chassis.velocity.length();
-        (
-            sweep_camera(
-                Ray { origin, direction: rotation * BOOM_DIRECTION.normalize() },
-                length,
-                space,
-            ),
-            rotation,
-        )
+        let boom = Ray { origin, direction: rotation * BOOM_DIRECTION.normalize() };
+        (sweep_camera(boom, length, space), rotation)
     }
 }
 
-/// From 0 to 1.
+/// Returns the strength of the wind, from 0 to 1.
 pub fn wind_strength((ride, def): (RideState, &VehicleDef)) -> f32 {
-    let calm = match def.engine {
+    let calm_speed = match def.engine {
         VehicleEngineKind::Car => return 0.0,
         VehicleEngineKind::Plane => 16.0,
         VehicleEngineKind::Helicopter | VehicleEngineKind::Blimp => 8.0,
     };
-    ((ride.vehicle.chassis.speed() - calm) / WIND_SPAN).clamp(0.0, 1.0)
+    ((ride.vehicle.chassis.speed() - calm_speed) / WIND_SPAN).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]
@@ -95,7 +96,7 @@ mod tests {
     use crate::sim::testing::ME;
     use crate::sim::{GameMode, World};
 
-    /// Going north at `speed`, high over the range.
+    /// The vehicle goes north at `speed`, high over the range.
     fn flying(kind: &str, speed: f32) -> (World, RideState) {
         let mut world = World::of(GameMode::Range, 0);
         world.drive(kind, Vec3::Y * 100.0);
@@ -110,8 +111,8 @@ mod tests {
         ride: RideState,
         look: ViewAngles,
     ) -> (Vec3, Quat) {
-        let aboard = (ride, world.content.vehicle(ride.vehicle.kind).unwrap());
-        orbit.view(aboard, look, Quat::IDENTITY, &Settings::default().camera, &world.space)
+        let riding = (ride, world.content.vehicle(ride.vehicle.kind).unwrap());
+        orbit.view(riding, look, Quat::IDENTITY, &Settings::default().camera, &world.space)
     }
 
     #[test]
@@ -181,7 +182,8 @@ mod tests {
         let places =
             prop_oneof![(212.0..218.0f32, 300.0..380.0f32), (0.0..60.0f32, -150.0..-60.0f32)];
         proptest!(seeded_cases(500), |((x, z) in places, yaw in 0.0..360.0f32, pitch in 60.0..120.0f32)| {
-            let (mut ride, space) = (world.me().ride.unwrap(), &world.space);
+            let mut ride = world.me().ride.unwrap();
+            let space = &world.space;
             ride.vehicle.chassis.position = space.layout.terrain.on_ground(glam::vec2(x, z));
             let pivot = ride.vehicle.chassis.position + Vec3::Y * 1.2;
             prop_assume!(space.body_fits(ride.vehicle.chassis.position + Vec3::Y * 0.1, 2.0));

@@ -1,4 +1,4 @@
-//! The ways that something is carried in view, and how each gesture moves it.
+//! The viewmodel's key poses, and its animation for each gesture.
 
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul};
@@ -8,17 +8,20 @@ use glam::Vec3;
 use crate::base::smoothstep;
 use crate::sim::GestureKind;
 
-/// A change from the hip position.
+/// An offset from the viewmodel's hip position.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ViewmodelOffset {
-    /// In metres: right, up and back.
+    /// The translation is in metres: right, up and back.
     pub translation: Vec3,
-    /// In degrees: up, left and anticlockwise.
+    /// The rotation is in degrees: up, left and anticlockwise.
     pub rotation: Vec3,
 }
 
-const fn offset(shift: [f32; 3], turn: [f32; 3]) -> ViewmodelOffset {
-    ViewmodelOffset { translation: Vec3::from_array(shift), rotation: Vec3::from_array(turn) }
+const fn offset(translation: [f32; 3], rotation: [f32; 3]) -> ViewmodelOffset {
+    ViewmodelOffset {
+        translation: Vec3::from_array(translation),
+        rotation: Vec3::from_array(rotation),
+    }
 }
 
 const REST: ViewmodelOffset = offset([0.0; 3], [0.0; 3]);
@@ -28,12 +31,12 @@ pub const RELOADING: ViewmodelOffset = offset([-0.03, 0.035, 0.0], [13.0, 17.0, 
 pub const HOLSTERED: ViewmodelOffset = offset([0.02, -0.26, 0.08], [-38.0, 14.0, 0.0]);
 pub const LOWERED: ViewmodelOffset = offset([-0.02, -0.02, 0.07], [-20.0, 48.0, 16.0]);
 pub const SAWING: ViewmodelOffset = offset([-0.14, 0.03, -0.12], [-6.0, 6.0, 4.0]);
-/// How far a bayonet's jab thrusts the gun forward, in metres.
+/// A bayonet's jab thrusts the gun forward by this many metres.
 pub const JAB_DISTANCE: f32 = 0.8;
 
-/// Where `kind` has taken the hands, `progress` of the way through.
+/// Returns the hands' offset during a gesture, at a `progress` from 0 to 1.
 pub fn gesture_offset(kind: GestureKind, progress: f32) -> ViewmodelOffset {
-    let (wound, spent) = match kind {
+    let (wind_up, follow_through) = match kind {
         GestureKind::Punch => {
             (offset([0.03, 0.12, 0.04], [0.0; 3]), offset([-0.13, 0.22, -0.3], [8.0, 10.0, 70.0]))
         }
@@ -87,18 +90,18 @@ pub fn gesture_offset(kind: GestureKind, progress: f32) -> ViewmodelOffset {
             );
         }
     };
-    let climax = kind.effect_point();
-    let wound_at = kind.effect_point() * 0.55;
-    let strike = smoothstep(wound_at, climax, progress);
-    (wound * smoothstep(0.0, wound_at, progress) * (1.0 - strike) + spent * strike)
-        * smoothstep(1.0, climax, progress)
+    let impact = kind.effect_point();
+    let wind_up_end = kind.effect_point() * 0.55;
+    let strike = smoothstep(wind_up_end, impact, progress);
+    (wind_up * smoothstep(0.0, wind_up_end, progress) * (1.0 - strike) + follow_through * strike)
+        * smoothstep(1.0, impact, progress)
 }
 
-/// At `place` for most of the time, going round in small circles there.
-fn sustained_offset(place: ViewmodelOffset, progress: f32, circles: f32) -> ViewmodelOffset {
+/// Holds `pose` for most of the gesture, moving in small circles about it.
+fn sustained_offset(pose: ViewmodelOffset, progress: f32, circles: f32) -> ViewmodelOffset {
     let (sin, cos) = (progress * circles * TAU).sin_cos();
     let circling = offset([0.0, 0.012 * sin, 0.012 * cos], [4.0 * sin, 0.0, 0.0]);
-    (place + circling) * smoothstep(0.0, 0.18, progress) * smoothstep(1.0, 0.88, progress)
+    (pose + circling) * smoothstep(0.0, 0.18, progress) * smoothstep(1.0, 0.88, progress)
 }
 
 impl Add for ViewmodelOffset {

@@ -1,6 +1,7 @@
+//! A camera's position, rotation and field of view.
+
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::half_tangent;
 use crate::base::ease;
 use crate::settings;
 use crate::sim::Stance;
@@ -8,12 +9,17 @@ use crate::sim::Stance;
 const SPRINT_DEGREES: f32 = 10.0;
 const FOV_EASING: f32 = 8.0;
 
-/// Where a camera is and how wide it sees.
+/// Returns the tangent of half of `fov`, which is in degrees. Zoom divides this, and not the angle.
+pub fn half_tangent(fov: f32) -> f32 {
+    (fov.to_radians() / 2.0).tan()
+}
+
+/// A camera's position, rotation and field of view.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraViewpoint {
     pub position: Vec3,
     pub rotation: Quat,
-    /// Vertical, in degrees, before any zoom.
+    /// The field of view is vertical, in degrees, and before any zoom.
     pub fov: f32,
 }
 
@@ -22,22 +28,23 @@ impl CameraViewpoint {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// The tangent of half the vertical angle that is left at `zoom`.
+    /// Returns the tangent of half the vertical field of view at `zoom`.
     pub fn half_tangent(&self, zoom: f32) -> f32 {
         half_tangent(self.fov) / zoom
     }
 
-    /// Where what lies along `direction` shows: right and up from the centre, in half screen heights.
+    /// Projects `direction` onto the screen: right and up from the centre, in half screen heights.
+    /// Returns `None` if it points behind the camera.
     pub fn project(&self, direction: Vec3, zoom: f32) -> Option<Vec2> {
-        let seen = self.rotation.inverse() * direction;
-        (seen.z < 0.0).then(|| seen.xy() / (-seen.z * self.half_tangent(zoom)))
+        let local = self.rotation.inverse() * direction;
+        (local.z < 0.0).then(|| local.xy() / (-local.z * self.half_tangent(zoom)))
     }
 }
 
-/// The player's field of view, widened by sprinting. Zoom is `ViewOptics`' part.
+/// The player's field of view, which sprinting widens. `ViewOptics` applies zoom on top of it.
 #[derive(Debug, Default)]
 pub struct SmoothedFov {
-    /// `None` until the first update, so that the game does not start with a zoom.
+    /// This is `None` until the first update, so that the game does not start with a zoom.
     degrees: Option<f32>,
 }
 

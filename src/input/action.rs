@@ -1,3 +1,5 @@
+//! The actions that a player holds down, and the command buttons that they map to.
+
 use strum::{EnumString, VariantNames};
 
 use crate::settings::BindableAction;
@@ -30,12 +32,12 @@ pub enum InputAction {
     RollRight,
     PitchUp,
     PitchDown,
-    /// Shows the scoreboard while it lasts.
+    /// The scoreboard shows while this is held.
     Scores,
 }
 
 impl InputAction {
-    /// The other controls are shortcuts, which run once for each press.
+    /// Returns `None` for the bindings that are shortcuts, which run once for each press.
     pub(super) fn from_control(control: BindableAction) -> Option<Self> {
         Some(match control {
             BindableAction::Forward => Self::Forward,
@@ -66,7 +68,7 @@ impl InputAction {
         })
     }
 
-    /// The four directions become analogue movement, and the scoreboard is nothing to the server.
+    /// The four directions become analogue movement, and the server never hears of the scoreboard.
     pub(super) fn button(self) -> Option<CommandButton> {
         Some(match self {
             Self::Forward | Self::Back | Self::Left | Self::Right | Self::Scores => return None,

@@ -1,4 +1,4 @@
-//! The system's gamepads.
+//! Polls the system's gamepads through gilrs, and drives their rumble.
 
 use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
@@ -8,22 +8,23 @@ use super::gamepad_assignments::{GamepadAssignments, LocalPlayerPadEvent, SplitS
 use super::gamepad_state::GamepadEvent;
 
 const RUMBLE_MS: u32 = 90;
-/// The shares of a trigger's travel at which it is pressed, and let go again.
+/// A trigger is pressed and released at these shares of its travel.
 const TRIGGER_PRESSED: f32 = 0.25;
 const TRIGGER_RELEASED: f32 = 0.15;
 
 pub struct Gamepads {
-    /// `None` where the system offers no gamepad support.
+    /// This is `None` where the system offers no gamepad support.
     devices: Option<Gilrs>,
     pub assignments: GamepadAssignments<GamepadId>,
-    /// Each stops when it is dropped.
+    /// An effect stops when it is dropped, so each pad's latest is kept here.
     rumbling: Vec<(GamepadId, Effect)>,
 }
 
 impl Gamepads {
-    /// Also returns a line for the player about what was found.
+    /// Also returns a line that tells the player what was found.
     pub fn open() -> (Self, String) {
-        // gilrs's default filters add a dead zone to the player's own. `next_event` does the rest of their work.
+        // gilrs's default filters add a dead zone to the player's own. `next_event` does the rest
+        // of their work.
         let builder = GilrsBuilder::new()
             .with_default_filters(false)
             .set_update_state(false)
@@ -43,12 +44,13 @@ impl Gamepads {
         (Self { devices, assignments: GamepadAssignments::default(), rumbling: Vec::new() }, report)
     }
 
-    /// Each connected pad by its USB vendor and product, since its name may be its owner's.
+    /// Describes each connected pad by its USB vendor and product, since its name may contain its
+    /// owner's.
     pub fn describe_connected(&mut self) -> Option<Vec<String>> {
         while self.next_event().is_some() {}
         let describe = |(_, pad): (GamepadId, gilrs::Gamepad)| {
-            let [vendor, product] =
-                [pad.vendor_id(), pad.product_id()].map(Option::unwrap_or_default);
+            let vendor = pad.vendor_id().unwrap_or_default();
+            let product = pad.product_id().unwrap_or_default();
             let rumble = if pad.is_ff_supported() { "rumble" } else { "no rumble" };
             format!("{vendor:04x}:{product:04x}, mapped by {:?}, {rumble}", pad.mapping_source())
         };
@@ -63,7 +65,7 @@ impl Gamepads {
         Some(event)
     }
 
-    /// What has happened since the last call.
+    /// Returns the events since the last call.
     pub fn poll(&mut self, mut capacity: SplitScreenCapacity) -> Vec<LocalPlayerPadEvent> {
         let mut events = Vec::new();
         self.assignments.retain_players(capacity.players);
@@ -82,20 +84,25 @@ impl Gamepads {
         events
     }
 
-    /// One short jolt, from 0 to 1, if the player in `seat` is using a pad that has motors.
+    /// Plays one short rumble on the player's pad, if it has motors. `strength` is from 0 to 1.
     pub fn rumble(&mut self, player: usize, strength: f32) {
-        let pad = self.assignments.pad_of(player).filter(|_| strength > 0.0);
-        let Some((devices, pad)) = self.devices.as_mut().zip(pad) else { return };
+        let Some(devices) = &mut self.devices else { return };
+        let Some(pad) = self.assignments.pad_of(player) else { return };
+        if strength <= 0.0 {
+            return;
+        }
         let length = Ticks::from_ms(RUMBLE_MS);
-        let jolt = BaseEffect {
+        let pulse = BaseEffect {
             kind: BaseEffectType::Strong { magnitude: (strength * f32::from(u16::MAX)) as u16 },
             scheduling: Replay { play_for: length, ..Replay::default() },
             ..BaseEffect::default()
         };
         let mut effect = EffectBuilder::new();
-        let effect = effect.add_effect(jolt).repeat(Repeat::For(length)).gamepads(&[pad]);
+        let effect = effect.add_effect(pulse).repeat(Repeat::For(length)).gamepads(&[pad]);
         let effect = effect.finish(devices).ok().filter(|effect| effect.play().is_ok());
         self.rumbling.retain(|(other, _)| *other != pad);
-        self.rumbling.extend(effect.map(|effect| (pad, effect)));
+        if let Some(effect) = effect {
+            self.rumbling.push((pad, effect));
+        }
     }
 }

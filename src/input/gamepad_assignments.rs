@@ -1,4 +1,5 @@
-//! Which gamepad is whose. The first player always has the keyboard, and may have a pad too.
+//! Assigns gamepads to local players. The first player always has the keyboard, and may have a pad
+//! too.
 
 use gilrs::Button;
 
@@ -6,9 +7,10 @@ use super::gamepad_state::{GamepadEvent, GamepadState};
 use super::{MenuInput, PlayerInput};
 use crate::settings::{InputKey, InputSettings};
 
-/// Seconds after a key in which a pad that is touched is taken to be somebody else's.
+/// For this long after a key press, a pad that is touched is taken to be somebody else's.
 const KEYBOARD_HOLD_SECONDS: f32 = 3.0;
 
+/// A gamepad event, attributed to a local player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LocalPlayerPadEvent {
     Key {
@@ -16,7 +18,7 @@ pub enum LocalPlayerPadEvent {
         key: InputKey,
         is_down: bool,
     },
-    /// The seat may be the next, which is yet to be made.
+    /// The index may be one past the last player, which asks for a new one.
     Joined {
         player: usize,
     },
@@ -29,11 +31,11 @@ impl LocalPlayerPadEvent {
     }
 }
 
-/// What a pad that is nobody's could join.
+/// The local players that an unassigned pad could join.
 #[derive(Clone, Copy, Debug)]
 pub struct SplitScreenCapacity {
     pub players: usize,
-    /// There is room for another, and a game to join.
+    /// A game is running, and it has room for another local player.
     pub can_add_player: bool,
 }
 
@@ -45,9 +47,9 @@ struct AssignedGamepad<Id> {
 
 pub struct GamepadAssignments<Id> {
     pads: Vec<AssignedGamepad<Id>>,
-    /// What the first player last used, if anything.
+    /// This is `None` until the first player has used any device.
     first_player_uses_pad: Option<bool>,
-    /// Seconds for which the keyboard still counts as being in their hands.
+    /// The keyboard still counts as being in the first player's hands for this long.
     keyboard_hold_seconds: f32,
 }
 
@@ -67,7 +69,7 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         self.keyboard_hold_seconds = (self.keyboard_hold_seconds - seconds).max(0.0);
     }
 
-    /// The pad that the player in `seat` is using.
+    /// Returns the pad that `player` is using.
     pub fn pad_of(&self, player: usize) -> Option<Id> {
         let pad = self.pads.iter().find(|pad| pad.player == Some(player))?;
         (player > 0 || self.first_player_uses_pad == Some(true)).then_some(pad.id)
@@ -87,79 +89,77 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         capacity: SplitScreenCapacity,
         events: &mut Vec<LocalPlayerPadEvent>,
     ) {
-        let place = self.pads.iter().position(|pad| pad.id == id).unwrap_or_else(|| {
+        let index = self.pads.iter().position(|pad| pad.id == id).unwrap_or_else(|| {
             self.pads.push(AssignedGamepad { id, state: GamepadState::default(), player: None });
             self.pads.len() - 1
         });
-        if let Some(player) = self.player_to_join(place, event, capacity) {
+        if let Some(player) = self.player_to_join(index, event, capacity) {
             // The press that joins does nothing else.
-            self.pads[place] =
+            self.pads[index] =
                 AssignedGamepad { id, state: GamepadState::default(), player: Some(player) };
-            return events.push(LocalPlayerPadEvent::Joined { player });
+            events.push(LocalPlayerPadEvent::Joined { player });
+            return;
         }
         let mut presses = Vec::new();
-        self.pads[place].state.apply(event, &mut presses);
-        if self.pads[place].state.is_active()
-            && self.pads[place].player.is_none_or(|player| player == 0)
+        self.pads[index].state.apply(event, &mut presses);
+        if self.pads[index].state.is_active()
+            && self.pads[index].player.is_none_or(|player| player == 0)
         {
-            self.assign_to_first_player(place);
+            self.assign_to_first_player(index);
         }
-        let player = self.pads[place].player;
-        events.extend(presses.into_iter().filter_map(|(key, is_down)| {
-            Some(LocalPlayerPadEvent::Key { player: player?, key, is_down })
-        }));
+        if let Some(player) = self.pads[index].player {
+            for (key, is_down) in presses {
+                events.push(LocalPlayerPadEvent::Key { player, key, is_down });
+            }
+        }
         if let GamepadEvent::Unplugged = event {
-            self.pads.remove(place);
+            self.pads.remove(index);
         }
     }
 
-    /// Unless they are using another.
-    fn assign_to_first_player(&mut self, place: usize) {
-        let is_free = self.keyboard_hold_seconds == 0.0 || self.pads[place].player == Some(0);
-        if is_free && self.pad_of(0).is_none_or(|used| used == self.pads[place].id) {
+    /// Does nothing if the first player is using another device.
+    fn assign_to_first_player(&mut self, index: usize) {
+        let is_free = self.keyboard_hold_seconds == 0.0 || self.pads[index].player == Some(0);
+        if is_free && self.pad_of(0).is_none_or(|used| used == self.pads[index].id) {
             for pad in self.pads.iter_mut().filter(|pad| pad.player == Some(0)) {
                 pad.player = None;
             }
-            self.pads[place].player = Some(0);
+            self.pads[index].player = Some(0);
             self.first_player_uses_pad = Some(true);
         }
     }
 
-    /// Any button takes a seat that is waiting for a pad. Start makes a new one, if the first
-    /// player is playing with something else.
+    /// Any button claims a player who is waiting for a pad. Start adds a player, if the first
+    /// player is using another device.
     fn player_to_join(
         &self,
-        place: usize,
+        index: usize,
         event: GamepadEvent,
         capacity: SplitScreenCapacity,
     ) -> Option<usize> {
-        let (GamepadEvent::Button(button, true), pad) = (event, &self.pads[place]) else {
+        let GamepadEvent::Button(button, true) = event else { return None };
+        let pad = &self.pads[index];
+        if pad.player.is_some_and(|player| self.pad_of(player).is_some()) {
             return None;
-        };
-        let is_spare = pad.player.is_none_or(|player| self.pad_of(player).is_none());
+        }
         let waiting = (1..capacity.players).find(|&player| self.pad_of(player).is_none());
-        let adds = button == Button::Start
+        let adds_player = button == Button::Start
             && capacity.can_add_player
             && self.first_player_uses_pad.is_some()
             && (pad.player.is_none() || self.keyboard_hold_seconds > 0.0);
-        waiting.or(adds.then_some(capacity.players)).filter(|_| is_spare)
+        waiting.or(adds_player.then_some(capacity.players))
     }
 
-    pub fn apply_sticks(
-        &self,
-        player: usize,
-        controls: &mut PlayerInput,
-        settings: &InputSettings,
-    ) {
+    pub fn apply_sticks(&self, player: usize, input: &mut PlayerInput, settings: &InputSettings) {
         let pad = self.pads.iter().find(|pad| pad.player == Some(player));
-        pad.map_or(&GamepadState::default(), |pad| &pad.state).apply_sticks(controls, settings);
+        pad.map_or(&GamepadState::default(), |pad| &pad.state).apply_sticks(input, settings);
     }
 
-    /// Of the player in `seat`, or else of any.
+    /// Returns the menu direction that `player` holds, or with `None` that any player holds.
     pub fn held_direction(&self, player: Option<usize>) -> Option<MenuInput> {
         self.pads
             .iter()
-            .filter(|pad| pad.player.is_some() && pad.player == player.or(pad.player))
+            .filter(|pad| pad.player.is_some() && (player.is_none() || pad.player == player))
             .find_map(|pad| pad.state.held_direction())
     }
 }
@@ -221,13 +221,13 @@ mod tests {
             &mut Vec::new(),
         );
         let pushes = [0, 1].map(|player| {
-            let mut controls = PlayerInput::default();
+            let mut input = PlayerInput::default();
             assignments.apply_sticks(
                 player,
-                &mut controls,
+                &mut input,
                 &crate::settings::Settings::default().input,
             );
-            controls.move_stick.y
+            input.move_stick.y
         });
         assert_eq!(pushes, [0.0, 1.0]);
     }

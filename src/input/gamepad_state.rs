@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{MenuInput, PlayerInput};
 use crate::settings::{InputKey, InputSettings};
 
-/// What a pad event says, without the parts that only a real device can make.
+/// A gilrs event without the parts that only a real device can make, so that tests can build one.
 #[derive(Clone, Copy, Debug)]
 pub enum GamepadEvent {
     Button(Button, bool),
@@ -16,7 +16,7 @@ pub enum GamepadEvent {
 
 #[derive(Default)]
 pub struct GamepadState {
-    /// Raw, with Y up.
+    /// The sticks are raw, with Y up and no dead zone.
     left_stick: Vec2,
     right_stick: Vec2,
     down: Vec<InputKey>,
@@ -27,12 +27,15 @@ impl GamepadState {
         match event {
             GamepadEvent::Button(button, down) => {
                 let Some(key) = key_of(button) else { return };
-                // A button comes up as what it went down as, whatever LB has done since.
-                let is_shifted =
-                    self.down.contains(&if down { InputKey::PadLB } else { key.with_lb() });
+                // A button is released as the key that it was pressed as, whatever LB has done
+                // since.
+                let shifted_if_down = if down { InputKey::PadLB } else { key.with_lb() };
+                let is_shifted = self.down.contains(&shifted_if_down);
                 let key = if is_shifted { key.with_lb() } else { key };
                 self.down.retain(|other| *other != key);
-                self.down.extend(down.then_some(key));
+                if down {
+                    self.down.push(key);
+                }
                 presses.push((key, down));
             }
             GamepadEvent::Axis(Axis::LeftStickX, value) => self.left_stick.x = value,
@@ -48,22 +51,21 @@ impl GamepadState {
 
     pub fn is_active(&self) -> bool {
         !self.down.is_empty()
-            || MenuInput::from_stick(self.left_stick)
-                .or(MenuInput::from_stick(self.right_stick))
-                .is_some()
+            || MenuInput::from_stick(self.left_stick).is_some()
+            || MenuInput::from_stick(self.right_stick).is_some()
     }
 
-    /// Where the D-pad or the left stick is held.
+    /// Returns the direction in which the D-pad or the left stick is held.
     pub fn held_direction(&self) -> Option<MenuInput> {
         let mut held = self.down.iter().filter_map(|key| MenuInput::from_key(*key));
         held.rfind(|input| input.is_direction()).or(MenuInput::from_stick(self.left_stick))
     }
 
-    pub fn apply_sticks(&self, controls: &mut PlayerInput, settings: &InputSettings) {
-        controls.move_stick = apply_dead_zone(self.left_stick, settings.move_dead_zone);
-        // Squared, for fine aim near the centre.
+    pub fn apply_sticks(&self, input: &mut PlayerInput, settings: &InputSettings) {
+        input.move_stick = apply_dead_zone(self.left_stick, settings.move_dead_zone);
+        // The response is squared, for fine aim near the centre.
         let look = apply_dead_zone(self.right_stick, settings.look_dead_zone);
-        controls.look_stick = Vec2::new(look.x, -look.y) * look.length();
+        input.look_stick = Vec2::new(look.x, -look.y) * look.length();
     }
 }
 
@@ -102,23 +104,23 @@ mod tests {
 
     fn controls_after(settings: &Settings, events: &[GamepadEvent]) -> PlayerInput {
         let mut state = GamepadState::default();
-        let mut controls = PlayerInput::default();
+        let mut input = PlayerInput::default();
         let mut presses = Vec::new();
         for event in events.iter() {
             state.apply(*event, &mut presses);
         }
         for (key, down) in presses {
-            drop(controls.on_key(settings, key, down));
+            drop(input.on_key(settings, key, down));
         }
-        state.apply_sticks(&mut controls, &settings.input);
-        controls
+        state.apply_sticks(&mut input, &settings.input);
+        input
     }
 
     fn command_after(events: &[GamepadEvent]) -> PlayerCommand {
-        let mut controls = controls_after(&Settings::default(), events);
+        let mut input = controls_after(&Settings::default(), events);
         let pawn = PawnFixture::empty().pawn;
-        controls.next_command(&pawn);
-        controls.next_command(&pawn)
+        input.next_command(&pawn);
+        input.next_command(&pawn)
     }
 
     #[test]
@@ -144,7 +146,7 @@ mod tests {
     #[test]
     fn a_button_pressed_with_lb_is_another_until_it_comes_up() {
         let [lb, b] = [Button::LeftTrigger, Button::East]
-            .map(|it| move |down| GamepadEvent::Button(it, down));
+            .map(|button| move |down| GamepadEvent::Button(button, down));
         let stances = |events: &[GamepadEvent]| {
             let held = command_after(events).held;
             [sim::CommandButton::Crouch, sim::CommandButton::Prone].map(|button| held.has(button))

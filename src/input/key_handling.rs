@@ -1,10 +1,11 @@
-//! What a bound key does to the controls: holds an action, or toggles it.
+//! Turns bound keys into held or toggled actions.
 
 use super::{InputAction, InputSource, PlayerInput};
 use crate::settings::{BindableAction, HoldOrToggle, InputKey, InputSettings, Settings};
 
 impl PlayerInput {
-    /// Passes on a key going down or up, and returns its controls that are no actions, for the host to run.
+    /// Handles a key going down or up. Returns the shortcuts that are bound to it, for the caller
+    /// to run.
     pub fn on_key(
         &mut self,
         settings: &Settings,
@@ -15,7 +16,9 @@ impl PlayerInput {
             self.release_all(|source| source == InputSource::Key(key));
             return Vec::new();
         }
-        if let Some(action) = side_scrolling_action(key).filter(|_| self.is_side_scrolling) {
+        if self.is_side_scrolling
+            && let Some(action) = side_scrolling_action(key)
+        {
             self.press(InputSource::Key(key), action);
             return Vec::new();
         }
@@ -34,7 +37,8 @@ impl PlayerInput {
     fn hold_mode(&self, key: InputKey, action: InputAction, input: &InputSettings) -> HoldOrToggle {
         match action {
             InputAction::Aim | InputAction::Sprint if self.is_building => HoldOrToggle::Hold,
-            // The thumb that would hold them is the one that looks about.
+            // These always toggle on a pad, because the thumb that would hold them works the look
+            // stick.
             InputAction::Crouch | InputAction::Prone
                 if key.is_gamepad() && !self.is_side_scrolling =>
             {
@@ -44,11 +48,11 @@ impl PlayerInput {
         }
     }
 
-    fn begin_action(&mut self, key: InputKey, action: InputAction, grip: HoldOrToggle) {
-        for ended in toggles_ended_by(action).iter() {
-            self.release(InputSource::Toggle, *ended);
+    fn begin_action(&mut self, key: InputKey, action: InputAction, mode: HoldOrToggle) {
+        for &ended in toggles_ended_by(action) {
+            self.release(InputSource::Toggle, ended);
         }
-        match grip {
+        match mode {
             HoldOrToggle::Hold => self.press(InputSource::Key(key), action),
             HoldOrToggle::Toggle if self.is_held_by(InputSource::Toggle, action) => {
                 self.release(InputSource::Toggle, action)
@@ -58,7 +62,8 @@ impl PlayerInput {
     }
 }
 
-/// The d-pad's own goggles move to LT, since nobody aims there.
+/// On the course the D-pad moves the player, so its goggles button moves to LT, since nobody aims
+/// there.
 fn side_scrolling_action(key: InputKey) -> Option<InputAction> {
     Some(match key {
         InputKey::ArrowLeft | InputKey::PadLeft => InputAction::Left,
@@ -82,7 +87,7 @@ fn configured_hold_mode(action: InputAction, input: &InputSettings) -> HoldOrTog
     }
 }
 
-/// The toggles that would stand in the way of `action`, or outstay it.
+/// Returns the toggles that starting `action` switches off, because they would block or outlast it.
 fn toggles_ended_by(action: InputAction) -> &'static [InputAction] {
     use InputAction::*;
     match action {
@@ -103,20 +108,20 @@ mod tests {
     use crate::sim::CommandButton;
     use crate::sim::testing::PawnFixture;
 
-    /// What is still held a tick after each of `keys` was tapped.
+    /// Taps each of `keys`, and returns whether crouch, prone and aim are still held a tick later.
     fn held_after(changes: &[(&str, &str)], keys: &[InputKey]) -> [bool; 3] {
         let mut settings = Settings::default();
-        let mut controls = PlayerInput::default();
+        let mut input = PlayerInput::default();
         let pawn = PawnFixture::empty().pawn;
         for (key, value) in changes.iter() {
             settings.set(key, value).unwrap();
         }
         for &key in keys {
-            controls.on_key(&settings, key, true);
-            controls.on_key(&settings, key, false);
+            input.on_key(&settings, key, true);
+            input.on_key(&settings, key, false);
         }
-        controls.next_command(&pawn);
-        let held = controls.next_command(&pawn).held;
+        input.next_command(&pawn);
+        let held = input.next_command(&pawn).held;
         [CommandButton::Crouch, CommandButton::Prone, CommandButton::Aim]
             .map(|button| held.has(button))
     }
@@ -138,17 +143,17 @@ mod tests {
     fn on_a_course_the_arrows_wasd_the_d_pad_and_the_stick_all_move_at_once() {
         let settings = Settings::default();
         let pawn = PawnFixture::empty().pawn;
-        let mut controls = PlayerInput::default();
-        controls.is_side_scrolling = true;
+        let mut input = PlayerInput::default();
+        input.is_side_scrolling = true;
         let moves = [InputKey::ArrowRight, InputKey::KeyD, InputKey::PadRight, InputKey::PadDown]
             .map(|key| {
-                controls.on_key(&settings, key, true);
-                controls.next_command(&pawn).movement.to_array()
+                input.on_key(&settings, key, true);
+                input.next_command(&pawn).movement.to_array()
             });
         assert_eq!(moves, [[1.0, 0.0], [1.0, 0.0], [1.0, 0.0], [1.0, -1.0]]);
-        controls.release_devices();
-        controls.move_stick.x = -0.5;
-        assert_eq!(controls.next_command(&pawn).movement.x, -0.5);
+        input.release_devices();
+        input.move_stick.x = -0.5;
+        assert_eq!(input.next_command(&pawn).movement.x, -0.5);
     }
 
     #[test]

@@ -1,10 +1,10 @@
-//! Moving through a menu, the same with any device.
+//! Menu navigation, which is the same with any device.
 
 use glam::Vec2;
 
 use crate::settings::InputKey;
 
-/// Seconds until a held direction starts to repeat, and then between repeats.
+/// A held direction starts to repeat after the delay, and then repeats at the period, in seconds.
 const REPEAT_DELAY: f32 = 0.4;
 const REPEAT_PERIOD: f32 = 0.08;
 const STICK_THRESHOLD: f32 = 0.6;
@@ -17,14 +17,14 @@ pub enum MenuInput {
     Right,
     Accept,
     Back,
-    /// Empties a binding, or resets an option.
+    /// Clears a binding, or resets an option.
     Clear,
     NextTab,
     PreviousTab,
 }
 
 impl MenuInput {
-    /// Fixed, so that no binding can lock a player out of the menus.
+    /// These keys are fixed, so that no binding can lock a player out of the menus.
     pub fn from_key(key: InputKey) -> Option<Self> {
         use InputKey::*;
         Some(match key {
@@ -47,10 +47,10 @@ impl MenuInput {
 
     /// `stick` has Y up.
     pub(super) fn from_stick(stick: Vec2) -> Option<Self> {
-        let across = if stick.x > 0.0 { Self::Right } else { Self::Left };
-        let along = if stick.y > 0.0 { Self::Up } else { Self::Down };
-        let way = if stick.x.abs() > stick.y.abs() { across } else { along };
-        (stick.length() > STICK_THRESHOLD).then_some(way)
+        let horizontal = if stick.x > 0.0 { Self::Right } else { Self::Left };
+        let vertical = if stick.y > 0.0 { Self::Up } else { Self::Down };
+        let direction = if stick.x.abs() > stick.y.abs() { horizontal } else { vertical };
+        (stick.length() > STICK_THRESHOLD).then_some(direction)
     }
 }
 
@@ -62,19 +62,25 @@ pub struct MenuInputRepeater {
 }
 
 impl MenuInputRepeater {
-    /// `has_acted` says that the press which began the hold was already taken as a step.
+    /// Returns the step to take this frame. `has_acted` says that the press which began the hold
+    /// has already been taken as a step.
     pub fn update(
         &mut self,
         held: Option<MenuInput>,
         has_acted: bool,
         seconds: f32,
     ) -> Option<MenuInput> {
-        if std::mem::replace(&mut self.held, held) != held || has_acted {
+        if self.held != held || has_acted {
+            self.held = held;
             self.seconds_left = REPEAT_DELAY;
-            return held.filter(|_| !has_acted);
+            return if has_acted { None } else { held };
         }
         self.seconds_left -= seconds;
-        held.filter(|_| self.seconds_left <= 0.0).inspect(|_| self.seconds_left = REPEAT_PERIOD)
+        if held.is_none() || self.seconds_left > 0.0 {
+            return None;
+        }
+        self.seconds_left = REPEAT_PERIOD;
+        held
     }
 }
 

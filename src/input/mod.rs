@@ -1,4 +1,4 @@
-//! From keys, mice and gamepads to actions, and from actions to one `Command` a tick.
+//! Turns keys, mice and gamepads into actions, and actions into one `PlayerCommand` a tick.
 
 mod action;
 #[cfg(feature = "client")]

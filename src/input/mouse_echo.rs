@@ -1,3 +1,5 @@
+//! Works round X servers that report raw mouse motion twice.
+
 use glam::Vec2;
 
 /// While the pointer is grabbed, an X server may send each raw motion twice in a row: once for
@@ -12,7 +14,7 @@ pub enum MouseEchoFilter {
 }
 
 impl MouseEchoFilter {
-    /// The counts to turn by.
+    /// Returns `counts`, or zero if they are an echo.
     pub fn filter(&mut self, counts: Vec2) -> Vec2 {
         let (next, passed) = match *self {
             Self::Listening => (Self::Expecting(counts), counts),

@@ -1,3 +1,5 @@
+//! One local player's input state, from which each tick's command is built.
+
 use glam::Vec2;
 
 use super::InputAction;
@@ -5,35 +7,39 @@ use crate::base::{ViewAngles, ViewDelta};
 use crate::settings::InputKey;
 use crate::sim::{Pawn, PlayerCommand};
 
-/// Degrees of the mouse that may wait for later ticks, so that a flick or a slow frame is not cut short.
+/// Up to this many degrees of mouse steering wait for later ticks, so that a flick or a slow frame
+/// is not cut short.
 const MAX_STEERING: f32 = 24.0;
 
-/// What holds an action down. Two may hold the same action, and it lasts until both let go.
+/// The source that holds an action down. With several sources, the action lasts until all have let
+/// go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputSource {
     Script,
     Key(InputKey),
-    /// An earlier press, which lasts until the next.
+    /// An earlier press holds the action until the next press.
     Toggle,
 }
 
-/// One player's hands.
+/// One local player's look angles, sticks and held actions.
 #[derive(Debug)]
 pub struct PlayerInput {
-    /// The player's own angles, before recoil and sway.
+    /// The look angles, before recoil and sway.
     pub look: ViewAngles,
-    /// Right and forward, from −1 to 1.
+    /// The movement stick has X right and Y forward, each from −1 to 1.
     pub move_stick: Vec2,
-    /// Right and down, from −1 to 1.
+    /// The look stick has X right and Y down, each from −1 to 1.
     pub look_stick: Vec2,
-    /// On a course, where the arrows and the d-pad move too.
+    /// On the course, the arrows and the D-pad move the player too.
     pub is_side_scrolling: bool,
-    /// Aim and sprint then turn a ghost, a step for each press.
+    /// While building, aim and sprint rotate the ghost by a step for each press, so they never
+    /// toggle.
     pub is_building: bool,
-    /// For an aircraft, and not yet sent.
+    /// Aircraft steering that has not been sent yet.
     steering: ViewDelta,
     held: Vec<(InputSource, InputAction)>,
-    /// Pressed since the last command, so that a press shorter than a tick still counts.
+    /// The actions pressed since the last command, so that a press shorter than a tick still
+    /// counts.
     latched: Vec<InputAction>,
     /// A toggled sprint ends when the player stops.
     was_moving: bool,
@@ -41,12 +47,10 @@ pub struct PlayerInput {
 
 impl Default for PlayerInput {
     fn default() -> Self {
-        let move_stick = Vec2::ZERO;
-        let look_stick = Vec2::ZERO;
         Self {
             look: ViewAngles::NORTH,
-            move_stick,
-            look_stick,
+            move_stick: Vec2::ZERO,
+            look_stick: Vec2::ZERO,
             is_side_scrolling: false,
             is_building: false,
             steering: ViewDelta::ZERO,
@@ -80,7 +84,7 @@ impl PlayerInput {
 
     /// Forgets any press of `action` since the last command.
     pub fn unlatch(&mut self, action: InputAction) {
-        self.latched.retain(|it| *it != action);
+        self.latched.retain(|latched| *latched != action);
     }
 
     pub fn release(&mut self, source: InputSource, action: InputAction) {
@@ -108,14 +112,15 @@ impl PlayerInput {
         self.steering = (self.steering + turn).clamp_length_max(MAX_STEERING);
     }
 
-    /// Sets the hand so that the pawn, with its recoil, faces `look` or as near as its stance allows.
+    /// Sets the look angles so that the pawn, with its recoil, faces `look` or as near as its
+    /// stance allows.
     pub fn face(&mut self, look: ViewAngles, pawn: &Pawn) {
         if pawn.vitals.is_alive() {
             self.look = pawn.clamp_look(look) + -pawn.aim.offset;
         }
     }
 
-    /// The command for the next tick. The client gives it its number.
+    /// Builds the command for the next tick. The client gives it its sequence number.
     pub fn next_command(&mut self, pawn: &Pawn) -> PlayerCommand {
         // Recoil past straight up must not leave an angle that the mouse has to wind back.
         let look = self.look + pawn.aim.offset;
@@ -123,7 +128,7 @@ impl PlayerInput {
             self.face(look, pawn);
         }
         let down = || self.held.iter().map(|(_, action)| action).chain(&self.latched).copied();
-        let amount = |action: InputAction| f32::from(down().any(|it| it == action));
+        let amount = |action: InputAction| f32::from(down().any(|held| held == action));
         let keys = Vec2::new(
             amount(InputAction::Right) - amount(InputAction::Left),
             amount(InputAction::Forward) - amount(InputAction::Back),
@@ -131,10 +136,13 @@ impl PlayerInput {
         let held = down().filter_map(InputAction::button).collect();
         let pressed = self.latched.drain(..).filter_map(InputAction::button).collect();
         let movement = keys + self.move_stick;
-        if std::mem::replace(&mut self.was_moving, movement != Vec2::ZERO) && !self.was_moving {
+        let is_moving = movement != Vec2::ZERO;
+        if self.was_moving && !is_moving {
             self.release(InputSource::Toggle, InputAction::Sprint);
         }
-        let steer = (self.steering * PlayerCommand::STEERING_STEPS).to_array().map(|it| it as i8);
+        self.was_moving = is_moving;
+        let steer =
+            (self.steering * PlayerCommand::STEERING_STEPS).to_array().map(|steps| steps as i8);
         let command = PlayerCommand {
             look: self.look,
             movement,
@@ -156,20 +164,20 @@ mod tests {
 
     #[test]
     fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
-        let mut controls = PlayerInput::default();
+        let mut input = PlayerInput::default();
         let pawn = PawnFixture::empty().pawn;
-        controls.press(InputSource::Key(InputKey::Space), InputAction::Jump);
-        controls.release(InputSource::Key(InputKey::Space), InputAction::Jump);
+        input.press(InputSource::Key(InputKey::Space), InputAction::Jump);
+        input.release(InputSource::Key(InputKey::Space), InputAction::Jump);
         assert_eq!(
-            [controls.next_command(&pawn), controls.next_command(&pawn)],
+            [input.next_command(&pawn), input.next_command(&pawn)],
             [tapping(CommandButton::Jump), PlayerCommand::IDLE]
         );
 
         for key in [InputKey::KeyC, InputKey::PadB] {
-            controls.press(InputSource::Key(key), InputAction::Crouch);
+            input.press(InputSource::Key(key), InputAction::Crouch);
         }
-        controls.next_command(&pawn);
-        controls.release(InputSource::Key(InputKey::KeyC), InputAction::Crouch);
-        assert_eq!(controls.next_command(&pawn), holding(&[CommandButton::Crouch]));
+        input.next_command(&pawn);
+        input.release(InputSource::Key(InputKey::KeyC), InputAction::Crouch);
+        assert_eq!(input.next_command(&pawn), holding(&[CommandButton::Crouch]));
     }
 }

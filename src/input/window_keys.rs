@@ -1,4 +1,4 @@
-//! The window's keys and mouse buttons, as the settings name them.
+//! Converts winit's keys and mouse buttons to the keys that bindings name.
 
 use winit::event::MouseButton;
 use winit::keyboard::PhysicalKey;
@@ -7,7 +7,7 @@ use crate::settings::InputKey;
 
 pub fn from_physical_key(physical: PhysicalKey) -> Option<InputKey> {
     let PhysicalKey::Code(code) = physical else { return None };
-    // Both take their names from the same standard.
+    // Both enums take their names from the W3C's `code` values.
     format!("{code:?}").parse().ok()
 }
 

@@ -1,4 +1,5 @@
-//! Which models make up a player, and in what colours. All three pictures of them start here.
+//! Chooses the models and tints that make up a player. First person, third person and the character
+//! preview all use it.
 
 use glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
@@ -13,20 +14,21 @@ use crate::sim::{
     Team,
 };
 
-/// What is to take any colour is painted in this one.
+/// Models that can be tinted are painted in this palette colour.
 const TINTABLE_COLOR: &str = "snow";
-/// A team's uniform stands for these slots.
+/// A team's uniform replaces the clothes in these slots.
 const UNIFORM_SLOTS: [ClothingSlot; 4] =
     [ClothingSlot::Shirt, ClothingSlot::Pants, ClothingSlot::Hat, ClothingSlot::Vest];
 const UNDERWEAR: [(ClothingSlot, &str); 2] =
     [(ClothingSlot::Shirt, "undershirt"), (ClothingSlot::Pants, "underpants")];
 
+/// Resolves a player's appearance, clothes and team to models.
 #[derive(Clone, Copy)]
 pub struct PlayerCostume<'a> {
     pub content: &'a Content,
     pub appearance: &'a PlayerAppearance,
     pub team: Option<Team>,
-    /// Against the back of a seat.
+    /// A backpack is hidden while its wearer sits against the back of a seat.
     pub hides_backpack: bool,
 }
 
@@ -37,10 +39,10 @@ pub struct CostumeLayer<'a> {
     pub tint: Vec3,
 }
 
-/// Where a mythic's particles are.
+/// The source of a mythic cosmetic's particles.
 pub struct MythicEmitter<'a> {
     pub mythic: &'a CosmeticParticleEffect,
-    /// Of the middle of what it adorns, and half the size of that.
+    /// The transform is at the centre of the adorned model, and `extent` is half that model's size.
     pub transform: Affine3A,
     pub extent: Vec3,
 }
@@ -89,47 +91,40 @@ impl<'a> PlayerCostume<'a> {
         self.hue(&self.content.appearance.skin_colors, CharacterFeature::SkinColor)
     }
 
-    /// Bare forearms have none.
+    /// Returns `None` for bare forearms.
     pub fn sleeve_tint(&self) -> Option<Vec3> {
         Some(self.tint_for(self.content.palette.color(self.attire(ClothingSlot::Shirt)?.sleeves?)))
     }
 
     pub fn layers(&self) -> SmallVec<[CostumeLayer<'a>; 12]> {
-        let looks = &self.content.appearance;
+        let choices = &self.content.appearance;
         let attire = ClothingSlot::all().map(|slot| self.attire(slot));
         let style = |all: &'a [HeadStyleOption], feature: CharacterFeature, tint: Vec3| {
             Some(CostumeLayer { model: self.chosen(all, feature)?.model.as_deref()?, tint })
         };
-        let is_bare = |hides: fn(&WornModel) -> bool| !attire.iter().flatten().any(hides);
-        let person = [
-            Some(CostumeLayer { model: "body", tint: self.skin_tint() }),
-            style(&looks.faces, CharacterFeature::Face, Vec3::ONE),
-            style(
-                &looks.hair,
-                CharacterFeature::Hair,
-                self.hue(&looks.hair_colors, CharacterFeature::HairColor),
-            )
-            .filter(|_| is_bare(|it| it.hides_hair)),
-            style(
-                &looks.beards,
-                CharacterFeature::Beard,
-                self.hue(&looks.hair_colors, CharacterFeature::BeardColor),
-            )
-            .filter(|_| is_bare(|it| it.hides_beard)),
-        ];
-        let underwear = UNDERWEAR
-            .into_iter()
-            .filter(|(slot, _)| self.team.is_none() && attire[*slot as usize].is_none());
-        let clothes =
-            attire.iter().flatten().map(|it| it.model).chain(underwear.map(|(_, model)| model));
-        person
-            .into_iter()
-            .flatten()
-            .chain(clothes.map(|model| CostumeLayer { model, tint: Vec3::ONE }))
-            .collect()
+        let mut layers = SmallVec::new();
+        layers.push(CostumeLayer { model: "body", tint: self.skin_tint() });
+        layers.extend(style(&choices.faces, CharacterFeature::Face, Vec3::ONE));
+        if !attire.iter().flatten().any(|worn| worn.hides_hair) {
+            let tint = self.hue(&choices.hair_colors, CharacterFeature::HairColor);
+            layers.extend(style(&choices.hair, CharacterFeature::Hair, tint));
+        }
+        if !attire.iter().flatten().any(|worn| worn.hides_beard) {
+            let tint = self.hue(&choices.hair_colors, CharacterFeature::BeardColor);
+            layers.extend(style(&choices.beards, CharacterFeature::Beard, tint));
+        }
+        for worn in attire.iter().flatten() {
+            layers.push(CostumeLayer { model: worn.model, tint: Vec3::ONE });
+        }
+        for (slot, model) in UNDERWEAR {
+            if self.team.is_none() && attire[slot as usize].is_none() {
+                layers.push(CostumeLayer { model, tint: Vec3::ONE });
+            }
+        }
+        layers
     }
 
-    /// Of `item` in this player's hands.
+    /// Returns the model of `item` in this player's hands, which a skin may replace.
     pub fn model_of(&self, item: &'a ItemDef) -> &'a str {
         let skin = self
             .appearance
@@ -139,7 +134,8 @@ impl<'a> PlayerCostume<'a> {
         skin.map_or(&item.model, |skin| &skin.model)
     }
 
-    /// What `figure` holds, and where. A gun points along their aim, and anything else follows the forearm.
+    /// Returns the item that `figure` holds, and its transform. A gun points along the aim, and
+    /// anything else follows the forearm.
     pub fn held_item(
         &self,
         figure: &PlayerFigure,
@@ -160,31 +156,36 @@ impl<'a> PlayerCostume<'a> {
 
     fn emitter(
         &self,
-        bearer: CosmeticTarget,
+        target: CosmeticTarget,
         model: &str,
-        place: Affine3A,
+        transform: Affine3A,
     ) -> Option<MythicEmitter<'a>> {
         let mythic = self
             .appearance
             .character
-            .optional_pick(CharacterFeature::Mythic(bearer))
+            .optional_pick(CharacterFeature::Mythic(target))
             .filter(|_| self.shows(CosmeticToggle::Mythic));
         let mythic = self.content.appearance.mythics.get(mythic?)?;
         let bounds = self.content.models.get(model)?.bounds;
         Some(MythicEmitter {
             mythic,
-            transform: place * Affine3A::from_translation(bounds.center()),
+            transform: transform * Affine3A::from_translation(bounds.center()),
             extent: bounds.half_extents(),
         })
     }
 
     /// A mythic shows only while the skin that it adorns does.
-    pub fn item_emitter(&self, item: &'a ItemDef, place: Affine3A) -> Option<MythicEmitter<'a>> {
+    pub fn item_emitter(
+        &self,
+        item: &'a ItemDef,
+        transform: Affine3A,
+    ) -> Option<MythicEmitter<'a>> {
         let model = self.model_of(item);
-        self.emitter(CosmeticTarget::Item(item.guid), model, place).filter(|_| model != item.model)
+        self.emitter(CosmeticTarget::Item(item.guid), model, transform)
+            .filter(|_| model != item.model)
     }
 
-    /// The shirt's, round the forearm of a `hand` in first person.
+    /// Returns the shirt's emitter, round the forearm of a `hand` in first person.
     pub fn sleeve_emitter(&self, hand: Affine3A) -> Option<MythicEmitter<'a>> {
         const MIDDLE: Vec3 = Vec3::new(0.0, -0.03, 0.14);
         const EXTENT: Vec3 = Vec3::new(0.04, 0.04, 0.1);
@@ -214,7 +215,7 @@ impl<'a> PlayerCostume<'a> {
         });
         let held = self
             .held_item(figure, skeleton)
-            .and_then(|(item, place)| self.item_emitter(item, place));
+            .and_then(|(item, transform)| self.item_emitter(item, transform));
         worn.into_iter().flatten().chain(held)
     }
 }
@@ -233,11 +234,11 @@ mod tests {
             .wardrobe
             .replace(ClothingSlot::Backpack, Some(ItemStack::plain(content.guid("daypack"))));
         let truck = content.vehicle(content.vehicle_named("truck").unwrap()).unwrap();
-        let shown = [0, 2].map(|place| {
-            let hides_backpack = truck.hides_backpack(place);
+        let shown = [0, 2].map(|seat| {
+            let hides_backpack = truck.hides_backpack(seat);
             let costume =
                 PlayerCostume { hides_backpack, content, appearance: &appearance, team: None };
-            costume.layers().iter().any(|it| it.model == "daypack")
+            costume.layers().iter().any(|layer| layer.model == "daypack")
         });
         assert_eq!(shown, [false, true]);
     }
@@ -264,8 +265,8 @@ mod tests {
         }
         for bits in 0..8 {
             let [cosmetic, skin, mythic] = [1, 2, 4].map(|bit| bits & bit != 0);
-            for (it, on) in CosmeticToggle::ALL.into_iter().zip([cosmetic, skin, mythic]) {
-                appearance.wardrobe.toggles.set(it, on);
+            for (toggle, on) in CosmeticToggle::ALL.into_iter().zip([cosmetic, skin, mythic]) {
+                appearance.wardrobe.toggles.set(toggle, on);
             }
             let costume = PlayerCostume {
                 hides_backpack: false,
@@ -273,14 +274,14 @@ mod tests {
                 appearance: &appearance,
                 team: None,
             };
-            let has = |model: &str| costume.layers().iter().any(|it| it.model == model);
+            let has = |model: &str| costume.layers().iter().any(|layer| layer.model == model);
             assert_eq!(
                 [has("cosmetic_crown"), has("hair_short"), has("helmet")],
                 [cosmetic, cosmetic, !cosmetic]
             );
             assert_eq!(costume.model_of(content.item_named("carbine").unwrap()) != "carbine", skin);
-            let auras = costume.emitters(&figure, &figure.pose().skeleton()).count();
-            assert_eq!(auras, usize::from(mythic) * (usize::from(cosmetic) + usize::from(skin)));
+            let emitters = costume.emitters(&figure, &figure.pose().skeleton()).count();
+            assert_eq!(emitters, usize::from(mythic) * (usize::from(cosmetic) + usize::from(skin)));
         }
     }
 }

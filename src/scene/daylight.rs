@@ -7,21 +7,23 @@ use glam::{FloatExt, Vec3};
 use crate::base::{TimeOfDay, smoothstep, yaw_rotation};
 use crate::render::EnvironmentLighting;
 
-// A spring day in the middle latitudes. All in degrees.
+// These give a spring day in the middle latitudes, and are in degrees.
 const LATITUDE: f32 = 45.0;
 const DECLINATION: f32 = 12.0;
-/// The sky is turned by this, so that noon lights targets from one side and the sun sets downrange.
+/// The sky is rotated by this, so that noon lights targets from one side and the sun sets
+/// downrange.
 const SKY_BEARING: f32 = 54.0;
 /// The moon trails the sun by this many hours.
 const MOON_LAG_HOURS: f32 = 7.5;
-/// The sine of the sun's height below which the moon casts the shadows. Neither gives light there.
+/// The moon casts the shadows when the sine of the sun's elevation is below this. Neither gives
+/// light at that point.
 const MOON_HANDOVER_HEIGHT: f32 = -0.05;
-/// Light never comes from lower than this, where shadows would stretch without end.
+/// The key light's direction is kept this high, or shadows would stretch without end.
 const MIN_KEY_HEIGHT: f32 = 0.24;
 
-/// The light at one height of the sun.
+/// The lighting at one elevation of the sun.
 struct DaylightKeyframe {
-    /// The sine of that height.
+    /// The sine of the sun's elevation.
     sun_height: f32,
     key_light: Vec3,
     sky_light: Vec3,
@@ -94,20 +96,21 @@ pub fn lighting_at(time: TimeOfDay) -> EnvironmentLighting {
     let moon = direction(time.hours() - MOON_LAG_HOURS);
     let key = if sun.y > MOON_HANDOVER_HEIGHT { sun } else { moon };
 
-    let later =
-        KEYFRAMES.partition_point(|hour| hour.sun_height < sun.y).clamp(1, KEYFRAMES.len() - 1);
+    let later = KEYFRAMES
+        .partition_point(|keyframe| keyframe.sun_height < sun.y)
+        .clamp(1, KEYFRAMES.len() - 1);
     let from = &KEYFRAMES[later - 1];
     let to = &KEYFRAMES[later];
     let blend = f32::inverse_lerp(from.sun_height, to.sun_height, sun.y).clamp(0.0, 1.0);
     let mix = |part: fn(&DaylightKeyframe) -> Vec3| part(from).lerp(part(to), blend);
     EnvironmentLighting {
         key_direction: key.with_y(key.y.max(MIN_KEY_HEIGHT)).normalize(),
-        key_light: mix(|hour| hour.key_light),
-        sky_light: mix(|hour| hour.sky_light),
-        ground_light: mix(|hour| hour.ground_light),
-        zenith: mix(|hour| hour.zenith),
-        horizon: mix(|hour| hour.horizon),
-        sun_glow: mix(|hour| hour.sun_glow),
+        key_light: mix(|keyframe| keyframe.key_light),
+        sky_light: mix(|keyframe| keyframe.sky_light),
+        ground_light: mix(|keyframe| keyframe.ground_light),
+        zenith: mix(|keyframe| keyframe.zenith),
+        horizon: mix(|keyframe| keyframe.horizon),
+        sun_glow: mix(|keyframe| keyframe.sun_glow),
         sun_direction: sun,
         moon_direction: moon,
         fog_density: from.fog_density.lerp(to.fog_density, blend),
@@ -118,28 +121,23 @@ pub fn lighting_at(time: TimeOfDay) -> EnvironmentLighting {
     }
 }
 
-/// The light in a cave, as far in as `gloom` says. The background dims with the main light.
-pub fn darken_for_cave(day: EnvironmentLighting, gloom: f32) -> EnvironmentLighting {
-    const LEFT: Vec3 = Vec3::new(0.008, 0.011, 0.02);
-    let share = LEFT.powf(gloom);
-    let EnvironmentLighting {
-        key_light, sky_light, ground_light, zenith, horizon, sun_glow, ..
-    } = day;
-    let [key_light, sky_light, ground_light, zenith, horizon, sun_glow] =
-        [key_light, sky_light, ground_light, zenith, horizon, sun_glow].map(|it| it * share);
+/// Darkens the lighting by `darkness`, from 0 to 1. The sky dims along with the key light.
+pub fn darken_for_cave(day: EnvironmentLighting, darkness: f32) -> EnvironmentLighting {
+    const DARKEST: Vec3 = Vec3::new(0.008, 0.011, 0.02);
+    let share = DARKEST.powf(darkness);
     EnvironmentLighting {
-        key_light,
-        sky_light,
-        ground_light,
-        zenith,
-        horizon,
-        sun_glow,
-        night: day.night.max(gloom),
+        key_light: day.key_light * share,
+        sky_light: day.sky_light * share,
+        ground_light: day.ground_light * share,
+        zenith: day.zenith * share,
+        horizon: day.horizon * share,
+        sun_glow: day.sun_glow * share,
+        night: day.night.max(darkness),
         ..day
     }
 }
 
-/// Toward something that is highest at 12 `hours`.
+/// Returns the direction toward a celestial body that is highest when `hours` is 12.
 fn direction(hours: f32) -> Vec3 {
     let (west, high) = ((hours - 12.0) / 24.0 * TAU).sin_cos();
     let (sin_latitude, cos_latitude) = LATITUDE.to_radians().sin_cos();
@@ -167,7 +165,7 @@ mod tests {
     #[test]
     fn in_a_cave_the_background_follows_the_main_light() {
         let day = lighting_at(TimeOfDay::NOON);
-        for cave in [0.3, 1.0].map(|gloom| darken_for_cave(day, gloom)) {
+        for cave in [0.3, 1.0].map(|darkness| darken_for_cave(day, darkness)) {
             let share = cave.key_light / day.key_light;
             assert!(
                 share.max_element() < 0.5 && share.abs_diff_eq(cave.horizon / day.horizon, 1e-5)

@@ -1,9 +1,11 @@
-//! Plates, markers, people and dropped items, and the lamps on people's heads.
+//! Adds players, zombies, targets and dropped items to the frame, with their headlamps and blob
+//! shadows.
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::costume::{CostumeLayer, PlayerCostume};
-use super::{FrameContext, ModelCatalog, VisualEffects};
+use super::effects::VisualEffects;
+use super::{FrameContext, ModelCatalog, vehicles};
 use crate::base::{PlayerId, Srgb, ViewAngles, smoothstep};
 use crate::content::VisionEffectKind;
 use crate::render::{EffectSprite, Frame, MeshInstance, PunctualLight, SpriteShape};
@@ -19,9 +21,9 @@ const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
 const PLATE_HEAT: f32 = 0.12;
 const SHIELD_TINT: Vec3 = Vec3::new(1.5, 1.8, 2.0);
-/// Radians a second.
+/// A shielded player shimmers at this many radians a second.
 const SHIMMER_RATE: f64 = 9.0;
-/// Metres from a body's middle, and above its head, within which the camera would see its inside.
+/// The camera would see a body's inside within X metres of its axis, and Y metres above its head.
 const CAMERA_CLEARANCE: Vec2 = Vec2::new(0.6, 0.1);
 const BLOB_RADIUS: f32 = 0.6;
 const BLOB_SHADE: f32 = 0.5;
@@ -38,7 +40,7 @@ const GLINT_COLOR: Vec4 = Vec4::new(0.9, 0.55, 0.2, 0.0);
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
 const HEADLAMP_BRIGHTNESS: f32 = 380.0;
-/// From the eyes. It is well forward, so that it does not bleach its wearer's gun.
+/// The lamp is well forward of the eyes, so that it does not bleach its wearer's gun.
 const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
 
 pub fn add_to_frame(
@@ -51,26 +53,27 @@ pub fn add_to_frame(
         add_actor(id, &actor, context, catalog, frame);
     }
     for (id, other) in context.client.remote_players(context.blend) {
-        let is_seen = other.fallen > 0.0
+        let is_visible = other.fallen > 0.0
             || other.seat.is_some()
             || !contains_camera(other.position, other.stance, context);
-        add_player((id, &other), is_seen, effects, context, catalog, frame);
+        add_player(id, &other, is_visible, effects, context, catalog, frame);
         add_headlamp(id, &other, context, frame);
     }
     for (_, item) in context.client.dropped_items(context.blend) {
         add_dropped_item(&item, context, catalog, frame);
     }
     let view = &context.camera;
-    // A shadow that followed a scope's sway would have every shadow map drawn into on every frame.
-    let own = if view.is_first_person {
+    // A shadow that followed a scope's sway would dirty every shadow map on every frame.
+    let local = if view.is_first_person {
         context.client.interpolated_pawn(context.blend).figure
     } else {
-        local_figure(context)
+        context.local_figure()
     };
-    add_player((context.client.id(), &own), view.shows_body, effects, context, catalog, frame);
-    frame.lights.extend(view.optics.headlamp.map(|color| {
-        headlamp_light(context.client.interpolated_pawn(context.blend).boom.eye, view.look, color)
-    }));
+    add_player(context.client.id(), &local, view.shows_body, effects, context, catalog, frame);
+    if let Some(color) = view.optics.headlamp {
+        let eye = context.client.interpolated_pawn(context.blend).boom.eye;
+        frame.lights.push(headlamp_light(eye, view.look, color));
+    }
 }
 
 fn add_actor(
@@ -85,149 +88,160 @@ fn add_actor(
         ActorKind::Dummy { .. } => ("dummy", 1.0, BODY_HEAT),
         ActorKind::Zombie { breed: ZombieKind::Runner, .. } => ("zombie_runner", 1.0, ZOMBIE_HEAT),
         ActorKind::Zombie { breed: ZombieKind::Brute, .. } => ("zombie_brute", 1.0, ZOMBIE_HEAT),
-        ActorKind::Zombie { .. } => {
+        ActorKind::Zombie { breed: ZombieKind::Walker, .. } => {
             (ZOMBIE_MODELS[id.number() as usize % ZOMBIE_MODELS.len()], 1.0, ZOMBIE_HEAT)
         }
         ActorKind::Marker => {
-            return frame.dynamic_instances.extend(catalog.instances("marker", actor.transform()));
+            frame.dynamic_instances.extend(catalog.instances("marker", actor.transform()));
+            return;
         }
     };
     let transform = actor.transform() * Affine3A::from_scale(Vec3::splat(scale));
-    let tint = baked_shade(actor.position, context);
+    let tint = context.baked_shade(actor.position);
     let skeleton = actor.pose().skeleton();
     let is_in_the_way = actor.breed().is_some()
         && !actor.is_down()
         && contains_camera(actor.position, Stance::Stand, context);
-    let out = if is_in_the_way { &mut frame.shadow_casters } else { &mut frame.dynamic_instances };
-    out.extend(skeleton_instances(model, transform, &skeleton, catalog).map(|it| MeshInstance {
-        heat,
-        tint,
-        ..it
-    }));
+    let instances =
+        if is_in_the_way { &mut frame.shadow_casters } else { &mut frame.dynamic_instances };
+    instances.extend(
+        skeleton_instances(model, transform, &skeleton, catalog).map(|instance| MeshInstance {
+            heat,
+            tint,
+            ..instance
+        }),
+    );
     frame.sprites.extend(blob_shadow(actor.position, scale, context));
 }
 
-/// Bodies keep apart, but a lean or a boom can still take the camera into one. It then only casts a shadow.
+/// Bodies keep apart, but a lean or a boom can still put the camera inside one, which then only
+/// casts a shadow.
 fn contains_camera(feet: Vec3, stance: Stance, context: &FrameContext) -> bool {
     let camera = context.camera.viewpoint.position - feet;
     (0.0..stance.capsule_height() + CAMERA_CLEARANCE.y).contains(&camera.y)
         && camera.with_y(0.0).length() < CAMERA_CLEARANCE.x
 }
 
-/// It turns with the mouse, and not a tick behind.
-pub fn local_figure(context: &FrameContext) -> PlayerFigure {
-    PlayerFigure {
-        look: context.camera.local_look,
-        ..context.client.interpolated_pawn(context.blend).figure
-    }
-}
-
-/// One that is not `is_seen` only casts a shadow.
+/// A player who is not `is_visible` only casts a shadow.
 fn add_player(
-    (id, player): (PlayerId, &PlayerFigure),
-    is_seen: bool,
+    id: PlayerId,
+    player: &PlayerFigure,
+    is_visible: bool,
     effects: &VisualEffects,
     context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
-    let vehicle = player.seat.and_then(|it| context.client.vehicle(it.vehicle, context.blend));
-    let def = vehicle.and_then(|it| context.client.content.vehicle(it.kind));
-    let hides_backpack = def.zip(player.seat).is_some_and(|(def, it)| def.hides_backpack(it.index));
+    let vehicle = player.seat.and_then(|seat| context.client.vehicle(seat.vehicle, context.blend));
+    let def = vehicle.and_then(|vehicle| context.client.content.vehicle(vehicle.kind));
+    let hides_backpack =
+        def.zip(player.seat).is_some_and(|(def, seat)| def.hides_backpack(seat.index));
     let costume = PlayerCostume { hides_backpack, ..context.costume(id) };
     let skeleton = player.pose().skeleton();
-    // Whoever cannot yet be hurt shimmers.
+    // A player with spawn protection shimmers.
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (context.seconds * SHIMMER_RATE).sin() as f32);
-    let light = baked_shade(player.position, context).lerp(SHIELD_TINT, shimmer);
-    let out = if is_seen { &mut frame.dynamic_instances } else { &mut frame.shadow_casters };
+    let light = context.baked_shade(player.position).lerp(SHIELD_TINT, shimmer);
+    let instances =
+        if is_visible { &mut frame.dynamic_instances } else { &mut frame.shadow_casters };
     for CostumeLayer { model, tint } in costume.layers() {
         let layer = skeleton_instances(model, player.transform(), &skeleton, catalog);
-        out.extend(layer.map(|it| MeshInstance { heat: BODY_HEAT, tint: tint * light, ..it }));
+        instances.extend(layer.map(|instance| MeshInstance {
+            heat: BODY_HEAT,
+            tint: tint * light,
+            ..instance
+        }));
     }
-    if let Some((item, place)) = costume.held_item(player, &skeleton) {
-        let place = place * effects.gun_kick(id, context.seconds);
+    if let Some((item, transform)) = costume.held_item(player, &skeleton) {
+        let transform = transform * effects.gun_kick(id, context.seconds);
         let held =
-            catalog
-                .item_instances(costume.model_of(item), player.attachments, place, |_| Vec3::ZERO);
-        out.extend(held.map(|it| MeshInstance { tint: light, ..it }));
+            catalog.item_instances(costume.model_of(item), player.attachments, transform, |_| {
+                Vec3::ZERO
+            });
+        instances.extend(held.map(|instance| MeshInstance { tint: light, ..instance }));
     }
-    if is_seen {
+    if is_visible {
         frame.sprites.extend(
-            costume.emitters(player, &skeleton).flat_map(|it| it.sprites(context.seconds, 1.0)),
+            costume
+                .emitters(player, &skeleton)
+                .flat_map(|emitter| emitter.sprites(context.seconds, 1.0)),
         );
-        frame
-            .sprites
-            .extend(ground_point(player, context).and_then(|it| blob_shadow(it, 1.0, context)));
+        frame.sprites.extend(
+            ground_point(player, context).and_then(|ground| blob_shadow(ground, 1.0, context)),
+        );
     }
 }
 
-/// Of the gun that a player's figure holds.
+/// Returns the world position of the muzzle of a player's third-person gun.
 pub fn muzzle_position(id: PlayerId, context: &FrameContext) -> Option<Vec3> {
-    let mut others = context.client.remote_players(context.blend);
-    let own = || (id == context.client.id()).then(|| local_figure(context));
-    let player = others.find(|(other, _)| *other == id).map(|(_, it)| it).or_else(own)?;
+    let player = match context.client.remote_players(context.blend).find(|(other, _)| *other == id)
+    {
+        Some((_, figure)) => figure,
+        None if id == context.client.id() => context.local_figure(),
+        None => return None,
+    };
     if player.is_gunner() {
-        return super::vehicles::turret_muzzle_position(&player, context);
+        return vehicles::turret_muzzle_position(&player, context);
     }
-    let (item, place) = context.costume(id).held_item(&player, &player.pose().skeleton())?;
-    Some(place.transform_point3(context.client.content.models.get(&item.model)?.point("muzzle")))
+    let (item, transform) = context.costume(id).held_item(&player, &player.pose().skeleton())?;
+    Some(
+        transform.transform_point3(context.client.content.models.get(&item.model)?.point("muzzle")),
+    )
 }
 
 fn add_dropped_item(
-    loose: &DroppedItemState,
+    dropped: &DroppedItemState,
     context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut Frame,
 ) {
-    let Some(item) = context.client.content.item(loose.guid) else { return };
-    let place = Affine3A::from_rotation_translation(loose.rotation, loose.position);
-    let tint = baked_shade(loose.position, context);
+    let Some(item) = context.client.content.item(dropped.guid) else { return };
+    let transform = Affine3A::from_rotation_translation(dropped.rotation, dropped.position);
+    let tint = context.baked_shade(dropped.position);
     frame.dynamic_instances.extend(
         catalog
-            .resting_item_instances(item, loose.attachments, place)
-            .map(|it| MeshInstance { tint, ..it }),
+            .resting_item_instances(item, dropped.attachments, transform)
+            .map(|instance| MeshInstance { tint, ..instance }),
     );
     let fuse = EffectSprite {
         shape: SpriteShape::Glow,
-        position: loose.position,
+        position: dropped.position,
         radius: FUSE_RADIUS,
         color: FUSE_COLOR,
         heat: 1.0,
     };
-    frame.sprites.extend(loose.is_live.then_some(fuse));
-    // Loot catches the eye now and then, or a tin in a dim room would be walked past.
+    if dropped.is_live {
+        frame.sprites.push(fuse);
+    }
+    // Loot glints now and then, or players would walk past a tin in a dim room.
     let phase =
-        (context.seconds / GLINT_SECONDS + f64::from(loose.position.x)).rem_euclid(1.0) as f32;
+        (context.seconds / GLINT_SECONDS + f64::from(dropped.position.x)).rem_euclid(1.0) as f32;
     let nearness = smoothstep(
         GLINT_RANGE,
         GLINT_RANGE / 2.0,
-        loose.position.distance(context.camera.viewpoint.position),
+        dropped.position.distance(context.camera.viewpoint.position),
     );
     let glint = nearness * smoothstep(0.0, 0.08, phase) * smoothstep(0.3, 0.08, phase);
-    let position = loose.position + Vec3::Y * 0.12;
-    frame.sprites.extend((loose.is_loot && glint > 0.0).then_some(EffectSprite {
-        position,
-        color: GLINT_COLOR * glint,
-        heat: 0.0,
-        ..fuse
-    }));
+    if dropped.is_loot && glint > 0.0 {
+        let position = dropped.position + Vec3::Y * 0.12;
+        frame.sprites.push(EffectSprite {
+            position,
+            color: GLINT_COLOR * glint,
+            heat: 0.0,
+            ..fuse
+        });
+    }
 }
 
 pub fn skeleton_instances<'a>(
     model: &'a str,
-    place: Affine3A,
+    transform: Affine3A,
     skeleton: &'a Skeleton,
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> {
-    catalog.posed_instances(model, place, |joint| {
+    catalog.posed_instances(model, transform, |joint| {
         Some(joint.parse().map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)))
     })
-}
-
-/// Baked shade darkens people as it does the ground, and alike on every tier.
-pub fn baked_shade(feet: Vec3, context: &FrameContext) -> Vec3 {
-    Vec3::splat(context.client.space.layout.sky_exposure(feet + Vec3::Y))
 }
 
 fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, frame: &mut Frame) {
@@ -250,18 +264,20 @@ fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, fra
     }
 }
 
-/// What they stand on, or are a short way over.
+/// Returns the point that the player stands on, or is a short way above.
 fn ground_point(player: &PlayerFigure, context: &FrameContext) -> Option<Vec3> {
-    const FURTHEST: f32 = 4.0;
-    let down = Ray { origin: player.position, direction: Vec3::NEG_Y };
-    match player.gait.medium {
-        _ if player.seat.is_some() => None,
-        MovementMedium::Air => context.client.space.cast_ray(down, FURTHEST).map(|it| it.point),
-        _ => Some(player.position),
+    const MAX_HEIGHT: f32 = 4.0;
+    if player.seat.is_some() {
+        return None;
     }
+    if player.gait.medium != MovementMedium::Air {
+        return Some(player.position);
+    }
+    let down = Ray { origin: player.position, direction: Vec3::NEG_Y };
+    context.client.space.cast_ray(down, MAX_HEIGHT).map(|hit| hit.point)
 }
 
-/// Stands in for a cast shadow where there are none.
+/// A blob stands in for a cast shadow on the tier that has no shadow maps.
 fn blob_shadow(feet: Vec3, scale: f32, context: &FrameContext) -> Option<EffectSprite> {
     (context.settings.graphics.shadows == ShadowQuality::Blobs).then(|| EffectSprite {
         shape: SpriteShape::Decal { normal: context.client.space.terrain_under(feet).1 },

@@ -6,9 +6,9 @@ use crate::base::yaw_rotation;
 use crate::content::model::LampDef;
 use crate::render::{EffectSprite, Frame, PunctualLight, SpriteShape};
 
-/// The cosine of half the cone of a lamp that has a direction.
+/// The cosine of a directional lamp's half angle.
 const CONE: f32 = -0.35;
-/// In metres, for each metre of the lamp's range.
+/// A halo's radius is this share of the lamp's range.
 const HALO_RADIUS: f32 = 0.065;
 const HALO_BRIGHTNESS: f32 = 0.5;
 const BEAM_LENGTH: f32 = 260.0;
@@ -17,11 +17,14 @@ const BEAM_BRIGHTNESS: f32 = 0.55;
 const HEADLIGHT_CONE: f32 = 0.72;
 const HEADLIGHT_HALO: f32 = 0.4;
 
-pub fn add_headlights(lamps: &[LampDef], place: Affine3A, night: f32, frame: &mut Frame) {
-    for lamp in lamps.iter().filter(|_| night > 0.0) {
-        let position = place.transform_point3(lamp.at);
+pub fn add_headlights(lamps: &[LampDef], transform: Affine3A, night: f32, frame: &mut Frame) {
+    if night <= 0.0 {
+        return;
+    }
+    for lamp in lamps {
+        let position = transform.transform_point3(lamp.at);
         let color = lamp.rgb.to_linear() * night;
-        let direction = place.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
+        let direction = transform.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
         frame.lights.push(PunctualLight {
             position,
             color: color * lamp.brightness,
@@ -39,9 +42,12 @@ pub fn add_headlights(lamps: &[LampDef], place: Affine3A, night: f32, frame: &mu
     }
 }
 
-/// They are as bright as the `night` is deep.
+/// The lamps' brightness scales with `night`, from 0 to 1.
 pub fn add_lamps(lamps: &[LampDef], night: f32, seconds: f64, frame: &mut Frame) {
-    for lamp in lamps.iter().filter(|_| night > 0.0) {
+    if night <= 0.0 {
+        return;
+    }
+    for lamp in lamps {
         let position = lamp.at;
         let color = lamp.rgb.to_linear() * night;
         let range = lamp.range;

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod clouds;
+mod context;
 mod costume;
 mod course;
 mod daylight;
@@ -21,7 +22,7 @@ mod vision;
 mod water;
 
 pub use catalog::{ModelCatalog, item_models};
-pub use costume::PlayerCostume;
+pub use context::FrameContext;
 use effects::VisualEffects;
 use glam::{UVec2, Vec2, Vec3};
 use harvested::HarvestedPropVisuals;
@@ -29,59 +30,26 @@ pub use model_viewer::ModelViewerScene;
 use structures::StructureVisuals;
 use viewmodel::ViewmodelState;
 
-use crate::base::{PlayerId, smoothstep};
+use crate::base::smoothstep;
 use crate::camera::{CameraView, lens_radius};
-use crate::client::{Client, PlacementGhost};
 use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
 use crate::render::{
     EnvironmentLighting, Frame, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering, Size,
 };
-use crate::settings::{ScopeMode, Settings};
+use crate::settings::ScopeMode;
 use crate::sim::{GameEvent, Ray};
 
-/// Lens radii that the eye box moves for each degree of kick, and of sway.
+/// The scope's eye box moves by this many lens radii for each degree of kick, and of sway.
 const EYE_BOX_KICK: f32 = 0.45;
 const EYE_BOX_SWAY: f32 = 0.06;
-/// A scope's focus is where its ray strikes within the first of these metres, and else at the second.
+/// A scope focuses where its ray hits within this many metres, or else at the default distance.
 const FOCUS_RANGE: f32 = 600.0;
 const DEFAULT_FOCUS_DISTANCE: f32 = 400.0;
 /// The renderer's clock wraps after this many seconds, to keep its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
 
-/// The instant that a frame shows.
-#[derive(Clone, Copy)]
-pub struct FrameContext<'a> {
-    pub client: &'a Client,
-    pub camera: CameraView,
-    pub settings: &'a Settings,
-    /// How far it lies between the last two ticks.
-    pub blend: f32,
-    /// Of simulated time.
-    pub seconds: f64,
-}
-
-impl<'a> FrameContext<'a> {
-    pub fn costume(&self, id: PlayerId) -> PlayerCostume<'a> {
-        let client = self.client;
-        PlayerCostume {
-            content: &client.content,
-            appearance: client.appearance(id),
-            team: client.team_of(id),
-            hides_backpack: false,
-        }
-    }
-
-    pub fn ghost(&self) -> Option<PlacementGhost> {
-        self.camera.can_build().then(|| self.client.ghost(self.camera.pointer))?
-    }
-
-    pub fn is_submerged(&self) -> bool {
-        self.client.space.water_depth(self.camera.viewpoint.position) > 0.0
-    }
-}
-
-/// What the picture remembers from one frame to the next. It needs no GPU.
+/// Builds each `Frame`, and holds the visual state that lasts between frames. It needs no GPU.
 #[derive(Default)]
 pub struct SceneBuilder {
     effects: VisualEffects,
@@ -93,17 +61,18 @@ pub struct SceneBuilder {
 impl SceneBuilder {
     pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) {
         let is_mine = event.by() == context.client.id();
-        let muzzle = || match is_mine
-            && context.camera.is_first_person
-            && context.client.pawn().ride.is_none()
-        {
-            true => self.viewmodel.muzzle_position(context),
-            false => entities::muzzle_position(event.by(), context),
+        let uses_viewmodel = is_mine && context.client.pawn().ride.is_none();
+        let muzzle = || {
+            if uses_viewmodel && context.camera.is_first_person {
+                self.viewmodel.muzzle_position(context)
+            } else {
+                entities::muzzle_position(event.by(), context)
+            }
         };
         self.effects.on_event(event, muzzle, context);
         self.structures.on_event(event, context.seconds);
         self.harvested.on_event(event, context);
-        if is_mine && context.client.pawn().ride.is_none() {
+        if uses_viewmodel {
             self.viewmodel.on_event(event, context);
         }
     }
@@ -113,16 +82,17 @@ impl SceneBuilder {
         self.structures.update(seconds, context);
     }
 
-    /// For a new catalog.
+    /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
     pub fn clear_mesh_caches(&mut self) {
-        (self.structures, self.harvested) = Default::default();
+        self.structures = StructureVisuals::default();
+        self.harvested = HarvestedPropVisuals::default();
     }
 
     pub fn pool_stats(&self, now: f64) -> Vec<EffectPoolStats> {
         self.effects.pool_stats(now).into_iter().chain([self.viewmodel.pool_stats(now)]).collect()
     }
 
-    /// Fills `frame`, all but its overlay, reusing its lists.
+    /// Fills everything in `frame` but its overlay, reusing its lists.
     pub fn build_frame(
         &mut self,
         context: &FrameContext,
@@ -158,13 +128,13 @@ impl SceneBuilder {
         frame.scope = optics.scope.map(|mode| self.scope(context, mode, daylight, size));
 
         frame.clear();
-        frame
-            .dynamic_instances
-            .extend(catalog.deep_seabed.iter().filter(|_| daylight.is_submerged));
+        if daylight.is_submerged {
+            frame.dynamic_instances.extend(&catalog.deep_seabed);
+        }
         entities::add_to_frame(context, &self.effects, catalog, frame);
         self.structures.add_to_frame(context, catalog, daylight.night, frame);
         vehicles::add_to_frame(context, catalog, &daylight, frame);
-        course::add(context, catalog, frame);
+        course::add_to_frame(context, catalog, frame);
         self.harvested.add_to_frame(context, catalog, frame);
         self.effects.add_to_frame(context, &daylight, frame);
         clouds::add_clouds(context.seconds, catalog, frame);
@@ -187,7 +157,7 @@ impl SceneBuilder {
         let optics = context.camera.optics;
         let screen: Vec2 = UVec2::from(size).as_vec2();
         let radius = lens_radius(screen);
-        let (drawing, strength) = match mode {
+        let (rendering, strength) = match mode {
             ScopeMode::Dual => {
                 let mut lens =
                     build_view(context, daylight, optics.sight_zoom, optics.lens_vision, false);
@@ -200,7 +170,7 @@ impl SceneBuilder {
         };
         let eye_box = self.viewmodel.misalignment(context) * EYE_BOX_KICK
             - context.client.pawn().aim.sway * EYE_BOX_SWAY;
-        ScopeEffect { rendering: drawing, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
+        ScopeEffect { rendering, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
     }
 }
 
@@ -224,7 +194,7 @@ fn build_view(
     }
 }
 
-/// The ray passes through people, or the change in detail would give away one who is behind a bush.
+/// The ray passes through players, or the change in LOD would give away one who is behind a bush.
 fn focus_point(context: &FrameContext) -> Vec3 {
     let viewpoint = context.camera.viewpoint;
     let ray = Ray { origin: viewpoint.position, direction: viewpoint.forward() };

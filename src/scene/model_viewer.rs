@@ -1,4 +1,4 @@
-//! An imported file on its own: under its own sun, and from its own camera or one that orbits it.
+//! Shows a glTF file on its own, under its own sun, from its own camera or one that orbits it.
 
 use std::collections::HashMap;
 use std::f32::consts::TAU;
@@ -7,25 +7,24 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::daylight;
 use crate::base::{Srgb, TimeOfDay};
-use crate::content::import::{
-    GltfCamera, GltfMaterial as Finish, GltfPrimitive, GltfScene, GltfVertex,
-};
+use crate::content::import::{GltfCamera, GltfMaterial, GltfPrimitive, GltfScene, GltfVertex};
 use crate::profile::GeometryCategory;
 use crate::render::{
     EnvironmentLighting, Frame, Mesh, MeshGeometry, MeshId, MeshInstance, MeshMaterial, MeshVertex,
     RenderView, ShadingModel, Size, StaticScene,
 };
 
-/// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow cascade.
+/// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow
+/// cascade.
 const FRAMED_RADIUS: f32 = 2.5;
 const ORBIT_FOV: f32 = 0.6;
-/// Radians: above level, and round from the front where the orbit starts.
+/// The orbit is this many radians above level, and starts this many radians round from the front.
 const ORBIT_RISE: f32 = 0.3;
 const ORBIT_START: f32 = 0.45;
-/// Behind a file that has no camera, and so is a model and no landscape.
+/// A file with no camera is a model and not a landscape, so it gets this plain backdrop.
 const BACKDROP: Vec3 = Vec3::new(0.04, 0.045, 0.06);
 const DEFAULT_SUN: Vec3 = Vec3::new(-0.36, 0.64, 0.68);
-/// Two transforms that differ by less than this are one.
+/// Two transforms that differ by less than this count as equal.
 const TOLERANCE: f32 = 1e-3;
 
 pub struct ModelViewerScene {
@@ -33,10 +32,10 @@ pub struct ModelViewerScene {
     lighting: EnvironmentLighting,
 }
 
-/// Makes each of the file's meshes once for each way in which it is sheared or mirrored.
+/// Builds each of the file's meshes once for each way in which it is sheared or mirrored.
 struct ModelViewerBuilder<'a> {
     file: &'a GltfScene,
-    styles: Vec<MeshMaterial>,
+    materials: Vec<MeshMaterial>,
     mesh_cache: HashMap<(usize, [u32; 9]), Vec<MeshId>>,
     scenery: StaticScene,
 }
@@ -44,8 +43,13 @@ struct ModelViewerBuilder<'a> {
 impl ModelViewerScene {
     pub fn new(file: &GltfScene) -> (Self, StaticScene) {
         let mut scenery = StaticScene::default();
-        let styles = file.materials.iter().map(|it| scenery.mesh_material(&it.material)).collect();
-        let mut builder = ModelViewerBuilder { file, styles, mesh_cache: HashMap::new(), scenery };
+        let materials = file
+            .materials
+            .iter()
+            .map(|material| scenery.mesh_material(&material.material))
+            .collect();
+        let mut builder =
+            ModelViewerBuilder { file, materials, mesh_cache: HashMap::new(), scenery };
         let framing = if file.camera.is_some() { Affine3A::IDENTITY } else { fit_transform(file) };
         for &(mesh, transform) in &file.instances {
             builder.add(mesh, framing * transform);
@@ -66,7 +70,7 @@ impl ModelViewerScene {
         (Self { camera: file.camera, lighting }, builder.scenery)
     }
 
-    /// With the camera `turn` of the way round.
+    /// `turn` is how far the camera has gone round, from 0 to 1.
     pub fn frame(&self, size: Size, turn: f32) -> Frame {
         let spin = Quat::from_rotation_y(-turn * TAU);
         let (position, rotation, fov) = match self.camera {
@@ -78,25 +82,23 @@ impl ModelViewerScene {
                 let rotation =
                     spin * Quat::from_rotation_y(ORBIT_START) * Quat::from_rotation_x(-ORBIT_RISE);
                 let narrowness = (size[1] as f32 / size[0] as f32).max(1.0);
-                (
-                    rotation * Vec3::Z * FRAMED_RADIUS * narrowness / (ORBIT_FOV / 2.0).sin(),
-                    rotation,
-                    ORBIT_FOV,
-                )
+                let position =
+                    rotation * Vec3::Z * FRAMED_RADIUS * narrowness / (ORBIT_FOV / 2.0).sin();
+                (position, rotation, ORBIT_FOV)
             }
         };
-        let half_tangent = (fov / 2.0).tan();
+        let tan_half_fov = (fov / 2.0).tan();
         let lighting = self.lighting;
         let view = RenderView {
             position,
             rotation,
-            tan_half_fov: half_tangent,
+            tan_half_fov,
             magnification: 1.0,
             lighting,
             ..RenderView::default()
         };
         let mut frame = Frame { size, view, brightness: 1.0, ..Frame::default() };
-        frame.viewmodel.tan_half_fov = half_tangent;
+        frame.viewmodel.tan_half_fov = tan_half_fov;
         frame.overlay.pixels_per_point = 1.0;
         frame
     }
@@ -109,66 +111,74 @@ fn fit_transform(file: &GltfScene) -> Affine3A {
 }
 
 impl ModelViewerBuilder<'_> {
-    /// An instance can be scaled, turned and moved. Anything more goes into a copy of its mesh.
+    /// An instance can be scaled, rotated and translated. Shear and mirroring are baked into a copy
+    /// of its mesh.
     fn add(&mut self, mesh: usize, transform: Affine3A) {
-        let whole = Mat3::from(transform.matrix3);
-        let mirror = Mat3::from_diagonal(Vec3::new(whole.determinant().signum(), 1.0, 1.0));
-        let [x, y, z] = [0, 1, 2].map(|axis| whole.col(axis).normalize_or_zero());
-        let is_square = (x.cross(y).dot(z).abs() - 1.0).abs() < TOLERANCE * TOLERANCE;
-        let (baked, left) =
-            if is_square { (mirror, whole * mirror) } else { (whole, Mat3::IDENTITY) };
+        let linear = Mat3::from(transform.matrix3);
+        let mirror = Mat3::from_diagonal(Vec3::new(linear.determinant().signum(), 1.0, 1.0));
+        let [x, y, z] = [0, 1, 2].map(|axis| linear.col(axis).normalize_or_zero());
+        let is_orthogonal = (x.cross(y).dot(z).abs() - 1.0).abs() < TOLERANCE * TOLERANCE;
+        let (baked, remaining) =
+            if is_orthogonal { (mirror, linear * mirror) } else { (linear, Mat3::IDENTITY) };
 
-        let Self { file, styles, mesh_cache: made, scenery } = self;
-        let ids =
-            made.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(|| {
+        let Self { file, materials, mesh_cache, scenery } = self;
+        let ids = mesh_cache.entry((mesh, baked.to_cols_array().map(f32::to_bits))).or_insert_with(
+            || {
                 let name = format!("mesh {mesh}");
-                let mesh = file.meshes[mesh].iter().map(|it| {
-                    Mesh::with_one_lod(
+                let mut ids = Vec::new();
+                for primitive in &file.meshes[mesh] {
+                    let geometry =
+                        build_geometry(primitive, &file.materials[primitive.material], baked);
+                    let material = materials[primitive.material];
+                    ids.push(scenery.add_mesh(Mesh::with_one_lod(
                         &name,
                         GeometryCategory::Props,
-                        build_geometry(it, &file.materials[it.material], baked),
-                        styles[it.material],
-                    )
-                });
-                mesh.map(|it| scenery.add_mesh(it)).collect()
-            });
-        let transform = Affine3A::from_mat3_translation(left, transform.translation.into());
+                        geometry,
+                        material,
+                    )));
+                }
+                ids
+            },
+        );
+        let transform = Affine3A::from_mat3_translation(remaining, transform.translation.into());
         scenery.props.extend(ids.iter().map(|&id| MeshInstance::new(id, transform)));
     }
 }
 
 /// A double-sided surface gets a second set of triangles, which face the other way.
-fn build_geometry(primitive: &GltfPrimitive, finish: &Finish, baked: Mat3) -> MeshGeometry {
-    // The cofactors turn normals correctly even when the matrix is flat and has no inverse.
+fn build_geometry(primitive: &GltfPrimitive, material: &GltfMaterial, baked: Mat3) -> MeshGeometry {
+    // The cofactor matrix transforms normals correctly even when the matrix is singular.
     let [x, y, z] = [0, 1, 2].map(|axis| baked.col(axis));
     let handedness = if baked.determinant() < 0.0 { -1.0 } else { 1.0 };
     let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness;
-    let material = if finish.is_unlit { ShadingModel::Unlit } else { ShadingModel::Matte };
+    let shading = if material.is_unlit { ShadingModel::Unlit } else { ShadingModel::Matte };
     let mut vertices = Vec::new();
-    let mut places = Vec::new();
+    let mut uvs = Vec::new();
     let mut indices = Vec::new();
     // The back goes first, so that a closed, blended shape is drawn from its inside out.
-    for side in [-1.0, 1.0].into_iter().filter(|side| *side > 0.0 || finish.is_double_sided) {
+    let sides: &[f32] = if material.is_double_sided { &[-1.0, 1.0] } else { &[1.0] };
+    for &side in sides {
         let first = vertices.len() as u32;
         let order = if side * handedness > 0.0 { [0, 1, 2] } else { [0, 2, 1] };
         indices.extend(
-            primitive.indices.chunks(3).flat_map(|triangle| order.map(|it| first + triangle[it])),
+            primitive
+                .indices
+                .chunks(3)
+                .flat_map(|triangle| order.map(|index| first + triangle[index])),
         );
-        vertices.extend(primitive.vertices.iter().map(
-            |&GltfVertex { position, normal, color, .. }| {
-                let normal = (normals * normal * side).normalize_or(Vec3::Y);
-                let look = MeshVertex::new(
-                    normal,
-                    Srgb::from_linear(color.truncate()),
-                    material,
-                    finish.gloss,
-                );
-                look.at(baked * position, 1.0, 0.0).with_alpha(color.w)
-            },
-        ));
-        places.extend(
-            primitive.vertices.iter().filter(|_| !finish.material.is_plain()).map(|it| it.uvs),
-        );
+        for &GltfVertex { position, normal, color, .. } in &primitive.vertices {
+            let normal = (normals * normal * side).normalize_or(Vec3::Y);
+            let template = MeshVertex::new(
+                normal,
+                Srgb::from_linear(color.truncate()),
+                shading,
+                material.gloss,
+            );
+            vertices.push(template.at(baked * position, 1.0, 0.0).with_alpha(color.w));
+        }
+        if !material.material.is_plain() {
+            uvs.extend(primitive.vertices.iter().map(|vertex| vertex.uvs));
+        }
     }
-    MeshGeometry::indexed(vertices, places, indices)
+    MeshGeometry::indexed(vertices, uvs, indices)
 }

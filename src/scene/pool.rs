@@ -1,14 +1,16 @@
+//! A fixed-size ring of short-lived effects.
+
 use crate::profile::EffectPoolStats;
 
-/// Short-lived things, in room that is allocated once. A full pool reuses its oldest entry.
+/// The storage is allocated once, and a full pool reuses its oldest entry.
 pub struct EffectPool<T> {
     name: &'static str,
-    /// Each with the time of its birth, in seconds.
+    /// Each effect, with the time at which it was added, in seconds.
     entries: Vec<(f64, T)>,
     capacity: usize,
     lifetime: f32,
     next: usize,
-    /// How many were cut short to make room.
+    /// The number of effects that were cut short to make room.
     reused: u32,
 }
 
@@ -17,20 +19,22 @@ impl<T> EffectPool<T> {
         Self { name, entries: Vec::with_capacity(capacity), capacity, lifetime, next: 0, reused: 0 }
     }
 
-    pub fn add(&mut self, now: f64, thing: T) {
+    pub fn add(&mut self, now: f64, effect: T) {
         match self.entries.get_mut(self.next) {
             Some(oldest) => {
-                self.reused += u32::from(((now - oldest.0) as f32) < self.lifetime);
-                *oldest = (now, thing);
+                if ((now - oldest.0) as f32) < self.lifetime {
+                    self.reused += 1;
+                }
+                *oldest = (now, effect);
             }
-            None => self.entries.push((now, thing)),
+            None => self.entries.push((now, effect)),
         }
         self.next = (self.next + 1) % self.capacity;
     }
 
-    /// Each with its age.
+    /// Yields each live effect with its age in seconds.
     pub fn alive(&self, now: f64) -> impl Iterator<Item = (f32, &T)> {
-        let aged = self.entries.iter().map(move |(born, thing)| ((now - born) as f32, thing));
+        let aged = self.entries.iter().map(move |(born, effect)| ((now - born) as f32, effect));
         aged.filter(|(age, _)| (0.0..self.lifetime).contains(age))
     }
 
@@ -50,8 +54,9 @@ mod tests {
         for (second, name) in (0..).zip("abcd".chars()) {
             pool.add(f64::from(second), name);
         }
-        let alive =
-            |pool: &EffectPool<char>, now| pool.alive(now).map(|(_, it)| *it).collect::<String>();
+        let alive = |pool: &EffectPool<char>, now| {
+            pool.alive(now).map(|(_, letter)| *letter).collect::<String>()
+        };
         assert_eq!([alive(&pool, 3.0), alive(&pool, 5.0)], ["dbc", "dc"]);
         pool.add(5.0, 'e');
         assert_eq!(

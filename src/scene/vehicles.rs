@@ -4,21 +4,22 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{FrameContext, ModelCatalog, entities, lamps};
+use super::{FrameContext, ModelCatalog, lamps};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
 use crate::render::{EffectSprite, EnvironmentLighting, Frame, MeshInstance, SpriteShape};
 use crate::sim::{PlayerFigure, Vehicle, VehicleId, VehicleSeat, wheel_rise};
 
 const WRECK_TINT: Vec3 = Vec3::splat(0.07);
-/// Of one that is cold, and more with its engine on.
-const HEAT: [f32; 2] = [0.15, 0.6];
-/// Metres. Further off, no wheel follows the ground.
+const COLD_HEAT: f32 = 0.15;
+const RUNNING_HEAT: f32 = 0.6;
+/// Wheels follow the ground only within this many metres of the camera.
 const SUSPENSION_DISTANCE: f32 = 60.0;
-/// Degrees of the steering wheel for each of the road wheels'.
+/// The steering wheel turns this many degrees for each degree of the road wheels.
 const STEERING_RATIO: f32 = 3.5;
-/// Below these shares of its health it smokes, and burns.
-const SMOKING: [f32; 2] = [0.5, 0.2];
+/// A vehicle smokes, and then burns, below these shares of its health.
+const SMOKING_HEALTH: f32 = 0.5;
+const BURNING_HEALTH: f32 = 0.2;
 const PUFFS: u8 = 10;
 const PUFF_SECONDS: f64 = 1.8;
 const FIRE: Vec4 = Vec4::new(3.0, 1.0, 0.2, 0.0);
@@ -34,13 +35,17 @@ pub fn add_to_frame(
     let light = daylight.sky_light + daylight.key_light * 0.6;
     for (id, vehicle) in context.client.vehicles(context.blend) {
         let Some(def) = context.client.content.vehicle(vehicle.kind) else { continue };
-        let place = vehicle.chassis.transform();
-        let shade = entities::baked_shade(vehicle.chassis.position, context);
+        let transform = vehicle.chassis.transform();
+        let shade = context.baked_shade(vehicle.chassis.position);
         let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
-        let heat = HEAT[usize::from(vehicle.is_running)];
-        let mut draw = |model: &str, at: Affine3A| {
+        let heat = if vehicle.is_running { RUNNING_HEAT } else { COLD_HEAT };
+        let mut draw = |model: &str, local: Affine3A| {
             frame.dynamic_instances.extend(
-                catalog.instances(model, place * at).map(|it| MeshInstance { tint, heat, ..it }),
+                catalog.instances(model, transform * local).map(|instance| MeshInstance {
+                    tint,
+                    heat,
+                    ..instance
+                }),
             );
         };
         draw(&def.model, Affine3A::IDENTITY);
@@ -48,11 +53,11 @@ pub fn add_to_frame(
         add_moving_parts(id, &vehicle, def, context, &mut draw);
         let Some(model) = catalog.model(&def.model) else { continue };
         if vehicle.is_running {
-            lamps::add_headlights(&model.attachments.lamps, place, daylight.night, frame);
+            lamps::add_headlights(&model.attachments.lamps, transform, daylight.night, frame);
         }
         add_smoke(
             &vehicle,
-            place.transform_point3(def.hull[0].center() + Vec3::new(0.0, 0.5, -1.3)),
+            transform.transform_point3(def.hull[0].center() + Vec3::new(0.0, 0.5, -1.3)),
             context.seconds,
             light,
             frame,
@@ -76,9 +81,9 @@ fn add_wheels(
         } else {
             0.0
         };
-        let turn = yaw_rotation(vehicle.steering * f32::from(hub.z < 0.0))
-            * Quat::from_rotation_x(-vehicle.laps.x * TAU);
-        draw(model, Affine3A::from_rotation_translation(turn, hub + Vec3::Y * rise));
+        let steering = if hub.z < 0.0 { vehicle.steering } else { 0.0 };
+        let rotation = yaw_rotation(steering) * Quat::from_rotation_x(-vehicle.laps.x * TAU);
+        draw(model, Affine3A::from_rotation_translation(rotation, hub + Vec3::Y * rise));
     }
 }
 
@@ -90,66 +95,67 @@ fn add_moving_parts(
     draw: &mut impl FnMut(&str, Affine3A),
 ) {
     let point = |name: &str| {
-        context.client.content.models.get(&def.model).map_or(Vec3::ZERO, |it| it.point(name))
+        context.client.content.models.get(&def.model).map_or(Vec3::ZERO, |model| model.point(name))
     };
-    for rotor in def.rotors.iter().filter(|_| !vehicle.is_wreck()) {
-        let turn = Quat::from_scaled_axis(rotor.spin * vehicle.laps.y * TAU);
-        draw(&rotor.model, Affine3A::from_rotation_translation(turn, point(&rotor.point)));
+    if !vehicle.is_wreck() {
+        for rotor in &def.rotors {
+            let rotation = Quat::from_scaled_axis(rotor.spin * vehicle.laps.y * TAU);
+            draw(&rotor.model, Affine3A::from_rotation_translation(rotation, point(&rotor.point)));
+        }
     }
     if let Some(model) = &def.steering_wheel {
-        let turn = Quat::from_rotation_x(-0.3)
+        let rotation = Quat::from_rotation_x(-0.3)
             * Quat::from_rotation_z(-(vehicle.steering * STEERING_RATIO).to_radians());
-        draw(model, Affine3A::from_rotation_translation(turn, point("steering")));
+        draw(model, Affine3A::from_rotation_translation(rotation, point("steering")));
     }
     if let Some(turret) = &def.turret {
         let seat = Some(VehicleSeat { vehicle: id, index: turret.seat - 1 });
-        let others = context.client.remote_players(context.blend).map(|it| it.1);
-        let gunner =
-            [entities::local_figure(context)].into_iter().chain(others).find(|it| it.seat == seat);
-        let [base, barrel] = turret_transforms(def, gunner.map_or(ViewAngles::NORTH, |it| it.look))
-            .unwrap_or_default();
+        let others = context.client.remote_players(context.blend).map(|(_, figure)| figure);
+        let gunner = std::iter::once(context.local_figure())
+            .chain(others)
+            .find(|figure| figure.seat == seat);
+        let [base, barrel] =
+            turret_transforms(def, gunner.map_or(ViewAngles::NORTH, |gunner| gunner.look))
+                .unwrap_or_default();
         draw(&turret.base, base);
         draw(&turret.barrel, barrel);
     }
 }
 
-/// Of a turret's base and its barrel, on the vehicle.
+/// Returns the transforms of a turret's base and its barrel, in the vehicle's space.
 fn turret_transforms(def: &VehicleDef, look: ViewAngles) -> Option<[Affine3A; 2]> {
     let turret = def.turret.as_ref()?;
     let base = Affine3A::from_rotation_translation(
         yaw_rotation(look.yaw),
         *def.seats.get(usize::from(turret.seat - 1))?,
     );
-    Some([
-        base,
-        base * Affine3A::from_rotation_translation(
-            ViewAngles { yaw: 0.0, ..look }.rotation(),
-            turret.pivot,
-        ),
-    ])
+    let pitch = ViewAngles { yaw: 0.0, ..look }.rotation();
+    Some([base, base * Affine3A::from_rotation_translation(pitch, turret.pivot)])
 }
 
-/// Of the turret that `gunner` works.
+/// Returns the world position of the muzzle of the turret that `gunner` operates.
 pub fn turret_muzzle_position(gunner: &PlayerFigure, context: &FrameContext) -> Option<Vec3> {
     let vehicle = context.client.vehicle(gunner.seat?.vehicle, context.blend)?;
     let content = &context.client.content;
     let def = content.vehicle(vehicle.kind)?;
     let tip = content.models.get(&def.turret.as_ref()?.barrel)?.point("muzzle");
-    Some(
-        (vehicle.chassis.transform() * turret_transforms(def, gunner.look)?[1])
-            .transform_point3(tip),
-    )
+    let [_, barrel] = turret_transforms(def, gunner.look)?;
+    Some((vehicle.chassis.transform() * barrel).transform_point3(tip))
 }
 
-/// For one of several that follow each other for ever: how far through its life it is, and its own luck.
-fn looping_particle(seconds: f64, life: f64, index: u8, count: u8) -> (f32, Rng) {
-    let lives = seconds / life + f64::from(index) / f64::from(count);
-    (lives.fract() as f32, Rng::keyed(&[index.into(), lives as u64]))
+/// Returns the age, from 0 to 1, and the generator of one of `count` particles that respawn for
+/// ever.
+fn looping_particle(seconds: f64, lifetime: f64, index: u8, count: u8) -> (f32, Rng) {
+    let cycles = seconds / lifetime + f64::from(index) / f64::from(count);
+    (cycles.fract() as f32, Rng::keyed(&[index.into(), cycles as u64]))
 }
 
 fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut Frame) {
-    let is_burning = vehicle.health < SMOKING[1];
-    for index in (0..PUFFS).filter(|_| vehicle.health < SMOKING[0]) {
+    if vehicle.health >= SMOKING_HEALTH {
+        return;
+    }
+    let is_burning = vehicle.health < BURNING_HEALTH;
+    for index in 0..PUFFS {
         let (age, mut rng) = looping_particle(seconds, PUFF_SECONDS, index, PUFFS);
         let drift = Vec3::new(rng.signed(), 4.5, rng.signed()) - vehicle.chassis.velocity * 0.5;
         let opacity = 0.6 * smoothstep(0.0, 0.1, age) * (1.0 - age);
@@ -168,35 +174,34 @@ fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &m
             heat: 1.0,
             ..puff
         };
-        frame.sprites.extend([puff].into_iter().chain(is_burning.then_some(flame)));
+        frame.sprites.push(puff);
+        if is_burning {
+            frame.sprites.push(flame);
+        }
     }
 }
 
-/// They pass round the edge of the view, along the line of flight.
-fn add_wind_streaks(context: &FrameContext, light: Vec3, frame: &mut Frame) -> Option<()> {
-    let view = Some(&context.camera).filter(|it| it.wind > 0.0)?;
-    let way = context
-        .client
-        .interpolated_pawn(context.blend)
-        .ride?
-        .vehicle
-        .chassis
-        .velocity
-        .try_normalize()?;
+/// The streaks pass round the edge of the view, along the line of flight.
+fn add_wind_streaks(context: &FrameContext, light: Vec3, frame: &mut Frame) {
+    let view = &context.camera;
+    if view.wind <= 0.0 {
+        return;
+    }
+    let Some(ride) = context.client.interpolated_pawn(context.blend).ride else { return };
+    let Some(direction) = ride.vehicle.chassis.velocity.try_normalize() else { return };
     for index in 0..STREAKS {
         let (age, mut rng) = looping_particle(context.seconds, STREAK_SECONDS, index, STREAKS);
-        let aside = Quat::from_axis_angle(way, rng.unit() * TAU)
-            * way.any_orthonormal_vector()
+        let aside = Quat::from_axis_angle(direction, rng.unit() * TAU)
+            * direction.any_orthonormal_vector()
             * rng.between(3.0, 6.0);
-        let position = view.viewpoint.position + aside + way * (11.0 - 12.0 * age);
+        let position = view.viewpoint.position + aside + direction * (11.0 - 12.0 * age);
         let color = (light * 0.5 * view.wind * smoothstep(0.0, 0.4, age)).extend(0.0);
         frame.sprites.push(EffectSprite {
-            shape: SpriteShape::Streak { tail: position + way * 2.5 },
+            shape: SpriteShape::Streak { tail: position + direction * 2.5 },
             position,
             radius: 0.012,
             color,
             heat: 0.0,
         });
     }
-    Some(())
 }

@@ -1,4 +1,4 @@
-//! What each kind of vision does to a view: first to its light, and then to its picture.
+//! Applies night vision and thermal sights to a view: first to its lighting, and then to its image.
 
 use glam::Vec3;
 
@@ -6,15 +6,15 @@ use crate::content::{VisionEffect, VisionEffectKind};
 use crate::render::{EnvironmentLighting, ImageIntensifier};
 
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
-/// The near infrared of the night sky, which a tube sees and an eye does not.
+/// An intensifier tube sees the night sky's near infrared, which an eye does not.
 const SKY_INFRARED: f32 = 0.022;
 const GROUND_INFRARED: f32 = 0.012;
-/// From the moon's side, which gives shapes their form.
+/// This infrared comes from the moon's direction, which gives shapes their form.
 const KEY_INFRARED: f32 = 0.05;
 /// Skin and dyed cloth are pale in the near infrared, whatever their colour.
 const BODY_INFRARED: f32 = 0.04;
 const HAZE_INFRARED: f32 = 0.002;
-/// The density, for each metre, at a vision's fog of 1.
+/// The fog has this density per metre when a vision effect's `fog` is 1.
 const MAX_FOG_DENSITY: f32 = 0.006;
 /// To a thermal sight the open sky is the coldest thing there is.
 const COLD_SKY: f32 = 0.006;
@@ -46,7 +46,7 @@ pub fn lighting(vision: VisionEffect, daylight: EnvironmentLighting) -> Environm
     }
 }
 
-/// A headlamp is a light, and has none.
+/// Returns `None` for a headlamp, which is only a light.
 pub fn intensifier(vision: VisionEffect, has_rim: bool) -> Option<ImageIntensifier> {
     let (gain, grain, grain_size, glow) = match vision.kind {
         VisionEffectKind::Military => (6.0, 0.16, 1.0, 0.5),
@@ -54,7 +54,7 @@ pub fn intensifier(vision: VisionEffect, has_rim: bool) -> Option<ImageIntensifi
         VisionEffectKind::Thermal => (1.5, 0.04, 2.0, 0.25),
         VisionEffectKind::Headlamp => return None,
     };
-    // The colour gives the hue alone. Brightness is the gain's to decide.
+    // The colour gives only the hue, and the gain sets the brightness.
     let color = vision.color.to_linear();
     let tint = color / color.dot(LUMINANCE).max(f32::EPSILON);
     Some(ImageIntensifier { tint, gain, grain, grain_size, glow, has_rim })

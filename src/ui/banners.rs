@@ -1,4 +1,4 @@
-//! Banners: why the world has stopped, and that its edge is near.
+//! Warning banners for a lost connection and for the edge of the map.
 
 use egui::{Align2, vec2};
 
@@ -6,7 +6,7 @@ use crate::client::{Client, LinkState};
 use crate::sim::WARNING_ALTITUDE;
 use crate::ui::theme::{ALARM, MUTED, PADDING, UiPen, text_font};
 
-/// The banner's place, as a share of the screen's height. It leaves the compass and the crosshair clear.
+/// A banner is this share of the way down the screen, clear of the compass and the crosshair.
 const HEIGHT_SHARE: f32 = 0.27;
 
 pub fn draw_outage(pen: &UiPen, client: &Client) {
@@ -16,8 +16,7 @@ pub fn draw_outage(pen: &UiPen, client: &Client) {
         LinkState::Rejoining => "hud.rejoining",
     };
     let title = pen.translate("hud.interrupted");
-    let detail =
-        pen.localizer.language.format(detail, &[("seconds", &client.silence.as_secs().max(1))]);
+    let detail = pen.format(detail, &[("seconds", &client.silence.as_secs().max(1))]);
     draw_banner(pen, title, &detail);
 }
 

@@ -1,4 +1,4 @@
-//! Being hurt and being dead: red edges, the way that harm came from, and the way back.
+//! The damage vignette, the damage direction indicators, and the death screen.
 
 use egui::{Align2, Color32, Mesh, Rect, vec2};
 use glam::Vec3;
@@ -14,19 +14,19 @@ const ARC_SECONDS: f32 = 1.8;
 const ARC_RADIUS: f32 = 96.0;
 const ARC_DEGREES: f32 = 40.0;
 const BLOOD: Color32 = Color32::from_rgb(150, 16, 12);
-/// Below this share of their health, a player's edges stay red.
+/// The vignette stays red below this share of the player's health.
 const LOW_HEALTH_SHARE: f32 = 0.3;
 const MAX_HITS: usize = 6;
 
 #[derive(Default)]
 pub struct DamageOverlay {
-    /// Each with the time when it happened.
+    /// Each hit with its time in seconds, newest first.
     recent_hits: Vec<(f64, DamageInfo)>,
     death_cause: Option<DamageCause>,
 }
 
 impl DamageOverlay {
-    /// For the local player's own events.
+    /// Takes only the local player's own events.
     pub fn on_event(&mut self, event: &GameEvent, now: f64) {
         match *event {
             GameEvent::Hurt { harm, .. } => {
@@ -42,8 +42,8 @@ impl DamageOverlay {
     pub fn draw(&self, pen: &UiPen, context: &FrameContext) {
         let vitals = context.client.pawn().vitals;
         let mut redness = 0.5 * smoothstep(LOW_HEALTH_SHARE, 0.0, vitals.health / FULL_HEALTH);
-        for (since, harm) in &self.recent_hits {
-            let age = (context.seconds - since) as f32;
+        for (time, harm) in &self.recent_hits {
+            let age = (context.seconds - time) as f32;
             if !context.settings.camera.reduced_flashes {
                 redness +=
                     (0.25 + harm.amount / FULL_HEALTH) * smoothstep(VIGNETTE_SECONDS, 0.0, age);
@@ -69,7 +69,7 @@ impl DamageOverlay {
             text_font(30.0),
             TEXT,
         );
-        let why = match self.death_cause {
+        let cause_text = match self.death_cause {
             Some(DamageCause::Shot(_)) => "hud.by_shot",
             Some(DamageCause::Melee(_)) => "hud.by_blow",
             Some(DamageCause::Explosion(_)) => "hud.by_blast",
@@ -84,11 +84,11 @@ impl DamageOverlay {
             .death_cause
             .and_then(DamageCause::attacker)
             .filter(|id| *id != context.client.id());
-        let why = match killer.and_then(|id| context.client.name_of(id)) {
-            Some(name) => pen.localizer.language.format("hud.killed_by", &[("name", &name)]),
-            None => pen.translate(why).to_owned(),
+        let cause_text = match killer.and_then(|id| context.client.name_of(id)) {
+            Some(name) => pen.format("hud.killed_by", &[("name", &name)]),
+            None => pen.translate(cause_text).to_owned(),
         };
-        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &why, text_font(15.0), MUTED);
+        pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &cause_text, text_font(15.0), MUTED);
         let at = at + vec2(0.0, 66.0);
         let wait = RESPAWN_TICKS[0].saturating_sub(ticks);
         if wait == 0 {
@@ -100,13 +100,14 @@ impl DamageOverlay {
             );
         } else {
             let seconds = wait.div_ceil(TICKS_PER_SECOND);
-            let text = pen.localizer.language.format("hud.respawn_in", &[("seconds", &seconds)]);
+            let text = pen.format("hud.respawn_in", &[("seconds", &seconds)]);
             pen.label(at, Align2::CENTER_CENTER, &text);
         }
     }
 }
 
-/// Round the crosshair, with ahead at the top. Harm from straight above or below has none.
+/// Draws an arc round the crosshair, with ahead at the top. Damage from straight above or below has
+/// none.
 fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, context: &FrameContext) {
     let from = yaw_rotation(context.camera.look.yaw).inverse() * -harm.direction.with_y(0.0);
     if from != Vec3::ZERO && pen.painter.opacity() > 0.0 {
@@ -116,7 +117,7 @@ fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, context: &FrameContext)
     }
 }
 
-/// `color` at the screen's corners, fading to nothing well inside.
+/// The vignette has `color` at the screen's corners, and fades to nothing well inside.
 fn draw_vignette(pen: &UiPen, color: Color32) {
     const SIDES: u16 = 24;
     if color.a() == 0 {
@@ -128,7 +129,8 @@ fn draw_vignette(pen: &UiPen, color: Color32) {
         for (reach, color) in [(0.34, Color32::TRANSPARENT), (0.72, color)] {
             mesh.colored_vertex(pen.screen.center() + spoke * pen.screen.size() * reach, color);
         }
-        let [inner, next] = [side, (side + 1) % SIDES].map(|it| 2 * u32::from(it));
+        let inner = 2 * u32::from(side);
+        let next = 2 * u32::from((side + 1) % SIDES);
         mesh.indices.extend([inner, inner + 1, next + 1, inner, next + 1, next]);
     }
     pen.painter.add(mesh);

@@ -1,4 +1,4 @@
-//! What shows for a moment: hit marks, notices, and the flash of a headlamp's switch.
+//! Short-lived feedback: hit markers, notices, and the flash of a headlamp's switch.
 
 use egui::{Align2, Color32, vec2};
 use glam::Vec3Swizzles;
@@ -19,59 +19,64 @@ const EVENING: std::ops::Range<TimeOfDay> = TimeOfDay::at(17, 30)..TimeOfDay::at
 
 #[derive(Default)]
 pub struct HudFeedback {
-    /// Each with the time when it happened.
+    /// Each `f64` here is the time of the event, in seconds.
     last_hit: Option<(f64, TraceHit)>,
     notices: Vec<(f64, String)>,
     last_flash: Option<f64>,
     last_kill: Option<f64>,
     recent_xp: Option<(f64, u32)>,
     was_evening: bool,
-    /// The site that the player is in, and whether they are safe there.
-    whereabouts: (Option<String>, bool),
+    /// The name of the site that the player is in.
+    site: Option<String>,
+    was_in_safezone: bool,
     invited_by: Option<PlayerId>,
 }
 
 impl HudFeedback {
     pub fn announce(&mut self, mut text: String, now: f64) {
-        // Errors are written to follow a colon.
-        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        // Error messages start in lower case, because they are written to follow a colon.
+        if let Some(initial) = text.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
         if self.notices.len() == MAX_NOTICES {
             self.notices.remove(0);
         }
         self.notices.push((now, text));
     }
 
-    /// Names a site or a safezone as the player enters it, and tells of an invitation.
+    /// Announces an invitation, the evening, and a site or a safezone that the player enters.
     pub fn update(&mut self, context: &FrameContext, language: &StringTable) {
         let map = &context.client.space.layout.map;
         let feet = context.client.pawn().motion.position;
         let site = map.site_at(feet.xz()).map(|site| &site.name);
         let is_safe = map.is_in_safezone(feet);
         let host = context.client.group.invited_by;
-        if let Some(name) =
-            host.filter(|_| self.invited_by != host).and_then(|id| context.client.name_of(id))
+        if host != self.invited_by
+            && let Some(name) = host.and_then(|id| context.client.name_of(id))
         {
             self.announce(language.format("hud.invited", &[("name", &name)]), context.seconds);
         }
         self.invited_by = host;
         let is_evening = map.survival && EVENING.contains(&context.client.time());
-        if !std::mem::replace(&mut self.was_evening, is_evening) && is_evening {
+        if is_evening && !self.was_evening {
             self.announce(language.text("hud.evening").to_owned(), context.seconds);
         }
-        if site != self.whereabouts.0.as_ref() {
-            self.whereabouts.0 = site.cloned();
+        self.was_evening = is_evening;
+        if site != self.site.as_ref() {
+            self.site = site.cloned();
             if let Some(name) = site {
                 self.announce(name.clone(), context.seconds);
             }
         }
-        if !std::mem::replace(&mut self.whereabouts.1, is_safe) && is_safe {
+        if is_safe && !self.was_in_safezone {
             let forfeits = map.survival && is_night(context.client.time());
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
             self.announce(language.text(key).to_owned(), context.seconds);
         }
+        self.was_in_safezone = is_safe;
     }
 
-    /// For the local player's own events.
+    /// Takes only the local player's own events.
     pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext, language: &StringTable) {
         let content = &context.client.content;
         let now = context.seconds;
@@ -139,7 +144,7 @@ impl HudFeedback {
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),
             GameEvent::GarmentDamaged { slot, quality: 0, .. } => {
                 if let Some(item) =
-                    context.client.kit.wardrobe.worn(*slot).and_then(|it| content.item(it.guid))
+                    context.client.kit.wardrobe.worn(*slot).and_then(|worn| content.item(worn.guid))
                 {
                     self.announce(language.format("hud.worn_out", &[("item", &item.name)]), now);
                 }
@@ -158,26 +163,30 @@ impl HudFeedback {
         }
     }
 
-    /// For the dead, notices keep above the panel that tells of the death.
+    /// While the player is dead, notices are drawn above the death panel.
     pub fn draw(&self, pen: &UiPen, now: f64, is_dead: bool) {
-        let foot = if is_dead { 180.0 } else { 84.0 };
-        let left =
+        let bottom_offset = if is_dead { 180.0 } else { 84.0 };
+        let opacity =
             |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
         if let Some(since) = self.last_flash {
             let glare = Color32::from_rgba_unmultiplied(245, 223, 147, 40);
-            pen.faded(left(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
+            pen.faded(opacity(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
         }
         if let Some((since, hit)) = self.last_hit {
             let color = if hit.struck == HitSurface::Body(HitZone::Head) { ACCENT } else { TEXT };
-            draw_hit_marker(&pen.faded(left(since, HIT_MARKER_SECONDS)), [8.0, 14.0], color);
-            draw_hit_label(&pen.faded(left(since, LABEL_SECONDS)), &hit);
+            draw_hit_marker(&pen.faded(opacity(since, HIT_MARKER_SECONDS)), [8.0, 14.0], color);
+            draw_hit_label(&pen.faded(opacity(since, LABEL_SECONDS)), &hit);
         }
         if let Some(since) = self.last_kill {
-            draw_hit_marker(&pen.faded(left(since, 2.0 * HIT_MARKER_SECONDS)), [8.0, 21.0], ALARM);
+            draw_hit_marker(
+                &pen.faded(opacity(since, 2.0 * HIT_MARKER_SECONDS)),
+                [8.0, 21.0],
+                ALARM,
+            );
         }
         if let Some((since, xp)) = self.recent_xp {
-            let text = pen.localizer.language.format("hud.earned", &[("xp", &xp)]);
-            pen.faded(left(since, LABEL_SECONDS)).text(
+            let text = pen.format("hud.earned", &[("xp", &xp)]);
+            pen.faded(opacity(since, LABEL_SECONDS)).text(
                 pen.screen.center() + vec2(26.0, -22.0),
                 Align2::LEFT_CENTER,
                 &text,
@@ -186,17 +195,17 @@ impl HudFeedback {
             );
         }
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
-            let pen = pen.faded(left(*since, NOTICE_SECONDS));
-            let at = pen.screen.center_bottom() - vec2(0.0, foot + 32.0 * row as f32);
+            let pen = pen.faded(opacity(*since, NOTICE_SECONDS));
+            let at = pen.screen.center_bottom() - vec2(0.0, bottom_offset + 32.0 * row as f32);
             pen.label(at, Align2::CENTER_CENTER, text);
         }
     }
 }
 
-/// Its arms run between two distances from the centre.
+/// The marker's arms run between the two distances from the centre in `span`.
 fn draw_hit_marker(pen: &UiPen, span: [f32; 2], color: Color32) {
     for arm in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
-        pen.line(span.map(|out| pen.screen.center() + arm * out), 1.8, color);
+        pen.line(span.map(|distance| pen.screen.center() + arm * distance), 1.8, color);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A newcomer's first steps, ticked off as they are done. Then the keys.
+//! The guide panel: a newcomer's first steps, ticked off as they are done, and then the keys.
 
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
 
@@ -10,8 +10,8 @@ use crate::settings::{BindableAction, InputKey, QualityTier};
 use crate::sim::{GameEvent, GameMode, HitSurface, Stance};
 
 const WIDTH: f32 = 268.0;
-const ROW: f32 = 21.0;
-/// The 300 m plate, from anywhere on the firing line.
+const ROW_HEIGHT: f32 = 21.0;
+/// A plate beyond this distance is the 300 m one, from anywhere on the firing line.
 const FAR_PLATE_METRES: f32 = 280.0;
 const DAYTIME: std::ops::Range<TimeOfDay> = TimeOfDay::at(4, 30)..TimeOfDay::at(19, 30);
 
@@ -27,7 +27,7 @@ enum TutorialStep {
     Profiler,
 }
 
-/// Each with the key of its text.
+/// Each step, with its language key and the action that its hint names.
 const STEPS: [(TutorialStep, &str, BindableAction); 8] = [
     (TutorialStep::Rifle, "guide.rifle", BindableAction::Use),
     (TutorialStep::Scope, "guide.scope", BindableAction::Aim),
@@ -77,7 +77,7 @@ const KEYS: &[(&[BindableAction], &str)] = &[
     (&[BindableAction::Guide], "guide.hide"),
 ];
 
-/// These would be cheating in survival.
+/// These keys would be cheating in survival.
 const RANGE_KEYS: &[(&[BindableAction], &str)] =
     &[(&[BindableAction::CameraFly], "guide.fly"), (&[BindableAction::NextTime], "guide.time")];
 
@@ -119,7 +119,7 @@ impl TutorialGuide {
         self.complete_if(TutorialStep::Profiler, shows_profiler);
     }
 
-    /// Those of the range. Survival has goals of its own.
+    /// Only the range has steps. Survival has goals of its own.
     fn rows<'a>(
         &self,
         context: &FrameContext<'a>,
@@ -127,10 +127,10 @@ impl TutorialGuide {
     ) -> Vec<TutorialRow<'a>> {
         let steps = STEPS.iter().filter(|_| context.client.arena.mode == GameMode::Range);
         let row =
-            |&(step, text, control): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
+            |&(step, text, action): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
                 is_done: self.done[step as usize],
                 text: localizer.language.text(text),
-                hint: localizer.binding_name(control).unwrap_or_default(),
+                hint: localizer.binding_name(action).unwrap_or_default(),
             };
         steps.map(row).collect()
     }
@@ -140,16 +140,16 @@ impl TutorialGuide {
     }
 
     pub fn draw(&self, pen: &UiPen, context: &FrameContext, has_clock: bool) {
-        let goals = self.rows(context, pen.localizer);
+        let steps = self.rows(context, pen.localizer);
         let keys = key_hints(pen.localizer, context);
-        let rows = (1 + goals.len() + keys.len().div_ceil(2)) as f32;
+        let rows = (1 + steps.len() + keys.len().div_ceil(2)) as f32;
         let panel = Rect::from_min_size(
             pen.screen.min + Vec2::splat(MARGIN),
-            vec2(WIDTH, rows * ROW + 2.5 * PADDING),
+            vec2(WIDTH, rows * ROW_HEIGHT + 2.5 * PADDING),
         );
         pen.panel(panel);
         let inner = WIDTH - 2.0 * PADDING;
-        let mut at = panel.min + vec2(PADDING, PADDING + ROW / 2.0 - 3.0);
+        let mut at = panel.min + vec2(PADDING, PADDING + ROW_HEIGHT / 2.0 - 3.0);
         pen.text(
             at,
             Align2::LEFT_CENTER,
@@ -161,8 +161,8 @@ impl TutorialGuide {
             let time = context.client.time().to_string();
             pen.text(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &time, mono_font(12.0), MUTED);
         }
-        for TutorialRow { is_done, text, hint } in goals {
-            at.y += ROW;
+        for TutorialRow { is_done, text, hint } in steps {
+            at.y += ROW_HEIGHT;
             draw_checkbox(pen, at + vec2(5.0, 0.0), is_done);
             pen.text(
                 at + vec2(18.0, 0.0),
@@ -181,7 +181,7 @@ impl TutorialGuide {
 
 fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
     for row in keys.chunks(2) {
-        at.y += ROW;
+        at.y += ROW_HEIGHT;
         for ((key, text), x) in row.iter().zip([0.0, WIDTH / 2.0 - PADDING]) {
             let cap = pen.key_cap(at + vec2(x, 0.0), Align2::LEFT_CENTER, key);
             pen.text(
@@ -195,7 +195,7 @@ fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
     }
 }
 
-/// Each key's name, and what it does.
+/// Returns each key's name, and what it does.
 fn key_hints<'a>(localizer: Localizer<'a>, context: &FrameContext) -> Vec<(String, &'a str)> {
     let more = if context.client.space.layout.map.survival { &[] } else { RANGE_KEYS };
     let menu = (

@@ -1,3 +1,5 @@
+//! The loading screen.
+
 use egui::{Align2, Color32, Rect, vec2};
 
 use super::theme::{ACCENT, MUTED, TEXT, UiPen, mono_font, text_font};

@@ -1,9 +1,9 @@
-//! How the interface words things: the language, and the names of the player's keys.
+//! Translated text, and the names of the player's keys.
 
 use crate::content::StringTable;
 use crate::settings::{BindableAction, InputKey, KeyBinding, KeyBindings};
 
-/// Whose buttons the hints name.
+/// The device whose buttons the hints name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputDeviceKind {
     #[default]
@@ -11,6 +11,7 @@ pub enum InputDeviceKind {
     Gamepad,
 }
 
+/// Translates text, and names keys for the device in use.
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {
     pub language: &'a StringTable,
@@ -25,29 +26,30 @@ impl<'a> Localizer<'a> {
         self.language.find(&format!("key.{code}")).or_else(plain).unwrap_or(&code).to_owned()
     }
 
-    /// The key of `control` on the device in use, if it has one there.
-    pub fn binding_name(&self, control: BindableAction) -> Option<String> {
-        let (desk, pad) = self.bindings[control].0.split_at(KeyBinding::PAD_SLOT);
-        let slots = if self.device == InputDeviceKind::Gamepad { pad } else { desk };
+    /// Returns the name of the key that is bound to `action` on the device in use, if there is one.
+    pub fn binding_name(&self, action: BindableAction) -> Option<String> {
+        let (keyboard, pad) = self.bindings[action].0.split_at(KeyBinding::PAD_SLOT);
+        let slots = if self.device == InputDeviceKind::Gamepad { pad } else { keyboard };
         let key = *slots.iter().flatten().next()?;
-        Some(match control.needs_shift() && !key.is_gamepad() {
-            true => format!("{}+{}", self.key_name(InputKey::ShiftLeft), self.key_name(key)),
-            false => self.key_name(key),
-        })
+        if action.needs_shift() && !key.is_gamepad() {
+            Some(format!("{}+{}", self.key_name(InputKey::ShiftLeft), self.key_name(key)))
+        } else {
+            Some(self.key_name(key))
+        }
     }
 
-    /// For each row of controls and the key of a text: their keys' names, and the text. Those that
-    /// the device in use has no key for are left out.
+    /// Turns rows of actions and language keys into key names and text. A row is left out if the
+    /// device in use has no key for one of its actions.
     pub fn key_hints(&self, rows: &[(&[BindableAction], &'a str)]) -> Vec<(String, &'a str)> {
-        let bound = rows.iter().filter_map(|(controls, text)| {
+        let bound = rows.iter().filter_map(|(actions, text)| {
             let names: Option<Vec<String>> =
-                controls.iter().map(|it| self.binding_name(*it)).collect();
+                actions.iter().map(|action| self.binding_name(*action)).collect();
             Some((names?.join(" "), self.language.text(text)))
         });
         bound.collect()
     }
 
-    /// For a key that cannot be rebound.
+    /// Names a key that cannot be rebound.
     pub fn fixed_key_name(&self, keyboard: InputKey, gamepad: InputKey) -> String {
         self.key_name(if self.device == InputDeviceKind::Gamepad { gamepad } else { keyboard })
     }

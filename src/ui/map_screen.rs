@@ -1,44 +1,48 @@
-//! The map screen: the land in relief, its places, and where the player, their group and their base are.
+//! The map screen: the terrain in relief, its sites, and the positions of the player, their group
+//! and their base.
 
 use egui::{
-    Align2, Color32, ColorImage, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, pos2,
-    vec2,
+    Align2, Color32, ColorImage, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, vec2,
 };
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::hud::death_piles;
 use super::theme::{
-    ACCENT, ALARM, COOL, GOOD, MARGIN, MENU_PANEL, MUTED, SHADOW, TEXT, UiPen, mono_font, text_font,
+    ACCENT, ALARM, COOL, FULL_UV, GOOD, MARGIN, MENU_PANEL, MUTED, SHADOW, TEXT, UiPen, mono_font,
+    text_font,
 };
 use crate::base::{smoothstep, yaw_rotation};
 use crate::client::Client;
 use crate::content::PieceRole;
 use crate::content::map::{MapLayout, Terrain, ZombiePopulation};
 use crate::settings::InputKey;
-use crate::sim::Arena;
-use crate::sim::DeathMarkers;
+use crate::sim::{Arena, DeathMarkers};
 
-/// Metres. A pile this near to a death is taken to be what it left, and they share a mark.
+/// A pile within this many metres of a death is taken to be what it left, and they share a marker.
 const PILE_MERGE_DISTANCE: f32 = 30.0;
 const IMAGE_SIZE: usize = 640;
 const FOOTER_HEIGHT: f32 = 34.0;
-/// Metres between contours.
+/// Contours are this many metres apart.
 const CONTOUR_INTERVAL: f32 = 10.0;
 const LIGHT_DIRECTION: Vec3 = Vec3::new(-0.6, 0.55, -0.6);
 
 #[derive(Default)]
-pub struct MapScreen(Option<((Arena, u64), TextureHandle)>);
+pub struct MapScreen {
+    /// The relief image, with the arena and the seed that it was rendered for.
+    relief: Option<((Arena, u64), TextureHandle)>,
+}
 
-/// The north-west corner of what is shown, and its side in metres.
+/// Returns the north-west corner of the area that is shown, and its side in metres.
 fn map_area(MapLayout { map, terrain, .. }: &MapLayout) -> (Vec2, f32) {
     let whole = (terrain.origin, terrain.size());
-    map.chart.as_ref().map_or(whole, |it| (it.center - it.size / 2.0, it.size))
+    map.chart.as_ref().map_or(whole, |chart| (chart.center - chart.size / 2.0, chart.size))
 }
 
 /// `step` is a pixel's width in metres.
 fn terrain_color(terrain: &Terrain, at: Vec2, step: f32) -> Vec3 {
     let (height, normal) = terrain.height_and_normal(at);
-    if let Some(depth) = terrain.water_level(at).map(|level| level - height).filter(|it| *it > 0.0)
+    if let Some(depth) =
+        terrain.water_level(at).map(|level| level - height).filter(|depth| *depth > 0.0)
     {
         return Vec3::new(96.0, 150.0, 164.0)
             .lerp(Vec3::new(38.0, 72.0, 98.0), smoothstep(0.0, 9.0, depth));
@@ -60,7 +64,7 @@ fn render_relief(layout: &MapLayout) -> ColorImage {
         let at =
             corner + Vec2::new((index % IMAGE_SIZE) as f32, (index / IMAGE_SIZE) as f32) * step;
         let [red, green, blue] =
-            terrain_color(&layout.terrain, at, step).to_array().map(|it| it as u8);
+            terrain_color(&layout.terrain, at, step).to_array().map(|channel| channel as u8);
         Color32::from_rgb(red, green, blue)
     };
     ColorImage::new([IMAGE_SIZE; 2], (0..IMAGE_SIZE * IMAGE_SIZE).map(pixel).collect())
@@ -69,76 +73,62 @@ fn render_relief(layout: &MapLayout) -> ColorImage {
 impl MapScreen {
     pub fn draw(&mut self, pen: &UiPen, client: &Client) {
         let layout = &client.space.layout;
-        let room = pen.screen.shrink(MARGIN + 6.0);
-        let side = room.width().min(room.height() - FOOTER_HEIGHT);
+        let area = pen.screen.shrink(MARGIN + 6.0);
+        let side = area.width().min(area.height() - FOOTER_HEIGHT);
         let rect = Rect::from_center_size(
-            room.center() - vec2(0.0, FOOTER_HEIGHT / 2.0),
+            area.center() - vec2(0.0, FOOTER_HEIGHT / 2.0),
             egui::Vec2::splat(side),
         );
         let key = (client.arena.clone(), client.seed);
-        self.0.take_if(|(of, _)| *of != key);
-        let (_, texture) = self.0.get_or_insert_with(|| {
-            (
-                key,
-                pen.painter.ctx().load_texture(
-                    "chart",
-                    render_relief(layout),
-                    TextureOptions::LINEAR,
-                ),
-            )
+        self.relief.take_if(|(cached, _)| *cached != key);
+        let (_, texture) = self.relief.get_or_insert_with(|| {
+            let image = render_relief(layout);
+            (key, pen.painter.ctx().load_texture("chart", image, TextureOptions::LINEAR))
         });
         pen.painter.rect_filled(
             rect.with_max_y(rect.bottom() + FOOTER_HEIGHT).expand(6.0),
             8,
             MENU_PANEL,
         );
-        pen.painter.image(
-            texture.id(),
-            rect,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        pen.painter.image(texture.id(), rect, FULL_UV, Color32::WHITE);
         let (corner, metres) = map_area(layout);
-        // What lies outside is shown at the edge.
-        let place = |at: Vec2| {
+        // A position outside the area is pinned to its edge.
+        let to_screen = |at: Vec2| {
             rect.clamp(rect.min + egui::Vec2::from(((at - corner) / metres * side).to_array()))
         };
-        draw_features(pen, layout, &place);
+        draw_features(pen, layout, &to_screen);
         let DeathMarkers { last_death, piles } = &client.remains;
         for pile in piles {
-            let text = pen
-                .localizer
-                .language
-                .format("hud.pile", &[("time", &death_piles::time_left(pile))]);
-            draw_marker(pen, place(pile.at.xz()), &text, COOL);
+            let text = pen.format("hud.pile", &[("time", &death_piles::time_left(pile))]);
+            draw_marker(pen, to_screen(pile.at.xz()), &text, COOL);
         }
-        let is_bare =
+        let has_no_pile =
             |at: &Vec3| piles.iter().all(|pile| pile.at.distance(*at) > PILE_MERGE_DISTANCE);
-        if let Some(at) = last_death.filter(is_bare) {
-            draw_marker(pen, place(at.xz()), pen.translate("hud.your_death"), COOL);
+        if let Some(at) = last_death.filter(has_no_pile) {
+            draw_marker(pen, to_screen(at.xz()), pen.translate("hud.your_death"), COOL);
         }
-        draw_group(pen, client, &place);
+        draw_group(pen, client, &to_screen);
         draw_footer(pen, client, rect);
     }
 }
 
 fn draw_footer(pen: &UiPen, client: &Client, chart: Rect) {
     let side = chart.width();
-    let foot = chart.left_bottom() + vec2(8.0, FOOTER_HEIGHT / 2.0 + 3.0);
+    let footer = chart.left_bottom() + vec2(8.0, FOOTER_HEIGHT / 2.0 + 3.0);
     pen.key_hints(
-        foot,
+        footer,
         [(pen.localizer.fixed_key_name(InputKey::Escape, InputKey::PadB), "menu.back")].into_iter(),
         12.5,
     );
     pen.text(
-        foot.lerp(foot + vec2(side, 0.0), 0.5),
+        footer.lerp(footer + vec2(side, 0.0), 0.5),
         Align2::CENTER_CENTER,
         pen.translate("hud.legend"),
         text_font(12.5),
         MUTED,
     );
     pen.text(
-        foot + vec2(side - 16.0, 0.0),
+        footer + vec2(side - 16.0, 0.0),
         Align2::RIGHT_CENTER,
         &client.time().to_string(),
         mono_font(13.0),
@@ -151,25 +141,25 @@ fn draw_marker(pen: &UiPen, at: Pos2, name: &str, color: Color32) {
     pen.text(at + vec2(0.0, 8.0), Align2::CENTER_TOP, name, text_font(13.0), TEXT);
 }
 
-fn draw_features(pen: &UiPen, layout: &MapLayout, place: &impl Fn(Vec2) -> Pos2) {
+fn draw_features(pen: &UiPen, layout: &MapLayout, to_screen: &impl Fn(Vec2) -> Pos2) {
     for road in &layout.map.roads {
         pen.painter.line(
-            road.points.iter().map(|it| place(*it)).collect(),
+            road.points.iter().map(|point| to_screen(*point)).collect(),
             Stroke::new(road.width * 0.4, Color32::from_rgb(226, 214, 184)),
         );
     }
     for zone in &layout.map.safezones {
         pen.painter.rect_filled(
-            Rect::from_min_max(place(zone.min.xz()), place(zone.max.xz())),
+            Rect::from_min_max(to_screen(zone.min.xz()), to_screen(zone.max.xz())),
             2,
             GOOD.gamma_multiply(0.55),
         );
     }
-    for it in layout.map.chart.iter().flat_map(|it| &it.marks) {
-        draw_marker(pen, place(it.at), &it.name, TEXT);
+    for mark in layout.map.chart.iter().flat_map(|chart| &chart.marks) {
+        draw_marker(pen, to_screen(mark.at), &mark.name, TEXT);
     }
     for site in &layout.map.sites {
-        let at = place(site.at);
+        let at = to_screen(site.at);
         let ZombiePopulation { walkers, runners, brutes } = site.zombies;
         pen.painter.circle(at, 3.5, TEXT, (1.0, SHADOW));
         let name =
@@ -188,24 +178,23 @@ fn draw_features(pen: &UiPen, layout: &MapLayout, place: &impl Fn(Vec2) -> Pos2)
     }
 }
 
-fn draw_group(pen: &UiPen, client: &Client, place: &impl Fn(Vec2) -> Pos2) {
-    for (_, piece) in client
-        .space
-        .pieces()
-        .iter()
-        .filter(|(_, it)| it.role == PieceRole::Floor && client.is_allied_with(it.owner))
+fn draw_group(pen: &UiPen, client: &Client, to_screen: &impl Fn(Vec2) -> Pos2) {
+    for (_, piece) in
+        client.space.pieces().iter().filter(|(_, piece)| {
+            piece.role == PieceRole::Floor && client.is_allied_with(piece.owner)
+        })
     {
         pen.painter.rect_filled(
-            Rect::from_center_size(place(piece.site.position().xz()), vec2(5.0, 5.0)),
+            Rect::from_center_size(to_screen(piece.site.position().xz()), vec2(5.0, 5.0)),
             0,
             COOL,
         );
     }
     let arrow = |feet: Vec3, yaw: f32, color: Color32| {
         let corners = [Vec3::NEG_Z * 9.0, Vec3::new(5.5, 0.0, 6.0), Vec3::new(-5.5, 0.0, 6.0)]
-            .map(|it| yaw_rotation(yaw) * it);
+            .map(|corner| yaw_rotation(yaw) * corner);
         pen.painter.add(Shape::convex_polygon(
-            corners.map(|it| place(feet.xz()) + vec2(it.x, it.z)).into(),
+            corners.map(|corner| to_screen(feet.xz()) + vec2(corner.x, corner.z)).into(),
             color,
             Stroke::new(1.2, Color32::BLACK),
         ));
@@ -214,7 +203,7 @@ fn draw_group(pen: &UiPen, client: &Client, place: &impl Fn(Vec2) -> Pos2) {
         arrow(mate.position, mate.look.yaw, COOL);
         let name = client.character_name_of(id).unwrap_or_default();
         pen.text(
-            place(mate.position.xz()) + vec2(0.0, 10.0),
+            to_screen(mate.position.xz()) + vec2(0.0, 10.0),
             Align2::CENTER_TOP,
             name,
             text_font(12.5),

@@ -41,12 +41,12 @@ use crate::scene::FrameContext;
 use crate::settings::{KeyBindings, Settings};
 use crate::sim::GameEvent;
 
-/// The interface is laid out for a screen of this many points, and scaled to fit the real one. So it
+/// The interface is laid out for a screen of this many points and scaled to fit the real one, so it
 /// looks the same at any DPI.
 const DESIGN_SIZE: [f32; 2] = [960.0, 720.0];
 const MIN_SCALE: f32 = 0.25;
 
-/// Pixels to the point on a screen of `size`, at the player's `ui_scale`.
+/// Returns the pixels per point on a screen of `size`, at the player's `ui_scale`.
 pub fn scale(size: Size, ui_scale: f32) -> f32 {
     let fitted = (size[0] as f32 / DESIGN_SIZE[0]).min(size[1] as f32 / DESIGN_SIZE[1]);
     (fitted * ui_scale).max(MIN_SCALE)
@@ -57,7 +57,7 @@ pub struct GameUi {
     pub device: InputDeviceKind,
     pub language: StringTable,
     pub machine: MachineCapabilities,
-    /// The camera's, for the menu.
+    /// A copy of the camera's tools, which the menu shows.
     pub camera_tools: CameraToolSet,
     pub menu: Menu,
     pub console: ConsoleWindow,
@@ -99,7 +99,9 @@ impl GameUi {
 
     pub fn show(&mut self, panel: OverlayPanel, on: bool) {
         self.visible_panels.retain(|shown| *shown != panel);
-        self.visible_panels.extend(on.then_some(panel));
+        if on {
+            self.visible_panels.push(panel);
+        }
     }
 
     /// Puts a line on the HUD of the player in `seat` for a few seconds, and in the console's log.
@@ -108,12 +110,12 @@ impl GameUi {
         self.huds[seat].feedback.announce(text.lines().next().unwrap_or_default().to_owned(), now);
     }
 
-    /// For a new game.
+    /// Clears a player's HUD for a new game.
     pub fn reset_hud(&mut self, seat: usize) {
         self.huds[seat] = PlayerHud::default();
     }
 
-    /// The menu, and what it needs to know to be used.
+    /// Returns the menu, and the context that it needs.
     pub fn menu_and_context<'a>(
         &'a mut self,
         settings: &'a Settings,
@@ -123,30 +125,27 @@ impl GameUi {
             bindings: &settings.bindings,
             device: self.device,
         };
-        let machine = &self.machine;
-        let profiler = &self.profiler;
-        let shown = &self.visible_panels;
-        let facts = MenuContext {
+        let menu_context = MenuContext {
             settings,
             localizer,
-            machine,
-            profiler,
-            shown_panels: shown,
+            machine: &self.machine,
+            profiler: &self.profiler,
+            shown_panels: &self.visible_panels,
             camera_tools: self.camera_tools,
             lobby: &self.lobby,
         };
-        (&mut self.menu, facts)
+        (&mut self.menu, menu_context)
     }
 
-    /// Once a tick.
+    /// Call this once a tick, with that tick's events.
     pub fn on_events(&mut self, seat: usize, events: &[GameEvent], context: &FrameContext) {
         let shows_profiler = self.shows(OverlayPanel::Profiler);
         self.huds[seat].on_events(events, context, &self.language, shows_profiler);
     }
 
-    /// `places` has the first player's first.
-    pub fn draw(&mut self, egui_context: &egui::Context, places: &[HudViewport]) {
-        let Some(HudViewport { context, .. }) = places.first() else { return };
+    /// `viewports` has one entry for each local player, in order.
+    pub fn draw(&mut self, egui_context: &egui::Context, viewports: &[HudViewport]) {
+        let Some(HudViewport { context, .. }) = viewports.first() else { return };
         let settings = context.settings;
         let in_menu = self.menu.is_open();
         let localizer = Localizer {
@@ -155,14 +154,14 @@ impl GameUi {
             device: self.device,
         };
         let pen = UiPen::new(egui_context, localizer);
-        let has_corner = !self.shows(OverlayPanel::Profiler) && !self.console.is_open();
-        let room = HudVisibility {
-            corners_free: has_corner,
+        let corners_free = !self.shows(OverlayPanel::Profiler) && !self.console.is_open();
+        let visibility = HudVisibility {
+            corners_free,
             shows_hud: self.shows(OverlayPanel::Hud),
-            shows_guide: self.shows(OverlayPanel::Guide) && places.len() == 1,
+            shows_guide: self.shows(OverlayPanel::Guide) && viewports.len() == 1,
         };
         if !in_menu {
-            draw_huds(&pen, places, &mut self.huds, room, self.chat_draft.as_ref());
+            draw_huds(&pen, viewports, &mut self.huds, visibility, self.chat_draft.as_ref());
         }
         if self.shows(OverlayPanel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
@@ -170,8 +169,8 @@ impl GameUi {
         if self.shows(OverlayPanel::Hud) {
             self.profiler.draw_notices(&pen);
         }
-        let styled = self.lobby.game.as_ref().and_then(|game| places.get(game.seat));
-        if let Some(HudViewport { context, .. }) = styled {
+        let menu_owner = self.lobby.game.as_ref().and_then(|game| viewports.get(game.seat));
+        if let Some(HudViewport { context, .. }) = menu_owner {
             let rect = menu::sidebar_rect(&pen);
             let client = context.client;
             if self.menu.shows(&MenuPage::Character) {
@@ -190,11 +189,11 @@ impl GameUi {
     }
 
     pub fn draw_menu(&mut self, egui_context: &egui::Context, settings: &Settings) {
-        let (menu, facts) = self.menu_and_context(settings);
-        menu.draw(&UiPen::new(egui_context, facts.localizer), &facts);
+        let (menu, menu_context) = self.menu_and_context(settings);
+        menu.draw(&UiPen::new(egui_context, menu_context.localizer), &menu_context);
     }
 
-    /// The whole screen, while a map loads and `share` of that is done. `step` is a text's key.
+    /// Draws the loading screen. `step` is a language key, and `share` is the progress from 0 to 1.
     pub fn draw_loading(&self, egui_context: &egui::Context, step: &str, share: f32) {
         let localizer = Localizer {
             language: &self.language,
@@ -205,30 +204,30 @@ impl GameUi {
     }
 }
 
-/// `pen` has the first player's device.
+/// `pen` has the first player's device. The other players always use gamepads.
 fn draw_huds(
     pen: &UiPen,
-    places: &[HudViewport],
-    visors: &mut [PlayerHud],
-    room: HudVisibility,
+    viewports: &[HudViewport],
+    huds: &mut [PlayerHud],
+    visibility: HudVisibility,
     draft: Option<&ChatDraft>,
 ) {
-    for (seat, (place, visor)) in places.iter().zip(visors).enumerate() {
-        let mut pen = pen.within(place.area / pen.painter.pixels_per_point());
+    for (seat, (viewport, hud)) in viewports.iter().zip(huds).enumerate() {
+        let mut pen = pen.within(viewport.area / pen.painter.pixels_per_point());
         if seat > 0 {
             pen.localizer.device = InputDeviceKind::Gamepad;
         }
-        if visor.inventory.is_open() {
-            visor.inventory.draw(&pen, &place.context);
-            visor.feedback.draw(&pen, place.context.seconds, false);
-        } else if room.shows_hud {
-            visor.draw(&pen, place, room);
-            banners::draw_edge_warning(&pen, place.context.client);
-            if seat > 0 && visor.needs_gamepad {
+        if hud.inventory.is_open() {
+            hud.inventory.draw(&pen, &viewport.context);
+            hud.feedback.draw(&pen, viewport.context.seconds, false);
+        } else if visibility.shows_hud {
+            hud.draw(&pen, viewport, visibility);
+            banners::draw_edge_warning(&pen, viewport.context.client);
+            if seat > 0 && hud.needs_gamepad {
                 player_hud::draw_gamepad_prompt(&pen);
             }
-            multiplayer::draw_chat(&pen, place.context.client, draft.filter(|_| seat == 0));
+            multiplayer::draw_chat(&pen, viewport.context.client, draft.filter(|_| seat == 0));
         }
-        banners::draw_outage(&pen, place.context.client);
+        banners::draw_outage(&pen, viewport.context.client);
     }
 }

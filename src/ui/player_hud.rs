@@ -1,4 +1,4 @@
-//! One player's HUD, and what it remembers.
+//! One local player's HUD, and its state between frames.
 
 use egui::{Align2, Rect};
 
@@ -7,8 +7,7 @@ use super::feedback::HudFeedback;
 use super::guide::TutorialGuide;
 use super::hud::{self, HudItemBelt};
 use super::inventory::InventoryScreen;
-use super::multiplayer;
-use super::multiplayer::KillFeed;
+use super::multiplayer::{self, KillFeed};
 use super::theme::{ACCENT, UiPen};
 use super::{reticle, spectator};
 use crate::camera::{CameraMode, CameraTool};
@@ -16,18 +15,18 @@ use crate::content::StringTable;
 use crate::scene::FrameContext;
 use crate::sim::{GameEvent, MatchState, PieceAction};
 
-/// A player's part of the screen.
+/// One local player's part of the screen.
 pub struct HudViewport<'a> {
     pub context: FrameContext<'a>,
-    /// In pixels.
+    /// The area is in pixels.
     pub area: Rect,
     pub wants_scoreboard: bool,
 }
 
-/// What else is on the screen.
+/// The parts of the HUD that may be drawn this frame.
 #[derive(Clone, Copy)]
 pub(super) struct HudVisibility {
-    /// The top corners are free.
+    /// Neither the profiler nor the console covers the top corners.
     pub corners_free: bool,
     pub shows_hud: bool,
     pub shows_guide: bool,
@@ -45,7 +44,7 @@ pub struct PlayerHud {
 }
 
 impl PlayerHud {
-    /// Once a tick.
+    /// Call this once a tick, with that tick's events.
     pub(super) fn on_events(
         &mut self,
         events: &[GameEvent],
@@ -65,10 +64,10 @@ impl PlayerHud {
                 GameEvent::PieceChanged { work: PieceAction::Opened, .. } => {
                     self.inventory.set_open(true, context.client)
                 }
+                GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } => {
+                    self.belt.shown_at = Some(context.seconds)
+                }
                 _ => {}
-            }
-            if let GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } = event {
-                self.belt.shown_at = Some(context.seconds);
             }
         }
         self.feedback.update(context, language);
@@ -78,25 +77,25 @@ impl PlayerHud {
     pub(super) fn draw(
         &self,
         pen: &UiPen,
-        HudViewport { context, wants_scoreboard: wants_scores, .. }: &HudViewport,
-        room: HudVisibility,
+        HudViewport { context, wants_scoreboard, .. }: &HudViewport,
+        visibility: HudVisibility,
     ) {
         let client = context.client;
         let view = &context.camera;
         let shows_scores =
-            *wants_scores || client.player_state.standing.is_some_and(MatchState::is_over);
+            *wants_scoreboard || client.player_state.standing.is_some_and(MatchState::is_over);
         spectator::draw_stats(pen, context);
         match view.mode {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
-                self.draw_aiming_view(pen, context, room)
+                self.draw_aiming_view(pen, context, visibility)
             }
             CameraMode::Side => hud::course::draw(pen, context).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
             CameraMode::Death => self.damage.draw_death(pen, context),
-            // A flight along the map's route, which has no HUD.
+            // A flythrough has no HUD.
             CameraMode::Free if !view.tools.detaches_camera() => return,
             CameraMode::Free => {
-                if room.corners_free {
+                if visibility.corners_free {
                     spectator::draw_tools(pen, context);
                 }
                 if view.pointer.in_workzone {
@@ -107,17 +106,17 @@ impl PlayerHud {
         }
         self.feedback.draw(pen, context.seconds, view.mode == CameraMode::Death);
         multiplayer::draw_match_bar(pen, client);
-        if room.corners_free {
+        if visibility.corners_free {
             self.kill_feed.draw(pen, context.seconds);
         }
         if shows_scores {
             multiplayer::draw_scoreboard(pen, client);
-        } else if room.corners_free && view.mode != CameraMode::Free {
+        } else if visibility.corners_free && view.mode != CameraMode::Free {
             multiplayer::draw_match_hints(pen, client);
         }
     }
 
-    fn draw_aiming_view(&self, pen: &UiPen, context: &FrameContext, room: HudVisibility) {
+    fn draw_aiming_view(&self, pen: &UiPen, context: &FrameContext, visibility: HudVisibility) {
         let view = &context.camera;
         if !view.tools.has(CameraTool::Stats) {
             multiplayer::draw_name_tags(pen, context);
@@ -130,14 +129,17 @@ impl PlayerHud {
         }
         self.belt.draw(pen, context);
         let pen = pen.faded(1.0 - view.optics.aim_alpha);
-        let taken = room
-            .corners_free
-            .then(|| hud::goals::draw(&pen, context.client))
-            .flatten()
-            .unwrap_or_default();
-        if room.corners_free && room.shows_guide && context.client.player_state.standing.is_none() {
-            let below = pen.within(pen.screen.with_min_y(pen.screen.top() + taken));
-            self.guide.draw(&below, context, taken == 0.0);
+        let goals_height = if visibility.corners_free {
+            hud::goals::draw(&pen, context.client).unwrap_or(0.0)
+        } else {
+            0.0
+        };
+        if visibility.corners_free
+            && visibility.shows_guide
+            && context.client.player_state.standing.is_none()
+        {
+            let below = pen.within(pen.screen.with_min_y(pen.screen.top() + goals_height));
+            self.guide.draw(&below, context, goals_height == 0.0);
         }
     }
 }

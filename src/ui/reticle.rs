@@ -1,4 +1,5 @@
-//! Reticles are drawn as lines at the screen's own resolution, so they are sharp at any lens quality.
+//! Reticles are drawn as lines at the screen's own resolution, so they are sharp at any lens
+//! quality.
 
 use egui::{Color32, Pos2, Stroke, Vec2, vec2};
 
@@ -15,30 +16,33 @@ const ARMS: [Vec2; 4] = [Vec2::LEFT, Vec2::RIGHT, Vec2::DOWN, Vec2::UP];
 /// Mil dots are this many milliradians apart.
 const DOT_SPACING: f32 = 10.0;
 
-/// Draws in lens radii from the centre of the screen.
+/// Draws in units of the lens's radius, from the centre of the screen.
 struct ReticlePainter<'a> {
     pen: UiPen<'a>,
     radius: f32,
 }
 
 pub fn draw(pen: &UiPen, context: &FrameContext) {
-    let sight = context.client.pawn().sight(&context.client.content);
-    let Some(sight) = sight.filter(|_| context.camera.is_first_person) else { return };
+    if !context.camera.is_first_person {
+        return;
+    }
+    let Some(sight) = context.client.pawn().sight(&context.client.content) else { return };
     let viewpoint = context.camera.viewpoint;
     let optics = context.camera.optics;
     let radius = lens_radius(<[f32; 2]>::from(pen.screen.size()).into());
-    let glass = ReticlePainter { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
+    let painter =
+        ReticlePainter { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
     let milliradian =
         pen.screen.height() / 2.0 / viewpoint.half_tangent(optics.sight_zoom) / 1000.0 / radius;
     match sight.reticle {
-        ReticleStyle::Dot => glass.lit_dot(2.2),
+        ReticleStyle::Dot => painter.lit_dot(2.2),
         ReticleStyle::Duplex => {
-            glass.crosshair(0.3);
-            glass.lit_dot(1.3);
+            painter.crosshair(0.3);
+            painter.lit_dot(1.3);
         }
-        ReticleStyle::MilDot => glass.mil_dots(milliradian * DOT_SPACING),
-        ReticleStyle::Chevron => glass.chevron(),
-        ReticleStyle::Box => glass.brackets(),
+        ReticleStyle::MilDot => painter.mil_dots(milliradian * DOT_SPACING),
+        ReticleStyle::Chevron => painter.chevron(),
+        ReticleStyle::Box => painter.brackets(),
     }
 }
 
@@ -62,7 +66,8 @@ impl ReticlePainter<'_> {
         self.pen.painter.circle_filled(self.to_screen(Vec2::ZERO), size, LIT);
     }
 
-    /// Hairs, which thicken into posts from `posts` outward. They leave the very centre clear.
+    /// Draws fine hairs that thicken into posts from `posts` outward, and leave the very centre
+    /// clear.
     fn crosshair(&self, posts: f32) {
         for arm in ARMS {
             self.line(arm * 0.018, arm * posts, 1.0, ETCHED);
@@ -73,10 +78,11 @@ impl ReticlePainter<'_> {
     fn mil_dots(&self, spacing: f32) {
         const POSTS: f32 = 0.58;
         self.crosshair(POSTS);
-        let places =
-            (1..=16u8).map(|index| f32::from(index) * spacing).filter(|out| *out < POSTS - 0.02);
-        for (out, arm) in places.flat_map(|out| ARMS.map(|arm| (out, arm))) {
-            self.pen.painter.circle_filled(self.to_screen(arm * out), 2.0, ETCHED);
+        let distances = (1..=16u8)
+            .map(|index| f32::from(index) * spacing)
+            .filter(|distance| *distance < POSTS - 0.02);
+        for (distance, arm) in distances.flat_map(|distance| ARMS.map(|arm| (distance, arm))) {
+            self.pen.painter.circle_filled(self.to_screen(arm * distance), 2.0, ETCHED);
         }
         self.lit_dot(1.0);
     }

@@ -1,4 +1,4 @@
-//! What stands beside the crafting and skills pages.
+//! The sidebars of the crafting and skills pages.
 
 use egui::{Align2, Rect, Vec2, vec2};
 
@@ -13,25 +13,26 @@ use crate::sim::ingredients;
 
 const WIDTH: f32 = 280.0;
 const ICON_HEIGHT: f32 = 170.0;
-const ROW: f32 = 40.0;
+const ROW_HEIGHT: f32 = 40.0;
 
-fn draw_panel(pen: &UiPen, room: Rect, height: f32) -> Rect {
-    let panel = Rect::from_min_size(room.min, vec2(WIDTH.min(room.width()), height + 2.0 * MARGIN));
+fn draw_panel(pen: &UiPen, area: Rect, height: f32) -> Rect {
+    let panel = Rect::from_min_size(area.min, vec2(WIDTH.min(area.width()), height + 2.0 * MARGIN));
     pen.painter.rect_filled(panel, 8, MENU_PANEL);
     panel.shrink(MARGIN)
 }
 
-/// What it makes, and how much of each ingredient there is.
+/// Shows the recipe's output, and how much of each ingredient the player has.
 pub fn draw_recipe(
     pen: &UiPen,
-    room: Rect,
+    area: Rect,
     recipe: &CraftingRecipe,
     icons: &mut ItemIconCache,
     client: &Client,
-) -> Option<()> {
+) {
     let content = &client.content;
-    let def = content.item(recipe.output)?;
-    let inner = draw_panel(pen, room, ICON_HEIGHT + 30.0 + recipe.ingredients.len() as f32 * ROW);
+    let Some(def) = content.item(recipe.output) else { return };
+    let inner =
+        draw_panel(pen, area, ICON_HEIGHT + 30.0 + recipe.ingredients.len() as f32 * ROW_HEIGHT);
     let mut icon = |item: &ItemDef, rect: Rect| {
         icons.draw(
             pen,
@@ -46,16 +47,17 @@ pub fn draw_recipe(
     for (row, (item, count)) in
         (0u8..).zip(ingredients(recipe, def.piece.is_some(), &client.pawn().skills))
     {
-        let at = inner.min + vec2(0.0, ICON_HEIGHT + 30.0 + ROW * (f32::from(row) + 0.5));
+        let at = inner.min + vec2(0.0, ICON_HEIGHT + 30.0 + ROW_HEIGHT * (f32::from(row) + 0.5));
         let owned = client.kit.inventory.count(item);
+        let Some(ingredient) = content.item(item) else { return };
         icon(
-            content.item(item)?,
-            Rect::from_center_size(at + vec2(ROW / 2.0, 0.0), Vec2::splat(ROW)),
+            ingredient,
+            Rect::from_center_size(at + vec2(ROW_HEIGHT / 2.0, 0.0), Vec2::splat(ROW_HEIGHT)),
         );
         pen.text(
-            at + vec2(ROW + 8.0, 0.0),
+            at + vec2(ROW_HEIGHT + 8.0, 0.0),
             Align2::LEFT_CENTER,
-            &content.item(item)?.name,
+            &ingredient.name,
             text_font(14.5),
             TEXT,
         );
@@ -68,11 +70,10 @@ pub fn draw_recipe(
             color,
         );
     }
-    Some(())
 }
 
-pub fn draw_career(pen: &UiPen, room: Rect, client: &Client) {
-    let inner = draw_panel(pen, room, 190.0);
+pub fn draw_career(pen: &UiPen, area: Rect, client: &Client) {
+    let inner = draw_panel(pen, area, 190.0);
     let career = client.player_state.career;
     let language = pen.localizer.language;
     let line = |top: f32, inset: f32, text: &str, color| {
@@ -86,9 +87,8 @@ pub fn draw_career(pen: &UiPen, room: Rect, client: &Client) {
         ACCENT,
     );
     badge::draw(pen, inner.min + vec2(badge::WIDTH / 2.0, 52.0), career.reputation);
-    let standing =
-        format!("{} {:+}", badge::title(career.reputation, language), career.reputation.0);
-    line(52.0, badge::WIDTH + 6.0, &standing, badge::color(career.reputation));
+    let title = format!("{} {:+}", badge::title(career.reputation, language), career.reputation.0);
+    line(52.0, badge::WIDTH + 6.0, &title, badge::color(career.reputation));
     let skillset = language.text(&format!("values.{}", <&str>::from(career.skillset))).to_owned();
     line(76.0, 0.0, &language.format("menu.skillset", &[("name", &skillset)]), TEXT);
     line(100.0, 0.0, &language.format("menu.nights", &[("count", &career.nights)]), TEXT);

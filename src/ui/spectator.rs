@@ -1,4 +1,4 @@
-//! The admin's tools on screen: the free camera's toggles and keys, and stats over players.
+//! The HUD of the admin's tools: the free camera's toggles and keys, and stats over players.
 
 use egui::{Align2, Rect, Vec2, vec2};
 use glam::Vec3;
@@ -14,8 +14,8 @@ use crate::settings::{BindableAction, InputKey};
 use crate::sim::{FULL_HEALTH, PlayerFigure};
 
 const WIDTH: f32 = 250.0;
-const ROW: f32 = 21.0;
-/// Metres from the eyes up to the foot of a player's tag.
+const ROW_HEIGHT: f32 = 21.0;
+/// A player's tag starts this many metres above their eyes.
 pub const TAG_LIFT: f32 = 0.4;
 const TAG_BAR_WIDTH: f32 = 72.0;
 
@@ -40,16 +40,17 @@ pub fn draw_tools(pen: &UiPen, context: &FrameContext) {
     let localizer = pen.localizer;
     let mut keys = localizer.key_hints(if tools.has(CameraTool::Fly) { &FLYING_KEYS } else { &[] });
     keys.extend(localizer.key_hints(&[(&[BindableAction::Perspective], "guide.return")]));
-    let clipboard =
-        (format!("{}+C V", localizer.key_name(InputKey::ControlLeft)), pen.translate("guide.pose"));
-    keys.extend((localizer.device == InputDeviceKind::Keyboard).then_some(clipboard));
+    if localizer.device == InputDeviceKind::Keyboard {
+        let clipboard_keys = format!("{}+C V", localizer.key_name(InputKey::ControlLeft));
+        keys.push((clipboard_keys, pen.translate("guide.pose")));
+    }
 
-    let height = (1 + CameraTool::VARIANTS.len() + keys.len()) as f32 * ROW + 2.0 * PADDING;
+    let height = (1 + CameraTool::VARIANTS.len() + keys.len()) as f32 * ROW_HEIGHT + 2.0 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
     pen.panel(panel);
     let mut at = panel.min + vec2(PADDING, PADDING + 6.0);
     let across = vec2(WIDTH - 2.0 * PADDING, 0.0);
-    let figure = format!(
+    let status = format!(
         "{} m/s · {:.0}°",
         context.settings.camera.free_speed, context.camera.viewpoint.fov
     );
@@ -60,9 +61,9 @@ pub fn draw_tools(pen: &UiPen, context: &FrameContext) {
         mono_font(12.0),
         MUTED,
     );
-    pen.text(at + across, Align2::RIGHT_CENTER, &figure, mono_font(12.0), MUTED);
+    pen.text(at + across, Align2::RIGHT_CENTER, &status, mono_font(12.0), MUTED);
     for &tool in CameraTool::VARIANTS {
-        at.y += ROW;
+        at.y += ROW_HEIGHT;
         draw_checkbox(pen, at + vec2(5.0, 0.0), tools.has(tool));
         let name = format!("command.camera_{tool}.name");
         pen.text(
@@ -72,49 +73,47 @@ pub fn draw_tools(pen: &UiPen, context: &FrameContext) {
             text_font(13.5),
             TEXT,
         );
-        localizer
-            .binding_name(tool.control())
-            .map(|key| pen.key_cap(at + across, Align2::RIGHT_CENTER, &key));
+        if let Some(key) = localizer.binding_name(tool.control()) {
+            pen.key_cap(at + across, Align2::RIGHT_CENTER, &key);
+        }
     }
     at.y += PADDING / 2.0;
     pen.separator(at.x..=at.x + across.x, at.y + 7.0);
     for (key, text) in keys {
-        at.y += ROW;
+        at.y += ROW_HEIGHT;
         pen.text(at, Align2::LEFT_CENTER, text, text_font(12.5), MUTED);
         pen.key_cap(at + across, Align2::RIGHT_CENTER, &key);
     }
 }
 
-/// They show through walls, which is what they are for.
+/// The stats deliberately show through walls.
 pub fn draw_stats(pen: &UiPen, context: &FrameContext) {
     let client = context.client;
     let view = &context.camera;
     if view.tools.has(CameraTool::Stats) {
-        let own =
-            view.shows_body.then(|| (client.id(), client.interpolated_pawn(context.blend).figure));
-        for (id, figure) in client.remote_players(context.blend).chain(own) {
+        for (id, figure) in client.remote_players(context.blend) {
             draw_stats_tag(pen, id, &figure, context);
+        }
+        if view.shows_body {
+            let figure = client.interpolated_pawn(context.blend).figure;
+            draw_stats_tag(pen, client.id(), &figure, context);
         }
     }
 }
 
-fn draw_stats_tag(
-    pen: &UiPen,
-    id: PlayerId,
-    figure: &PlayerFigure,
-    context: &FrameContext,
-) -> Option<()> {
+fn draw_stats_tag(pen: &UiPen, id: PlayerId, figure: &PlayerFigure, context: &FrameContext) {
     let view = &context.camera;
-    let health = figure.health?;
+    let Some(health) = figure.health else { return };
     let height = figure.eye_height * (1.0 - figure.fallen) + TAG_LIFT;
-    let at = pen.project(figure.position + Vec3::Y * height - view.viewpoint.position, view)?;
+    let offset = figure.position + Vec3::Y * height - view.viewpoint.position;
+    let Some(at) = pen.project(offset, view) else { return };
     let held = figure.held.and_then(|guid| context.client.content.item(guid));
     let detail = format!(
         "{:.0} · {}",
         health.ceil(),
-        held.map_or(pen.translate("hud.unarmed"), |it| &it.name)
+        held.map_or(pen.translate("hud.unarmed"), |item| &item.name)
     );
-    let name = context.client.name_of(id)?;
+    let Some(name) = context.client.name_of(id) else { return };
 
     let width = |text: &str, size: f32| pen.text_width(text, text_font(size));
     let size = vec2(width(name, 14.0).max(width(&detail, 12.0)).max(TAG_BAR_WIDTH) + PADDING, 46.0);
@@ -125,5 +124,4 @@ fn draw_stats_tag(
     let bar = Rect::from_center_size(panel.center() + vec2(0.0, 1.0), vec2(size.x - PADDING, 3.0));
     pen.gauge(bar, share, ALARM.lerp_to_gamma(GOOD, share));
     pen.text(at - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &detail, text_font(12.0), MUTED);
-    Some(())
 }

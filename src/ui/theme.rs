@@ -1,5 +1,6 @@
-//! One look for the whole interface: its colours, and a pen that draws text, panels and keys.
+//! The interface's theme: its colours, and a pen that draws text, panels and keys.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
@@ -11,20 +12,25 @@ use crate::settings::BindableAction;
 
 pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
 pub const MUTED: Color32 = Color32::from_rgb(170, 176, 172);
-/// Marks whatever can be used, here as in the world.
+/// The accent marks whatever can be used, here as in the world.
 pub const ACCENT: Color32 = Color32::from_rgb(240, 146, 58);
 pub const GOOD: Color32 = Color32::from_rgb(150, 196, 116);
 pub const COOL: Color32 = Color32::from_rgb(118, 172, 214);
 pub const ALARM: Color32 = Color32::from_rgb(232, 92, 72);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 16, 19, 205);
-/// Behind a menu, which has more to read than the HUD.
+/// A menu has more to read than the HUD, so its panel is more opaque.
 pub const MENU_PANEL: Color32 = Color32::from_rgba_premultiplied(15, 19, 23, 240);
 pub const SHADOW: Color32 = Color32::from_black_alpha(150);
 
-/// From the screen's edge, and from a panel's edge to its contents.
+/// The space between a panel and the screen's edge, in points.
 pub const MARGIN: f32 = 16.0;
+/// The space between a panel's edge and its contents, in points.
 pub const PADDING: f32 = 12.0;
 
+/// The UV rectangle that covers a whole texture.
+pub const FULL_UV: Rect = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+
+/// Draws themed, localized widgets with egui's painter, within one part of the screen.
 #[derive(Clone)]
 pub struct UiPen<'a> {
     pub localizer: Localizer<'a>,
@@ -49,7 +55,7 @@ impl<'a> UiPen<'a> {
         }
     }
 
-    /// For one player's part of the screen.
+    /// Returns a pen that is clipped to `screen`, such as one player's viewport.
     #[must_use]
     pub fn within(&self, screen: Rect) -> Self {
         Self { localizer: self.localizer, painter: self.painter.with_clip_rect(screen), screen }
@@ -73,18 +79,23 @@ impl<'a> UiPen<'a> {
         self.localizer.language.text(key)
     }
 
-    /// Where on the screen the view shows what lies along `direction`, if that is ahead.
-    pub fn project(&self, direction: Vec3, view: &CameraView) -> Option<Pos2> {
-        let place = view.viewpoint.project(direction, view.optics.view_zoom)?;
-        Some(self.screen.center() + vec2(place.x, -place.y) * self.screen.height() / 2.0)
+    /// Translates `key`, and fills in its placeholders.
+    pub fn format(&self, key: &str, fields: &[(&str, &dyn Display)]) -> String {
+        self.localizer.language.format(key, fields)
     }
 
-    /// For what lies on a panel.
+    /// Projects a direction from the camera onto the screen. Returns `None` if it points behind.
+    pub fn project(&self, direction: Vec3, view: &CameraView) -> Option<Pos2> {
+        let point = view.viewpoint.project(direction, view.optics.view_zoom)?;
+        Some(self.screen.center() + vec2(point.x, -point.y) * self.screen.height() / 2.0)
+    }
+
+    /// Draws text with no shadow, for use on a panel.
     pub fn plain_text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) {
         self.painter.text(at, anchor, text, font, color);
     }
 
-    /// Wrapped at `width`.
+    /// Draws text that wraps at `width`.
     pub fn paragraph(&self, corner: Pos2, width: f32, text: &str, size: f32, color: Color32) {
         self.painter.galley(
             corner,
@@ -93,12 +104,12 @@ impl<'a> UiPen<'a> {
         );
     }
 
-    /// A faint line between two parts of a panel.
+    /// Draws a faint line between two parts of a panel.
     pub fn separator(&self, x: impl Into<Rangef>, y: f32) {
         self.painter.hline(x, y, Stroke::new(1.0, MUTED.gamma_multiply(0.25)));
     }
 
-    /// With a shadow, so that it reads against snow or night.
+    /// Draws text with a shadow, so that it reads against snow or night.
     pub fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) -> Rect {
         let galley = self.painter.layout_no_wrap(text.to_owned(), font, color);
         let rect = anchor.anchor_size(at, galley.size());
@@ -111,7 +122,7 @@ impl<'a> UiPen<'a> {
         rect
     }
 
-    /// With a dark edge, for the same reason.
+    /// Draws a line with a dark edge, so that it shows against any background.
     pub fn line(&self, ends: [Pos2; 2], width: f32, color: Color32) {
         self.painter.line_segment(ends, Stroke::new(width + 1.6, SHADOW));
         self.painter.line_segment(ends, Stroke::new(width, color));
@@ -119,18 +130,19 @@ impl<'a> UiPen<'a> {
 
     /// `degrees` run clockwise from the top.
     pub fn arc(&self, center: Pos2, radius: f32, degrees: Range<f32>, width: f32, color: Color32) {
-        const PIECES: u8 = 32;
-        let point = |piece: u8| {
+        const SEGMENTS: u8 = 32;
+        let point = |segment: u8| {
             let angle =
-                egui::lerp(degrees.start..=degrees.end, f32::from(piece) / f32::from(PIECES));
+                egui::lerp(degrees.start..=degrees.end, f32::from(segment) / f32::from(SEGMENTS));
             center + Vec2::angled((angle - 90.0).to_radians()) * radius
         };
         for stroke in [Stroke::new(width + 1.6, SHADOW), Stroke::new(width, color)] {
-            self.painter.line((0..=PIECES).map(point).collect(), stroke);
+            self.painter.line((0..=SEGMENTS).map(point).collect(), stroke);
         }
     }
 
-    /// Lets the system's input method type at `caret` during this frame, and show its choices beside it.
+    /// Lets the system's input method type at `caret` during this frame, and show its choices
+    /// beside it.
     pub fn enable_ime(&self, caret: Rect, purpose: egui::IMEPurpose) {
         let ime = egui::output::IMEOutput {
             purpose,
@@ -145,7 +157,7 @@ impl<'a> UiPen<'a> {
         self.painter.rect_filled(rect, 6, PANEL);
     }
 
-    /// A line of text on a panel of its own.
+    /// Draws a line of text on a panel of its own.
     pub fn label(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
         let size = self.painter.layout_no_wrap(text.to_owned(), text_font(14.0), TEXT).size();
         let rect = anchor.anchor_size(at, size + vec2(2.0 * PADDING, PADDING));
@@ -154,7 +166,7 @@ impl<'a> UiPen<'a> {
         rect
     }
 
-    /// The name of a key, on a cap.
+    /// Draws a key's name on a key cap.
     pub fn key_cap(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
         let galley = self.painter.layout_no_wrap(name.to_owned(), mono_font(11.0), ACCENT);
         let rect = anchor.anchor_size(at, vec2((galley.size().x + 10.0).max(18.0), 17.0));
@@ -169,25 +181,29 @@ impl<'a> UiPen<'a> {
         rect
     }
 
-    /// A row of keys' names, each with the key of a text.
+    /// Draws a row of hints, each a key's name and a language key.
     pub fn key_hints(
         &self,
         mut at: Pos2,
         hints: impl Iterator<Item = (String, &'static str)>,
         size: f32,
     ) {
-        for (key, does) in hints {
+        for (key, text_key) in hints {
             let start = self.key_cap(at, Align2::LEFT_CENTER, &key).right_center() + vec2(6.0, 0.0);
-            at.x = self
-                .text(start, Align2::LEFT_CENTER, self.translate(does), text_font(size), MUTED)
-                .right()
-                + 18.0;
+            let text = self.text(
+                start,
+                Align2::LEFT_CENTER,
+                self.translate(text_key),
+                text_font(size),
+                MUTED,
+            );
+            at.x = text.right() + 18.0;
         }
     }
 
-    /// A control's key and what it does, on a panel.
-    pub fn prompt(&self, at: Pos2, anchor: Align2, control: BindableAction, text: &str) {
-        let key = &self.localizer.binding_name(control).unwrap_or_default();
+    /// Draws the key that is bound to `action`, and what it does, on a panel.
+    pub fn prompt(&self, at: Pos2, anchor: Align2, action: BindableAction, text: &str) {
+        let key = &self.localizer.binding_name(action).unwrap_or_default();
         let contents = (self.text_width(key, mono_font(11.0)) + 10.0).max(18.0)
             + 8.0
             + self.text_width(text, text_font(15.0));
@@ -203,7 +219,7 @@ impl<'a> UiPen<'a> {
         );
     }
 
-    /// A bar that is `share` full.
+    /// Draws a bar that is `share` full.
     pub fn gauge(&self, rect: Rect, share: f32, color: Color32) {
         self.painter.rect_filled(rect.expand(1.0), 2, SHADOW);
         self.painter.rect_filled(

@@ -1,4 +1,4 @@
-//! Chooses which rig has the picture, and passes each what it needs.
+//! Chooses the active camera, and updates each camera with what it needs.
 
 mod tools;
 
@@ -7,9 +7,8 @@ use glam::{Quat, Vec3};
 use super::free::{CameraAnchor, FreeCamera};
 use super::hallucination::HallucinationState;
 use super::shake::{CameraShake, ShakeReceiver, ShakeSource};
-use super::side::{SideCameraInput, SideScrollCamera};
-use super::vehicle;
-use super::vehicle::VehicleOrbitCamera;
+use super::side::{SideCameraFrame, SideCameraInput, SideScrollCamera};
+use super::vehicle::{self, VehicleOrbitCamera};
 use super::viewpoint::SmoothedFov;
 use super::{
     CameraMode, CameraTool, CameraToolSet, CameraView, CameraViewpoint, FlythroughCamera,
@@ -36,15 +35,15 @@ pub struct CameraSubject<'a> {
     pub permissions: PermissionSet,
     pub settings: &'a Settings,
     pub interpolated: InterpolatedPawn,
-    /// The player's own angles, which are always the newest.
+    /// The look angles from input, which are newer than the pawn's.
     pub input_look: ViewAngles,
     pub tick: Tick,
-    /// How far the instant lies between the last two ticks.
+    /// The interpolation factor between the last two ticks, from 0 to 1.
     pub blend: f32,
 }
 
 impl CameraSubject<'_> {
-    /// With recoil and sway.
+    /// Returns the look angles with recoil and sway, relative to any vehicle.
     fn look(&self) -> ViewAngles {
         self.pawn.look_with(self.input_look) + self.interpolated.look_offset
     }
@@ -55,8 +54,8 @@ impl CameraSubject<'_> {
     }
 
     fn world_look(&self) -> ViewAngles {
-        self.interpolated.ride.map_or(self.look(), |it| {
-            ViewAngles::from_direction(it.facing(self.look()) * Vec3::NEG_Z)
+        self.interpolated.ride.map_or(self.look(), |ride| {
+            ViewAngles::from_direction(ride.facing(self.look()) * Vec3::NEG_Z)
         })
     }
 
@@ -68,37 +67,41 @@ impl CameraSubject<'_> {
     }
 }
 
+/// Owns one local player's cameras, and picks the one that is shown.
 #[derive(Debug, Default)]
 pub struct CameraDirector {
-    /// Takes the picture from every other rig while it lasts.
+    /// A flythrough overrides every other camera while it lasts.
     pub flythrough: Option<FlythroughCamera>,
     tools: CameraToolSet,
-    /// There is one just while `tools` free the camera.
+    /// This is `Some` exactly while `tools` detach the camera.
     free: Option<FreeCamera>,
     fov: SmoothedFov,
     orbit: VehicleOrbitCamera,
     side: Option<SideScrollCamera>,
     shake: CameraShake,
     hallucination: HallucinationState,
-    /// The simulated seconds that the rigs have reached. Jolts run ahead, to the end of their tick.
+    /// The simulated time that the cameras have reached, in seconds.
     seconds: Option<f64>,
+    /// The shake has its own clock, which runs ahead to the end of the tick of its last event.
     shake_seconds: f64,
 }
 
 impl CameraDirector {
-    /// Brings the rigs up to `now`, in simulated seconds. They never run backward.
+    /// Advances the cameras to `now`, in simulated seconds. They never run backward.
     pub fn update(&mut self, now: f64, subject: &CameraSubject) {
         let pawn = subject.pawn;
         let settings = &subject.settings.camera;
         let before = self.seconds.unwrap_or(now);
-        let seconds = (*self.seconds.insert(now.max(before)) - before) as f32;
+        let reached = now.max(before);
+        self.seconds = Some(reached);
+        let seconds = (reached - before) as f32;
         if self.side.is_none() {
             // A course's first frame may come before its first tick.
             self.step_side_camera(subject, std::iter::empty());
         }
         self.fov.update(seconds, pawn.motion.stance, settings);
         self.orbit.update(seconds, subject.vehicle(), settings.trail_heading);
-        if !pawn.boom_state.is_third_person || pawn.ride.is_some_and(|it| it.gun.is_some()) {
+        if !pawn.boom_state.is_third_person || pawn.ride.is_some_and(|ride| ride.gun.is_some()) {
             self.recenter();
         }
         self.update_shake(now);
@@ -110,7 +113,7 @@ impl CameraDirector {
         }
     }
 
-    /// Once a tick, with where the living enemies are.
+    /// Steps the side-scrolling camera by one tick. `enemies` are the living enemies' positions.
     pub fn step_side_camera(
         &mut self,
         subject: &CameraSubject,
@@ -133,11 +136,11 @@ impl CameraDirector {
         self.shake_seconds = self.shake_seconds.max(now);
     }
 
-    /// For an event of the tick that ends at `now`.
+    /// Reacts to an event of the tick that ends at `now`.
     pub fn on_event(&mut self, event: &GameEvent, now: f64, subject: &CameraSubject) {
         let is_own = event.by() == subject.pawn.id;
         let settings = &subject.settings.camera;
-        let victim = |view: CameraViewpoint| ShakeReceiver {
+        let receiver = |view: CameraViewpoint| ShakeReceiver {
             view,
             toughness: subject.pawn.skills.mastery(Skill::Toughness),
             settings,
@@ -146,11 +149,11 @@ impl CameraDirector {
         match *event {
             GameEvent::Hurt { harm, .. } if is_own => {
                 self.shake
-                    .add_flinch(harm, victim(self.attached_viewpoint(subject, Quat::IDENTITY)));
+                    .add_flinch(harm, receiver(self.attached_viewpoint(subject, Quat::IDENTITY)));
             }
             GameEvent::Exploded { at, radius, shake: degrees, .. } => {
                 let view = self.attached_viewpoint(subject, Quat::IDENTITY);
-                self.shake.add_blast(ShakeSource { position: at, radius, degrees }, victim(view));
+                self.shake.add_blast(ShakeSource { position: at, radius, degrees }, receiver(view));
             }
             GameEvent::Respawned { .. } if is_own => self.shake = CameraShake::default(),
             GameEvent::ChangedPerspective { is_third_person: false, .. } if is_own => {
@@ -160,18 +163,23 @@ impl CameraDirector {
         }
     }
 
-    /// Takes look input in degrees, and returns what is left of it for the body.
+    /// Applies look input, in degrees, to the active camera. Returns the part that turns the body.
     pub fn apply_look_input(&mut self, turn: ViewDelta, subject: &CameraSubject) -> ViewDelta {
         let scale = look_scale(subject.settings, self.view(subject).optics.sight_zoom);
         let turn = self.apply_hallucination(turn * scale);
-        let Some(free) = self.free.as_mut().filter(|_| self.tools.captures_look_input()) else {
-            let orbits = subject.pawn.boom_state.is_third_person
-                && subject.pawn.ride.is_some_and(|it| it.gun.is_none());
-            self.orbit.yaw = (self.orbit.yaw + turn.x * f32::from(orbits)) % 360.0;
-            return if orbits { turn.with_x(0.0) } else { turn };
-        };
-        free.turn(turn, self.tools);
-        ViewDelta::ZERO
+        if self.tools.captures_look_input()
+            && let Some(free) = &mut self.free
+        {
+            free.turn(turn, self.tools);
+            return ViewDelta::ZERO;
+        }
+        let orbits = subject.pawn.boom_state.is_third_person
+            && subject.pawn.ride.is_some_and(|ride| ride.gun.is_none());
+        if orbits {
+            self.orbit.yaw = (self.orbit.yaw + turn.x) % 360.0;
+            return turn.with_x(0.0);
+        }
+        turn
     }
 
     /// A hallucination may invert either axis.
@@ -184,68 +192,71 @@ impl CameraDirector {
         self.orbit.yaw = 0.0;
     }
 
-    fn attached_viewpoint(&self, subject: &CameraSubject, jolt: Quat) -> CameraViewpoint {
+    /// Returns the viewpoint of the camera that follows the player's body.
+    fn attached_viewpoint(&self, subject: &CameraSubject, shake: Quat) -> CameraViewpoint {
         if let Some(side) = &self.side {
             return side.interpolate(subject.blend).viewpoint();
         }
-        let rig = if subject.pawn.vitals.is_alive() {
-            on_foot::living_camera
-        } else {
-            on_foot::death_camera
-        };
         let look = subject.look();
         let space = subject.surroundings.space;
         let (position, rotation) = match subject.vehicle() {
-            None => rig(&subject.interpolated, look, jolt, space),
+            None if subject.pawn.vitals.is_alive() => {
+                on_foot::living_camera(&subject.interpolated, look, shake, space)
+            }
+            None => on_foot::death_camera(&subject.interpolated, look, shake, space),
             Some((ride, def)) if subject.interpolated.boom.extension == 0.0 => (
                 ride.eye(look, subject.interpolated.figure.eye_height, def),
-                ride.facing(look) * jolt,
+                ride.facing(look) * shake,
             ),
-            Some(aboard) => self.orbit.view(aboard, look, jolt, &subject.settings.camera, space),
+            Some(ride) => self.orbit.view(ride, look, shake, &subject.settings.camera, space),
         };
         CameraViewpoint { position, rotation, fov: self.fov.degrees(&subject.settings.camera) }
     }
 
+    /// Returns the viewpoint of the flythrough or the free camera, if either is active.
     fn detached_viewpoint(&self, subject: &CameraSubject) -> Option<CameraViewpoint> {
-        let flown = self.flythrough.as_ref().map(|flight| {
-            (
-                flight.pose(&subject.surroundings.space.layout, subject.blend),
-                subject.settings.camera.fov,
-            )
-        });
-        let (pose, fov) = flown.or(self.free.as_ref().map(|free| (free.smoothed, free.fov)))?;
+        let (pose, fov) = if let Some(flythrough) = &self.flythrough {
+            let layout = &subject.surroundings.space.layout;
+            (flythrough.pose(layout, subject.blend), subject.settings.camera.fov)
+        } else {
+            let free = self.free.as_ref()?;
+            (free.smoothed, free.fov)
+        };
         Some(CameraViewpoint { position: pose.position, rotation: pose.look.rotation(), fov })
     }
 
     pub fn view(&self, subject: &CameraSubject) -> CameraView {
         let CameraSubject { pawn, interpolated, surroundings, .. } = subject;
-        let away = self.detached_viewpoint(subject);
-        let mode = if away.is_some() { CameraMode::Free } else { attached_mode(pawn) };
+        let detached = self.detached_viewpoint(subject);
+        let mode = if detached.is_some() { CameraMode::Free } else { attached_mode(pawn) };
         let viewpoint =
-            away.unwrap_or_else(|| self.attached_viewpoint(subject, self.shake.rotation()));
-        let is_own_eyes = mode.can_aim() && interpolated.boom.extension == 0.0;
+            detached.unwrap_or_else(|| self.attached_viewpoint(subject, self.shake.rotation()));
+        let is_first_person = mode.can_aim() && interpolated.boom.extension == 0.0;
         let aim_alpha = if mode.can_aim() { interpolated.figure.aim_alpha } else { 0.0 };
-        let drawing = ViewOptics::allowed_mode(
+        let scope_mode = ViewOptics::allowed_mode(
             subject.settings.graphics.scope_mode,
             surroundings.rules.scope_overlay,
         );
+        let side = match &self.side {
+            Some(side) if detached.is_none() => side.interpolate(subject.blend),
+            _ => SideCameraFrame::default(),
+        };
         CameraView {
             mode,
             viewpoint,
             look: subject.world_look(),
             local_look: subject.look(),
-            side: self
-                .side
-                .as_ref()
-                .filter(|_| away.is_none())
-                .map(|it| it.interpolate(subject.blend))
-                .unwrap_or_default(),
-            wind: subject.vehicle().filter(|_| away.is_none()).map_or(0.0, vehicle::wind_strength),
+            side,
+            wind: subject
+                .vehicle()
+                .filter(|_| detached.is_none())
+                .map_or(0.0, vehicle::wind_strength),
             pointer: BuildPointer {
                 in_workzone: self.tools.has(CameraTool::Workzone),
                 ray: Ray {
                     origin: viewpoint.position,
-                    direction: away.map_or(subject.look().forward(), |it| it.forward()),
+                    direction: detached
+                        .map_or(subject.look().forward(), |viewpoint| viewpoint.forward()),
                 },
             },
             optics: ViewOptics::new(
@@ -253,23 +264,27 @@ impl CameraDirector {
                 pawn,
                 subject.kit,
                 aim_alpha,
-                is_own_eyes.then_some(drawing),
+                is_first_person.then_some(scope_mode),
             ),
-            is_first_person: is_own_eyes,
-            shows_body: !is_own_eyes && !is_inside_body(viewpoint.position, &interpolated.boom),
+            is_first_person,
+            shows_body: !is_first_person && !is_inside_body(viewpoint.position, &interpolated.boom),
             tools: self.tools,
-            hallucination: if away.is_some() { 0.0 } else { self.hallucination.strength() },
+            hallucination: if detached.is_some() { 0.0 } else { self.hallucination.strength() },
         }
     }
 }
 
 fn attached_mode(pawn: &Pawn) -> CameraMode {
-    match pawn.boom_state.is_third_person {
-        _ if pawn.course_run.is_some() => CameraMode::Side,
-        _ if !pawn.vitals.is_alive() => CameraMode::Death,
-        true if pawn.ride.is_some() => CameraMode::Vehicle,
-        true => CameraMode::Third,
-        false => CameraMode::First,
+    if pawn.course_run.is_some() {
+        CameraMode::Side
+    } else if !pawn.vitals.is_alive() {
+        CameraMode::Death
+    } else if !pawn.boom_state.is_third_person {
+        CameraMode::First
+    } else if pawn.ride.is_some() {
+        CameraMode::Vehicle
+    } else {
+        CameraMode::Third
     }
 }
 

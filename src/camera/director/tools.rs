@@ -1,4 +1,4 @@
-//! Switching the free camera's tools, and what they leave of a command for the body.
+//! Switches the camera tools on and off, and filters the player's commands through them.
 
 use anyhow::{Context, Result, ensure};
 use glam::Quat;
@@ -10,9 +10,10 @@ use crate::camera::{CameraPose, CameraTool, CameraToolSet};
 use crate::sim::{CommandButton, Pawn, Permission, PermissionSet, PlayerCommand};
 
 impl CameraDirector {
-    /// Takes a tick's command, and returns what is left of it for the body.
+    /// Removes the input that the camera tools use from a tick's command, and returns the rest.
     pub fn filter_command(&mut self, mut command: PlayerCommand, pawn: &Pawn) -> PlayerCommand {
-        // The free camera counts as a third person, so the switch leads from it to the first.
+        // The free camera counts as third person, so the perspective key leads from it to first
+        // person.
         if self.free.is_some()
             && command.pressed.has(CommandButton::Perspective)
             && pawn.vitals.is_alive()
@@ -22,15 +23,18 @@ impl CameraDirector {
                 command.pressed = command.pressed.without(CommandButton::Perspective);
             }
         }
-        for button in
-            [CommandButton::Fire, CommandButton::Aim, CommandButton::Melee, CommandButton::Use]
-                .into_iter()
-                .filter(|_| self.tools.has(CameraTool::Workzone))
-        {
-            command.held = command.held.without(button);
-            command.pressed = command.pressed.without(button);
+        if self.tools.has(CameraTool::Workzone) {
+            for button in
+                [CommandButton::Fire, CommandButton::Aim, CommandButton::Melee, CommandButton::Use]
+            {
+                command.held = command.held.without(button);
+                command.pressed = command.pressed.without(button);
+            }
         }
-        self.free.as_mut().map_or(command, |free| free.filter_command(command, pawn, self.tools))
+        match &mut self.free {
+            Some(free) => free.filter_command(command, pawn, self.tools),
+            None => command,
+        }
     }
 
     pub fn tools(&self) -> CameraToolSet {
@@ -61,7 +65,8 @@ impl CameraDirector {
         Ok(())
     }
 
-    /// Flying starts from the present view. The others are for seeing the body, so they start outside it.
+    /// Flying starts from the current view. The other tools are for watching the body, so they
+    /// start in third person.
     fn new_free_camera(&self, tool: CameraTool, subject: &CameraSubject) -> FreeCamera {
         let mut subject = *subject;
         if tool != CameraTool::Fly {
@@ -83,12 +88,12 @@ impl CameraDirector {
     pub fn end_free_camera(&mut self) {
         let before = std::mem::take(&mut self.tools);
         self.free = None;
-        for it in [CameraTool::Workzone, CameraTool::Stats] {
-            self.tools.set(it, before.has(it));
+        for tool in [CameraTool::Workzone, CameraTool::Stats] {
+            self.tools.set(tool, before.has(tool));
         }
     }
 
-    /// It closes the workzone too.
+    /// Ends the free camera and closes the workzone.
     pub fn return_to_first_person(&mut self) {
         self.end_free_camera();
         self.tools.set(CameraTool::Workzone, false);
@@ -98,12 +103,12 @@ impl CameraDirector {
         Ok(self.free.as_ref().context("the free camera is off; `camera fly` starts it")?.smoothed)
     }
 
-    /// Starts flying, if the camera is not yet free.
+    /// Moves the free camera to `pose`, and starts flying if the camera is still attached.
     pub fn jump_to(&mut self, pose: CameraPose, subject: &CameraSubject) -> Result<()> {
         if self.free.is_none() {
             self.set_tool(CameraTool::Fly, true, subject)?;
         }
-        for free in self.free.iter_mut() {
+        if let Some(free) = &mut self.free {
             free.jump_to(pose);
         }
         Ok(())
@@ -114,11 +119,10 @@ impl CameraDirector {
             self.flythrough = None;
             self.end_free_camera();
         }
-        for tool in [CameraTool::Workzone, CameraTool::Stats]
-            .into_iter()
-            .filter(|it| !permissions.has(it.permission()))
-        {
-            self.tools.set(tool, false);
+        for tool in [CameraTool::Workzone, CameraTool::Stats] {
+            if !permissions.has(tool.permission()) {
+                self.tools.set(tool, false);
+            }
         }
     }
 }

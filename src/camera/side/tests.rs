@@ -9,26 +9,26 @@ struct SideCameraFixture {
     course: CourseDef,
 }
 
-/// Standing at [0, 50], with the default camera, on a course that has only `extras`.
+/// The player stands at [0, 50], with the default camera, on a course that has only `extras`.
 fn new_fixture(extras: &str) -> SideCameraFixture {
     let bare = "loadout = { id = '', name = '', about = '', items = [] }\ncheckpoints = [[0, 0], [9, 0]]\nblocks = []";
     let course: CourseDef = toml_edit::de::from_str(&format!("{bare}\n{extras}")).unwrap();
     let input = SideCameraInput {
         feet: Vec2::Y * 50.0,
         is_supported: true,
-        max_z: [f32::MAX; 2],
+        max_z: f32::MAX,
+        max_z_nearby: f32::MAX,
         ..SideCameraInput::default()
     };
     SideCameraFixture { camera: SideScrollCamera::new(&input, &course), input, course }
 }
 
 impl SideCameraFixture {
-    /// The player moves at their velocity. Returns the camera's place from theirs.
+    /// Moves the player at their velocity, and returns the camera's offset from them.
     fn run(&mut self, seconds: f32) -> Vec3 {
         for _ in 0..seconds_to_ticks(seconds) {
             self.input.feet += self.input.velocity * TICK_SECONDS;
-            self.input.scroll =
-                self.input.scroll.map(|fixture| fixture + self.input.auto_speed * TICK_SECONDS);
+            self.input.scroll = self.input.scroll.map(|x| x + self.input.auto_speed * TICK_SECONDS);
             self.camera.step(&self.input, &self.course);
         }
         self.framing().position - self.input.feet.extend(0.0)
@@ -50,7 +50,7 @@ fn near(found: f32, expected: f32, within: f32) {
     assert!((found - expected).abs() <= within, "{found} is not {expected}");
 }
 
-/// The share of a gap that is closed.
+/// Returns the share of a gap that easing at `rate` closes.
 fn eased(rate: f32, seconds: f32) -> f32 {
     1.0 - (-rate * seconds).exp()
 }
@@ -166,7 +166,8 @@ fn it_rises_into_no_ceiling_stays_above_water_and_keeps_short_of_a_wall() {
     let mut walled = new_fixture("");
     roofed.input.ceiling = Some(51.5);
     wet.input.water = Some(56.0);
-    walled.input.max_z = [12.0; 2];
+    walled.input.max_z = 12.0;
+    walled.input.max_z_nearby = 12.0;
     near(roofed.run(20.0).y, 1.5, 0.1);
     assert!(wet.run(5.0).y > 6.0);
     assert_eq!(walled.run(TICK_SECONDS).z, 12.0);
@@ -281,8 +282,8 @@ fn steady_running_gives_even_steps_at_144_fps_and_one_path_from_30_to_240() {
         });
         frames.collect::<Vec<_>>()
     };
-    for fixture in path(144)[288..].windows(2) {
-        near(fixture[1] - fixture[0], 7.0 / 144.0, 1e-4);
+    for pair in path(144)[288..].windows(2) {
+        near(pair[1] - pair[0], 7.0 / 144.0, 1e-4);
     }
     for fps in [60, 144, 240] {
         for sixth in 1..24 {

@@ -113,7 +113,7 @@ fn smoothing_eases_at_four() {
 
 fn orders(tools: &[CameraTool]) -> Vec<Vec<CameraTool>> {
     let starting_with = |first: &CameraTool| {
-        let rest: Vec<CameraTool> = tools.iter().copied().filter(|it| it != first).collect();
+        let rest: Vec<CameraTool> = tools.iter().copied().filter(|tool| tool != first).collect();
         orders(&rest).into_iter().map(|order| [&[*first], &order[..]].concat()).collect::<Vec<_>>()
     };
     if tools.is_empty() { vec![vec![]] } else { tools.iter().flat_map(starting_with).collect() }
@@ -147,12 +147,13 @@ fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
         for lost in [Permission::FreeCamera, Permission::SpectatorStats, Permission::Workzone] {
             fixture.director = Default::default();
             fixture.permissions = PermissionSet::ALL;
-            for (_, it) in (0..).zip(CameraTool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1)
+            for (_, tool) in
+                (0..).zip(CameraTool::VARIANTS).filter(|(bit, _)| state >> bit & 1 == 1)
             {
-                fixture.toggle(*it);
+                fixture.toggle(*tool);
             }
             let kept: Vec<CameraTool> =
-                fixture.director.tools().iter().filter(|it| it.permission() != lost).collect();
+                fixture.director.tools().iter().filter(|tool| tool.permission() != lost).collect();
             fixture.permissions.set(lost, false);
             let view = fixture.run(1.0 / 60.0, PlayerCommand::IDLE);
             assert_eq!(view.tools.iter().collect::<Vec<_>>(), kept);
@@ -160,8 +161,8 @@ fn losing_a_permission_ends_just_its_own_tools_from_any_state() {
         }
     }
     fixture.permissions = PermissionSet::default();
-    assert!([Fly, Stats].iter().all(|it| {
-        fixture.with_director(|camera, subject, _| camera.set_tool(*it, true, subject)).is_err()
+    assert!([Fly, Stats].iter().all(|tool| {
+        fixture.with_director(|camera, subject, _| camera.set_tool(*tool, true, subject)).is_err()
     }));
 }
 

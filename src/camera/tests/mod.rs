@@ -24,11 +24,10 @@ struct CameraFixture {
 
 impl CameraFixture {
     fn on(bench: PawnFixture) -> Self {
-        let (director, settings) = Default::default();
         let mut fixture = Self {
             bench,
-            director,
-            settings,
+            director: CameraDirector::default(),
+            settings: Settings::default(),
             permissions: PermissionSet::ALL,
             input_look: ViewAngles::NORTH,
             tick: Tick(0),
@@ -70,7 +69,7 @@ impl CameraFixture {
         self.with_director(|director, subject, _| director.view(subject))
     }
 
-    /// With the set's own angles.
+    /// Runs `command` on every tick, with the fixture's own look angles.
     fn run(&mut self, seconds: f32, command: PlayerCommand) -> CameraView {
         for _ in 0..seconds_to_ticks(seconds) {
             let command = self.director.filter_command(

@@ -13,7 +13,7 @@ use crate::sim::CommandButton::{Aim, Crouch, Jump, LeanLeft, LeanRight, Prone, S
 use crate::sim::testing::{ME, PawnFixture, ceiling, holding, ledge, tapping, walking};
 use crate::sim::{GameEvent, PlayerCommand};
 
-/// Two metres along a direction given as forward, up and right, when facing north.
+/// Returns a two-metre boom along a direction given as forward, up and right, when facing north.
 fn boom(forward: f32, up: f32, right: f32) -> Vec3 {
     Vec3::new(right, up, -forward).normalize() * 2.0
 }
@@ -202,7 +202,8 @@ fn no_moves_or_blasts_among_blocks_put_the_near_plane_in_one() {
     let spell = (-70.0..70.0f32, 0.0..180.0f32, prop::sample::subsequence(buttons, 0..3), 1..40u32);
     proptest!(seeded_cases(200), |(is_third in any::<bool>(), spells in prop::collection::vec(spell, 1..12))| {
         let fixture = &mut *fixture.borrow_mut();
-        (fixture.bench.pawn, fixture.input_look) = (start, ViewAngles::NORTH);
+        fixture.bench.pawn = start;
+        fixture.input_look = ViewAngles::NORTH;
         fixture.bench.pawn.boom_state.is_third_person = is_third;
         for (turn, pitch, buttons, ticks) in spells {
             fixture.input_look = ViewAngles { yaw: fixture.input_look.yaw + turn, pitch };
@@ -210,11 +211,13 @@ fn no_moves_or_blasts_among_blocks_put_the_near_plane_in_one() {
             for _ in 0..ticks {
                 let command = walking(&buttons);
                 let view = fixture.run(1.0 / 60.0, PlayerCommand { pressed: command.held, ..command }).viewpoint;
-                let (space, heart) = (&fixture.bench.space, fixture.bench.pawn.motion.position + Vec3::Y * 0.4);
-                // At a field of view of 120 and 32:9.
+                let space = &fixture.bench.space;
+                let heart = fixture.bench.pawn.motion.position + Vec3::Y * 0.4;
+                // These are the near plane's corners at a field of view of 120° and an aspect of
+                // 32:9.
                 let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
                     .map(|[x, y]| view.position + view.rotation * Vec3::new(6.16 * x, 1.74 * y, -1.0) * 0.02);
-                let is_clear = corners.iter().all(|it| space.has_line_of_sight(view.position, *it));
+                let is_clear = corners.iter().all(|corner| space.has_line_of_sight(view.position, *corner));
                 prop_assert!(is_clear && heart.distance(view.position) < 3.5, "{view:?}");
             }
         }

@@ -14,7 +14,7 @@ fn settings() -> CameraSettings {
     Settings::default().camera
 }
 
-fn victim(settings: &CameraSettings, yaw: f32, toughness: SkillMastery) -> ShakeReceiver<'_> {
+fn receiver(settings: &CameraSettings, yaw: f32, toughness: SkillMastery) -> ShakeReceiver<'_> {
     let view = CameraViewpoint {
         position: Vec3::ZERO,
         rotation: ViewAngles { yaw, pitch: 90.0 }.rotation(),
@@ -27,23 +27,23 @@ fn harm(amount: f32, direction: Vec3) -> DamageInfo {
     DamageInfo { amount, cause: DamageCause::Command, direction }
 }
 
-/// About the camera's right, up and back.
+/// Returns the rotation in degrees about the camera's right, up and back axes.
 fn degrees(rotation: Quat) -> Vec3 {
     rotation.to_scaled_axis().map(f32::to_degrees)
 }
 
-fn flinched(harm: DamageInfo, victim: ShakeReceiver) -> CameraShake {
+fn flinched(harm: DamageInfo, receiver: ShakeReceiver) -> CameraShake {
     let mut shake = CameraShake::default();
-    shake.add_flinch(harm, victim);
+    shake.add_flinch(harm, receiver);
     shake
 }
 
-/// By a blast of 20° and 10 m, `distance` to the north.
-fn shaken(distance: f32, victim: ShakeReceiver) -> CameraShake {
+/// Applies a blast of 20° and 10 m, `distance` to the north.
+fn shaken(distance: f32, receiver: ShakeReceiver) -> CameraShake {
     let mut shake = CameraShake::default();
     shake.add_blast(
         ShakeSource { position: Vec3::NEG_Z * distance, radius: 10.0, degrees: 20.0 },
-        victim,
+        receiver,
     );
     shake
 }
@@ -58,7 +58,7 @@ fn a_flinch_is_half_a_degree_for_each_damage_up_to_25_about_up_cross_the_hit() {
         (10.0, Vec3::X, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
         (10.0, Vec3::Y, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
     ] {
-        let shake = flinched(harm(amount, direction), victim(&settings(), yaw, toughness));
+        let shake = flinched(harm(amount, direction), receiver(&settings(), yaw, toughness));
         assert_near(degrees(shake.rotation()), expected);
     }
 }
@@ -74,7 +74,7 @@ fn the_modes_keep_all_of_a_flinch_its_roll_or_none_and_the_intensity_scales_it()
         let settings = CameraSettings { flinch, flinch_intensity, ..settings() };
         let shake = flinched(
             harm(20.0, Vec3::new(0.6, 0.0, 0.8)),
-            victim(&settings, 0.0, SkillMastery::NONE),
+            receiver(&settings, 0.0, SkillMastery::NONE),
         );
         assert_near(degrees(shake.rotation()), expected);
     }
@@ -107,7 +107,7 @@ fn a_blast_displaces_the_spring_by_one_less_the_square_of_the_way_to_its_edge() 
     ] {
         let shake = shaken(
             distance,
-            victim(&CameraSettings { shake_intensity, ..settings() }, 0.0, toughness),
+            receiver(&CameraSettings { shake_intensity, ..settings() }, 0.0, toughness),
         );
         assert_near(shake.spring.displacement, Vec3::X * expected);
     }
@@ -127,7 +127,7 @@ fn the_spring_and_what_is_shown_match_the_exact_damped_oscillator_at_any_frame_r
         (decay * (a * cos + b * sin), decay * (p * cos + q * sin) - p * (-6.0 * t).exp())
     };
     for fps in [2u8, 30, 60, 144, 240] {
-        let mut shake = shaken(5.0, victim(&settings(), 0.0, SkillMastery::NONE));
+        let mut shake = shaken(5.0, receiver(&settings(), 0.0, SkillMastery::NONE));
         for frame in 1..=3 * u16::from(fps) {
             shake.update(1.0 / f32::from(fps));
             let (spring, shown) = exact(f32::from(frame) / f32::from(fps));
@@ -141,8 +141,8 @@ fn the_spring_and_what_is_shown_match_the_exact_damped_oscillator_at_any_frame_r
 fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
     let settings = settings();
     let still = 0.1;
-    let victim = victim(&settings, 0.0, SkillMastery::NONE);
-    // When it last came within a tenth of a degree, between the two frames on either side.
+    let receiver = receiver(&settings, 0.0, SkillMastery::NONE);
+    // This finds when it last came within a tenth of a degree, interpolating between two frames.
     let settling = |mut shake: CameraShake, fps: f32| {
         let sizes: Vec<f32> = std::iter::repeat_with(|| {
             shake.update(1.0 / fps);
@@ -154,9 +154,9 @@ fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
         (last as f32 + 1.0 + (sizes[last] - still) / (sizes[last] - sizes[last + 1])) / fps
     };
     for fps in [30.0, 60.0, 144.0, 240.0] {
-        let flinch = settling(flinched(harm(25.0, Vec3::Z), victim), fps);
+        let flinch = settling(flinched(harm(25.0, Vec3::Z), receiver), fps);
         assert!((flinch / (125f32.ln() / 4.0) - 1.0).abs() < 0.02, "{fps}: {flinch}");
-        let shake = settling(shaken(5.0, victim), fps) / settling(shaken(5.0, victim), 1000.0);
+        let shake = settling(shaken(5.0, receiver), fps) / settling(shaken(5.0, receiver), 1000.0);
         assert!((shake - 1.0).abs() < 0.02, "{fps}: {shake}");
     }
 }
@@ -164,18 +164,18 @@ fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
 #[test]
 fn what_is_not_finite_a_heap_of_blasts_and_a_ten_second_frame_leave_a_working_camera() {
     let settings = settings();
-    let victim = victim(&settings, 0.0, SkillMastery::NONE);
+    let receiver = receiver(&settings, 0.0, SkillMastery::NONE);
     let mut shake = CameraShake::default();
     for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, f32::MAX] {
-        shake.add_flinch(harm(number, Vec3::splat(number)), victim);
+        shake.add_flinch(harm(number, Vec3::splat(number)), receiver);
         for (at, radius, degrees) in [(number, 9.0, 9.0), (1.0, number, 9.0), (1.0, 9.0, number)] {
-            shake.add_blast(ShakeSource { position: Vec3::X * at, radius, degrees }, victim);
+            shake.add_blast(ShakeSource { position: Vec3::X * at, radius, degrees }, receiver);
         }
         shake.update(0.1);
         assert!(shake.rotation().is_normalized(), "{number}");
     }
     shake.update(10.0);
     assert_eq!(shake.rotation(), Quat::IDENTITY);
-    shake.add_flinch(harm(10.0, Vec3::Z), victim);
+    shake.add_flinch(harm(10.0, Vec3::Z), receiver);
     assert_near(degrees(shake.rotation()), Vec3::X * 5.0);
 }

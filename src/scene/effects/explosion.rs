@@ -8,7 +8,7 @@ use crate::base::smoothstep;
 use crate::render::{EffectSprite, PunctualLight, SpriteShape};
 use crate::sim::{CollisionSpace, Ray};
 
-pub const BLAST_SECONDS: f32 = 8.0;
+pub const EXPLOSION_SECONDS: f32 = 8.0;
 pub const SPLASH_SECONDS: f32 = 1.4;
 const LIGHT_SECONDS: f32 = 0.3;
 const FIRE_SECONDS: f32 = 0.4;
@@ -17,7 +17,7 @@ const SMOKE_SECONDS: f32 = 3.6;
 const FIRE_COLOR: Vec3 = Vec3::new(2.6, 0.62, 0.08);
 const SMOKE_ALBEDO: Vec3 = Vec3::new(0.085, 0.075, 0.065);
 const SPRAY_ALBEDO: Vec3 = Vec3::new(0.8, 0.86, 0.88);
-/// What is seen is this share of the radius that does harm, and no larger than the second.
+/// The fireball is this share of the damage radius, up to `MAX_SIZE`.
 const VISIBLE_SHARE: f32 = 0.36;
 const MAX_SIZE: f32 = 6.0;
 const FLAMES: usize = 7;
@@ -26,30 +26,30 @@ const PUFFS: usize = 9;
 pub struct ExplosionEffect {
     position: Vec3,
     size: f32,
-    /// A place and a normal, if the ground is near enough to be marked.
+    /// The scorch mark's position and normal, if the ground is near enough.
     scorch: Option<(Vec3, Vec3)>,
 }
 
 impl ExplosionEffect {
-    pub fn new(at: Vec3, radius: f32, space: &CollisionSpace) -> Self {
+    pub fn new(center: Vec3, radius: f32, space: &CollisionSpace) -> Self {
         let size = (radius * VISIBLE_SHARE).min(MAX_SIZE);
-        let down = Ray { origin: at + Vec3::Y * IMPACT_LIFT, direction: Vec3::NEG_Y };
+        let down = Ray { origin: center + Vec3::Y * IMPACT_LIFT, direction: Vec3::NEG_Y };
         let scorch = space.cast_ray(down, size / 2.0).map(|ground| (ground.point, ground.normal));
-        Self { position: at, size, scorch }
+        Self { position: center, size, scorch }
     }
 
     pub fn light(&self, age: f32, flash: Vec3) -> Option<PunctualLight> {
-        let left = smoothstep(LIGHT_SECONDS, 0.0, age);
-        (left > 0.0).then(|| PunctualLight {
+        let fade = smoothstep(LIGHT_SECONDS, 0.0, age);
+        (fade > 0.0).then(|| PunctualLight {
             position: self.position + Vec3::Y * self.size / 2.0,
-            color: flash * 25.0 * self.size * self.size * left,
+            color: flash * 25.0 * self.size * self.size * fade,
             range: 7.0 * self.size,
             direction: Vec3::Y,
             cos_half_angle: -1.0,
         })
     }
 
-    /// `light` is what falls on the smoke.
+    /// `light` is the light that falls on the smoke.
     pub fn add_sprites(
         &self,
         age: f32,
@@ -57,10 +57,10 @@ impl ExplosionEffect {
         sparks: usize,
         sprites: &mut Vec<EffectSprite>,
     ) {
-        let at = self.position;
+        let center = self.position;
         let size = self.size;
         let mut rng = rng_at(self.position);
-        let warmth = 1.0 - age / BLAST_SECONDS;
+        let warmth = 1.0 - age / EXPLOSION_SECONDS;
         sprites.extend(self.scorch.map(|(point, normal)| EffectSprite {
             shape: SpriteShape::Decal { normal },
             position: point + normal * 3.0 * IMPACT_LIFT,
@@ -70,36 +70,42 @@ impl ExplosionEffect {
         }));
         let mut cloud = |count: usize, seconds: f32, reach: f32, color: Vec4, heat: f32| {
             let spread = 1.0 - (-age / seconds * 9.0).exp();
-            let left = smoothstep(seconds, 0.0, age);
+            let fade = smoothstep(seconds, 0.0, age);
             for _ in 0..count {
-                let way = rng.in_cube() * 0.55 + Vec3::Y * (0.45 + age * rng.between(0.1, 0.5));
+                let direction =
+                    rng.in_cube() * 0.55 + Vec3::Y * (0.45 + age * rng.between(0.1, 0.5));
                 let radius =
                     size * reach * rng.between(0.4, 0.65) * (0.4 + 0.6 * spread + 0.1 * age);
-                let position = at + way * size * reach * spread;
-                let color = color * left;
+                let position = center + direction * size * reach * spread;
+                let color = color * fade;
                 let puff = EffectSprite {
                     shape: SpriteShape::Puff,
                     position,
                     radius,
                     color,
-                    heat: heat * left,
+                    heat: heat * fade,
                 };
-                sprites.extend((left > 0.0).then_some(puff));
+                if fade > 0.0 {
+                    sprites.push(puff);
+                }
             }
         };
         cloud(PUFFS, SMOKE_SECONDS, 1.15, (SMOKE_ALBEDO * light).extend(1.0) * 0.8, 0.1);
         cloud(FLAMES, FIRE_SECONDS, 0.8, FIRE_COLOR.extend(0.6), 1.0);
 
-        let left = smoothstep(SPARK_SECONDS, 0.0, age);
-        for _ in (0..sparks).filter(|_| left > 0.0) {
+        let fade = smoothstep(SPARK_SECONDS, 0.0, age);
+        if fade <= 0.0 {
+            return;
+        }
+        for _ in 0..sparks {
             let velocity = (rng.in_cube() + Vec3::Y * 0.9) * size * rng.between(2.0, 6.0);
-            let (shape, position) = ballistic_streak(at, velocity, age);
+            let (shape, position) = ballistic_streak(center, velocity, age);
             sprites.push(EffectSprite {
                 shape,
                 position,
                 radius: 0.02,
-                color: SPARK_COLOR * left,
-                heat: left,
+                color: SPARK_COLOR * fade,
+                heat: fade,
             });
         }
     }
@@ -107,7 +113,7 @@ impl ExplosionEffect {
 
 pub struct SplashEffect {
     pub position: Vec3,
-    /// Of what fell in.
+    /// The speed of whatever fell in, in metres a second.
     pub speed: f32,
 }
 
@@ -120,9 +126,9 @@ impl SplashEffect {
         sprites: &mut Vec<EffectSprite>,
     ) {
         let mut rng = rng_at(self.position);
-        let left = smoothstep(SPLASH_SECONDS, 0.0, age);
-        let color = (SPRAY_ALBEDO * light).extend(1.0) * left;
-        let vigour = self.speed.min(25.0).sqrt();
+        let fade = smoothstep(SPLASH_SECONDS, 0.0, age);
+        let color = (SPRAY_ALBEDO * light).extend(1.0) * fade;
+        let strength = self.speed.min(25.0).sqrt();
         sprites.push(EffectSprite {
             shape: SpriteShape::Decal { normal: Vec3::Y },
             position: self.position + Vec3::Y * IMPACT_LIFT,
@@ -131,7 +137,7 @@ impl SplashEffect {
             heat: 0.0,
         });
         for _ in 0..drops {
-            let velocity = (rng.in_cube() * 0.4 + Vec3::Y) * vigour * 1.1;
+            let velocity = (rng.in_cube() * 0.4 + Vec3::Y) * strength * 1.1;
             let (_, position) = ballistic_streak(self.position, velocity, age);
             let spray = EffectSprite {
                 shape: SpriteShape::Puff,
@@ -140,7 +146,9 @@ impl SplashEffect {
                 color: color * 0.6,
                 heat: 0.0,
             };
-            sprites.extend((position.y > self.position.y).then_some(spray));
+            if position.y > self.position.y {
+                sprites.push(spray);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The flash of a headlamp that is switched, as others see it.
+//! The flash that other players see when a headlamp is switched.
 
 use glam::Vec3;
 
@@ -10,7 +10,7 @@ use crate::render::{EffectSprite, SpriteShape};
 pub const HEADLAMP_FLASH_SECONDS: f32 = 0.18;
 const RADIUS: f32 = 0.9;
 const BRIGHTNESS: f32 = 4.0;
-/// Metres in front of the eyes.
+/// The flash is this many metres in front of the eyes.
 const FORWARD_OFFSET: f32 = 0.35;
 
 pub struct HeadlampFlash {
@@ -19,7 +19,8 @@ pub struct HeadlampFlash {
 }
 
 impl HeadlampFlash {
-    /// Goggles only beep, and one's own lamp flashes in the HUD.
+    /// Returns `None` for goggles, which only beep, and for the local player, whose lamp flashes in
+    /// the HUD.
     pub fn new(wearer: PlayerId, glasses: Guid, context: &FrameContext) -> Option<Self> {
         let vision = context.client.content.item(glasses)?.vision()?;
         let (_, figure) =

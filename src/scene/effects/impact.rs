@@ -1,4 +1,4 @@
-//! What a bullet or a blow leaves: a hole, dust, and chips or sparks.
+//! The impact of a bullet or a blow: a hole, dust, and chips or sparks.
 
 use glam::{Vec3, Vec4};
 
@@ -9,14 +9,14 @@ use crate::render::{EffectSprite, SpriteShape};
 use crate::sim::{HitSurface, TraceHit};
 
 pub const IMPACT_SECONDS: f32 = 2.0;
-/// How far an impact lies off its surface, in metres.
+/// An impact is lifted off its surface by this many metres.
 pub const IMPACT_LIFT: f32 = 0.01;
 const HOLE_RADIUS: f32 = 0.05;
 const DUST_SECONDS: f32 = 1.1;
 const SPARK_SECONDS: f32 = 0.3;
 const PUFFS: usize = 4;
 
-/// The colour of what a bullet knocks loose, and how large its cloud grows, in metres.
+/// Returns the albedo of the debris, and the size of its cloud in metres.
 fn debris(struck: HitSurface) -> (Vec3, f32) {
     match struck {
         HitSurface::World(SurfaceKind::Earth) => (Vec3::new(0.40, 0.30, 0.18), 0.6),
@@ -30,7 +30,7 @@ fn debris(struck: HitSurface) -> (Vec3, f32) {
     }
 }
 
-/// `light` is what falls on the dust.
+/// `light` is the light that falls on the dust.
 pub fn add_sprites(
     hit: &TraceHit,
     age: f32,
@@ -62,23 +62,28 @@ pub fn add_sprites(
         let position = origin + drift * size * spread;
         let radius = size * (0.25 + 0.75 * spread);
         let color = (albedo * light).extend(1.0) * 0.55 * fade;
-        sprites.extend((fade > 0.0).then_some(EffectSprite {
-            shape: SpriteShape::Puff,
-            position,
-            radius,
-            color,
-            heat: 0.1 * fade,
-        }));
+        if fade > 0.0 {
+            sprites.push(EffectSprite {
+                shape: SpriteShape::Puff,
+                position,
+                radius,
+                color,
+                heat: 0.1 * fade,
+            });
+        }
     }
 
-    let left = smoothstep(SPARK_SECONDS, 0.0, age);
+    let chip_fade = smoothstep(SPARK_SECONDS, 0.0, age);
+    if chip_fade <= 0.0 {
+        return;
+    }
     let sparks =
         matches!(hit.struck, HitSurface::Plate { .. } | HitSurface::World(SurfaceKind::Metal));
-    let color = if sparks { SPARK_COLOR } else { (albedo * light * 0.4).extend(1.0) } * left;
-    for _ in (0..chips).filter(|_| left > 0.0) {
+    let color = if sparks { SPARK_COLOR } else { (albedo * light * 0.4).extend(1.0) } * chip_fade;
+    for _ in 0..chips {
         let velocity = (hit.normal + rng.in_cube() * 1.1) * rng.between(2.0, 5.0);
         let (shape, position) = ballistic_streak(origin, velocity, age);
-        sprites.push(EffectSprite { shape, position, radius: 0.006, color, heat: left });
+        sprites.push(EffectSprite { shape, position, radius: 0.006, color, heat: chip_fade });
     }
 }
 

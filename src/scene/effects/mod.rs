@@ -1,5 +1,5 @@
-//! Tracers, impacts, blasts and the light of muzzle flashes. Each is a function of its age, so
-//! nothing is stepped, and they look the same at any frame rate.
+//! Tracers, impacts, explosions and muzzle flashes. Each is a function of its age, so nothing is
+//! stepped, and they look the same at any frame rate.
 
 mod explosion;
 mod headlamp_flash;
@@ -7,7 +7,7 @@ mod impact;
 mod rubble;
 mod shell;
 
-use explosion::{BLAST_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
+use explosion::{EXPLOSION_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 use headlamp_flash::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
 use impact::IMPACT_SECONDS;
@@ -23,15 +23,16 @@ use crate::sim::{GameEvent, PieceAction, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
 const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
-/// The share of a flash that is left when the player has asked for less.
+/// The reduced-flashes setting leaves this share of a flash.
 const REDUCED_FLASH: f32 = 0.1;
 const FLASH_BRIGHTNESS: f32 = 9.0;
 const FLASH_RANGE: f32 = 10.0;
-/// Somebody else's flash is larger than life, so that it gives them away.
+/// Another player's flash is larger than life, so that it gives them away.
 const DISTANT_FLASH_SCALE: f32 = 2.0;
 
-/// A gun that is seen from outside jumps back by so many metres and up by so many radians, and settles in this time.
-const KICK: (f32, f32) = (0.05, 0.06);
+/// A gun that is seen in third person kicks back and up by this much.
+const KICK_METRES: f32 = 0.05;
+const KICK_RADIANS: f32 = 0.06;
 const KICK_SECONDS: f32 = 0.14;
 
 const TRACER_COLOR: Vec4 = Vec4::new(5.0, 2.0, 0.5, 0.0);
@@ -42,15 +43,17 @@ const MAX_TRACER_SECONDS: f32 = 2.0;
 
 const SPARK_COLOR: Vec4 = Vec4::new(7.0, 3.6, 1.2, 0.0);
 const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
-/// For an impact, at a detail of 1. Dust can hide somebody, so its amount never changes.
+/// An impact throws this many chips at a detail of 1. Dust can hide a player, so its amount never
+/// changes.
 const CHIPS: f32 = 7.0;
+/// An explosion or a splash throws this many times as many.
 const BLAST_CHIPS: usize = 4;
 
 pub fn flash_color(context: &FrameContext) -> Vec3 {
     FLASH_COLOR * if context.settings.camera.reduced_flashes { REDUCED_FLASH } else { 1.0 }
 }
 
-/// A muzzle flash's star and glow.
+/// Returns a muzzle flash's star and glow.
 pub fn flash_sprites(
     position: Vec3,
     scale: f32,
@@ -58,24 +61,24 @@ pub fn flash_sprites(
     age: f32,
     mut rng: Rng,
 ) -> [EffectSprite; 2] {
-    let left = 1.0 - age / FLASH_SECONDS;
+    let fade = 1.0 - age / FLASH_SECONDS;
     let sprite = |shape: SpriteShape, radius: f32, brightness: f32| EffectSprite {
         shape,
         position,
         radius: radius * scale,
-        color: (color * brightness * left).extend(0.0),
-        heat: left,
+        color: (color * brightness * fade).extend(0.0),
+        heat: fade,
     };
     let star = SpriteShape::Flash { angle: rng.unit() * std::f32::consts::TAU };
     [sprite(star, rng.between(0.11, 0.16), 9.0), sprite(SpriteShape::Glow, 0.2, 1.2)]
 }
 
-/// The same on every frame, for an effect at `point`.
+/// Returns a generator that is the same on every frame for an effect at `point`.
 fn rng_at(point: Vec3) -> Rng {
-    Rng::keyed(&point.to_array().map(|it| u64::from(it.to_bits())))
+    Rng::keyed(&point.to_array().map(|axis| u64::from(axis.to_bits())))
 }
 
-/// The streak of something that left `origin` `age` ago, and where it is now.
+/// Returns the streak and the position of a particle that left `origin` `age` seconds ago.
 fn ballistic_streak(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec3) {
     let at = |age: f32| origin + velocity * age + CHIP_GRAVITY * age * age / 2.0;
     (SpriteShape::Streak { tail: at((age - 0.03).max(0.0)) }, at(age))
@@ -83,7 +86,7 @@ fn ballistic_streak(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec
 
 struct MuzzleFlash {
     muzzle: Vec3,
-    /// Otherwise the view's own gun draws it, and only its light is wanted.
+    /// When this is false, the viewmodel draws the flash, and only its light is added here.
     is_in_world: bool,
 }
 
@@ -93,6 +96,7 @@ struct BulletTracer {
     speed: f32,
 }
 
+/// All short-lived effects, in pools that are allocated once.
 pub struct VisualEffects {
     flashes: EffectPool<MuzzleFlash>,
     tracers: EffectPool<BulletTracer>,
@@ -100,9 +104,9 @@ pub struct VisualEffects {
     blasts: EffectPool<ExplosionEffect>,
     splashes: EffectPool<SplashEffect>,
     rubble: EffectPool<RubbleEffect>,
-    /// But for those of the view's own gun, which are models.
+    /// The viewmodel's own shells are models, and are not in this pool.
     shells: EffectPool<EjectedShell>,
-    /// Who fired each of those.
+    /// The players whose third-person guns have just fired.
     kicks: EffectPool<PlayerId>,
     headlamp_flashes: EffectPool<HeadlampFlash>,
 }
@@ -113,7 +117,7 @@ impl Default for VisualEffects {
             flashes: EffectPool::new("flashes", 32, FLASH_SECONDS),
             tracers: EffectPool::new("tracers", 256, MAX_TRACER_SECONDS),
             impacts: EffectPool::new("impacts", 128, IMPACT_SECONDS),
-            blasts: EffectPool::new("blasts", 16, BLAST_SECONDS),
+            blasts: EffectPool::new("blasts", 16, EXPLOSION_SECONDS),
             splashes: EffectPool::new("splashes", 16, SPLASH_SECONDS),
             rubble: EffectPool::new("rubble", 48, RUBBLE_SECONDS),
             shells: EffectPool::new("far shells", 64, SHELL_SECONDS),
@@ -124,7 +128,7 @@ impl Default for VisualEffects {
 }
 
 impl VisualEffects {
-    /// `muzzle` gives where the shooter's is drawn, if it is.
+    /// `muzzle` returns where the shooter's muzzle is drawn, if it is drawn.
     pub fn on_event(
         &mut self,
         event: &GameEvent,
@@ -154,8 +158,8 @@ impl VisualEffects {
                 }
             }
             GameEvent::SwitchedVision { by, glasses, .. } => {
-                if let Some(it) = HeadlampFlash::new(by, glasses, context) {
-                    self.headlamp_flashes.add(now, it);
+                if let Some(flash) = HeadlampFlash::new(by, glasses, context) {
+                    self.headlamp_flashes.add(now, flash);
                 }
             }
             GameEvent::Hit { hit, .. } => self.impacts.add(now, hit),
@@ -203,7 +207,7 @@ impl VisualEffects {
             blast.add_sprites(age, light, chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
         }
-        sprites.extend(self.headlamp_flashes.alive(now).map(|(age, blink)| blink.sprite(age)));
+        sprites.extend(self.headlamp_flashes.alive(now).map(|(age, flash)| flash.sprite(age)));
         sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
         for (age, &MuzzleFlash { muzzle, is_in_world }) in self.flashes.alive(now) {
@@ -226,12 +230,12 @@ impl VisualEffects {
         }
     }
 
-    /// Of the gun in a figure's hands, in the gun's own space.
-    pub fn gun_kick(&self, of: PlayerId, now: f64) -> Affine3A {
-        let ages = self.kicks.alive(now).filter(|(_, by)| **by == of).map(|(age, _)| age);
-        let left = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
-        let rise = Quat::from_rotation_x(KICK.1 * left);
-        let back = Vec3::Z * KICK.0 * left;
+    /// Returns the recoil transform of a player's third-person gun, in the gun's own space.
+    pub fn gun_kick(&self, shooter: PlayerId, now: f64) -> Affine3A {
+        let ages = self.kicks.alive(now).filter(|(_, by)| **by == shooter).map(|(age, _)| age);
+        let fade = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
+        let rise = Quat::from_rotation_x(KICK_RADIANS * fade);
+        let back = Vec3::Z * KICK_METRES * fade;
         Affine3A::from_rotation_translation(rise, back)
     }
 
@@ -245,7 +249,7 @@ impl VisualEffects {
             rubble,
             shells,
             kicks,
-            headlamp_flashes: blinks,
+            headlamp_flashes,
         } = self;
         [
             flashes.stats(now),
@@ -256,25 +260,25 @@ impl VisualEffects {
             rubble.stats(now),
             shells.stats(now),
             kicks.stats(now),
-            blinks.stats(now),
+            headlamp_flashes.stats(now),
         ]
     }
 }
 
 impl BulletTracer {
-    /// Its head stops at the hit, and it fades as its tail catches up.
+    /// The streak's head stops at the hit, and it fades as its tail catches up.
     fn sprite(&self, age: f32) -> Option<EffectSprite> {
         let (direction, length) = (self.end - self.muzzle).normalize_and_length();
         let head = age * self.speed;
         let trail = TRACER_TRAIL * self.speed;
-        let left = smoothstep(length + trail, length, head);
+        let fade = smoothstep(length + trail, length, head);
         let along = |distance: f32| self.muzzle + direction * distance.clamp(0.0, length);
-        (left > 0.0).then(|| EffectSprite {
+        (fade > 0.0).then(|| EffectSprite {
             shape: SpriteShape::Streak { tail: along(head - trail) },
             position: along(head),
             radius: TRACER_RADIUS,
-            color: TRACER_COLOR * left,
-            heat: left,
+            color: TRACER_COLOR * fade,
+            heat: fade,
         })
     }
 }

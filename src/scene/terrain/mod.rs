@@ -1,4 +1,5 @@
-//! The terrain as faceted chunks, each at three levels of detail, with its paving laid on each.
+//! Builds the terrain as flat-shaded chunks with three LODs, and clips roads and paving to each
+//! LOD.
 
 mod colors;
 mod triangulation;
@@ -17,14 +18,14 @@ use crate::render::{
     StaticScene,
 };
 
-/// How many cells one square spans, and the least distance from which that level is drawn.
+/// Each LOD's quad size in cells, and the least distance from which it is drawn, in metres.
 const LODS: [(u32, f32); 3] = [(1, 0.0), (2, 110.0), (4, 300.0)];
-/// A level is used only from where it strays from the true ground by less than this many radians.
+/// A LOD is used only from the distance at which its error subtends less than this many radians.
 const MAX_ANGULAR_ERROR: f32 = 0.005;
-/// Metres between one layer of paving and the next, at the finest level.
+/// Layers of paving are this many metres apart, at the finest LOD.
 const LAYER_GAP: f32 = 0.007;
 
-/// A patch, with how many layers above the ground it lies.
+/// A patch of paving, and how many layers above the ground it lies.
 struct PavingLayer<'a> {
     patch: &'a GroundPolygon,
     color: Srgb,
@@ -37,7 +38,7 @@ struct TerrainMeshBuilder<'a> {
     paving: Vec<PavingLayer<'a>>,
 }
 
-/// Returns the sea bed that no eye above the water can see, for the scene to place when it dives.
+/// Returns the deep sea bed, which the scene adds only while the camera is under water.
 pub fn add_to_scenery(
     layout: &MapLayout,
     colors: &TerrainColors,
@@ -47,24 +48,27 @@ pub fn add_to_scenery(
     let builder =
         TerrainMeshBuilder { layout, colors, paving: stack_paving(&layout.paving, palette) };
     let starts = || (0..layout.terrain.cells).step_by(CHUNK_CELLS as usize);
-    let mut deeps = Vec::new();
+    let mut seabed = Vec::new();
     for corner in starts().flat_map(|x| starts().map(move |z| UVec2::new(x, z))) {
         let ground = add_chunk(builder.build_lods(corner), scenery);
         scenery.props.extend(ground);
-        deeps.extend(add_chunk(vec![builder.build_deep_seabed(corner)], scenery));
+        seabed.extend(add_chunk(vec![builder.build_deep_seabed(corner)], scenery));
     }
-    deeps
+    seabed
 }
 
-fn add_chunk(levels: Vec<MeshLod>, scenery: &mut StaticScene) -> Option<MeshInstance> {
-    let name = "terrain".into();
-    let kind = GeometryCategory::Terrain;
-    let style = MeshMaterial::VertexColored;
-    let is_empty = levels[0].geometry.is_empty();
-    let mesh = (!is_empty).then(|| {
-        scenery.add_mesh(Mesh { name, kind, lods: levels, casts_shadow: false, material: style })
+fn add_chunk(lods: Vec<MeshLod>, scenery: &mut StaticScene) -> Option<MeshInstance> {
+    if lods[0].geometry.is_empty() {
+        return None;
+    }
+    let mesh = scenery.add_mesh(Mesh {
+        name: "terrain".into(),
+        kind: GeometryCategory::Terrain,
+        lods,
+        casts_shadow: false,
+        material: MeshMaterial::VertexColored,
     });
-    Some(MeshInstance::new(mesh?, Affine3A::IDENTITY))
+    Some(MeshInstance::new(mesh, Affine3A::IDENTITY))
 }
 
 fn overlaps(patch: &GroundPolygon, min: Vec2, max: Vec2) -> bool {
@@ -76,12 +80,13 @@ fn stack_paving<'a>(patches: &'a [GroundPolygon], palette: &Palette) -> Vec<Pavi
     let mut laid: Vec<PavingLayer> = Vec::new();
     for patch in patches {
         let color = palette.color(&patch.color);
-        let under =
-            laid.iter().filter(|it| it.color != color && overlaps(it.patch, patch.min, patch.max));
+        let under = laid.iter().filter(|earlier| {
+            earlier.color != color && overlaps(earlier.patch, patch.min, patch.max)
+        });
         laid.push(PavingLayer {
             patch,
             color,
-            layer: under.map(|it| it.layer).fold(0.0, f32::max) + 1.0,
+            layer: under.map(|earlier| earlier.layer).fold(0.0, f32::max) + 1.0,
         });
     }
     laid
@@ -90,32 +95,33 @@ fn stack_paving<'a>(patches: &'a [GroundPolygon], palette: &Palette) -> Vec<Pavi
 impl TerrainMeshBuilder<'_> {
     fn build_lods(&self, corner: UVec2) -> Vec<MeshLod> {
         let terrain = &self.layout.terrain;
-        let [min, max] = [corner, corner + CHUNK_CELLS].map(|it| terrain.node(it).xz());
+        let [min, max] = [corner, corner + CHUNK_CELLS].map(|node| terrain.node(node).xz());
         let paving: Vec<&PavingLayer> =
-            self.paving.iter().filter(|it| overlaps(it.patch, min, max)).collect();
-        let mut levels: Vec<MeshLod> = Vec::new();
+            self.paving.iter().filter(|layer| overlaps(layer.patch, min, max)).collect();
+        let mut lods: Vec<MeshLod> = Vec::new();
         for (span, nearest) in LODS {
-            let mut facets = triangulation::triangulate(terrain, corner, span);
-            facets.retain(|facet| !facet.iter().all(|&corner| self.is_hidden_by_water(corner)));
-            if let Some(finer) = levels.last_mut() {
+            let mut triangles = triangulation::triangulate(terrain, corner, span);
+            triangles
+                .retain(|triangle| !triangle.iter().all(|&vertex| self.is_hidden_by_water(vertex)));
+            if let Some(finer) = lods.last_mut() {
                 finer.range = LodRange::cover(
-                    nearest.max(triangulation::max_error(terrain, &facets) / MAX_ANGULAR_ERROR),
+                    nearest.max(triangulation::max_error(terrain, &triangles) / MAX_ANGULAR_ERROR),
                 );
             }
             let mut geometry = MeshGeometry::default();
-            for facet in facets {
-                self.add_triangle(facet, &paving, span, &mut geometry);
+            for triangle in triangles {
+                self.add_triangle(triangle, &paving, span, &mut geometry);
             }
-            levels.push(MeshLod { range: LodRange::UNLIMITED, geometry });
+            lods.push(MeshLod { range: LodRange::UNLIMITED, geometry });
         }
-        levels
+        lods
     }
 
     fn build_deep_seabed(&self, corner: UVec2) -> MeshLod {
         let mut geometry = MeshGeometry::default();
-        for facet in triangulation::triangulate(&self.layout.terrain, corner, 1) {
-            if facet.iter().all(|&corner| self.is_hidden_by_water(corner)) {
-                self.add_triangle(facet, &[], 1, &mut geometry);
+        for triangle in triangulation::triangulate(&self.layout.terrain, corner, 1) {
+            if triangle.iter().all(|&vertex| self.is_hidden_by_water(vertex)) {
+                self.add_triangle(triangle, &[], 1, &mut geometry);
             }
         }
         MeshLod { range: LodRange::cover(UNDERWATER_VISIBILITY), geometry }
@@ -127,44 +133,48 @@ impl TerrainMeshBuilder<'_> {
 
     fn add_triangle(
         &self,
-        facet: [Vec3; 3],
+        triangle: [Vec3; 3],
         paving: &[&PavingLayer],
         span: u32,
         geometry: &mut MeshGeometry,
     ) {
-        let normal = (facet[1] - facet[0]).cross(facet[2] - facet[0]).normalize_or(Vec3::Y);
-        let vertex = |corner: Vec3, color: Srgb| {
+        let normal =
+            (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize_or(Vec3::Y);
+        let vertex = |position: Vec3, color: Srgb| {
             MeshVertex::new(normal, color, ShadingModel::Ground, 0.0).at(
-                corner,
-                self.layout.outdoor_sky_exposure(corner),
+                position,
+                self.layout.outdoor_sky_exposure(position),
                 0.0,
             )
         };
-        let colors = self.colors.triangle_colors(facet, normal);
-        geometry.push_polygon([0, 1, 2].map(|corner| vertex(facet[corner], colors[corner])));
-        let Aabb { min, max } = Aabb::from_points(facet);
-        for laid in paving.iter().filter(|it| overlaps(it.patch, min.xz(), max.xz())) {
-            let piece = laid.patch.edges().fold(facet.into(), clip_polygon);
+        let colors = self.colors.triangle_colors(triangle, normal);
+        geometry.push_polygon([0, 1, 2].map(|index| vertex(triangle[index], colors[index])));
+        let Aabb { min, max } = Aabb::from_points(triangle);
+        for laid in paving.iter().filter(|layer| overlaps(layer.patch, min.xz(), max.xz())) {
+            let piece = laid.patch.edges().fold(triangle.into(), clip_polygon);
             if piece.len() >= 3 {
                 let lift = Vec3::Y * laid.layer * LAYER_GAP * span as f32;
-                geometry.push_polygon(
-                    piece.into_iter().map(|corner| vertex(corner + lift, laid.color)),
-                );
+                geometry
+                    .push_polygon(piece.into_iter().map(|point| vertex(point + lift, laid.color)));
             }
         }
     }
 }
 
-/// The part of a convex polygon that lies over the `inward` side of an edge through `corner`.
+/// Clips a convex polygon to the `inward` side of the vertical plane through `corner`.
 fn clip_polygon(polygon: Vec<Vec3>, (corner, inward): (Vec2, Vec2)) -> Vec<Vec3> {
     let depth = |point: &Vec3| inward.dot(point.xz() - corner);
     let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    let kept = sides.flat_map(|(from, to)| {
+    let mut clipped = Vec::new();
+    for (from, to) in sides {
         let start = depth(from);
         let end = depth(to);
-        let crossing =
-            ((start > 0.0) != (end > 0.0)).then(|| from.lerp(*to, start / (start - end)));
-        [(start > 0.0).then_some(*from), crossing]
-    });
-    kept.flatten().collect()
+        if start > 0.0 {
+            clipped.push(*from);
+        }
+        if (start > 0.0) != (end > 0.0) {
+            clipped.push(from.lerp(*to, start / (start - end)));
+        }
+    }
+    clipped
 }

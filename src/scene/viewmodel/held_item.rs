@@ -1,4 +1,4 @@
-//! What is in hand, looked up.
+//! The held item's definition and models, looked up for the viewmodel.
 
 use glam::{FloatExt, Vec3};
 
@@ -6,14 +6,14 @@ use crate::camera::LENS_SHARE;
 use crate::content::model::Model;
 use crate::content::{GunDef, ItemDef, SightDef};
 use crate::scene::FrameContext;
-use crate::sim::GunAttachments;
-use crate::sim::{HeldGun, Skill};
+use crate::sim::{GunAttachments, HeldGun, Skill};
 
-// Tangents of half the gun's own field of view, across the screen's shorter side. It ignores the
-// player's setting, and narrows behind a scope so that the eye can stay a hand's breadth away.
+// These are tangents of half the viewmodel's own field of view, across the screen's shorter side.
+// It ignores the player's setting, and narrows behind a scope so that the eye can stay a hand's
+// breadth away.
 pub const HIP_TANGENT: f32 = 0.52;
 const SCOPED_TANGENT: f32 = 0.27;
-/// How far behind a sight that does not magnify the eye is at least, in metres.
+/// The eye is at least this many metres behind a sight that does not magnify.
 const OPEN_SIGHT_RELIEF: f32 = 0.125;
 
 pub struct HeldItemModel<'a> {
@@ -23,7 +23,7 @@ pub struct HeldItemModel<'a> {
     pub gun: Option<&'a GunDef>,
     pub attachments: GunAttachments,
     sight: Option<(&'a SightDef, &'a Model)>,
-    /// From 0 to 1.
+    /// The progress of a reload, from 0 to 1.
     pub reload_progress: f32,
 }
 
@@ -46,8 +46,8 @@ impl<'a> HeldItemModel<'a> {
             attachments,
             sight: sight.and_then(|item| Some((item.sight.as_ref()?, models(&item.model)?))),
             reload_progress: reloading.map_or(0.0, |(weapon, gun)| {
-                let left = weapon.trigger.reload_ticks as f32 + 1.0 - context.blend;
-                1.0 - left
+                let ticks_left = weapon.trigger.reload_ticks as f32 + 1.0 - context.blend;
+                1.0 - ticks_left
                     / HeldGun::reload_length(gun, pawn.skills.mastery(Skill::Dexterity)) as f32
             }),
         })
@@ -61,7 +61,8 @@ impl<'a> HeldItemModel<'a> {
         self.sight.map(|(_, model)| self.model.point("rail") + model.point("eyepiece"))
     }
 
-    /// Where the eye is, in the gun's model, with the sight up. A scope's lens is then just the right size.
+    /// Returns the eye's position in the gun's model when the sight is raised. A scope's lens is
+    /// then exactly the right size on screen.
     pub fn aimed_eye(&self) -> Vec3 {
         let on_irons = self.gun.map_or(Vec3::ZERO, |gun| gun.aim_position);
         match (self.eyepiece(), self.scope()) {

@@ -1,9 +1,8 @@
-//! All that can be held, listed for a moment after each change of hands.
+//! Lists everything that the player can hold, for a moment after the held item changes.
 
 use egui::{Align2, Rect, pos2, vec2};
 
-use super::held_item;
-use super::held_item::name_with_count;
+use super::held_item::{self, name_with_count};
 use crate::base::smoothstep;
 use crate::content::HeldItemCategory;
 use crate::scene::FrameContext;
@@ -12,18 +11,18 @@ use crate::ui::theme::{ACCENT, MARGIN, PADDING, TEXT, UiPen, text_font};
 
 const SHOW_SECONDS: f32 = 2.2;
 const WIDTH: f32 = 174.0;
-const ROW: f32 = 20.0;
-/// Further up, past the keys that work a ghost.
+const ROW_HEIGHT: f32 = 20.0;
+/// While building, the list moves up by this much, past the key hints.
 const ABOVE_KEYS: f32 = 66.0;
 
 #[derive(Default)]
 pub struct HudItemBelt {
-    /// In seconds.
+    /// The held item last changed at this time, in seconds.
     pub shown_at: Option<f64>,
 }
 
-fn control_for(pouch: HeldItemCategory) -> BindableAction {
-    match pouch {
+fn action_for(category: HeldItemCategory) -> BindableAction {
+    match category {
         HeldItemCategory::Guns => BindableAction::Guns,
         HeldItemCategory::Melee => BindableAction::MeleeWeapons,
         HeldItemCategory::Grenades => BindableAction::Grenades,
@@ -33,22 +32,29 @@ fn control_for(pouch: HeldItemCategory) -> BindableAction {
 }
 
 impl HudItemBelt {
-    pub fn draw(&self, pen: &UiPen, context: &FrameContext) -> Option<()> {
-        let age = (context.seconds - self.shown_at?) as f32;
+    pub fn draw(&self, pen: &UiPen, context: &FrameContext) {
+        let Some(shown_at) = self.shown_at else { return };
+        let age = (context.seconds - shown_at) as f32;
+        if age >= SHOW_SECONDS {
+            return;
+        }
         let kit = &context.client.kit;
+        let belt = kit.hotbar(&context.client.content);
+        if belt.len() <= 1 {
+            return;
+        }
         let pen = pen.faded(smoothstep(SHOW_SECONDS, SHOW_SECONDS * 0.8, age));
-        let belt = (age < SHOW_SECONDS)
-            .then(|| kit.hotbar(&context.client.content))
-            .filter(|it| it.len() > 1)?;
         let bottom =
             held_item::HEIGHT + if context.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
-        let panel =
-            Rect::from_min_max(corner - vec2(WIDTH, belt.len() as f32 * ROW + PADDING), corner);
+        let panel = Rect::from_min_max(
+            corner - vec2(WIDTH, belt.len() as f32 * ROW_HEIGHT + PADDING),
+            corner,
+        );
         pen.faded(0.8).panel(panel);
-        for (row, (pouch, item)) in belt.iter().enumerate() {
-            let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW;
-            if let Some(key) = pen.localizer.binding_name(control_for(*pouch)) {
+        for (row, (category, item)) in belt.iter().enumerate() {
+            let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW_HEIGHT;
+            if let Some(key) = pen.localizer.binding_name(action_for(*category)) {
                 pen.key_cap(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
             let is_held = kit.held().is_some_and(|held| held.guid == item.guid);
@@ -62,6 +68,5 @@ impl HudItemBelt {
                 color,
             );
         }
-        Some(())
     }
 }

@@ -1,4 +1,4 @@
-//! Why the ghost is red, the keys that work it, and the health of the piece that is looked at.
+//! The building HUD: why a placement is refused, the key hints, and the targeted piece's health.
 
 use egui::{Align2, Rect, vec2};
 
@@ -10,7 +10,7 @@ use crate::sim::building::{BuildingPiece, PlacementError, PlacementObstacle};
 use crate::sim::piece_in_reach;
 use crate::ui::theme::{ALARM, GOOD, MARGIN, TEXT, UiPen, text_font};
 
-/// From the bottom of the screen to above the prompt for what is held.
+/// The key hints start this far above the bottom of the screen, clear of the held item's prompt.
 const ABOVE_HELD: f32 = MARGIN + 35.0;
 
 pub fn denial_text(denial: &PlacementError, client: &Client, language: &StringTable) -> String {
@@ -35,12 +35,13 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         .pawn()
         .in_hand
         .guid()
-        .and_then(|it| client.content.melee(it))
-        .is_some_and(|it| it.repairs > 0);
-    let looked_at = match pointer.in_workzone {
-        true => client.pointed_at(pointer.ray).and_then(|id| client.space.pieces().get(id)),
-        false => piece_in_reach(&client.space, client.pawn().aim_line(client.surroundings()))
-            .map(|(_, piece)| piece),
+        .and_then(|guid| client.content.melee(guid))
+        .is_some_and(|melee| melee.repairs > 0);
+    let looked_at = if pointer.in_workzone {
+        client.pointed_at(pointer.ray).and_then(|id| client.space.pieces().get(id))
+    } else {
+        piece_in_reach(&client.space, client.pawn().aim_line(client.surroundings()))
+            .map(|(_, piece)| piece)
     };
     match &ghost {
         Some(PlacementGhost { verdict: Err(denial), .. }) => {
@@ -52,10 +53,11 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
             pen.painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 1, ALARM);
         }
         Some(_) => {}
-        None => drop(
-            looked_at
-                .map(|piece| draw_health(pen, piece, has_hammer || pointer.in_workzone, client)),
-        ),
+        None => {
+            if let Some(piece) = looked_at {
+                draw_health(pen, piece, has_hammer || pointer.in_workzone, client);
+            }
+        }
     }
     let keys: &[(BindableAction, &str)] = match (&ghost, pointer.in_workzone) {
         (Some(_), true) => &[
@@ -75,25 +77,31 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
             (BindableAction::Reload, "raise"),
         ],
         (Some(_), _) => &[(BindableAction::Aim, "turn")],
-        (None, _) if has_hammer && looked_at.is_some_and(|it| client.is_allied_with(it.owner)) => {
+        (None, _)
+            if has_hammer && looked_at.is_some_and(|piece| client.is_allied_with(piece.owner)) =>
+        {
             &[(BindableAction::Aim, "salvage"), (BindableAction::Fire, "repair")]
         }
         (None, _) => &[],
     };
     let bottom = if pointer.in_workzone { super::held_item::HEIGHT + 4.0 } else { ABOVE_HELD };
-    for (row, (control, verb)) in (0u8..)
-        .zip(keys.iter().filter(|(control, _)| pen.localizer.binding_name(*control).is_some()))
+    for (row, (action, verb)) in
+        (0u8..).zip(keys.iter().filter(|(action, _)| pen.localizer.binding_name(*action).is_some()))
     {
         let at = pen.screen.right_bottom() - vec2(MARGIN, bottom + 35.0 * f32::from(row));
-        pen.prompt(at, Align2::RIGHT_BOTTOM, *control, pen.translate(&format!("building.{verb}")));
+        pen.prompt(at, Align2::RIGHT_BOTTOM, *action, pen.translate(&format!("building.{verb}")));
     }
 }
 
-/// A sound piece shows it only if it `is_asked` for.
-fn draw_health(pen: &UiPen, piece: &BuildingPiece, is_asked: bool, client: &Client) -> Option<()> {
-    let name = &client.content.item(piece.kind)?.name;
-    let full = client.content.piece(piece.kind)?.health;
-    (is_asked || piece.health < full).then_some(())?;
+/// An undamaged piece shows its health only with `always`.
+fn draw_health(pen: &UiPen, piece: &BuildingPiece, always: bool, client: &Client) {
+    let Some(item) = client.content.item(piece.kind) else { return };
+    let Some(def) = client.content.piece(piece.kind) else { return };
+    let name = &item.name;
+    let full = def.health;
+    if !always && piece.health >= full {
+        return;
+    }
     let at = pen.screen.center() + vec2(0.0, 26.0);
     pen.text(
         at,
@@ -108,5 +116,4 @@ fn draw_health(pen: &UiPen, piece: &BuildingPiece, is_asked: bool, client: &Clie
         share,
         if share < 0.3 { ALARM } else { GOOD },
     );
-    Some(())
 }

@@ -1,4 +1,4 @@
-//! On a course: the time, the way that is left, the level's signs, and the result.
+//! The course's HUD: the clock, the progress bar, the level's signs, and the result.
 
 use egui::{Align2, Rect, vec2};
 
@@ -32,8 +32,9 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         mono_font(22.0),
         TEXT,
     );
-    let best =
-        client.best_ticks.map(|it| language.format("hud.best_time", &[("time", &format_time(it))]));
+    let best = client
+        .best_ticks
+        .map(|ticks| language.format("hud.best_time", &[("time", &format_time(ticks))]));
     pen.text(
         inner.right_top() + vec2(0.0, 10.0),
         Align2::RIGHT_CENTER,
@@ -41,13 +42,15 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         text_font(13.0),
         MUTED,
     );
-    let all = &course.checkpoints.0;
+    let checkpoints = &course.checkpoints.0;
     let bar = inner.with_min_y(inner.bottom() - 3.0);
-    let share = |x: f32| egui::remap_clamp(x, all[0].x..=all[all.len() - 1].x, 0.0..=1.0);
+    let share = |x: f32| {
+        egui::remap_clamp(x, checkpoints[0].x..=checkpoints[checkpoints.len() - 1].x, 0.0..=1.0)
+    };
     pen.gauge(bar, share(x), TEXT);
-    for (index, it) in all.iter().enumerate() {
+    for (index, checkpoint) in checkpoints.iter().enumerate() {
         let mark = Rect::from_center_size(
-            bar.left_center() + vec2(bar.width() * share(it.x), 0.0),
+            bar.left_center() + vec2(bar.width() * share(checkpoint.x), 0.0),
             vec2(3.0, 8.0),
         );
         pen.painter.rect_filled(
@@ -56,11 +59,11 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
             if index <= run.checkpoint.into() { GOOD } else { ACCENT },
         );
     }
-    let foot = pen.screen.center_bottom() - vec2(0.0, 76.0);
+    let bottom = pen.screen.center_bottom() - vec2(0.0, 76.0);
     if run.is_finished {
-        let verdict =
+        let key =
             if client.best_ticks == Some(run.ticks) { "hud.new_best" } else { "hud.finished" };
-        let text = language.format(verdict, &[("time", &format_time(run.ticks))]);
+        let text = language.format(key, &[("time", &format_time(run.ticks))]);
         let banner = Rect::from_center_size(
             pen.screen.center() - vec2(0.0, 110.0),
             vec2(pen.text_width(&text, text_font(30.0)) + 4.0 * PADDING, 58.0),
@@ -68,12 +71,14 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         pen.panel(banner);
         pen.text(banner.center(), Align2::CENTER_CENTER, &text, text_font(30.0), TEXT);
         pen.prompt(
-            foot,
+            bottom,
             Align2::CENTER_CENTER,
             BindableAction::Use,
             pen.translate("hud.run_again"),
         );
     }
-    pen.label(foot, Align2::CENTER_CENTER, &course.signs.iter().find(|it| it.x.contains(x))?.text);
+    if let Some(sign) = course.signs.iter().find(|sign| sign.x.contains(x)) {
+        pen.label(bottom, Align2::CENTER_CENTER, &sign.text);
+    }
     Some(())
 }

@@ -1,4 +1,4 @@
-//! For somebody in a vehicle: its speed, fuel and health, the seat's keys, and a turret's aim.
+//! The vehicle HUD: speed, fuel and health, the seat's keys, and a turret's aim.
 
 use egui::{Align2, Pos2, Rect, Shape, Vec2, vec2};
 use glam::Vec3;
@@ -12,32 +12,34 @@ use crate::ui::theme::{
 };
 
 const WIDTH: f32 = 196.0;
-const ROW: f32 = 17.0;
+const ROW_HEIGHT: f32 = 17.0;
 const LOW_SHARE: f32 = 0.2;
-/// Metres. A turret's mark on the sky is this far off.
+/// A turret's aim marker is this many metres away when it points at the sky.
 const MAX_AIM_DISTANCE: f32 = 500.0;
 
-pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) -> Option<()> {
-    let def = context.client.content.vehicle(ride.vehicle.kind)?;
-    let below = draw_gauges(pen, context, ride, def);
+pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) {
+    let Some(def) = context.client.content.vehicle(ride.vehicle.kind) else { return };
+    let gauges = draw_gauges(pen, context, ride, def);
     let keys = key_hints(ride, def);
-    let mut at = below.right_top() - vec2(PADDING, 20.0);
-    // Its size is known only once the keys are drawn on it.
-    let behind = pen.painter.add(Shape::Noop);
+    let mut at = gauges.right_top() - vec2(PADDING, 20.0);
+    // The background's size is known only once the keys have been drawn on it.
+    let background = pen.painter.add(Shape::Noop);
     let mut bounds = Rect::NOTHING;
-    for (controls, does) in keys.into_iter().rev() {
+    for (actions, text_key) in keys.into_iter().rev() {
         let mut row =
-            pen.text(at, Align2::RIGHT_CENTER, pen.translate(does), text_font(13.0), TEXT);
+            pen.text(at, Align2::RIGHT_CENTER, pen.translate(text_key), text_font(13.0), TEXT);
         row.min.x -= 4.0;
-        for key in controls.iter().rev().filter_map(|it| pen.localizer.binding_name(*it)) {
+        for key in actions.iter().rev().filter_map(|action| pen.localizer.binding_name(*action)) {
             row |= pen.key_cap(egui::pos2(row.left() - 3.0, at.y), Align2::RIGHT_CENTER, &key);
         }
         bounds |= row;
         at.y -= 21.0;
     }
     let panel = bounds.expand2(vec2(PADDING, PADDING / 2.0));
-    pen.painter.set(behind, Shape::rect_filled(panel, 6, PANEL.gamma_multiply(0.7)));
-    ride.gun.and_then(|_| draw_turret_aim(pen, context, ride))
+    pen.painter.set(background, Shape::rect_filled(panel, 6, PANEL.gamma_multiply(0.7)));
+    if ride.gun.is_some() && !context.camera.is_first_person {
+        draw_turret_aim(pen, context, ride);
+    }
 }
 
 fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &VehicleDef) -> Rect {
@@ -49,23 +51,23 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
         (def.engine == VehicleEngineKind::Plane).then_some(("hud.throttle", vehicle.power, COOL)),
         ride.gun.map(|_| ("hud.heat", ride.heat, if ride.is_overheated { ALARM } else { COOL })),
     ];
-    let size = vec2(WIDTH, 62.0 + ROW * rows.iter().flatten().count() as f32);
+    let size = vec2(WIDTH, 62.0 + ROW_HEIGHT * rows.iter().flatten().count() as f32);
     let panel =
         Align2::RIGHT_BOTTOM.anchor_size(pen.screen.right_bottom() - Vec2::splat(MARGIN), size);
     pen.faded(0.7).panel(panel);
     let inner = panel.shrink(PADDING);
     let seat = format!("{} · {}/{}", def.name, ride.seat.index + 1, def.seats.len());
     pen.text(inner.left_top() - vec2(0.0, 4.0), Align2::LEFT_TOP, &seat, text_font(13.0), MUTED);
-    let figure = |at: Pos2, anchor: Align2, key: &str, value: f32| {
+    let draw_number = |at: Pos2, anchor: Align2, key: &str, value: f32| {
         pen.text(
             at,
             anchor,
-            &pen.localizer.language.format(key, &[("n", &format!("{value:.0}"))]),
+            &pen.format(key, &[("n", &format!("{value:.0}"))]),
             mono_font(18.0),
             TEXT,
         );
     };
-    figure(
+    draw_number(
         inner.left_top() + vec2(0.0, 14.0),
         Align2::LEFT_TOP,
         "hud.speed",
@@ -74,7 +76,7 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
     if def.engine.flies() {
         let height =
             chassis.position.y - context.client.space.terrain_under(chassis.position).0.max(0.0);
-        figure(
+        draw_number(
             inner.right_top() + vec2(0.0, 14.0),
             Align2::RIGHT_TOP,
             "hud.height",
@@ -82,7 +84,7 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
         );
     }
     for (row, (key, share, color)) in rows.into_iter().flatten().enumerate() {
-        let at = inner.left_top() + vec2(0.0, 48.0 + ROW * row as f32);
+        let at = inner.left_top() + vec2(0.0, 48.0 + ROW_HEIGHT * row as f32);
         pen.text(at, Align2::LEFT_CENTER, pen.translate(key), text_font(12.0), TEXT);
         pen.gauge(
             Rect::from_min_max(at + vec2(58.0, -2.0), egui::pos2(inner.right(), at.y + 2.0)),
@@ -99,7 +101,7 @@ fn key_hints(ride: RideState, def: &VehicleDef) -> Vec<(&'static [BindableAction
         (&[RollLeft, RollRight, PitchUp, PitchDown], "hud.fly");
     let turning = (&[Left, Right][..], "hud.turn");
     let looking = (&[Aim][..], "hud.look_about");
-    let own: Vec<(&[BindableAction], &str)> = match def.engine {
+    let seat_hints: Vec<(&[BindableAction], &str)> = match def.engine {
         _ if ride.gun.is_some() => vec![(&[Fire], "hud.shoot")],
         _ if !ride.is_driving() => Vec::new(),
         VehicleEngineKind::Car => vec![
@@ -126,19 +128,21 @@ fn key_hints(ride: RideState, def: &VehicleDef) -> Vec<(&'static [BindableAction
     };
     let common: [(&[BindableAction], &str); 3] =
         [(&[Perspective], "hud.view"), (&[Reload], "hud.next_seat"), (&[Use], "hud.get_out")];
-    own.into_iter().chain(common).collect()
+    seat_hints.into_iter().chain(common).collect()
 }
 
-/// From behind, the middle of the picture is not where the turret points.
-fn draw_turret_aim(pen: &UiPen, context: &FrameContext, ride: RideState) -> Option<()> {
-    let view = Some(&context.camera).filter(|it| !it.is_first_person)?;
+/// In third person, the turret does not point at the centre of the screen.
+fn draw_turret_aim(pen: &UiPen, context: &FrameContext, ride: RideState) {
+    let view = &context.camera;
     let ray = Ray {
         origin: context.client.interpolated_pawn(context.blend).boom.eye,
         direction: ride.facing(view.local_look) * Vec3::NEG_Z,
     };
-    let point =
-        context.client.trace(ray, MAX_AIM_DISTANCE).map_or(ray.at(MAX_AIM_DISTANCE), |it| it.point);
-    let at = pen.project(point - view.viewpoint.position, view)?;
-    pen.arc(at, 7.0, 0.0..360.0, 1.4, TEXT);
-    Some(())
+    let point = context
+        .client
+        .trace(ray, MAX_AIM_DISTANCE)
+        .map_or(ray.at(MAX_AIM_DISTANCE), |hit| hit.point);
+    if let Some(at) = pen.project(point - view.viewpoint.position, view) {
+        pen.arc(at, 7.0, 0.0..360.0, 1.4, TEXT);
+    }
 }

@@ -1,4 +1,4 @@
-//! What a player's deaths have left lying: how far off each pile is, and how long it has.
+//! The piles of items that the player's deaths have left: each one's distance and time to live.
 
 use egui::{Align2, Pos2, vec2};
 
@@ -6,7 +6,7 @@ use crate::client::Client;
 use crate::sim::DeathPile;
 use crate::ui::theme::{ALARM, COOL, UiPen};
 
-/// With fewer seconds left than this, its mark turns red.
+/// A pile's marker turns red with fewer seconds left than this.
 const URGENT_SECONDS: u32 = 120;
 const GAP: f32 = 6.0;
 
@@ -18,13 +18,13 @@ pub fn color(pile: &DeathPile) -> egui::Color32 {
     if pile.seconds_left < URGENT_SECONDS { ALARM } else { COOL }
 }
 
-/// A line for each, upward from `corner`. Returns where the next line may stand.
+/// Draws a line for each pile, upward from `corner`. Returns the corner for the next line.
 pub fn draw(pen: &UiPen, mut corner: Pos2, client: &Client) -> Pos2 {
     for pile in &client.remains.piles {
         let metres = pile.at.distance(client.pawn().motion.position).round();
         let fields: [(&str, &dyn std::fmt::Display); 2] =
             [("metres", &metres), ("time", &time_left(pile))];
-        let text = pen.localizer.language.format("hud.pile_away", &fields);
+        let text = pen.format("hud.pile_away", &fields);
         let label = pen.label(corner, Align2::LEFT_BOTTOM, &text);
         pen.line(
             [label.left_top() + vec2(1.0, 3.0), label.left_bottom() + vec2(1.0, -3.0)],

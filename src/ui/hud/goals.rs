@@ -1,4 +1,4 @@
-//! The next few of a survivor's first goals, with the clock. Both go once all are reached.
+//! The next few survival goals, with the clock. The panel disappears once all are reached.
 
 use egui::{Align2, Rect, Vec2, vec2};
 use strum::VariantArray;
@@ -11,9 +11,9 @@ use crate::ui::theme::{MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font
 
 const MAX_SHOWN: usize = 3;
 const WIDTH: f32 = 268.0;
-const ROW: f32 = 21.0;
+const ROW_HEIGHT: f32 = 21.0;
 
-fn control_for(goal: TutorialGoal) -> Option<BindableAction> {
+fn action_for(goal: TutorialGoal) -> Option<BindableAction> {
     Some(match goal {
         TutorialGoal::Search | TutorialGoal::Dress => BindableAction::Use,
         TutorialGoal::Eat => BindableAction::Supplies,
@@ -27,16 +27,16 @@ fn control_for(goal: TutorialGoal) -> Option<BindableAction> {
     })
 }
 
-/// Returns the height that it takes.
+/// Returns the height that the panel takes, or `None` if there is no panel.
 pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
-    let open = TutorialGoal::VARIANTS.iter().filter(|it| {
-        client.space.layout.map.survival && !client.player_state.career.has_reached(**it)
+    let open = TutorialGoal::VARIANTS.iter().filter(|goal| {
+        client.space.layout.map.survival && !client.player_state.career.has_reached(**goal)
     });
     let goals: Vec<_> = open.take(MAX_SHOWN).collect();
     let inner = WIDTH - 2.0 * PADDING;
     let about = pen.localizer.language.setting_help(&format!("goal.{}", goals.first()?));
     let about = pen.painter.layout(about.to_owned(), text_font(12.0), MUTED, inner - 18.0);
-    let height = (1 + goals.len()) as f32 * ROW + about.size().y + 1.5 * PADDING;
+    let height = (1 + goals.len()) as f32 * ROW_HEIGHT + about.size().y + 1.5 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
     pen.faded(0.85).panel(panel);
     let mut at = panel.min + vec2(PADDING, PADDING + 5.0);
@@ -49,7 +49,7 @@ pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
         MUTED,
     );
     for (index, goal) in goals.into_iter().enumerate() {
-        at.y += ROW;
+        at.y += ROW_HEIGHT;
         draw_checkbox(pen, at + vec2(5.0, 0.0), false);
         pen.text(
             at + vec2(18.0, 0.0),
@@ -58,8 +58,9 @@ pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
             text_font(13.5),
             TEXT,
         );
-        let key = control_for(*goal).and_then(|it| pen.localizer.binding_name(it));
-        key.map(|key| pen.key_cap(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &key));
+        if let Some(key) = action_for(*goal).and_then(|action| pen.localizer.binding_name(action)) {
+            pen.key_cap(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &key);
+        }
         if index == 0 {
             pen.painter.galley(at + vec2(18.0, 10.0), about.clone(), MUTED);
             at.y += about.size().y + 2.0;

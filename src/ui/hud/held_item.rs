@@ -1,38 +1,44 @@
-//! The corner that shows what is in hand, and the ring that shows something being used up.
+//! The held item's corner of the HUD, and the progress ring for using an item.
 
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 
-use crate::content::ConsumeAnimation;
-use crate::content::{GunDef, ItemDef, ItemUsage};
+use crate::content::{ConsumeAnimation, GunDef, ItemDef, ItemUsage};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
 use crate::sim::{GestureKind, HeldGun};
 use crate::ui::theme::{ALARM, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
-/// From the screen's bottom edge to above the panel.
+/// The panel reaches this far above the screen's bottom edge.
 pub const HEIGHT: f32 = MARGIN + 2.0 * PADDING + 54.0;
 
 pub fn name_with_count(name: &str, count: u32) -> String {
     if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
 }
 
-pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
+pub fn draw(pen: &UiPen, context: &FrameContext) {
     let client = context.client;
     let pawn = context.client.pawn();
-    let item = client.content.item(pawn.in_hand.guid()?)?;
-    let verb = match item.usage()? {
-        ItemUsage::Gun(gun) => return draw_ammo(pen, context, item, gun, pawn.weapon()?),
+    let Some(item) = pawn.in_hand.guid().and_then(|guid| client.content.item(guid)) else { return };
+    let Some(usage) = item.usage() else { return };
+    let verb = match usage {
+        ItemUsage::Gun(gun) => {
+            if let Some(weapon) = pawn.weapon() {
+                draw_ammo(pen, context, item, gun, weapon);
+            }
+            return;
+        }
         ItemUsage::Melee(_) => "hud.strike",
         ItemUsage::Piece(_) => "hud.build",
         ItemUsage::Grenade(_) => "hud.throw",
         ItemUsage::Consumable(_) => "hud.consume",
     };
     let name = name_with_count(&item.name, client.kit.inventory.count(item.guid));
-    let text = pen.localizer.language.format(verb, &[("item", &name)]);
+    let text = pen.format(verb, &[("item", &name)]);
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN);
     pen.prompt(corner, Align2::RIGHT_BOTTOM, BindableAction::Fire, &text);
 
-    if matches!(item.usage(), Some(ItemUsage::Consumable(it)) if it.manner == ConsumeAnimation::Apply)
+    if let Some(ItemUsage::Consumable(consumable)) = item.usage()
+        && consumable.manner == ConsumeAnimation::Apply
         && client.roster.len() > 1
     {
         pen.prompt(
@@ -43,9 +49,9 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         );
     }
 
-    let using = pawn.gesture.filter(|it| {
-        matches!(
-            it.kind,
+    if let Some(gesture) = pawn.gesture
+        && matches!(
+            gesture.kind,
             GestureKind::Eat
                 | GestureKind::Drink
                 | GestureKind::Apply
@@ -53,18 +59,12 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
                 | GestureKind::Build
                 | GestureKind::Salvage
         )
-    })?;
-    pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * using.progress(context.blend), 3.0, TEXT);
-    Some(())
+    {
+        pen.arc(pen.screen.center(), 20.0, 0.0..360.0 * gesture.progress(context.blend), 3.0, TEXT);
+    }
 }
 
-fn draw_ammo(
-    pen: &UiPen,
-    context: &FrameContext,
-    item: &ItemDef,
-    gun: &GunDef,
-    weapon: &HeldGun,
-) -> Option<()> {
+fn draw_ammo(pen: &UiPen, context: &FrameContext, item: &ItemDef, gun: &GunDef, weapon: &HeldGun) {
     let state = weapon.state;
     let content = &context.client.content;
     let title = match state.attachments.sight.and_then(|sight| content.item(sight)) {
@@ -73,7 +73,7 @@ fn draw_ammo(
         None => item.name.clone(),
     };
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN + PADDING);
-    let title_width = pen.painter.layout_no_wrap(title.clone(), text_font(14.0), TEXT).size().x;
+    let title_width = pen.text_width(&title, text_font(14.0));
     let contents = Rect::from_min_max(corner - vec2(title_width.max(150.0), 54.0), corner);
     pen.faded(0.7).panel(contents.expand(PADDING));
 
@@ -96,5 +96,4 @@ fn draw_ammo(
     );
     let share = f32::from(state.ammo) / f32::from(gun.magazine.get());
     pen.gauge(contents.with_min_y(corner.y - 3.0), share, color);
-    Some(())
 }

@@ -1,4 +1,4 @@
-//! Crosshair, compass, and the prompt for what can be used. Vitals and what is held each have a file.
+//! The HUD's widgets. This file has the crosshair, the compass and the prompts.
 
 mod belt;
 pub mod building;
@@ -20,20 +20,23 @@ use crate::scene::FrameContext;
 use crate::settings::BindableAction;
 use crate::sim::{Stance, UseTarget};
 
-/// The compass shows this many degrees to each side, at this many points a degree.
+/// The compass shows this many degrees to each side.
 const COMPASS_DEGREES: f32 = 62.0;
+/// The compass has this many points to a degree.
 const COMPASS_SCALE: f32 = 2.4;
 pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const CROSSHAIR_ARM: f32 = 7.0;
 
 pub fn draw(pen: &UiPen, context: &FrameContext) {
     let view = &context.camera;
-    // From behind the body there are no sights to take the crosshair's place.
-    let unaimed = pen.faded(1.0 - view.optics.aim_alpha * 2.0 * f32::from(view.is_first_person));
+    // Aiming hides the crosshair only in first person, where the sights take its place.
+    let unaimed =
+        pen.faded(if view.is_first_person { 1.0 - view.optics.aim_alpha * 2.0 } else { 1.0 });
     draw_compass(&unaimed, context.camera.look, context.client);
     vitals::draw(pen, context);
     if let Some(ride) = context.client.interpolated_pawn(context.blend).ride {
-        return dashboard::draw(pen, context, ride).unwrap_or_default();
+        dashboard::draw(pen, context, ride);
+        return;
     }
     draw_crosshair(&unaimed, context);
     draw_blocked_shot(pen, context);
@@ -42,14 +45,17 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     draw_prompts(pen, context);
 }
 
-/// Its arms stand at the edge of the spread cone. It stays on the aim while the picture is jolted.
+/// The arms stand at the edge of the spread cone. The crosshair stays on the aim while the camera
+/// shakes.
 fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
     let view = &context.camera;
     let pawn = context.client.pawn();
     let Some(center) = pen.project(view.look.forward(), view) else { return };
     pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
-    let is_ready = !pawn.motion.stance.needs_both_hands();
-    let Some(gun) = pawn.gun(&context.client.content).filter(|_| is_ready) else { return };
+    if pawn.motion.stance.needs_both_hands() {
+        return;
+    }
+    let Some(gun) = pawn.gun(&context.client.content) else { return };
     let spread = pawn.spread(gun).to_radians().tan();
     let gap =
         spread / view.viewpoint.half_tangent(view.optics.view_zoom) * pen.screen.height() / 2.0;
@@ -59,17 +65,18 @@ fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
     }
 }
 
-/// A barred ring on the cover that a third-person shot would hit.
-fn draw_blocked_shot(pen: &UiPen, context: &FrameContext) -> Option<()> {
+/// Draws a barred ring on the cover that a third-person shot would hit.
+fn draw_blocked_shot(pen: &UiPen, context: &FrameContext) {
     const RADIUS: f32 = 8.0;
     let client = context.client;
     let view = &context.camera;
-    client.pawn().weapon().filter(|_| !client.pawn().motion.stance.needs_both_hands())?;
-    let point = client.obstacle(view.look, context.blend)?;
-    let at = pen.project(point - view.viewpoint.position, view)?;
+    if client.pawn().weapon().is_none() || client.pawn().motion.stance.needs_both_hands() {
+        return;
+    }
+    let Some(point) = client.obstacle(view.look, context.blend) else { return };
+    let Some(at) = pen.project(point - view.viewpoint.position, view) else { return };
     pen.arc(at, RADIUS, 0.0..360.0, 2.0, ALARM);
     pen.line([-1.0, 1.0].map(|end| at + vec2(0.7, -0.7) * RADIUS * end), 2.0, ALARM);
-    Some(())
 }
 
 fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
@@ -77,12 +84,12 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
     let size = vec2(2.0 * COMPASS_DEGREES * COMPASS_SCALE, 20.0);
     pen.faded(0.35).panel(Rect::from_center_size(top + vec2(0.0, 8.0), size));
     for bearing in (0..360u16).step_by(15) {
-        let off = (ViewAngles { yaw: f32::from(bearing), ..look } - look).x;
-        if off.abs() > COMPASS_DEGREES {
+        let offset = (ViewAngles { yaw: f32::from(bearing), ..look } - look).x;
+        if offset.abs() > COMPASS_DEGREES {
             continue;
         }
-        let pen = pen.faded(smoothstep(COMPASS_DEGREES, COMPASS_DEGREES * 0.6, off.abs()));
-        let at = top + vec2(off * COMPASS_SCALE, 8.0);
+        let pen = pen.faded(smoothstep(COMPASS_DEGREES, COMPASS_DEGREES * 0.6, offset.abs()));
+        let at = top + vec2(offset * COMPASS_SCALE, 8.0);
         if bearing % 45 == 0 {
             let color = if bearing == 0 { ACCENT } else { TEXT };
             pen.text(
@@ -97,9 +104,9 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
         }
     }
     for pile in &client.remains.piles {
-        // One that is behind waits at the nearer end.
-        let off = (ViewAngles::from_direction(pile.at - client.pawn().motion.eye()) - look).x;
-        let at = top + vec2(off.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);
+        // A pile that is off the compass is pinned to its nearer end.
+        let offset = (ViewAngles::from_direction(pile.at - client.pawn().motion.eye()) - look).x;
+        let at = top + vec2(offset.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);
         pen.painter.circle(at, 3.5, death_piles::color(pile), (1.0, SHADOW));
     }
     pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
@@ -117,7 +124,7 @@ fn draw_prompts(pen: &UiPen, context: &FrameContext) {
         );
     }
     let zoom = context.camera.optics.sight_zoom;
-    let (control, text) = match pawn.motion.stance {
+    let (action, text) = match pawn.motion.stance {
         Stance::Climb => (BindableAction::Jump, "hud.let_go"),
         Stance::Swim if context.is_submerged() => (BindableAction::Jump, "hud.rise"),
         Stance::Swim => (BindableAction::Crouch, "hud.dive"),
@@ -130,27 +137,26 @@ fn draw_prompts(pen: &UiPen, context: &FrameContext) {
         _ => return,
     };
     let at = screen.center_bottom() - vec2(0.0, MARGIN + 28.0);
-    pen.faded(0.9).prompt(at, Align2::CENTER_CENTER, control, pen.translate(text));
+    pen.faded(0.9).prompt(at, Align2::CENTER_CENTER, action, pen.translate(text));
 }
 
-/// Aiming a scoped gun in third person, where the rules would allow the first.
-fn should_suggest_first_person(
-    FrameContext { client, camera: perspective, .. }: &FrameContext,
-) -> bool {
-    perspective.optics.aim_alpha == 1.0
-        && !perspective.is_first_person
+/// Returns whether the player is aiming a scoped gun in third person, and the rules allow first
+/// person.
+fn should_suggest_first_person(FrameContext { client, camera, .. }: &FrameContext) -> bool {
+    camera.optics.aim_alpha == 1.0
+        && !camera.is_first_person
         && !client.rules().camera.is_third_person(false, false)
-        && client.pawn().sight(&client.content).is_some_and(|it| it.is_scope())
+        && client.pawn().sight(&client.content).is_some_and(|sight| sight.is_scope())
 }
 
-/// What pressing use would do.
+/// Describes what pressing use would do.
 fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
     let client = context.client;
     let content = &context.client.content;
-    let (verb, name) = match client
-        .in_reach()
-        .filter(|_| context.camera.optics.aim_alpha < 0.5 && !context.camera.pointer.in_workzone)?
-    {
+    if context.camera.optics.aim_alpha >= 0.5 || context.camera.pointer.in_workzone {
+        return None;
+    }
+    let (verb, name) = match client.in_reach()? {
         UseTarget::Rack(pickup) => {
             let item = content.item_named(&pickup.item).ok()?;
             let verb = match client.kit.mount_for(content, item) {
@@ -172,18 +178,17 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
             (verb, content.item(piece.kind)?.name.clone())
         }
         UseTarget::Vehicle(id) => {
-            let vehicle = client.vehicle(id, 1.0).filter(|it| !it.is_wreck())?;
+            let vehicle = client.vehicle(id, 1.0).filter(|vehicle| !vehicle.is_wreck())?;
             ("hud.get_in", content.vehicle(vehicle.kind)?.name.clone())
         }
         UseTarget::Water => ("hud.drink", String::new()),
-        UseTarget::Dropped(_, it) => {
-            let item = content.item(it.guid)?;
-            let is_bare = item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
-            (
-                if is_bare { "hud.wear" } else { "hud.take" },
-                held_item::name_with_count(&item.name, it.count.into()),
-            )
+        UseTarget::Dropped(_, dropped) => {
+            let item = content.item(dropped.guid)?;
+            let slot_is_empty =
+                item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
+            let verb = if slot_is_empty { "hud.wear" } else { "hud.take" };
+            (verb, held_item::name_with_count(&item.name, dropped.count.into()))
         }
     };
-    Some(pen.localizer.language.format(verb, &[("item", &name)]))
+    Some(pen.format(verb, &[("item", &name)]))
 }

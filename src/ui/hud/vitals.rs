@@ -1,4 +1,5 @@
-//! Health and stamina in the corner, with ailments and glasses above them. Breath, under the aim.
+//! The player's vitals: health and stamina in the corner, ailments and glasses above them, and
+//! breath at the bottom centre.
 
 use egui::{Align2, Color32, Pos2, Rect, vec2};
 
@@ -15,7 +16,7 @@ const BAR_WIDTH: f32 = 128.0;
 const HEIGHT: f32 = 42.0;
 const NUMBER_WIDTH: f32 = 52.0;
 const GAP: f32 = 6.0;
-/// Below this share, a gauge turns red.
+/// A gauge turns red below this share.
 const LOW_SHARE: f32 = 0.25;
 
 fn gauge_color(share: f32, usual: Color32) -> Color32 {
@@ -38,10 +39,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         ("hud.hallucinating", vitals.hallucination_ticks),
     ] {
         if ticks > 0 {
-            let text = pen
-                .localizer
-                .language
-                .format(key, &[("seconds", &ticks.div_ceil(TICKS_PER_SECOND))]);
+            let text = pen.format(key, &[("seconds", &ticks.div_ceil(TICKS_PER_SECOND))]);
             at.y = pen.label(at, Align2::LEFT_BOTTOM, &text).top() - GAP;
         }
     }
@@ -59,9 +57,9 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
 fn draw_gauges(pen: &UiPen, panel: Rect, vitals: &PlayerVitals) {
     let health = vitals.health / FULL_HEALTH;
     pen.faded(0.7).panel(panel);
-    let figure = format!("{:.0}", vitals.health.ceil());
+    let number = format!("{:.0}", vitals.health.ceil());
     let at = panel.left_center() + vec2(NUMBER_WIDTH - GAP, 0.0);
-    pen.text(at, Align2::RIGHT_CENTER, &figure, mono_font(20.0), gauge_color(health, TEXT));
+    pen.text(at, Align2::RIGHT_CENTER, &number, mono_font(20.0), gauge_color(health, TEXT));
     let bar = |top: f32, height: f32| {
         Rect::from_min_size(panel.min + vec2(NUMBER_WIDTH, top), vec2(BAR_WIDTH, height))
     };
@@ -69,7 +67,7 @@ fn draw_gauges(pen: &UiPen, panel: Rect, vitals: &PlayerVitals) {
     pen.gauge(bar(26.0, 3.0), vitals.stamina, if vitals.is_exhausted { ALARM } else { ACCENT });
 }
 
-/// To the right of `beside`.
+/// The panel goes to the right of `beside`.
 fn draw_food_and_water(pen: &UiPen, beside: Rect, vitals: &PlayerVitals) {
     let panel = Rect::from_min_size(beside.right_top() + vec2(GAP, 0.0), vec2(BAR_WIDTH, HEIGHT));
     pen.faded(0.7).panel(panel);
@@ -92,12 +90,11 @@ fn draw_food_and_water(pen: &UiPen, beside: Rect, vitals: &PlayerVitals) {
     }
 }
 
-fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) -> Option<()> {
+fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) {
     let content = &context.client.content;
     let wardrobe = &context.client.kit.wardrobe;
-    let item = content
-        .item(wardrobe.worn(ClothingSlot::Glasses)?.guid)
-        .filter(|it| it.vision().is_some())?;
+    let Some(worn) = wardrobe.worn(ClothingSlot::Glasses) else { return };
+    let Some(item) = content.item(worn.guid).filter(|item| item.vision().is_some()) else { return };
     let state = if wardrobe.vision(content).is_some() { "values.true" } else { "values.false" };
     pen.prompt(
         at,
@@ -105,5 +102,4 @@ fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) -> Option<()> {
         BindableAction::Vision,
         &format!("{} · {}", item.name, pen.translate(state)),
     );
-    Some(())
 }

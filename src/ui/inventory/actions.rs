@@ -1,4 +1,4 @@
-//! The request that each way of handling an item stands for.
+//! Maps each way of handling an item to a request for the server.
 
 use egui::{Pos2, Rect, Vec2};
 
@@ -10,9 +10,9 @@ use crate::client::Client;
 use crate::net::PlayerRequest;
 use crate::sim::{InventoryCell, InventoryPage, ItemPlacement, PickupDestination, PlayerKit};
 
-/// What letting go of a carried item would do.
+/// The result of dropping a dragged item at the cursor.
 pub struct InventoryDropTarget {
-    /// With none, it goes back where it was.
+    /// With no request, the item goes back where it was.
     pub request: Option<PlayerRequest>,
     pub rect: Rect,
     pub is_allowed: bool,
@@ -22,7 +22,7 @@ fn is_in_crate(tile: &InventoryTile) -> bool {
     matches!(tile.source, InventoryTileSource::Stowed(place) if place.corner.page == InventoryPage::CONTAINER)
 }
 
-/// With the open crate's things, if there is one.
+/// Returns the player's kit with the open crate's contents, if a crate is open.
 fn kit_with_crate(client: &Client) -> PlayerKit {
     client.kit.with_container(&client.open_container.clone().unwrap_or_default(), &client.content)
 }
@@ -37,7 +37,8 @@ fn drop_request(tile: &InventoryTile) -> Option<PlayerRequest> {
     }
 }
 
-/// Between the player and the open crate, or else the ground. Also returns the key of its verb.
+/// Moves an item between the player and the open crate, or else the ground. Also returns the
+/// language key of the verb.
 pub fn quick_move(tile: &InventoryTile, client: &Client) -> Option<(PlayerRequest, &'static str)> {
     match tile.source {
         InventoryTileSource::Stowed(from) if client.open_container.is_some() => {
@@ -54,11 +55,13 @@ pub fn quick_move(tile: &InventoryTile, client: &Client) -> Option<(PlayerReques
         InventoryTileSource::Ground(id) => {
             Some((PlayerRequest::Take(id, PickupDestination::Anywhere), "inventory.take"))
         }
-        _ => Some((drop_request(tile)?, "inventory.drop")),
+        InventoryTileSource::Stowed(_) | InventoryTileSource::Worn(_) => {
+            Some((drop_request(tile)?, "inventory.drop"))
+        }
     }
 }
 
-/// Wears, takes off, fits to the gun, holds or puts away. Also returns the key of its verb.
+/// Wears, takes off, fits, holds or puts away an item. Also returns the language key of the verb.
 pub fn use_action(tile: &InventoryTile, client: &Client) -> Option<(PlayerRequest, &'static str)> {
     Some(match (tile.source, tile.def.slot()) {
         _ if is_in_crate(tile) => quick_move(tile, client)?,
@@ -76,43 +79,45 @@ pub fn use_action(tile: &InventoryTile, client: &Client) -> Option<(PlayerReques
         _ if client.kit.mount_for(&client.content, tile.def).is_some() => {
             (PlayerRequest::Attach(tile.def.guid), "inventory.fit")
         }
-        (InventoryTileSource::Stowed(place), None) => {
-            (tile.def.usage().map(|_| PlayerRequest::Hold(place.corner))?, "inventory.hold")
+        (InventoryTileSource::Stowed(place), None) if tile.def.usage().is_some() => {
+            (PlayerRequest::Hold(place.corner), "inventory.hold")
         }
+        (InventoryTileSource::Stowed(_), None) => return None,
     })
 }
 
-/// `corner` is the carried item's top left, and `cursor` picks the panel.
+/// `corner` is the dragged item's top left, and `cursor` picks the panel.
 pub fn drop_target(
     tile: &InventoryTile,
     is_turned: bool,
-    [corner, cursor]: [Pos2; 2],
+    corner: Pos2,
+    cursor: Pos2,
     layout: &InventoryLayout,
     client: &Client,
 ) -> Option<InventoryDropTarget> {
-    let simple = |request: PlayerRequest, rect: Rect| InventoryDropTarget {
+    let allowed = |request: PlayerRequest, rect: Rect| InventoryDropTarget {
         request: Some(request),
         rect,
         is_allowed: true,
     };
     let panel = |kind: InventoryPanelKind| {
-        layout.panels.iter().find(|it| it.kind == kind).map(|it| it.rect)
+        layout.panels.iter().find(|panel| panel.kind == kind).map(|panel| panel.rect)
     };
     match layout.panel_at(cursor) {
         Some(panel @ &InventoryPanel { kind: InventoryPanelKind::Page(page), .. }) => {
             Some(drop_target_in_page(tile, is_turned, corner, page, panel, client))
         }
         Some(InventoryPanel { kind: InventoryPanelKind::Ground, rect }) => {
-            Some(simple(drop_request(tile)?, *rect))
+            Some(allowed(drop_request(tile)?, *rect))
         }
         None if !layout.bounds.expand(0.5).contains(cursor) => {
-            Some(simple(drop_request(tile)?, panel(InventoryPanelKind::Ground)?))
+            Some(allowed(drop_request(tile)?, panel(InventoryPanelKind::Ground)?))
         }
         _ if layout.portrait.contains(cursor)
             && !matches!(tile.source, InventoryTileSource::Worn(_)) =>
         {
             let rect = tile.def.slot().and_then(|slot| panel(InventoryPanelKind::Worn(slot)));
-            Some(simple(
+            Some(allowed(
                 use_action(tile, client)?.0,
                 rect.unwrap_or(layout.portrait.shrink2(Vec2::X * 1.6)),
             ))
@@ -130,12 +135,12 @@ fn drop_target_in_page(
     client: &Client,
 ) -> InventoryDropTarget {
     let is_turned = is_turned && panel.is_grid();
-    let room = if panel.is_grid() {
+    let max_cell = if panel.is_grid() {
         panel.rect.size() - size_in_cells(tile.def.size.rotated(is_turned))
     } else {
         Vec2::ZERO
     };
-    let cell = (corner - panel.rect.min).min(room).max(Vec2::ZERO).round();
+    let cell = (corner - panel.rect.min).min(max_cell).max(Vec2::ZERO).round();
     let to = ItemPlacement {
         corner: InventoryCell { page, x: cell.x as u8, y: cell.y as u8 },
         is_turned,
@@ -162,7 +167,7 @@ fn drop_target_in_page(
         }
     };
     InventoryDropTarget {
-        request: request.filter(|_| is_allowed),
+        request: if is_allowed { request } else { None },
         rect: panel.rect_of(to, tile.def.size),
         is_allowed,
     }

@@ -16,10 +16,10 @@ use crate::sim::{InventoryPage, MAX_QUALITY};
 use crate::ui::theme::{ACCENT, ALARM, GOOD, MENU_PANEL, MUTED, TEXT, UiPen, mono_font, text_font};
 use crate::ui::thumbnails::ItemIconDesc;
 
-/// In cells: round the panels, and under them for the keys.
+/// The border round the panels, and the footer for the key hints, are in cells.
 const BORDER: f32 = 0.45;
 const FOOTER_HEIGHT: f32 = 0.85;
-/// In points.
+/// A cell is at most this many points wide.
 const MAX_CELL_SIZE: f32 = 48.0;
 const CELL_COLOR: Color32 = Color32::from_rgb(34, 41, 48);
 const TILE_COLOR: Color32 = Color32::from_rgb(66, 77, 87);
@@ -28,40 +28,42 @@ impl InventoryScreen {
     pub fn draw(&mut self, pen: &UiPen, context: &FrameContext) {
         let client = context.client;
         let layout = InventoryLayout::new(context.client, self.ground_page);
-        let sheet = layout.bounds.with_max_y(layout.bounds.bottom() + FOOTER_HEIGHT).expand(BORDER);
-        let scale =
-            (pen.screen.shrink(8.0).size() / sheet.size()).min_elem().clamp(1.0, MAX_CELL_SIZE);
-        self.to_screen = TSTransform::new(pen.screen.center() - sheet.center() * scale, scale);
-        pen.painter.rect_filled(self.to_screen * sheet, 8, MENU_PANEL);
+        let background =
+            layout.bounds.with_max_y(layout.bounds.bottom() + FOOTER_HEIGHT).expand(BORDER);
+        let scale = (pen.screen.shrink(8.0).size() / background.size())
+            .min_elem()
+            .clamp(1.0, MAX_CELL_SIZE);
+        self.to_screen = TSTransform::new(pen.screen.center() - background.center() * scale, scale);
+        pen.painter.rect_filled(self.to_screen * background, 8, MENU_PANEL);
         self.preview.draw(pen, context, self.to_screen * layout.portrait);
         for panel in layout.panels.iter() {
             self.draw_panel(pen, panel, client);
         }
         self.draw_ground_pager(pen, &layout);
         tooltip::draw_outfit(pen, client, self.to_screen * layout.stats);
-        let carried = self.dragged_tile(&layout);
+        let drag = self.dragged_tile(&layout);
         for tile in &layout.tiles {
-            let is_lifted = carried.is_some_and(|(it, _)| it.source == tile.source);
-            self.draw_tile(&pen.faded(if is_lifted { 0.3 } else { 1.0 }), tile, context);
+            let is_dragged = drag.is_some_and(|(dragged, _)| dragged.source == tile.source);
+            self.draw_tile(&pen.faded(if is_dragged { 0.3 } else { 1.0 }), tile, context);
         }
-        let hovered = layout.tile_at(self.cursor).filter(|_| carried.is_none());
+        let hovered = layout.tile_at(self.cursor).filter(|_| drag.is_none());
         self.draw_key_hints(
             pen,
             hovered,
             client,
-            self.to_screen * sheet.shrink(BORDER).with_min_y(layout.bounds.bottom() + 0.4),
+            self.to_screen * background.shrink(BORDER).with_min_y(layout.bounds.bottom() + 0.4),
         );
         self.draw_cursor(pen, &layout, client);
-        if let Some((tile, it)) = carried {
+        if let Some((tile, dragged)) = drag {
             let rect = Rect::from_min_size(
-                self.cursor - it.grab_offset,
-                size_in_cells(tile.def.size.rotated(it.is_turned)),
+                self.cursor - dragged.grab_offset,
+                size_in_cells(tile.def.size.rotated(dragged.is_turned)),
             );
             self.draw_tile(
                 &pen.faded(0.8),
                 &InventoryTile {
                     rect: rect.translate(Vec2::splat(-0.08)),
-                    is_turned: it.is_turned,
+                    is_turned: dragged.is_turned,
                     ..tile
                 },
                 context,
@@ -75,7 +77,7 @@ impl InventoryScreen {
         }
     }
 
-    /// Text keeps in step with the cells, down to what can still be read.
+    /// Text scales with the cells, down to the smallest size that can still be read.
     fn text_size(&self) -> f32 {
         (self.to_screen.scaling * 0.31).clamp(9.0, 14.0)
     }
@@ -93,21 +95,22 @@ impl InventoryScreen {
             InventoryPanelKind::Toggle(toggle) => {
                 let is_on = client.kit.wardrobe.toggles.is_on(toggle);
                 let name = format!("inventory.{toggle}");
-                let lamp = rect.left_center() + vec2(rect.height() * 0.42, 0.0);
+                let indicator = rect.left_center() + vec2(rect.height() * 0.42, 0.0);
                 let radius = rect.height() * 0.13;
                 pen.painter.circle(
-                    lamp,
+                    indicator,
                     radius,
                     if is_on { GOOD } else { CELL_COLOR },
                     (1.0, if is_on { GOOD } else { MUTED }),
                 );
-                return pen.plain_text(
-                    lamp + vec2(2.2 * radius, 0.0),
+                pen.plain_text(
+                    indicator + vec2(2.2 * radius, 0.0),
                     Align2::LEFT_CENTER,
                     pen.translate(&name),
                     font,
                     if is_on { TEXT } else { MUTED },
                 );
+                return;
             }
             InventoryPanelKind::Worn(slot) => format!("slot.{slot}"),
             InventoryPanelKind::Ground => "inventory.ground".to_owned(),
@@ -127,10 +130,18 @@ impl InventoryScreen {
         );
     }
 
-    fn draw_ground_pager(&self, pen: &UiPen, layout: &InventoryLayout) -> Option<()> {
-        let [shown, count] = layout.ground_pages;
-        let ground = layout.panels.iter().find(|it| it.kind == InventoryPanelKind::Ground)?;
-        let at = (count > 1).then(|| self.to_screen * ground.rect.right_top() - vec2(2.0, 2.0))?;
+    fn draw_ground_pager(&self, pen: &UiPen, layout: &InventoryLayout) {
+        let shown = layout.ground_page + 1;
+        let count = layout.ground_page_count;
+        if count <= 1 {
+            return;
+        }
+        let Some(ground) =
+            layout.panels.iter().find(|panel| panel.kind == InventoryPanelKind::Ground)
+        else {
+            return;
+        };
+        let at = self.to_screen * ground.rect.right_top() - vec2(2.0, 2.0);
         let cap = pen.key_cap(
             at,
             Align2::RIGHT_BOTTOM,
@@ -143,7 +154,6 @@ impl InventoryScreen {
             text_font(self.text_size()),
             TEXT,
         );
-        Some(())
     }
 
     fn draw_tile(&mut self, pen: &UiPen, tile: &InventoryTile, context: &FrameContext) {
@@ -163,20 +173,20 @@ impl InventoryScreen {
         } else {
             &tile.def.model
         };
-        let subject = ItemIconDesc { item: tile.def, model, attachments: tile.attachments };
+        let icon = ItemIconDesc { item: tile.def, model, attachments: tile.attachments };
         // In a weapon slot, a pistol must not grow to a rifle's size.
         let natural =
             size_in_cells(tile.def.size.rotated(tile.is_turned)) * self.to_screen.scaling * 1.45;
         self.icons.draw(
             pen,
             &client.content,
-            subject,
+            icon,
             Rect::from_center_size(rect.center(), natural.min(rect.size())),
             tile.is_turned,
         );
         let rounds =
-            tile.item.filter(|_| tile.def.gun.is_some()).map(|it| it.gun_state().ammo.into());
-        if let Some(count) = rounds.or(Some(tile.count).filter(|it| *it > 1)) {
+            tile.item.filter(|_| tile.def.gun.is_some()).map(|item| item.gun_state().ammo.into());
+        if let Some(count) = rounds.or((tile.count > 1).then_some(tile.count)) {
             pen.text(
                 rect.right_bottom() - vec2(3.0, 1.0),
                 Align2::RIGHT_BOTTOM,
@@ -201,15 +211,17 @@ impl InventoryScreen {
         }
     }
 
-    fn draw_cursor(&self, pen: &UiPen, layout: &InventoryLayout, client: &Client) -> Option<()> {
-        let cell = || layout.panel_at(self.cursor)?.cells().find(|it| it.contains(self.cursor));
-        let (rect, color) = match self.drop_target(layout, client) {
-            Some(landing) => (landing.rect, if landing.is_allowed { GOOD } else { ALARM }),
-            None => (layout.tile_at(self.cursor).map(|it| it.rect).or_else(cell)?, ACCENT),
+    fn draw_cursor(&self, pen: &UiPen, layout: &InventoryLayout, client: &Client) {
+        let cell = || layout.panel_at(self.cursor)?.cells().find(|cell| cell.contains(self.cursor));
+        let (rect, color) = if let Some(target) = self.drop_target(layout, client) {
+            (target.rect, if target.is_allowed { GOOD } else { ALARM })
+        } else if let Some(rect) = layout.tile_at(self.cursor).map(|tile| tile.rect).or_else(cell) {
+            (rect, ACCENT)
+        } else {
+            return;
         };
         let fill = color.gamma_multiply(if color == ACCENT { 0.06 } else { 0.25 });
         pen.painter.rect(self.to_screen * rect, 3, fill, (2.0, color), StrokeKind::Inside);
-        Some(())
     }
 
     fn draw_key_hints(
@@ -219,26 +231,28 @@ impl InventoryScreen {
         client: &Client,
         rect: Rect,
     ) {
-        let either =
+        let key_name =
             |keyboard: InputKey, gamepad: InputKey| pen.localizer.fixed_key_name(keyboard, gamepad);
-        let click = either(InputKey::MouseLeft, InputKey::PadA);
-        let is_carrying = self.dragged.is_some();
+        let click = key_name(InputKey::MouseLeft, InputKey::PadA);
+        let is_dragging = self.dragged.is_some();
         let shifted = format!("{}+{click}", pen.localizer.key_name(InputKey::ShiftLeft));
         let quick = if pen.localizer.device == crate::ui::InputDeviceKind::Gamepad {
-            either(InputKey::KeyG, InputKey::PadY)
+            key_name(InputKey::KeyG, InputKey::PadY)
         } else {
             shifted
         };
         let hints = [
-            Some((click, if is_carrying { "inventory.put_down" } else { "inventory.move" })),
-            Some((either(InputKey::KeyR, InputKey::PadRB), "inventory.turn")),
+            Some((click, if is_dragging { "inventory.put_down" } else { "inventory.move" })),
+            Some((key_name(InputKey::KeyR, InputKey::PadRB), "inventory.turn")),
             hovered
-                .and_then(|it| actions::use_action(it, client))
-                .map(|(_, verb)| (either(InputKey::MouseRight, InputKey::PadX), verb)),
-            hovered.and_then(|it| actions::quick_move(it, client)).map(|(_, verb)| (quick, verb)),
+                .and_then(|tile| actions::use_action(tile, client))
+                .map(|(_, verb)| (key_name(InputKey::MouseRight, InputKey::PadX), verb)),
+            hovered
+                .and_then(|tile| actions::quick_move(tile, client))
+                .map(|(_, verb)| (quick, verb)),
             Some((
-                either(InputKey::Escape, InputKey::PadB),
-                if is_carrying { "dialog.cancel" } else { "inventory.close" },
+                key_name(InputKey::Escape, InputKey::PadB),
+                if is_dragging { "dialog.cancel" } else { "inventory.close" },
             )),
         ];
         pen.key_hints(

@@ -1,4 +1,4 @@
-//! Where everything is on the inventory screen, measured in cells. It is made afresh for each use.
+//! The layout of the inventory screen, measured in cells. It is rebuilt for each use.
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
@@ -9,7 +9,7 @@ use crate::sim::{
     ItemPlacement, ItemStack, OccupancyGrid, page_size,
 };
 
-/// Above each page, for its name.
+/// Each page has this much room above it for its name.
 pub const HEADING_HEIGHT: f32 = 0.58;
 const GAP: f32 = 0.6;
 /// The screen is never smaller, so that it holds still as clothes change.
@@ -19,7 +19,7 @@ const MAX_GROUND_SIZE: GridSize = GridSize(7, 11);
 const MIN_GROUND_ROWS: u8 = 4;
 const FIGURE_WIDTH: f32 = 7.2;
 const SLOT_SIZE: f32 = 1.45;
-/// Each with its side of the figure and its row.
+/// Each clothing slot, with its side of the figure and its row.
 const SLOTS: [(ClothingSlot, u8, u8); 7] = [
     (ClothingSlot::Hat, 0, 0),
     (ClothingSlot::Mask, 0, 1),
@@ -49,7 +49,7 @@ impl InventoryPanel {
             || matches!(self.kind, InventoryPanelKind::Page(page) if !page.is_weapon_slot())
     }
 
-    /// Each of a grid's, or else the whole of it.
+    /// Yields each cell of a grid, or else the whole panel.
     pub fn cells(&self) -> impl Iterator<Item = Rect> {
         let min = self.rect.min;
         let size = if self.is_grid() { Vec2::ONE } else { self.rect.size() };
@@ -58,7 +58,7 @@ impl InventoryPanel {
         (0..count.y as u8).flat_map(move |y| (0..count.x as u8).map(move |x| cell(x, y)))
     }
 
-    /// Of an item of `size` at `place`.
+    /// Returns the rectangle of an item of `size` at `place`.
     pub fn rect_of(&self, place: ItemPlacement, size: GridSize) -> Rect {
         let min = self.rect.min + vec2(place.corner.x.into(), place.corner.y.into());
         if self.is_grid() {
@@ -86,7 +86,7 @@ pub struct InventoryTile<'a> {
     pub count: u16,
     pub quality: u8,
     pub attachments: GunAttachments,
-    /// Not known of what is on the ground.
+    /// The client does not have the full stack of an item on the ground.
     pub item: Option<&'a ItemStack>,
     pub is_held: bool,
     pub is_death_drop: bool,
@@ -109,7 +109,11 @@ impl<'a> InventoryTile<'a> {
             ),
             count: item.count,
             quality: item.quality,
-            attachments: def.gun.as_ref().map(|_| item.gun_state().attachments).unwrap_or_default(),
+            attachments: if def.gun.is_some() {
+                item.gun_state().attachments
+            } else {
+                GunAttachments::default()
+            },
             item: Some(item),
             is_held: false,
             is_death_drop: false,
@@ -123,8 +127,9 @@ pub struct InventoryLayout<'a> {
     pub portrait: Rect,
     pub stats: Rect,
     pub bounds: Rect,
-    /// Which is shown, from 1, and how many there are.
-    pub ground_pages: [usize; 2],
+    /// The index of the page of ground items that is shown.
+    pub ground_page: usize,
+    pub ground_page_count: usize,
 }
 
 pub fn size_in_cells(GridSize(width, height): GridSize) -> Vec2 {
@@ -132,19 +137,20 @@ pub fn size_in_cells(GridSize(width, height): GridSize) -> Vec2 {
 }
 
 impl<'a> InventoryLayout<'a> {
-    /// `sheet` picks among the panelfuls that lie on the ground, going round.
-    pub fn new(client: &'a Client, sheet: usize) -> Self {
+    /// `ground_page` picks a page of the items on the ground, and wraps round.
+    pub fn new(client: &'a Client, ground_page: usize) -> Self {
         let portrait = Rect::from_min_size(pos2(0.0, HEADING_HEIGHT), vec2(FIGURE_WIDTH, 8.4));
         let stats =
             Rect::from_min_size(portrait.left_bottom() + vec2(0.0, 1.5), vec2(FIGURE_WIDTH, 3.2));
-        let whole = Rect::from_min_size(Pos2::ZERO, vec2(FIGURE_WIDTH, MIN_HEIGHT));
+        let bounds = Rect::from_min_size(Pos2::ZERO, vec2(FIGURE_WIDTH, MIN_HEIGHT));
         let mut layout = Self {
             panels: Vec::new(),
             tiles: Vec::new(),
             portrait,
             stats,
-            bounds: whole,
-            ground_pages: [1; 2],
+            bounds,
+            ground_page: 0,
+            ground_page_count: 1,
         };
         layout.add_figure(client);
         let pockets = [
@@ -163,7 +169,7 @@ impl<'a> InventoryLayout<'a> {
             [ClothingSlot::Backpack, ClothingSlot::Vest].map(InventoryPage::of).into_iter(),
             client,
         );
-        layout.add_ground(below, sheet, client);
+        layout.add_ground(below, ground_page, client);
         layout.add_column([InventoryPage::CONTAINER].into_iter(), client);
         layout
     }
@@ -180,20 +186,18 @@ impl<'a> InventoryLayout<'a> {
                 f32::from(side) * (FIGURE_WIDTH - SLOT_SIZE),
                 f32::from(row) * (SLOT_SIZE + HEADING_HEIGHT + 0.1),
             );
-            let rect = self
-                .add_panel(
-                    InventoryPanelKind::Worn(slot),
-                    Rect::from_min_size(self.portrait.min + corner, Vec2::splat(SLOT_SIZE)),
-                )
-                .rect;
-            let worn = client
-                .kit
-                .wardrobe
-                .worn(slot)
-                .and_then(|item| Some((item, client.content.item(item.guid)?)));
-            self.tiles.extend(worn.map(|(item, def)| {
-                InventoryTile::owned(InventoryTileSource::Worn(slot), item, def, rect)
-            }));
+            let rect = Rect::from_min_size(self.portrait.min + corner, Vec2::splat(SLOT_SIZE));
+            self.add_panel(InventoryPanelKind::Worn(slot), rect);
+            if let Some(item) = client.kit.wardrobe.worn(slot)
+                && let Some(def) = client.content.item(item.guid)
+            {
+                self.tiles.push(InventoryTile::owned(
+                    InventoryTileSource::Worn(slot),
+                    item,
+                    def,
+                    rect,
+                ));
+            }
         }
         let step = (FIGURE_WIDTH + 0.15) / CosmeticToggle::ALL.len() as f32;
         for toggle in CosmeticToggle::ALL {
@@ -205,7 +209,7 @@ impl<'a> InventoryLayout<'a> {
         }
     }
 
-    /// Returns where a further panel would go.
+    /// Returns the corner at which a further panel would go.
     fn add_column(
         &mut self,
         pages: impl Iterator<Item = InventoryPage>,
@@ -213,40 +217,34 @@ impl<'a> InventoryLayout<'a> {
     ) -> Pos2 {
         let mut corner = pos2(self.bounds.right() + GAP, HEADING_HEIGHT);
         for page in pages {
-            let (cells, stowed) =
-                match client.open_container.as_ref().filter(|_| page == InventoryPage::CONTAINER) {
-                    Some(store) => (store.size, &store.items[..]),
-                    None => (
-                        page_size(page, &client.kit, &client.content),
-                        client.kit.inventory.entries(),
-                    ),
-                };
+            let (cells, stowed) = match &client.open_container {
+                Some(container) if page == InventoryPage::CONTAINER => {
+                    (container.size, &container.items[..])
+                }
+                _ => {
+                    (page_size(page, &client.kit, &client.content), client.kit.inventory.entries())
+                }
+            };
             if cells.area() == 0 {
                 continue;
             }
             let size = if page.is_weapon_slot() { WEAPON_SLOT_SIZE } else { size_in_cells(cells) };
             let panel =
                 self.add_panel(InventoryPanelKind::Page(page), Rect::from_min_size(corner, size));
-            let tile = |InventoryEntry { item, place, is_held }: &'a InventoryEntry| {
-                let place = place.filter(|it| it.corner.page == page)?;
-                let def = client.content.item(item.guid)?;
-                Some(InventoryTile {
-                    is_held: *is_held,
-                    ..InventoryTile::owned(
-                        InventoryTileSource::Stowed(place),
-                        item,
-                        def,
-                        panel.rect_of(place, def.size),
-                    )
-                })
-            };
-            self.tiles.extend(stowed.iter().filter_map(tile));
+            for InventoryEntry { item, place, is_held } in stowed {
+                let Some(place) = place.filter(|place| place.corner.page == page) else { continue };
+                let Some(def) = client.content.item(item.guid) else { continue };
+                let rect = panel.rect_of(place, def.size);
+                let tile =
+                    InventoryTile::owned(InventoryTileSource::Stowed(place), item, def, rect);
+                self.tiles.push(InventoryTile { is_held: *is_held, ..tile });
+            }
             corner.y += size.y + HEADING_HEIGHT;
         }
         corner
     }
 
-    fn add_ground(&mut self, corner: Pos2, sheet: usize, client: &'a Client) {
+    fn add_ground(&mut self, corner: Pos2, ground_page: usize, client: &'a Client) {
         let size = GridSize(
             MAX_GROUND_SIZE.0,
             ((MIN_HEIGHT - corner.y) as u8).clamp(MIN_GROUND_ROWS, MAX_GROUND_SIZE.1),
@@ -256,34 +254,39 @@ impl<'a> InventoryLayout<'a> {
             Rect::from_min_size(corner, size_in_cells(size)),
         );
         let blank = OccupancyGrid::new(InventoryCell::NOTHING.page, size);
-        let mut grids = vec![blank];
-        let mut placed = Vec::new();
-        for (id, it) in client.nearby_items() {
-            let Some(def) = client.content.item(it.guid) else { continue };
-            let last = grids.last().copied().filter(|last| { *last }.claim_any(def.size).is_none());
-            grids.extend(last.map(|_| blank));
-            placed.extend(
-                grids
-                    .last_mut()
-                    .and_then(|grid| grid.claim_any(def.size))
-                    .map(|place| (grids.len(), id, it, def, place)),
-            );
-        }
-        self.ground_pages = [sheet % grids.len() + 1, grids.len()];
-        self.tiles.extend(placed.into_iter().filter(|it| it.0 == self.ground_pages[0]).map(
-            |(_, id, it, def, place)| InventoryTile {
+        let mut grid = blank;
+        let mut last_page = 0;
+        let mut tiles = Vec::new();
+        for (id, dropped) in client.nearby_items() {
+            let Some(def) = client.content.item(dropped.guid) else { continue };
+            let mut place = grid.claim_any(def.size);
+            if place.is_none() {
+                grid = blank;
+                last_page += 1;
+                place = grid.claim_any(def.size);
+            }
+            let Some(place) = place else { continue };
+            let tile = InventoryTile {
                 source: InventoryTileSource::Ground(id),
                 def,
                 rect: panel.rect_of(place, def.size),
                 is_turned: place.is_turned,
-                count: it.count,
-                quality: it.quality,
-                attachments: it.attachments,
+                count: dropped.count,
+                quality: dropped.quality,
+                attachments: dropped.attachments,
                 item: None,
                 is_held: false,
-                is_death_drop: it.is_death_drop,
-            },
-        ));
+                is_death_drop: dropped.is_death_drop,
+            };
+            tiles.push((last_page, tile));
+        }
+        self.ground_page_count = last_page + 1;
+        self.ground_page = ground_page % self.ground_page_count;
+        for (page, tile) in tiles {
+            if page == self.ground_page {
+                self.tiles.push(tile);
+            }
+        }
     }
 
     pub fn tile_at(&self, at: Pos2) -> Option<&InventoryTile<'a>> {
@@ -294,23 +297,24 @@ impl<'a> InventoryLayout<'a> {
         self.panels.iter().find(|panel| panel.rect.contains(at))
     }
 
-    /// The middle of the nearest cell that lies `way` from `at`, and is not within `skipped`.
-    pub fn next_cell(&self, at: Pos2, way: Vec2, skipped: Rect) -> Option<Pos2> {
-        /// A step aside counts for this many ahead.
-        const STRAYING: f32 = 2.5;
-        /// It goes no further aside than ahead, but for this many cells.
-        const LEEWAY: f32 = 2.0;
-        let stops = self
+    /// Returns the centre of the nearest cell in `direction` from `at` that is not within
+    /// `skipped`.
+    pub fn next_cell(&self, at: Pos2, direction: Vec2, skipped: Rect) -> Option<Pos2> {
+        /// A cell to the side costs this many times as much as one ahead.
+        const SIDEWAYS_COST: f32 = 2.5;
+        /// A step may go this many cells further to the side than it goes ahead.
+        const SIDEWAYS_SLACK: f32 = 2.0;
+        let candidates = self
             .panels
             .iter()
             .flat_map(InventoryPanel::cells)
-            .filter(|it| !it.contains(at) && !skipped.contains(it.center()));
-        let costs = stops.filter_map(|it| {
-            let offset = it.clamp(at) - at;
-            let ahead = offset.dot(way);
-            let aside = offset.dot(way.rot90()).abs();
-            (ahead > 0.0 && aside < ahead + LEEWAY)
-                .then_some((it.center(), ahead + STRAYING * aside))
+            .filter(|cell| !cell.contains(at) && !skipped.contains(cell.center()));
+        let costs = candidates.filter_map(|cell| {
+            let offset = cell.clamp(at) - at;
+            let ahead = offset.dot(direction);
+            let aside = offset.dot(direction.rot90()).abs();
+            (ahead > 0.0 && aside < ahead + SIDEWAYS_SLACK)
+                .then_some((cell.center(), ahead + SIDEWAYS_COST * aside))
         });
         costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(center, _)| center)
     }

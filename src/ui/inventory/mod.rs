@@ -1,5 +1,5 @@
-//! The inventory screen. The mouse, the keys and a gamepad all move one cursor, which picks things up
-//! and puts them down. It changes nothing itself, and only returns requests for the server.
+//! The inventory screen. The mouse, the keys and a gamepad all move one cursor, which picks things
+//! up and puts them down. It changes nothing itself, and only returns requests for the server.
 
 mod actions;
 mod draw;
@@ -20,28 +20,27 @@ use crate::net::PlayerRequest;
 use crate::settings::InputKey;
 use crate::sim::InventoryPage;
 
-/// From a cell's corner to its middle.
+/// The offset from a cell's corner to its centre.
 const HALF_CELL: Vec2 = Vec2::splat(0.5);
 
 #[derive(Clone, Copy)]
 struct DraggedItem {
     source: InventoryTileSource,
     is_turned: bool,
-    /// From its top left corner to the cursor.
+    /// The offset from the item's top left corner to the cursor.
     grab_offset: Vec2,
 }
 
 #[derive(Default)]
 pub struct InventoryScreen {
     is_open: bool,
-    /// In cells.
+    /// The cursor's position, in cells.
     cursor: Pos2,
-    /// Where it was when the screen opened. No tooltip hides anything until it has moved.
+    /// The cursor's position when the screen opened. No tooltip covers anything until it has moved.
     initial_cursor: Pos2,
     dragged: Option<DraggedItem>,
-    /// Of the ground.
     ground_page: usize,
-    /// From cells to points, as it was last drawn.
+    /// The transform from cells to points, as of the last draw.
     to_screen: TSTransform,
     icons: ItemIconCache,
     preview: CharacterPreview,
@@ -52,15 +51,15 @@ impl InventoryScreen {
         self.is_open
     }
 
-    /// The cursor starts in the hands. The dead have no inventory.
+    /// The cursor starts in the hands. A dead player cannot open the inventory.
     pub fn set_open(&mut self, is_open: bool, client: &Client) {
         self.is_open = is_open && client.pawn().vitals.is_alive();
         self.dragged = None;
         let hands = InventoryLayout::new(client, self.ground_page)
             .panels
             .into_iter()
-            .find(|it| it.kind == InventoryPanelKind::Page(InventoryPage::HANDS));
-        self.cursor = hands.map_or(Pos2::ZERO, |it| it.rect.min + HALF_CELL);
+            .find(|panel| panel.kind == InventoryPanelKind::Page(InventoryPage::HANDS));
+        self.cursor = hands.map_or(Pos2::ZERO, |panel| panel.rect.min + HALF_CELL);
         self.initial_cursor = self.cursor;
     }
 
@@ -69,7 +68,7 @@ impl InventoryScreen {
         self.cursor = self.to_screen.inverse() * at;
     }
 
-    /// Any key, mouse button or gamepad button going down.
+    /// Handles a key, mouse button or gamepad button going down.
     pub fn press(
         &mut self,
         key: InputKey,
@@ -87,7 +86,7 @@ impl InventoryScreen {
                 Some(actions::use_action(tile?, client)?.0)
             }
             (InputKey::Tab | InputKey::WheelDown | InputKey::WheelUp | InputKey::PadRT, _) => {
-                self.ground_page = layout.ground_pages[0];
+                self.ground_page = layout.ground_page + 1;
                 None
             }
             (InputKey::KeyR | InputKey::PadRB, _) => self.rotate(&layout, client),
@@ -97,35 +96,41 @@ impl InventoryScreen {
             (InputKey::MouseLeft, _) | (_, Some(MenuInput::Accept)) => {
                 self.pick_up(&layout, key == InputKey::MouseLeft, client)
             }
-            (_, nav) => {
-                self.navigate(nav?, client);
+            (_, input) => {
+                self.navigate(input?, client);
                 None
             }
         }
     }
 
     pub fn release(&mut self, key: InputKey, client: &Client) -> Option<PlayerRequest> {
-        (key == InputKey::MouseLeft).then(|| self.put_down(client))?
+        if key == InputKey::MouseLeft { self.put_down(client) } else { None }
     }
 
-    pub fn navigate(&mut self, nav: MenuInput, client: &Client) {
-        let way = match nav {
+    pub fn navigate(&mut self, input: MenuInput, client: &Client) {
+        let direction = match input {
             MenuInput::Up => Vec2::UP,
             MenuInput::Down => Vec2::DOWN,
             MenuInput::Left => Vec2::LEFT,
             MenuInput::Right => Vec2::RIGHT,
-            MenuInput::Back => return self.is_open = self.dragged.take().is_some(),
-            _ => return,
+            MenuInput::Back => {
+                // Back cancels a drag, and otherwise closes the screen.
+                self.is_open = self.dragged.take().is_some();
+                return;
+            }
+            MenuInput::Accept | MenuInput::Clear | MenuInput::NextTab | MenuInput::PreviousTab => {
+                return;
+            }
         };
         let layout = InventoryLayout::new(client, self.ground_page);
         let skipped = layout
             .tile_at(self.cursor)
             .filter(|_| self.dragged.is_none())
-            .map_or(Rect::NOTHING, |it| it.rect);
-        self.cursor = layout.next_cell(self.cursor, way, skipped).unwrap_or(self.cursor);
+            .map_or(Rect::NOTHING, |tile| tile.rect);
+        self.cursor = layout.next_cell(self.cursor, direction, skipped).unwrap_or(self.cursor);
     }
 
-    /// The mouse holds an item where it took hold, and a cursor that steps holds it by its first cell.
+    /// The mouse holds an item where it grabbed it. Keys and gamepads hold it by its first cell.
     fn pick_up(
         &mut self,
         layout: &InventoryLayout,
@@ -136,55 +141,44 @@ impl InventoryScreen {
             return Some(PlayerRequest::Toggle(toggle, !client.kit.wardrobe.toggles.is_on(toggle)));
         }
         let InventoryTile { source, def, rect, is_turned, .. } = *layout.tile_at(self.cursor)?;
-        let grip =
-            (self.cursor - rect.min) / rect.size() * size_in_cells(def.size.rotated(is_turned));
-        self.cursor = if is_by_mouse { self.cursor } else { rect.min + HALF_CELL };
-        self.dragged = Some(DraggedItem {
-            source,
-            is_turned,
-            grab_offset: if is_by_mouse { grip } else { HALF_CELL },
-        });
+        let grab_offset = if is_by_mouse {
+            (self.cursor - rect.min) / rect.size() * size_in_cells(def.size.rotated(is_turned))
+        } else {
+            self.cursor = rect.min + HALF_CELL;
+            HALF_CELL
+        };
+        self.dragged = Some(DraggedItem { source, is_turned, grab_offset });
         None
     }
 
     fn put_down(&mut self, client: &Client) -> Option<PlayerRequest> {
-        let landing = self.drop_target(&InventoryLayout::new(client, self.ground_page), client);
+        let target = self.drop_target(&InventoryLayout::new(client, self.ground_page), client);
         self.dragged = None;
-        landing?.request
+        target?.request
     }
 
-    /// With nothing carried, it turns what is under the cursor where it lies.
+    /// Rotates the dragged item, or else the item under the cursor in place.
     fn rotate(&mut self, layout: &InventoryLayout, client: &Client) -> Option<PlayerRequest> {
-        if let Some(carried) = &mut self.dragged {
-            *carried = DraggedItem {
-                is_turned: !carried.is_turned,
-                grab_offset: carried.grab_offset.yx(),
-                ..*carried
-            };
+        if let Some(dragged) = &mut self.dragged {
+            dragged.is_turned = !dragged.is_turned;
+            dragged.grab_offset = dragged.grab_offset.yx();
             return None;
         }
-        let InventoryTile { source: InventoryTileSource::Stowed(_), rect, is_turned, .. } =
-            layout.tile_at(self.cursor)?
-        else {
+        let tile = layout.tile_at(self.cursor)?;
+        if !matches!(tile.source, InventoryTileSource::Stowed(_)) {
             return None;
-        };
-        actions::drop_target(
-            layout.tile_at(self.cursor)?,
-            !is_turned,
-            [rect.min, self.cursor],
-            layout,
-            client,
-        )?
-        .request
+        }
+        actions::drop_target(tile, !tile.is_turned, tile.rect.min, self.cursor, layout, client)?
+            .request
     }
 
-    /// `None` too if it has gone meanwhile.
+    /// Also returns `None` if the dragged item has gone in the meantime.
     fn dragged_tile<'a>(
         &self,
         layout: &InventoryLayout<'a>,
     ) -> Option<(InventoryTile<'a>, DraggedItem)> {
-        let carried = self.dragged?;
-        Some((*layout.tiles.iter().find(|tile| tile.source == carried.source)?, carried))
+        let dragged = self.dragged?;
+        Some((*layout.tiles.iter().find(|tile| tile.source == dragged.source)?, dragged))
     }
 
     fn drop_target(
@@ -192,7 +186,14 @@ impl InventoryScreen {
         layout: &InventoryLayout,
         client: &Client,
     ) -> Option<InventoryDropTarget> {
-        let (tile, DraggedItem { is_turned, grab_offset: grip, .. }) = self.dragged_tile(layout)?;
-        actions::drop_target(&tile, is_turned, [self.cursor - grip, self.cursor], layout, client)
+        let (tile, DraggedItem { is_turned, grab_offset, .. }) = self.dragged_tile(layout)?;
+        actions::drop_target(
+            &tile,
+            is_turned,
+            self.cursor - grab_offset,
+            self.cursor,
+            layout,
+            client,
+        )
     }
 }

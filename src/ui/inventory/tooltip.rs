@@ -1,4 +1,4 @@
-//! What an item does, and what the whole outfit does, in words and figures.
+//! An item's tooltip, and the combined stats of everything that the player wears.
 
 use egui::{Align2, Color32, Rect, StrokeKind, pos2, vec2};
 
@@ -10,9 +10,9 @@ use crate::ui::theme::{ACCENT, ALARM, GOOD, MENU_PANEL, MUTED, PADDING, TEXT, Ui
 
 const WIDTH: f32 = 216.0;
 const TITLE_HEIGHT: f32 = 26.0;
-const ROW: f32 = 18.0;
+const ROW_HEIGHT: f32 = 18.0;
 
-/// The key of its name under `stat.`, and its value.
+/// A stat's language key under `stat.`, and its value.
 type TooltipStat = (&'static str, String);
 
 pub fn quality_color(quality: u8) -> Color32 {
@@ -23,7 +23,7 @@ pub fn quality_color(quality: u8) -> Color32 {
     }
 }
 
-/// How far a multiplier is from 1.
+/// Formats a multiplier as a change in percent.
 fn format_change(multiplier: f32) -> String {
     match ((multiplier - 1.0) * 100.0).round() as i32 {
         0 => "–".to_owned(),
@@ -68,32 +68,33 @@ fn usage_stats(
             amount("pellets", gun.pellets.get().into(), "").filter(|_| gun.pellets.get() > 1),
             amount("rate", gun.rounds_per_minute, ""),
             amount("range", gun.range, " m"),
-            tile.item.map(|it| ("loaded", format!("{} / {}", it.gun_state().ammo, gun.magazine))),
-            named("takes", content.item_named(&gun.rounds).ok().map(|it| it.guid)),
+            tile.item
+                .map(|item| ("loaded", format!("{} / {}", item.gun_state().ammo, gun.magazine))),
+            named("takes", content.item_named(&gun.rounds).ok().map(|rounds| rounds.guid)),
             named("sight", tile.attachments.sight),
             named("bayonet", tile.attachments.bayonet),
         ],
-        ItemUsage::Melee(it) => vec![
-            amount("damage", it.damage().torso, ""),
-            amount("range", it.reach, " m"),
-            amount("time", it.seconds, " s"),
+        ItemUsage::Melee(melee) => vec![
+            amount("damage", melee.damage().torso, ""),
+            amount("range", melee.reach, " m"),
+            amount("time", melee.seconds, " s"),
         ],
-        ItemUsage::Piece(it) => vec![
-            amount("health", it.health.into(), ""),
-            (it.storage.area() > 0).then(|| ("storage", it.storage.to_string())),
+        ItemUsage::Piece(piece) => vec![
+            amount("health", piece.health.into(), ""),
+            (piece.storage.area() > 0).then(|| ("storage", piece.storage.to_string())),
         ],
-        ItemUsage::Grenade(it) => vec![
-            amount("damage", it.damage, ""),
-            amount("radius", it.radius, " m"),
-            amount("fuse", it.fuse_seconds, " s"),
+        ItemUsage::Grenade(grenade) => vec![
+            amount("damage", grenade.damage, ""),
+            amount("radius", grenade.radius, " m"),
+            amount("fuse", grenade.fuse_seconds, " s"),
         ],
-        ItemUsage::Consumable(it) => {
+        ItemUsage::Consumable(consumable) => {
             vec![
-                amount("health", it.health, ""),
-                share("food", it.food),
-                share("water", it.water),
-                share("stamina", it.stamina),
-                amount("time", it.seconds, " s"),
+                amount("health", consumable.health, ""),
+                share("food", consumable.food),
+                share("water", consumable.water),
+                share("stamina", consumable.stamina),
+                amount("time", consumable.seconds, " s"),
             ]
         }
     }
@@ -101,24 +102,29 @@ fn usage_stats(
 
 fn item_stats(tile: &InventoryTile, content: &Content, language: &StringTable) -> Vec<TooltipStat> {
     let def = tile.def;
-    let say = |key: String| language.text(&key).to_owned();
-    let mut stats = vec![def.slot().map(|slot| ("slot", say(format!("slot.{slot}"))))];
-    stats.extend(def.garment.iter().flat_map(|it| garment_stats(it, tile.quality, language)));
-    stats.extend(def.usage().into_iter().flat_map(|it| usage_stats(it, tile, content)));
+    let translate = |key: String| language.text(&key).to_owned();
+    let mut stats = vec![def.slot().map(|slot| ("slot", translate(format!("slot.{slot}"))))];
+    if let Some(garment) = &def.garment {
+        stats.extend(garment_stats(garment, tile.quality, language));
+    }
+    if let Some(usage) = def.usage() {
+        stats.extend(usage_stats(usage, tile, content));
+    }
     let filter = tile
         .item
         .filter(|_| def.slot() == Some(ClothingSlot::Mask))
-        .and_then(|it| it.state.first());
+        .and_then(|item| item.state.first());
     stats.extend([
-        filter.map(|it| ("filter", format!("{it}%"))),
-        def.sight.as_ref().map(|it| ("zoom", format!("{}×", it.zoom))),
-        def.vision().map(|it| ("vision", say(format!("stat.{}", <&str>::from(it.kind))))),
+        filter.map(|percent| ("filter", format!("{percent}%"))),
+        def.sight.as_ref().map(|sight| ("zoom", format!("{}×", sight.zoom))),
+        def.vision()
+            .map(|vision| ("vision", translate(format!("stat.{}", <&str>::from(vision.kind))))),
         (def.stack.get() > 1).then(|| ("count", format!("{} / {}", tile.count, def.stack))),
         Some(("size", def.size.to_string())),
         def.garment
             .as_ref()
-            .filter(|it| !it.drops_on_death)
-            .map(|_| ("on_death", say("stat.destroyed".into()))),
+            .filter(|garment| !garment.drops_on_death)
+            .map(|_| ("on_death", translate("stat.destroyed".into()))),
         tile.is_death_drop.then(|| ("death_drop", String::new())),
     ]);
     stats.into_iter().flatten().collect()
@@ -140,18 +146,19 @@ fn draw_stats(pen: &UiPen, stats: &[TooltipStat], rect: Rect) {
     }
 }
 
-/// Next to `beside`, the rows of the screen that the item is in, so that it hides none of its neighbours.
+/// The tooltip goes next to `beside`, the item's rows of its panel, so that it hides none of the
+/// item's neighbours.
 pub fn draw(pen: &UiPen, tile: &InventoryTile, client: &Client, beside: Rect) {
     let stats = item_stats(tile, &client.content, pen.localizer.language);
-    let size = vec2(WIDTH, TITLE_HEIGHT + stats.len() as f32 * ROW + 2.0 * PADDING);
-    let room = pen.screen.shrink(4.0);
-    let left = if beside.right() + 6.0 + WIDTH <= room.right() {
+    let size = vec2(WIDTH, TITLE_HEIGHT + stats.len() as f32 * ROW_HEIGHT + 2.0 * PADDING);
+    let area = pen.screen.shrink(4.0);
+    let left = if beside.right() + 6.0 + WIDTH <= area.right() {
         beside.right() + 6.0
     } else {
         beside.left() - 6.0 - WIDTH
     };
     let rect =
-        Rect::from_min_size(pos2(left, beside.top()).min(room.max - size).max(room.min), size);
+        Rect::from_min_size(pos2(left, beside.top()).min(area.max - size).max(area.min), size);
     pen.painter.rect(
         rect,
         6,

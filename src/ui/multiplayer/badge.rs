@@ -17,15 +17,15 @@ pub fn title(reputation: Reputation, language: &StringTable) -> String {
     language.text(&format!("title.{}", reputation.title().to_string().to_lowercase())).to_owned()
 }
 
-/// A ring at neutral, and then one to three chevrons, up or down. Past those come a star and a ringed
-/// star, or crossed blades and ringed ones.
+/// Draws a ring at neutral, and then one to three chevrons, up or down. Past those come a star and
+/// a ringed star, or crossed blades and ringed blades.
 pub fn draw(pen: &UiPen, center: Pos2, reputation: Reputation) {
     let rank = reputation.title().rank();
     let stroke = Stroke::new(1.5, color(reputation));
-    let height = rank.unsigned_abs();
+    let level = rank.unsigned_abs();
     let up = -f32::from(rank.signum());
-    if matches!(height, 0 | 5) {
-        pen.painter.circle_stroke(center, if height == 0 { 3.0 } else { 7.0 }, stroke);
+    if matches!(level, 0 | 5) {
+        pen.painter.circle_stroke(center, if level == 0 { 3.0 } else { 7.0 }, stroke);
     }
     match rank {
         4.. => {
@@ -41,15 +41,13 @@ pub fn draw(pen: &UiPen, center: Pos2, reputation: Reputation) {
                 pen.painter.line_segment([center - arm, center + arm], stroke);
             }
         }
-        _ => (0..height).for_each(|chevron| {
-            let middle =
-                center + vec2(0.0, (f32::from(chevron) - f32::from(height - 1) / 2.0) * 3.6);
-            pen.painter.line(
-                [vec2(-5.0, -1.8 * up), vec2(0.0, 1.8 * up), vec2(5.0, -1.8 * up)]
-                    .map(|it| middle + it)
-                    .into(),
-                stroke,
-            );
-        }),
+        _ => {
+            for chevron in 0..level {
+                let middle =
+                    center + vec2(0.0, (f32::from(chevron) - f32::from(level - 1) / 2.0) * 3.6);
+                let points = [vec2(-5.0, -1.8 * up), vec2(0.0, 1.8 * up), vec2(5.0, -1.8 * up)];
+                pen.painter.line(points.map(|point| middle + point).into(), stroke);
+            }
+        }
     }
 }

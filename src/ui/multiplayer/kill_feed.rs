@@ -1,4 +1,4 @@
-//! Who killed whom, in the top right corner.
+//! The kill feed, in the top right corner.
 
 use egui::{Align2, Color32, vec2};
 
@@ -11,18 +11,21 @@ use crate::ui::theme::{ACCENT, MARGIN, MUTED, UiPen, text_font};
 
 const LINE_SECONDS: f32 = 6.0;
 const MAX_LINES: usize = 5;
-const ROW: f32 = 24.0;
+const ROW_HEIGHT: f32 = 24.0;
 const GAP: f32 = 8.0;
 const FONT_SIZE: f32 = 13.5;
 
 struct KillFeedLine {
     time: f64,
-    /// The killer, if there is one, the means and the victim.
+    /// The parts are the killer, if there is one, the weapon or cause, and the victim.
     parts: Vec<(String, Color32)>,
 }
 
 #[derive(Default)]
-pub struct KillFeed(Vec<KillFeedLine>);
+pub struct KillFeed {
+    /// The newest line is first.
+    lines: Vec<KillFeedLine>,
+}
 
 impl KillFeed {
     pub fn on_event(
@@ -30,8 +33,11 @@ impl KillFeed {
         event: &GameEvent,
         FrameContext { client, seconds, .. }: &FrameContext,
         language: &StringTable,
-    ) -> Option<()> {
-        let GameEvent::Died { by: victim, cause, with } = *event else { return None };
+    ) {
+        let GameEvent::Died { by: victim, cause, with } = *event else { return };
+        if client.roster.len() <= 1 {
+            return;
+        }
         let named = |id: PlayerId| {
             let color = if id == client.id() { ACCENT } else { team_color(client.team_of(id)) };
             Some((client.name_of(id)?.to_owned(), color))
@@ -49,38 +55,37 @@ impl KillFeed {
             }
         }));
         let killer = cause.attacker().filter(|id| *id != victim).and_then(named);
-        let victim = named(victim).filter(|_| client.roster.len() > 1)?;
-        self.0.truncate(MAX_LINES - 1);
-        let parts = killer.into_iter().chain([(means.to_owned(), MUTED), victim]).collect();
-        self.0.insert(0, KillFeedLine { time: *seconds, parts });
-        Some(())
+        let Some(victim) = named(victim) else { return };
+        let mut parts = Vec::new();
+        if let Some(killer) = killer {
+            parts.push(killer);
+        }
+        parts.push((means.to_owned(), MUTED));
+        parts.push(victim);
+        self.lines.truncate(MAX_LINES - 1);
+        self.lines.insert(0, KillFeedLine { time: *seconds, parts });
     }
 
     pub fn draw(&self, pen: &UiPen, now: f64) {
         let mut corner = pen.screen.right_top() + vec2(-MARGIN, MARGIN);
-        for KillFeedLine { time: at, parts } in
-            self.0.iter().filter(|line| now - line.time < LINE_SECONDS.into())
+        for KillFeedLine { time, parts } in
+            self.lines.iter().filter(|line| now - line.time < LINE_SECONDS.into())
         {
-            let pen = pen.faded(smoothstep(LINE_SECONDS, LINE_SECONDS * 0.85, (now - at) as f32));
+            let pen = pen.faded(smoothstep(LINE_SECONDS, LINE_SECONDS * 0.85, (now - time) as f32));
             let width: f32 = parts
                 .iter()
                 .map(|(text, _)| pen.text_width(text, text_font(FONT_SIZE)) + GAP)
                 .sum();
-            let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(width + GAP, ROW - 2.0));
+            let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(width + GAP, ROW_HEIGHT - 2.0));
             pen.faded(0.8).panel(panel);
             let mut start = panel.left_center();
             for (text, color) in parts {
-                start.x = pen
-                    .text(
-                        start + vec2(GAP, 0.0),
-                        Align2::LEFT_CENTER,
-                        text,
-                        text_font(FONT_SIZE),
-                        *color,
-                    )
-                    .right();
+                let position = start + vec2(GAP, 0.0);
+                let rect =
+                    pen.text(position, Align2::LEFT_CENTER, text, text_font(FONT_SIZE), *color);
+                start.x = rect.right();
             }
-            corner.y += ROW;
+            corner.y += ROW_HEIGHT;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The HUD's part that is about others: the match, kills, chat, names and the scoreboard.
+//! The multiplayer HUD: the match bar, the kill feed, chat, name tags and the scoreboard.
 
 pub mod badge;
 mod chat;
@@ -18,7 +18,7 @@ use crate::client::Client;
 use crate::settings::BindableAction;
 use crate::sim::Team;
 
-/// From the top of the screen, under the compass.
+/// The match bar is this far below the top of the screen, under the compass.
 const BAR_TOP: f32 = MARGIN + 30.0;
 const WARNING_SECONDS: u32 = 30;
 
@@ -38,24 +38,24 @@ fn format_clock(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// The time, between the player's own kills or their team's and those of the best rival.
+/// Draws the match clock between two scores: the player's or their team's, and the best rival's.
 pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
-    let standing = client.player_state.standing.filter(|it| !it.is_over())?;
+    let standing = client.player_state.standing.filter(|state| !state.is_over())?;
     let me = client.roster.get(&client.id())?;
-    let rivals = client.roster.values().filter(|it| it.id != me.id);
+    let rivals = client.roster.values().filter(|entry| entry.id != me.id);
     let sides = match me.team {
         Some(own) => [own, own.rival()]
             .map(|team| (standing.team_kills[team as usize], team_color(Some(team)))),
         None => [
             (me.score.kills, TEXT),
-            (rivals.map(|it| it.score.kills).max().unwrap_or_default(), MUTED),
+            (rivals.map(|rival| rival.score.kills).max().unwrap_or_default(), MUTED),
         ],
     };
     let panel = Align2::CENTER_TOP
         .anchor_size(pen.screen.center_top() + vec2(0.0, BAR_TOP), vec2(150.0, 28.0));
     pen.faded(0.7).panel(panel);
     let left = seconds_left(client);
-    let color = if left.is_some_and(|it| it <= WARNING_SECONDS) { ALARM } else { MUTED };
+    let color = if left.is_some_and(|seconds| seconds <= WARNING_SECONDS) { ALARM } else { MUTED };
     pen.text(
         panel.center(),
         Align2::CENTER_CENTER,
@@ -75,22 +75,22 @@ pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
     Some(())
 }
 
-/// While a life has just begun, or has ended: the keys that a skirmish adds.
+/// Draws the keys that a skirmish adds, while the player is dead or has just spawned.
 pub fn draw_match_hints(pen: &UiPen, client: &Client) -> Option<()> {
     let pawn = client.pawn();
     let loadout = client.content.loadouts.get(usize::from(client.player_state.loadout))?;
     client.player_state.standing.filter(|_| pawn.shield_ticks > 0 || !pawn.vitals.is_alive())?;
-    let loadout = pen.localizer.language.format("hud.loadout", &[("name", &loadout.name)]);
+    let loadout = pen.format("hud.loadout", &[("name", &loadout.name)]);
     let hints = [
         (BindableAction::Map, &*loadout),
         (BindableAction::Scores, pen.translate("bindings.scores")),
         (BindableAction::Chat, pen.translate("bindings.chat")),
     ];
     let mut at = pen.screen.left_top() + vec2(MARGIN, MARGIN);
-    for (control, text) in
-        hints.into_iter().filter(|(control, _)| pen.localizer.binding_name(*control).is_some())
+    for (action, text) in
+        hints.into_iter().filter(|(action, _)| pen.localizer.binding_name(*action).is_some())
     {
-        pen.prompt(at, Align2::LEFT_TOP, control, text);
+        pen.prompt(at, Align2::LEFT_TOP, action, text);
         at.y += 35.0;
     }
     if pawn.shield_ticks > 0 {

@@ -14,30 +14,31 @@ use crate::ui::theme::{
 
 const WIDTH: f32 = 560.0;
 const HEADER_HEIGHT: f32 = 74.0;
-const ROW: f32 = 22.0;
-/// From the right edge: kills, deaths and ping.
+const ROW_HEIGHT: f32 = 22.0;
+/// The kills, deaths and ping columns end this far from the right edge.
 const COLUMNS: [f32; 3] = [130.0, 66.0, 0.0];
 
 pub fn draw_scoreboard(pen: &UiPen, client: &Client) {
     let mut members: Vec<&RosterEntry> = client.roster.values().collect();
     let own_team = client.team_of(client.id());
-    members.sort_by_key(|it| {
-        (it.team != own_team, Reverse(it.score.kills), it.score.deaths, &it.name)
+    members.sort_by_key(|member| {
+        (member.team != own_team, Reverse(member.score.kills), member.score.deaths, &member.name)
     });
-    let room =
-        (((pen.screen.height() - 2.0 * MARGIN - HEADER_HEIGHT - PADDING) / ROW) as usize).max(2);
-    let lines = visible_rows(&members, client, room);
+    let max_rows = (((pen.screen.height() - 2.0 * MARGIN - HEADER_HEIGHT - PADDING) / ROW_HEIGHT)
+        as usize)
+        .max(2);
+    let lines = visible_rows(&members, client, max_rows);
     let size = vec2(
         WIDTH.min(pen.screen.width() - MARGIN),
-        HEADER_HEIGHT + lines.len() as f32 * ROW + PADDING,
+        HEADER_HEIGHT + lines.len() as f32 * ROW_HEIGHT + PADDING,
     );
     let panel = Rect::from_center_size(pen.screen.center(), size);
     pen.painter.rect_filled(panel, 8, MENU_PANEL);
     let inner = panel.shrink2(vec2(MARGIN, 0.0));
     draw_header(pen, inner, client);
     for (row, (rank, member)) in lines.into_iter().enumerate() {
-        let top = inner.top() + HEADER_HEIGHT + row as f32 * ROW;
-        let rect = inner.with_min_y(top).with_max_y(top + ROW);
+        let top = inner.top() + HEADER_HEIGHT + row as f32 * ROW_HEIGHT;
+        let rect = inner.with_min_y(top).with_max_y(top + ROW_HEIGHT);
         if member.id == client.id() {
             pen.painter.rect_filled(rect.expand2(vec2(6.0, 0.0)), 3, ACCENT.gamma_multiply(0.16));
         }
@@ -63,7 +64,7 @@ pub fn draw_scoreboard(pen: &UiPen, client: &Client) {
     }
 }
 
-/// A skirmish moves no reputation, so there it shows only if somebody has been given one.
+/// A skirmish changes no reputation, so there it shows only for a player who has been given one.
 fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
     if client.player_state.standing.is_some() && member.reputation.0 == 0 {
         pen.text(at, Align2::LEFT_CENTER, &member.name, text_font(15.0), team_color(member.team));
@@ -79,8 +80,10 @@ fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
         text_font(15.0),
         badge::color(reputation),
     );
-    let character =
-        character.filter(|it| *it != member.name).map(|it| format!("{it} · ")).unwrap_or_default();
+    let character = character
+        .filter(|name| *name != member.name)
+        .map(|name| format!("{name} · "))
+        .unwrap_or_default();
     let rest = format!(
         "{character}{} {:+}",
         badge::title(reputation, pen.localizer.language),
@@ -95,16 +98,17 @@ fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
     );
 }
 
-/// The best of each team and the player themself, each with their rank in their team.
+/// Returns the best of each team and the local player, each with their rank in their team.
 fn visible_rows<'a>(
     sorted: &[&'a RosterEntry],
     client: &Client,
-    room: usize,
+    max_rows: usize,
 ) -> Vec<(usize, &'a RosterEntry)> {
     let teams = || sorted.chunk_by(|a, b| a.team == b.team);
-    let each = if sorted.len() <= room { room } else { (room - 1) / teams().count() };
+    let per_team =
+        if sorted.len() <= max_rows { max_rows } else { (max_rows - 1) / teams().count() };
     let ranked = teams().flat_map(|team| (1..).zip(team.iter().copied()));
-    ranked.filter(|(rank, member)| *rank <= each || member.id == client.id()).collect()
+    ranked.filter(|(rank, member)| *rank <= per_team || member.id == client.id()).collect()
 }
 
 fn draw_columns(pen: &UiPen, rect: Rect, cells: [(&str, Color32); 3], size: f32) {
@@ -125,7 +129,7 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
     let rules = client.rules();
     let team = |team: Team| pen.translate(if team == Team::Red { "hud.red" } else { "hud.blue" });
     let wins = |name: &str| language.format("hud.wins", &[("name", &name)]);
-    let (title, color) = match standing.and_then(|it| it.result) {
+    let (title, color) = match standing.and_then(|state| state.result) {
         Some(MatchResult::Player(id)) if id == client.id() => {
             (pen.translate("hud.you_win").to_owned(), ACCENT)
         }
@@ -141,9 +145,13 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
         text_font(22.0),
         color,
     );
-    let time = seconds_left(client).map(|left| match standing.is_some_and(|it| it.is_over()) {
-        true => language.format("hud.next_match", &[("seconds", &left)]),
-        false => format_clock(left),
+    let is_over = standing.is_some_and(|state| state.is_over());
+    let time = seconds_left(client).map(|left| {
+        if is_over {
+            language.format("hud.next_match", &[("seconds", &left)])
+        } else {
+            format_clock(left)
+        }
     });
     pen.text(
         rect.right_top() + vec2(0.0, 28.0),
@@ -157,11 +165,11 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
         .with_min_y(rect.top() + HEADER_HEIGHT - 26.0)
         .with_max_y(rect.top() + HEADER_HEIGHT - 6.0);
     let summary = match standing {
-        Some(it) if rules.teams => format!(
+        Some(state) if rules.teams => format!(
             "{} {} : {} {}",
             team(Team::Red),
-            it.team_kills[0],
-            it.team_kills[1],
+            state.team_kills[0],
+            state.team_kills[1],
             team(Team::Blue)
         ),
         Some(_) if rules.kill_limit > 0 => {

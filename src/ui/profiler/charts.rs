@@ -8,7 +8,6 @@ use super::GRAPHED_FRAMES;
 use crate::profile::FrameSample;
 use crate::ui::theme::{ACCENT, ALARM, COOL, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font};
 
-/// The frame times of 60 and 30 frames a second.
 const FRAME_MS_60_FPS: f32 = 1000.0 / 60.0;
 const FRAME_MS_30_FPS: f32 = 1000.0 / 30.0;
 const TRACK_HEIGHT: f32 = 16.0;
@@ -16,7 +15,7 @@ const TRACK_LABEL_WIDTH: f32 = 28.0;
 pub const TIMELINE_HEIGHT: f32 = 3.0 * TRACK_HEIGHT;
 const LETTER_WIDTH: f32 = 6.1;
 
-/// One bar a frame, on a scale that doubles until the slowest fits.
+/// Draws one bar for each frame, on a scale that doubles until the slowest fits.
 pub fn draw_frame_times(pen: &UiPen, rect: Rect, frames: &VecDeque<FrameSample>) {
     pen.painter.rect_filled(rect, 2, SHADOW.gamma_multiply(0.6));
     let slowest = frames.iter().map(|frame| frame.frame_ms).fold(FRAME_MS_30_FPS, f32::max);
@@ -41,7 +40,7 @@ pub fn draw_frame_times(pen: &UiPen, rect: Rect, frames: &VecDeque<FrameSample>)
     pen.text(rect.left_top() + vec2(3.0, 1.0), Align2::LEFT_TOP, &top, mono_font(10.0), MUTED);
 }
 
-/// A row of slices on which `ms` fill the width.
+/// One row of the timeline, whose full width stands for `ms` milliseconds.
 struct TimelineTrack<'a> {
     pen: &'a UiPen<'a>,
     rect: Rect,
@@ -73,8 +72,8 @@ impl<'a> TimelineTrack<'a> {
     }
 }
 
-/// The CPU's spans and the GPU's passes on one scale, under the CPU's own work stretched to fill its row.
-/// The GPU has a clock of its own, so its frame is placed where the CPU submitted it.
+/// Draws the CPU's spans and the GPU's passes on one scale, under a row in which the CPU's own work
+/// fills the width. The GPU has its own clock, so its frame is placed where the CPU submitted it.
 pub fn draw_timeline(pen: &UiPen, rect: Rect, frame: &FrameSample) {
     let spans = || frame.spans.iter();
     let submitted: f32 = spans()

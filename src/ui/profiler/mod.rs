@@ -1,4 +1,4 @@
-//! The frame explains its own cost. Its words are those of the exports, and are not translated.
+//! The profiler overlay. Its labels are those of the exports, and are not translated.
 
 mod charts;
 mod passes;
@@ -19,21 +19,22 @@ use crate::render::DebugView;
 use crate::settings::GraphicsSettings;
 
 const GRAPHED_FRAMES: usize = 120;
-/// The tables average at most this many frames, or this many milliseconds, so that they can be read.
+/// The tables average over at most this many frames, or this many milliseconds, so that they hold
+/// still enough to read.
 const AVERAGED_FRAMES: usize = 30;
 const AVERAGED_MS: f32 = 500.0;
-const ROW: f32 = 15.0;
+const ROW_HEIGHT: f32 = 15.0;
 const FONT_SIZE: f32 = 11.0;
 
-/// What is shown where the picture would be.
+/// The image that is shown in place of the final frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ProfilerView {
     World(DebugView),
-    /// What the pass with this name drew.
+    /// The output of the pass with this name.
     Pass(String),
 }
 
-/// What is known besides the frames themselves.
+/// The statistics that do not come with each frame's sample.
 #[derive(Default)]
 pub struct ProfilerResourceStats {
     pub memory: GpuMemoryUsage,
@@ -44,15 +45,15 @@ pub struct ProfilerResourceStats {
 
 pub struct ProfilerOverlay {
     pub adapter: String,
-    /// Its figures stand still while the game goes on.
+    /// A frozen overlay keeps its figures while the game goes on.
     pub is_frozen: bool,
     pub view: ProfilerView,
-    /// The frames so far, while a capture is being recorded.
+    /// The number of frames so far, while a capture is being recorded.
     pub captured_frames: Option<usize>,
-    /// The newest last.
+    /// The newest frame is last.
     frames: VecDeque<FrameSample>,
     resources: ProfilerResourceStats,
-    /// Of the newest frame, frozen or not.
+    /// The passes of the newest frame, even while the overlay is frozen.
     pass_names: Vec<&'static str>,
 }
 
@@ -74,7 +75,9 @@ impl ProfilerOverlay {
     pub fn record(&mut self, sample: FrameSample) {
         self.record_pass_names(&sample);
         if !self.is_frozen {
-            self.frames.drain(..(self.frames.len() + 1).saturating_sub(GRAPHED_FRAMES));
+            if self.frames.len() == GRAPHED_FRAMES {
+                self.frames.pop_front();
+            }
             self.frames.push_back(sample);
         }
     }
@@ -86,31 +89,32 @@ impl ProfilerOverlay {
             .extend(names.filter(|name| !name.starts_with("inspect") && *name != "overlay"));
     }
 
-    pub fn set_resources(&mut self, surroundings: ProfilerResourceStats) {
+    pub fn set_resources(&mut self, resources: ProfilerResourceStats) {
         if !self.is_frozen {
-            self.resources = surroundings;
+            self.resources = resources;
         }
     }
 
-    /// The names of all that can be shown, and the index of what is.
+    /// Returns the names of all views, and the index of the current one.
     pub fn views(&self) -> (Vec<String>, usize) {
-        let diagnoses = DebugView::VARIANTS.iter().map(DebugView::to_string);
+        let debug_views = DebugView::VARIANTS.iter().map(DebugView::to_string);
         let views: Vec<String> =
-            diagnoses.chain(self.pass_names.iter().map(|it| (*it).to_owned())).collect();
+            debug_views.chain(self.pass_names.iter().map(|name| (*name).to_owned())).collect();
         let shown = views.iter().position(|view| *view == self.view.name());
         (views, shown.unwrap_or_default())
     }
 
     pub fn set_view(&mut self, name: &str) -> Result<()> {
         self.view = match name.parse() {
-            Ok(diagnosis) => ProfilerView::World(diagnosis),
+            Ok(view) => ProfilerView::World(view),
             Err(_) if self.pass_names.contains(&name) => ProfilerView::Pass(name.to_owned()),
             Err(_) => return Err(text::unknown("view", name, self.views().0)),
         };
         Ok(())
     }
 
-    /// The newest frames that ran the same passes, so that the tables follow a change at once.
+    /// Yields the newest frames that ran the same passes, so that the tables follow a change at
+    /// once.
     fn recent_frames(&self) -> impl Iterator<Item = &FrameSample> + Clone {
         fn names(frame: &FrameSample) -> impl Iterator<Item = &'static str> {
             frame.passes.iter().map(|pass| pass.name)
@@ -124,10 +128,10 @@ impl ProfilerOverlay {
     }
 
     fn mean(&self, part: impl Fn(&FrameSample) -> Option<f32>) -> Option<f32> {
-        Percentiles::of(self.recent_frames().filter_map(part)).map(|spread| spread.mean)
+        Percentiles::of(self.recent_frames().filter_map(part)).map(|percentiles| percentiles.mean)
     }
 
-    /// `has_room` says that no menu lies where the second panel would.
+    /// `has_room` says that no menu covers the second panel's place.
     pub fn draw(&self, pen: &UiPen, graphics: &GraphicsSettings, has_room: bool) {
         self.draw_passes(pen, graphics);
         if has_room && pen.screen.width() > passes::WIDTH + resources::WIDTH + 3.0 * MARGIN {
@@ -135,11 +139,12 @@ impl ProfilerOverlay {
         }
     }
 
-    /// What must be said even while the panels are hidden.
+    /// Draws what must show even while the panels are hidden: the capture indicator and the debug
+    /// view's legend.
     pub fn draw_notices(&self, pen: &UiPen) {
         let bottom = pen.screen.center_bottom() - vec2(0.0, MARGIN);
         if let Some(frames) = self.captured_frames {
-            let text = pen.localizer.language.format("hud.capturing", &[("frames", &frames)]);
+            let text = pen.format("hud.capturing", &[("frames", &frames)]);
             let at = pen.screen.center_top() + vec2(0.0, 64.0);
             let label = pen.label(at, Align2::CENTER_TOP, &format!("     {text}"));
             pen.painter.circle_filled(label.left_center() + vec2(PADDING + 4.0, 0.0), 5.0, ALARM);
@@ -172,7 +177,7 @@ impl ProfilerOverlay {
 impl ProfilerView {
     fn name(&self) -> String {
         match self {
-            Self::World(diagnosis) => diagnosis.to_string(),
+            Self::World(view) => view.to_string(),
             Self::Pass(name) => name.clone(),
         }
     }
@@ -183,7 +188,7 @@ struct ProfilerPanel<'a> {
     pen: &'a UiPen<'a>,
     background: egui::layers::ShapeIdx,
     corner: Pos2,
-    /// Where the next line starts.
+    /// The next row starts here.
     cursor: Pos2,
     width: f32,
 }
@@ -200,16 +205,16 @@ impl<'a> ProfilerPanel<'a> {
         }
     }
 
-    /// Room for something that is not text.
+    /// Reserves `height` points, and returns their rectangle.
     fn allocate(&mut self, height: f32) -> Rect {
         let rect = Rect::from_min_size(self.cursor, vec2(self.width, height));
         self.cursor.y += height;
         rect
     }
 
-    /// A name, and figures whose right edges are `column` points apart.
+    /// Draws a name, and cells whose right edges are `column` points apart.
     fn row(&mut self, name: &str, cells: &[String], column: f32, color: Color32) {
-        let rect = self.allocate(ROW);
+        let rect = self.allocate(ROW_HEIGHT);
         self.pen.plain_text(rect.min, Align2::LEFT_TOP, name, mono_font(FONT_SIZE), color);
         for (index, cell) in cells.iter().rev().enumerate() {
             let at = rect.right_top() - vec2(column * index as f32, 0.0);
@@ -217,9 +222,9 @@ impl<'a> ProfilerPanel<'a> {
         }
     }
 
-    /// A bar to lie behind the next row.
+    /// Draws a bar behind the next row.
     fn bar(&self, share: f32, color: Color32) {
-        let size = vec2((self.width + 6.0) * share.clamp(0.0, 1.0), ROW - 1.0);
+        let size = vec2((self.width + 6.0) * share.clamp(0.0, 1.0), ROW_HEIGHT - 1.0);
         let rect = Rect::from_min_size(self.cursor - vec2(3.0, 1.0), size);
         self.pen.painter.rect_filled(rect, 2, color.gamma_multiply(0.3));
     }
@@ -235,12 +240,12 @@ impl<'a> ProfilerPanel<'a> {
     }
 }
 
-/// With three figures at most.
+/// Formats a count with about three significant figures.
 fn format_count(number: u64) -> String {
     match number as f32 {
         ..1e3 => number.to_string(),
-        it @ ..99_950.0 => format!("{:.1}k", it / 1e3),
-        it @ ..999_500.0 => format!("{:.0}k", it / 1e3),
-        it => format!("{:.2}M", it / 1e6),
+        value @ ..99_950.0 => format!("{:.1}k", value / 1e3),
+        value @ ..999_500.0 => format!("{:.0}k", value / 1e3),
+        value => format!("{:.2}M", value / 1e6),
     }
 }

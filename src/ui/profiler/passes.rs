@@ -8,7 +8,7 @@ use crate::settings::{BindableAction, GraphicsSettings};
 use crate::ui::theme::{ACCENT, COOL, MARGIN, MUTED, TEXT, UiPen, mono_font};
 
 pub const WIDTH: f32 = 456.0;
-const COLUMN: f32 = 46.0;
+const COLUMN_WIDTH: f32 = 46.0;
 const GRAPH_HEIGHT: f32 = 48.0;
 const MAX_NAME_LENGTH: usize = 24;
 
@@ -26,8 +26,8 @@ impl ProfilerOverlay {
         self.draw_table(&mut panel);
         panel.allocate(3.0);
         panel.row(&self.adapter.chars().take(62).collect::<String>(), &[], 0.0, MUTED);
-        let hint = |(control, does): (BindableAction, &str)| {
-            Some(format!("{} {does}", pen.localizer.binding_name(control)?))
+        let hint = |(action, text): (BindableAction, &str)| {
+            Some(format!("{} {text}", pen.localizer.binding_name(action)?))
         };
         let keys = [
             (BindableAction::Freeze, "freeze"),
@@ -46,12 +46,14 @@ impl ProfilerOverlay {
         if let Some(ms) = self.mean(|frame| Some(frame.frame_ms)) {
             let text = format!("{ms:.1} ms  {:.0} fps", 1000.0 / ms);
             pen.plain_text(rect.min, Align2::LEFT_TOP, &text, mono_font(15.0), TEXT);
-            let cpu = self.mean(|it| Some(it.cpu_ms()));
-            let gpu = self.mean(|it| it.gpu_ms);
-            let limit =
+            let cpu = self.mean(|frame| Some(frame.cpu_ms()));
+            let gpu = self.mean(|frame| frame.gpu_ms);
+            let bottleneck =
                 FrameBottleneck::classify(ms, cpu.unwrap_or_default(), gpu, self.resources.pacing);
-            let limit = limit.map_or("GPU or vsync".to_owned(), |limit| limit.to_string());
-            let text = format!("{}waits on {limit}", if self.is_frozen { "FROZEN · " } else { "" });
+            let bottleneck =
+                bottleneck.map_or("GPU or vsync".to_owned(), |bottleneck| bottleneck.to_string());
+            let text =
+                format!("{}waits on {bottleneck}", if self.is_frozen { "FROZEN · " } else { "" });
             pen.plain_text(
                 rect.right_top() + vec2(0.0, 2.0),
                 Align2::RIGHT_TOP,
@@ -74,18 +76,18 @@ impl ProfilerOverlay {
     fn draw_table(&self, panel: &mut ProfilerPanel) {
         let passes = mean_passes(self.recent_frames());
         let heads = ["gpu ms", "cpu ms", "draws", "tris", "verts", "frags"];
-        panel.row("pass", &heads.map(String::from), COLUMN, MUTED);
+        panel.row("pass", &heads.map(String::from), COLUMN_WIDTH, MUTED);
         let total: f32 = passes.iter().filter_map(|pass| pass.gpu_ms).sum();
         for pass in &passes {
             panel.bar(pass.gpu_ms.map_or(0.0, |ms| ms / total), COOL);
             let is_shown = matches!(&self.view, ProfilerView::Pass(name) if name == pass.name);
             let name = &pass.name[pass.name.len().saturating_sub(MAX_NAME_LENGTH)..];
             let cells = cells(pass.gpu_ms, Some(pass.cpu_ms), std::slice::from_ref(pass));
-            panel.row(name, &cells, COLUMN, if is_shown { ACCENT } else { TEXT });
+            panel.row(name, &cells, COLUMN_WIDTH, if is_shown { ACCENT } else { TEXT });
         }
-        let gpu = self.mean(|it| it.gpu_ms);
-        let cpu = self.mean(|it| Some(it.cpu_ms()));
-        panel.row("whole frame", &cells(gpu, cpu, &passes), COLUMN, ACCENT);
+        let gpu = self.mean(|frame| frame.gpu_ms);
+        let cpu = self.mean(|frame| Some(frame.cpu_ms()));
+        panel.row("whole frame", &cells(gpu, cpu, &passes), COLUMN_WIDTH, ACCENT);
     }
 }
 
@@ -98,10 +100,10 @@ fn cells(gpu_ms: Option<f32>, cpu_ms: Option<f32>, passes: &[PassSample]) -> [St
     [
         time(gpu_ms),
         time(cpu_ms),
-        sum(|it| Some(it.draws.into())),
-        sum(|it| Some(it.triangles.into())),
-        sum(|it| Some(it.invocations?.vertex)),
-        sum(|it| Some(it.invocations?.fragment)),
+        sum(|pass| Some(pass.draws.into())),
+        sum(|pass| Some(pass.triangles.into())),
+        sum(|pass| Some(pass.invocations?.vertex)),
+        sum(|pass| Some(pass.invocations?.fragment)),
     ]
     .map(|cell| cell.unwrap_or_else(|| "n/a".to_owned()))
 }

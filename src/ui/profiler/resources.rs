@@ -10,7 +10,7 @@ use crate::profile::{
 use crate::ui::theme::{ACCENT, COOL, GOOD, MARGIN, MUTED, TEXT, UiPen};
 
 pub const WIDTH: f32 = 300.0;
-const COLUMN: f32 = 48.0;
+const COLUMN_WIDTH: f32 = 48.0;
 const GAP: f32 = 8.0;
 const MAX_NAME_LENGTH: usize = 23;
 
@@ -31,10 +31,10 @@ impl ProfilerOverlay {
 
 fn draw_triangles(panel: &mut ProfilerPanel, frame: &FrameSample) {
     let total: u32 = frame.triangles.iter().map(|(_, count)| count).sum();
-    panel.row("triangles, all passes", &[format_count(total.into())], COLUMN, ACCENT);
+    panel.row("triangles, all passes", &[format_count(total.into())], COLUMN_WIDTH, ACCENT);
     for (kind, triangles) in frame.triangles.iter().filter(|(_, count)| *count > 0) {
         panel.bar(triangles as f32 / total as f32, GOOD);
-        panel.row(kind.into(), &[format_count(triangles.into())], COLUMN, TEXT);
+        panel.row(kind.into(), &[format_count(triangles.into())], COLUMN_WIDTH, TEXT);
     }
 }
 
@@ -43,11 +43,11 @@ fn mebibytes(bytes: u64) -> String {
 }
 
 fn draw_memory(panel: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
-    panel.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN, ACCENT);
+    panel.row("memory, MiB", &[mebibytes(memory.bytes())], COLUMN_WIDTH, ACCENT);
     let mut row = |name: &str, size: String, bytes: u64| {
         panel.bar(bytes as f32 / memory.bytes() as f32, COOL);
         let name: String = name.chars().take(MAX_NAME_LENGTH).collect();
-        panel.row(&name, &[size, mebibytes(bytes)], COLUMN, TEXT);
+        panel.row(&name, &[size, mebibytes(bytes)], COLUMN_WIDTH, TEXT);
     };
     let used = || memory.targets.iter().filter(|target| !target.names.is_empty());
     for RenderTargetAllocation { names, size: [width, height], bytes } in used() {
@@ -57,36 +57,46 @@ fn draw_memory(panel: &mut ProfilerPanel, memory: &GpuMemoryUsage) {
     }
     row("meshes and textures", String::new(), memory.scenery_bytes);
     row("instances", String::new(), memory.instance_bytes);
-    let [in_use, held] =
-        [used().map(|it| it.bytes).sum(), memory.targets.iter().map(|it| it.bytes).sum::<u64>()];
+    let in_use: u64 = used().map(|target| target.bytes).sum();
+    let held: u64 = memory.targets.iter().map(|target| target.bytes).sum();
     let pool = format!("pool: {} of {} in use", used().count(), memory.targets.len());
-    panel.row(&pool, &[format!("{} of {}", mebibytes(in_use), mebibytes(held))], COLUMN, MUTED);
-    panel.row("saved by sharing", &[mebibytes(memory.unshared_bytes - in_use)], COLUMN, MUTED);
+    panel.row(
+        &pool,
+        &[format!("{} of {}", mebibytes(in_use), mebibytes(held))],
+        COLUMN_WIDTH,
+        MUTED,
+    );
+    panel.row(
+        "saved by sharing",
+        &[mebibytes(memory.unshared_bytes - in_use)],
+        COLUMN_WIDTH,
+        MUTED,
+    );
 }
 
-fn draw_ticks(panel: &mut ProfilerPanel, load: &TickStats) {
-    panel.row("ticks, last second", &[], COLUMN, ACCENT);
+fn draw_ticks(panel: &mut ProfilerPanel, stats: &TickStats) {
+    panel.row("ticks, last second", &[], COLUMN_WIDTH, ACCENT);
     let ms = |ms: f32| format!("{ms:.3} ms");
     let rate = |bytes: u64| format!("{:.1} kB/s", bytes as f32 / 1000.0);
     let rows = [
-        ("server", ms(load.server_ms)),
-        ("client", ms(load.client_ms)),
-        ("slowest", ms(load.slowest_ms)),
-        ("sent", rate(load.sent_bytes)),
-        ("received", rate(load.received_bytes)),
-        ("corrections so far", load.corrections.to_string()),
+        ("server", ms(stats.server_ms)),
+        ("client", ms(stats.client_ms)),
+        ("slowest", ms(stats.slowest_ms)),
+        ("sent", rate(stats.sent_bytes)),
+        ("received", rate(stats.received_bytes)),
+        ("corrections so far", stats.corrections.to_string()),
     ];
-    for (name, figure) in rows {
-        panel.row(name, &[figure], COLUMN, TEXT);
+    for (name, value) in rows {
+        panel.row(name, &[value], COLUMN_WIDTH, TEXT);
     }
 }
 
-/// Only those that are in use, or have ever been full.
+/// Lists only the pools that are in use, or have ever overflowed.
 fn draw_pools(panel: &mut ProfilerPanel, pools: &[EffectPoolStats]) {
     for EffectPoolStats { name, alive, capacity, reused } in
-        pools.iter().filter(|it| it.alive > 0 || it.reused > 0)
+        pools.iter().filter(|pool| pool.alive > 0 || pool.reused > 0)
     {
         panel.bar(*alive as f32 / *capacity as f32, COOL);
-        panel.row(name, &[format!("{alive} of {capacity}, {reused} reused")], COLUMN, TEXT);
+        panel.row(name, &[format!("{alive} of {capacity}, {reused} reused")], COLUMN_WIDTH, TEXT);
     }
 }
