@@ -1,11 +1,10 @@
-//! What a character may look like. The first of each list is the default.
+//! The choices of character customisation. The first entry of each list is the default.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
 use serde::Deserialize;
 
-use super::{ClothingSlot, Content, DataFile, WornModel, checks};
+use super::{ClothingSlot, WornModel};
 use crate::base::Srgb;
 
 #[derive(Debug, Default, Deserialize)]
@@ -15,12 +14,12 @@ pub struct AppearanceCatalog {
     pub hair: Vec<HeadStyleOption>,
     pub beards: Vec<HeadStyleOption>,
     pub skin_colors: Vec<AppearanceColor>,
-    /// For beards too.
+    /// Beards take these colours too.
     pub hair_colors: Vec<AppearanceColor>,
     pub cosmetics: Vec<CosmeticDef>,
     pub skins: Vec<ItemSkinDef>,
     pub mythics: Vec<CosmeticParticleEffect>,
-    /// One for each team.
+    /// The red team's uniform, and then the blue team's.
     pub uniforms: [TeamUniform; 2],
 }
 
@@ -30,7 +29,7 @@ pub struct HeadStyleOption {
     pub id: String,
     pub name: String,
     pub model: Option<String>,
-    /// Only those with that entitlement may have it.
+    /// Only players with the supporter entitlement may choose it.
     #[serde(default)]
     pub supporter: bool,
 }
@@ -45,7 +44,7 @@ pub struct AppearanceColor {
     pub supporter: bool,
 }
 
-/// Drawn in place of whatever is worn in its slot.
+/// A cosmetic is drawn in place of whatever is worn in its slot.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CosmeticDef {
@@ -70,7 +69,7 @@ impl CosmeticDef {
     }
 }
 
-/// Other colours for an item in the hand.
+/// A recolouring of an item, which shows while it is held.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ItemSkinDef {
@@ -78,18 +77,18 @@ pub struct ItemSkinDef {
     pub name: String,
     pub item: String,
     pub(super) recolor: BTreeMap<String, String>,
-    /// The item's, built again in these colours.
+    /// The id of the item's model as it was rebuilt in these colours.
     #[serde(skip)]
     pub model: String,
 }
 
-/// Particles round a cosmetic or a skin.
+/// Particles that surround a cosmetic or a skinned item.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CosmeticParticleEffect {
     pub id: String,
     pub name: String,
-    /// At a particle's birth and at its end.
+    /// A particle's colour at the start and at the end of its life.
     pub rgb: [Srgb; 2],
     pub drift: ParticleDrift,
 }
@@ -102,7 +101,7 @@ pub enum ParticleDrift {
     Circle,
 }
 
-/// A team's shirt, pants and hat in one.
+/// A team's shirt, pants and hat as one model.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TeamUniform {
@@ -116,32 +115,4 @@ impl TeamUniform {
         let sleeves = Some(self.sleeves.as_str());
         WornModel { model, sleeves, hides_hair: false, hides_beard: false }
     }
-}
-
-pub fn read(file: &DataFile, content: &Content) -> Result<AppearanceCatalog> {
-    let mut looks: AppearanceCatalog = file.parse()?;
-    let lengths = [
-        ("faces", looks.faces.len()),
-        ("hair", looks.hair.len()),
-        ("beards", looks.beards.len()),
-        ("skin_colors", looks.skin_colors.len()),
-        ("hair_colors", looks.hair_colors.len()),
-    ];
-    for (key, length) in lengths {
-        file.check_range(key, length as f32, 1.0..=f32::from(u8::MAX));
-    }
-    for model in
-        [&looks.faces, &looks.hair, &looks.beards].into_iter().flatten().flat_map(|it| &it.model)
-    {
-        file.look_up("model", model, &content.models);
-    }
-    let cosmetics = looks.cosmetics.iter().map(CosmeticDef::attire);
-    for attire in cosmetics.chain(looks.uniforms.iter().map(TeamUniform::attire)) {
-        checks::check_attire(content, file, attire);
-    }
-    for skin in &mut looks.skins {
-        let Some(item) = file.look_up_item(&skin.item, content) else { continue };
-        skin.model = format!("{}/{}", item.model, skin.id);
-    }
-    Ok(looks)
 }

@@ -1,4 +1,4 @@
-//! WAV and Ogg Vorbis files.
+//! Decodes WAV and Ogg Vorbis files.
 
 use std::io::Cursor;
 use std::num::{NonZeroU16, NonZeroU32};
@@ -8,13 +8,13 @@ use rodio::{Decoder, Source};
 
 use super::AudioClip;
 
-/// Over five minutes of stereo at 96 kHz.
+/// This allows over five minutes of stereo at 96 kHz.
 const MAX_SAMPLES: usize = 1 << 26;
 
 pub struct DecodedAudio {
     pub sample_rate: NonZeroU32,
     pub channels: NonZeroU16,
-    /// The channels take turns.
+    /// The samples of all channels, interleaved.
     samples: Vec<f32>,
 }
 
@@ -29,19 +29,19 @@ impl DecodedAudio {
             .context(
                 "it is not a WAV or Ogg Vorbis file that can be read; export it again as one",
             )?;
-        let rate = decoder.sample_rate();
+        let sample_rate = decoder.sample_rate();
         let channels = decoder.channels();
         let samples: Vec<f32> = decoder.take(MAX_SAMPLES + 1).collect();
         ensure!(samples.len() <= MAX_SAMPLES, "it has over {MAX_SAMPLES} samples; shorten it");
         ensure!(!samples.is_empty(), "it holds no sound");
-        Ok(Self { sample_rate: rate, channels, samples })
+        Ok(Self { sample_rate, channels, samples })
     }
 
     pub fn frames(&self) -> usize {
         self.samples.len() / usize::from(self.channels.get())
     }
 
-    /// In one channel, since the game gives each sound its place between the ears.
+    /// Mixes the channels down to mono, since the game pans each sound itself.
     pub fn into_clip(self, volume: f32) -> AudioClip {
         let frames = self.samples.chunks_exact(self.channels.get().into());
         AudioClip::new(

@@ -1,10 +1,9 @@
-//! The files that decide how the game plays. Two machines must agree on them to play together.
+//! Digests of the files that affect gameplay. A client and a server must agree on them.
 
 use serde::{Deserialize, Serialize};
 
-use super::{DataFile, DataFilesById};
+use super::data::{DataFile, DataFilesById, digest};
 
-const FNV_PRIME: u64 = 0x100_0000_01b3;
 const MAX_DIFFERENCES_LISTED: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,16 +11,11 @@ pub struct ContentManifest(Vec<ManifestEntry>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ManifestEntry {
-    /// Such as "item `cap`".
+    /// The file's kind and id, such as "item `cap`". Labels repeat where mods add to one list.
     label: String,
-    /// The mod that it comes from.
+    /// The mod that the file comes from, or `None` for the base game.
     origin: Option<String>,
     digest: u64,
-}
-
-/// FNV-1a, which is the same on every machine. It goes on from the digest of what came `before`.
-pub(super) fn digest(before: u64, bytes: &[u8]) -> u64 {
-    bytes.iter().fold(before, |digest, byte| (digest ^ u64::from(*byte)).wrapping_mul(FNV_PRIME))
 }
 
 impl ManifestEntry {
@@ -32,63 +26,73 @@ impl ManifestEntry {
 
 impl ContentManifest {
     pub(super) fn add(&mut self, kind: &str, files: &DataFilesById) {
-        for (id, file) in files.iter() {
+        for (id, file) in files {
             self.add_one(kind, id, file);
         }
     }
 
     pub(super) fn add_one(&mut self, kind: &str, id: &str, file: &DataFile) {
-        let origin = file.source.mod_name.clone();
-        let digest = file.digest();
-        let entry = ManifestEntry { label: format!("{kind} `{id}`"), origin, digest };
-        // Items come first, since a player knows those by name.
-        let items = self.0.partition_point(|it| it.label.starts_with("item"));
-        self.0.insert(if kind == "item" { items } else { self.0.len() }, entry);
+        let entry = ManifestEntry {
+            label: format!("{kind} `{id}`"),
+            origin: file.source.mod_name.clone(),
+            digest: file.digest(),
+        };
+        if kind == "item" {
+            // Items are listed first in a refusal, since a player knows them by name.
+            let item_count = self.0.partition_point(|entry| entry.label.starts_with("item"));
+            self.0.insert(item_count, entry);
+        } else {
+            self.0.push(entry);
+        }
     }
 
-    /// What a mod's folder is called makes no difference to it.
+    /// The digest depends on neither the names of the mods' folders nor the order of the entries.
     pub fn digest(&self) -> u64 {
-        let each = self.0.iter().map(|it| digest(it.digest, it.label.as_bytes()));
-        each.fold(0, u64::wrapping_add)
+        let digests = self.0.iter().map(|entry| digest(entry.digest, entry.label.as_bytes()));
+        digests.fold(0, u64::wrapping_add)
     }
 
-    /// The first few ways in which this differs from a `server`'s, in words.
+    /// Describes the first few ways in which this differs from the `server`'s manifest.
     pub fn describe_differences(&self, server: &Self) -> String {
-        let ours = self
-            .0
-            .iter()
-            .filter(|it| {
-                self.count(it) > server.count(it)
-                    && server.find(it).is_none_or(|found| found.digest != it.digest)
-            })
-            .map(|it| format!("the server lacks the {} of {}", it.label, it.describe_origin()));
-        let theirs = server.0.iter().filter_map(|it| match self.find(it) {
-            None => Some(format!("this game lacks the {} of {}", it.label, it.describe_origin())),
-            Some(own) if own.digest == it.digest => None,
-            Some(own) if own.origin == it.origin => Some(format!(
-                "the {} differs: this game has another version of {}",
-                it.label,
-                it.describe_origin()
-            )),
-            Some(own) => Some(format!(
-                "the {} differs: the server has it from {}, and this game from {}",
-                it.label,
-                it.describe_origin(),
-                own.describe_origin()
-            )),
-        });
-        let mut all: Vec<String> = theirs.chain(ours).collect();
-        let more = all.drain(all.len().min(MAX_DIFFERENCES_LISTED)..).count();
-        all.extend((more > 0).then(|| format!("and {more} more")));
-        all.join("; ")
+        let mut differences = Vec::new();
+        for theirs in &server.0 {
+            let label = &theirs.label;
+            let origin = theirs.describe_origin();
+            differences.push(match self.find(theirs) {
+                None => format!("this game lacks the {label} of {origin}"),
+                Some(ours) if ours.digest == theirs.digest => continue,
+                Some(ours) if ours.origin == theirs.origin => {
+                    format!("the {label} differs: this game has another version of {origin}")
+                }
+                Some(ours) => format!(
+                    "the {label} differs: the server has it from {origin}, and this game from {}",
+                    ours.describe_origin()
+                ),
+            });
+        }
+        for ours in &self.0 {
+            let is_extra = self.count(&ours.label) > server.count(&ours.label)
+                && server.find(ours).is_none_or(|theirs| theirs.digest != ours.digest);
+            if is_extra {
+                let origin = ours.describe_origin();
+                differences.push(format!("the server lacks the {} of {origin}", ours.label));
+            }
+        }
+        if differences.len() > MAX_DIFFERENCES_LISTED {
+            let unlisted = differences.len() - MAX_DIFFERENCES_LISTED;
+            differences.truncate(MAX_DIFFERENCES_LISTED);
+            differences.push(format!("and {unlisted} more"));
+        }
+        differences.join("; ")
     }
 
-    fn count(&self, like: &ManifestEntry) -> usize {
-        self.0.iter().filter(|it| it.label == like.label).count()
+    fn count(&self, label: &str) -> usize {
+        self.0.iter().filter(|entry| entry.label == label).count()
     }
 
-    fn find(&self, like: &ManifestEntry) -> Option<&ManifestEntry> {
-        let namesakes = || self.0.iter().filter(|it| it.label == like.label);
-        namesakes().find(|it| it.digest == like.digest).or_else(|| namesakes().next_back())
+    /// Finds the entry with the same label and digest, or else the last with the same label.
+    fn find(&self, other: &ManifestEntry) -> Option<&ManifestEntry> {
+        let same_label = || self.0.iter().filter(|entry| entry.label == other.label);
+        same_label().find(|entry| entry.digest == other.digest).or_else(|| same_label().next_back())
     }
 }

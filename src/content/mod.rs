@@ -1,13 +1,14 @@
-//! Items, models, sounds and maps: read from `assets/` and from mods, checked once, and then trusted.
+//! Game data: items, models, sounds and maps. It is read from `assets/` and from mods, checked
+//! once, and then trusted.
+//!
+//! `data` reads TOML files and collects their problems. The definitions (`item`, `model`, `map` and
+//! the rest) build on that, and `Content` holds them all. Only `loading` checks one against another.
 
 mod appearance;
+mod audio_clip;
 mod audio_file;
 mod bone;
-mod checks;
 mod data;
-mod garment;
-mod gun;
-mod held_items;
 mod image_file;
 pub mod import;
 mod item;
@@ -19,14 +20,12 @@ mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
-mod piece;
 mod recipe;
 mod resource;
 mod sound;
 #[cfg(test)]
 mod tests;
 mod vehicle;
-mod vision;
 
 use std::collections::BTreeMap;
 
@@ -35,58 +34,67 @@ pub use appearance::{
     AppearanceCatalog, AppearanceColor, CosmeticDef, CosmeticParticleEffect, HeadStyleOption,
     ItemSkinDef, ParticleDrift,
 };
+pub use audio_clip::AudioClip;
 pub use audio_file::DecodedAudio;
 pub use bone::Bone;
-use data::DataFilesById;
 pub use data::{ContentSource, DataFile, DataProblem, ProblemCollector};
-pub use garment::{ClothingSlot, GarmentDef, WornModel};
-pub use gun::{FireMode, FiringPosture, GunDef};
-pub use held_items::{
-    ConsumableDef, ConsumeAnimation, GrenadeDef, HitZoneDamage, MeleeDef, MeleeMotion,
+pub use item::{
+    ClothingSlot, ConsumableDef, ConsumeAnimation, FireMode, FiringPosture, GarmentDef, GrenadeDef,
+    GridSize, GunDef, HeldItemCategory, HitZoneDamage, ItemDef, ItemUsage, MeleeDef, MeleeMotion,
+    PieceDef, PieceRole, ReticleStyle, SightDef, VisionEffect, VisionEffectKind, WornModel,
 };
-pub use item::{GridSize, HeldItemCategory, ItemDef, ItemUsage, ReticleStyle, SightDef};
 pub use language::StringTable;
 pub use loadout::Loadout;
 pub use loot::LootTable;
 pub use manifest::ContentManifest;
-use map::MapDef;
+use map::{MapDef, MapLayout};
 use model::Model;
 pub use palette::{Palette, SurfaceKind};
-pub use piece::{PieceDef, PieceRole};
 pub use recipe::CraftingRecipe;
 pub use resource::{HarvestKind, ResourceNodeCatalog};
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
-pub use sound::{AudioClip, SoundDef};
+pub use sound::SoundDef;
 pub use vehicle::{VehicleDef, VehicleDefId, VehicleEngineKind};
-pub use vision::{VisionEffect, VisionEffectKind};
 
-use crate::base::{Guid, text};
+use crate::base::{Guid, Rng, text};
 
-/// Every name that one file gives for another is known to exist.
+/// All the game data. Every id that one definition gives for another is known to exist.
 #[derive(Debug, Default)]
 pub struct Content {
     pub palette: Palette,
     pub models: BTreeMap<String, Model>,
     pub sounds: BTreeMap<String, SoundDef>,
-    /// Never empty.
+    /// There is always at least one loadout.
     pub loadouts: Vec<Loadout>,
     pub appearance: AppearanceCatalog,
     pub loot: BTreeMap<String, LootTable>,
-    /// At most one for each item.
+    /// Each item has at most one recipe.
     pub recipes: Vec<CraftingRecipe>,
     pub resources: ResourceNodeCatalog,
     pub vehicles: Vec<VehicleDef>,
     pub manifest: ContentManifest,
     maps: BTreeMap<String, MapDef>,
     items: BTreeMap<Guid, ItemDef>,
-    /// The keys of `items`.
+    /// The keys of `items` in order, for looking an item up by its index.
     guids: Vec<Guid>,
 }
 
 impl Content {
-    pub fn recipe(&self, makes: Guid) -> Option<&CraftingRecipe> {
-        self.recipes.iter().find(|it| it.output == makes)
+    pub fn recipe(&self, output: Guid) -> Option<&CraftingRecipe> {
+        self.recipes.iter().find(|recipe| recipe.output == output)
+    }
+
+    /// Rolls the loot table `table` once, with its chance multiplied by `chance_factor`. Returns the
+    /// item that is found, and how many.
+    pub fn roll_loot(
+        &self,
+        table: &str,
+        chance_factor: f32,
+        rng: &mut Rng,
+    ) -> Option<(&ItemDef, u16)> {
+        let (id, count) = self.loot.get(table)?.roll(chance_factor, rng)?;
+        Some((self.item_named(id).ok()?, count))
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
@@ -97,19 +105,20 @@ impl Content {
         self.items.get(&guid)
     }
 
-    /// The GUID of the item that declares the legacy id that `guid` stands in for, or else `guid`.
+    /// If `guid` stands in for a legacy id that an item declares, returns that item's GUID.
+    /// Otherwise it returns `guid`.
     pub fn resolve_legacy_guid(&self, guid: Guid) -> Guid {
-        let declarer = |id: u16| self.items().find(|item| item.legacy_id == Some(id));
-        guid.legacy_id().and_then(declarer).map_or(guid, |item| item.guid)
+        let Some(id) = guid.legacy_id() else { return guid };
+        self.items().find(|item| item.legacy_id == Some(id)).map_or(guid, |item| item.guid)
     }
 
-    /// An item's place among all of them, which is shorter on the wire than its GUID.
+    /// Returns the item's index in GUID order, which is shorter on the wire than the GUID.
     pub fn item_index(&self, guid: Guid) -> Option<usize> {
         self.guids.binary_search(&guid).ok()
     }
 
-    pub fn item_at_index(&self, number: usize) -> Option<Guid> {
-        self.guids.get(number).copied()
+    pub fn item_at_index(&self, index: usize) -> Option<Guid> {
+        self.guids.get(index).copied()
     }
 
     pub fn item_named(&self, id: &str) -> Result<&ItemDef> {
@@ -144,22 +153,26 @@ impl Content {
         self.item(guid)?.garment.as_ref()
     }
 
-    pub fn vehicle(&self, kind: VehicleDefId) -> Option<&VehicleDef> {
-        self.vehicles.get(usize::from(kind.0))
+    pub fn vehicle(&self, id: VehicleDefId) -> Option<&VehicleDef> {
+        self.vehicles.get(usize::from(id.0))
     }
 
     pub fn vehicle_named(&self, id: &str) -> Result<VehicleDefId> {
-        let ids = || self.vehicles.iter().map(|it| it.id.as_str());
-        let place =
-            ids().position(|it| it == id).ok_or_else(|| text::unknown("vehicle", id, ids()))?;
-        Ok(VehicleDefId(place as u16))
+        match self.vehicles.iter().position(|vehicle| vehicle.id == id) {
+            Some(index) => Ok(VehicleDefId(index as u16)),
+            None => Err(text::unknown("vehicle", id, self.vehicles.iter().map(|known| &known.id))),
+        }
     }
 
     pub fn map(&self, id: &str) -> Result<&MapDef> {
         self.maps.get(id).ok_or_else(|| text::unknown("map", id, self.maps.keys()))
     }
 
-    /// With their ids.
+    pub fn generate_layout(&self, map_id: &str, seed: u64) -> Result<MapLayout> {
+        Ok(MapLayout::generate(map_id, self.map(map_id)?, &self.models, seed))
+    }
+
+    /// Iterates over the maps with their ids.
     pub fn maps(&self) -> impl Iterator<Item = (&str, &MapDef)> {
         self.maps.iter().map(|(id, map)| (id.as_str(), map))
     }
@@ -167,17 +180,12 @@ impl Content {
 
 #[cfg(test)]
 impl Content {
-    /// The built-in content, loaded once for all tests.
+    /// Returns the built-in content, which is loaded once for all tests.
     pub fn shared() -> std::sync::Arc<Self> {
         use std::sync::{Arc, LazyLock};
         static SHARED: LazyLock<Arc<Content>> = LazyLock::new(|| {
-            Arc::new(
-                Content::load(
-                    &ContentSource::base(crate::base::AssetFolder::built_in_assets()),
-                    &[],
-                )
-                .unwrap(),
-            )
+            let base = ContentSource::base(crate::base::AssetFolder::built_in_assets());
+            Arc::new(Content::load(&base, &[]).unwrap())
         });
         SHARED.clone()
     }

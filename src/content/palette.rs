@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::DataFile;
 use crate::base::Srgb;
 
-/// What a bullet or a boot meets.
+/// The physical material of a surface, which decides the effects of footsteps and bullets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SurfaceKind {
@@ -30,7 +30,7 @@ pub struct PaletteEntry {
 }
 
 impl PaletteEntry {
-    /// Magenta, which is hard to overlook.
+    /// An unknown colour shows as magenta, which is hard to overlook.
     pub const MISSING: Self =
         Self { rgb: Srgb([255, 0, 255]), surface: SurfaceKind::Earth, gloss: 0.0 };
 }
@@ -41,15 +41,15 @@ impl PaletteEntry {
 pub struct Palette(pub BTreeMap<String, PaletteEntry>);
 
 impl Palette {
-    /// A mod may add colours, and change them.
+    /// Merges `files` in order, so a mod may add colours and override them.
     pub(super) fn read(files: &[DataFile]) -> Self {
-        Self(
-            files
-                .iter()
-                .filter_map(|it| it.ok_or_report(it.parse::<Self>()))
-                .flat_map(|it| it.0)
-                .collect(),
-        )
+        let mut merged = Self::default();
+        for file in files {
+            if let Some(palette) = file.ok_or_report(file.parse::<Self>()) {
+                merged.0.extend(palette.0);
+            }
+        }
+        merged
     }
 
     pub fn color(&self, name: &str) -> Srgb {

@@ -1,11 +1,8 @@
-//! Props that give something: trees, rocks and wells.
+//! Props that yield something: trees, rocks, wells and fuel pumps.
 
-use anyhow::Result;
 use serde::Deserialize;
 
-use super::{Content, DataFile};
-
-/// The kind of tool that suits.
+/// The kind of work that harvests a resource. A tool suits at most one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum HarvestKind {
@@ -19,12 +16,12 @@ pub struct ResourceNodeDef {
     pub models: Vec<String>,
     pub labour: HarvestKind,
     pub health: f32,
-    /// `count` of them come out, evenly as its health goes.
+    /// The node yields `count` of this item in all, in step with the health that it loses.
     pub item: String,
     pub count: u16,
-    /// The loot table that is rolled at the end.
+    /// The loot table that is rolled when the node is used up.
     pub bonus: Option<String>,
-    /// The model that stands in for it until it is back.
+    /// The model that replaces the node until it grows back.
     pub remains: String,
     pub sound: String,
     pub end_sound: String,
@@ -33,31 +30,15 @@ pub struct ResourceNodeDef {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ResourceNodeCatalog {
-    /// Models that can be drunk from.
+    /// The models of props that players can drink from.
     pub wells: Vec<String>,
-    /// Models that fill the tank of a vehicle which stops by them.
+    /// The models of props that refuel a vehicle which stops beside them.
     pub pumps: Vec<String>,
-    resources: Vec<ResourceNodeDef>,
+    pub(super) resources: Vec<ResourceNodeDef>,
 }
 
 impl ResourceNodeCatalog {
-    pub(super) fn read(file: &DataFile, content: &Content) -> Result<Self> {
-        let all: Self = file.parse()?;
-        for it in &all.resources {
-            for model in it.models.iter().chain([&it.remains]).chain(&all.wells).chain(&all.pumps) {
-                file.look_up("model", model, &content.models);
-            }
-            for sound in [&it.sound, &it.end_sound] {
-                file.look_up("sound", sound, &content.sounds);
-            }
-            it.bonus.as_ref().and_then(|id| file.look_up("table", id, &content.loot));
-            file.look_up_item(&it.item, content);
-            file.check_range("health", it.health, 1.0..=1e5);
-        }
-        Ok(all)
-    }
-
     pub fn find_by_model(&self, model: &str) -> Option<&ResourceNodeDef> {
-        self.resources.iter().find(|it| it.models.iter().any(|id| id == model))
+        self.resources.iter().find(|resource| resource.models.iter().any(|id| id == model))
     }
 }

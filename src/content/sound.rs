@@ -1,68 +1,44 @@
-//! A sound is a recipe: layers of noise and tones, each with a filter and an envelope.
-//! Or it names a recording.
+//! Sound definitions. A sound either names an audio file, or is synthesised from layers of noise
+//! and tones, each with filters and an envelope.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::DataFile;
-use super::DecodedAudio;
+use super::{AudioClip, DataFile, DecodedAudio};
 use crate::base::Rng;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 const MAX_SECONDS: f32 = 20.0;
-/// A layer's `decay` takes it down by this many powers of e, which is 60 dB.
+/// A layer falls by this many powers of e over its `decay`, which is 60 dB.
 const DECAY_DEPTH: f32 = 6.9;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SoundDef {
-    /// The loudest sample, from 0 to 1.
+    /// The peak amplitude, from 0 to 1.
     volume: f32,
-    /// How far it carries at full volume, in metres.
+    /// The distance that the sound carries at full volume, in metres.
     pub reach: f32,
-    /// How much the pitch differs from one playing to the next, as a share.
+    /// The pitch varies by up to this fraction each time that the sound is played.
     #[serde(default)]
     pub variation: f32,
-    /// Makes it a loop of this length. What would run past its end comes in at its start.
+    /// Makes the sound a loop of this length. Samples past the end wrap round to the start.
     loop_seconds: Option<f32>,
     #[serde(default)]
     layers: Vec<SynthLayer>,
-    /// A WAV or Ogg file beside the recipe, in place of layers.
+    /// The path of a WAV or Ogg file to play, in place of layers.
     file: Option<String>,
     #[serde(skip)]
     recorded: Option<AudioClip>,
-}
-
-/// Mono samples, ready to play.
-#[derive(Clone, Debug)]
-pub struct AudioClip {
-    pub samples: Arc<[f32]>,
-    /// Samples a second.
-    pub sample_rate: u32,
-}
-
-impl AudioClip {
-    /// Scales `samples` so that the loudest is `volume`.
-    pub fn new(mut samples: Vec<f32>, rate: u32, volume: f32) -> Self {
-        for sample in samples.iter_mut().filter(|sample| !sample.is_finite()) {
-            *sample = 0.0;
-        }
-        let peak = samples.iter().fold(f32::EPSILON, |peak, sample| sample.abs().max(peak));
-        Self {
-            samples: samples.iter().map(|sample| sample / peak * volume).collect(),
-            sample_rate: rate,
-        }
-    }
 }
 
 /// Times are in seconds. A pair of frequencies glides from the first to the second.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SynthLayer {
-    /// A sine, in hertz. Without one the layer is white noise.
+    /// The frequency of a sine wave, in hertz. Without one, the layer is white noise.
     tone: Option<[f32; 2]>,
     low_pass: Option<[f32; 2]>,
     high_pass: Option<f32>,
@@ -80,9 +56,9 @@ struct SynthLayer {
 #[serde(default, deny_unknown_fields)]
 struct SynthLayerRepeat {
     count: u8,
-    /// Seconds from one to the next.
+    /// The interval between repeats, in seconds.
     every: f32,
-    /// How much each may differ in gain and pitch, and be late, as shares.
+    /// The fraction by which each repeat may vary in gain, pitch and timing.
     jitter: f32,
 }
 
@@ -99,14 +75,12 @@ impl SoundDef {
         file.check_range("reach", sound.reach, 0.1..=10_000.0);
         file.check_range("variation", sound.variation, 0.0..=0.5);
         file.check_range("loop_seconds", sound.loop_seconds.unwrap_or(1.0), 0.1..=MAX_SECONDS);
-        let has_one = sound.file.is_some() == sound.layers.is_empty();
-        file.require(has_one, "layers", "a sound has either `layers` or a `file`");
-        let read = sound
-            .file
-            .as_ref()
-            .map(|it| file.decode_attachment(it, |_, bytes| DecodedAudio::decode(bytes)));
-        sound.recorded =
-            read.and_then(|it| file.ok_or_report(it)).map(|it| it.into_clip(sound.volume));
+        let has_one_source = sound.file.is_some() == sound.layers.is_empty();
+        file.require(has_one_source, "layers", "a sound has either `layers` or a `file`");
+        if let Some(path) = &sound.file {
+            let audio = file.decode_attachment(path, |_, bytes| DecodedAudio::decode(bytes));
+            sound.recorded = file.ok_or_report(audio).map(|audio| audio.into_clip(sound.volume));
+        }
         Ok(sound)
     }
 
@@ -119,8 +93,8 @@ impl SoundDef {
         let mut samples = vec![0.0; sample_count(self.loop_seconds.unwrap_or(longest)).max(1)];
         for (index, layer) in (0..).zip(&self.layers) {
             let mut rng = Rng::keyed(&[index]);
-            for turn in 0..layer.repeat.count {
-                layer.mix_into(&mut samples, f32::from(turn), &mut rng);
+            for repeat_index in 0..layer.repeat.count {
+                layer.mix_into(&mut samples, f32::from(repeat_index), &mut rng);
             }
         }
         AudioClip::new(samples, SAMPLE_RATE, self.volume)
@@ -131,7 +105,7 @@ fn sample_count(seconds: f32) -> usize {
     (seconds.min(MAX_SECONDS) * SAMPLE_RATE as f32) as usize
 }
 
-/// The share of the way to its input that a one-pole filter moves in a sample.
+/// Returns the smoothing coefficient of a one-pole low-pass filter with this cutoff.
 fn one_pole_coefficient(hertz: f32) -> f32 {
     1.0 - (-TAU * hertz / SAMPLE_RATE as f32).exp()
 }
@@ -142,19 +116,19 @@ impl SynthLayer {
         self.delay + every * (f32::from(count) - 1.0 + jitter) + self.attack + self.decay
     }
 
-    /// Adds the layer's `turn`th repeat.
-    fn mix_into(&self, samples: &mut [f32], turn: f32, rng: &mut Rng) {
+    /// Adds one repeat of the layer to `samples`.
+    fn mix_into(&self, samples: &mut [f32], repeat_index: f32, rng: &mut Rng) {
         let SynthLayerRepeat { every, jitter, .. } = self.repeat;
-        let start = sample_count(self.delay + every * (turn + jitter * rng.unit()));
+        let start = sample_count(self.delay + every * (repeat_index + jitter * rng.unit()));
         let gain = 1.0 - jitter * rng.unit();
         let pitch = 1.0 + jitter * rng.signed() / 4.0;
         let length = sample_count(self.attack + self.decay);
         let mut phase = 0.0f32;
-        let mut low = 0.0;
-        let mut lower = 0.0;
-        let mut rumble = 0.0;
+        let mut first_pole = 0.0;
+        let mut second_pole = 0.0;
+        let mut low_band = 0.0;
         for index in 0..length {
-            // The root makes a glide quick at first, while the layer is still loud.
+            // The square root makes a glide quick at first, while the layer is still loud.
             let progress = (index as f32 / length as f32).sqrt();
             let glide = |[from, to]: [f32; 2]| pitch * from * (to / from).powf(progress);
             let mut value = match self.tone {
@@ -165,14 +139,14 @@ impl SynthLayer {
                 None => rng.signed(),
             };
             if let Some(hertz) = self.low_pass {
-                let share = one_pole_coefficient(glide(hertz));
-                low += (value - low) * share;
-                lower += (low - lower) * share;
-                value = lower;
+                let coefficient = one_pole_coefficient(glide(hertz));
+                first_pole += (value - first_pole) * coefficient;
+                second_pole += (first_pole - second_pole) * coefficient;
+                value = second_pole;
             }
             if let Some(hertz) = self.high_pass {
-                rumble += (value - rumble) * one_pole_coefficient(hertz);
-                value -= rumble;
+                low_band += (value - low_band) * one_pole_coefficient(hertz);
+                value -= low_band;
             }
             let envelope = self.envelope(index as f32 / SAMPLE_RATE as f32);
             samples[(start + index) % samples.len()] += value * self.gain * gain * envelope;
@@ -210,7 +184,8 @@ mod tests {
             assert!(samples.iter().any(|sample| sample.abs() > 0.02), "{id} is silent");
             let first = samples[0];
             let last = samples[samples.len() - 1];
-            let steepest = samples.windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, f32::max);
+            let steepest =
+                samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
             match sound.loop_seconds {
                 Some(_) => assert!((first - last).abs() <= steepest, "{id} has a seam"),
                 None => assert!(last.abs() < 0.005, "{id} ends in a click"),

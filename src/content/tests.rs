@@ -11,13 +11,13 @@ use tempfile::TempDir;
 
 use super::map::Terrain;
 use super::*;
-use crate::base::AssetFolder;
+use crate::base::{AssetFolder, Rng};
 
 const HAT: &str = "like = 'helmet'\nguid = 'c0a7e2f4915b4d08a6e3d71f20b8c654'\n";
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let dir = tempfile::tempdir().unwrap();
-    for (path, bytes) in files.iter() {
+    for (path, bytes) in files {
         crate::base::disk::write(&dir.path().join(path), bytes).unwrap();
     }
     dir
@@ -41,10 +41,10 @@ fn expect(dir: &Path, expected: &[(&str, &str)]) {
     let root = format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR);
     let relative =
         |problem: String| problem.replace(&root, "").replace(std::path::MAIN_SEPARATOR, "/");
-    let found: Vec<_> = found.iter().map(|it| relative(it.to_string())).collect();
+    let found: Vec<_> = found.iter().map(|problem| relative(problem.to_string())).collect();
     for (start, part) in expected {
         assert!(
-            found.iter().any(|it| it.starts_with(start) && it.contains(part)),
+            found.iter().any(|problem| problem.starts_with(start) && problem.contains(part)),
             "{start} {part}: {found:#?}"
         );
     }
@@ -57,10 +57,10 @@ fn png(image: impl Into<DynamicImage>) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// One triangle, which says that it has `count` corners, and an empty node.
+/// Makes a glTF file with an empty node and one triangle, which claims to have `count` vertices.
 fn gltf(texture: &str, count: u64) -> Vec<u8> {
-    let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
-    let data = base64::engine::general_purpose::STANDARD.encode(corners);
+    let positions = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
+    let data = base64::engine::general_purpose::STANDARD.encode(positions);
     let file = json!({
         "asset": { "version": "2.0" },
         "nodes": [{ "mesh": 0, "name": "Bolt" }, { "name": "Muzzle", "translation": [0, 0, 1] }],
@@ -202,7 +202,7 @@ fn files_are_read_as_people_save_them() {
         let terrain = Terrain::generate(content.map(id).unwrap(), 0);
         // North is at the picture's top.
         let heights = [[32.0, -32.0], [-32.0, -32.0], [32.0, 32.0], [0.0, 0.0]]
-            .map(|it| terrain.height(it.into()));
+            .map(|point| terrain.height(point.into()));
         assert_eq!(heights, [30.0, -10.0, -10.0, 0.0], "{id}");
     }
 }
@@ -238,10 +238,7 @@ fn a_mod_adds_to_and_overrides_each_kind_of_content() {
     assert!(
         content.piece(content.guid("fence")).is_some() && content.vehicle_named("taxi").is_ok()
     );
-    assert_eq!(
-        content.loot["tree"].roll(1.0, &mut crate::base::Rng::keyed(&[]), &content).unwrap().0.id,
-        "lens"
-    );
+    assert_eq!(content.roll_loot("tree", 1.0, &mut Rng::keyed(&[])).unwrap().0.id, "lens");
     assert_eq!(
         (content.loadouts[0].name.as_str(), content.loadouts.len()),
         ("Bare", base.loadouts.len())

@@ -65,7 +65,7 @@ impl Arena {
             !is_a_course || self.mode == GameMode::Course,
             "the map `{map}` is for the mode `course`"
         );
-        MapLayout::generate(content, map, seed)
+        content.generate_layout(map, seed)
     }
 }
 

@@ -7,7 +7,6 @@ use super::mixer::AudioMixer;
 use super::playback::AudioPlayback;
 use super::voice::{AudioBus, SoundEmitter, StereoSample, VoiceDesc};
 use crate::base::{PlayerId, TimeOfDay, yaw_rotation};
-use crate::content::map::MapLayout;
 use crate::content::{AudioClip, Content, DecodedAudio, SAMPLE_RATE};
 
 const RATE: usize = SAMPLE_RATE as usize;
@@ -186,7 +185,7 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 #[test]
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
-    let layout = MapLayout::generate(&content, "island", 0).unwrap();
+    let layout = content.generate_layout("island", 0).unwrap();
     let levels = |hour: u32, listener: Vec3| {
         ambience::levels(&layout, TimeOfDay::at(hour, 0), listener, 0.0)
     };

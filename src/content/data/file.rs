@@ -8,47 +8,49 @@ use std::path::Path;
 use anyhow::{Context, Error, Result};
 use serde::de::DeserializeOwned;
 
+use super::digest::digest;
 use super::node::TomlNode;
 use super::problems::AlreadyReported;
-use super::recovery::{TreeRepair, repair};
+use super::recovery;
 use super::{ContentSource, DataProblem, ProblemCollector};
 use crate::base::text;
-use crate::content::manifest::digest;
-use crate::content::{Content, ItemDef};
 
-/// Past this many mistakes, a file is not what it was meant to be.
+/// Parsing gives up after this many errors, since the file is probably of another kind.
 const MAX_REPAIRS: usize = 100;
 
-/// A TOML file that knows where each of its values is, so that a problem found later can name the line.
+/// A TOML file that remembers where each value is, so that a later check can name the line.
 pub struct DataFile {
     pub source: ContentSource,
-    /// Within its source.
+    /// The file's path within its source.
     pub path: String,
     text: String,
     tree: TomlNode,
-    /// Of each file that it has named.
+    /// The digest of every attachment read so far, such as a glTF file or a heightmap.
     attachments_digest: Cell<u64>,
+    /// Keys whose values were replaced by error recovery. Later problems with them are not reported.
     repaired_keys: RefCell<BTreeSet<String>>,
     problems: ProblemCollector,
 }
 
-/// In TOML a backslash starts an escape, but in a Windows path that somebody pasted it is meant as a slash.
+/// Turns backslashes in quoted paths into slashes. TOML takes a backslash for an escape, but in a
+/// pasted Windows path it is meant as a separator.
 fn normalize_path_slashes(text: &str) -> String {
-    let is_a_path = |before: &str| {
+    let ends_in_path_key = |before: &str| {
         let key = before.trim_end().strip_suffix('=').unwrap_or_default().trim_end();
         key.ends_with("file") || key.ends_with("world")
     };
-    let mend = |line: &str| {
+    let normalize_line = |line: &str| {
         let mut parts: Vec<String> = line.split('"').map(String::from).collect();
-        for index in (1..parts.len()).filter(|it| it % 2 == 1) {
-            if is_a_path(&parts[index - 1]) && !parts[index].contains("\\u0") {
+        // The odd parts are the ones inside quotes.
+        for index in (1..parts.len()).step_by(2) {
+            if ends_in_path_key(&parts[index - 1]) && !parts[index].contains("\\u0") {
                 parts[index] = parts[index].replace("\\\\", "/").replace('\\', "/");
             }
         }
         parts.join("\"")
     };
     if text.contains('\\') {
-        text.split_inclusive('\n').map(mend).collect()
+        text.split_inclusive('\n').map(normalize_line).collect()
     } else {
         text.to_owned()
     }
@@ -77,17 +79,15 @@ impl DataFile {
         file.tree = match toml_edit::Document::parse(&file.text) {
             Ok(document) => TomlNode::from_table(document.as_table(), 0),
             Err(error) => {
-                return Err(file.problem_at(
-                    error.span().unwrap_or_default().start,
-                    "",
-                    error.message(),
-                ));
+                let offset = error.span().unwrap_or_default().start;
+                return Err(file.problem_at(offset, "", error.message()));
             }
         };
         Ok(file)
     }
 
-    /// What `read` makes of a file that is no part of the content, or else all of its problems.
+    /// Reads a file that is not game content, such as a server's configuration. The error lists
+    /// every problem that `read` reported.
     pub fn load_standalone<T>(path: &Path, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         let source = ContentSource::from_mod_dir("".as_ref());
         let problems = ProblemCollector::default();
@@ -98,37 +98,43 @@ impl DataFile {
         value.with_context(|| format!("{} cannot be read", path.display()))
     }
 
-    /// How messages name it.
+    /// Returns the file's name as messages give it.
     pub fn label(&self) -> String {
         self.source.label(&self.path)
     }
 
+    pub fn is_from_mod(&self) -> bool {
+        self.source.mod_name.is_some()
+    }
+
+    /// The digest covers the file's values and attachments, but not its comments or spacing.
     pub fn digest(&self) -> u64 {
         self.tree.digest(self.attachments_digest.get())
     }
 
-    /// Notes each mistake, and gives a value with something harmless in its place.
+    /// Deserializes the file. Each error is reported, and a harmless placeholder takes its place.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let mut tree = Cow::Borrowed(&self.tree);
         for _ in 0..MAX_REPAIRS {
-            let mistake = match T::deserialize(&*tree) {
+            let error = match T::deserialize(&*tree) {
                 Ok(value) => return Ok(value),
-                Err(mistake) => mistake,
+                Err(error) => error,
             };
-            let TreeRepair { problem, key } = repair(tree.to_mut(), mistake);
-            let is_back = self.is_repaired(&key)
-                && problem.as_ref().is_some_and(|it| it.2.ends_with("missing"));
-            if let Some((at, field, message)) =
-                problem.filter(|(_, field, _)| !is_back || field.contains('['))
-            {
-                self.report(self.problem_at(at, &field, message));
+            let repair = recovery::repair(tree.to_mut(), error);
+            // A key that an earlier repair removed is not the file's omission. In a list, the
+            // earlier repair may have been to another entry.
+            let was_removed = self.is_repaired(&repair.key)
+                && repair.message.ends_with("missing")
+                && !repair.field.contains('[');
+            if !repair.is_synthetic && !was_removed {
+                self.report(self.problem_at(repair.offset, &repair.field, repair.message));
             }
-            self.repaired_keys.borrow_mut().insert(key);
+            self.repaired_keys.borrow_mut().insert(repair.key);
         }
         Err(AlreadyReported.into())
     }
 
-    /// It has nothing but comments, if those.
+    /// A file is blank if it has no keys. It may have comments.
     pub fn is_blank(&self) -> bool {
         self.tree.children.is_empty()
     }
@@ -141,62 +147,67 @@ impl DataFile {
         self.repaired_keys.borrow().contains(key)
     }
 
-    /// The text at its top with this key.
     pub fn top_level_text(&self, key: &str) -> Option<&str> {
         self.tree.child(key)?.text()
     }
 
-    /// Takes from `other` whatever it lacks, but for the keys in `own`. `key` says that it should.
-    pub fn inherit(&mut self, key: &str, other: &Self, own: &[&str]) {
-        let at = self.tree.child(key).map_or(0, |it| it.offset);
-        let mut theirs = other.tree.clone();
-        theirs.children.retain(|it| !own.contains(&it.key.as_str()));
-        self.tree.children.retain(|it| it.key != key);
-        self.tree.inherit(&theirs, at);
+    /// Copies from `parent` every key that this file lacks, except the top-level keys in `excluded`.
+    /// The key `directive`, which asked for this, is removed, and inherited values take its line.
+    pub fn inherit(&mut self, directive: &str, parent: &Self, excluded: &[&str]) {
+        let offset = self.tree.child(directive).map_or(0, |node| node.offset);
+        let mut inherited = parent.tree.clone();
+        inherited.children.retain(|node| !excluded.contains(&node.key.as_str()));
+        self.tree.children.retain(|node| node.key != directive);
+        self.tree.inherit(&inherited, offset);
     }
 
-    /// The path of a file that this one names, and its bytes.
-    pub fn read_attachment(&self, from: &str, written: &str) -> Result<(String, Vec<u8>)> {
-        let path = self.source.folder.resolve_path(from, written)?;
+    /// Reads the file at `relative_path` from the file `from`, and adds it to this file's digest.
+    /// Returns its path within the source, and its bytes.
+    pub fn read_attachment(&self, from: &str, relative_path: &str) -> Result<(String, Vec<u8>)> {
+        let path = self.source.folder.resolve_path(from, relative_path)?;
         let bytes = self.source.folder.read_bytes(&path)?;
-        self.attachments_digest.update(|it| digest(it, &bytes));
+        self.attachments_digest.update(|before| digest(before, &bytes));
         Ok((path, bytes))
     }
 
-    /// Decodes a file that this one names.
+    /// Reads and decodes a file that this one names. An error points at the line that names it.
     pub fn decode_attachment<T>(
         &self,
-        written: &str,
+        relative_path: &str,
         decode: impl FnOnce(&str, Vec<u8>) -> Result<T>,
     ) -> Result<T> {
-        let read = self
-            .read_attachment(&self.path, written)
-            .and_then(|(path, bytes)| decode(&path, bytes));
-        read.map_err(|error| self.problem(written, format!("{error:#}")))
+        self.read_attachment(&self.path, relative_path)
+            .and_then(|(path, bytes)| decode(&path, bytes))
+            .map_err(|error| self.problem(relative_path, format!("{error:#}")))
     }
 
-    /// An error at the first key or text that is `word`.
+    /// Makes an error at the first text that is `word`, or else at the first such key. A `name`
+    /// comes last, since it often repeats an id without referring to it.
     pub fn problem(&self, word: &str, message: impl Display) -> Error {
-        let tests: [&dyn Fn(&TomlNode) -> bool; 2] =
-            [&|it| it.text() == Some(word) && it.key != "name", &|it| {
-                it.key == word || it.text() == Some(word)
-            }];
-        self.problem_where(word, &tests, message)
+        let is_reference = |node: &TomlNode| node.text() == Some(word) && node.key != "name";
+        let is_mention = |node: &TomlNode| node.key == word || node.text() == Some(word);
+        self.problem_where(word, is_reference, is_mention, message)
     }
 
-    /// At the first node that passes the first of the `tests` that any does.
+    /// Makes an error at the first node that `is_exact`, or else the first that `is_close`, or else
+    /// the one whose dotted path is `word`.
     fn problem_where(
         &self,
         word: &str,
-        tests: &[&dyn Fn(&TomlNode) -> bool],
+        is_exact: impl Fn(&TomlNode) -> bool,
+        is_close: impl Fn(&TomlNode) -> bool,
         message: impl Display,
     ) -> Error {
         if word.is_empty() || self.is_repaired(word) || self.problems.has_failed(word) {
             return AlreadyReported.into();
         }
-        let all = self.tree.descendants("");
-        let by_test = tests.iter().find_map(|test| all.iter().find(|(_, it)| test(it)));
-        match by_test.or_else(|| all.iter().find(|(field, _)| field == word)) {
+        let nodes = self.tree.descendants("");
+        let found = nodes
+            .iter()
+            .find(|(_, node)| is_exact(node))
+            .or_else(|| nodes.iter().find(|(_, node)| is_close(node)))
+            .or_else(|| nodes.iter().find(|(field, _)| field == word));
+        match found {
             Some((field, node)) => self.problem_at(node.offset, field, message),
             None => self.problem_at(0, word, message),
         }
@@ -208,66 +219,66 @@ impl DataFile {
         DataProblem { file: self.label(), line, field: field.to_owned(), message }.into()
     }
 
-    /// An error at the entry of the list `key` with this index.
+    /// Makes an error at entry `index` of the top-level list `key`.
     pub fn problem_at_entry(&self, key: &str, index: usize, message: impl Display) -> Error {
-        let entry = self.tree.child(key).and_then(|it| it.children.get(index));
-        self.problem_at(entry.map_or(0, |it| it.offset), &format!("{key}[{index}]"), message)
+        let entry = self.tree.child(key).and_then(|list| list.children.get(index));
+        let offset = entry.map_or(0, |entry| entry.offset);
+        self.problem_at(offset, &format!("{key}[{index}]"), message)
     }
 
     pub fn report(&self, error: Error) {
         self.problems.add(&self.label(), &error);
     }
 
-    /// Nothing will be made of it, so what names its `id` is not at fault.
+    /// Reports a problem at the key or text `word`.
+    pub fn report_at(&self, word: &str, message: impl Display) {
+        self.report(self.problem(word, message));
+    }
+
+    /// Records that `id` failed to load, so that files which refer to it are not blamed.
     pub fn mark_failed(&self, id: &str) {
         self.problems.mark_failed(id);
     }
 
-    /// Notes a failure, and goes on.
     pub fn ok_or_report<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.report(error)).ok()
     }
 
-    /// The same, for a failure that is about `word`.
+    /// An error is reported at the key or text `word`.
     pub fn ok_or_report_at<T>(&self, word: &str, result: Result<T>) -> Option<T> {
-        self.ok_or_report(result.map_err(|error| self.problem(word, format!("{error:#}"))))
+        result.map_err(|error| self.report_at(word, format!("{error:#}"))).ok()
     }
 
-    pub fn require(&self, holds: bool, word: &str, message: impl Display) {
-        if !holds {
-            self.report(self.problem(word, message));
+    /// Reports a problem at the key or text `word`, unless `condition` holds.
+    pub fn require(&self, condition: bool, word: &str, message: impl Display) {
+        if !condition {
+            self.report_at(word, message);
         }
     }
 
+    /// Many tables may have `key`, so a problem points at the first where it has this `value`.
     pub fn check_range(&self, key: &str, value: f32, range: RangeInclusive<f32>) {
-        if !range.contains(&value) {
-            let (low, high) = range.into_inner();
-            let tests: [&dyn Fn(&TomlNode) -> bool; 2] =
-                [&|it| it.key == key && it.contains_number(value), &|it| it.key == key];
-            self.report(self.problem_where(
-                key,
-                &tests,
-                format!("it must be from {low} to {high}, not {value}"),
-            ));
+        if range.contains(&value) {
+            return;
         }
+        let (min, max) = range.into_inner();
+        self.report(self.problem_where(
+            key,
+            |node| node.key == key && node.contains_number(value),
+            |node| node.key == key,
+            format!("it must be from {min} to {max}, not {value}"),
+        ));
     }
 
-    /// Finds a `noun` that this file names, or notes that there is none.
+    /// Finds a `noun` that this file refers to by `name`, or reports that there is none.
     pub fn look_up<'a, T>(
         &self,
         noun: &str,
         name: &str,
         known: &'a BTreeMap<String, T>,
     ) -> Option<&'a T> {
-        self.ok_or_report_at(
-            name,
-            known.get(name).ok_or_else(|| text::unknown(noun, name, known.keys())),
-        )
-    }
-
-    /// The same for an item.
-    pub fn look_up_item<'a>(&self, id: &str, content: &'a Content) -> Option<&'a ItemDef> {
-        self.ok_or_report_at(id, content.item_named(id))
+        let found = known.get(name).ok_or_else(|| text::unknown(noun, name, known.keys()));
+        self.ok_or_report_at(name, found)
     }
 
     #[cfg(test)]

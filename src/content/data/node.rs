@@ -1,20 +1,22 @@
-use toml_edit::{Item, TableLike, Value};
+use toml_edit::{Item, Key, TableLike, Value};
 
+use super::digest::digest;
 use crate::base::fold_name;
-use crate::content::manifest::digest;
 
-/// These keys hold words or paths. Any other text is a name, and is read in any letter case.
+/// The values of these keys are prose or paths, and are kept as written. Any other text is an id,
+/// and is case-folded.
 const VERBATIM_KEYS: [&str; 8] =
     ["reason", "name", "about", "text", "file", "password", "world", "greeting"];
 
+/// A TOML value that remembers where it was written.
 #[derive(Clone, Debug, Default)]
 pub struct TomlNode {
-    /// Empty in a list.
+    /// The case-folded key. It is empty for an entry of a list.
     pub key: String,
-    /// Where it is in the file, in bytes.
+    /// The byte offset in the file.
     pub offset: usize,
     pub kind: TomlNodeKind,
-    /// The file does not have it.
+    /// The node was made up by error recovery, and is not in the file.
     pub is_synthetic: bool,
     pub children: Vec<TomlNode>,
 }
@@ -28,85 +30,93 @@ pub enum TomlNodeKind {
     List,
     #[default]
     Table,
-    /// Passes for whatever is asked of it.
+    /// A placeholder deserializes as a harmless value of whatever type is asked for.
     Placeholder,
 }
 
 impl TomlNode {
-    pub fn from_table(table: &dyn TableLike, at: usize) -> Self {
-        let child = |(name, item): (&str, &Item)| {
-            let at = table.key(name).and_then(|it| it.span()).map_or(at, |it| it.start);
-            let key = fold_name(name);
-            let mut node = Self::from_item(item, at);
-            if !VERBATIM_KEYS.contains(&key.as_str()) {
-                node.fold_text();
+    pub fn from_table(table: &dyn TableLike, offset: usize) -> Self {
+        let mut children = Vec::new();
+        for (name, item) in table.iter() {
+            let span = table.key(name).and_then(Key::span);
+            let mut child = Self::from_item(item, span.map_or(offset, |span| span.start));
+            child.key = fold_name(name);
+            if !VERBATIM_KEYS.contains(&child.key.as_str()) {
+                child.fold_text();
             }
-            Self { key, ..node }
-        };
-        Self { offset: at, children: table.iter().map(child).collect(), ..Self::default() }
+            children.push(child);
+        }
+        Self { offset, children, ..Self::default() }
     }
 
-    fn from_item(item: &Item, at: usize) -> Self {
+    fn from_item(item: &Item, offset: usize) -> Self {
         match item {
-            Item::Value(value) => Self::from_value(value, at),
-            Item::Table(table) => Self::from_table(table, at),
+            Item::Value(value) => Self::from_value(value, offset),
+            Item::Table(table) => Self::from_table(table, offset),
             Item::ArrayOfTables(tables) => {
-                let each = tables
-                    .iter()
-                    .map(|it| Self::from_table(it, it.span().map_or(at, |it| it.start)));
-                Self {
-                    offset: at,
-                    kind: TomlNodeKind::List,
-                    children: each.collect(),
-                    ..Self::default()
-                }
+                let children = tables.iter().map(|table| {
+                    Self::from_table(table, table.span().map_or(offset, |span| span.start))
+                });
+                Self::list(children.collect(), offset)
             }
             Item::None => Self::default(),
         }
     }
 
-    fn from_value(value: &Value, at: usize) -> Self {
-        let each = value.as_array().into_iter().flatten();
-        let children = each.map(|it| Self::from_value(it, it.span().map_or(at, |it| it.start)));
+    fn from_value(value: &Value, offset: usize) -> Self {
         let kind = match value {
             Value::String(text) => TomlNodeKind::Text(text.value().clone()),
             Value::Integer(number) => TomlNodeKind::Integer(*number.value()),
             Value::Float(number) => TomlNodeKind::Float(*number.value()),
-            Value::Boolean(switch) => TomlNodeKind::Bool(*switch.value()),
+            Value::Boolean(flag) => TomlNodeKind::Bool(*flag.value()),
             Value::Datetime(time) => TomlNodeKind::Text(time.value().to_string()),
-            Value::Array(_) => TomlNodeKind::List,
-            Value::InlineTable(table) => return Self::from_table(table, at),
+            Value::Array(entries) => {
+                let children = entries.iter().map(|entry| {
+                    Self::from_value(entry, entry.span().map_or(offset, |span| span.start))
+                });
+                return Self::list(children.collect(), offset);
+            }
+            Value::InlineTable(table) => return Self::from_table(table, offset),
         };
-        Self { offset: at, kind, children: children.collect(), ..Self::default() }
+        Self { offset, kind, ..Self::default() }
     }
 
+    fn list(children: Vec<Self>, offset: usize) -> Self {
+        Self { offset, kind: TomlNodeKind::List, children, ..Self::default() }
+    }
+
+    /// Case-folds a text, or the texts of a list. A table decides for each of its own keys.
     fn fold_text(&mut self) {
-        match &mut self.kind {
-            TomlNodeKind::Text(text) => *text = fold_name(text.trim()),
-            TomlNodeKind::List => self.children.iter_mut().for_each(Self::fold_text),
-            _ => {}
+        if let TomlNodeKind::Text(text) = &mut self.kind {
+            *text = fold_name(text.trim());
+        } else if self.kind == TomlNodeKind::List {
+            for child in &mut self.children {
+                child.fold_text();
+            }
         }
     }
 
-    /// Of what it says, whatever the comments and the spaces.
+    /// Continues the digest `before` over the keys and values. `1` and `1.0` digest alike.
     pub fn digest(&self, before: u64) -> u64 {
-        let own = [self.key.as_bytes(), &[self.children.len() as u8]]
-            .iter()
-            .fold(before, |all, it| digest(all, it));
-        let own = match &self.kind {
-            TomlNodeKind::Text(text) => digest(own, text.as_bytes()),
-            TomlNodeKind::Integer(number) => digest(own, &(*number as f64).to_le_bytes()),
-            TomlNodeKind::Float(number) => digest(own, &number.to_le_bytes()),
-            TomlNodeKind::Bool(is_on) => digest(own, &[u8::from(*is_on)]),
-            TomlNodeKind::List | TomlNodeKind::Table | TomlNodeKind::Placeholder => own,
+        let mut state = digest(before, self.key.as_bytes());
+        state = digest(state, &[self.children.len() as u8]);
+        state = match &self.kind {
+            TomlNodeKind::Text(text) => digest(state, text.as_bytes()),
+            TomlNodeKind::Integer(number) => digest(state, &(*number as f64).to_le_bytes()),
+            TomlNodeKind::Float(number) => digest(state, &number.to_le_bytes()),
+            TomlNodeKind::Bool(flag) => digest(state, &[u8::from(*flag)]),
+            TomlNodeKind::List | TomlNodeKind::Table | TomlNodeKind::Placeholder => state,
         };
-        self.children.iter().fold(own, |all, it| it.digest(all))
+        for child in &self.children {
+            state = child.digest(state);
+        }
+        state
     }
 
-    pub fn placeholder(key: &str, at: usize) -> Self {
+    pub fn placeholder(key: &str, offset: usize) -> Self {
         Self {
             key: key.to_owned(),
-            offset: at,
+            offset,
             kind: TomlNodeKind::Placeholder,
             is_synthetic: true,
             children: Vec::new(),
@@ -114,63 +124,68 @@ impl TomlNode {
     }
 
     pub fn child(&self, key: &str) -> Option<&Self> {
-        self.children.iter().find(|it| it.key == key)
+        self.children.iter().find(|child| child.key == key)
     }
 
     pub fn text(&self) -> Option<&str> {
         if let TomlNodeKind::Text(text) = &self.kind { Some(text) } else { None }
     }
 
-    /// Whether it, or something in its list, is that number.
+    /// Returns whether this node, or any node below it, is `number`.
     pub fn contains_number(&self, number: f32) -> bool {
         match self.kind {
-            TomlNodeKind::Integer(it) => it as f32 == number,
-            TomlNodeKind::Float(it) => it as f32 == number,
-            _ => self.children.iter().any(|it| it.contains_number(number)),
-        }
-    }
-
-    /// The name of its child at `index`, if its own is `field`.
-    pub fn child_path(&self, field: &str, index: usize) -> String {
-        match (&self.children[index], field) {
-            (Self { kind: TomlNodeKind::Table, key, .. }, _) if key.is_empty() => {
-                format!("{field}[{index}]")
+            TomlNodeKind::Integer(value) => value as f32 == number,
+            TomlNodeKind::Float(value) => value as f32 == number,
+            TomlNodeKind::List | TomlNodeKind::Table => {
+                self.children.iter().any(|child| child.contains_number(number))
             }
-            (Self { key, .. }, _) if key.is_empty() => field.to_owned(),
-            (Self { key, .. }, "") => key.clone(),
-            (Self { key, .. }, _) => format!("{field}.{key}"),
+            TomlNodeKind::Text(_) | TomlNodeKind::Bool(_) | TomlNodeKind::Placeholder => false,
         }
     }
 
-    /// All below it, each with its field's name, in the order written.
-    pub fn descendants(&self, field: &str) -> Vec<(String, &Self)> {
-        let below = self.children.iter().enumerate().flat_map(|(index, child)| {
-            let field = self.child_path(field, index);
-            [(field.clone(), child)].into_iter().chain(child.descendants(&field))
-        });
-        below.collect()
+    /// Returns the dotted path of the child at `index`, given this node's own `path`. In a list,
+    /// only tables are numbered.
+    pub fn child_path(&self, path: &str, index: usize) -> String {
+        let child = &self.children[index];
+        if child.key.is_empty() && child.kind == TomlNodeKind::Table {
+            format!("{path}[{index}]")
+        } else if child.key.is_empty() {
+            path.to_owned()
+        } else if path.is_empty() {
+            child.key.clone()
+        } else {
+            format!("{path}.{}", child.key)
+        }
     }
 
-    /// Takes from `other` whatever it lacks, as if that were written at `at`.
-    pub fn inherit(&mut self, other: &Self, at: usize) {
-        for theirs in &other.children {
-            match self.children.iter_mut().find(|it| it.key == theirs.key) {
-                Some(own)
-                    if own.kind == TomlNodeKind::Table && theirs.kind == TomlNodeKind::Table =>
-                {
-                    own.inherit(theirs, at)
+    /// Returns every node below this one with its dotted path, in the order written.
+    pub fn descendants(&self, path: &str) -> Vec<(String, &Self)> {
+        let mut nodes = Vec::new();
+        for (index, child) in self.children.iter().enumerate() {
+            let child_path = self.child_path(path, index);
+            nodes.push((child_path.clone(), child));
+            nodes.extend(child.descendants(&child_path));
+        }
+        nodes
+    }
+
+    /// Copies from `parent` every key that this table lacks, as if it were written at `offset`.
+    /// Tables that both have are merged in the same way.
+    pub fn inherit(&mut self, parent: &Self, offset: usize) {
+        for theirs in &parent.children {
+            match self.children.iter_mut().find(|own| own.key == theirs.key) {
+                Some(own) => {
+                    if own.kind == TomlNodeKind::Table && theirs.kind == TomlNodeKind::Table {
+                        own.inherit(theirs, offset);
+                    }
                 }
-                Some(_) => {}
-                None => self.children.push(theirs.moved_to(at)),
+                None => self.children.push(theirs.moved_to(offset)),
             }
         }
     }
 
-    fn moved_to(&self, at: usize) -> Self {
-        Self {
-            offset: at,
-            children: self.children.iter().map(|it| it.moved_to(at)).collect(),
-            ..self.clone()
-        }
+    fn moved_to(&self, offset: usize) -> Self {
+        let children = self.children.iter().map(|child| child.moved_to(offset)).collect();
+        Self { offset, children, ..self.clone() }
     }
 }

@@ -8,9 +8,9 @@ use anyhow::{Result, bail};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub struct DataProblem {
     pub file: String,
-    /// From 1, or 0 for the whole file.
+    /// The line number, counted from 1. It is 0 for a problem with the whole file.
     pub line: usize,
-    /// Such as `gun.recoil.yaw` or `parts[2].color`.
+    /// The dotted path of the value, such as `gun.recoil.yaw` or `parts[2].color`.
     pub field: String,
     pub message: String,
 }
@@ -24,36 +24,37 @@ impl fmt::Display for DataProblem {
     }
 }
 
-/// Only follows from a problem that has been noted.
+/// An error that only follows from a problem which has been reported, and so is not listed.
 #[derive(Debug, thiserror::Error)]
 #[error("it follows from another problem")]
 pub struct AlreadyReported;
 
-/// One list, which all the files that are read together share.
+/// A list of problems that is shared by all the files which are read together.
 #[derive(Clone, Default)]
 pub struct ProblemCollector(Rc<RefCell<CollectedProblems>>);
 
 #[derive(Default)]
 struct CollectedProblems {
     problems: BTreeSet<DataProblem>,
-    /// Of files that gave nothing. Whatever names one of them is not at fault.
+    /// The ids of files that failed to load. A reference to one of them is not a further problem.
     failed_ids: BTreeSet<String>,
 }
 
 impl ProblemCollector {
     pub fn add(&self, file: &str, error: &anyhow::Error) {
-        let whole = || DataProblem {
-            file: file.to_owned(),
-            line: 0,
-            field: String::new(),
-            message: format!("{error:#}"),
-        };
-        if !error.is::<AlreadyReported>() {
-            self.0
-                .borrow_mut()
-                .problems
-                .insert(error.downcast_ref().cloned().unwrap_or_else(whole));
+        if error.is::<AlreadyReported>() {
+            return;
         }
+        let problem = match error.downcast_ref::<DataProblem>() {
+            Some(problem) => problem.clone(),
+            None => DataProblem {
+                file: file.to_owned(),
+                line: 0,
+                field: String::new(),
+                message: format!("{error:#}"),
+            },
+        };
+        self.0.borrow_mut().problems.insert(problem);
     }
 
     pub(super) fn mark_failed(&self, id: &str) {
@@ -64,14 +65,15 @@ impl ProblemCollector {
         self.0.borrow().failed_ids.contains(id)
     }
 
-    /// By file and line.
+    /// Returns the problems sorted by file and line.
     pub fn all(&self) -> Vec<DataProblem> {
         self.0.borrow().problems.iter().cloned().collect()
     }
 
-    /// Fails with a line for each.
+    /// Fails with one line for each problem, if there are any.
     pub fn to_result(&self) -> Result<()> {
-        match &self.all().iter().map(DataProblem::to_string).collect::<Vec<_>>()[..] {
+        let lines: Vec<String> = self.all().iter().map(DataProblem::to_string).collect();
+        match lines.as_slice() {
             [] => Ok(()),
             [only] => bail!("{only}"),
             all => bail!("{} problems:\n{}", all.len(), all.join("\n")),

@@ -1,19 +1,23 @@
-//! Where nothing is strewn, metre by metre.
+//! A grid that keeps scattered props away from roads and buildings.
 
 use glam::{UVec2, Vec2};
 
 use super::{GroundPolygon, Terrain};
 
-/// Metres from a road or a building within which no tree or rock stands, and no grass grows.
+/// No tree or rock stands within this many metres of a road or a building.
 const CLEARED_MARGIN: f32 = 4.0;
+/// No grass grows within this many metres of one.
 const BARE_MARGIN: f32 = 1.0;
-/// A larger map gets coarser squares.
+/// Cells are 1 m wide, unless the map would need more than this many.
 const MAX_CELLS_PER_SIDE: f32 = 2048.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ClearingLevel {
+    /// Anything may be scattered.
     Wild,
+    /// Only undergrowth may be scattered.
     Cleared,
+    /// Nothing may be scattered.
     Bare,
 }
 
@@ -26,30 +30,28 @@ pub struct ClearingGrid {
 
 impl ClearingGrid {
     pub fn new(terrain: &Terrain) -> Self {
-        let square = (terrain.size() / MAX_CELLS_PER_SIDE).max(1.0);
-        let side = (terrain.size() / square).ceil() as u32;
-        Self {
-            origin: terrain.origin,
-            cell_size: square,
-            cells_per_side: side,
-            cells: vec![ClearingLevel::Wild; (side * side) as usize],
-        }
+        let cell_size = (terrain.size() / MAX_CELLS_PER_SIDE).max(1.0);
+        let cells_per_side = (terrain.size() / cell_size).ceil() as u32;
+        let cells = vec![ClearingLevel::Wild; (cells_per_side * cells_per_side) as usize];
+        Self { origin: terrain.origin, cell_size, cells_per_side, cells }
     }
 
-    pub fn clear(&mut self, patch: &GroundPolygon) {
-        let first = self.cell_at(patch.min - CLEARED_MARGIN);
-        let last = self.cell_at(patch.max + CLEARED_MARGIN);
-        for square in
-            (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |z| UVec2::new(x, z)))
-        {
-            let clearing =
-                match patch.distance(self.origin + (square.as_vec2() + 0.5) * self.cell_size) {
+    /// Clears the ground under and round `polygon`.
+    pub fn clear(&mut self, polygon: &GroundPolygon) {
+        let first = self.cell_at(polygon.min - CLEARED_MARGIN);
+        let last = self.cell_at(polygon.max + CLEARED_MARGIN);
+        for x in first.x..=last.x {
+            for z in first.y..=last.y {
+                let cell = UVec2::new(x, z);
+                let center = self.origin + (cell.as_vec2() + 0.5) * self.cell_size;
+                let level = match polygon.distance(center) {
                     ..BARE_MARGIN => ClearingLevel::Bare,
                     ..CLEARED_MARGIN => ClearingLevel::Cleared,
                     _ => ClearingLevel::Wild,
                 };
-            let index = self.index(square);
-            self.cells[index] = self.cells[index].max(clearing);
+                let index = self.index(cell);
+                self.cells[index] = self.cells[index].max(level);
+            }
         }
     }
 
@@ -63,7 +65,7 @@ impl ClearingGrid {
             .min(UVec2::splat(self.cells_per_side - 1))
     }
 
-    fn index(&self, square: UVec2) -> usize {
-        (square.x * self.cells_per_side + square.y) as usize
+    fn index(&self, cell: UVec2) -> usize {
+        (cell.x * self.cells_per_side + cell.y) as usize
     }
 }

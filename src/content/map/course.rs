@@ -1,13 +1,13 @@
-//! A level that is played from the side. It runs east along Z = 0, and places in it are X and Y.
+//! A side-scrolling level. It runs east along Z = 0, and a `Vec2` in it is an X and a Y.
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
 use crate::base::Aabb;
 use crate::content::Loadout;
 
-/// Metres, which bound the faces that a block is made of.
+/// This limit bounds the number of faces that a block is made of.
 const MAX_SPAN_METRES: f32 = 400.0;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -16,7 +16,7 @@ pub struct CourseDef {
     pub loadout: Loadout,
     #[serde(default)]
     pub camera: SideCameraParams,
-    /// The first is the start, and the last the finish.
+    /// The first checkpoint is the start, and the last is the finish.
     pub checkpoints: CourseCheckpoints,
     pub blocks: Vec<CourseBlock>,
     #[serde(default)]
@@ -25,7 +25,7 @@ pub struct CourseDef {
     pub focus: Vec<CameraFocusZone>,
     #[serde(default)]
     pub quakes: Vec<CameraShakeTrigger>,
-    /// No daylight gets in.
+    /// Regions that no daylight reaches.
     #[serde(default)]
     pub caves: Vec<CourseRect>,
     pub chase: Option<BossChaseSection>,
@@ -33,7 +33,7 @@ pub struct CourseDef {
     pub signs: Vec<CourseHintSign>,
 }
 
-/// From and to, along one axis.
+/// A minimum and a maximum along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "[f32; 2]")]
 pub struct AxisRange(pub f32, pub f32);
@@ -57,7 +57,7 @@ impl AxisRange {
     }
 }
 
-/// At least two, from west to east.
+/// There are at least two checkpoints, in order from west to east.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<Vec2>")]
 pub struct CourseCheckpoints(pub Vec<Vec2>);
@@ -65,18 +65,15 @@ pub struct CourseCheckpoints(pub Vec<Vec2>);
 impl TryFrom<Vec<Vec2>> for CourseCheckpoints {
     type Error = Error;
 
-    fn try_from(all: Vec<Vec2>) -> Result<Self> {
+    fn try_from(points: Vec<Vec2>) -> Result<Self> {
         ensure!(
-            (2..=255).contains(&all.len()),
+            (2..=255).contains(&points.len()),
             "a course needs a start and a finish, and takes 255 checkpoints at most"
         );
-        let misplaced = all.windows(2).find(|it| it[1].x <= it[0].x);
-        ensure!(
-            misplaced.is_none(),
-            "checkpoints go from west to east, and {} does not",
-            misplaced.map_or(Vec2::ZERO, |it| it[1])
-        );
-        Ok(Self(all))
+        if let Some(pair) = points.windows(2).find(|pair| pair[1].x <= pair[0].x) {
+            bail!("checkpoints go from west to east, and {} does not", pair[1]);
+        }
+        Ok(Self(points))
     }
 }
 
@@ -88,7 +85,7 @@ pub struct CourseRect {
 }
 
 impl CourseRect {
-    /// Zero inside.
+    /// The distance is zero inside the rectangle.
     pub fn distance(self, point: Vec2) -> f32 {
         point.distance(point.clamp(Vec2::new(self.x.0, self.y.0), Vec2::new(self.x.1, self.y.1)))
     }
@@ -100,33 +97,34 @@ pub struct CourseBlock {
     pub kind: CourseBlockKind,
     pub x: AxisRange,
     pub y: AxisRange,
-    /// The camera's side is the greater.
+    /// The camera is on the side of the greater Z.
     z: Option<AxisRange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CourseBlockKind {
-    /// With turf on top.
+    /// A cliff is rock with turf on top.
     Cliff,
     Rock,
     Planks,
-    /// They stop nobody, and kill.
+    /// Stakes have no collider, and kill on touch.
     Stakes,
-    /// For climbing the wall whose west face is at the end of `x`.
+    /// Holds are for climbing the wall whose west face is at the end of `x`.
     Holds,
 }
 
 impl CourseBlock {
     pub fn bounds(&self) -> Aabb {
-        let usual = if matches!(self.kind, CourseBlockKind::Cliff | CourseBlockKind::Rock) {
-            AxisRange(-4.0, 1.6)
-        } else {
-            AxisRange(-1.3, 1.3)
+        let default_z = match self.kind {
+            CourseBlockKind::Cliff | CourseBlockKind::Rock => AxisRange(-4.0, 1.6),
+            CourseBlockKind::Planks | CourseBlockKind::Stakes | CourseBlockKind::Holds => {
+                AxisRange(-1.3, 1.3)
+            }
         };
         let x = self.x;
         let y = self.y;
-        let z = self.z.unwrap_or(usual);
+        let z = self.z.unwrap_or(default_z);
         Aabb { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
     }
 }
@@ -149,17 +147,17 @@ pub enum CourseEnemyKind {
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SideCameraParams {
-    /// Multiplies how fast it follows.
+    /// Multiplies how fast the camera follows the player.
     pub speed: f32,
     pub distance: f32,
     pub fov: FovPreset,
-    /// Toward the side that is faced, and up.
+    /// The camera's offset from the player: toward the side that they face, and up.
     pub offset: Vec2,
-    /// Of the level.
+    /// The height of the bottom of the level, which the camera stays above.
     pub bottom: f32,
     pub lock_y: Option<f32>,
     pub lock_z: Option<f32>,
-    /// Whole fades a second.
+    /// The speed of a screen fade, in whole fades a second.
     pub fade_speed: f32,
 }
 
@@ -188,24 +186,28 @@ pub enum FovPreset {
 
 impl FovPreset {
     pub fn degrees(self) -> f32 {
-        [36.0, 50.0, 64.0][self as usize]
+        match self {
+            Self::Close => 36.0,
+            Self::Normal => 50.0,
+            Self::Wide => 64.0,
+        }
     }
 }
 
-/// What it leaves out stays as usual.
+/// A region that overrides the camera. A value that it leaves out is not changed.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CameraFocusZone {
     pub within: CourseRect,
     pub position: Option<Vec2>,
     pub distance: Option<f32>,
-    /// Degrees to the right, down, and clockwise.
+    /// The camera's rotation, in degrees to the right, down and clockwise.
     #[serde(default)]
     pub rotation: Vec3,
     pub fov: Option<FovPreset>,
 }
 
-/// It starts when the player passes `x`, going east.
+/// The shake starts when the player passes `x`, going east.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CameraShakeTrigger {
@@ -219,7 +221,7 @@ pub struct CameraShakeTrigger {
 #[serde(deny_unknown_fields)]
 pub struct BossChaseSection {
     pub x: AxisRange,
-    /// Of the camera.
+    /// The camera's height.
     pub y: f32,
     pub speed: f32,
     pub boss: String,
@@ -233,7 +235,7 @@ pub struct CourseHintSign {
 }
 
 impl CourseDef {
-    /// The model of one of its blocks, in the map with this name.
+    /// Returns the id of the model that is generated for a block of the map `map`.
     pub fn block_model_id(map: &str, index: usize) -> String {
         format!("{map}/block {index}")
     }
@@ -267,7 +269,7 @@ mod tests {
                 Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[modded])
                     .unwrap_err()
                     .to_string();
-            let line = level.lines().position(|it| it.contains(right)).unwrap() + 1;
+            let line = level.lines().position(|line| line.contains(right)).unwrap() + 1;
             assert!(
                 error.contains(&format!("course.toml:{line}: ")) && error.contains(cause),
                 "{error}"

@@ -1,47 +1,58 @@
-//! A map's file, and the terrain and props that it and a seed lay out.
+//! A map's definition, and the terrain and props that are generated from it and a seed.
 //!
-//! Only IEEE arithmetic and `libm` go into a layout, so every machine makes the same one.
+//! Generation uses only IEEE arithmetic and `libm`, so every machine makes the same layout. Saved
+//! worlds depend on it: the order of operations and of random draws here must never change.
 
 mod clearings;
 mod course;
+mod course_blocks;
+mod geometry;
+mod height_sampler;
 mod heightmap;
 mod layout;
+mod noise;
 mod paving;
+mod prop;
 mod roads;
 mod scatter;
+mod site;
 mod sky_occlusion;
 mod terrain;
 mod terrain_def;
+mod terrain_generation;
 
 pub use course::{CameraFocusZone, CourseBlock, CourseBlockKind, CourseDef, CourseEnemyKind};
+pub(super) use course_blocks::course_block_model;
+pub use geometry::{GroundPolygon, GroundRect};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
-pub use layout::{MapLayout, PropId, PropInstance};
-pub use paving::{GroundPolygon, PavingDef};
+pub use layout::MapLayout;
+pub use prop::{PropId, PropInstance, PropPlacement};
 use roads::RoadDef;
 use scatter::PropScatterRule;
 use serde::{Deserialize, Serialize};
+pub use site::{MapSite, ZombiePopulation};
 pub use terrain::Terrain;
 pub use terrain_def::{Lake, TerrainDef, WaterPool};
 
-use super::item::default_factor;
+use super::data::default_factor;
 use crate::base::{Aabb, TimeOfDay};
 
-/// Places on the ground are pairs of X and Z.
+/// A map's file. A `Vec2` in it is a position on the ground: X and Z.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MapDef {
     pub name: String,
     pub gravity: f32,
     pub jump_height: f32,
-    /// When the day starts. With none it is noon, and time stands still.
+    /// The time of day that a new world starts at. Without one it is noon, and time stands still.
     pub day_from: Option<MapStartTime>,
     /// Hunger, thirst, harvesting, goals, and hordes by night.
     #[serde(default)]
     pub survival: bool,
-    /// With one, it is played from the side.
+    /// A map with a course is played from the side.
     pub course: Option<CourseDef>,
-    /// Never empty.
+    /// There is always at least one spawn.
     pub spawns: Vec<SpawnPoint>,
     pub terrain: TerrainDef,
     #[serde(default)]
@@ -53,7 +64,7 @@ pub struct MapDef {
     pub props: Vec<PropPlacement>,
     #[serde(default)]
     pub scatter: Vec<PropScatterRule>,
-    /// Scatter that only the picture needs.
+    /// Scatter that is only decoration, so only clients generate it.
     #[serde(default)]
     pub undergrowth: Vec<PropScatterRule>,
     #[serde(default)]
@@ -62,7 +73,7 @@ pub struct MapDef {
     pub dummies: Vec<SpawnPoint>,
     #[serde(default)]
     pub vehicles: Vec<VehicleSpawn>,
-    /// Besides those that the sites' models bring.
+    /// Loot points that are added to those in the sites' models.
     #[serde(default)]
     pub loot: Vec<LootPoint>,
     #[serde(default)]
@@ -72,24 +83,26 @@ pub struct MapDef {
     /// The route of the `fly` command. Heights are above the ground or the water.
     #[serde(default)]
     pub flight: Vec<Vec3>,
-    /// What the camera looks at all the way, if not ahead.
+    /// A point for the camera to face during the flight. Without one it faces ahead.
     pub flight_subject: Option<Vec3>,
 }
 
 impl MapDef {
     pub fn site_at(&self, point: Vec2) -> Option<&MapSite> {
-        self.sites.iter().find(|site| site.distance(point) <= 0.0)
+        self.sites.iter().find(|site| site.contains(point))
     }
 
     pub fn is_in_safezone(&self, point: Vec3) -> bool {
         self.safezones.iter().any(|zone| zone.bounds().contains(point))
     }
 
-    /// Each prop that is placed by hand, with its site if it has one.
+    /// Iterates over the props that are placed by hand, each with its site if it has one.
     pub fn placements(&self) -> impl Iterator<Item = (Option<&MapSite>, &PropPlacement)> {
-        let in_sites =
-            self.sites.iter().flat_map(|site| site.props.iter().map(move |it| (Some(site), it)));
-        self.props.iter().map(|it| (None, it)).chain(in_sites)
+        let in_sites = self
+            .sites
+            .iter()
+            .flat_map(|site| site.props.iter().map(move |prop| (Some(site), prop)));
+        self.props.iter().map(|prop| (None, prop)).chain(in_sites)
     }
 }
 
@@ -121,48 +134,7 @@ impl TryFrom<String> for MapStartTime {
     }
 }
 
-/// The least X and Z, then the greatest.
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct GroundRect([f32; 4]);
-
-impl GroundRect {
-    pub fn corners(self) -> (Vec2, Vec2) {
-        (Vec2::from_slice(&self.0[..2]), Vec2::from_slice(&self.0[2..]))
-    }
-
-    fn contains(self, point: Vec2) -> bool {
-        self.distance(point) == 0.0
-    }
-
-    /// Zero inside.
-    fn distance(self, point: Vec2) -> f32 {
-        let (min, max) = self.corners();
-        (min - point).max(point - max).max(Vec2::ZERO).length()
-    }
-}
-
-/// A named place on levelled ground. Its props and paving are placed from `at`.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MapSite {
-    pub name: String,
-    pub at: Vec2,
-    pub radius: f32,
-    /// Draws it out by this much to each side, as for a runway.
-    #[serde(default)]
-    stretch: Vec2,
-    height: Option<f32>,
-    /// The table for the loot points of its models.
-    pub loot: Option<String>,
-    #[serde(default)]
-    pub zombies: ZombiePopulation,
-    #[serde(default)]
-    pub paving: Vec<PavingDef>,
-    #[serde(default)]
-    props: Vec<PropPlacement>,
-}
-
-/// What the map screen shows, in place of the whole terrain: a square, `size` metres a side.
+/// The square that the map screen shows in place of the whole terrain. `size` is its side, in metres.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MapScreenView {
@@ -180,57 +152,6 @@ pub struct MapLabel {
     pub at: Vec2,
 }
 
-/// How many zombies of each kind a site keeps.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ZombiePopulation {
-    pub walkers: u8,
-    pub runners: u8,
-    pub brutes: u8,
-}
-
-impl MapSite {
-    /// From its edge. Negative inside.
-    pub fn distance(&self, point: Vec2) -> f32 {
-        let ends = [self.at - self.stretch, self.at + self.stretch];
-        point.distance(ends[0].lerp(ends[1], closest_fraction(ends, point))) - self.radius
-    }
-}
-
-/// How far from one end of a line to the other its nearest place to `point` is, from 0 to 1.
-fn closest_fraction([from, to]: [Vec2; 2], point: Vec2) -> f32 {
-    ((point - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON)).clamp(0.0, 1.0)
-}
-
-/// How many, and the step from one to the next.
-#[derive(Clone, Copy, Debug, Deserialize)]
-struct PlacementRepeat(u16, Vec2);
-
-impl PlacementRepeat {
-    fn positions(row: Option<Self>, first: Vec2) -> impl Iterator<Item = Vec2> {
-        let Self(count, step) = row.unwrap_or(Self(1, Vec2::ZERO));
-        (0..count).map(move |index| first + step * f32::from(index))
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PropPlacement {
-    pub model: String,
-    at: Vec2,
-    /// Above the ground.
-    #[serde(default)]
-    height: f32,
-    /// `height` is above the water instead.
-    #[serde(default)]
-    afloat: bool,
-    #[serde(default)]
-    yaw: f32,
-    #[serde(default = "default_factor")]
-    pub scale: f32,
-    row: Option<PlacementRepeat>,
-}
-
 /// A steel disc that hangs in a frame and faces +Z.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -246,12 +167,12 @@ pub struct VehicleSpawn {
     pub kind: String,
     pub at: Vec2,
     pub yaw: f32,
-    /// A share of the tank.
+    /// The fuel that it starts with, as a fraction of the tank.
     #[serde(default = "default_factor")]
     pub fuel: f32,
 }
 
-/// Where somebody stands, and which way they face.
+/// Where a player or a dummy starts, and which way they face.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SpawnPoint {

@@ -1,16 +1,18 @@
-//! Roads: a smooth line through a few points, which cuts and banks the terrain to an even grade.
+//! A road is a spline through a few points, which cuts and banks the terrain to an even grade.
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::{GroundPolygon, MapDef, Terrain, closest_fraction};
+use super::geometry::closest_fraction;
+use super::{GroundPolygon, MapSite, Terrain};
 use crate::base::{catmull_rom, smoothstep};
 
-/// Roughly, in metres.
+/// The centreline has a point about this many metres apart.
 const SAMPLE_SPACING: f32 = 5.0;
 const SMOOTHING_PASSES: usize = 300;
-/// Metres of level ground, and then of slope, beyond each edge.
+/// The ground stays level for this many metres beyond each edge.
 const VERGE_WIDTH: f32 = 3.0;
+/// Past the verge, it blends back to its own height over this many metres.
 const BANK_WIDTH: f32 = 18.0;
 /// A road stays this far above the sea.
 const MIN_HEIGHT_ABOVE_SEA: f32 = 2.5;
@@ -29,73 +31,82 @@ pub struct RoadDef {
 }
 
 impl RoadDef {
-    /// Along its middle.
+    /// Returns evenly spaced points along the spline through `points`.
     pub fn centerline(&self) -> Vec<Vec2> {
-        let legs = self.points.windows(2).enumerate().flat_map(|(leg, ends)| {
+        let mut line = Vec::new();
+        for (segment, ends) in self.points.windows(2).enumerate() {
             let count = (ends[0].distance(ends[1]) / SAMPLE_SPACING).ceil().max(1.0) as u32;
-            (0..count)
-                .map(move |step| catmull_rom(&self.points, leg as f32 + step as f32 / count as f32))
-        });
-        legs.chain(self.points.last().copied()).collect()
-    }
-
-    /// The stations with their heights: the ground's, smoothed, but level with each site on the way.
-    fn graded_centerline(&self, map: &MapDef, terrain: &Terrain) -> Vec<Vec3> {
-        let lowest = terrain.sea_level.map_or(f32::MIN, |sea| sea + MIN_HEIGHT_ABOVE_SEA);
-        let mut line: Vec<Vec3> =
-            self.centerline().into_iter().map(|it| terrain.on_ground(it)).collect();
-        let free: Vec<usize> = (1..line.len().saturating_sub(1))
-            .filter(|&it| map.site_at(line[it].xz()).is_none())
-            .collect();
-        for &index in (0..SMOOTHING_PASSES).flat_map(|_| &free) {
-            line[index].y =
-                ((line[index - 1].y + 2.0 * line[index].y + line[index + 1].y) / 4.0).max(lowest);
+            for step in 0..count {
+                line.push(catmull_rom(&self.points, segment as f32 + step as f32 / count as f32));
+            }
+        }
+        if let Some(&end) = self.points.last() {
+            line.push(end);
         }
         line
     }
 
-    /// `unclaimed` is the share of each node that earlier roads have left for this one to move.
-    pub(super) fn carve(&self, map: &MapDef, terrain: &mut Terrain, unclaimed: &mut [f32]) {
+    /// Returns the centreline with the ground's heights smoothed along it. The ends, and the points
+    /// inside a site, keep their height.
+    fn graded_centerline(&self, sites: &[MapSite], terrain: &Terrain) -> Vec<Vec3> {
+        let min_height = terrain.sea_level.map_or(f32::MIN, |sea| sea + MIN_HEIGHT_ABOVE_SEA);
+        let mut line: Vec<Vec3> =
+            self.centerline().into_iter().map(|point| terrain.on_ground(point)).collect();
+        let movable: Vec<usize> = (1..line.len().saturating_sub(1))
+            .filter(|&index| !sites.iter().any(|site| site.contains(line[index].xz())))
+            .collect();
+        for _ in 0..SMOOTHING_PASSES {
+            for &index in &movable {
+                let smoothed = (line[index - 1].y + 2.0 * line[index].y + line[index + 1].y) / 4.0;
+                line[index].y = smoothed.max(min_height);
+            }
+        }
+        line
+    }
+
+    /// Cuts and banks the terrain to the road's grade. `unclaimed` has a weight for each terrain
+    /// node: how much of it earlier roads have left for this one to move.
+    pub(super) fn carve(&self, sites: &[MapSite], terrain: &mut Terrain, unclaimed: &mut [f32]) {
         let flat = self.width / 2.0 + VERGE_WIDTH;
+        // This holds each node's distance from the road, and the road's height there.
         let mut nearest = vec![(f32::MAX, 0.0); terrain.heights.len()];
-        for leg in self.graded_centerline(map, terrain).windows(2) {
-            let ends = [leg[0].xz(), leg[1].xz()];
-            for (index, point) in
-                terrain.nodes_near(ends[0], flat + BANK_WIDTH + 2.0 * SAMPLE_SPACING)
-            {
-                let on_road = leg[0].lerp(leg[1], closest_fraction(ends, point));
-                let away = on_road.xz().distance(point);
-                if away < nearest[index].0 {
-                    nearest[index] = (away, on_road.y);
+        for segment in self.graded_centerline(sites, terrain).windows(2) {
+            let ends = [segment[0].xz(), segment[1].xz()];
+            let reach = flat + BANK_WIDTH + 2.0 * SAMPLE_SPACING;
+            for (index, point) in terrain.nodes_near(ends[0], reach) {
+                let on_road = segment[0].lerp(segment[1], closest_fraction(ends, point));
+                let distance = on_road.xz().distance(point);
+                if distance < nearest[index].0 {
+                    nearest[index] = (distance, on_road.y);
                 }
             }
         }
-        for ((height, unclaimed), (away, level)) in
-            terrain.heights.iter_mut().zip(unclaimed).zip(nearest)
-        {
-            *height = height.lerp(level, smoothstep(flat + BANK_WIDTH, flat, away) * *unclaimed);
-            *unclaimed *= smoothstep(flat, flat + BANK_WIDTH / 2.0, away);
+        for (index, (distance, road_height)) in nearest.into_iter().enumerate() {
+            let weight = smoothstep(flat + BANK_WIDTH, flat, distance) * unclaimed[index];
+            terrain.heights[index] = terrain.heights[index].lerp(road_height, weight);
+            unclaimed[index] *= smoothstep(flat, flat + BANK_WIDTH / 2.0, distance);
         }
     }
 
-    /// Its shoulders, its surface and its dashes, each of which lies on the one before.
+    /// Returns the shoulders, the surface and the dashes, in drawing order.
     pub(super) fn layers(&self) -> [Vec<GroundPolygon>; 3] {
-        let stations = self.centerline();
-        let aside = |index: usize| {
+        let line = self.centerline();
+        let half_normal = |index: usize| {
             let before = index.saturating_sub(1);
-            let after = (index + 1).min(stations.len() - 1);
-            (stations[after] - stations[before]).perp().normalize_or_zero() / 2.0
+            let after = (index + 1).min(line.len() - 1);
+            (line[after] - line[before]).perp().normalize_or_zero() / 2.0
         };
-        let strip = |color: Option<&String>, width: f32, every: usize| {
+        let strip = |color: Option<&String>, width: f32, stride: usize| {
             let Some(color) = color else { return Vec::new() };
-            let leg = |to: usize| {
-                let edge = |index: usize, side: f32| stations[index] + aside(index) * width * side;
+            let quad = |to: usize| {
+                let edge =
+                    |index: usize, side: f32| line[index] + half_normal(index) * width * side;
                 GroundPolygon::new(
                     color,
                     vec![edge(to - 1, -1.0), edge(to, -1.0), edge(to, 1.0), edge(to - 1, 1.0)],
                 )
             };
-            (1..stations.len()).step_by(every).map(leg).collect()
+            (1..line.len()).step_by(stride).map(quad).collect()
         };
         [
             strip(self.shoulder.as_ref(), self.width + 2.0 * SHOULDER_WIDTH, 1),

@@ -1,38 +1,37 @@
-//! Props strewn at random, wherever the ground suits them.
+//! Scatters props at random, wherever the ground suits them.
 
 use std::collections::HashSet;
 
 use glam::Vec2;
 use serde::Deserialize;
 
-use super::clearings::ClearingLevel;
-use super::{GroundRect, MapLayout, PropInstance, Terrain};
+use super::{GroundRect, PropInstance, Terrain};
 use crate::base::Rng;
 
-/// Strewn props take one of a few sizes, so that they can share collision shapes.
+/// Scales are rounded to a multiple of this, so that scattered props can share colliders.
 const SCALE_STEP: f32 = 0.1;
-/// The share of a square's width, at each edge, that spaced props keep off.
+/// Spaced props keep this fraction of a square's width away from each of its edges.
 const SQUARE_MARGIN: f32 = 0.2;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PropScatterRule {
     pub models: Vec<String>,
-    /// The whole terrain, if there is none.
+    /// Without an area, the rule covers the whole terrain.
     area: Option<GroundRect>,
     #[serde(default)]
     keep_out: Vec<GroundRect>,
-    /// How many places are tried.
+    /// The number of positions that are tried. Fewer props may result.
     pub count: u32,
     pub scale: [f32; 2],
-    /// At most one stands in each square this wide, and none near its edge.
+    /// At most one prop stands in each square of this width, and none near a square's edge.
     spacing: Option<f32>,
-    /// Only where the terrain's woodedness, from −1 to 1, is in this range.
+    /// The range of `Terrain::forest_density` that a prop needs.
     woods: Option<[f32; 2]>,
-    /// Only this high above the water.
+    /// The range of heights above the water that a prop needs, in metres.
     #[serde(default = "default_shore")]
     shore: [f32; 2],
-    /// Only on slopes of this many degrees.
+    /// The range of slopes that a prop needs, in degrees.
     #[serde(default = "default_slope")]
     slope: [f32; 2],
 }
@@ -46,55 +45,55 @@ fn default_slope() -> [f32; 2] {
 }
 
 impl PropScatterRule {
-    /// Its props on ground that is no more cleared than `tolerated`, each with its model.
+    /// Returns the rule's props, each with the id of its model. A prop stands only where the ground
+    /// suits the rule and `is_allowed`.
     pub(super) fn generate(
         &self,
-        layout: &MapLayout,
-        tolerated: ClearingLevel,
+        terrain: &Terrain,
+        is_allowed: impl Fn(Vec2) -> bool,
         mut rng: Rng,
     ) -> Vec<(&str, PropInstance)> {
-        let terrain = &layout.terrain;
-        let (min, max) = self
-            .area
-            .map_or((terrain.origin, terrain.origin + terrain.size()), GroundRect::corners);
-        let mut taken = HashSet::new();
-        let attempt = |_| {
-            let point = Vec2::new(rng.between(min.x, max.x), rng.between(min.y, max.y));
+        let (min, max) = match self.area {
+            Some(area) => area.corners(),
+            None => (terrain.origin, terrain.origin + terrain.size()),
+        };
+        let mut taken_squares = HashSet::new();
+        let mut props = Vec::new();
+        for _ in 0..self.count {
+            // Every attempt draws all its numbers first, so that a rejected one moves no other prop.
+            let mut point = Vec2::new(rng.between(min.x, max.x), rng.between(min.y, max.y));
             let scale = (rng.between(self.scale[0], self.scale[1]) / SCALE_STEP).round().max(1.0)
                 * SCALE_STEP;
             let yaw = rng.between(0.0, 360.0);
             let tint = rng.signed();
-            let model = rng.pick(&self.models)?;
-            let point = match self.spacing {
-                Some(side) => claim_square(point, side, &mut taken)?,
-                None => point,
-            };
-            let is_free = layout.clearings.at(point) <= tolerated
-                && self.is_suitable(terrain, point)
-                && (tolerated > ClearingLevel::Wild || layout.map.site_at(point).is_none());
-            is_free.then(|| {
-                (
-                    model.as_str(),
-                    PropInstance { position: terrain.on_ground(point), yaw, scale, tint },
-                )
-            })
-        };
-        (0..self.count).filter_map(attempt).collect()
+            let Some(model_id) = rng.pick(&self.models) else { continue };
+
+            if let Some(side) = self.spacing {
+                let Some(spaced) = claim_square(point, side, &mut taken_squares) else { continue };
+                point = spaced;
+            }
+            if is_allowed(point) && self.is_suitable(terrain, point) {
+                let position = terrain.on_ground(point);
+                props.push((model_id.as_str(), PropInstance { position, yaw, scale, tint }));
+            }
+        }
+        props
     }
 
     fn is_suitable(&self, terrain: &Terrain, point: Vec2) -> bool {
-        let within = |[low, high]: [f32; 2], value: f32| (low..=high).contains(&value);
+        let in_range = |[low, high]: [f32; 2], value: f32| (low..=high).contains(&value);
         let (height, normal) = terrain.height_and_normal(point);
-        within(self.shore, terrain.height_above_shore(point, height))
-            && within(self.slope, libm::acosf(normal.y.min(1.0)).to_degrees())
+        in_range(self.shore, terrain.height_above_shore(point, height))
+            && in_range(self.slope, libm::acosf(normal.y.min(1.0)).to_degrees())
             && self.keep_out.iter().all(|area| area.distance(point) > 0.0)
-            && self.woods.is_none_or(|woods| within(woods, terrain.forest_density(point)))
+            && self.woods.is_none_or(|woods| in_range(woods, terrain.forest_density(point)))
     }
 }
 
-/// `point`, moved in from the edges of its square, unless that square is `taken` already.
+/// Claims the square that holds `point`, and returns the point moved in from its edges. Returns
+/// `None` if the square is `taken` already.
 fn claim_square(point: Vec2, side: f32, taken: &mut HashSet<[i32; 2]>) -> Option<Vec2> {
     let square = (point / side).floor();
-    let within = SQUARE_MARGIN + (point / side - square) * (1.0 - 2.0 * SQUARE_MARGIN);
-    taken.insert(square.as_ivec2().into()).then_some((square + within) * side)
+    let in_square = SQUARE_MARGIN + (point / side - square) * (1.0 - 2.0 * SQUARE_MARGIN);
+    taken.insert(square.as_ivec2().into()).then_some((square + in_square) * side)
 }

@@ -1,4 +1,4 @@
-//! Baked shade: how much of the sky reaches each place. It is the same on every tier.
+//! Baked sky occlusion: how much of the sky's light reaches each place. It is the same on every tier.
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
@@ -6,16 +6,16 @@ use super::{PropInstance, Terrain};
 use crate::base::{Aabb, smoothstep};
 use crate::content::model::{INDOOR_EXPOSURE, Model};
 
-/// The share of the sky that one crown hides from the ground under it, and the least that a wood leaves.
+/// The fraction of the sky that one tree's crown hides from the ground under it.
 const CROWN_SHADE: f32 = 0.2;
 const MIN_FOREST_EXPOSURE: f32 = 0.68;
-/// Metres above the ground over which one climbs out of the trees' shade.
+/// The trees' shade fades out between these heights above the ground, in metres.
 const CANOPY_HEIGHTS: [f32; 2] = [4.0, 12.0];
 
 pub struct BakedSkyOcclusion {
-    /// For each of the terrain's nodes.
+    /// The exposure at each of the terrain's nodes.
     ground: Vec<f32>,
-    /// Each in its model's space, with the way there from the world's.
+    /// Each room is a world-to-model transform, and a box in model space.
     rooms: Vec<(Affine3A, Aabb)>,
 }
 
@@ -35,7 +35,7 @@ impl BakedSkyOcclusion {
         }
     }
 
-    /// Leaves rooms out, and so is quick.
+    /// This ignores rooms, and so is quick.
     pub fn outdoor_exposure(&self, point: Vec3, terrain: &Terrain) -> f32 {
         let under = terrain.interpolate(&self.ground, point.xz()).0;
         let above = point.y - terrain.height(point.xz());

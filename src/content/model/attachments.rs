@@ -22,14 +22,14 @@ pub struct LampDef {
     pub rgb: Srgb,
     pub brightness: f32,
     pub range: f32,
-    /// It lights a wide cone about this direction, or all round if there is none.
+    /// The lamp is a wide spotlight in this direction, or a point light if it is zero.
     #[serde(default)]
     pub toward: Vec3,
-    /// Makes it a beacon, whose beams go round once in this many seconds.
+    /// Makes the lamp a beacon, whose beams go round once in this many seconds.
     pub sweep: Option<f32>,
 }
 
-/// Where a climber's feet are at its foot, and where they step off at its top.
+/// `foot` is where a climber's feet are at the bottom, and `top` is where they step off.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ladder {
@@ -42,11 +42,11 @@ pub struct Ladder {
 #[serde(deny_unknown_fields)]
 pub struct PickupDef {
     pub item: String,
-    /// For a gun: the sight that it comes with.
+    /// The sight that is mounted, if the item is a gun.
     pub sight: Option<String>,
     pub at: Vec3,
     pub yaw: f32,
-    /// Half the size of the box that the player must look at.
+    /// The half extents of the box that the player must look at.
     pub extent: Vec3,
 }
 
@@ -61,7 +61,10 @@ impl ModelAttachments {
         }));
         self.loot.extend(other.loot.iter().copied().map(place));
         self.ladders.extend(
-            other.ladders.iter().map(|it| Ladder { foot: place(it.foot), top: place(it.top) }),
+            other
+                .ladders
+                .iter()
+                .map(|ladder| Ladder { foot: place(ladder.foot), top: place(ladder.top) }),
         );
         self.pickups.extend(other.pickups.iter().map(|pickup| PickupDef {
             at: place(pickup.at),

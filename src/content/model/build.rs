@@ -1,37 +1,36 @@
-//! From a file to a model: its parts, the models that it includes, and baked shade.
+//! Builds a model from its file: its parts, the models that it includes, and its baked shade.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::iter::repeat;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::faces::{MAX_FACES, add_part, element_count, include_model};
+use super::faces::{MAX_FACES, add_shape, element_count, include_model};
 use super::part::{ModelFile, ModelPart};
 use super::{INDOOR_EXPOSURE, Model, ModelFace, imported};
 use crate::base::{Aabb, smoothstep};
-use crate::content::data::AlreadyReported;
+use crate::content::data::{AlreadyReported, DataFilesById};
 use crate::content::palette::PaletteEntry;
-use crate::content::{DataFile, DataFilesById, DataProblem, Palette};
+use crate::content::{DataFile, DataProblem, Palette};
 
 /// Models may include each other this deep, which also stops one that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 5;
 const MAX_PARTS: usize = 20_000;
-/// The share of the sky's light that reaches the very base of a shaded model.
+/// The fraction of the sky's light that reaches the very base of a shaded model.
 const BASE_EXPOSURE: f32 = 0.5;
-/// A face is indoors if the air this far in front of it is.
+/// A face is indoors if the point this many metres in front of it is in a room.
 const FACE_CLEARANCE: f32 = 0.03;
 
 /// Builds models, and reads each glTF file only once.
 #[derive(Default)]
 pub struct ModelLoader {
+    /// The key is the label of a model's file, and the path that it gives for the glTF file.
     imports: RefCell<BTreeMap<[String; 2], Rc<Model>>>,
 }
 
-/// Changes of colour, with the file that asks for them.
+/// A map from old colours to new, with the file that asks for it.
 type PaletteSwap<'a> = (&'a DataFile, &'a BTreeMap<String, String>);
 
 impl ModelLoader {
@@ -49,50 +48,54 @@ impl ModelLoader {
         files: &DataFilesById,
         palette: &Palette,
         file: &DataFile,
-        recoloring: PaletteSwap,
+        swap: PaletteSwap,
     ) -> Result<Model> {
-        let paints = Cow::Borrowed(&palette.0);
-        let parts = &Cell::new(0);
-        let plain = ModelBuilder { loader: self, files, paints, depth: 0, part_count: parts };
-        ModelBuilder { depth: 0, ..plain.nested(recoloring) }.build(file)
+        let palette = Cow::Borrowed(&palette.0);
+        let part_count = &Cell::new(0);
+        let plain = ModelBuilder { loader: self, files, palette, depth: 0, part_count };
+        ModelBuilder { depth: 0, ..plain.nested(swap) }.build(file)
     }
 
-    fn import(&self, file: &DataFile, written: &str) -> Result<Rc<Model>> {
-        Ok(match self.imports.borrow_mut().entry([file.label(), written.to_owned()]) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => {
-                new.insert(imported::read(file, written, MAX_FACES)?.into()).clone()
-            }
-        })
+    fn import(&self, file: &DataFile, relative_path: &str) -> Result<Rc<Model>> {
+        let key = [file.label(), relative_path.to_owned()];
+        if let Some(model) = self.imports.borrow().get(&key) {
+            return Ok(model.clone());
+        }
+        let model = Rc::new(imported::read(file, relative_path, MAX_FACES)?);
+        self.imports.borrow_mut().insert(key, model.clone());
+        Ok(model)
     }
 }
 
+/// Builds one model, at one depth of inclusion.
 struct ModelBuilder<'a> {
     loader: &'a ModelLoader,
     files: &'a DataFilesById,
-    /// The palette, as the models that include this one have recoloured it.
-    paints: Cow<'a, BTreeMap<String, PaletteEntry>>,
+    /// The palette, as recoloured by the models that include this one.
+    palette: Cow<'a, BTreeMap<String, PaletteEntry>>,
     depth: usize,
-    /// So far, in the outermost model and all that it includes.
+    /// The number of parts so far, in the outermost model and all that it includes.
     part_count: &'a Cell<usize>,
 }
 
 impl ModelBuilder<'_> {
     fn build(&self, file: &DataFile) -> Result<Model> {
-        let written: ModelFile = file.parse()?;
-        let mut model = written.without_parts();
-        let mut failure = None;
-        for (index, part) in written.parts.iter().enumerate() {
-            let first = model.faces.len();
-            self.part_count.update(|it| it + 1);
-            if let Err(error) = self.add_part(&mut model, file, part, index) {
-                let is_placed = error.is::<DataProblem>() || error.is::<AlreadyReported>();
-                let error =
-                    if is_placed { error } else { file.problem_at_entry("parts", index, error) };
-                if let Some(earlier) = failure.replace(error) {
+        let def: ModelFile = file.parse()?;
+        let mut model = def.without_parts();
+        // Earlier errors are reported, and the last is returned.
+        let mut last_error = None;
+        for (index, part) in def.parts.iter().enumerate() {
+            let first_new_face = model.faces.len();
+            self.part_count.update(|count| count + 1);
+            if let Err(mut error) = self.add_part(&mut model, file, part, index) {
+                let has_location = error.is::<DataProblem>() || error.is::<AlreadyReported>();
+                if !has_location {
+                    error = file.problem_at_entry("parts", index, error);
+                }
+                if let Some(earlier) = last_error.replace(error) {
                     file.report(earlier);
                 }
-                // One that is included is also built by itself, which finds the rest.
+                // An included model is also built by itself, which finds its other problems.
                 if self.depth > 0
                     || self.part_count.get() > MAX_PARTS
                     || element_count(&model) > MAX_FACES
@@ -100,20 +103,22 @@ impl ModelBuilder<'_> {
                     break;
                 }
             }
-            if let Some(lining) =
-                part.inside.as_ref().and_then(|it| file.look_up("color", it, &self.paints))
+            if let Some(color) = &part.inside
+                && let Some(paint) = self.look_up_color(file, color)
             {
-                let indoors =
-                    model.faces[first..].iter_mut().filter(|face| is_indoors(face, &written.rooms));
-                for face in indoors {
-                    face.color = lining.rgb;
+                for face in &mut model.faces[first_new_face..] {
+                    if is_indoors(face, &def.rooms) {
+                        face.color = paint.rgb;
+                    }
                 }
             }
         }
-        bake_shade(&mut model, &written.rooms, written.shade_height);
-        let corners = model.faces.iter().flat_map(|face| &face.vertices);
-        model.bounds = Aabb::from_points(corners.map(|corner| corner.position));
-        failure.map_or(Ok(model), Err)
+        if let Some(error) = last_error {
+            return Err(error);
+        }
+        bake_shade(&mut model, &def.rooms, def.shade_height);
+        model.update_bounds();
+        Ok(model)
     }
 
     fn add_part(
@@ -127,69 +132,83 @@ impl ModelBuilder<'_> {
             self.part_count.get() <= MAX_PARTS,
             "with all that it includes, the model has over {MAX_PARTS} parts"
         );
-        part.joint.as_ref().and_then(|joint| file.look_up("joint", joint, &model.joints));
-        let paint = || file.look_up("color", &part.color, &self.paints);
-        if let Some(written) = &part.file {
-            let other = self.loader.import(file, written)?;
-            let first = model.hulls.len();
-            include_model(model, part, &other, part.solid)?;
-            if let Some(it) = paint() {
-                for solid in model.hulls[first..].iter_mut() {
-                    solid.surface = it.surface;
-                }
-            }
-            for (place, (name, point)) in
-                part.transforms().iter().take(1).flat_map(|it| repeat(it).zip(&other.points))
-            {
-                model.points.entry(name.clone()).or_insert(place.transform_point3(*point));
-            }
-            return Ok(());
+        if let Some(joint) = &part.joint {
+            file.look_up("joint", joint, &model.joints);
         }
-        if let Some(id) = &part.model {
+        if let Some(relative_path) = &part.file {
+            self.add_gltf_part(model, file, part, relative_path)
+        } else if let Some(id) = &part.model {
             ensure!(
                 self.depth < MAX_INCLUDE_DEPTH,
                 "models include each other over {MAX_INCLUDE_DEPTH} deep"
             );
-            let other = file.look_up("model", id, self.files).ok_or(AlreadyReported)?;
-            return include_model(
-                model,
-                part,
-                &self.nested((file, &part.recolor)).build(other)?,
-                true,
-            );
+            let included_file = file.look_up("model", id, self.files).ok_or(AlreadyReported)?;
+            let included = self.nested((file, &part.recolor)).build(included_file)?;
+            include_model(model, part, &included, true)
+        } else {
+            ensure!(!part.color.is_empty() || file.is_repaired("color"), "it needs a `color`");
+            let paint = self.look_up_color(file, &part.color).unwrap_or(&PaletteEntry::MISSING);
+            add_shape(model, part, paint, index as u64)
         }
-        ensure!(!part.color.is_empty() || file.is_repaired("color"), "it needs a `color`");
-        add_part(model, part, paint().unwrap_or(&PaletteEntry::MISSING), index as u64)
     }
 
-    /// For a model that is included.
-    fn nested(&self, (file, recolor): PaletteSwap) -> Self {
-        let mut paints = self.paints.clone();
-        for (old, new) in recolor {
-            if let [Some(_), Some(paint)] =
-                [old, new].map(|it| file.look_up("color", it, &self.paints))
-            {
-                paints.to_mut().insert(old.clone(), *paint);
+    fn add_gltf_part(
+        &self,
+        model: &mut Model,
+        file: &DataFile,
+        part: &ModelPart,
+        relative_path: &str,
+    ) -> Result<()> {
+        let imported = self.loader.import(file, relative_path)?;
+        let first_new_hull = model.hulls.len();
+        include_model(model, part, &imported, part.solid)?;
+        if let Some(paint) = self.look_up_color(file, &part.color) {
+            for hull in &mut model.hulls[first_new_hull..] {
+                hull.surface = paint.surface;
             }
         }
-        Self { paints, depth: self.depth + 1, ..*self }
+        // The points come from the first copy of the part, and never replace the model's own.
+        if let Some(transform) = part.transforms().first() {
+            for (name, point) in &imported.points {
+                model.points.entry(name.clone()).or_insert(transform.transform_point3(*point));
+            }
+        }
+        Ok(())
+    }
+
+    fn look_up_color(&self, file: &DataFile, name: &str) -> Option<&PaletteEntry> {
+        file.look_up("color", name, &self.palette)
+    }
+
+    /// Returns a builder for an included model, one level deeper and with its colours swapped.
+    fn nested(&self, (file, recolor): PaletteSwap) -> Self {
+        let mut palette = self.palette.clone();
+        for (old, new) in recolor {
+            let old_paint = self.look_up_color(file, old);
+            let new_paint = self.look_up_color(file, new);
+            if let (Some(_), Some(new_paint)) = (old_paint, new_paint) {
+                palette.to_mut().insert(old.clone(), *new_paint);
+            }
+        }
+        Self { palette, depth: self.depth + 1, ..*self }
     }
 }
 
 fn is_indoors(face: &ModelFace, rooms: &[Aabb]) -> bool {
-    let middle = Aabb::from_points(face.vertices.iter().map(|it| it.position)).center();
-    rooms.iter().any(|room| room.contains(middle + face.normal * FACE_CLEARANCE))
+    let center = Aabb::from_points(face.positions()).center();
+    rooms.iter().any(|room| room.contains(center + face.normal * FACE_CLEARANCE))
 }
 
+/// Bakes ambient occlusion into the vertices: inside rooms, and near the model's base.
 fn bake_shade(model: &mut Model, rooms: &[Aabb], shade_height: f32) {
     for face in &mut model.faces {
         let is_indoors = is_indoors(face, rooms);
-        for corner in &mut face.vertices {
+        for vertex in &mut face.vertices {
             if is_indoors {
-                corner.exposure *= INDOOR_EXPOSURE;
+                vertex.exposure *= INDOOR_EXPOSURE;
             } else if shade_height > 0.0 {
-                let raised = smoothstep(0.0, shade_height, corner.position.y);
-                corner.exposure *= BASE_EXPOSURE + (1.0 - BASE_EXPOSURE) * raised;
+                let raised = smoothstep(0.0, shade_height, vertex.position.y);
+                vertex.exposure *= BASE_EXPOSURE + (1.0 - BASE_EXPOSURE) * raised;
             }
         }
     }
@@ -201,7 +220,7 @@ mod tests {
 
     use glam::Vec3;
 
-    use super::super::shapes::area_vector;
+    use super::super::loft::area_vector;
     use super::*;
     use crate::content::Content;
 
@@ -216,12 +235,12 @@ mod tests {
         files["test"].to_result().map(|()| model.unwrap())
     }
 
-    /// By the divergence theorem, which holds only if the surface is closed and faces outward.
+    /// This uses the divergence theorem, which holds only if the surface is closed and faces outward.
     fn volume(shape: &str) -> f32 {
         let model = build(&format!("color = 'rust', at = [3, 2, 1], {shape}")).unwrap();
         let cone = |face: &ModelFace| {
-            let corners: Vec<Vec3> = face.vertices.iter().map(|corner| corner.position).collect();
-            area_vector(&corners).dot(corners[0]) / 6.0
+            let vertices: Vec<Vec3> = face.positions().collect();
+            area_vector(&vertices).dot(vertices[0]) / 6.0
         };
         model.faces.iter().map(cone).sum()
     }

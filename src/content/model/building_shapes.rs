@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::shapes::LoftedShape;
+use super::loft::LoftedShape;
 
-/// It stands on Y = 0, between two places given as X and Z.
+/// A wall stands on Y = 0, between two points given as X and Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WallShape {
@@ -14,12 +14,13 @@ pub struct WallShape {
     to: Vec2,
     height: f32,
     thickness: f32,
-    /// In order: how far along its middle is, its width, and the heights of its sill and its head.
+    /// Each opening is the distance along the wall to its middle, its width, and the heights of its
+    /// sill and its head.
     #[serde(default)]
     openings: Vec<[f32; 4]>,
 }
 
-/// It starts at the origin, and rises toward −Z.
+/// Stairs start at the origin, and rise toward −Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StairsShape {
@@ -27,16 +28,18 @@ pub struct StairsShape {
     steps: u8,
 }
 
-/// An upright box over the line `from`..`to`.
+/// Builds an upright box over the line from `from` to `to`, between two `heights`.
 fn upright_box([from, to]: [Vec2; 2], width: f32, heights: [f32; 2]) -> LoftedShape {
     let aside = (to - from).perp().normalize_or_zero() * width / 2.0;
     let corners = [from - aside, to - aside, to + aside, from + aside];
-    LoftedShape { rings: heights.map(|y| corners.map(|it| Vec3::new(it.x, y, it.y)).into()).into() }
+    let ring = |y: f32| corners.map(|corner| Vec3::new(corner.x, y, corner.y)).to_vec();
+    LoftedShape { rings: heights.map(ring).to_vec() }
 }
 
 impl WallShape {
     pub fn lofts(&self) -> Result<Vec<LoftedShape>> {
         let (direction, length) = (self.to - self.from).normalize_and_length();
+        // Each piece is a span along the wall, and a range of heights.
         let mut pieces = Vec::new();
         let mut reached = 0.0;
         for &[middle, width, sill, head] in &self.openings {

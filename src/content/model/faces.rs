@@ -1,56 +1,53 @@
-//! The faces of one part: placing, roughening and painting.
+//! Adds the faces and hulls of one part to a model: transformed, roughened and painted.
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
 
+use super::loft::{LoftedShape, area_vector};
 use super::part::ModelPart;
-use super::shapes::{self, LoftedShape, area_vector};
 use super::{ConvexHullDef, FaceVertex, Model, ModelAttachments, ModelFace, PartLod};
 use crate::base::{Aabb, Rng, Srgb};
 use crate::content::palette::PaletteEntry;
 
 pub const MAX_FACES: usize = 500_000;
 
-/// Its faces, and all else that each copy of a part adds.
-pub fn element_count(
-    Model { faces, hulls: solids, rooms, attachments: fittings, .. }: &Model,
-) -> usize {
-    let ModelAttachments { lamps, loot, ladders, pickups } = fittings;
-    faces.len()
-        + solids.len()
-        + rooms.len()
-        + lamps.len()
-        + loot.len()
-        + ladders.len()
-        + pickups.len()
+/// Counts the faces and everything else that a copy of a part can add, since `MAX_FACES` bounds all.
+pub fn element_count(model: &Model) -> usize {
+    let ModelAttachments { lamps, loot, ladders, pickups } = &model.attachments;
+    let attachments = lamps.len() + loot.len() + ladders.len() + pickups.len();
+    model.faces.len() + model.hulls.len() + model.rooms.len() + attachments
 }
 
 fn check_limits(model: &Model, first_new_face: usize) -> Result<()> {
-    let mut corners = model.faces[first_new_face..].iter().flat_map(|face| &face.vertices);
-    ensure!(corners.all(|it| it.position.is_finite()), "its size or place is not a number");
+    let mut positions = model.faces[first_new_face..].iter().flat_map(ModelFace::positions);
+    ensure!(positions.all(Vec3::is_finite), "its size or place is not a number");
     ensure!(element_count(model) <= MAX_FACES, "the model has over {MAX_FACES} faces");
     Ok(())
 }
 
-pub fn add_part(
+/// Adds each copy of a part that has a shape of its own. `part_index` seeds its random variation.
+pub fn add_shape(
     model: &mut Model,
     part: &ModelPart,
     paint: &PaletteEntry,
-    index: u64,
+    part_index: u64,
 ) -> Result<()> {
-    let lofts = shapes::build_lofts(part)?;
-    let corners: usize = lofts.iter().flat_map(|it| &it.rings).map(Vec::len).sum();
-    ensure!(corners <= MAX_FACES, "the model has over {MAX_FACES} faces");
-    for (copy, placement) in (0..).zip(part.transforms()) {
-        let first = model.faces.len();
-        let joint = part.joint_at(placement);
-        let brush = FaceBuilder { part, paint, joint };
+    let lofts = part.lofts()?;
+    let vertex_count: usize = lofts.iter().flat_map(|loft| &loft.rings).map(Vec::len).sum();
+    ensure!(vertex_count <= MAX_FACES, "the model has over {MAX_FACES} faces");
+    for (copy_index, transform) in (0..).zip(part.transforms()) {
+        let first_new_face = model.faces.len();
+        let seed = [part_index, copy_index];
+        let builder = FaceBuilder { part, paint, joint: part.joint_at(transform) };
         for loft in &lofts {
-            let loft = place_loft(loft, placement, part.rough, [index, copy]);
+            let loft = place_loft(loft, transform, part.rough, seed);
             let points: Vec<Vec3> = loft.rings.concat();
-            ensure!(points.iter().all(|it| it.is_finite()), "its size or place is not a number");
+            ensure!(
+                points.iter().all(|point| point.is_finite()),
+                "its size or place is not a number"
+            );
             if !part.unseen {
-                brush.add_loft(&loft, Rng::keyed(&[index, copy]), &mut model.faces);
+                builder.add_loft(&loft, Rng::keyed(&seed), &mut model.faces);
             }
             if part.solid {
                 model.hulls.push(ConvexHullDef {
@@ -60,35 +57,37 @@ pub fn add_part(
                 });
             }
         }
-        let mut rng = Rng::keyed(&[index, copy]);
-        for blade in part.blades.as_ref().map_or(Vec::new(), |blades| blades.triangles(&mut rng)) {
-            let blade = blade.map(|corner| placement.transform_point3(corner));
-            // Lit as the ground is, so that grass melts into it with distance.
-            model.faces.push(ModelFace {
-                normal: Vec3::Y,
-                ..brush.face(&blade, Aabb::from_points(blade), &mut rng)
-            });
+        if let Some(blades) = &part.blades {
+            let mut rng = Rng::keyed(&seed);
+            for blade in blades.triangles(&mut rng) {
+                let blade = blade.map(|vertex| transform.transform_point3(vertex));
+                let face = builder.face(&blade, Aabb::from_points(blade), &mut rng);
+                // Grass is lit as the ground is, so that it melts into the ground with distance.
+                model.faces.push(ModelFace { normal: Vec3::Y, ..face });
+            }
         }
-        check_limits(model, first)?;
+        check_limits(model, first_new_face)?;
     }
     Ok(())
 }
 
+/// Displaces each vertex at random by up to `roughness`, and then transforms it.
 fn place_loft(
     loft: &LoftedShape,
-    placement: Affine3A,
-    rough: f32,
-    [index, copy]: [u64; 2],
+    transform: Affine3A,
+    roughness: f32,
+    [part_index, copy_index]: [u64; 2],
 ) -> LoftedShape {
-    let place = |corner: &Vec3| {
-        // Keyed by place, so that corners which coincide stay together.
-        let [x, y, z] = (*corner * 1000.0).round().to_array().map(|mm| mm as i64 as u64);
-        let push = Rng::keyed(&[index, copy, x, y, z]).in_cube() * rough;
-        placement.transform_point3(*corner + push)
+    let place = |vertex: &Vec3| {
+        // The displacement is seeded by position, so that coincident vertices stay together.
+        let [x, y, z] = (*vertex * 1000.0).round().to_array().map(|mm| mm as i64 as u64);
+        let displacement = Rng::keyed(&[part_index, copy_index, x, y, z]).in_cube() * roughness;
+        transform.transform_point3(*vertex + displacement)
     };
     LoftedShape { rings: loft.rings.iter().map(|ring| ring.iter().map(place).collect()).collect() }
 }
 
+/// Turns polygons into painted faces, for one copy of a part.
 struct FaceBuilder<'a> {
     part: &'a ModelPart,
     paint: &'a PaletteEntry,
@@ -97,28 +96,30 @@ struct FaceBuilder<'a> {
 
 impl FaceBuilder<'_> {
     fn add_loft(&self, loft: &LoftedShape, mut rng: Rng, faces: &mut Vec<ModelFace>) {
-        let whole = Aabb::from_points(loft.rings.concat());
+        let bounds = Aabb::from_points(loft.rings.concat());
         for polygon in loft.polygons() {
-            // A roughened quadrilateral is no longer flat, and looks better as two facets.
-            let facets = match polygon.as_slice() {
-                &[a, b, c, d] if self.part.rough > 0.0 => vec![vec![a, b, c], vec![a, c, d]],
-                _ => vec![polygon],
-            };
-            faces.extend(facets.iter().map(|facet| self.face(facet, whole, &mut rng)));
+            match *polygon.as_slice() {
+                // A roughened quad is no longer flat, and looks better as two triangles.
+                [a, b, c, d] if self.part.rough > 0.0 => {
+                    faces.push(self.face(&[a, b, c], bounds, &mut rng));
+                    faces.push(self.face(&[a, c, d], bounds, &mut rng));
+                }
+                _ => faces.push(self.face(&polygon, bounds, &mut rng)),
+            }
         }
     }
 
-    /// Shade and sway run from the bottom to the top of the `whole` that the face belongs to.
-    fn face(&self, polygon: &[Vec3], whole: Aabb, rng: &mut Rng) -> ModelFace {
+    /// Shade and sway vary from the bottom to the top of `bounds`, which enclose the whole shape.
+    fn face(&self, polygon: &[Vec3], bounds: Aabb, rng: &mut Rng) -> ModelFace {
         let Self { part, paint, .. } = self;
-        let corner = |&position: &Vec3| {
-            let up = (position.y - whole.min.y) / (whole.max.y - whole.min.y).max(f32::EPSILON);
+        let vertex = |&position: &Vec3| {
+            let up = (position.y - bounds.min.y) / (bounds.max.y - bounds.min.y).max(f32::EPSILON);
             FaceVertex { position, exposure: 1.0 - part.shade * (1.0 - up), sway: part.sway * up }
         };
         let brightness = 1.0 + part.mottle * rng.signed();
         ModelFace {
             normal: area_vector(polygon).normalize_or(Vec3::Y),
-            vertices: polygon.iter().map(corner).collect(),
+            vertices: polygon.iter().map(vertex).collect(),
             color: Srgb(paint.rgb.0.map(|byte| (f32::from(byte) * brightness) as u8)),
             gloss: paint.gloss,
             finish: part.finish,
@@ -129,33 +130,36 @@ impl FaceBuilder<'_> {
     }
 }
 
+/// Adds a copy of `included` at each of the part's transforms.
 pub fn include_model(
     model: &mut Model,
     part: &ModelPart,
-    other: &Model,
-    is_solid: bool,
+    included: &Model,
+    with_hulls: bool,
 ) -> Result<()> {
-    for placement in part.transforms() {
-        let first = model.faces.len();
-        let place = |point: Vec3| placement.transform_point3(point);
-        // A part that is only for near has no use for the other model's far shapes.
-        for face in
-            other.faces.iter().filter(|it| it.lod != PartLod::Far || part.detail == PartLod::Always)
-        {
+    for transform in part.transforms() {
+        let first_new_face = model.faces.len();
+        for face in &included.faces {
+            // A part that is limited to one LOD has no use for the included model's far LOD.
+            if face.lod == PartLod::Far && part.detail != PartLod::Always {
+                continue;
+            }
             let mut face = face.clone();
-            face.transform(placement);
+            face.transform(transform);
             face.lod = face.lod.max(part.detail);
-            face.joint =
-                part.joint_at(placement).or(face.joint.filter(|it| model.joints.contains_key(it)));
+            let own_joint = face.joint.take().filter(|joint| model.joints.contains_key(joint));
+            face.joint = part.joint_at(transform).or(own_joint);
             model.faces.push(face);
         }
-        model.hulls.extend(other.hulls.iter().filter(|_| is_solid).map(|solid| ConvexHullDef {
-            points: solid.points.iter().copied().map(place).collect(),
-            ..*solid
-        }));
-        model.rooms.extend(other.rooms.iter().map(|room| room.transformed(placement)));
-        model.attachments.add(&other.attachments, placement);
-        check_limits(model, first)?;
+        if with_hulls {
+            for hull in &included.hulls {
+                let points = hull.points.iter().map(|&point| transform.transform_point3(point));
+                model.hulls.push(ConvexHullDef { points: points.collect(), ..*hull });
+            }
+        }
+        model.rooms.extend(included.rooms.iter().map(|room| room.transformed(transform)));
+        model.attachments.add(&included.attachments, transform);
+        check_limits(model, first_new_face)?;
     }
     Ok(())
 }

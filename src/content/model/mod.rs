@@ -1,50 +1,51 @@
-//! Models: lists of painted parts, turned into flat-shaded faces. `docs/formats.md` has the format.
+//! Models. A model's file lists painted parts, which are built into flat-shaded faces and convex
+//! hulls. `docs/formats.md` has the format.
 
 mod attachments;
 mod build;
 mod building_shapes;
-mod course_blocks;
 mod digits;
 mod faces;
 mod grass;
 mod imported;
+mod loft;
 mod part;
 mod shapes;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use attachments::{Ladder, LampDef, ModelAttachments, PickupDef};
 pub(super) use build::ModelLoader;
-pub(super) use course_blocks::course_block_model;
 use glam::{Affine3A, Vec3};
-pub use imported::TexturedTriangle;
 use serde::Deserialize;
 
 use super::SurfaceKind;
-use crate::base::{Aabb, Srgb};
+use super::import::GltfVertex;
+use crate::base::{Aabb, Material, Srgb};
 
-/// The share of the sky's light that reaches into a room.
+/// The fraction of the sky's light that reaches into a room.
 pub const INDOOR_EXPOSURE: f32 = 0.55;
 
-/// In metres, with +X right, +Y up and −Z forward.
+/// Model space is in metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub faces: Vec<ModelFace>,
-    /// Of the faces.
+    /// The bounds of the faces, which need not enclose the hulls.
     pub bounds: Aabb,
-    /// The corners of the convex hulls that stop people and bullets.
+    /// The colliders, which stop people and bullets.
     pub hulls: Vec<ConvexHullDef>,
     pub attachments: ModelAttachments,
     /// Faces and people within these are shaded, and no grass grows under them.
     pub rooms: Vec<Aabb>,
-    /// The radius of the shade under it.
+    /// The radius of the shade under a tree.
     pub canopy_radius: Option<f32>,
     /// The pivots that groups of parts turn about.
     pub joints: BTreeMap<String, Vec3>,
     points: BTreeMap<String, Vec3>,
     /// Beyond this distance the parts marked `far` replace those marked `near`.
     pub far_lod_distance: Option<f32>,
-    /// Beyond this distance it is not drawn. Only for what hides nobody.
+    /// Beyond this distance the model is not drawn. It must then be too low to be cover.
     pub cull_distance: Option<f32>,
     pub shadowless: bool,
 }
@@ -54,38 +55,42 @@ impl Model {
         self.points.contains_key(name)
     }
 
-    /// With its faces' left and right swapped, and all else as it was.
-    #[must_use]
-    pub fn mirrored(&self) -> Self {
-        let mut twin = self.clone();
-        let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
-        for face in twin.faces.iter_mut() {
-            face.transform(mirror);
-        }
-        twin
+    pub(super) fn update_bounds(&mut self) {
+        self.bounds = Aabb::from_points(self.faces.iter().flat_map(ModelFace::positions));
     }
 
-    /// A copy that fits in the hand, less whatever would be deep underground.
+    /// Returns a copy whose faces are mirrored across X = 0. Nothing else is mirrored.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let mut copy = self.clone();
+        let mirror = Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+        for face in &mut copy.faces {
+            face.transform(mirror);
+        }
+        copy
+    }
+
+    /// Returns a copy that fits in the hand. Foundations that go deep underground are cut short.
     #[must_use]
     pub fn miniature(&self) -> Self {
-        /// In metres.
+        // Both are in metres.
         const LENGTH: f32 = 0.22;
-        const DEEPEST: f32 = -1.0;
-        let whole =
-            Aabb { min: self.bounds.min.with_y(self.bounds.min.y.max(DEEPEST)), ..self.bounds };
-        let foot = whole.center().with_y(whole.min.y);
-        let scale = LENGTH / 2.0 / whole.half_extents().max_element().max(LENGTH);
-        let shrink = |point: Vec3| (point.max(whole.min) - foot) * scale;
+        const MIN_Y: f32 = -1.0;
+        let kept =
+            Aabb { min: self.bounds.min.with_y(self.bounds.min.y.max(MIN_Y)), ..self.bounds };
+        let foot = kept.center().with_y(kept.min.y);
+        let scale = LENGTH / 2.0 / kept.half_extents().max_element().max(LENGTH);
+        let shrink = |point: Vec3| (point.max(kept.min) - foot) * scale;
         let mut faces = self.faces.clone();
-        for it in faces.iter_mut().flat_map(|face| &mut face.vertices) {
-            it.position = shrink(it.position);
+        for vertex in faces.iter_mut().flat_map(|face| &mut face.vertices) {
+            vertex.position = shrink(vertex.position);
         }
-        let bounds = Aabb::from_points([whole.min, whole.max].map(shrink));
+        let bounds = Aabb::from_points([kept.min, kept.max].map(shrink));
         let points = [("grip".to_owned(), Vec3::NEG_Y * 0.04)].into();
         Self { faces, bounds, points, ..Self::default() }
     }
 
-    /// A named place on the model, or else its origin.
+    /// Returns a named point, or the origin if the model has none of that name.
     pub fn point(&self, name: &str) -> Vec3 {
         self.points.get(name).copied().unwrap_or_default()
     }
@@ -101,41 +106,54 @@ pub struct ModelFace {
     pub finish: SurfaceFinish,
     pub lod: PartLod,
     pub joint: Option<String>,
-    /// Only a face from a glTF file has one. `color` is then that of its middle.
+    /// Only a face from a glTF file has this. `color` is then the colour at its centre.
     pub textured: Option<Box<TexturedTriangle>>,
 }
 
 impl ModelFace {
-    fn transform(&mut self, by: Affine3A) {
-        let normals = by.matrix3.inverse().transpose();
-        let turned = |normal: Vec3| (normals * normal).normalize_or(Vec3::Y);
-        self.normal = turned(self.normal);
-        for corner in self.vertices.iter_mut() {
-            corner.position = by.transform_point3(corner.position);
+    fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.iter().map(|vertex| vertex.position)
+    }
+
+    fn transform(&mut self, transform: Affine3A) {
+        let normal_matrix = transform.matrix3.inverse().transpose();
+        let transform_normal = |normal: Vec3| (normal_matrix * normal).normalize_or(Vec3::Y);
+        self.normal = transform_normal(self.normal);
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position);
         }
-        for it in self.textured.iter_mut().flat_map(|it| &mut it.vertices) {
-            it.normal = turned(it.normal);
+        if let Some(triangle) = &mut self.textured {
+            for vertex in &mut triangle.vertices {
+                vertex.normal = transform_normal(vertex.normal);
+            }
         }
-        if by.matrix3.determinant() < 0.0 {
+        if transform.matrix3.determinant() < 0.0 {
             self.flip_winding();
         }
     }
 
-    /// Winds it the other way.
     fn flip_winding(&mut self) {
         self.vertices.reverse();
-        for it in self.textured.iter_mut() {
-            it.vertices.reverse();
+        if let Some(triangle) = &mut self.textured {
+            triangle.vertices.reverse();
         }
     }
+}
+
+/// The material, uvs and smooth normals of a face that comes from a glTF file.
+#[derive(Clone, Debug)]
+pub struct TexturedTriangle {
+    pub material: Arc<Material>,
+    /// The positions here are never transformed. The face's own vertices have the true ones.
+    pub vertices: [GltfVertex; 3],
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct FaceVertex {
     pub position: Vec3,
-    /// The share of the sky's light that reaches it.
+    /// The fraction of the sky's light that reaches the vertex.
     pub exposure: f32,
-    /// How far the wind moves it, in metres.
+    /// How far the wind moves the vertex, in metres.
     pub sway: f32,
 }
 
@@ -144,14 +162,14 @@ pub struct FaceVertex {
 pub enum SurfaceFinish {
     #[default]
     Matte,
-    /// Broken into small patches of lighter and darker.
+    /// The colour is broken into small lighter and darker patches.
     Ground,
-    /// Lets light through, as leaves do.
+    /// The surface is translucent, like leaves.
     Soft,
     Cloud,
-    /// Shines at night.
+    /// The surface glows at night.
     Lamp,
-    /// Keeps its own colour in any light or fog.
+    /// The surface keeps its own colour in any light or fog.
     Unlit,
 }
 
@@ -161,7 +179,7 @@ pub enum PartLod {
     #[default]
     Always,
     Near,
-    /// Hides nobody, so it may end sooner on a lower tier.
+    /// Trim gives no cover, so a lower tier may stop drawing it sooner.
     Trim,
     Far,
 }
@@ -170,6 +188,6 @@ pub enum PartLod {
 pub struct ConvexHullDef {
     pub points: Vec<Vec3>,
     pub surface: SurfaceKind,
-    /// Its faces are drawn where its hull is, so nobody can see through it.
+    /// The drawn faces fill the hull, so it can serve as an occluder.
     pub is_opaque: bool,
 }

@@ -1,17 +1,25 @@
-//! A model's file, as written.
+//! The schema of a model's file, and of each part in it.
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, bail, ensure};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
-
 use strum::VariantArray;
 
 use super::building_shapes::{StairsShape, WallShape};
+use super::digits::DigitsShape;
 use super::grass::GrassBladesShape;
+use super::loft::LoftedShape;
+use super::shapes::{
+    CylinderShape, ExtrusionShape, LatheShape, TaperedBoxShape, cuboid, cylinder, ellipsoid,
+    extrusion, lathe,
+};
 use super::{Ladder, LampDef, Model, ModelAttachments, PartLod, PickupDef, SurfaceFinish};
 use crate::base::Aabb;
 use crate::content::Bone;
+
+const DEFAULT_SIDES: u8 = 8;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +27,7 @@ pub struct ModelFile {
     pub parts: Vec<ModelPart>,
     points: BTreeMap<String, Vec3>,
     joints: BTreeMap<String, Vec3>,
-    /// Gives it a joint for each bone.
+    /// Adds a joint for each bone.
     person: bool,
     lamps: Vec<LampDef>,
     loot: Vec<Vec3>,
@@ -36,15 +44,16 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub fn without_parts(&self) -> Model {
-        let Self { canopy, far_from, hidden_from, shadowless, .. } = *self;
-        // A bone's movement already allows for its pivot.
-        let bones = Bone::VARIANTS
-            .iter()
-            .filter(|_| self.person)
-            .map(|bone| (<&str>::from(bone).to_owned(), Vec3::ZERO));
+        let mut joints = self.joints.clone();
+        if self.person {
+            for bone in Bone::VARIANTS {
+                // A bone's transform already includes its pivot.
+                joints.insert(<&str>::from(bone).to_owned(), Vec3::ZERO);
+            }
+        }
         Model {
             points: self.points.clone(),
-            joints: self.joints.clone().into_iter().chain(bones).collect(),
+            joints,
             attachments: ModelAttachments {
                 lamps: self.lamps.clone(),
                 loot: self.loot.clone(),
@@ -52,10 +61,10 @@ impl ModelFile {
                 pickups: self.pickups.clone(),
             },
             rooms: self.rooms.clone(),
-            canopy_radius: canopy,
-            far_lod_distance: far_from,
-            cull_distance: hidden_from,
-            shadowless,
+            canopy_radius: self.canopy,
+            far_lod_distance: self.far_from,
+            cull_distance: self.hidden_from,
+            shadowless: self.shadowless,
             ..Model::default()
         }
     }
@@ -66,7 +75,7 @@ impl ModelFile {
 pub struct ModelPart {
     pub name: String,
     pub color: String,
-    /// The colour of its faces that are in a room.
+    /// The colour of the part's faces that are in a room.
     pub inside: Option<String>,
 
     // A part has exactly one of these shapes.
@@ -82,32 +91,32 @@ pub struct ModelPart {
     pub wall: Option<WallShape>,
     pub stairs: Option<StairsShape>,
     pub blades: Option<GrassBladesShape>,
-    /// A glTF file, from the model's own folder.
+    /// The path of a glTF file to include, relative to the model's file.
     pub file: Option<String>,
-    /// Another model's parts.
+    /// The id of another model to include.
     pub model: Option<String>,
-    /// For that model: the colours to replace, each with its replacement.
+    /// The colours to replace in the included model, each with its replacement.
     pub recolor: BTreeMap<String, String>,
 
     pub sides: Option<u8>,
     pub bevel: f32,
-    /// How far corners are pushed about at random, in metres.
+    /// The maximum random displacement of a vertex, in metres.
     pub rough: f32,
-    /// How much faces differ in brightness, as a share.
+    /// The fraction by which faces vary in brightness.
     pub mottle: f32,
-    /// How much darker the bottom of the part is than its top, as a share.
+    /// The fraction by which the bottom of the part is darker than its top.
     pub shade: f32,
     /// How far the wind moves the top of the part, in metres.
     pub sway: f32,
     pub finish: SurfaceFinish,
     pub detail: PartLod,
     pub solid: bool,
-    /// It has no faces, and so is only solid.
+    /// The part has no faces, and is only a collider.
     pub unseen: bool,
     pub joint: Option<String>,
 
     at: Vec3,
-    /// Degrees about Z, then X, then Y.
+    /// The rotation in degrees, applied about Z, then X, then Y.
     turn: Vec3,
     scale: Option<Vec3>,
     /// Adds the part's mirror image across X = 0.
@@ -115,72 +124,66 @@ pub struct ModelPart {
     repeat: Option<PartRepeat>,
 }
 
-/// A box whose top has another width and depth.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TaperedBoxShape {
-    pub size: Vec3,
-    pub top: Vec2,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CylinderShape {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub radius: f32,
-    pub end_radius: Option<f32>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LatheShape {
-    pub axis: Vec3,
-    /// Pairs of a place along the axis and a radius. Ending where it began makes a hollow ring.
-    pub profile: Vec<Vec2>,
-}
-
-/// A side view, as pairs of Z and Y, extruded across X.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ExtrusionShape {
-    pub width: f32,
-    pub points: Vec<Vec2>,
-}
-
-/// A painted number that is read from +Z.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DigitsShape {
-    pub number: u32,
-    pub height: f32,
-}
-
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct PartRepeat {
     count: u8,
     step: Vec3,
-    /// Degrees about the model's Y axis from one copy to the next.
+    /// The rotation about the model's Y axis from one copy to the next, in degrees.
     around: f32,
 }
 
 impl ModelPart {
-    /// An outline or a lathe may be hollow, which its hull is not.
+    /// Returns the lofts that make up the part's own shape. Grass has none.
+    pub fn lofts(&self) -> Result<Vec<LoftedShape>> {
+        let sides = self.sides.unwrap_or(DEFAULT_SIDES);
+        ensure!(sides >= 3, "it needs at least 3 sides");
+        let bevel = self.bevel;
+        let shapes = [
+            self.cuboid.map(|size| vec![cuboid(size, Vec2::new(size.x, size.z), bevel)]),
+            self.taper.as_ref().map(|taper| vec![cuboid(taper.size, taper.top, bevel)]),
+            self.cylinder.as_ref().map(|shape| vec![cylinder(shape, shape.radius, sides)]),
+            self.cone.as_ref().map(|shape| vec![cylinder(shape, 0.0, sides)]),
+            self.ball.map(|size| vec![ellipsoid(size, sides)]),
+            self.lathe
+                .as_ref()
+                .map(|shape| vec![lathe(Vec3::ZERO, shape.axis, &shape.profile, sides)]),
+            self.outline.as_ref().map(|shape| vec![extrusion(shape, bevel)]),
+            self.digits.as_ref().map(DigitsShape::lofts),
+            self.wall.as_ref().map(WallShape::lofts).transpose()?,
+            self.stairs.as_ref().map(StairsShape::lofts),
+            self.blades.as_ref().map(|_| Vec::new()),
+        ];
+        let mut given = shapes.into_iter().flatten();
+        let (Some(lofts), None) = (given.next(), given.next()) else {
+            bail!(
+                "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits, file and model"
+            );
+        };
+        let has_volume = |loft: &LoftedShape| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;
+        ensure!(lofts.iter().all(has_volume), "it has too few points");
+        Ok(lofts)
+    }
+
+    /// Returns whether the part's hull may be used as an occluder. An outline or a lathe may be
+    /// concave, so its hull would hide what the part does not.
     pub fn is_opaque(&self) -> bool {
         let is_convex = self.outline.is_none() && self.lathe.is_none();
         is_convex && !self.unseen && self.detail != PartLod::Trim
     }
 
-    /// The mirror image of a part on a `_right` joint is on the `_left` one.
-    pub fn joint_at(&self, placement: Affine3A) -> Option<String> {
+    /// Returns the joint of the copy at `transform`. The mirror image of a part on a `_right` joint
+    /// is on the `_left` one.
+    pub fn joint_at(&self, transform: Affine3A) -> Option<String> {
         let joint = self.joint.as_ref()?;
-        let mirrored =
-            joint.strip_suffix("_right").filter(|_| placement.matrix3.determinant() < 0.0);
-        Some(mirrored.map_or(joint.clone(), |name| format!("{name}_left")))
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        match joint.strip_suffix("_right") {
+            Some(limb) if is_mirrored => Some(format!("{limb}_left")),
+            _ => Some(joint.clone()),
+        }
     }
 
-    /// Where each copy of the part goes.
+    /// Returns the transform of each copy of the part.
     pub fn transforms(&self) -> Vec<Affine3A> {
         let turn = self.turn.map(f32::to_radians);
         let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
@@ -188,14 +191,15 @@ impl ModelPart {
         let first = Affine3A::from_scale_rotation_translation(scale, rotation, self.at);
         let once = PartRepeat { count: 1, ..PartRepeat::default() };
         let repeat = self.repeat.as_ref().unwrap_or(&once);
-        let sides: &[f32] = if self.mirror { &[1.0, -1.0] } else { &[1.0] };
-        let copies = (0..repeat.count).map(f32::from).map(|index| {
+        let x_signs: &[f32] = if self.mirror { &[1.0, -1.0] } else { &[1.0] };
+        let mut transforms = Vec::new();
+        for index in (0..repeat.count).map(f32::from) {
             let around = Quat::from_rotation_y((repeat.around * index).to_radians());
-            Affine3A::from_rotation_translation(around, repeat.step * index) * first
-        });
-        let mirrored = |copy: Affine3A| {
-            sides.iter().map(move |&side| Affine3A::from_scale(Vec3::new(side, 1.0, 1.0)) * copy)
-        };
-        copies.flat_map(mirrored).collect()
+            let copy = Affine3A::from_rotation_translation(around, repeat.step * index) * first;
+            for &x_sign in x_signs {
+                transforms.push(Affine3A::from_scale(Vec3::new(x_sign, 1.0, 1.0)) * copy);
+            }
+        }
+        transforms
     }
 }

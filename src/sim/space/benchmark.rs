@@ -10,7 +10,6 @@ use rapier3d::pipeline::PhysicsWorld;
 use super::map_colliders::heightfield;
 use super::{BODY_RADIUS, CollisionSpace};
 use crate::base::{AssetFolder, PlayerId, Rng, TICK_SECONDS, ViewAngles, yaw_rotation};
-use crate::content::map::MapLayout;
 use crate::content::{Content, ContentSource};
 use crate::sim::{GameMode, GameRules, Pawn, PlayerCommand, Stance, StepContext};
 
@@ -37,7 +36,7 @@ impl MovementBenchmark {
     pub fn new() -> Result<Self> {
         let content = Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?;
         let space = CollisionSpace::new(
-            MapLayout::generate(&content, GameMode::Survival.default_map(), 0)?,
+            content.generate_layout(GameMode::Survival.default_map(), 0)?,
             &content,
         );
         let terrain = &space.layout.terrain;

@@ -120,8 +120,7 @@ fn the_best_guns_lie_where_the_most_zombies_are_and_a_hard_world_has_less() {
     let content = Content::shared();
     let share = |table: &str, difficulty: Difficulty, counts: &dyn Fn(&str) -> bool| {
         let mut rng = Rng::keyed(&[1]);
-        let rolls = (0..5000)
-            .map(|_| content.loot[table].roll(difficulty.loot_factor(), &mut rng, &content));
+        let rolls = (0..5000).map(|_| content.roll_loot(table, difficulty.loot_factor(), &mut rng));
         rolls.flatten().filter(|(def, _)| counts(&def.id)).count() as f32 / 5000.0
     };
     let sites = &content.map("island").unwrap().sites;

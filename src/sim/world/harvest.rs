@@ -59,8 +59,7 @@ impl World {
         if is_felled {
             self.fell_prop(prop, REGROWTH_TICKS);
             self.award_xp(by, XP);
-            let (bonus, count) =
-                content.loot.get(resource.bonus.as_ref()?)?.roll(1.0, &mut self.rng, &content)?;
+            let (bonus, count) = content.roll_loot(resource.bonus.as_ref()?, 1.0, &mut self.rng)?;
             self.gather(by, bonus, count);
         }
         Some(())

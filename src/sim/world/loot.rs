@@ -79,7 +79,7 @@ impl World {
         let at = stock.at;
         let mut rng = Rng::keyed(&[self.seed, index as u64, stock.round.into()]);
         let plenty = self.rules.difficulty.loot_factor();
-        let item = content.loot.get(table).and_then(|table| table.roll(plenty, &mut rng, &content));
+        let item = content.roll_loot(table, plenty, &mut rng);
         let lying = item.map(loot_item).map(|item| DroppedItemRecord {
             rotation: self.resting_rotation(&item, rng.unit() * 360.0),
             ..DroppedItemRecord::fresh(item, at + Vec3::Y * LIFT)

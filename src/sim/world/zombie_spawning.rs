@@ -295,9 +295,11 @@ impl World {
         if let Some(by) = by {
             self.award_xp(by, xp);
         }
-        let table = content.loot.get(DROP_TABLE).filter(|_| self.space.layout.map.survival)?;
-        let item =
-            loot_item(table.roll(self.rules.difficulty.loot_factor(), &mut self.rng, &content)?);
+        if !self.space.layout.map.survival {
+            return None;
+        }
+        let loot_factor = self.rules.difficulty.loot_factor();
+        let item = loot_item(content.roll_loot(DROP_TABLE, loot_factor, &mut self.rng)?);
         let lying = DroppedItemRecord {
             ticks_left: DROP_TICKS,
             ..DroppedItemRecord::fresh(item, zombie.center())

@@ -1,64 +1,51 @@
+//! Item definitions. An item is a name and a model, with an optional table for each thing it can do.
+
+mod damage;
+mod garment;
+mod grid_size;
+mod gun;
+mod held_items;
+mod piece;
+mod sight;
+mod vision;
+
 use std::num::NonZeroU16;
 
+pub use damage::HitZoneDamage;
+pub use garment::{ClothingSlot, GarmentDef, WornModel};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+pub use grid_size::GridSize;
+pub use gun::{FireMode, FiringPosture, GunDef};
+pub use held_items::{ConsumableDef, ConsumeAnimation, GrenadeDef, MeleeDef, MeleeMotion};
+pub use piece::{PieceDef, PieceRole};
+use serde::Deserialize;
+pub use sight::{ReticleStyle, SightDef};
 use strum::VariantArray;
+pub use vision::{VisionEffect, VisionEffectKind};
 
-use super::{
-    ClothingSlot, ConsumableDef, GarmentDef, GrenadeDef, GunDef, MeleeDef, PieceDef, VisionEffect,
-    WornModel,
-};
 use crate::base::Guid;
 
-/// Off the body, a shirt, pants or a vest is this share of its depth.
+/// A shirt, pants or a vest that nobody wears is flattened to this fraction of its depth.
 const UNWORN_DEPTH_SCALE: f32 = 0.4;
 const PIECE_HIP_POSITION: Vec3 = Vec3::new(0.2, -0.25, -0.66);
 
-/// A width and a height in the inventory's grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct GridSize(pub u8, pub u8);
-
-impl GridSize {
-    /// Of an item or a pocket, either way.
-    pub const MAX_SIDE: u8 = 12;
-
-    pub fn one() -> Self {
-        Self(1, 1)
-    }
-
-    pub fn area(self) -> u16 {
-        u16::from(self.0) * u16::from(self.1)
-    }
-
-    #[must_use]
-    pub fn rotated(self, is_turned: bool) -> Self {
-        if is_turned { Self(self.1, self.0) } else { self }
-    }
-}
-
-impl std::fmt::Display for GridSize {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{} × {}", self.0, self.1)
-    }
-}
-
-/// A kind of item. One that has none of the optional parts is only carried, as rounds are.
+/// A kind of item. One with none of the optional tables can only be carried, like ammunition.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ItemDef {
-    /// The name of its file, and so its name in the console.
+    /// The name of the item's file, which is also its name in the console.
     #[serde(skip)]
     pub id: String,
-    /// What players see.
+    /// The name that players see.
     pub name: String,
     #[serde(default = "no_guid")]
     pub guid: Guid,
-    /// What old wardrobe files know it by.
+    /// The 16-bit id that old wardrobe files use for the item.
     pub legacy_id: Option<u16>,
     pub model: String,
     #[serde(default = "GridSize::one")]
     pub size: GridSize,
-    /// How many share one place in the inventory.
+    /// The maximum number in one inventory stack.
     #[serde(default = "default_stack")]
     pub stack: NonZeroU16,
     pub gun: Option<GunDef>,
@@ -80,7 +67,7 @@ pub enum ItemUsage<'a> {
     Piece(&'a PieceDef),
 }
 
-/// The kinds of thing that can be held, each of which has a key.
+/// Items that can be held fall into these categories, and each category has a hotkey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum HeldItemCategory {
     Guns,
@@ -101,7 +88,7 @@ impl ItemUsage<'_> {
         }
     }
 
-    /// Where the model's origin is when carried, from the eye: right, up and back.
+    /// Returns the viewmodel's position when it is not aimed, in view space: right, up and back.
     pub fn hip_position(self) -> Vec3 {
         match self {
             Self::Gun(gun) => gun.hip_position,
@@ -114,12 +101,12 @@ impl ItemUsage<'_> {
 }
 
 impl ItemDef {
-    /// `None` if it cannot be held.
+    /// Returns `None` if the item cannot be held.
     pub fn usage(&self) -> Option<ItemUsage<'_>> {
         self.usages().next()
     }
 
-    /// A checked item has at most one.
+    /// An item that passed its checks has at most one usage.
     pub(super) fn usages(&self) -> impl Iterator<Item = ItemUsage<'_>> {
         let usages = [
             self.gun.as_ref().map(ItemUsage::Gun),
@@ -139,13 +126,13 @@ impl ItemDef {
         Some(self.garment.as_ref()?.slot)
     }
 
-    /// The scale of its model when it lies or hangs somewhere.
+    /// Returns the scale of the model while the item is dropped or on show.
     pub fn resting_scale(&self) -> Vec3 {
-        let is_limp = matches!(
+        let is_soft = matches!(
             self.slot(),
             Some(ClothingSlot::Shirt | ClothingSlot::Pants | ClothingSlot::Vest)
         );
-        Vec3::ONE.with_z(if is_limp { UNWORN_DEPTH_SCALE } else { 1.0 })
+        Vec3::ONE.with_z(if is_soft { UNWORN_DEPTH_SCALE } else { 1.0 })
     }
 
     pub fn attire(&self) -> Option<WornModel<'_>> {
@@ -159,39 +146,10 @@ impl ItemDef {
     }
 
     pub fn vision(&self) -> Option<VisionEffect> {
-        let worn = || self.garment.as_ref()?.vision;
-        self.sight.as_ref().and_then(|sight| sight.vision).or_else(worn)
+        let from_sight = self.sight.as_ref().and_then(|sight| sight.vision);
+        let from_garment = self.garment.as_ref().and_then(|garment| garment.vision);
+        from_sight.or(from_garment)
     }
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SightDef {
-    pub zoom: f32,
-    pub reticle: ReticleStyle,
-    /// Of the glass at the model's `eyepiece` point, in metres.
-    pub lens_radius: f32,
-    /// Guns that take it, besides those that list it.
-    #[serde(default)]
-    pub fits: Vec<String>,
-    pub vision: Option<VisionEffect>,
-}
-
-impl SightDef {
-    /// A scope is drawn in one of the three scope modes. Any other sight is just looked through.
-    pub fn is_scope(&self) -> bool {
-        self.zoom > 1.0 || self.vision.is_some()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ReticleStyle {
-    Dot,
-    Duplex,
-    MilDot,
-    Chevron,
-    Box,
 }
 
 fn no_guid() -> Guid {
@@ -200,8 +158,4 @@ fn no_guid() -> Guid {
 
 fn default_stack() -> NonZeroU16 {
     NonZeroU16::MIN
-}
-
-pub(super) fn default_factor() -> f32 {
-    1.0
 }

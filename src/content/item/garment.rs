@@ -1,38 +1,39 @@
-//! What can be worn, and where.
+//! Wearable items, and the slots that they are worn in.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
 
-use super::item::{GridSize, default_factor};
-use super::{Bone, VisionEffect};
+use super::{GridSize, VisionEffect};
+use crate::content::Bone;
+use crate::content::data::default_factor;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GarmentDef {
     pub slot: ClothingSlot,
-    /// Played when it is put on or taken off.
+    /// This sound plays when the garment is put on or taken off.
     pub sound: String,
     #[serde(default)]
     pub pockets: GridSize,
-    /// Multiplies the damage of a hit on what it covers, while it is as new.
+    /// Multiplies the damage of a hit on the covered zone, while the garment is at full quality.
     #[serde(default = "default_factor")]
     pub armour: f32,
     /// Multiplies the wearer's speed.
     #[serde(default = "default_factor")]
     pub speed: f32,
-    /// Multiplies the harm of a fall.
+    /// Multiplies the damage of a fall.
     #[serde(default = "default_factor")]
     pub fall_damage: f32,
     #[serde(default)]
     pub prevents_broken_legs: bool,
-    /// Otherwise death destroys it.
+    /// If this is false, the wearer's death destroys the garment.
     #[serde(default = "default_true")]
     pub drops_on_death: bool,
-    /// The bytes that a new one starts with.
+    /// The state bytes that a new garment starts with.
     #[serde(default)]
     pub state: Vec<u8>,
     pub vision: Option<VisionEffect>,
-    /// Its model on a body, if that is not the item's own.
+    /// The model that is drawn on a body, if it differs from the item's own.
     pub worn: Option<String>,
     pub sleeves: Option<String>,
     pub hides_hair: Option<bool>,
@@ -44,17 +45,17 @@ fn default_true() -> bool {
     true
 }
 
-/// How something looks on a body, be it a garment, a cosmetic or a uniform.
+/// How a garment, a cosmetic or a uniform is drawn on a body.
 #[derive(Clone, Copy, Debug)]
 pub struct WornModel<'a> {
     pub model: &'a str,
-    /// Their colour in the palette. With none, the forearms are bare.
+    /// The palette colour of the sleeves. Without one, the forearms are bare.
     pub sleeves: Option<&'a str>,
     pub hides_hair: bool,
     pub hides_beard: bool,
 }
 
-/// Always in this order.
+/// Wardrobe files and messages list the slots in this order, so it must not change.
 #[derive(
     Clone,
     Copy,
@@ -82,7 +83,7 @@ pub enum ClothingSlot {
 }
 
 impl ClothingSlot {
-    /// The one that it mostly moves with.
+    /// Returns the bone that a garment in this slot mostly moves with.
     pub fn bone(self) -> Bone {
         match self {
             Self::Pants => Bone::Hips,
@@ -92,6 +93,6 @@ impl ClothingSlot {
     }
 
     pub fn all() -> [Self; Self::COUNT] {
-        std::array::from_fn(|place| <Self as VariantArray>::VARIANTS[place])
+        std::array::from_fn(|index| <Self as VariantArray>::VARIANTS[index])
     }
 }

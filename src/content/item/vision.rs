@@ -13,13 +13,13 @@ pub enum VisionEffectKind {
     Headlamp,
 }
 
-/// What a sight or a pair of glasses does to the view.
+/// The night vision, thermal imaging or light that a sight or a garment adds to the view.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(from = "RawVisionEffect")]
 pub struct VisionEffect {
     pub kind: VisionEffectKind,
     pub color: Srgb,
-    /// From 0, clear, to 1.
+    /// The strength of the haze, from 0 (clear) to 1.
     pub fog: f32,
 }
 
@@ -32,17 +32,17 @@ struct RawVisionEffect {
 }
 
 impl From<RawVisionEffect> for VisionEffect {
-    fn from(written: RawVisionEffect) -> Self {
-        let (color, fog) = match written.kind {
+    fn from(raw: RawVisionEffect) -> Self {
+        let (color, fog) = match raw.kind {
             VisionEffectKind::Military => ([20, 120, 80], 0.25),
             VisionEffectKind::Civilian => ([102, 102, 102], 0.5),
             VisionEffectKind::Thermal => ([255, 255, 255], 0.0),
             VisionEffectKind::Headlamp => ([245, 223, 147], 0.0),
         };
         Self {
-            kind: written.kind,
-            color: written.color.unwrap_or(Srgb(color)),
-            fog: written.fog.unwrap_or(fog),
+            kind: raw.kind,
+            color: raw.color.unwrap_or(Srgb(color)),
+            fog: raw.fog.unwrap_or(fog),
         }
     }
 }

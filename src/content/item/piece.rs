@@ -1,23 +1,23 @@
-//! What can be built.
+//! Building pieces: the items that structures are made of.
 
 use serde::Deserialize;
 
 use super::GridSize;
-use super::item::default_factor;
+use crate::content::data::default_factor;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PieceDef {
     pub role: PieceRole,
     pub health: u16,
-    /// The share of a bullet's damage that it takes.
+    /// Multiplies the damage that the piece takes from bullets.
     #[serde(default = "default_factor")]
     pub bullets: f32,
     pub sound: String,
     pub break_sound: String,
     #[serde(default)]
     pub storage: GridSize,
-    /// At its full size. The item's own model is a miniature of it.
+    /// The id of the full-size model. The item's own model is a miniature of it.
     #[serde(skip)]
     pub model: String,
 }

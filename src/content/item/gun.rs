@@ -5,25 +5,25 @@ use serde::Deserialize;
 use strum::IntoStaticStr;
 
 use super::HitZoneDamage;
-use super::item::default_factor;
 use crate::base::TICKS_PER_SECOND;
+use crate::content::data::default_factor;
 
 /// Angles are in degrees and distances in metres.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GunDef {
-    /// Of each pellet.
-    pub(super) damage: f32,
-    pub(super) head_multiplier: f32,
-    pub(super) limb_multiplier: f32,
+    /// The damage of each pellet to the torso.
+    pub(in crate::content) damage: f32,
+    pub(in crate::content) head_multiplier: f32,
+    pub(in crate::content) limb_multiplier: f32,
     #[serde(default = "default_pellets")]
     pub pellets: NonZeroU8,
     pub range: f32,
     pub rounds_per_minute: f32,
-    /// Never empty. A new gun is set to the first.
+    /// There is at least one mode, and a new gun is set to the first.
     pub fire_modes: Vec<FireMode>,
     pub magazine: NonZeroU8,
-    /// The id of the item that it fires.
+    /// The id of the gun's ammunition item.
     pub rounds: String,
     pub reload_seconds: f32,
     /// A reload takes `reload_seconds` for each round, and the trigger ends it after the next.
@@ -47,17 +47,17 @@ pub struct GunDef {
     pub recoil: RecoilParams,
     pub kick: ViewmodelKickParams,
     pub poses: PostureSpreadTable,
-    /// Metres a second.
+    /// The speed of a tracer, in metres a second.
     pub tracer_speed: f32,
     pub sound: String,
     pub reload_sound: String,
     /// Zombies hear a shot from this far.
     pub noise_radius: f32,
-    /// The model of what it ejects.
+    /// The id of the model that the gun ejects.
     pub casing: String,
-    /// Where the model's origin is when carried, from the eye: right, up and back.
+    /// The viewmodel's position when it is not aimed, in view space: right, up and back.
     pub hip_position: Vec3,
-    /// Where the eye is when aiming with no sight, in the model.
+    /// The eye's position when aiming down the iron sights, in model space.
     pub aim_position: Vec3,
 }
 
@@ -70,7 +70,7 @@ impl GunDef {
         60.0 * TICKS_PER_SECOND as f32 / self.rounds_per_minute
     }
 
-    /// The mode that the selector stands at after `turns` turns.
+    /// Returns the mode that is selected after the selector has been switched `turns` times.
     pub fn fire_mode(&self, turns: u8) -> FireMode {
         self.fire_modes[usize::from(turns) % self.fire_modes.len()]
     }
@@ -81,26 +81,26 @@ impl GunDef {
 #[strum(serialize_all = "snake_case")]
 pub enum FireMode {
     Semi,
-    /// Three rounds for each pull.
+    /// Each pull of the trigger fires three rounds.
     Burst,
     Auto,
 }
 
-/// Moves the real aim.
+/// Recoil moves the real aim. Each shot turns it by random angles from the `yaw` and `rise` ranges.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RecoilParams {
     pub yaw: [f32; 2],
     pub rise: [f32; 2],
-    /// The shares of yaw and rise that come back by themselves.
+    /// The fractions of yaw and of rise that are recovered automatically.
     pub recovery: Vec2,
 }
 
-/// Moves only the model in the player's hands.
+/// Kick moves only the viewmodel, and never the aim.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ViewmodelKickParams {
-    /// The most yaw and pitch that one shot adds.
+    /// The maximum yaw and pitch that one shot adds.
     pub degrees: Vec2,
     pub return_speed: f32,
     pub snappiness: f32,
@@ -121,7 +121,7 @@ pub struct PostureSpreadTable {
     prone: PostureSpreadFactors,
 }
 
-/// Factors for keeping still and for moving.
+/// Each pair is the spread factor while still, and then while moving.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PostureSpreadFactors {
@@ -130,20 +130,22 @@ struct PostureSpreadFactors {
 }
 
 impl PostureSpreadTable {
-    pub(super) fn factors(&self) -> impl Iterator<Item = f32> {
+    pub(in crate::content) fn factors(&self) -> impl Iterator<Item = f32> {
         let poses = [&self.standing, &self.crouching, &self.prone];
         poses.into_iter().flat_map(|pose| [pose.hip, pose.aimed]).flatten()
     }
 
-    /// What spread is multiplied by.
+    /// Returns the spread multiplier. `aim_alpha` runs from 0 at the hip to 1 when fully aimed.
     pub fn factor(&self, posture: FiringPosture, moving: bool, aim_alpha: f32) -> f32 {
         let pose = match posture {
             FiringPosture::Standing => &self.standing,
             FiringPosture::Crouching => &self.crouching,
             FiringPosture::Prone => &self.prone,
         };
-        let hip = pose.hip[usize::from(moving)];
-        let aimed = pose.aimed[usize::from(moving)];
+        let select =
+            |[when_still, when_moving]: [f32; 2]| if moving { when_moving } else { when_still };
+        let hip = select(pose.hip);
+        let aimed = select(pose.aimed);
         hip + (aimed - hip) * aim_alpha
     }
 }
@@ -162,8 +164,8 @@ fn default_pellets() -> NonZeroU8 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Content;
     use super::*;
+    use crate::content::Content;
 
     #[test]
     fn aimed_is_steadier_than_the_hip_and_still_than_moving() {

@@ -1,40 +1,27 @@
-//! What can be held besides a gun. Times are in seconds and distances in metres.
+//! Melee weapons, grenades and consumables. Times are in seconds and distances in metres.
 
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::HarvestKind;
-
-/// The health that one hit takes, by where it lands.
-#[derive(Clone, Copy, Debug)]
-pub struct HitZoneDamage {
-    pub head: f32,
-    pub torso: f32,
-    pub limb: f32,
-}
-
-impl HitZoneDamage {
-    pub const fn new(torso: f32, head_multiplier: f32, limb_multiplier: f32) -> Self {
-        Self { head: torso * head_multiplier, torso, limb: torso * limb_multiplier }
-    }
-}
+use super::HitZoneDamage;
+use crate::content::HarvestKind;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MeleeDef {
-    pub(super) damage: f32,
-    pub(super) head_multiplier: f32,
-    pub(super) limb_multiplier: f32,
+    pub(in crate::content) damage: f32,
+    pub(in crate::content) head_multiplier: f32,
+    pub(in crate::content) limb_multiplier: f32,
     pub reach: f32,
-    /// The health that a blow gives back to a piece of one's own. With any, it salvages too.
+    /// The health that a blow restores to the player's own piece. A tool that repairs also salvages.
     #[serde(default)]
     pub repairs: u16,
-    /// The share of a tank that it pours into a vehicle, which uses it up.
+    /// The fraction of a vehicle's tank that the item fills. Refuelling uses the item up.
     #[serde(default)]
     pub fuel: f32,
-    /// What it harvests at its full damage.
+    /// The kind of resource to which the tool does its full damage.
     pub suits: Option<HarvestKind>,
-    /// From the start of one blow to the start of the next.
+    /// The time from the start of one blow to the start of the next.
     pub seconds: f32,
     pub motion: MeleeMotion,
     pub sound: String,
@@ -51,24 +38,25 @@ impl MeleeDef {
 #[serde(rename_all = "snake_case")]
 pub enum MeleeMotion {
     Swing,
-    /// With a blade that is carried upright, and with one that points ahead.
+    /// A stab with a blade that is carried upright.
     Thrust,
+    /// A stab with a blade that points ahead.
     Jab,
-    /// It goes on while the button is held, as a saw does.
+    /// The attack continues while the button is held, like a saw.
     Repeat,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GrenadeDef {
-    /// At the centre of the blast.
+    /// The damage at the centre of the blast.
     pub damage: f32,
     pub radius: f32,
-    /// How far it throws a camera at its centre.
+    /// The camera shake at the centre of the blast.
     pub shake_degrees: f32,
-    /// From the moment that it leaves the hand.
+    /// The fuse starts when the grenade leaves the hand.
     pub fuse_seconds: f32,
-    /// Metres a second.
+    /// The speed at which it leaves the hand, in metres a second.
     pub throw_speed: f32,
     pub hip_position: Vec3,
 }
@@ -76,12 +64,12 @@ pub struct GrenadeDef {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ConsumableDef {
-    /// It takes effect, and is used up, only at the end of these.
+    /// The time that using the item takes. It has its effect, and is used up, only at the end.
     pub seconds: f32,
     pub manner: ConsumeAnimation,
     #[serde(default)]
     pub health: f32,
-    /// These three are shares of the whole.
+    /// `stamina`, `food` and `water` are the fractions of each bar that are restored.
     #[serde(default)]
     pub stamina: f32,
     #[serde(default)]

@@ -1,0 +1,15 @@
+//! Checks of ids that several kinds of file name.
+
+use crate::content::{Content, DataFile, ItemDef, WornModel};
+
+/// Finds an item that `file` names, or reports that there is none.
+pub fn look_up_item<'a>(content: &'a Content, file: &DataFile, id: &str) -> Option<&'a ItemDef> {
+    file.ok_or_report_at(id, content.item_named(id))
+}
+
+pub fn check_worn_model(content: &Content, file: &DataFile, worn: WornModel) {
+    file.look_up("model", worn.model, &content.models);
+    if let Some(color) = worn.sleeves {
+        file.look_up("color", color, &content.palette.0);
+    }
+}
