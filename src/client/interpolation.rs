@@ -1,143 +1,188 @@
+//! Entity interpolation: remote entities are drawn between the states that snapshots gave them.
+
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec3, Vec3Swizzles};
-
 use smallvec::SmallVec;
 
 use crate::base::{TICK_SECONDS, Tick};
 use crate::net::{EntityState, NetId, TICKS_PER_SNAPSHOT};
 use crate::sim::{Actor, BlockingBody, CollisionSpace, Gait, PlayerCommand};
 
-/// Longer than anything is ever shown behind.
+/// This many samples cover more time than any interpolation delay.
 const MAX_SAMPLES: usize = 16;
-/// In ticks: for what was in the newest snapshot, and for a zombie that is heard of seldom.
+/// An entity that was in the newest snapshot may be extrapolated this far past it.
 const MAX_EXTRAPOLATION_TICKS: f64 = 3.0;
+/// A zombie that is seldom updated may be shown walking on for this long.
 const MAX_DEAD_RECKONING_TICKS: u32 = 24;
 
-#[derive(Default)]
-struct EntityHistory {
-    /// Oldest first, and never empty.
-    samples: VecDeque<(Tick, EntityState)>,
-    /// For how many ticks it may be shown going on as it was.
-    dead_reckoning_ticks: f64,
+#[derive(Clone, Copy)]
+struct EntitySample {
+    tick: Tick,
+    state: EntityState,
 }
 
-/// The last few things heard of each thing.
-#[derive(Default)]
-pub struct InterpolationBuffer(BTreeMap<NetId, EntityHistory>);
-
-/// Works out the gait of one that was at `before`, `ticks` ago. Returns for how long it can go on before it meets a solid.
-fn update_zombie_gait(
-    zombie: &mut Actor,
-    before: &Actor,
-    ticks: u32,
-    space: &CollisionSpace,
-) -> f64 {
-    let way = zombie.position - before.position;
-    let is_walking = zombie.gait.speed > 0.0;
-    let metres = way.xz().length();
-    let seconds = ticks.max(1) as f32 * TICK_SECONDS;
-    // Places come coarsely, so one step says little about the speed.
-    let speed =
-        before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
-    zombie.gait = Gait {
-        speed: speed * f32::from(is_walking),
-        walked: (before.gait.walked + metres) % Gait::WRAP_DISTANCE,
-        ..zombie.gait
-    };
-    let waist = zombie.position + Vec3::Y;
-    let is_free = || space.has_line_of_sight(waist, waist + way + way.normalize_or_zero() * 0.4);
-    if is_walking && ticks > TICKS_PER_SNAPSHOT && is_free() {
-        ticks.min(MAX_DEAD_RECKONING_TICKS).into()
-    } else {
-        0.0
+impl EntitySample {
+    fn time(&self) -> f64 {
+        f64::from(self.tick.0)
     }
 }
 
+#[derive(Default)]
+struct EntityHistory {
+    /// The samples are in order, oldest first. There is always at least one.
+    samples: VecDeque<EntitySample>,
+    /// The entity may be extrapolated this far past its last sample.
+    dead_reckoning_ticks: f64,
+}
+
+impl EntityHistory {
+    fn push(&mut self, mut sample: EntitySample, stood_still: bool, space: &CollisionSpace) {
+        if let Some(&last) = self.samples.back() {
+            if !sample.state.is_continuous_with(&last.state) {
+                self.samples.clear();
+            } else if stood_still && sample.tick.since(last.tick) > TICKS_PER_SNAPSHOT {
+                // The move began within the last snapshot, so it must not be spread over the whole gap.
+                let tick = Tick(sample.tick.0 - TICKS_PER_SNAPSHOT);
+                self.samples.push_back(EntitySample { tick, state: last.state });
+            }
+        }
+        self.dead_reckoning_ticks = 0.0;
+        if let Some(last) = self.samples.back()
+            && let EntityState::Actor(_, before) = &last.state
+            && let EntityState::Actor(_, actor) = &mut sample.state
+            && actor.breed().is_some()
+        {
+            let ticks = sample.tick.since(last.tick);
+            self.dead_reckoning_ticks = dead_reckoning_ticks(actor, before, ticks, space);
+            actor.gait = estimate_gait(actor, before, ticks);
+        }
+        while self.samples.len() >= MAX_SAMPLES {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(sample);
+    }
+
+    /// Returns the samples on either side of `tick`. Before the first sample, both are the first.
+    /// After the last, they are the last two.
+    fn samples_around(&self, tick: f64) -> (&EntitySample, &EntitySample) {
+        let later = self.samples.partition_point(|sample| sample.time() < tick);
+        let later = later.min(self.samples.len() - 1);
+        (&self.samples[later.saturating_sub(1)], &self.samples[later])
+    }
+
+    fn sample(&self, tick: f64, snapshot_tick: Tick) -> EntityState {
+        let (from, to) = self.samples_around(tick);
+        let extrapolation = if to.tick == snapshot_tick { MAX_EXTRAPOLATION_TICKS } else { 0.0 };
+        let furthest = to.time() + self.dead_reckoning_ticks.max(extrapolation);
+        let blend = (tick.min(furthest) - from.time()) / (to.time() - from.time());
+        // The blend is not finite if both samples are of the same tick.
+        if blend == 1.0 || !blend.is_finite() {
+            to.state
+        } else {
+            from.state.lerp(to.state, blend as f32)
+        }
+    }
+
+    /// Returns the entity as an obstacle for `command`, if it is a body near `feet`.
+    fn blocking_body(&self, feet: Vec3, command: &PlayerCommand) -> Option<BlockingBody> {
+        let view_time = command.view_time.ticks();
+        let later = self.samples.partition_point(|sample| sample.time() < view_time);
+        let to = self.samples.get(later).or(self.samples.back())?;
+        if to.state.position().distance(feet) >= BlockingBody::RANGE {
+            return None;
+        }
+        let body = match &to.state {
+            EntityState::Player(_, figure) => BlockingBody::of_player(figure)?,
+            EntityState::Actor(_, actor) => BlockingBody::of_actor(actor)?,
+            EntityState::DroppedItem(..) | EntityState::Vehicle(..) => return None,
+        };
+        let from = &self.samples[later.saturating_sub(1)];
+        let ticks = to.tick.since(from.tick);
+        let blend = (view_time - from.time()) / f64::from(ticks.max(1));
+        Some(body.rewound(from.state.position(), ticks, blend.clamp(0.0, 1.0) as f32, command.lag))
+    }
+}
+
+/// Works out a zombie's gait from how far it has come since `before`, which was `ticks` ago.
+/// Snapshots say only whether it is walking.
+fn estimate_gait(zombie: &Actor, before: &Actor, ticks: u32) -> Gait {
+    let is_walking = zombie.gait.speed > 0.0;
+    let metres = (zombie.position - before.position).xz().length();
+    let seconds = ticks.max(1) as f32 * TICK_SECONDS;
+    // Positions are quantised coarsely, so the speed is smoothed over several steps.
+    let speed =
+        before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
+    Gait {
+        speed: if is_walking { speed } else { 0.0 },
+        walked: (before.gait.walked + metres) % Gait::WRAP_DISTANCE,
+        ..zombie.gait
+    }
+}
+
+/// Returns for how long a zombie may be shown walking on. That is zero if a solid is in its way.
+fn dead_reckoning_ticks(zombie: &Actor, before: &Actor, ticks: u32, space: &CollisionSpace) -> f64 {
+    let is_walking = zombie.gait.speed > 0.0;
+    if !is_walking || ticks <= TICKS_PER_SNAPSHOT {
+        return 0.0;
+    }
+    let step = zombie.position - before.position;
+    let waist = zombie.position + Vec3::Y;
+    if !space.has_line_of_sight(waist, waist + step + step.normalize_or_zero() * 0.4) {
+        return 0.0;
+    }
+    ticks.min(MAX_DEAD_RECKONING_TICKS).into()
+}
+
+/// The last few states of every entity that the client knows.
+#[derive(Default)]
+pub struct InterpolationBuffer(BTreeMap<NetId, EntityHistory>);
+
 impl InterpolationBuffer {
-    pub fn remove(&mut self, tag: NetId) {
-        self.0.remove(&tag);
+    pub fn remove(&mut self, net_id: NetId) {
+        self.0.remove(&net_id);
     }
 
     pub fn add(
         &mut self,
-        tag: NetId,
+        net_id: NetId,
         tick: Tick,
-        mut sighting: EntityState,
+        state: EntityState,
         stood_still: bool,
         space: &CollisionSpace,
     ) {
-        let EntityHistory { samples, dead_reckoning_ticks: reckoning } =
-            self.0.entry(tag).or_default();
-        match samples.back().copied() {
-            Some((_, last)) if !sighting.is_continuous_with(&last) => samples.clear(),
-            Some((at, last)) if stood_still && tick.since(at) > TICKS_PER_SNAPSHOT => {
-                samples.push_back((Tick(tick.0 - TICKS_PER_SNAPSHOT), last));
-            }
-            _ => {}
-        }
-        *reckoning = match (&mut sighting, samples.back()) {
-            (EntityState::Actor(_, it), Some((at, EntityState::Actor(_, before))))
-                if it.breed().is_some() =>
-            {
-                update_zombie_gait(it, before, tick.since(*at), space)
-            }
-            _ => 0.0,
-        };
-        samples.drain(..(samples.len() + 1).saturating_sub(MAX_SAMPLES));
-        samples.push_back((tick, sighting));
+        self.0.entry(net_id).or_default().push(EntitySample { tick, state }, stood_still, space);
     }
 
-    pub fn newest(&self, tag: NetId) -> Option<EntityState> {
-        Some(self.0.get(&tag)?.samples.back()?.1)
+    pub fn newest(&self, net_id: NetId) -> Option<EntityState> {
+        Some(self.0.get(&net_id)?.samples.back()?.state)
     }
 
-    /// The bodies near `feet` that `command` meets. It never guesses ahead, since the server could not do the same.
+    /// Returns the bodies near `feet` that `command` collides with. They are never extrapolated,
+    /// because the server's lag compensation could not do the same.
     pub fn bodies_around(
         &self,
         feet: Vec3,
         command: &PlayerCommand,
     ) -> SmallVec<[BlockingBody; 16]> {
-        let time = |sample: &(Tick, EntityState)| f64::from(sample.0.0);
-        let seen = command.view_time.ticks();
-        let near = self.0.values().filter_map(|EntityHistory { samples, .. }| {
-            let later = samples.partition_point(|it| time(it) < seen);
-            let to = samples.get(later).or(samples.back())?;
-            let body = match &to.1 {
-                it if it.position().distance(feet) >= BlockingBody::RANGE => None,
-                EntityState::Player(_, figure) => BlockingBody::of_player(figure),
-                EntityState::Actor(_, actor) => BlockingBody::of_actor(actor),
-                EntityState::DroppedItem(..) | EntityState::Vehicle(..) => None,
-            }?;
-            let from = &samples[later.saturating_sub(1)];
-            let ticks = to.0.since(from.0);
-            let share = (seen - time(from)) / f64::from(ticks.max(1));
-            Some(body.rewound(from.1.position(), ticks, share.clamp(0.0, 1.0) as f32, command.lag))
-        });
-        near.filter(|body| body.can_block_step_from(feet)).collect()
+        self.0
+            .values()
+            .filter_map(|history| history.blocking_body(feet, command))
+            .filter(|body| body.can_block_step_from(feet))
+            .collect()
     }
 
-    /// Those of the `kind`, as they were at `tick`. What is newer than that shows at once.
-    /// Past the `newest` snapshot, what was moving in it goes on a little way.
+    /// Returns the wanted entities as they were at `tick`. An entity that is newer than that shows
+    /// at once. Past the newest snapshot, those that were moving in it are extrapolated a little.
     pub fn sample(
         &self,
         tick: f64,
-        newest: Tick,
-        kind: impl Fn(NetId) -> bool,
+        snapshot_tick: Tick,
+        is_wanted: impl Fn(NetId) -> bool,
     ) -> impl Iterator<Item = EntityState> {
-        self.0.iter().filter(move |(tag, _)| kind(**tag)).map(
-            move |(_, EntityHistory { samples, dead_reckoning_ticks: reckoning })| {
-                let time = |sample: &(Tick, EntityState)| f64::from(sample.0.0);
-                let later = samples.partition_point(|it| time(it) < tick).min(samples.len() - 1);
-                let from = &samples[later.saturating_sub(1)];
-                let to = &samples[later];
-                let furthest = time(to)
-                    + reckoning.max(if to.0 == newest { MAX_EXTRAPOLATION_TICKS } else { 0.0 });
-                match (tick.min(furthest) - time(from)) / (time(to) - time(from)) {
-                    share if later == 0 || share == 1.0 || !share.is_finite() => to.1,
-                    share => from.1.lerp(to.1, share as f32),
-                }
-            },
-        )
+        self.0
+            .iter()
+            .filter(move |(net_id, _)| is_wanted(**net_id))
+            .map(move |(_, history)| history.sample(tick, snapshot_tick))
     }
 }

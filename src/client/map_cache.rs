@@ -1,3 +1,5 @@
+//! Generates maps, and keeps the last one, so that the clients of one process share it.
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
@@ -5,10 +7,13 @@ use anyhow::Result;
 use crate::content::Content;
 use crate::sim::{Arena, CollisionSpace};
 
-/// With its seed.
-type CachedMap = (Arena, u64, CollisionSpace);
+struct CachedMap {
+    arena: Arena,
+    seed: u64,
+    space: CollisionSpace,
+}
 
-/// Lays maps out, so that the clients of one process share each.
+/// Clones of a cache share its map.
 #[derive(Clone)]
 pub struct MapCache {
     pub content: Arc<Content>,
@@ -20,13 +25,19 @@ impl MapCache {
         Self { content, last: Arc::default() }
     }
 
-    /// With nothing built on it.
+    /// Returns the map's collision space, with nothing built on it.
     pub(super) fn space(&self, arena: &Arena, seed: u64) -> Result<CollisionSpace> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let space = match last.take().filter(|it| (&it.0, it.1) == (arena, seed)) {
-            Some((.., space)) => space,
-            None => CollisionSpace::new(arena.generate_layout(&self.content, seed)?, &self.content),
-        };
-        Ok(last.insert((arena.clone(), seed, space)).2.cleared())
+        if let Some(cached) = &*last
+            && cached.arena == *arena
+            && cached.seed == seed
+        {
+            return Ok(cached.space.cleared());
+        }
+        // The old map is freed first, so that two are never cached at once.
+        *last = None;
+        let space = CollisionSpace::new(arena.generate_layout(&self.content, seed)?, &self.content);
+        let cached = last.insert(CachedMap { arena: arena.clone(), seed, space });
+        Ok(cached.space.cleared())
     }
 }

@@ -1,50 +1,57 @@
-//! One player's picture of the world: their own pawn predicted ahead of the server, and
-//! everything else interpolated a little behind it.
+//! One player's view of the world. Their own pawn is predicted ahead of the server, and every other
+//! entity is interpolated a little behind it.
+//!
+//! Each tick, the caller runs `Client::send_command` and `Client::receive`. Each frame, it reads the
+//! interpolated state and drains the events.
 
 mod building;
 mod clock;
+mod entities;
 mod interpolation;
+mod joining;
 mod map_cache;
 mod outage;
+mod placement;
 mod prediction;
+mod received_pieces;
 mod receiving;
 mod request_queue;
 mod roster;
-mod vehicles;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use building::PiecePlacement;
-pub use building::PlacementGhost;
 use clock::InterpolationClock;
 use glam::Vec3;
 use interpolation::InterpolationBuffer;
+pub use joining::JoiningClient;
 pub use map_cache::MapCache;
 pub use outage::LinkState;
+use placement::PiecePlacement;
+pub use placement::PlacementGhost;
 use prediction::PawnPrediction;
-pub use receiving::JoiningClient;
+use received_pieces::ReceivedPieceQueue;
 use request_queue::RequestQueue;
 pub use request_queue::RequestTicket;
 
 use crate::base::{FractionalTick, PlayerId, Tick, TimeOfDay, ViewAngles};
 use crate::content::Content;
 use crate::net::{
-    ChatLine, ClientLink, ClientMessage, EntityState, GroupState, NetId, PlayerRequest,
-    PlayerState, RosterEntry, SnapshotDecoder,
+    ChatLine, ClientLink, ClientMessage, GroupState, PlayerRequest, PlayerState, RosterEntry,
+    SnapshotDecoder,
 };
 use crate::sim::{
-    Actor, ActorId, Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState,
-    GameEvent, GameRules, InterpolatedPawn, Pawn, PawnAction, PermissionSet, PlayerAppearance,
-    PlayerCommand, PlayerFigure, PlayerKit, Ray, RequestRefusal, StepContext, StorageContainer,
-    TraceHit, UseTarget, find_use_target, is_nearby, trace,
+    Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
+    InterpolatedPawn, Pawn, PawnAction, PermissionSet, PlayerAppearance, PlayerCommand, PlayerKit,
+    Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer, TraceHit, UseTarget,
+    find_use_target, is_nearby, trace,
 };
 
 pub struct Client {
     pub link: ClientLink,
-    /// How long no snapshot had come, as of the last tick.
+    /// The time since the last snapshot arrived, as of the last tick.
     pub silence: Duration,
     is_rejoining: bool,
     maps: MapCache,
@@ -53,40 +60,44 @@ pub struct Client {
     pub seed: u64,
     pub space: CollisionSpace,
     pub placement: PiecePlacement,
-    /// Counts the worlds that it has been welcomed to, so that what was built from an old one can be dropped.
+    received_pieces: ReceivedPieceQueue,
+    /// This count goes up with each welcome, so that caches built from an old world can be dropped.
     pub round: u32,
-    /// The server's number for the present world, which its snapshots carry.
+    /// The server's number for the current world, which its snapshots carry.
     server_round: u32,
-    /// It starts at the server's, and counts this client's commands from there.
+    /// The client's tick starts at the server's, and goes up by one with each command.
     pub tick: Tick,
-    /// As the server last told it, and with the rounds that have been fired since.
+    /// The kit as the server last sent it.
     server_kit: PlayerKit,
+    /// The server's kit, with the predicted rounds of the gun in hand.
     pub kit: PlayerKit,
-    /// The crate that is open.
     pub open_container: Option<StorageContainer>,
     pub group: GroupState,
     pub remains: DeathMarkers,
     pub roster: BTreeMap<PlayerId, RosterEntry>,
     appearances: BTreeMap<PlayerId, PlayerAppearance>,
-    /// The last few lines, oldest first, each with when it came and who said it.
+    /// The last few chat lines, oldest first, each with its arrival tick and its speaker.
     pub chat: VecDeque<(Tick, Option<RosterEntry>, ChatLine)>,
-    /// By the last console line that the server ran, until it is taken.
+    /// The output of the last console line that the server ran, until the caller takes it.
     pub console_output: Option<String>,
-    /// Each with what it does.
+    /// The description of each command that the server's plugins add, by name.
     pub plugin_commands: BTreeMap<String, String>,
-    /// From the newest snapshot, which was of the tick `newest`.
+    /// The local player as the newest snapshot had them, without prediction.
     pub player_state: PlayerState,
+    /// The server tick of the newest snapshot.
     snapshot_tick: Tick,
+    /// The newest snapshot had no room for some players.
     is_crowded: bool,
-    /// What the server last said that one of this player's bullets struck.
+    /// The last hit by this player that the server confirmed.
     pub last_hit: Option<TraceHit>,
-    /// For the course, as this machine remembers it.
+    /// The best time on the course that this machine has recorded.
     pub best_ticks: Option<u32>,
     prediction: PawnPrediction,
     decoder: SnapshotDecoder,
     interpolation: InterpolationBuffer,
     clock: InterpolationClock,
     requests: RequestQueue,
+    /// Events raised since the caller last took them.
     events: Vec<GameEvent>,
 }
 
@@ -94,43 +105,59 @@ impl Client {
     /// Sends one tick's command, and predicts what the server will make of it.
     pub fn send_command(&mut self, command: PlayerCommand) {
         let command = self.effective_command(command);
-        let seen = FractionalTick::from_ticks(self.interpolation_tick(1.0));
-        self.passenger_vehicle(1.0)
-            .and_then(|it| self.prediction.pawn.follow_vehicle(it, &self.content));
-        let around = StepContext {
+        let view_time = FractionalTick::from_ticks(self.interpolation_tick(1.0));
+        if let Some(vehicle) = self.passenger_vehicle(1.0) {
+            self.prediction.pawn.follow_vehicle(vehicle, &self.content);
+        }
+        let context = StepContext {
             content: &self.content,
             space: &self.space,
             rules: self.rules(),
             bodies: &[],
         };
-        let lag =
-            f64::from(self.snapshot_tick.0) - seen.ticks() + self.prediction.ticks_ahead() as f64;
-        let command = PlayerCommand { view_time: seen, lag: lag.round() as u8, ..command };
-        match self.prediction.advance(command, around, &self.interpolation).action {
-            Some(PawnAction::Fired(mut volley)) => {
-                volley.line = volley.line.converged(|ray, range| self.trace(ray, range));
-                let by = self.id();
-                let gun = volley.gun;
-                let from = volley.line.eye;
-                let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
-                self.events.push(GameEvent::Fired { by, gun, from });
-                for ray in volley {
-                    let to = self.trace(ray, range).map_or(ray.at(range), |hit| hit.point);
-                    self.events.push(GameEvent::BulletTrace { by, gun, from, to });
-                }
-            }
+        // The lag is how many ticks behind the predicted pawn the other bodies are drawn.
+        let lag = f64::from(self.snapshot_tick.0) - view_time.ticks()
+            + self.prediction.ticks_ahead() as f64;
+        let command = PlayerCommand { view_time, lag: lag.round() as u8, ..command };
+        match self.prediction.advance(command, context, &self.interpolation).action {
+            Some(PawnAction::Fired(pellets)) => self.predict_shot(pellets),
             Some(PawnAction::Cosmetic(event)) => self.events.push(event),
-            _ => {}
+            // The server decides what these do, and reports it.
+            Some(
+                PawnAction::Struck(_)
+                | PawnAction::Threw
+                | PawnAction::Consumed
+                | PawnAction::Hammered
+                | PawnAction::Built
+                | PawnAction::Salvaged
+                | PawnAction::HealedOther
+                | PawnAction::Crashed(_),
+            )
+            | None => {}
         }
         self.tick = self.tick.after(1);
         self.link.tick();
-        self.link
-            .send(&ClientMessage::Commands(self.prediction.unacked_commands(), self.decoder.ack));
+        let commands = self.prediction.unacked_commands();
+        self.link.send(&ClientMessage::Commands(commands, self.decoder.ack));
     }
 
-    /// For tracers and the HUD. Whether a shot hit is for the server to say.
+    /// Raises the local player's muzzle flash and tracers without waiting for the server.
+    fn predict_shot(&mut self, mut pellets: ShotPellets) {
+        pellets.line = pellets.line.converged(|ray, range| self.trace(ray, range));
+        let by = self.id();
+        let gun = pellets.gun;
+        let from = pellets.line.eye;
+        let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
+        self.events.push(GameEvent::Fired { by, gun, from });
+        for ray in pellets {
+            let to = self.trace(ray, range).map_or(ray.at(range), |hit| hit.point);
+            self.events.push(GameEvent::BulletTrace { by, gun, from, to });
+        }
+    }
+
+    /// Traces a ray through the world as it is drawn, for tracers and the HUD. Only the server decides hits.
     pub fn trace(&self, ray: Ray, range: f32) -> Option<TraceHit> {
-        let aboard = self.pawn().ride.map(|it| it.seat.vehicle);
+        let aboard = self.pawn().ride.map(|ride| ride.seat.vehicle);
         Some(trace(&self.space, self.actors(1.0), self.remote_players(1.0), aboard, ray, range)?.0)
     }
 
@@ -138,16 +165,20 @@ impl Client {
         StepContext { content: &self.content, space: &self.space, rules: self.rules(), bodies: &[] }
     }
 
-    /// Where cover would stop a shot short of what the crosshair covers, with the player facing `look`.
+    /// Returns the point where cover would stop a shot short of the crosshair's target.
     pub fn obstacle(&self, look: ViewAngles, blend: f32) -> Option<Vec3> {
-        self.pawn().ride.is_none().then_some(())?;
+        if self.pawn().ride.is_some() {
+            return None;
+        }
         let line = self.interpolated_pawn(blend).boom.aim_line(look, &self.space);
         line.obstacle(|ray, range| self.trace(ray, range))
     }
 
-    /// What pressing use would take.
+    /// Returns what the use button would act on.
     pub fn in_reach(&self) -> Option<UseTarget<'_>> {
-        self.pawn().ride.is_none().then_some(())?;
+        if self.pawn().ride.is_some() {
+            return None;
+        }
         find_use_target(
             &self.space,
             &self.content,
@@ -156,25 +187,25 @@ impl Client {
         )
     }
 
-    /// What lies within reach, whichever way the player faces.
+    /// Returns the dropped items within reach, whichever way the player faces.
     pub fn nearby_items(&self) -> impl Iterator<Item = (DroppedItemId, DroppedItemState)> {
         self.dropped_items(1.0)
-            .filter(|(_, it)| is_nearby(&self.space, self.pawn().motion.eye(), it))
+            .filter(|(_, item)| is_nearby(&self.space, self.pawn().motion.eye(), item))
     }
 
+    /// Sends a request whose response the caller will claim with `take_response`.
     pub fn send_tracked_request(&mut self, request: PlayerRequest) -> Result<RequestTicket> {
         ensure!(request.fits_in_message(), "that line is too long to send to the server");
         Ok(self.requests.push_tracked(request, &mut self.link))
     }
 
-    /// For a request whose answer nobody waits for. A refusal comes back as an event.
+    /// Sends a request whose response nobody waits for. A refusal comes back as an event.
     pub fn send_request(&mut self, request: PlayerRequest) {
         if request.fits_in_message() {
             self.requests.push(request, &mut self.link);
         }
     }
 
-    /// Whether the server has yet to answer some request.
     pub fn has_pending_request(&self) -> bool {
         self.requests.has_pending()
     }
@@ -195,20 +226,20 @@ impl Client {
         &self.prediction.pawn
     }
 
-    /// The local player `blend` of the way from the last tick but one to the last.
+    /// Returns the local player, `blend` of the way from the previous tick to the current one.
     pub fn interpolated_pawn(&self, blend: f32) -> InterpolatedPawn {
-        let mut stride =
+        let mut pawn =
             self.prediction.interpolated_pawn(blend, self.passenger_vehicle(blend), &self.content);
-        stride.figure.team = self.team_of(self.id());
-        stride
+        pawn.figure.team = self.team_of(self.id());
+        pawn
     }
 
-    /// The bytes sent and received so far.
+    /// Returns the bytes sent and the bytes received so far.
     pub fn traffic(&self) -> [u64; 2] {
         [self.link.sent_bytes, self.link.received_bytes]
     }
 
-    /// How often the server disagreed with a prediction.
+    /// Returns how many times the server has disagreed with a prediction.
     pub fn corrections(&self) -> u32 {
         self.prediction.corrections
     }
@@ -223,49 +254,5 @@ impl Client {
 
     pub fn permissions(&self) -> PermissionSet {
         self.player_state.permissions
-    }
-
-    pub fn actors(&self, blend: f32) -> impl Iterator<Item = (ActorId, Actor)> {
-        let shown = self.interpolation.sample(
-            self.interpolation_tick(blend),
-            self.snapshot_tick,
-            NetId::is_actor,
-        );
-        shown.filter_map(
-            |it| if let EntityState::Actor(id, it) = it { Some((id, it)) } else { None },
-        )
-    }
-
-    pub fn remote_players(&self, blend: f32) -> impl Iterator<Item = (PlayerId, PlayerFigure)> {
-        let shown = self.interpolation.sample(
-            self.interpolation_tick(blend),
-            self.snapshot_tick,
-            NetId::is_player,
-        );
-        shown.filter_map(move |it| {
-            if let EntityState::Player(id, it) = it {
-                Some((id, self.place_in_seat(it, blend)))
-            } else {
-                None
-            }
-        })
-    }
-
-    pub fn dropped_items(
-        &self,
-        blend: f32,
-    ) -> impl Iterator<Item = (DroppedItemId, DroppedItemState)> {
-        let shown = self.interpolation.sample(
-            self.interpolation_tick(blend),
-            self.snapshot_tick,
-            NetId::is_dropped_item,
-        );
-        shown.filter_map(|it| {
-            if let EntityState::DroppedItem(id, it) = it { Some((id, it)) } else { None }
-        })
-    }
-
-    fn interpolation_tick(&self, blend: f32) -> f64 {
-        self.clock.interpolation_tick(self.tick, blend)
     }
 }

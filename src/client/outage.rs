@@ -1,4 +1,4 @@
-//! What a client does while nothing comes from its server, and after it has had to join again.
+//! Rides out an interrupted connection, and resumes on a new one after a timeout.
 
 use std::time::Duration;
 
@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::{Client, PawnPrediction};
 use crate::base::Tick;
 use crate::net::{ClientLink, WelcomeMessage};
-use crate::sim::{GameEvent, PlayerCommand, RequestRefusal};
+use crate::sim::{PlayerCommand, RequestRefusal};
 
 /// The player is told of a silence this long.
 const INTERRUPTED_AFTER: Duration = Duration::from_millis(500);
-/// After this the server has the body stand still, so predicting on would only end in a jump back.
+/// After this long the server holds the pawn still, so further prediction would only snap back.
 const MAX_PREDICTED_SILENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,7 +41,7 @@ impl Client {
         self.snapshot_tick
     }
 
-    /// `command`, or what the server runs in its place while the link is down.
+    /// Returns `command`, or the idle command that the server runs instead while the link is down.
     pub(super) fn effective_command(&self, command: PlayerCommand) -> PlayerCommand {
         if self.silence <= MAX_PREDICTED_SILENCE {
             return command;
@@ -50,17 +50,14 @@ impl Client {
         PlayerCommand { look: command.look, held, ..PlayerCommand::IDLE }
     }
 
-    /// The connection has ended, and the world stands still until `rejoin`.
+    /// Freezes the world until `rejoin`, because the connection has ended.
     pub fn on_link_lost(&mut self) {
         self.is_rejoining = true;
-        // The server may have carried this request out, so it must not be sent again.
-        let refusal =
-            self.requests.on_response(Err(RequestRefusal::ConnectionLost), Tick(0), &mut self.link);
-        let by = self.id();
-        self.events.extend(refusal.map(|why| GameEvent::Refused { by, why }));
+        // The server may have carried out the request in flight, so it must not be sent again.
+        self.on_response(Err(RequestRefusal::ConnectionLost), Tick(0));
     }
 
-    /// Goes on over `link`, with the world as the server has it now.
+    /// Resumes over a new link, with the world as the server has it now.
     pub fn rejoin(&mut self, mut link: ClientLink, welcome: WelcomeMessage) -> Result<()> {
         link.sent_bytes += self.link.sent_bytes;
         link.received_bytes += self.link.received_bytes;

@@ -1,4 +1,4 @@
-//! Requests to the server, one at a time, and their answers.
+//! Sends requests to the server one at a time, and matches each response to its request.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,23 +6,23 @@ use crate::base::Tick;
 use crate::net::{ClientLink, ClientMessage, PlayerRequest};
 use crate::sim::RequestRefusal;
 
-/// Answers that nobody claims are forgotten beyond this many.
+/// Beyond this many unclaimed responses, the oldest are dropped.
 const MAX_RESPONSES: usize = 64;
 
-/// Claims the answer to one request.
+/// A handle with which the caller claims the response to one request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RequestTicket(u32);
 
 #[derive(Default)]
 pub struct RequestQueue {
-    /// The first has been sent. The rest wait for its answer.
+    /// The first request is in flight, and the others wait for its response.
     pending: VecDeque<(Option<RequestTicket>, PlayerRequest)>,
-    /// Each with the tick whose snapshot shows its effect.
+    /// Unclaimed responses, each with the tick from which snapshots show its effect.
     responses: BTreeMap<RequestTicket, (Result<(), RequestRefusal>, Tick)>,
     last_ticket: u32,
 }
 
-/// Whether it has nothing to do with the hands, and so need not hold them up.
+/// A social request has nothing to do with the player's hands, so it must not hold up those that do.
 fn is_social(request: &PlayerRequest) -> bool {
     matches!(request, PlayerRequest::Say { .. } | PlayerRequest::SwitchTeam)
 }
@@ -30,11 +30,12 @@ fn is_social(request: &PlayerRequest) -> bool {
 impl RequestQueue {
     pub fn push_tracked(&mut self, request: PlayerRequest, link: &mut ClientLink) -> RequestTicket {
         self.last_ticket += 1;
-        self.enqueue(Some(RequestTicket(self.last_ticket)), request, link);
-        RequestTicket(self.last_ticket)
+        let ticket = RequestTicket(self.last_ticket);
+        self.enqueue(Some(ticket), request, link);
+        ticket
     }
 
-    /// With no ticket.
+    /// Queues a request whose response nobody will claim.
     pub fn push(&mut self, request: PlayerRequest, link: &mut ClientLink) {
         self.enqueue(None, request, link);
     }
@@ -57,41 +58,44 @@ impl RequestQueue {
 
     /// Sends the request whose turn it is.
     pub fn send_front(&self, link: &mut ClientLink) {
-        if let Some((_, it)) = self.pending.front() {
-            link.send(&ClientMessage::Request(it.clone()));
+        if let Some((_, request)) = self.pending.front() {
+            link.send(&ClientMessage::Request(request.clone()));
         }
     }
 
-    /// Returns the refusal of a request that has no ticket.
+    /// Settles the request in flight and sends the next. A refusal is returned if no ticket will claim it.
     pub fn on_response(
         &mut self,
-        answer: Result<(), RequestRefusal>,
+        response: Result<(), RequestRefusal>,
         tick: Tick,
         link: &mut ClientLink,
     ) -> Option<RequestRefusal> {
-        // Asking again is how a request waits out its rate limit.
-        if answer == Err(RequestRefusal::TooSoon) {
+        // A request waits out its rate limit by being sent again.
+        if response == Err(RequestRefusal::TooSoon) {
             self.pending.make_contiguous().sort_by_key(|(_, request)| is_social(request));
             self.send_front(link);
             return None;
         }
         let (ticket, _) = self.pending.pop_front()?;
         self.send_front(link);
-        let Some(ticket) = ticket else { return answer.err() };
-        self.responses.insert(ticket, (answer, tick));
+        let Some(ticket) = ticket else { return response.err() };
+        self.responses.insert(ticket, (response, tick));
         if self.responses.len() > MAX_RESPONSES {
             self.responses.pop_first();
         }
         None
     }
 
-    /// Only once the snapshot of `newest` shows its effect.
+    /// Takes a response, but only once the snapshot of `snapshot_tick` shows its effect.
     pub fn take_response(
         &mut self,
         ticket: RequestTicket,
-        newest: Tick,
+        snapshot_tick: Tick,
     ) -> Option<Result<(), RequestRefusal>> {
-        self.responses.get(&ticket).filter(|(_, tick)| *tick <= newest)?;
-        self.responses.remove(&ticket).map(|(answer, _)| answer)
+        let (_, effective_at) = self.responses.get(&ticket)?;
+        if *effective_at > snapshot_tick {
+            return None;
+        }
+        self.responses.remove(&ticket).map(|(response, _)| response)
     }
 }

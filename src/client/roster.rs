@@ -1,28 +1,32 @@
-//! Who else is in the game, and how everyone looks.
+//! The players in the game: their names, teams and appearances.
 
 use std::sync::LazyLock;
 
 use super::Client;
+use crate::base::names::MAX_NAME_CHARS;
 use crate::base::{PlayerId, text};
-use crate::net::{AppearanceUpdate, DisconnectReason, MAX_NAME_CHARS, MAX_PLAYERS, RosterEntry};
+use crate::net::{AppearanceUpdate, DisconnectReason, MAX_PLAYERS, RosterEntry};
 use crate::sim::{PlayerAppearance, Team};
 
 static DEFAULT_APPEARANCE: LazyLock<PlayerAppearance> = LazyLock::new(PlayerAppearance::default);
 
 impl Client {
     pub fn name_of(&self, id: PlayerId) -> Option<&str> {
-        self.roster.get(&id).map(|member| member.name.as_str())
+        self.roster.get(&id).map(|entry| entry.name.as_str())
     }
 
-    /// What goes over their head.
+    /// Returns the name on a player's name tag: their character's, or else their own.
     pub fn character_name_of(&self, id: PlayerId) -> Option<&str> {
-        Some(self.appearance(id).character.name.as_str())
-            .filter(|it| !it.is_empty())
-            .or(self.name_of(id))
+        let name = self.appearance(id).character.name.as_str();
+        if name.is_empty() { self.name_of(id) } else { Some(name) }
     }
 
     pub fn team_of(&self, id: PlayerId) -> Option<Team> {
         self.roster.get(&id)?.team
+    }
+
+    pub fn is_allied_with(&self, other: PlayerId) -> bool {
+        other == self.id() || self.group.mates.contains(&other)
     }
 
     pub fn appearance(&self, id: PlayerId) -> &PlayerAppearance {
@@ -32,21 +36,21 @@ impl Client {
     pub(super) fn update_roster(
         &mut self,
         changed: Vec<RosterEntry>,
-        gone: &[PlayerId],
+        removed: &[PlayerId],
     ) -> Result<(), DisconnectReason> {
-        self.roster.retain(|id, _| !gone.contains(id));
-        self.appearances.retain(|id, _| !gone.contains(id));
-        let tidied = |it: RosterEntry| {
-            (it.id, RosterEntry { name: text::sanitize_line(&it.name, MAX_NAME_CHARS), ..it })
-        };
-        self.roster.extend(changed.into_iter().map(tidied));
+        self.roster.retain(|id, _| !removed.contains(id));
+        self.appearances.retain(|id, _| !removed.contains(id));
+        for mut entry in changed {
+            entry.name = text::sanitize_line(&entry.name, MAX_NAME_CHARS);
+            self.roster.insert(entry.id, entry);
+        }
         if self.roster.len() > MAX_PLAYERS { Err(DisconnectReason::Oversized) } else { Ok(()) }
     }
 
-    /// The server names a player in the roster before it says how they look.
-    pub(super) fn on_appearance(&mut self, id: PlayerId, dressing: AppearanceUpdate) {
+    /// The server adds a player to the roster before it sends their appearance, so others are ignored.
+    pub(super) fn on_appearance(&mut self, id: PlayerId, update: AppearanceUpdate) {
         if self.roster.contains_key(&id) {
-            self.events.extend(dressing.apply(id, self.appearances.entry(id).or_default()));
+            self.events.extend(update.apply(id, self.appearances.entry(id).or_default()));
         }
     }
 }

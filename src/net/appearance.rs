@@ -1,4 +1,4 @@
-//! What the server tells everyone of how each player looks. All of it is reliable.
+//! Reliable updates of how a player looks, which the server sends to every client.
 
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
@@ -10,7 +10,7 @@ use crate::sim::{
     PlayerAppearance, Wardrobe,
 };
 
-/// What a slot holds. An empty one is all zeros.
+/// The contents of a clothing slot. An empty slot is all zeros.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PackedGarment {
     guid: [u8; 16],
@@ -20,8 +20,8 @@ pub struct PackedGarment {
 
 impl PackedGarment {
     fn of(item: Option<&ItemStack>) -> Self {
-        item.map(|it| Self { guid: it.guid.bytes(), quality: it.quality, state: it.state.clone() })
-            .unwrap_or_default()
+        let Some(item) = item else { return Self::default() };
+        Self { guid: item.guid.bytes(), quality: item.quality, state: item.state.clone() }
     }
 
     fn into_item(self) -> Option<ItemStack> {
@@ -36,7 +36,7 @@ impl PackedGarment {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AppearanceUpdate {
-    /// On joining, and after a change of several slots. It makes no sound.
+    /// The whole wardrobe is sent on joining, and after a change of several slots. It makes no sound.
     Whole(Box<[PackedGarment; ClothingSlot::COUNT]>, CosmeticToggles),
     Wear {
         slot: ClothingSlot,
@@ -48,7 +48,7 @@ pub enum AppearanceUpdate {
     Face(u8),
     /// The glasses' new state.
     Vision(u8),
-    /// On joining, and after any change but of the face.
+    /// The whole character is sent on joining, and after any change but of the face.
     Character(Character),
 }
 
@@ -60,86 +60,84 @@ impl AppearanceUpdate {
         )
     }
 
-    /// The fewest that turn `told` into these. A lone change of garment is heard if `is_in_play`.
+    /// Returns the fewest updates that turn `sent` into `wardrobe` and `character`. A lone change of
+    /// garment makes a sound if `is_in_play`.
     pub fn diff(
-        told: &PlayerAppearance,
+        sent: &PlayerAppearance,
         wardrobe: &Wardrobe,
         character: &Character,
         is_in_play: bool,
         was_swapped: impl Fn(ClothingSlot) -> bool,
     ) -> Vec<Self> {
-        let of_slot = |slot: ClothingSlot| {
-            let old = told.wardrobe.worn(slot);
+        let mut updates = Vec::new();
+        for slot in ClothingSlot::all() {
+            let old = sent.wardrobe.worn(slot);
             let new = wardrobe.worn(slot);
-            // Another copy of the same garment must not pass for wear, or for a switch.
-            Self::diff_slot(
-                slot,
-                old.filter(|_| new.is_none() || old == new || !was_swapped(slot)),
-                new,
-                is_in_play,
-            )
-        };
-        let mut changes: Vec<Self> = ClothingSlot::all().into_iter().filter_map(of_slot).collect();
-        if changes.iter().filter(|it| matches!(it, Self::Wear { .. })).count() > 1 {
-            changes = vec![Self::whole(wardrobe)];
+            if old == new {
+                continue;
+            }
+            // A swap for another copy of the same garment must not pass for damage or a switch.
+            let old = if was_swapped(slot) { None } else { old };
+            updates.push(Self::diff_slot(slot, old, new, is_in_play));
+        }
+        if updates.iter().filter(|update| matches!(update, Self::Wear { .. })).count() > 1 {
+            updates = vec![Self::whole(wardrobe)];
         } else {
-            let now = CosmeticToggle::ALL
-                .map(|toggle| (toggle, wardrobe.toggles.is_on(toggle)))
-                .into_iter();
-            let flipped =
-                now.filter(|(toggle, is_on)| told.wardrobe.toggles.is_on(*toggle) != *is_on);
-            changes.extend(flipped.map(|(toggle, is_on)| Self::Toggle(toggle, is_on)));
+            for toggle in CosmeticToggle::ALL {
+                let is_on = wardrobe.toggles.is_on(toggle);
+                if is_on != sent.wardrobe.toggles.is_on(toggle) {
+                    updates.push(Self::Toggle(toggle, is_on));
+                }
+            }
         }
-        if told.character != *character {
-            let mut refaced = told.character.clone();
-            let face = character.pick(CharacterFeature::Face);
-            refaced.choose(CharacterFeature::Face, face);
-            changes.push(if refaced == *character {
-                Self::Face(face)
-            } else {
-                Self::Character(character.clone())
-            });
+        if sent.character != *character {
+            updates.push(Self::diff_character(&sent.character, character));
         }
-        changes
+        updates
     }
 
+    /// Returns the update for a slot that has changed.
     fn diff_slot(
         slot: ClothingSlot,
         old: Option<&ItemStack>,
         new: Option<&ItemStack>,
         is_heard: bool,
-    ) -> Option<Self> {
-        let same_garment = old.zip(new).filter(|(old, new)| old.guid == new.guid);
-        Some(match same_garment {
-            _ if old == new => return None,
-            Some((old, new)) if old.state == new.state && new.quality < old.quality => {
-                Self::Quality(slot, new.quality)
+    ) -> Self {
+        if let (Some(old), Some(new)) = (old, new)
+            && old.guid == new.guid
+        {
+            if old.state == new.state && new.quality < old.quality {
+                return Self::Quality(slot, new.quality);
             }
-            Some((old, ItemStack { quality, state, .. }))
-                if slot == ClothingSlot::Glasses && old.quality == *quality && state.len() == 1 =>
-            {
-                Self::Vision(state[0])
+            if slot == ClothingSlot::Glasses && old.quality == new.quality && new.state.len() == 1 {
+                return Self::Vision(new.state[0]);
             }
-            _ => Self::Wear { slot, worn: PackedGarment::of(new), is_heard },
-        })
+        }
+        Self::Wear { slot, worn: PackedGarment::of(new), is_heard }
     }
 
-    /// Returns the events that it stands for.
-    pub fn apply(
-        self,
-        by: PlayerId,
-        PlayerAppearance { wardrobe, character }: &mut PlayerAppearance,
-    ) -> Vec<GameEvent> {
+    fn diff_character(old: &Character, new: &Character) -> Self {
+        let face = new.pick(CharacterFeature::Face);
+        let mut with_new_face = old.clone();
+        with_new_face.choose(CharacterFeature::Face, face);
+        if with_new_face == *new { Self::Face(face) } else { Self::Character(new.clone()) }
+    }
+
+    /// Applies the update to the appearance of the player `by`, and returns the events that it implies.
+    pub fn apply(self, by: PlayerId, appearance: &mut PlayerAppearance) -> Vec<GameEvent> {
+        let PlayerAppearance { wardrobe, character } = appearance;
         let before = wardrobe.clone();
         let is_heard = matches!(self, Self::Wear { is_heard: true, .. });
         match self {
             Self::Whole(slots, toggles) => {
-                for (slot, it) in ClothingSlot::all().into_iter().zip(*slots) {
-                    drop(wardrobe.replace(slot, it.into_item()));
+                for (slot, garment) in ClothingSlot::all().into_iter().zip(*slots) {
+                    wardrobe.replace(slot, garment.into_item());
                 }
                 wardrobe.toggles = toggles;
             }
-            Self::Wear { slot, worn, .. } => drop(wardrobe.replace(slot, worn.into_item())),
+            Self::Wear { slot, worn, .. } => {
+                wardrobe.replace(slot, worn.into_item());
+            }
             Self::Toggle(toggle, is_on) => wardrobe.toggles.set(toggle, is_on),
             Self::Face(face) => character.choose(CharacterFeature::Face, face),
             Self::Character(new) => *character = new,
@@ -191,7 +189,7 @@ mod tests {
             is_heard: true,
         };
         // The header here is a byte for the kind, and one for the slot where there is one.
-        for (message, header, most) in [
+        for (message, header, max_bytes) in [
             (AppearanceUpdate::whole(&wardrobe), 1, 134),
             (wear, 2, 20),
             (AppearanceUpdate::Quality(slot, 100), 2, 1),
@@ -199,17 +197,17 @@ mod tests {
             (AppearanceUpdate::Face(255), 1, 1),
             (AppearanceUpdate::Vision(255), 1, 1),
         ] {
-            assert!(encoded_size(&message) - header <= most, "{message:?}");
+            assert!(encoded_size(&message) - header <= max_bytes, "{message:?}");
         }
     }
 
     #[test]
     fn a_change_takes_the_smallest_message_that_tells_it() {
-        let mut told = PlayerAppearance {
+        let mut sent = PlayerAppearance {
             wardrobe: dressed(&["cap", "headlamp"]),
             ..PlayerAppearance::default()
         };
-        told.wardrobe.worn_mut(ClothingSlot::Glasses).unwrap().state = vec![0];
+        sent.wardrobe.worn_mut(ClothingSlot::Glasses).unwrap().state = vec![0];
         type Change = fn(&mut PlayerAppearance);
         let changes: [(Change, &str); 7] = [
             (
@@ -224,18 +222,18 @@ mod tests {
             (|it| it.wardrobe = dressed(&["jeans"]), "[Whole("),
         ];
         for (change, expected) in changes {
-            let mut now = told.clone();
+            let mut now = sent.clone();
             change(&mut now);
             let messages =
-                AppearanceUpdate::diff(&told, &now.wardrobe, &now.character, true, |_| false);
+                AppearanceUpdate::diff(&sent, &now.wardrobe, &now.character, true, |_| false);
             assert!(
                 messages.len() == 1 && format!("{messages:?}").starts_with(expected),
                 "{messages:?}"
             );
             for message in messages {
-                drop(message.apply(PlayerId(1), &mut told));
+                drop(message.apply(PlayerId(1), &mut sent));
             }
-            assert_eq!(told, now);
+            assert_eq!(sent, now);
         }
     }
 }

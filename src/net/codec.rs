@@ -1,18 +1,21 @@
-//! The one check of all that is decoded: no float is huge or not a number, and no list or text is long.
+//! Encodes messages with postcard, and checks the bounds of everything that is decoded.
 //!
-//! It walks a value as serde would to write it, so a field that is added later is checked too.
+//! The check refuses a float that is huge or NaN, and a list or a text that is too long. It is a serde
+//! serializer that writes nothing, so it also covers any field that is added later.
 
 use serde::de::DeserializeOwned;
 use serde::ser::{self, Error as _, Serialize};
 
 use super::DisconnectReason;
 
-/// Far beyond any map, and small enough that products of a few stay finite.
+/// The limit is far beyond any map, and small enough that a product of a few floats stays finite.
 const MAX_FLOAT: f64 = 1e6;
 const MAX_TEXT_BYTES: usize = 4096;
 const MAX_LIST_LENGTH: usize = 1 << 18;
+/// Few messages outgrow a buffer of this size.
+const TYPICAL_MESSAGE_BYTES: usize = 768;
 
-/// All of `bytes` must be the value.
+/// Decodes one value. Trailing bytes make it malformed.
 pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, DisconnectReason> {
     match postcard::take_from_bytes::<T>(bytes) {
         Ok((value, [])) if value.serialize(MessageBoundsChecker).is_ok() => Ok(value),
@@ -20,11 +23,14 @@ pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T, Discon
     }
 }
 
-/// Nothing that is sent has a part that could fail to be written.
+/// Encoding cannot fail, because no message has a part that postcard refuses.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    /// Bytes. Few messages outgrow it.
-    const USUAL: usize = 768;
-    postcard::to_extend(value, Vec::with_capacity(USUAL)).unwrap_or_default()
+    postcard::to_extend(value, Vec::with_capacity(TYPICAL_MESSAGE_BYTES)).unwrap_or_default()
+}
+
+pub fn encoded_size(value: &impl Serialize) -> usize {
+    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default())
+        .unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]
@@ -36,14 +42,14 @@ fn require(holds: bool) -> BoundsResult {
     if holds { Ok(()) } else { Err(std::fmt::Error::custom("out of bounds")) }
 }
 
-/// Methods that pass whatever they are given, and yield `$result`.
+/// Defines serializer methods that accept any argument, and return `$result`.
 macro_rules! pass {
     ($kind:ty = $result:expr; $($method:ident($($argument:ty),*))*) => {
         $(fn $method(self, $(_: $argument),*) -> BoundsResult<$kind> { Ok($result) })*
     };
 }
 
-/// Methods that go on to inspect what is inside.
+/// Defines serializer methods that check the value inside a wrapper.
 macro_rules! descend {
     ($($method:ident($($argument:ty),*))*) => {
         $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> BoundsResult {
@@ -106,6 +112,7 @@ impl ser::Serializer for MessageBoundsChecker {
     }
 }
 
+/// Implements serde's traits for sequences and structs, by checking each element in turn.
 macro_rules! compound {
     ($($kind:ident::$method:ident($($argument:ty),*))*) => {
         $(impl ser::$kind for MessageBoundsChecker {

@@ -1,20 +1,20 @@
-//! Makes a link within the process as bad as a real one, the same way on every run. One that has a
-//! socket is conditioned there, under QUIC.
+//! Simulates latency, jitter and loss on a loopback link, the same way on every run. A network link
+//! is conditioned at its socket instead, under QUIC.
 
-use super::link::{Channel, Packet};
+use super::packet::{Channel, Packet};
 use crate::base::{Rng, TICK_SECONDS};
 
 const TICK_MS: f64 = 1000.0 * TICK_SECONDS as f64;
-/// What is sure is sent again until it arrives, but no more often than this even at a loss of 100%.
+/// A reliable packet arrives after at most this many resends, even at a loss of 100%.
 const MAX_RESENDS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LinkConditions {
-    /// There and back.
+    /// The round-trip time.
     pub latency_ms: f32,
     /// Each packet is early or late by up to this.
     pub jitter_ms: f32,
-    /// From 0 to 1, each way.
+    /// The chance, from 0 to 1, that a packet is lost. It applies each way.
     pub loss: f32,
 }
 
@@ -23,7 +23,7 @@ impl LinkConditions {
         self == Self::default()
     }
 
-    /// The delay of one packet.
+    /// Draws the one-way delay of one packet.
     pub(super) fn sample_delay_ms(self, rng: &mut Rng) -> f32 {
         (self.latency_ms / 2.0 + self.jitter_ms * rng.signed()).max(0.0)
     }
@@ -36,14 +36,10 @@ pub(super) struct LinkConditioner {
 
 impl LinkConditioner {
     pub fn new(conditions: LinkConditions) -> Self {
-        let [outward, inward] = [1, 2].map(|key| PacketDelayQueue {
-            conditions,
-            rng: Rng::keyed(&[key]),
-            now_ms: 0.0,
-            last_reliable_ms: 0.0,
-            packets: Vec::new(),
-        });
-        Self { outgoing: outward, incoming: inward }
+        Self {
+            outgoing: PacketDelayQueue::new(conditions, Rng::keyed(&[1])),
+            incoming: PacketDelayQueue::new(conditions, Rng::keyed(&[2])),
+        }
     }
 
     pub fn tick(&mut self) {
@@ -52,38 +48,44 @@ impl LinkConditioner {
     }
 }
 
+/// One direction of a conditioned link.
 pub(super) struct PacketDelayQueue {
     conditions: LinkConditions,
     rng: Rng,
     now_ms: f64,
+    /// When the last reliable packet is due. No later one may overtake it.
     last_reliable_ms: f64,
-    /// Each with when it is due, the earliest first.
+    /// The delayed packets, sorted by the time at which each is due.
     packets: Vec<(f64, Packet)>,
 }
 
 impl PacketDelayQueue {
+    fn new(conditions: LinkConditions, rng: Rng) -> Self {
+        Self { conditions, rng, now_ms: 0.0, last_reliable_ms: 0.0, packets: Vec::new() }
+    }
+
     pub fn push(&mut self, packet: Packet) {
         let LinkConditions { latency_ms, loss, .. } = self.conditions;
-        let delay = self.conditions.sample_delay_ms(&mut self.rng);
+        let delay_ms = self.conditions.sample_delay_ms(&mut self.rng);
         let losses = (0..MAX_RESENDS).take_while(|_| self.rng.unit() < loss).count();
-        let mut due = self.now_ms + f64::from(delay);
+        let mut due_ms = self.now_ms + f64::from(delay_ms);
         match packet.channel {
             Channel::Unreliable if losses > 0 => return,
             Channel::Unreliable => {}
-            // Each loss takes a round trip to be noticed, and holds up all that follows.
             Channel::Reliable => {
-                due = self
-                    .last_reliable_ms
-                    .max(due + losses as f64 * (f64::from(latency_ms) + TICK_MS));
-                self.last_reliable_ms = due;
+                // Each loss takes a round trip to be noticed, and blocks the packets behind it.
+                let resend_ms = losses as f64 * (f64::from(latency_ms) + TICK_MS);
+                due_ms = self.last_reliable_ms.max(due_ms + resend_ms);
+                self.last_reliable_ms = due_ms;
             }
         }
-        self.packets
-            .insert(self.packets.partition_point(|(other, _)| *other <= due), (due, packet));
+        let index = self.packets.partition_point(|(other_ms, _)| *other_ms <= due_ms);
+        self.packets.insert(index, (due_ms, packet));
     }
 
-    /// On the tick nearest to when it is due.
+    /// Releases a packet on the tick that is nearest to its due time.
     pub fn pop_due(&mut self) -> Option<Packet> {
-        (self.packets.first()?.0 < self.now_ms + TICK_MS / 2.0).then(|| self.packets.remove(0).1)
+        let (due_ms, _) = self.packets.first()?;
+        if *due_ms < self.now_ms + TICK_MS / 2.0 { Some(self.packets.remove(0).1) } else { None }
     }
 }

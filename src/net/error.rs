@@ -1,9 +1,15 @@
+//! The reasons why a link closes. Their messages are written for the player.
+
 use serde::{Deserialize, Serialize};
 
-use super::{KeyFingerprint, MAX_CHAT_CHARS};
+use super::KeyFingerprint;
 use crate::base::{PlayerId, text};
 
-/// Why one end closed a link, as it tells the other. The words are for the player.
+/// Text that comes from the other end is cut to these lengths before it is shown.
+const MAX_REASON_CHARS: usize = 160;
+const MAX_NETWORK_ERROR_CHARS: usize = 200;
+
+/// The reason that one end sends to the other when it closes a link.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum DisconnectReason {
     #[error("the other end left")]
@@ -44,12 +50,13 @@ pub enum DisconnectReason {
     NotAllowed(PlayerId),
 }
 
-/// The reason comes from the other end.
+/// Formats an admin's reason for a kick or a ban, which is untrusted text.
 fn reason_suffix(reason: &str) -> String {
-    let reason = text::sanitize_line(reason, MAX_CHAT_CHARS);
+    let reason = text::sanitize_line(reason, MAX_REASON_CHARS);
     if reason.is_empty() { reason } else { format!(": {reason}") }
 }
 
+/// Why a link could not be opened, or has ended, as this end knows it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
     #[error(transparent)]
@@ -85,8 +92,6 @@ pub enum LinkError {
 
 impl LinkError {
     pub(super) fn network(error: impl ToString) -> Self {
-        /// It may quote the other end.
-        const LONGEST: usize = 200;
-        Self::Network(text::sanitize_line(&error.to_string(), LONGEST))
+        Self::Network(text::sanitize_line(&error.to_string(), MAX_NETWORK_ERROR_CHARS))
     }
 }

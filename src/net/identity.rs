@@ -15,10 +15,10 @@ use crate::base::{FileLock, PlayerId, disk, text};
 pub type PublicKey = [u8; 32];
 type KeySeed = [u8; 32];
 
-/// What stands before an Ed25519 seed in a PKCS #8 document (RFC 8410).
+/// These bytes precede an Ed25519 seed in a PKCS #8 document (RFC 8410).
 const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
 
-/// An Ed25519 key. Its file holds the seed, in Base64.
+/// A player's or a server's Ed25519 key pair. Its file holds the seed, in Base64.
 pub struct IdentityKey {
     seed: KeySeed,
     pair: Ed25519KeyPair,
@@ -26,30 +26,30 @@ pub struct IdentityKey {
 
 impl IdentityKey {
     fn from_seed(seed: KeySeed) -> Result<Self> {
-        let pair =
-            Ed25519KeyPair::from_seed_unchecked(&seed).map_err(|it| anyhow!("bad key: {it}"))?;
+        let pair = Ed25519KeyPair::from_seed_unchecked(&seed)
+            .map_err(|error| anyhow!("bad key: {error}"))?;
         Ok(Self { seed, pair })
     }
 
-    /// One that is kept nowhere.
+    /// Makes a random key, and does not store it.
     pub fn generate() -> Result<Self> {
         let mut seed = KeySeed::default();
         SystemRandom::new().fill(&mut seed).ok().context("the system gave no random numbers")?;
         Self::from_seed(seed)
     }
 
-    /// The same for the same `name`, and so no secret.
+    /// Derives a key from `name`. Anybody can do the same, so the key is no secret.
     pub fn from_name(name: &str) -> Result<Self> {
         Self::from_seed(first_bytes(digest(&SHA256, name.as_bytes()).as_ref()))
     }
 
-    /// Reads the file, or makes it if there is none. A damaged one is never replaced.
+    /// Reads the key file, or creates it if there is none. A damaged file is never replaced.
     pub fn load_or_create(path: &Path) -> Result<Self> {
-        let is_there = || path.symlink_metadata().is_ok();
-        if !is_there() {
-            // Two games that start together must come to one key.
+        let exists = || path.symlink_metadata().is_ok();
+        if !exists() {
+            // Two games that start together must end up with the same key.
             let _lock = FileLock::acquire_for_edit(path)?;
-            if !is_there() {
+            if !exists() {
                 disk::write_private(path, BASE64_STANDARD.encode(Self::generate()?.seed) + "\n")?;
             }
         }
@@ -58,12 +58,13 @@ impl IdentityKey {
 
     fn read(path: &Path) -> Result<Self> {
         let bytes = BASE64_STANDARD.decode(text::read(path)?.trim()).ok();
-        Self::from_seed(bytes.and_then(|bytes| bytes.try_into().ok()).with_context(|| {
+        let seed = bytes.and_then(|bytes| KeySeed::try_from(bytes).ok()).with_context(|| {
             format!(
                 "{}:1: this is no key; restore the file, or delete it to get a new one",
                 path.display()
             )
-        })?)
+        })?;
+        Self::from_seed(seed)
     }
 
     pub fn id(&self) -> PlayerId {
@@ -83,12 +84,10 @@ impl IdentityKey {
     }
 }
 
-/// Whose `signature` of `message` this is, if it is sound.
+/// Returns the id of the player who owns `key`, if they made `signature` over `message`.
 pub(super) fn verify_signer(key: &PublicKey, message: &[u8], signature: &[u8]) -> Option<PlayerId> {
-    UnparsedPublicKey::new(&ED25519, key)
-        .verify(message, signature)
-        .ok()
-        .map(|()| player_id_of(key))
+    UnparsedPublicKey::new(&ED25519, key).verify(message, signature).ok()?;
+    Some(player_id_of(key))
 }
 
 fn player_id_of(key: &PublicKey) -> PlayerId {
@@ -99,7 +98,7 @@ fn first_bytes<const N: usize>(bytes: &[u8]) -> [u8; N] {
     bytes.first_chunk().copied().unwrap_or([0; N])
 }
 
-/// Stands for a server's public key: the first half of its SHA-256.
+/// The first half of the SHA-256 of a server's public key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyFingerprint(u128);
 

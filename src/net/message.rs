@@ -1,40 +1,43 @@
+//! Every message that crosses a link after the handshake.
+//!
+//! Messages are encoded by position, not by name, so any change here needs a new protocol number in
+//! `quic/handshake.rs`.
+
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::delta::SnapshotDelta;
-use super::link::{Channel, NetMessage};
-use super::{AppearanceUpdate, PackedShot, PieceBatch, ServerLink, SnapshotAck};
-use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
+use super::packet::Channel;
+use super::{AppearanceUpdate, PackedShot, PieceBatch, PlayerState, SnapshotAck, encoded_size};
+use crate::base::{Guid, PlayerId, Tick};
 use crate::content::ClothingSlot;
 use crate::content::map::PropId;
 use crate::sim::building::{PieceId, PlacementRequest};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
-    GameRules, InventoryCell, ItemPlacement, MatchState, Pawn, PermissionSet, PickupDestination,
-    PlayerCareer, PlayerCommand, PlayerKit, PlayerScore, Reputation, RequestRefusal, Skill,
-    StorageContainer, Team,
+    InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerKit, PlayerScore,
+    Reputation, RequestRefusal, Skill, StorageContainer, Team,
 };
 
-/// 30 snapshots a second.
-pub const TICKS_PER_SNAPSHOT: u32 = 2;
-/// In letters.
 pub const MAX_CHAT_CHARS: usize = 160;
-/// Of a text in a message, however many bytes its letters take.
+/// A text of this many characters fits in a message, however many bytes each one takes.
 pub const MAX_TEXT_CHARS: usize = 1000;
+/// Each datagram from a client repeats up to this many unacknowledged commands.
 pub const MAX_REDUNDANT_COMMANDS: usize = 8;
 
-/// Somebody who has proved who they are, and wants to play.
-pub struct IncomingPlayer {
-    pub id: PlayerId,
-    pub name: String,
-    pub link: ServerLink,
+pub trait NetMessage: Serialize + DeserializeOwned {
+    /// A longer encoded message closes the link.
+    const MAX_BYTES: usize;
+
+    fn channel(&self) -> Channel;
 }
 
-/// Nothing here says who asks, so a client can act only as itself.
+/// A message from a client to the server. None names its sender, so a client can act only as itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientMessage {
-    /// The newest few, oldest first, so that one which is lost comes with the next.
+    /// The newest unacknowledged commands, oldest first, so that a lost one arrives with the next.
     Commands(Vec<PlayerCommand>, SnapshotAck),
-    /// Each gets one `ScriptResult`, in order.
+    /// Each request gets one `ServerMessage::Response`, in order.
     Request(PlayerRequest),
 }
 
@@ -42,48 +45,52 @@ impl NetMessage for ClientMessage {
     const MAX_BYTES: usize = 1024;
 
     fn channel(&self) -> Channel {
-        if let Self::Commands(..) = self { Channel::Unreliable } else { Channel::Reliable }
+        match self {
+            Self::Commands(..) => Channel::Unreliable,
+            Self::Request(_) => Channel::Reliable,
+        }
     }
 }
 
+/// Something that a player asks the server to do, which the server may refuse.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PlayerRequest {
-    /// `None` empties the hands.
+    /// Takes an item in hand. `None` empties the hands.
     Equip(Option<Guid>),
     Attach(Guid),
     Detach(AttachmentMount),
-    /// `None` is what is in hand.
+    /// Drops an item. `None` drops the one in hand.
     Drop(Option<Guid>),
     DropFrom(InventoryCell),
     Hold(InventoryCell),
     Move(InventoryCell, ItemPlacement),
     Take(DroppedItemId, PickupDestination),
-    /// Wears what is in the cell, or with `Cell::NOTHING` takes the garment off.
+    /// Wears what is in the cell, or with `InventoryCell::NOTHING` takes the garment off.
     Wear(ClothingSlot, InventoryCell),
-    /// Takes a garment off into a place, or else onto the ground.
+    /// Takes a garment off into the inventory, or with `None` onto the ground.
     TakeOff(ClothingSlot, Option<ItemPlacement>),
-    /// With the piece in hand.
+    /// Builds the piece that is in hand.
     Build(PlacementRequest),
-    /// The workzone: moves a piece, or with no plan removes it.
+    /// Moves a piece in the workzone, or with `None` removes it.
     EditPiece(PieceId, Option<PlacementRequest>),
-    /// By id or name, as the console takes them.
+    /// Invites a player to the group, by id or by name.
     Invite(String),
     AcceptInvitation,
     LeaveGroup,
-    /// The item to make.
+    /// Crafts the item with this GUID.
     Craft(Guid),
     Learn(Skill),
     Toggle(CosmeticToggle, bool),
     Character(Character),
-    /// By its place among the content's.
+    /// Chooses a loadout by its index in the content.
     Loadout(u8),
     SwitchTeam,
-    /// What starts with a slash is a command.
+    /// Sends a chat line. One that starts with a slash is a command.
     Say {
         text: String,
         to_team: bool,
     },
-    /// A console line that changes the world.
+    /// Runs a console line on the server.
     Admin(String),
 }
 
@@ -93,18 +100,19 @@ impl PlayerRequest {
     }
 }
 
+/// A message from the server to one client. All but snapshots are reliable.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ServerMessage {
-    /// Comes first, and again whenever the mode starts afresh.
+    /// This message comes first, and again whenever a mode starts.
     Welcome(Box<WelcomeMessage>),
     Snapshot(Box<Snapshot>),
-    /// Comes when it changes, but for the rounds of the gun in hand, which the pawn tells.
+    /// The kit is sent when it changes, except for the held gun's rounds, which the pawn carries.
     Kit(Box<PlayerKit>),
-    /// Those that must not be missed.
+    /// Events that the client must not miss. Cosmetic ones go in snapshots.
     Events(Vec<GameEvent>),
     Appearance(PlayerId, AppearanceUpdate),
     Pieces(PieceBatch),
-    /// Trees and rocks that have gone, or with `false` are back.
+    /// Trees and rocks that have been felled, or with `false` have come back.
     FelledProps(Vec<(PropId, bool)>),
     /// The crate that the player has open.
     OpenContainer(Option<StorageContainer>),
@@ -115,11 +123,11 @@ pub enum ServerMessage {
         removed: Vec<PlayerId>,
     },
     Chat(ChatLine),
-    /// A part of what a console line prints. Its answer follows the last.
+    /// A part of a console line's output. The `Response` follows the last part.
     ConsoleOutput(String),
-    /// The commands that plugins have added, each with what it does.
+    /// The name and the description of each command that plugins have added.
     PluginCommands(Vec<(String, String)>),
-    /// Its effect shows in snapshots from this tick on.
+    /// The result of the oldest open request, and the tick from which snapshots show its effect.
     Response(Result<(), RequestRefusal>, Tick),
 }
 
@@ -131,11 +139,12 @@ impl NetMessage for ServerMessage {
     }
 }
 
+/// All that a client needs to build the map and start predicting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WelcomeMessage {
     pub arena: Arena,
     pub seed: u64,
-    /// Counts the times that a mode was started.
+    /// The round goes up each time that a mode starts. Every snapshot carries it.
     pub round: u32,
     pub tick: Tick,
     pub player: PlayerState,
@@ -143,29 +152,12 @@ pub struct WelcomeMessage {
     pub roster: Vec<RosterEntry>,
 }
 
-/// What a client is told exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlayerState {
-    pub rules: GameRules,
-    pub permissions: PermissionSet,
-    pub is_admin: bool,
-    pub loadout: u8,
-    pub career: PlayerCareer,
-    /// After the command numbered `acknowledged`.
-    pub pawn: Pawn,
-    pub acked_sequence: u32,
-    /// Changes when the server did something to the pawn that no command asked for.
-    pub interventions: u32,
-    pub time: TimeOfDay,
-    pub standing: Option<MatchState>,
-}
-
-/// What has changed in the world, as far as one client may know and has room to be told.
+/// The changes in the world that one client may see and has the bandwidth for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub round: u32,
     pub delta: SnapshotDelta,
-    /// What others did since the last, which is only to be seen and heard.
+    /// These shots and events are cosmetic, so they are not sent again if the snapshot is lost.
     pub shots: Vec<PackedShot>,
     pub events: Vec<GameEvent>,
 }
@@ -173,7 +165,7 @@ pub struct Snapshot {
 /// One player's group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GroupState {
-    /// Present or not.
+    /// The other members, including those who are offline.
     pub mates: Vec<PlayerId>,
     pub invited_by: Option<PlayerId>,
 }
@@ -183,19 +175,19 @@ pub struct GroupState {
 pub struct RosterEntry {
     pub id: PlayerId,
     pub name: String,
-    /// Its number among those in the game. Somebody else may have it later.
+    /// The player's connection number, which may be reused after they leave.
     pub connection: u16,
     pub reputation: Reputation,
     pub team: Option<Team>,
     pub score: PlayerScore,
-    /// A bot has none.
+    /// A bot has no ping.
     pub ping_ms: Option<u16>,
 }
 
 /// A line of the chat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ChatLine {
-    /// With no speaker, it is the server's.
+    /// A line with no speaker comes from the server.
     Said {
         by: Option<PlayerId>,
         text: String,
@@ -203,9 +195,4 @@ pub enum ChatLine {
     },
     Joined(String),
     Left(String),
-}
-
-pub fn encoded_size(value: &impl Serialize) -> usize {
-    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default())
-        .unwrap_or_default()
 }

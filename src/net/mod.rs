@@ -1,40 +1,51 @@
-//! What the server and its clients say to each other, and the links that carry it as bytes.
+//! The protocol between the server and its clients, and the links that carry it.
+//! `docs/netcode.md` describes the design.
+//!
+//! The modules form layers, and each uses only those before it:
+//!
+//! 1. `identity`, `error`, `address` and `codec` are the basics.
+//! 2. `entity`, `player_state`, `pieces`, `shot` and `appearance` put game state into wire form.
+//! 3. `delta` compresses snapshots against what a client has acknowledged.
+//! 4. `packet` has the channels and their queues, and `message` lists all that can be sent.
+//! 5. `link` is one end of a connection, with an optional `conditioner` and network `thread`.
+//! 6. `quic` carries links across a network.
 
 mod address;
 mod appearance;
 mod codec;
 mod conditioner;
 mod delta;
+mod entity;
 mod error;
 mod identity;
 mod link;
 mod message;
+mod packet;
 mod pieces;
+mod player_state;
 mod quic;
 mod shot;
+#[cfg(test)]
+mod tests;
+mod thread;
 
-pub use address::{ANY_ADDRESS, parse_bind};
+pub use address::{ANY_ADDRESS, DEFAULT_PORT, parse_bind, split_host_port};
 pub use appearance::AppearanceUpdate;
+pub use codec::encoded_size;
 pub use conditioner::LinkConditions;
 pub use delta::{
     PackedEntities, PackedEntity, SendPriority, SnapshotAck, SnapshotDecoder, SnapshotEncoder,
-    SnapshotStats,
+    SnapshotStats, TICKS_PER_SNAPSHOT,
 };
-pub use entity::state::{EntityState, MAX_PLAYERS, NetId};
+pub use entity::{EntityState, MAX_PLAYERS, NetId};
 pub use error::{DisconnectReason, LinkError};
 pub use identity::{IdentityKey, KeyFingerprint};
-pub use link::{ClientLink, ServerLink, loopback};
+pub use link::{ClientLink, IncomingPlayer, ServerLink, loopback};
 pub use message::{
-    ChatLine, ClientMessage, GroupState, IncomingPlayer, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS,
-    MAX_TEXT_CHARS, PlayerRequest, PlayerState, RosterEntry, ServerMessage, Snapshot,
-    TICKS_PER_SNAPSHOT, WelcomeMessage, encoded_size,
+    ChatLine, ClientMessage, GroupState, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS, MAX_TEXT_CHARS,
+    PlayerRequest, RosterEntry, ServerMessage, Snapshot, WelcomeMessage,
 };
 pub use pieces::PieceBatch;
-pub use quic::{DEFAULT_PORT, DialConfig, ListenConfig, QuicListener, dial};
+pub use player_state::PlayerState;
+pub use quic::{DialConfig, ListenConfig, QuicListener, dial};
 pub use shot::PackedShot;
-
-pub mod entity;
-#[cfg(test)]
-mod tests;
-
-pub use crate::base::names::MAX_NAME_CHARS;

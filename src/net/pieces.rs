@@ -1,5 +1,6 @@
-//! Pieces on the wire, in about 12 bytes each. A batch says how some stand now, or that they have gone,
-//! so telling of one twice does no harm.
+//! Building pieces on the wire, in about 12 bytes each.
+//!
+//! A batch gives each piece's whole state, or says that it is gone, so a repeat does no harm.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,14 +15,17 @@ use crate::sim::building::{
 pub struct PieceBatch {
     bases: Vec<BaseLattice>,
     owners: Vec<PlayerId>,
+    /// `None` removes the piece.
     entries: Vec<(PieceId, Option<PackedPiece>)>,
 }
 
-/// Its kind is by the content's numbers, and its base and owner by their places in the batch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct PackedPiece {
+    /// An index into the content's items.
     kind: usize,
+    /// An index into the batch's `bases`.
     base: usize,
+    /// An index into the batch's `owners`.
     owner: usize,
     spot: LatticeSpot,
     turn: u8,
@@ -29,11 +33,13 @@ struct PackedPiece {
     is_open: bool,
 }
 
-fn intern<T: PartialEq>(all: &mut Vec<T>, it: T) -> usize {
-    all.iter().rposition(|other| *other == it).unwrap_or_else(|| {
-        all.push(it);
-        all.len() - 1
-    })
+/// Returns the index of `value` in `table`, and appends it if it is new.
+fn intern<T: PartialEq>(table: &mut Vec<T>, value: T) -> usize {
+    if let Some(index) = table.iter().rposition(|other| *other == value) {
+        return index;
+    }
+    table.push(value);
+    table.len() - 1
 }
 
 impl PieceBatch {
@@ -42,53 +48,42 @@ impl PieceBatch {
     }
 
     pub fn add(&mut self, id: PieceId, piece: Option<&BuildingPiece>, content: &Content) {
-        let entry = piece.and_then(
-            |&BuildingPiece {
-                 kind,
-                 site: PieceSite { base, spot, turn },
-                 health,
-                 owner,
-                 is_open,
-                 ..
-             }| {
-                let base = intern(&mut self.bases, base);
-                let owner = intern(&mut self.owners, owner);
-                Some(PackedPiece {
-                    kind: content.item_index(kind)?,
-                    base,
-                    owner,
-                    spot,
-                    turn,
-                    health,
-                    is_open,
-                })
-            },
-        );
-        self.entries.push((id, entry));
+        let packed = piece.and_then(|piece| self.pack(piece, content));
+        self.entries.push((id, packed));
     }
 
     pub fn pieces(
         &self,
         content: &Content,
     ) -> impl Iterator<Item = Result<(PieceId, Option<BuildingPiece>), DisconnectReason>> {
-        let piece =
-            |PackedPiece { kind, base, owner, spot, turn, health, is_open }: PackedPiece| {
-                let site = PieceSite { base: *self.bases.get(base)?, spot, turn };
-                Some(BuildingPiece {
-                    health,
-                    is_open,
-                    ..BuildingPiece::new(
-                        content.item_at_index(kind)?,
-                        site,
-                        *self.owners.get(owner)?,
-                        content,
-                    )?
-                })
-            };
-        self.entries.iter().map(move |&(id, entry)| match entry.map(piece) {
-            _ if id.index() >= MAX_PIECES => Err(DisconnectReason::Oversized),
-            Some(None) => Err(DisconnectReason::Malformed),
-            piece => Ok((id, piece.flatten())),
+        self.entries.iter().map(move |&(id, packed)| {
+            if id.index() >= MAX_PIECES {
+                return Err(DisconnectReason::Oversized);
+            }
+            let Some(packed) = packed else { return Ok((id, None)) };
+            let piece = self.unpack(packed, content).ok_or(DisconnectReason::Malformed)?;
+            Ok((id, Some(piece)))
         })
+    }
+
+    fn pack(&mut self, piece: &BuildingPiece, content: &Content) -> Option<PackedPiece> {
+        Some(PackedPiece {
+            base: intern(&mut self.bases, piece.site.base),
+            owner: intern(&mut self.owners, piece.owner),
+            kind: content.item_index(piece.kind)?,
+            spot: piece.site.spot,
+            turn: piece.site.turn,
+            health: piece.health,
+            is_open: piece.is_open,
+        })
+    }
+
+    fn unpack(&self, packed: PackedPiece, content: &Content) -> Option<BuildingPiece> {
+        let kind = content.item_at_index(packed.kind)?;
+        let base = *self.bases.get(packed.base)?;
+        let owner = *self.owners.get(packed.owner)?;
+        let site = PieceSite { base, spot: packed.spot, turn: packed.turn };
+        let piece = BuildingPiece::new(kind, site, owner, content)?;
+        Some(BuildingPiece { health: packed.health, is_open: packed.is_open, ..piece })
     }
 }

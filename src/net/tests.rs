@@ -1,7 +1,7 @@
 use glam::Vec3;
 use proptest::prelude::*;
 
-use super::entity::packing::EntityWords;
+use super::entity::EntityWords;
 use super::*;
 use crate::base::{PlayerId, Tick, seeded_cases};
 use crate::content::Content;
@@ -20,7 +20,7 @@ fn a_spoiled_link_delays_and_loses_what_it_is_told_to_and_never_what_is_sure() {
     let (mut client, mut server) =
         loopback(LinkConditions { latency_ms: 200.0, jitter_ms: 20.0, loss: 0.2 });
     let mut delays = Vec::new();
-    let mut sure = Vec::new();
+    let mut reliable = Vec::new();
     for tick in 0..2200 {
         client.tick();
         if tick < 2000 {
@@ -30,13 +30,13 @@ fn a_spoiled_link_delays_and_loses_what_it_is_told_to_and_never_what_is_sure() {
         while let Some(message) = server.receive().unwrap() {
             match message {
                 ClientMessage::Commands(commands, _) => delays.push(tick - commands[0].sequence),
-                ClientMessage::Request(request) => sure.push(request),
+                ClientMessage::Request(request) => reliable.push(request),
             }
         }
     }
     assert!((1540..1660).contains(&delays.len()), "{}", delays.len());
     assert_eq!([delays.iter().min(), delays.iter().max()], [Some(&5), Some(&7)]);
-    assert!(sure.into_iter().eq((0..2000).map(|tick| PlayerRequest::Loadout(tick as u8))));
+    assert!(reliable.into_iter().eq((0..2000).map(|tick| PlayerRequest::Loadout(tick as u8))));
 }
 
 #[test]
@@ -60,19 +60,19 @@ fn an_address_is_read_however_it_is_written() {
         ("[::1]:9", "::1", 9),
     ];
     for (text, host, port) in good {
-        assert_eq!(DialConfig::split(text), Ok((host.to_owned(), port)));
+        assert_eq!(split_host_port(text), Ok((host.to_owned(), port)));
     }
     assert!(
         ["", "barn:", "barn:0", "barn:99999", "a b", ":9", "[::1"]
             .iter()
-            .all(|it| DialConfig::split(it).is_err())
+            .all(|text| split_host_port(text).is_err())
     );
 }
 
 #[test]
 fn a_figure_crosses_the_wire_to_within_its_grain() {
     let bench = PawnFixture::empty().holding("carbine", Some("red_dot"));
-    let tag = NetId(3);
+    let net_id = NetId(3);
     let exact = PlayerFigure {
         position: Vec3::new(-431.5, 12.25, 0.125),
         team: Some(Team::Blue),
@@ -83,7 +83,7 @@ fn a_figure_crosses_the_wire_to_within_its_grain() {
     };
     let crossed = |figure: PlayerFigure| {
         EntityState::unpack(
-            tag,
+            net_id,
             &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(&bench.content),
             &bench.content,
         )
@@ -92,7 +92,7 @@ fn a_figure_crosses_the_wire_to_within_its_grain() {
     assert_eq!(crossed(rough), Some(EntityState::Player(PlayerId(u64::MAX - 5), exact)));
 }
 
-fn own() -> PlayerState {
+fn player_state() -> PlayerState {
     let PawnFixture { rules, pawn, .. } = PawnFixture::empty();
     let permissions = Default::default();
     let time = crate::base::TimeOfDay::NOON;
@@ -113,28 +113,28 @@ fn own() -> PlayerState {
 #[test]
 fn whatever_is_lost_and_however_little_room_there_is_a_client_ends_up_with_the_truth() {
     let content = Content::shared();
-    let own = own();
-    // For each snapshot: which player changes and to where, or leaves; the room; whether it is lost; whether its receipt is.
+    let player_state = player_state();
+    // For each snapshot: which player changes and to where, or leaves; the room; whether it is lost; whether its ack is.
     let steps = prop::collection::vec(
         (0..6u16, prop::option::weighted(0.8, -50..50i8), 0..400usize, any::<[bool; 2]>()),
         1..120,
     );
     proptest!(seeded_cases(200), |(steps in steps)| {
-        let (mut census, mut encoder, mut decoder) = (PackedEntities::default(), SnapshotEncoder::default(), SnapshotDecoder::default());
+        let (mut packed, mut encoder, mut decoder) = (PackedEntities::default(), SnapshotEncoder::default(), SnapshotDecoder::default());
         let (mut truth, mut seen) = (std::collections::BTreeMap::new(), std::collections::BTreeMap::new());
         let calm = std::iter::repeat_n((99, None, 1000, [false; 2]), 3);
-        for (tick, (tag, x, room, [is_lost, is_unconfirmed])) in (1..).zip(steps.into_iter().chain(calm)) {
-            let figure = |x: i8| PlayerFigure { position: Vec3::X * f32::from(x), health: None, ..PlayerFigure::of(&own.pawn) };
-            truth.remove(&NetId(tag));
-            truth.extend(x.map(|x| (NetId(tag), EntityState::Player(PlayerId(tag.into()), figure(x)))));
-            census.update(Tick(tick), truth.clone().into_iter(), &content);
-            let own = PlayerState { acked_sequence: tick * 1000, ..own };
-            let changes = encoder.encode(&census, &own, room, |_, _, _| Some(SendPriority::Weighted(1.0)));
+        for (tick, (net_id, x, room, [is_lost, is_unconfirmed])) in (1..).zip(steps.into_iter().chain(calm)) {
+            let figure = |x: i8| PlayerFigure { position: Vec3::X * f32::from(x), health: None, ..PlayerFigure::of(&player_state.pawn) };
+            truth.remove(&NetId(net_id));
+            truth.extend(x.map(|x| (NetId(net_id), EntityState::Player(PlayerId(net_id.into()), figure(x)))));
+            packed.update(Tick(tick), truth.clone().into_iter(), &content);
+            let player_state = PlayerState { acked_sequence: tick * 1000, ..player_state };
+            let delta = encoder.encode(&packed, &player_state, room, |_, _, _| Some(SendPriority::Weighted(1.0)));
             if !is_lost {
-                let decoded = decoder.decode(&changes, &content).unwrap().unwrap();
-                prop_assert_eq!(decoded.player, own);
-                seen.retain(|tag, _| !decoded.removed.contains(tag));
-                seen.extend(decoded.entities.iter().map(|(tag, sighting, _)| (*tag, *sighting)));
+                let decoded = decoder.decode(&delta, &content).unwrap().unwrap();
+                prop_assert_eq!(decoded.player, player_state);
+                seen.retain(|net_id, _| !decoded.removed.contains(net_id));
+                seen.extend(decoded.entities.iter().map(|entity| (entity.net_id, entity.state)));
             }
             if !is_unconfirmed {
                 encoder.acknowledge(decoder.ack);
@@ -156,9 +156,9 @@ proptest! {
     }
 
     #[test]
-    fn any_words_stand_for_something_finite_or_for_nothing(tag in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
+    fn any_words_stand_for_something_finite_or_for_nothing(net_id in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
         let words: EntityWords = words;
-        let is_finite = match EntityState::unpack(NetId(tag), &words, &Content::shared()) {
+        let is_finite = match EntityState::unpack(NetId(net_id), &words, &Content::shared()) {
             Some(EntityState::Player(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
             Some(EntityState::Actor(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
             Some(EntityState::DroppedItem(_, it)) => it.position.is_finite() && it.rotation.is_normalized(),

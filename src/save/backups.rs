@@ -1,4 +1,6 @@
-//! Making, listing and restoring a world's backups. Each is a whole copy, named by when it was saved.
+//! Makes, lists and restores a world's backups. Each is a whole copy, named by when it was saved.
+//!
+//! The few most recent backups lie beside the world, and older ones in a folder.
 
 use std::cmp::Reverse;
 use std::fs;
@@ -15,16 +17,16 @@ const REPLACED_SUFFIX: &str = "-replaced";
 const MIGRATION_SUFFIX: &str = "-format";
 
 pub struct WorldBackup {
-    /// It stays the same as the backup grows older.
+    /// The name stays the same when the backup moves to the folder.
     pub name: String,
     pub saved_at: SaveTime,
     pub path: PathBuf,
 }
 
 impl WorldBackup {
-    /// One that does not say when it was saved goes by its file's ending and time.
+    /// A backup with no readable header takes its name and its time from its file.
     fn from_recent_file(path: PathBuf) -> Option<Self> {
-        let modified = path.metadata().ok().filter(|it| it.is_file())?.modified().ok()?;
+        let modified = path.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?;
         let (name, saved_at) = match database::saved_at(&path) {
             Some(time) => (time.name(), time),
             None => (path.extension()?.to_str()?.to_owned(), modified.into()),
@@ -38,16 +40,15 @@ impl WorldBackup {
         backup.reason().map(|_| backup)
     }
 
-    /// `None` for a file that the game did not name, which it never deletes.
+    /// Returns `None` for a file that the game did not name, and so never deletes.
     pub(super) fn reason(&self) -> Option<BackupReason> {
         match SaveTime::split_name(&self.name)?.1 {
             "" => Some(BackupReason::Routine),
             REPLACED_SUFFIX => Some(BackupReason::Replaced),
-            rest => rest
-                .strip_prefix(MIGRATION_SUFFIX)?
-                .parse::<u32>()
-                .ok()
-                .map(|_| BackupReason::Migration),
+            suffix => {
+                let format = suffix.strip_prefix(MIGRATION_SUFFIX)?;
+                format.parse::<u32>().is_ok().then_some(BackupReason::Migration)
+            }
         }
     }
 
@@ -56,38 +57,41 @@ impl WorldBackup {
     }
 }
 
-/// The newest is first.
+/// Returns the backups in the folder, the newest first.
 fn older(paths: &WorldPaths) -> Vec<WorldBackup> {
-    let entries = paths.backup_folder().read_dir().into_iter().flatten().flatten();
-    let mut all: Vec<WorldBackup> =
-        entries.filter_map(|it| WorldBackup::from_older_file(it.path())).collect();
-    all.sort_by_key(|it| Reverse(it.saved_at));
-    all
+    let Ok(entries) = paths.backup_folder().read_dir() else { return Vec::new() };
+    let mut backups: Vec<WorldBackup> =
+        entries.flatten().filter_map(|entry| WorldBackup::from_older_file(entry.path())).collect();
+    backups.sort_by_key(|backup| Reverse(backup.saved_at));
+    backups
 }
 
-/// The last that was made is first.
+/// Returns every backup, starting with the last that was made.
 pub(super) fn all(paths: &WorldPaths) -> Vec<WorldBackup> {
     let recent = paths.recent_backups().into_iter().filter_map(WorldBackup::from_recent_file);
     recent.chain(older(paths)).collect()
 }
 
 pub(super) fn newest_good(paths: &WorldPaths) -> Option<WorldBackup> {
-    all(paths).into_iter().find(|it| check(&it.path).is_ok())
+    all(paths).into_iter().find(|backup| check(&backup.path).is_ok())
 }
 
-/// Each with what reading all of it finds, the newest first. A game may have the world open.
+/// Checks and lists every backup, the newest first. A game may have the world open.
 pub fn list(world: &Path) -> Result<Vec<(WorldBackup, Result<WorldSummary>)>> {
     let paths = WorldPaths::of(world).with_context(|| world.display().to_string())?;
     let backups = all(&paths);
     ensure!(world.exists() || !backups.is_empty(), "there is no world {}", world.display());
-    let mut listed: Vec<_> = backups.into_iter().map(|it| (check(&it.path), it)).collect();
-    listed.sort_by_key(|(found, it)| (Reverse(it.saved_at), it.name.clone(), found.is_err()));
+    let mut listed: Vec<_> =
+        backups.into_iter().map(|backup| (check(&backup.path), backup)).collect();
+    listed.sort_by_key(|(summary, backup)| {
+        (Reverse(backup.saved_at), backup.name.clone(), summary.is_err())
+    });
     // A backup that has been restored is there twice.
     listed.dedup_by(|(_, later), (_, earlier)| later.name == earlier.name);
-    Ok(listed.into_iter().map(|(found, backup)| (backup, found)).collect())
+    Ok(listed.into_iter().map(|(summary, backup)| (backup, summary)).collect())
 }
 
-/// Nothing is deleted until the new copy has been read back whole. The error may be damage.
+/// Backs the world up. Nothing is deleted until the copy has been verified, which fails if the world is corrupt.
 pub(super) fn make(files: &LockedWorldFiles) -> Result<()> {
     let draft = files.draft_copy(&files.paths.world)?;
     database::verify(draft.path())?;
@@ -95,13 +99,13 @@ pub(super) fn make(files: &LockedWorldFiles) -> Result<()> {
     prune(&files.paths)
 }
 
-/// As the newest. The oldest beside the world moves to the folder.
+/// Adds `draft` as the newest backup. If the recent slots are full, the oldest moves to the folder.
 fn add(files: &LockedWorldFiles, draft: DraftFile) -> Result<()> {
     let recent = files.paths.recent_backups();
     let rename = |from: &Path, to: &Path| {
         fs::rename(from, to).with_context(|| format!("cannot write {}", to.display()))
     };
-    let free = recent.iter().position(|it| !it.is_file());
+    let free = recent.iter().position(|path| !path.is_file());
     if free.is_none() {
         let oldest = &recent[RECENT_BACKUPS - 1];
         rename(oldest, &path_in_folder(&files.paths, oldest, "")?)?;
@@ -112,37 +116,38 @@ fn add(files: &LockedWorldFiles, draft: DraftFile) -> Result<()> {
     draft.persist(&recent[0])
 }
 
-/// It takes another's name only if that holds the same bytes.
+/// Picks the path in the folder for `file`. It reuses a taken name only if that file has the same bytes.
 fn path_in_folder(paths: &WorldPaths, file: &Path, suffix: &str) -> Result<PathBuf> {
     let mut time = match database::saved_at(file) {
         Some(time) => time,
         None => file.metadata()?.modified()?.into(),
     };
     loop {
-        let place = paths.make_backup_folder()?.join(time.name() + suffix);
-        if !place.exists() || fs::read(&place).ok() == Some(fs::read(file)?) {
-            return Ok(place);
+        let path = paths.make_backup_folder()?.join(time.name() + suffix);
+        if !path.exists() || fs::read(&path).ok() == Some(fs::read(file)?) {
+            return Ok(path);
         }
         time.0 += 1;
     }
 }
 
 fn keep_world_as(files: &LockedWorldFiles, suffix: &str) -> Result<PathBuf> {
-    let place = path_in_folder(&files.paths, &files.paths.world, suffix)?;
-    files.draft_copy(&files.paths.world)?.persist(&place)?;
-    Ok(place)
+    let path = path_in_folder(&files.paths, &files.paths.world, suffix)?;
+    files.draft_copy(&files.paths.world)?.persist(&path)?;
+    Ok(path)
 }
 
 pub(super) fn keep_before_migration(files: &LockedWorldFiles, format: u32) -> Result<()> {
-    keep_world_as(files, &format!("{MIGRATION_SUFFIX}{format}")).map(drop)
+    keep_world_as(files, &format!("{MIGRATION_SUFFIX}{format}"))?;
+    Ok(())
 }
 
 fn prune(paths: &WorldPaths) -> Result<()> {
     let backups = older(paths);
-    let describe = |it: &WorldBackup| BackupCandidate {
-        saved_at: it.saved_at,
-        reason: it.reason().unwrap_or(BackupReason::Routine),
-        bytes: it.path.metadata().map_or(0, |file| file.len()),
+    let describe = |backup: &WorldBackup| BackupCandidate {
+        saved_at: backup.saved_at,
+        reason: backup.reason().unwrap_or(BackupReason::Routine),
+        bytes: backup.path.metadata().map_or(0, |file| file.len()),
     };
     let candidates: Vec<BackupCandidate> = backups.iter().map(describe).collect();
     for (backup, is_kept) in backups.iter().zip(retention::choose(&candidates, SaveTime::now())) {
@@ -161,20 +166,20 @@ pub fn restore(world: &Path, name: &str) -> Result<Option<String>> {
         let files = LockedWorldFiles::lock(world)?;
         let backup = find_good(&files.paths, name)?;
         let replaced =
-            world.exists().then(|| keep_world_as(&files, REPLACED_SUFFIX)).transpose()?;
+            if world.exists() { Some(keep_world_as(&files, REPLACED_SUFFIX)?) } else { None };
         files.replace_world(files.draft_copy(&backup.path)?)?;
-        // Or damage to the restored world would bring back what the host has just gone back on.
+        // The restored world becomes the newest backup, or later damage would undo the restore.
         add(&files, files.draft_copy(&files.paths.world)?)?;
-        Ok(replaced.and_then(WorldBackup::from_older_file).map(|it| it.name))
+        Ok(replaced.and_then(WorldBackup::from_older_file).map(|backup| backup.name))
     };
     restore().with_context(|| format!("cannot restore {}", world.display()))
 }
 
-/// A backup beside the world also goes by its file's ending.
+/// Finds an intact backup by name. A recent one also goes by its file's extension, such as `backup1`.
 fn find_good(paths: &WorldPaths, name: &str) -> Result<WorldBackup> {
-    let is_named = |it: &WorldBackup| {
-        it.name == name
-            || it.path == paths.world.with_added_extension(name.replace(['/', '\\'], ""))
+    let is_named = |backup: &WorldBackup| {
+        backup.name == name
+            || backup.path == paths.world.with_added_extension(name.replace(['/', '\\'], ""))
     };
     let mut damage = None;
     for backup in all(paths).into_iter().filter(is_named) {

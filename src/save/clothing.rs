@@ -1,4 +1,4 @@
-//! Clothing.dat: one wardrobe as bytes. Versions 1 to 7 are read, and 7 is written.
+//! The Clothing.dat format, which holds one wardrobe. Versions 1 to 7 are read, and 7 is written.
 
 use anyhow::{Context, Result, bail, ensure};
 use strum::EnumCount;
@@ -10,10 +10,10 @@ use crate::sim::{CosmeticToggle, CosmeticToggles, ItemStack, MAX_QUALITY, Wardro
 
 const NEWEST_VERSION: u8 = 7;
 const GUID_MARK: u8 = 0x10;
-/// Files with no states give these glasses one, switched off.
+/// In a version that stores no item states, the glasses with this id are given one: switched off.
 const LEGACY_GOGGLES: u16 = 334;
 
-/// Exactly what a file says.
+/// The contents of a Clothing.dat, exactly as they were read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClothingFile {
     pub version: u8,
@@ -28,7 +28,7 @@ pub struct ClothingFileSlot {
     pub state: Vec<u8>,
 }
 
-/// Zero, in either form, is an empty slot.
+/// The item in a slot. Zero, in either form, means that the slot is empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ClothingItemId {
     Legacy(u16),
@@ -36,11 +36,13 @@ pub enum ClothingItemId {
 }
 
 impl ClothingItemId {
-    /// A legacy id that no item declares gives a placeholder.
+    /// Returns the item's GUID, or `None` for an empty slot. A legacy id that no item declares gives a placeholder.
     pub fn resolve(self, content: &Content) -> Option<Guid> {
-        Some(self.guid())
-            .filter(|it| *it != Guid::from_legacy_id(0))
-            .map(|it| content.resolve_legacy_guid(it))
+        if self.is_empty() { None } else { Some(content.resolve_legacy_guid(self.guid())) }
+    }
+
+    fn is_empty(self) -> bool {
+        self.guid() == Guid::from_legacy_id(0)
     }
 
     fn guid(self) -> Guid {
@@ -96,33 +98,30 @@ impl ClothingFile {
         );
         let mut clothing = Self { version, ..Self::of(&Wardrobe::default()) };
         for (slot, entry) in ClothingSlot::all().into_iter().zip(&mut clothing.slots) {
-            let read = reader.key(version).and_then(|key| Ok((key, reader.byte()?)));
-            (entry.key, entry.quality) = read.with_context(|| format!("at the {slot} slot"))?;
+            let at_slot = || format!("at the {slot} slot");
+            entry.key = reader.key(version).with_context(at_slot)?;
+            entry.quality = reader.byte().with_context(at_slot)?;
         }
-        let toggles = match version {
+        let toggle_count = match version {
             1 => 0,
-            // Files of version 2 exist with it and without.
+            // Files of version 2 exist both with the cosmetic toggle and without it.
             2 => reader.0.len().min(1),
             3..=5 => 1,
             _ => CosmeticToggle::ALL.len(),
         };
-        for toggle in &CosmeticToggle::ALL[..toggles] {
-            clothing
-                .toggles
-                .set(*toggle, reader.toggle().with_context(|| format!("at the {toggle} toggle"))?);
+        for toggle in &CosmeticToggle::ALL[..toggle_count] {
+            let is_on = reader.toggle().with_context(|| format!("at the {toggle} toggle"))?;
+            clothing.toggles.set(*toggle, is_on);
         }
         for (slot, entry) in ClothingSlot::all().into_iter().zip(&mut clothing.slots) {
-            entry.state = match version {
-                5.. => {
-                    reader.state().with_context(|| format!("at the state of the {slot} slot"))?
-                }
-                _ if (slot, entry.key)
-                    == (ClothingSlot::Glasses, ClothingItemId::Legacy(LEGACY_GOGGLES)) =>
-                {
-                    vec![0]
-                }
-                _ => Vec::new(),
-            };
+            if version >= 5 {
+                entry.state =
+                    reader.state().with_context(|| format!("at the state of the {slot} slot"))?;
+            } else if slot == ClothingSlot::Glasses
+                && entry.key == ClothingItemId::Legacy(LEGACY_GOGGLES)
+            {
+                entry.state = vec![0];
+            }
         }
         ensure!(
             reader.0.is_empty(),
@@ -148,10 +147,10 @@ impl ClothingFile {
         bytes
     }
 
-    /// With the GUID of each item that declares a legacy id.
+    /// Replaces each legacy id with the GUID of the item that declares it.
     #[must_use]
     pub fn resolved(mut self, content: &Content) -> Self {
-        for slot in self.slots.iter_mut() {
+        for slot in &mut self.slots {
             slot.key = slot.key.resolve(content).map_or(slot.key, ClothingItemId::Guid);
         }
         self
@@ -159,10 +158,10 @@ impl ClothingFile {
 
     pub fn of(wardrobe: &Wardrobe) -> Self {
         let entry = |slot: ClothingSlot| match wardrobe.worn(slot) {
-            Some(it) => ClothingFileSlot {
-                key: ClothingItemId::Guid(it.guid),
-                quality: it.quality,
-                state: it.state.clone(),
+            Some(item) => ClothingFileSlot {
+                key: ClothingItemId::Guid(item.guid),
+                quality: item.quality,
+                state: item.state.clone(),
             },
             None => {
                 ClothingFileSlot { key: ClothingItemId::Legacy(0), quality: 0, state: Vec::new() }
@@ -187,7 +186,7 @@ impl ClothingFile {
                 state,
                 ..ItemStack::plain(key.guid())
             };
-            wardrobe.replace(slot, (item.guid != Guid::from_legacy_id(0)).then_some(item));
+            wardrobe.replace(slot, (!key.is_empty()).then_some(item));
         }
         wardrobe
     }

@@ -1,4 +1,4 @@
-//! A world's rows in SQLite. Nothing is read without its checksum being tested.
+//! Stores a world's rows in SQLite, and verifies the checksum of every row that it reads.
 //!
 //! Each function opens the file afresh, so between saves it is whole and can be copied.
 
@@ -13,7 +13,7 @@ use super::records::{SaveBatch, from_json, to_json};
 use super::rows::{RowChecksumTally, SaveHeader, SaveRowEdits, SaveRowId, SaveRowKind, SaveRows};
 use super::{SaveTime, legacy};
 
-/// "NGLS", so that no other program's database is taken for a world.
+/// The id spells "NGLS", and keeps another program's database from being taken for a world.
 const APPLICATION_ID: i32 = 0x4e47_4c53;
 pub const FORMAT: u32 = 3;
 const SCHEMA: &str = "CREATE TABLE records (
@@ -24,7 +24,7 @@ const SCHEMA: &str = "CREATE TABLE records (
 const SELECT: &str = "SELECT kind, scope, key, value, checksum FROM records";
 const BY_ID: &str = "WHERE kind = ? AND scope = ? AND key = ?";
 
-/// A sound file that this game must leave alone.
+/// The file is intact, but this game must leave it alone.
 #[derive(Debug, thiserror::Error)]
 pub enum IncompatibleWorldError {
     #[error("it is another program's database")]
@@ -35,11 +35,11 @@ pub enum IncompatibleWorldError {
     Newer(u32),
 }
 
-/// Whether the fault is in the file's bytes, and not in the disk, the permissions or this game's age.
+/// Whether the fault is in the file's bytes, and not in the disk, the permissions or the format's version.
 pub fn is_corruption(error: &Error) -> bool {
     use ErrorCode::*;
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    let is_outside = matches!(
+    let is_environmental = matches!(
         code,
         Some(
             PermissionDenied
@@ -52,10 +52,10 @@ pub fn is_corruption(error: &Error) -> bool {
                 | OutOfMemory
         )
     );
-    !is_outside && !error.is::<IncompatibleWorldError>() && !error.is::<std::io::Error>()
+    !is_environmental && !error.is::<IncompatibleWorldError>() && !error.is::<std::io::Error>()
 }
 
-/// In a player's words, and without SQLite's code.
+/// Rewords an SQLite error for a player, without its code.
 pub fn to_plain_error(error: Error) -> Error {
     match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
         Some(ErrorCode::DiskFull) => Error::msg("the disk is full"),
@@ -69,13 +69,13 @@ pub fn to_plain_error(error: Error) -> Error {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum WorldReadScope {
-    /// All but the lazy rows. An older format is always read whole.
+    /// Reads all but the lazy rows. An older format is always read whole.
     Eager,
-    /// Every row, and SQLite's own structure.
+    /// Reads every row, and runs SQLite's integrity check.
     Whole,
 }
 
-/// It is opened for writing, so that SQLite can roll back a commit that a crash cut short.
+/// Even a reader opens the file for writing, so that SQLite can roll back a commit that a crash cut short.
 fn open(path: &Path) -> Result<Connection> {
     ensure!(path.try_exists()?, "it has gone");
     Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?)
@@ -92,7 +92,7 @@ fn read_format(database: &Connection) -> Result<u32> {
     Ok(format)
 }
 
-/// Also returns the checksum.
+/// Returns a row's id, value and checksum, or an error if the checksum is wrong.
 fn read_verified_row(row: &Row) -> Result<(SaveRowId, String, u32)> {
     let kind = row.get::<_, String>(0)?.parse().context("a row is of no known kind")?;
     let id = SaveRowId { kind, scope: row.get(1)?, key: row.get(2)? };
@@ -119,23 +119,24 @@ fn read_header(database: &Connection) -> Result<SaveHeader> {
 /// Hands each row to `visit`, and returns the format and the header. The file does not change.
 pub fn read(
     path: &Path,
-    depth: WorldReadScope,
+    read_scope: WorldReadScope,
     mut visit: impl FnMut(SaveRowId, String),
 ) -> Result<(u32, SaveHeader)> {
     let mut database = open(path)?;
     let format = read_format(&database)?;
-    if depth == WorldReadScope::Whole || format < FORMAT {
+    if read_scope == WorldReadScope::Whole || format < FORMAT {
         let verdict: String =
             database.pragma_query_value(None, "integrity_check", |row| row.get(0))?;
         ensure!(verdict == "ok", "{}", verdict.lines().last().unwrap_or_default());
     }
     if format < FORMAT {
         let legacy::LegacyWorld { seed, maps } = legacy::read(&mut database, format)?;
-        let arenas = maps.iter().map(|(arena, _)| arena.to_string()).collect();
-        for (id, value) in
-            maps.into_iter().flat_map(|(at, map)| SaveBatch::whole(at, map).into_edits())
-        {
-            visit(id, value.unwrap_or_default());
+        let mut arenas = Vec::new();
+        for (arena, map) in maps {
+            arenas.push(arena.to_string());
+            for (id, value) in SaveBatch::whole(arena, map).into_edits() {
+                visit(id, value.unwrap_or_default());
+            }
         }
         let saved_at = path.metadata()?.modified()?.into();
         return Ok((format, SaveHeader { seed, saved_at, arenas, tallies: BTreeMap::new() }));
@@ -143,15 +144,16 @@ pub fn read(
     // One transaction sees one save, even while a game is writing the next.
     let database = database.transaction()?;
     let schema: String =
-        database
-            .query_row("SELECT sql FROM sqlite_schema WHERE type = 'table'", [], |it| it.get(0))?;
+        database.query_row("SELECT sql FROM sqlite_schema WHERE type = 'table'", [], |row| {
+            row.get(0)
+        })?;
     ensure!(schema == SCHEMA, "its table is not a world's");
     let header = read_header(&database)?;
     let mut query = database.prepare(&format!("{SELECT} WHERE kind = ?"))?;
-    let is_wanted = |it: &&SaveRowKind| {
-        **it != SaveRowKind::Header && (depth == WorldReadScope::Whole || !it.is_lazy())
-    };
-    for &kind in SaveRowKind::VARIANTS.iter().filter(is_wanted) {
+    for &kind in SaveRowKind::VARIANTS {
+        if kind == SaveRowKind::Header || (kind.is_lazy() && read_scope == WorldReadScope::Eager) {
+            continue;
+        }
         let mut rows = query.query([<&str>::from(kind)])?;
         let mut tally = RowChecksumTally::default();
         while let Some(row) = rows.next()? {
@@ -166,7 +168,7 @@ pub fn read(
     Ok((format, header))
 }
 
-/// Only the newest format says.
+/// Returns the time in a world's header. Older formats have none.
 pub fn saved_at(path: &Path) -> Option<SaveTime> {
     Some(read_header(&open(path).ok()?).ok()?.saved_at)
 }
@@ -175,7 +177,7 @@ pub fn get(path: &Path, id: &SaveRowId) -> Result<Option<String>> {
     select(&open(path)?, id)
 }
 
-/// Up to `limit` of one kind and scope.
+/// Returns up to `limit` rows of one kind and scope.
 pub fn scan(path: &Path, kind: SaveRowKind, scope: &str, limit: u32) -> Result<SaveRows> {
     let database = open(path)?;
     let mut query = database.prepare(&format!("{SELECT} WHERE kind = ? AND scope = ? LIMIT ?"))?;
@@ -184,26 +186,30 @@ pub fn scan(path: &Path, kind: SaveRowKind, scope: &str, limit: u32) -> Result<S
     rows.map(|row| row.map(|(id, value, _)| (id, value))).collect()
 }
 
-/// The sound lazy rows of a damaged file. It is read from both ends, since a bad page stops a scan.
+/// Returns the intact lazy rows of a damaged file. It scans from both ends, since a bad page stops a scan.
 pub fn salvage(path: &Path) -> SaveRows {
     let mut found = SaveRows::new();
     for order in ["ASC", "DESC"] {
-        let mut scan = || -> Result<()> {
-            let database = open(path)?;
-            let mut query = database.prepare(&format!("{SELECT} ORDER BY rowid {order}"))?;
-            let mut rows = query.query([])?;
-            while let Some(row) = rows.next()? {
-                let sound = read_verified_row(row).ok().filter(|(id, ..)| id.kind.is_lazy());
-                found.extend(sound.map(|(id, value, _)| (id, value)));
-            }
-            Ok(())
-        };
-        scan().ok();
+        salvage_in_order(path, order, &mut found).ok();
     }
     found
 }
 
-/// Keeps `header`'s tallies in step.
+fn salvage_in_order(path: &Path, order: &str, found: &mut SaveRows) -> Result<()> {
+    let database = open(path)?;
+    let mut query = database.prepare(&format!("{SELECT} ORDER BY rowid {order}"))?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        if let Ok((id, value, _)) = read_verified_row(row)
+            && id.kind.is_lazy()
+        {
+            found.insert(id, value);
+        }
+    }
+    Ok(())
+}
+
+/// Writes a row, or with `None` deletes it, and updates the tallies in `header`.
 fn put(
     database: &Connection,
     header: &mut SaveHeader,
@@ -224,7 +230,8 @@ fn put(
     }
     let Some(value) = value else {
         let mut delete = database.prepare_cached(&format!("DELETE FROM records {BY_ID}"))?;
-        return Ok(delete.execute(params![kind, id.scope, id.key]).map(drop)?);
+        delete.execute(params![kind, id.scope, id.key])?;
+        return Ok(());
     };
     tally.add(id.checksum(value));
     upsert(database, id, value)
@@ -283,7 +290,7 @@ pub fn create<'a>(
     Ok(header)
 }
 
-/// What a sound world holds, in all of its modes.
+/// The contents of an intact world, counted over all of its modes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WorldSummary {
     pub format: u32,
@@ -295,10 +302,12 @@ pub struct WorldSummary {
 pub(super) fn verify(path: &Path) -> Result<WorldSummary> {
     let mut pieces = 0;
     let mut players = BTreeSet::new();
-    let (format, header) = read(path, WorldReadScope::Whole, |id, _| match id.kind {
-        SaveRowKind::Piece => pieces += 1,
-        SaveRowKind::Player => drop(players.insert(id.key)),
-        _ => {}
+    let (format, header) = read(path, WorldReadScope::Whole, |id, _| {
+        if id.kind == SaveRowKind::Piece {
+            pieces += 1;
+        } else if id.kind == SaveRowKind::Player {
+            players.insert(id.key);
+        }
     })?;
     Ok(WorldSummary { format, saved_at: header.saved_at, pieces, players: players.len() })
 }

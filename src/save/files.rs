@@ -1,4 +1,4 @@
-//! A world's file and those that stand beside it, under one lock.
+//! The files that make up a world, their lock, and atomic replacement.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -8,26 +8,25 @@ use anyhow::{Context, Result, ensure};
 
 use crate::base::{FileLock, disk};
 
-/// Backups this recent stand beside the world, and older ones in a folder.
+/// This many backups lie beside the world, and older ones in a folder.
 pub const RECENT_BACKUPS: usize = 3;
 
-/// The names of a world's files.
 pub struct WorldPaths {
     pub world: PathBuf,
 }
 
 impl WorldPaths {
-    /// Two names for one file come to the same paths.
+    /// The path is made canonical, so that two names for one world share a lock.
     pub fn of(world: &Path) -> Result<Self> {
         ensure!(!world.is_dir(), "it is a folder; name a file in it");
         Ok(Self { world: world.canonicalize().or_else(|_| std::path::absolute(world))? })
     }
 
-    fn with_suffix(&self, ending: &str) -> PathBuf {
-        self.world.with_added_extension(ending)
+    fn with_suffix(&self, suffix: &str) -> PathBuf {
+        self.world.with_added_extension(suffix)
     }
 
-    /// The newest is first.
+    /// Returns the paths of the recent backups, the newest first.
     pub fn recent_backups(&self) -> [PathBuf; RECENT_BACKUPS] {
         std::array::from_fn(|index| self.with_suffix(&format!("backup{}", index + 1)))
     }
@@ -44,10 +43,10 @@ impl WorldPaths {
     #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has owners"))]
     fn match_owner(&self, file: &Path) {
         #[cfg(unix)]
-        if let Some(owned) = self.world.ancestors().find_map(|it| it.metadata().ok()) {
+        if let Some(existing) = self.world.ancestors().find_map(|path| path.metadata().ok()) {
             use std::os::unix::fs::{MetadataExt, chown};
-            // Only root may, and for anybody else it is theirs already.
-            chown(file, Some(owned.uid()), Some(owned.gid())).ok();
+            // Only root may change an owner, and any other user owns the file already.
+            chown(file, Some(existing.uid()), Some(existing.gid())).ok();
         }
     }
 
@@ -69,7 +68,7 @@ impl WorldPaths {
     }
 }
 
-/// While it exists, no other process can change the same world.
+/// While this value exists, no other process can change the same world.
 pub struct LockedWorldFiles {
     pub paths: WorldPaths,
     _lock: FileLock,
@@ -91,7 +90,7 @@ impl LockedWorldFiles {
         Ok(Self { paths, _lock: lock })
     }
 
-    /// There is one at a time, under one name, so crashes cannot leave copies to pile up.
+    /// Creates an empty draft. Every draft has the same name, so crashes cannot leave copies to pile up.
     pub fn draft(&self) -> Result<DraftFile> {
         let path = self.paths.with_suffix("new");
         // A world holds its plugins' stores, which may hold secrets.
@@ -108,7 +107,7 @@ impl LockedWorldFiles {
         Ok(draft)
     }
 
-    /// The world's own name never stands for nothing, and its permissions stay.
+    /// Replaces the world's file atomically, and keeps its permissions.
     pub fn replace_world(&self, draft: DraftFile) -> Result<()> {
         if let Ok(old) = self.paths.world.metadata() {
             fs::set_permissions(&draft.0, old.permissions())?;
@@ -118,12 +117,12 @@ impl LockedWorldFiles {
         draft.persist(&self.paths.world)
     }
 
-    /// Copies a damaged world aside, and returns words for where. One that has gone needs none.
+    /// Copies a damaged world aside, and returns a sentence that says where. That is empty if the file is missing.
     pub fn keep_damaged(&self) -> Result<String> {
         if !self.paths.world.exists() {
             return Ok(String::new());
         }
-        let aside = self.paths.damaged().find(|it| !it.exists()).unwrap_or_default();
+        let aside = self.paths.damaged().find(|path| !path.exists()).unwrap_or_default();
         self.draft_copy(&self.paths.world)?.persist(&aside)?;
         Ok(format!(". The damaged file is kept as {}", aside.display()))
     }
@@ -155,14 +154,14 @@ impl Drop for DraftFile {
     }
 }
 
-/// With its backups, unless somebody has it open.
+/// Deletes a world and its backups, unless a game has it open.
 pub fn delete(world: &Path) -> Result<()> {
     let delete = || -> Result<()> {
         let LockedWorldFiles { paths, _lock: lock } = LockedWorldFiles::lock(world)?;
         if paths.backup_folder().exists() {
             fs::remove_dir_all(paths.backup_folder())?;
         }
-        let damaged: Vec<PathBuf> = paths.damaged().take_while(|it| it.exists()).collect();
+        let damaged: Vec<PathBuf> = paths.damaged().take_while(|path| path.exists()).collect();
         // The world goes last, or a crash here would leave a backup to bring it back.
         let last = [paths.journal(), paths.world.clone()];
         for path in paths.recent_backups().into_iter().chain(damaged).chain(last) {

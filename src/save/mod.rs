@@ -1,4 +1,7 @@
 //! Worlds on disk, their backups, and wardrobe files. `docs/worlds.md` has the formats.
+//!
+//! A save passes down these modules: `thread` takes it off the tick, `world_file` stages it, `records`
+//! and `values` turn it into `rows` of JSON, and `database` commits those to SQLite.
 
 pub mod backups;
 mod clothing;

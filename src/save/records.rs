@@ -1,36 +1,36 @@
-//! Which rows the game's records go in, and reading them back.
+//! Converts between the simulation's records and a world's rows.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::rows::{SaveRowEdits, SaveRowId, SaveRowKind, SaveRows, scoped};
-use super::values;
+use super::values::{SavedDroppedItem, SavedMap, SavedPiece, SavedPlayer};
 use crate::base::PlayerId;
 use crate::sim::building::PieceId;
 use crate::sim::{
-    Arena, DroppedItemRecord, GroupId, ItemHeapKey, MapRecord, MapStateRecord, PlayerRecord,
-    UnsavedChanges,
+    Arena, GroupId, ItemHeapKey, MapRecord, MapStateRecord, PlayerRecord, UnsavedChanges,
 };
 
-/// One plugin's: JSON for each key.
+/// One plugin's store, with the JSON of each key.
 pub type PluginStoreValues = BTreeMap<String, String>;
-/// One plugin's. `None` is a key that has been taken out.
+/// The changes to one plugin's store. `None` removes a key.
 pub type PluginStoreChanges = BTreeMap<String, Option<String>>;
 
-/// What is committed together.
+/// The changes that one save commits together.
 pub struct SaveBatch {
     pub arena: Arena,
     pub state: MapStateRecord,
     pub changes: UnsavedChanges,
-    /// By the plugin's name.
+    /// The changes to each plugin's store, by the plugin's name.
     pub stores: BTreeMap<String, PluginStoreChanges>,
 }
 
 impl SaveBatch {
-    /// The save that makes `map` from nothing.
+    /// Returns the save that writes all of `map` into an empty world.
     pub fn whole(arena: Arena, map: MapRecord) -> Self {
         fn all<K: Ord, V>(map: BTreeMap<K, V>) -> BTreeMap<K, Option<V>> {
             map.into_iter().map(|(key, value)| (key, Some(value))).collect()
@@ -46,42 +46,33 @@ impl SaveBatch {
 
     pub(super) fn into_edits(self) -> SaveRowEdits {
         let Self { arena, state, changes, stores } = self;
+        let row = |kind: SaveRowKind, key: &dyn Display| SaveRowId::new(kind, &arena, key);
         let mut edits = SaveRowEdits::new();
-        edits.insert(
-            SaveRowId::new(SaveRowKind::Map, &arena, ""),
-            Some(to_json(values::SavedMap::of(&state))),
-        );
+        edits.insert(row(SaveRowKind::Map, &""), Some(to_json(SavedMap::of(&state))));
         for (id, piece) in changes.pieces {
-            let value = piece.map(|it| to_json(values::SavedPiece::of(&it)));
-            edits.insert(SaveRowId::new(SaveRowKind::Piece, &arena, id.0), value);
+            let value = piece.map(|piece| to_json(SavedPiece::of(&piece)));
+            edits.insert(row(SaveRowKind::Piece, &id.0), value);
         }
         for (id, group) in changes.groups {
-            edits.insert(
-                SaveRowId::new(SaveRowKind::Member, &arena, id),
-                group.map(|it| to_json(it.0)),
-            );
+            edits.insert(row(SaveRowKind::Member, &id), group.map(|group| to_json(group.0)));
         }
         for (ItemHeapKey { square: [x, z], owner }, heap) in changes.heaps {
             let value = heap
-                .map(|it| to_json(it.iter().map(values::SavedDroppedItem::of).collect::<Vec<_>>()));
-            edits
-                .insert(SaveRowId::new(SaveRowKind::Heap, &arena, to_json((x, z, owner.0))), value);
+                .map(|items| to_json(items.iter().map(SavedDroppedItem::of).collect::<Vec<_>>()));
+            edits.insert(row(SaveRowKind::Heap, &to_json((x, z, owner.0))), value);
         }
         for (id, player) in changes.players {
             if let Some(PlayerRecord { name, .. }) = &player {
-                edits.insert(
-                    SaveRowId::new(SaveRowKind::Name, name.to_lowercase(), id),
-                    Some(to_json(name)),
-                );
+                let name_row = SaveRowId::new(SaveRowKind::Name, name.to_lowercase(), id);
+                edits.insert(name_row, Some(to_json(name)));
             }
-            let value = player.map(|it| to_json(values::SavedPlayer::of(&it, arena.mode)));
-            edits.insert(SaveRowId::new(SaveRowKind::Player, &arena, id), value);
+            let value = player.map(|player| to_json(SavedPlayer::of(&player, arena.mode)));
+            edits.insert(row(SaveRowKind::Player, &id), value);
         }
         for (plugin, store) in stores {
-            let values = store.into_iter();
-            edits.extend(
-                values.map(|(key, it)| (SaveRowId::new(SaveRowKind::Store, &plugin, key), it)),
-            );
+            for (key, value) in store {
+                edits.insert(SaveRowId::new(SaveRowKind::Store, &plugin, key), value);
+            }
             edits.insert(SaveRowId::new(SaveRowKind::Plugin, "", plugin), Some(to_json(true)));
         }
         edits
@@ -96,42 +87,38 @@ pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
     Ok(serde_json::from_str(json)?)
 }
 
-/// Without its players. `None` if it has never been played.
+/// Reads an arena's record, without its players. Returns `None` if the arena has never been played.
 pub fn read_map(rows: &SaveRows, arena: &Arena) -> Result<Option<MapRecord>> {
     let Some(state) = rows.get(&SaveRowId::new(SaveRowKind::Map, arena, "")) else {
         return Ok(None);
     };
-    let mut map = MapRecord::of(from_json::<values::SavedMap>(state)?.read()?);
+    let mut map = MapRecord::of(from_json::<SavedMap>(state)?.read()?);
     let scope = arena.to_string();
     for (id, value) in scoped(rows, SaveRowKind::Piece, &scope) {
-        map.pieces
-            .insert(PieceId(from_json(&id.key)?), from_json::<values::SavedPiece>(value)?.read()?);
+        let piece_id = PieceId(from_json(&id.key)?);
+        map.pieces.insert(piece_id, from_json::<SavedPiece>(value)?.read()?);
     }
     for (id, value) in scoped(rows, SaveRowKind::Member, &scope) {
         map.groups.insert(PlayerId(from_json(&id.key)?), GroupId(from_json(value)?));
     }
     for (id, value) in scoped(rows, SaveRowKind::Heap, &scope) {
         let (x, z, owner) = from_json(&id.key)?;
-        let things = from_json::<Vec<values::SavedDroppedItem>>(value)?
-            .into_iter()
-            .map(values::SavedDroppedItem::read);
-        let things: Vec<DroppedItemRecord> = things.collect::<Result<_>>()?;
-        map.heaps.insert(ItemHeapKey { square: [x, z], owner: PlayerId(owner) }, things);
+        let saved: Vec<SavedDroppedItem> = from_json(value)?;
+        let items = saved.into_iter().map(SavedDroppedItem::read).collect::<Result<_>>()?;
+        map.heaps.insert(ItemHeapKey { square: [x, z], owner: PlayerId(owner) }, items);
     }
     Ok(Some(map))
 }
 
 pub fn read_player(value: &str) -> Result<PlayerRecord> {
-    from_json::<values::SavedPlayer>(value)
-        .and_then(values::SavedPlayer::read)
-        .context("a player's row")
+    from_json::<SavedPlayer>(value).and_then(SavedPlayer::read).context("a player's row")
 }
 
-/// By the plugin's name.
+/// Reads every plugin's store, by the plugin's name.
 pub fn read_stores(rows: &SaveRows) -> BTreeMap<String, PluginStoreValues> {
     let values_of = |plugin: &str| -> PluginStoreValues {
         scoped(rows, SaveRowKind::Store, plugin)
-            .map(|(id, it)| (id.key.clone(), it.clone()))
+            .map(|(id, value)| (id.key.clone(), value.clone()))
             .collect()
     };
     scoped(rows, SaveRowKind::Plugin, "")

@@ -1,4 +1,4 @@
-//! Which of the older backups are kept.
+//! The retention policy, which decides which of the older backups are kept.
 //!
 //! Time is cut into spans of each tier's length, and a span keeps its first backup. So a newer one
 //! never takes an older one's place, however often the game is restarted. Only spans that have a
@@ -11,7 +11,7 @@ use super::SaveTime;
 const MINUTE_MS: u64 = 60_000;
 const HOUR_MS: u64 = 60 * MINUTE_MS;
 const DAY_MS: u64 = 24 * HOUR_MS;
-/// The length of each tier's spans, and how many it keeps.
+/// Each tier has the length of its spans, and how many spans it keeps.
 const TIERS: [(u64, usize); 4] = [(DAY_MS, 7), (HOUR_MS, 24), (7 * DAY_MS, 8), (5 * MINUTE_MS, 12)];
 /// Restarts make backups that no tier wants. The oldest few from the last hour are kept too.
 const MAX_EXTRAS: usize = 12;
@@ -21,9 +21,9 @@ pub const MAX_BYTES: u64 = 1 << 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BackupReason {
     Routine,
-    /// It was the world until a backup was restored.
+    /// The backup is the world that a restore replaced.
     Replaced,
-    /// It is the world as it was before a migration, and is always kept.
+    /// The backup is the world as it was before a migration, and is always kept.
     Migration,
 }
 
@@ -34,10 +34,10 @@ pub struct BackupCandidate {
     pub bytes: u64,
 }
 
-/// Whether each is kept. Past `MAX_BYTES`, the tiers lose their oldest in turn.
+/// Returns whether each candidate is kept. Past `MAX_BYTES`, the tiers lose their oldest in turn.
 pub fn choose(candidates: &[BackupCandidate], now: SaveTime) -> Vec<bool> {
     let mut is_kept: Vec<bool> =
-        candidates.iter().map(|it| it.reason == BackupReason::Migration).collect();
+        candidates.iter().map(|candidate| candidate.reason == BackupReason::Migration).collect();
     let mut bytes = 0;
     for index in by_priority(candidates, now) {
         if !is_kept[index] && bytes + candidates[index].bytes <= MAX_BYTES {
@@ -48,12 +48,12 @@ pub fn choose(candidates: &[BackupCandidate], now: SaveTime) -> Vec<bool> {
     is_kept
 }
 
-/// The indices of all that some tier wants, the most wanted first.
+/// Returns the indices of the candidates that are worth keeping, the most wanted first.
 fn by_priority(candidates: &[BackupCandidate], now: SaveTime) -> Vec<usize> {
     let time = |index: &usize| candidates[*index].saved_at.0;
-    let oldest_first = |occasion: BackupReason| {
+    let oldest_first = |reason: BackupReason| {
         let mut indices: Vec<usize> =
-            (0..candidates.len()).filter(|it| candidates[*it].reason == occasion).collect();
+            (0..candidates.len()).filter(|index| candidates[*index].reason == reason).collect();
         indices.sort_by_key(time);
         indices
     };
@@ -69,7 +69,7 @@ fn by_priority(candidates: &[BackupCandidate], now: SaveTime) -> Vec<usize> {
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     let wanted: Vec<usize> = ranked.into_iter().map(|(_, index)| index).collect();
-    let is_extra = |it: &usize| !wanted.contains(it) && now.0.abs_diff(time(it)) < HOUR_MS;
+    let is_extra = |index: &usize| !wanted.contains(index) && now.0.abs_diff(time(index)) < HOUR_MS;
     let extras: Vec<usize> = routine.into_iter().filter(is_extra).take(MAX_EXTRAS).collect();
     [wanted, extras].concat()
 }

@@ -32,7 +32,7 @@ pub enum SaveRowKind {
     Piece,
     Member,
     Heap,
-    /// Its plugin has a store here, even an empty one.
+    /// The row marks that a plugin has a store here, even an empty one.
     Plugin,
     Store,
     Player,
@@ -49,7 +49,7 @@ impl SaveRowKind {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SaveRowId {
     pub kind: SaveRowKind,
-    /// An arena, a plugin, or a name in lower case.
+    /// The scope is an arena, a plugin, or a name in lower case.
     pub scope: String,
     pub key: String,
 }
@@ -63,7 +63,7 @@ impl SaveRowId {
         Self::new(SaveRowKind::Header, "", "")
     }
 
-    /// CRC-32 of the row's four texts, each followed by a zero byte.
+    /// Returns the CRC-32 of the row's four texts, each followed by a zero byte.
     pub fn checksum(&self, value: &str) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for text in [self.kind.into(), self.scope.as_str(), self.key.as_str(), value] {
@@ -78,7 +78,7 @@ pub type SaveRows = BTreeMap<SaveRowId, String>;
 /// `None` deletes its row.
 pub type SaveRowEdits = BTreeMap<SaveRowId, Option<String>>;
 
-/// Those of one kind and scope.
+/// Returns the rows of one kind and scope.
 pub fn scoped<'a, T>(
     rows: &'a BTreeMap<SaveRowId, T>,
     kind: SaveRowKind,
@@ -111,7 +111,7 @@ impl RowChecksumTally {
 pub struct SaveHeader {
     pub seed: u64,
     pub saved_at: SaveTime,
-    /// Each that has been played, the latest last.
+    /// The arenas that have been played, the latest last.
     pub arenas: Vec<String>,
     pub tallies: BTreeMap<SaveRowKind, RowChecksumTally>,
 }

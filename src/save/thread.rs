@@ -1,4 +1,4 @@
-//! Works on a world's file on a thread of its own, so that no tick waits for the disk.
+//! Runs all work on a world's file on a thread of its own, so that no tick waits for the disk.
 
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
@@ -11,7 +11,7 @@ const STOPPED: &str = "the thread that saves has stopped";
 
 type SaveJob = Box<dyn FnOnce(&mut WorldFile) + Send>;
 
-/// Brings the outcome of one job.
+/// A handle to the result of one job.
 pub struct SaveJobHandle<T>(Receiver<Result<T>>);
 
 impl<T> SaveJobHandle<T> {
@@ -28,17 +28,18 @@ impl<T> SaveJobHandle<T> {
     }
 }
 
-/// Jobs run in the order that they are given. Dropping it waits for them all.
+/// The thread runs jobs in the order that they were submitted. Dropping it waits for them all.
 pub struct SaveThread {
     jobs: Option<Sender<SaveJob>>,
-    notices: (Sender<String>, Receiver<String>),
+    notice_sender: Sender<String>,
+    notices: Receiver<String>,
     thread: Option<JoinHandle<()>>,
 }
 
 /// Linux may run a thread that it wakes at once, on the waker's core, which would put a whole save into
 /// the tick. A batch thread waits its turn, and still gets its fair share.
 #[cfg(target_os = "linux")]
-fn never_preempt() {
+fn use_batch_scheduling() {
     use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
     let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
     let thread = thread_priority::thread_native_id();
@@ -55,22 +56,23 @@ impl SaveThread {
         let (jobs, queue) = channel::<SaveJob>();
         let work = move || {
             #[cfg(target_os = "linux")]
-            never_preempt();
+            use_batch_scheduling();
             for job in queue {
                 job(&mut file);
             }
         };
         let thread = std::thread::Builder::new().name("saver".to_owned()).spawn(work)?;
-        Ok(Self { jobs: Some(jobs), notices: channel(), thread: Some(thread) })
+        let (notice_sender, notices) = channel();
+        Ok(Self { jobs: Some(jobs), notice_sender, notices, thread: Some(thread) })
     }
 
-    /// Returns at once.
+    /// Queues a job, and returns at once.
     pub fn submit<T: Send + 'static>(
         &self,
         job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
     ) -> SaveJobHandle<T> {
-        let (reply, receipt) = channel();
-        let notices = self.notices.0.clone();
+        let (reply, result) = channel();
+        let notices = self.notice_sender.clone();
         let job = Box::new(move |file: &mut WorldFile| {
             let outcome = job(file);
             for notice in file.notices.drain(..) {
@@ -78,22 +80,25 @@ impl SaveThread {
             }
             reply.send(outcome).ok();
         });
-        // If the thread has gone, the receipt says so.
+        // If the thread has stopped, the handle reports it.
         if let Some(jobs) = &self.jobs {
             jobs.send(job).ok();
         }
-        SaveJobHandle(receipt)
+        SaveJobHandle(result)
     }
 
-    /// What the host must be told of the jobs that have ended.
+    /// Drains the notices for the host that finished jobs have left.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.notices.1.try_iter()
+        self.notices.try_iter()
     }
 }
 
 impl Drop for SaveThread {
     fn drop(&mut self) {
+        // Closing the queue ends the thread once it has run every job.
         self.jobs = None;
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
     }
 }

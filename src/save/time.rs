@@ -1,12 +1,22 @@
-//! The moment of a save, which also names its backup.
+//! The time of a save, which also names its backup.
 
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use time::{Date, OffsetDateTime};
+use time::UtcDateTime;
+use time::format_description::StaticFormatDescription;
+use time::macros::format_description;
 
-/// Milliseconds since 1970 began, in UTC.
+/// RFC 3339, always with milliseconds.
+const DISPLAY_FORMAT: StaticFormatDescription =
+    format_description!("[year]-[month]-[day]T[hour]:[minute]:[second].[subsecond digits:3]Z");
+/// A backup's name has no colons, which Windows allows in no file name.
+const NAME_FORMAT: StaticFormatDescription =
+    format_description!("[year]-[month]-[day]T[hour]-[minute]-[second].[subsecond digits:3]Z");
+const NANOS_PER_MILLI: i128 = 1_000_000;
+
+/// Milliseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SaveTime(pub u64);
 
@@ -19,24 +29,23 @@ impl SaveTime {
         Duration::from_millis(Self::now().0.saturating_sub(self.0))
     }
 
-    /// As it is displayed, but with no colon, which Windows allows in no file's name.
+    /// Returns the name of a backup that was saved at this time.
     pub fn name(self) -> String {
-        self.to_string().replace(':', "-")
+        self.format(NAME_FORMAT)
     }
 
-    /// Reads a name, and returns what follows it.
+    /// Parses the time at the start of a backup's name, and returns it with the suffix that follows.
     pub fn split_name(name: &str) -> Option<(Self, &str)> {
-        let (stamp, rest) = name.split_once('Z')?;
-        let fields = stamp.split(['-', 'T', '.']).map(|field| field.parse::<u16>().ok());
-        let [year, month, day, hour, minute, second, millisecond] =
-            fields.collect::<Option<Vec<u16>>>()?[..]
-        else {
-            return None;
-        };
-        let date = Date::from_calendar_date(year.into(), (month as u8).try_into().ok()?, day as u8);
-        let moment = date.ok()?.with_hms_milli(hour as u8, minute as u8, second as u8, millisecond);
-        let nanoseconds = moment.ok()?.assume_utc().unix_timestamp_nanos();
-        Some((Self((nanoseconds / 1_000_000).try_into().ok()?), rest))
+        let (stamp, suffix) = name.split_at(name.find('Z')? + 1);
+        let nanos = UtcDateTime::parse(stamp, NAME_FORMAT).ok()?.unix_timestamp_nanos();
+        Some((Self((nanos / NANOS_PER_MILLI).try_into().ok()?), suffix))
+    }
+
+    fn format(self, format: StaticFormatDescription) -> String {
+        UtcDateTime::from_unix_timestamp_nanos(i128::from(self.0) * NANOS_PER_MILLI)
+            .unwrap_or(UtcDateTime::UNIX_EPOCH)
+            .format(format)
+            .expect("a date and time has every component that these formats name")
     }
 }
 
@@ -46,12 +55,8 @@ impl From<SystemTime> for SaveTime {
     }
 }
 
-/// As RFC 3339 has it.
 impl fmt::Display for SaveTime {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let moment = OffsetDateTime::from_unix_timestamp_nanos(i128::from(self.0) * 1_000_000)
-            .unwrap_or(OffsetDateTime::UNIX_EPOCH);
-        let (hour, minute, second, millisecond) = moment.to_hms_milli();
-        write!(out, "{}T{hour:02}:{minute:02}:{second:02}.{millisecond:03}Z", moment.date())
+        out.write_str(&self.format(DISPLAY_FORMAT))
     }
 }

@@ -1,4 +1,4 @@
-//! A world that is open for play. It keeps what has yet to be written, and mends damage that it meets.
+//! A world that is open for play. It buffers changes until they are committed, and recovers from corruption.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,7 +28,8 @@ pub enum SaveError {
     NotBackedUp(Error),
 }
 
-/// What the file is. Unless it is current, all rows are in memory, and the next save writes a new one.
+/// The state of the file on disk. Unless it is current, every row is in memory, and the next save
+/// writes a new file.
 enum WorldFileState {
     Current { header: SaveHeader, is_verified: bool },
     New,
@@ -39,19 +40,19 @@ enum WorldFileState {
 pub struct WorldFile {
     files: LockedWorldFiles,
     state: WorldFileState,
-    /// As the next save will have it.
+    /// The header that the next save will write.
     header: SaveHeader,
     /// Every row that is not lazy, as the next save will have it.
     rows: SaveRows,
-    /// Kept until a commit succeeds, so a save that fails loses nothing.
+    /// These edits are kept until a commit succeeds, so a save that fails loses nothing.
     unwritten: SaveRowEdits,
     last_backup: Option<Instant>,
-    /// What the host must be told, until it is taken.
+    /// Messages for the host, which stay here until they are drained.
     pub notices: Vec<String>,
 }
 
 impl WorldFile {
-    /// With no file and no backups it is a new world, which gets `seed`.
+    /// Locks and reads a world. With no file and no backups it is a new world, which gets `seed`.
     pub fn open(path: &Path, seed: u64) -> Result<Self> {
         let open = || -> Result<Self> {
             let mut file = Self {
@@ -92,7 +93,7 @@ impl WorldFile {
     /// Goes back to the newest good backup, which is one whole save, so no item is in two places.
     fn recover_from_backup(&mut self, error: Error) -> Result<()> {
         let has_backups = !backups::all(&self.files.paths).is_empty();
-        let is_blank = self.path().metadata().map_or(true, |it| it.len() == 0);
+        let is_blank = self.path().metadata().map_or(true, |metadata| metadata.len() == 0);
         if error.is::<IncompatibleWorldError>() && has_backups {
             bail!(
                 "{error}. If that cannot be, it is damaged, and `nightglass world restore` brings a backup back"
@@ -108,9 +109,10 @@ impl WorldFile {
                 "it is damaged or is no world ({damage:#}), and it has no good backup. It was left as it is"
             );
         };
-        let remark = match self.path().exists() {
-            true => self.files.keep_damaged()?,
-            false => ". To start afresh, delete its backups too".to_owned(),
+        let remark = if self.path().exists() {
+            self.files.keep_damaged()?
+        } else {
+            ". To start afresh, delete its backups too".to_owned()
         };
         self.files.replace_world(self.files.draft_copy(&backup.path)?)?;
         self.notices.push(format!(
@@ -129,24 +131,26 @@ impl WorldFile {
         self.header.seed
     }
 
-    /// Each that has been played, the latest last.
+    /// Returns the arenas that have been played, the latest last.
     pub fn arenas(&self) -> Vec<Arena> {
-        self.header.arenas.iter().filter_map(|it| it.parse().ok()).collect()
+        self.header.arenas.iter().filter_map(|name| name.parse().ok()).collect()
     }
 
-    /// The last that was played, in `mode` or else in any.
+    /// Returns the last arena that was played in `mode`, or with `None` in any mode.
     pub fn last_arena(&self, mode: Option<GameMode>) -> Option<Arena> {
-        self.arenas().into_iter().rfind(|it| mode.is_none_or(|mode| it.mode == mode))
+        self.arenas().into_iter().rfind(|arena| mode.is_none_or(|mode| arena.mode == mode))
     }
 
-    /// With those of `players` whom it knows, and no others.
+    /// Reads an arena's record. Of its players, it loads only those in `players`.
     pub fn map(&mut self, arena: &Arena, players: &[PlayerId]) -> Result<Option<MapRecord>> {
         let map = records::read_map(&self.rows, arena);
         let Some(mut map) = map.with_context(|| format!("cannot read the world's {arena}"))? else {
             return Ok(None);
         };
         for &id in players {
-            map.players.extend(self.player(arena, id)?.map(|record| (id, record)));
+            if let Some(record) = self.player(arena, id)? {
+                map.players.insert(id, record);
+            }
         }
         Ok(Some(map))
     }
@@ -161,19 +165,22 @@ impl WorldFile {
             if let Some(value) = self.read_lazily(|path| database::get(path, &id))? {
                 return records::read_player(&value).map(Some);
             }
-            // A damaged index would hide them too, and they would start again with nothing.
+            // A damaged index would also hide the player, who would then start again with nothing.
             self.verify()?;
         }
-        self.unwritten.get(&id).cloned().flatten().map(|it| records::read_player(&it)).transpose()
+        match self.unwritten.get(&id) {
+            Some(Some(value)) => records::read_player(value).map(Some),
+            Some(None) | None => Ok(None),
+        }
     }
 
-    /// All who have ever gone by the whole of `name`, in any letter case.
+    /// Returns the players who have ever had exactly this name, in any letter case.
     pub fn players_named(&mut self, name: &str) -> Result<Vec<PlayerId>> {
         self.verify()?;
         self.lazy_ids(SaveRowKind::Name, &name.to_lowercase(), MAX_NAME_MATCHES)
     }
 
-    /// At least `count` of them, if there are so many.
+    /// Returns at least `count` of an arena's players, if it has that many.
     pub fn list_players(&mut self, arena: &Arena, count: u32) -> Result<Vec<PlayerId>> {
         self.lazy_ids(SaveRowKind::Player, &arena.to_string(), count)
     }
@@ -181,18 +188,22 @@ impl WorldFile {
     fn lazy_ids(&mut self, kind: SaveRowKind, scope: &str, limit: u32) -> Result<Vec<PlayerId>> {
         let mut rows = self.read_lazily(|path| database::scan(path, kind, scope, limit))?;
         rows.retain(|id, _| !self.unwritten.contains_key(id));
-        let unwritten = scoped(&self.unwritten, kind, scope).filter(|(_, it)| it.is_some());
+        let unwritten = scoped(&self.unwritten, kind, scope).filter(|(_, value)| value.is_some());
         let ids = rows.keys().chain(unwritten.map(|(id, _)| id));
         ids.map(|id| Ok(PlayerId(id.key.parse()?))).collect()
     }
 
-    /// Finds nothing unless the file is current and sound, since its rows are otherwise among the unwritten.
+    /// Reads lazy rows from the file. It finds none unless the file is current and intact, since they
+    /// are otherwise all in `unwritten`.
     fn read_lazily<T: Default>(&mut self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let WorldFileState::Current { .. } = self.state else { return Ok(T::default()) };
-        read(self.path()).or_else(|error| self.recover_during_play(error).map(|()| T::default()))
+        read(self.path()).or_else(|error| {
+            self.recover_during_play(error)?;
+            Ok(T::default())
+        })
     }
 
-    /// Reads the whole file, unless this run has.
+    /// Checks the whole file, unless that has been done since it was opened.
     fn verify(&mut self) -> Result<()> {
         if let WorldFileState::Current { is_verified: false, .. } = self.state {
             self.read_lazily(|path| database::verify(path).map(drop))?;
@@ -207,10 +218,10 @@ impl WorldFile {
         }
     }
 
-    /// For damage that is met during play, which must not stop it. Any other error is passed on.
+    /// Recovers from corruption that is found during play, without stopping it. Any other error is returned.
     ///
-    /// The rows that are not lazy are in memory. Each lazy one comes from the file if it is sound
-    /// there, and else from the newest good backup.
+    /// The rows that are not lazy are in memory. Each lazy one comes from the file if it is intact
+    /// there, and otherwise from the newest good backup.
     fn recover_during_play(&mut self, error: Error) -> Result<()> {
         let WorldFileState::Current { header, .. } = &self.state else {
             return Err(to_plain_error(error));
@@ -237,7 +248,7 @@ impl WorldFile {
         }
         if players < expected {
             let fate = match backup {
-                Some(it) => format!("are as the backup of {} has them", it.saved_at),
+                Some(backup) => format!("are as the backup of {} has them", backup.saved_at),
                 None => "are lost, since there is no good backup".to_owned(),
             };
             notice +=
@@ -252,24 +263,27 @@ impl WorldFile {
         Ok(())
     }
 
-    /// It is written by the next commit.
+    /// Adds a save's changes to those that the next commit will write.
     pub fn stage(&mut self, save: SaveBatch) {
         let arena = save.arena.to_string();
-        self.header.arenas.retain(|it| *it != arena);
+        self.header.arenas.retain(|other| *other != arena);
         self.header.arenas.push(arena);
         for (id, value) in save.into_edits() {
+            if id.kind.is_lazy() {
+                self.unwritten.insert(id, value);
+                continue;
+            }
             let old = match &value {
-                _ if id.kind.is_lazy() => None,
                 Some(value) => self.rows.insert(id.clone(), value.clone()),
                 None => self.rows.remove(&id),
             };
-            if id.kind.is_lazy() || old != value {
+            if old != value {
                 self.unwritten.insert(id, value);
             }
         }
     }
 
-    /// All or nothing, so a failure or a crash leaves the last save.
+    /// Writes the staged changes atomically, so a failure or a crash leaves the last save.
     pub fn commit(&mut self) -> Result<()> {
         self.header.saved_at = SaveTime::now();
         if let WorldFileState::Current { header, .. } = &mut self.state {
@@ -286,12 +300,14 @@ impl WorldFile {
         self.rewrite().map_err(to_plain_error)
     }
 
+    /// Replaces the file with a new one, made from the rows in memory.
     fn rewrite(&mut self) -> Result<()> {
         if let WorldFileState::Outdated { format } = self.state {
             backups::keep_before_migration(&self.files, format)?;
         }
         let lazy = self.unwritten.iter().filter(|(id, _)| id.kind.is_lazy());
-        let rows = self.rows.iter().chain(lazy.filter_map(|(id, it)| Some((id, it.as_ref()?))));
+        let lazy = lazy.filter_map(|(id, value)| Some((id, value.as_ref()?)));
+        let rows = self.rows.iter().chain(lazy);
         let draft = self.files.draft()?;
         let header = database::create(draft.path(), self.header.clone(), rows)?;
         self.files.replace_world(draft)?;
@@ -300,7 +316,8 @@ impl WorldFile {
         Ok(())
     }
 
-    /// Only right after a commit. It reads the whole copy, so it also finds damage that no save has met.
+    /// Call this only right after a commit. It verifies the whole copy, so it also finds corruption that
+    /// no save has met.
     fn back_up(&mut self) -> Result<()> {
         if let Err(error) = backups::make(&self.files) {
             self.recover_during_play(error)?;
@@ -312,7 +329,7 @@ impl WorldFile {
         Ok(())
     }
 
-    /// The first of a run is backed up, and then one every few minutes.
+    /// Stages and commits a save. The first of a run is backed up, and then one every `BACKUP_INTERVAL`.
     pub fn save(&mut self, save: SaveBatch) -> Result<(), SaveError> {
         self.stage(save);
         self.commit().map_err(SaveError::NotSaved)?;
@@ -327,7 +344,7 @@ impl WorldFile {
         self.save(save)
     }
 
-    /// For a tool that changes a world between games. The world is backed up before and after.
+    /// Applies a tool's changes to a world that nobody is playing, with a backup before and after.
     pub fn amend(&mut self, saves: Vec<SaveBatch>) -> Result<()> {
         self.commit().and_then(|()| self.back_up()).context("cannot back the world up first")?;
         let arenas = self.header.arenas.clone();
@@ -339,7 +356,7 @@ impl WorldFile {
         self.back_up().map_err(|error| SaveError::NotBackedUp(error).into())
     }
 
-    /// Each arena takes whatever ground it is next opened on.
+    /// Forgets each arena's terrain checksum, so that it accepts whatever terrain it is next opened on.
     pub fn accept_ground(&mut self) -> Result<()> {
         let mut saves = Vec::new();
         for arena in self.arenas() {

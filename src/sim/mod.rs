@@ -65,7 +65,8 @@ pub use motion::{
 };
 pub use nav_graph::{NavGraph, PathResult};
 pub use pawn::{
-    CourseRun, HandsRecord, HeldItem, Pawn, PawnAction, PawnRecord, StepContext, StepOutcome,
+    CourseRun, HandsRecord, HeldItem, Pawn, PawnAction, PawnRecord, ShotPellets, StepContext,
+    StepOutcome,
 };
 pub use permission::{Permission, PermissionSet};
 pub use refusal::RequestRefusal;

@@ -10,8 +10,9 @@ use super::KnownServers;
 use super::course_records::CourseRecords;
 use super::player_profile::PlayerProfile;
 use crate::app::LaunchOptions;
+use crate::base::names::MAX_NAME_CHARS;
 use crate::base::{PlayerId, SharedTomlFile, text};
-use crate::net::{IdentityKey, MAX_NAME_CHARS};
+use crate::net::IdentityKey;
 
 #[derive(Clone, Debug)]
 pub struct LocalIdentities {

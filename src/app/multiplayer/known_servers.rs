@@ -6,7 +6,7 @@ use anyhow::Result;
 use toml_edit::{Item, value};
 
 use crate::base::SharedTomlFile;
-use crate::net::{DEFAULT_PORT, DialConfig, KeyFingerprint};
+use crate::net::{DEFAULT_PORT, KeyFingerprint, split_host_port};
 
 const SERVERS_TABLE: &str = "servers";
 
@@ -15,7 +15,7 @@ pub struct KnownServers(SharedTomlFile);
 
 /// The shortest spelling of `address`, so that two spellings of one server compare equal.
 fn canonical_address(address: &str) -> String {
-    match DialConfig::split(address) {
+    match split_host_port(address) {
         Ok((host, DEFAULT_PORT)) => host,
         Ok((host, port)) if host.contains(':') => format!("[{host}]:{port}"),
         Ok((host, port)) => format!("{host}:{port}"),

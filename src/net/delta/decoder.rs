@@ -1,31 +1,32 @@
-//! The client's half: the versions that the server may build on.
+//! The client's half of delta compression. It keeps every version that the server may use as a baseline.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{EntityDeltaHeader, MAX_BASELINES, SnapshotAck, SnapshotDelta};
+use super::format::{EntityDeltaHeader, MAX_BASELINES, SnapshotAck, SnapshotDelta};
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::entity::packing::{EntityWords, WORDS_PER_ENTITY};
+use crate::net::entity::EntityWords;
 use crate::net::{DisconnectReason, EntityState, NetId, PlayerState, codec};
 
-/// Oldest first.
+/// The last `MAX_BASELINES` versions of one value, oldest first.
+#[derive(Default)]
 struct BaselineHistory<T>(VecDeque<(Tick, T)>);
 
-impl<T> Default for BaselineHistory<T> {
-    fn default() -> Self {
-        Self(VecDeque::new())
-    }
-}
-
 impl<T: Clone + Default> BaselineHistory<T> {
+    /// Returns the version of `age` ticks before `now`. An age of 0 means the empty baseline.
     fn baseline(&self, now: Tick, age: u32) -> Option<T> {
-        let tick = Tick(now.0.checked_sub(age)?);
-        let kept = || self.0.iter().rfind(|(at, _)| *at == tick).map(|(_, it)| it.clone());
-        if age == 0 { Some(T::default()) } else { kept() }
+        if age == 0 {
+            return Some(T::default());
+        }
+        let wanted = Tick(now.0.checked_sub(age)?);
+        let (_, version) = self.0.iter().rfind(|(tick, _)| *tick == wanted)?;
+        Some(version.clone())
     }
 
     fn push(&mut self, tick: Tick, version: T) {
-        self.0.drain(..(self.0.len() + 1).saturating_sub(MAX_BASELINES));
+        if self.0.len() == MAX_BASELINES {
+            self.0.pop_front();
+        }
         self.0.push_back((tick, version));
     }
 }
@@ -33,8 +34,14 @@ impl<T: Clone + Default> BaselineHistory<T> {
 pub struct DecodedSnapshot<'a> {
     pub player: PlayerState,
     pub removed: &'a [NetId],
-    /// Each with whether it had stood still until now.
-    pub entities: Vec<(NetId, EntityState, bool)>,
+    pub entities: Vec<DecodedEntity>,
+}
+
+pub struct DecodedEntity {
+    pub net_id: NetId,
+    pub state: EntityState,
+    /// The entity was unchanged from its last record until this snapshot.
+    pub stood_still: bool,
 }
 
 #[derive(Default)]
@@ -42,66 +49,60 @@ pub struct SnapshotDecoder {
     player: BaselineHistory<Vec<u8>>,
     entities: BTreeMap<NetId, BaselineHistory<EntityWords>>,
     pub ack: SnapshotAck,
-    /// It confirms what it is sent, and reads only its own player's part.
+    /// The decoder acknowledges snapshots but reads only their `PlayerState`. Load tests use this.
     pub skips_entities: bool,
 }
 
 impl SnapshotDecoder {
-    /// `None` for one that was overtaken. The server takes that for lost.
+    /// Returns `None` for a snapshot that arrives after a newer one. The server counts it as lost.
     pub fn decode<'a>(
         &mut self,
-        changes: &'a SnapshotDelta,
+        delta: &'a SnapshotDelta,
         content: &Content,
     ) -> Result<Option<DecodedSnapshot<'a>>, DisconnectReason> {
-        let SnapshotDelta {
-            tick,
-            player_baseline_age: own_age,
-            player: ref own,
-            removed: ref gone,
-            ref records,
-            ..
-        } = *changes;
-        if self.ack != SnapshotAck::default() && tick <= self.ack.newest {
+        if self.ack != SnapshotAck::default() && delta.tick <= self.ack.newest {
             return Ok(None);
         }
-        let bytes = self.player.baseline(tick, own_age).and_then(|old| own.apply(&old));
-        let bytes = bytes.ok_or(DisconnectReason::Malformed)?;
-        let mut decoded =
-            DecodedSnapshot { player: codec::decode(&bytes)?, removed: gone, entities: Vec::new() };
-        self.player.push(tick, bytes);
-        for tag in gone.iter() {
-            drop(self.entities.remove(tag));
+        let player = self.read_player(delta)?;
+        for net_id in &delta.removed {
+            self.entities.remove(net_id);
         }
-        let mut rest = &records[..];
-        while !rest.is_empty() && !self.skips_entities {
-            decoded.entities.push(
-                self.read_record(tick, &mut rest, content).ok_or(DisconnectReason::Malformed)?,
-            );
+        let mut entities = Vec::new();
+        let mut input = &delta.records[..];
+        while !input.is_empty() && !self.skips_entities {
+            let entity = self.read_record(delta.tick, &mut input, content);
+            entities.push(entity.ok_or(DisconnectReason::Malformed)?);
         }
-        self.ack.add(tick);
-        Ok(Some(decoded))
+        self.ack.add(delta.tick);
+        Ok(Some(DecodedSnapshot { player, removed: &delta.removed, entities }))
+    }
+
+    fn read_player(&mut self, delta: &SnapshotDelta) -> Result<PlayerState, DisconnectReason> {
+        let bytes = self
+            .player
+            .baseline(delta.tick, delta.player_baseline_age)
+            .and_then(|baseline| delta.player.apply(&baseline))
+            .ok_or(DisconnectReason::Malformed)?;
+        let player = codec::decode(&bytes)?;
+        self.player.push(delta.tick, bytes);
+        Ok(player)
     }
 
     fn read_record(
         &mut self,
         tick: Tick,
-        rest: &mut &[u8],
+        input: &mut &[u8],
         content: &Content,
-    ) -> Option<(NetId, EntityState, bool)> {
-        let EntityDeltaHeader { net_id: tag, age, mask } =
-            take(rest).filter(|it: &EntityDeltaHeader| it.net_id.0 < NetId::LIMIT)?;
-        let versions = self.entities.entry(tag).or_default();
-        let mut words = versions.baseline(tick, age / 2)?;
-        for word in (0..WORDS_PER_ENTITY).filter(|word| mask >> word & 1 == 1) {
-            words[word] = words[word].wrapping_add(take(rest)?);
-        }
-        versions.push(tick, words);
-        Some((tag, EntityState::unpack(tag, &words, content)?, age % 2 == 1))
+    ) -> Option<DecodedEntity> {
+        let header = EntityDeltaHeader::read(input)?;
+        let history = self.entities.entry(header.net_id).or_default();
+        let mut words = history.baseline(tick, header.baseline_age())?;
+        header.apply_differences(input, &mut words)?;
+        history.push(tick, words);
+        Some(DecodedEntity {
+            net_id: header.net_id,
+            state: EntityState::unpack(header.net_id, &words, content)?,
+            stood_still: header.stood_still(),
+        })
     }
-}
-
-fn take<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
-    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-    *bytes = rest;
-    Some(value)
 }

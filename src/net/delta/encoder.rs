@@ -1,76 +1,89 @@
-//! The server's half: what one client has, and what it most needs next.
+//! The server's half of delta compression. It tracks what one client has acknowledged, and fills
+//! each snapshot from a priority accumulator.
 
 use std::collections::VecDeque;
 
-use super::{
-    BytePatch, MAX_BASELINES, PackedEntities, PackedEntity, SnapshotAck, SnapshotDelta,
-    write_record,
-};
+use super::format::{MAX_BASELINES, SnapshotAck, SnapshotDelta, TICKS_PER_SNAPSHOT, write_record};
+use super::patch::BytePatch;
+use super::{PackedEntities, PackedEntity};
 use crate::base::Tick;
-use crate::net::entity::packing::{EntityWords, HEALTH_WORD};
-use crate::net::{NetId, PlayerState, TICKS_PER_SNAPSHOT, codec, encoded_size};
+use crate::net::entity::{EntityWords, HEALTH_WORD, WORDS_PER_ENTITY};
+use crate::net::{NetId, PlayerState, codec};
 
-/// A snapshot that this many have followed unconfirmed counts as lost.
+/// An unacknowledged snapshot counts as lost once this many have followed it.
 const MAX_IN_FLIGHT: usize = 64;
-/// With less room than this, in bytes, no further record is tried.
+/// With less room than this, no further record is tried.
 const MIN_RECORD_BYTES: usize = 6;
 const TYPICAL_RECORD_BYTES: usize = 16;
-/// So that removals alone never fill a datagram.
+/// This cap keeps removals alone from filling a datagram.
 const MAX_REMOVALS: usize = 64;
-
-/// News that has waited this many ticks goes before all but what is `Care::Always`, the oldest first.
+/// An update that has waited this long goes before all but `SendPriority::Always`, oldest first.
 const OVERDUE_TICKS: u32 = 12;
+/// Entities with `SendPriority::Always` have this rank, which sorts first.
+const TOP_RANK: u32 = 0;
 
-/// How much a client cares about something.
+/// How urgently a client needs an entity's updates.
 #[derive(Clone, Copy, Debug)]
 pub enum SendPriority {
-    /// It goes in every snapshot.
+    /// The entity goes in every snapshot in which it has changed.
     Always,
+    /// The entity gains this much priority for each snapshot that it waits.
     Weighted(f32),
 }
 
+/// A version of an entity that was sent. It becomes the baseline once it is acknowledged.
 #[derive(Clone, Copy, Default)]
 struct EntityBaseline {
     tick: Tick,
-    /// How many of this thing were sent before it.
+    /// How many versions of this entity were sent before this one.
     sequence: u32,
     words: EntityWords,
 }
 
+/// Where an entity stands with regard to a client's area of interest.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum InterestState {
     #[default]
     Outside,
-    /// It came into the client's interest at this tick.
+    /// The entity came into interest at this tick.
     Inside(Tick),
-    /// The client is told so until it confirms it.
+    /// The entity is in every snapshot's removals until the client acknowledges one.
     Leaving,
 }
 
+/// The replication state of one entity for one client.
 #[derive(Clone, Default)]
 struct EntityReplication {
     interest: InterestState,
     has_baseline: bool,
     send_count: u32,
-    /// `None` if that was lost.
+    /// The tick of the entity's last record, or `None` if that was lost.
     sent_at: Option<Tick>,
-    /// It grows while there is news of it, and the most urgent go first.
+    /// This grows while an update waits, and is reset when the update is sent.
     accumulated_priority: f32,
     waiting_since: Option<Tick>,
 }
 
 impl EntityReplication {
-    /// Returns its place in the queue. The lowest goes first, and 0 always.
-    fn accumulate_priority(&mut self, care: SendPriority, now: Tick) -> u32 {
+    /// Returns the entity's rank for this snapshot. The lowest rank is sent first.
+    fn accumulate_priority(&mut self, priority: SendPriority, now: Tick) -> u32 {
         let waited = now.since(*self.waiting_since.get_or_insert(now));
-        let SendPriority::Weighted(weight) = care else { return 0 };
+        let SendPriority::Weighted(weight) = priority else { return TOP_RANK };
         self.accumulated_priority += weight;
         let overdue = if waited >= OVERDUE_TICKS { 100.0 * waited as f32 } else { 0.0 };
-        // The bits of a positive float sort as it does.
+        // The bits of a positive float sort as the float does, so their inverse sorts in reverse.
         !(self.accumulated_priority + overdue).to_bits()
     }
 }
 
+/// An entity that has changed since it was last sent to the client.
+struct PendingEntityUpdate<'a> {
+    rank: u32,
+    net_id: NetId,
+    entity: &'a PackedEntity,
+}
+
+/// The contents of a snapshot that has been sent and not yet acknowledged.
 struct InFlightSnapshot {
     tick: Tick,
     player: Vec<u8>,
@@ -78,21 +91,21 @@ struct InFlightSnapshot {
     removed: Vec<NetId>,
 }
 
-/// What went into a snapshot.
+/// Figures about the last snapshot that an encoder made.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SnapshotStats {
     pub records: usize,
-    /// How many that should always go had no room.
+    /// How many entities with `SendPriority::Always` had no room.
     pub misses: usize,
-    /// The longest that any news has been waiting, in ticks, of a player and of anything.
+    /// The most ticks that an update has been waiting: first of any player, and then of any entity.
     pub longest_waits: [u32; 2],
 }
 
 #[derive(Default)]
 pub struct SnapshotEncoder {
-    /// By tag.
+    /// Each entity's replication state, indexed by `NetId`.
     entities: Vec<EntityReplication>,
-    /// Apart, since every track is read for every snapshot, and few of these are.
+    /// These are kept apart from `entities`, because a snapshot reads all of those and few of these.
     baselines: Vec<EntityBaseline>,
     in_flight: VecDeque<InFlightSnapshot>,
     player_baseline: Option<(Tick, Vec<u8>)>,
@@ -101,207 +114,248 @@ pub struct SnapshotEncoder {
 }
 
 impl SnapshotEncoder {
-    pub fn has_baseline(&self, tag: NetId) -> bool {
-        self.entities.get(usize::from(tag.0)).is_some_and(|track| track.has_baseline)
+    /// Whether the client has acknowledged the entity.
+    pub fn has_baseline(&self, net_id: NetId) -> bool {
+        self.entities.get(net_id.index()).is_some_and(|replication| replication.has_baseline)
     }
 
-    pub fn show_health(&mut self, shows: bool) {
-        if std::mem::replace(&mut self.shows_health, shows) != shows {
-            for track in self.entities.iter_mut() {
-                track.sent_at = None;
-            }
+    /// Sets whether the client is sent other players' health. A change resends every entity.
+    pub fn show_health(&mut self, shows_health: bool) {
+        if self.shows_health == shows_health {
+            return;
+        }
+        self.shows_health = shows_health;
+        for replication in &mut self.entities {
+            replication.sent_at = None;
         }
     }
 
-    pub fn acknowledge(&mut self, receipt: SnapshotAck) {
-        while let Some(flight) = self.in_flight.pop_front_if(|it| it.tick <= receipt.newest) {
-            if receipt.contains(flight.tick) {
-                self.on_delivered(flight)
+    pub fn acknowledge(&mut self, ack: SnapshotAck) {
+        while let Some(snapshot) = self.in_flight.pop_front_if(|oldest| oldest.tick <= ack.newest) {
+            if ack.contains(snapshot.tick) {
+                self.on_delivered(snapshot);
             } else {
-                self.on_lost(&flight)
+                self.on_lost(&snapshot);
             }
         }
     }
 
-    fn on_delivered(&mut self, flight: InFlightSnapshot) {
-        for (tag, version) in flight.entities {
-            let track = &mut self.entities[usize::from(tag.0)];
-            if matches!(track.interest, InterestState::Inside(since) if since <= flight.tick) {
-                track.has_baseline = true;
-                self.baselines[usize::from(tag.0)] = version;
-            }
-        }
-        for tag in flight.removed {
-            let track = &mut self.entities[usize::from(tag.0)];
-            // It may have come back and gone again since, of which the client has yet to hear.
-            if track.interest == InterestState::Leaving
-                && track.sent_at.is_none_or(|it| it < flight.tick)
+    fn on_delivered(&mut self, snapshot: InFlightSnapshot) {
+        for (net_id, baseline) in snapshot.entities {
+            let replication = &mut self.entities[net_id.index()];
+            if let InterestState::Inside(since) = replication.interest
+                && since <= snapshot.tick
             {
-                *track = EntityReplication::default();
+                replication.has_baseline = true;
+                self.baselines[net_id.index()] = baseline;
             }
         }
-        self.player_baseline = Some((flight.tick, flight.player));
+        for net_id in snapshot.removed {
+            let replication = &mut self.entities[net_id.index()];
+            // The entity may have come back and left again since, which needs a removal of its own.
+            if replication.interest == InterestState::Leaving
+                && replication.sent_at.is_none_or(|sent_at| sent_at < snapshot.tick)
+            {
+                *replication = EntityReplication::default();
+            }
+        }
+        self.player_baseline = Some((snapshot.tick, snapshot.player));
     }
 
-    fn on_lost(&mut self, flight: &InFlightSnapshot) {
-        for (tag, _) in &flight.entities {
-            let track = &mut self.entities[usize::from(tag.0)];
-            track
-                .sent_at
-                .take_if(|tick| *tick == flight.tick && track.interest != InterestState::Leaving);
+    fn on_lost(&mut self, snapshot: &InFlightSnapshot) {
+        for (net_id, _) in &snapshot.entities {
+            let replication = &mut self.entities[net_id.index()];
+            if replication.sent_at == Some(snapshot.tick)
+                && replication.interest != InterestState::Leaving
+            {
+                replication.sent_at = None;
+            }
         }
     }
 
-    /// Takes about `room` bytes at most. `interest` says how much the client cares about something, if at
-    /// all, given whether it cared until now.
+    /// Makes the client's next delta, in at most about `max_bytes`.
+    ///
+    /// `interest` is given each entity, and whether it was in interest until now. It returns the
+    /// entity's priority, or `None` to keep it from the client.
     pub fn encode(
         &mut self,
-        census: &PackedEntities,
-        own: &PlayerState,
-        room: usize,
+        world: &PackedEntities,
+        player: &PlayerState,
+        max_bytes: usize,
         interest: impl Fn(NetId, &PackedEntity, bool) -> Option<SendPriority>,
     ) -> SnapshotDelta {
-        let tick = census.tick;
-        let own = codec::encode(own);
-        let baseline = self
-            .player_baseline
-            .as_ref()
-            .filter(|(at, _)| (tick.since(*at) as usize) < MAX_BASELINES);
-        let (own_age, old) = baseline.map_or((0, &[][..]), |(at, old)| (tick.since(*at), old));
-        let patch = BytePatch::between(old, &own);
-        let (mut news, gone) = self.update_interest(census, interest);
-        let mut changes = SnapshotDelta {
+        let tick = world.tick;
+        let player = codec::encode(player);
+        let (player_baseline_age, patch) = self.diff_player(tick, &player);
+        let (mut updates, removed) = self.update_interest(world, interest);
+        let likely_bytes = max_bytes.min(updates.len() * TYPICAL_RECORD_BYTES);
+        let mut delta = SnapshotDelta {
             tick,
             is_crowded: false,
-            player_baseline_age: own_age,
+            player_baseline_age,
             player: patch,
-            removed: gone,
-            records: Vec::with_capacity(
-                room.min(news.len() * TYPICAL_RECORD_BYTES) + size_of::<EntityWords>(),
-            ),
+            removed: removed.clone(),
+            records: Vec::with_capacity(likely_bytes + size_of::<EntityWords>()),
         };
-        let room = room.saturating_sub(encoded_size(&changes) + 1);
-        let mut flight = InFlightSnapshot {
-            tick,
-            player: own,
-            entities: Vec::with_capacity(news.len().min(room / MIN_RECORD_BYTES)),
-            removed: changes.removed.clone(),
-        };
+        // The length prefix of `records` may grow by a byte.
+        let record_bytes = max_bytes.saturating_sub(codec::encoded_size(&delta) + 1);
+        let entities = self.write_updates(&mut updates, record_bytes, &mut delta);
 
-        let fitting = news.len().min(room / MIN_RECORD_BYTES);
-        if fitting < news.len() {
-            news.select_nth_unstable_by_key(fitting, |it| it.0);
-        }
-        news[..fitting].sort_unstable_by_key(|it| it.0);
-        // Read in one sweep, their cache misses overlap. Met one by one, they cost a tenth of a crowded tick.
-        let baselines = news[..fitting].iter().map(|it| &self.baselines[usize::from(it.1.0)]);
-        std::hint::black_box(baselines.fold(0, |all, it| all ^ it.sequence ^ it.words[0] as u32));
-        self.stats = SnapshotStats::default();
-        let mut is_full = false;
-        for (place, tag, counted) in news {
-            let waited =
-                self.entities[usize::from(tag.0)].waiting_since.map_or(0, |it| tick.since(it));
-            let [of_players, of_all] = &mut self.stats.longest_waits;
-            *of_players = (*of_players).max(waited * u32::from(tag.is_player()));
-            *of_all = (*of_all).max(waited);
-            match (!is_full).then(|| self.write_entity(tag, counted, room, &mut changes)).flatten()
-            {
-                Some(version) => flight.entities.push((tag, version)),
-                None => {
-                    is_full = true;
-                    changes.is_crowded |= tag.is_player();
-                    self.stats.misses += usize::from(place == 0);
-                }
-            }
-        }
-        self.stats.records = flight.entities.len();
-        self.in_flight.push_back(flight);
-        if let Some(oldest) =
-            (self.in_flight.len() > MAX_IN_FLIGHT).then(|| self.in_flight.pop_front()).flatten()
+        self.in_flight.push_back(InFlightSnapshot { tick, player, entities, removed });
+        if self.in_flight.len() > MAX_IN_FLIGHT
+            && let Some(oldest) = self.in_flight.pop_front()
         {
             self.on_lost(&oldest);
         }
-        changes
+        delta
     }
 
-    /// What there is news of, with its urgency, and what the client should forget.
+    /// Returns the age of the player's baseline, and the patch against it.
+    fn diff_player(&self, tick: Tick, player: &[u8]) -> (u32, BytePatch) {
+        match &self.player_baseline {
+            Some((sent_at, baseline)) if (tick.since(*sent_at) as usize) < MAX_BASELINES => {
+                (tick.since(*sent_at), BytePatch::between(baseline, player))
+            }
+            _ => (0, BytePatch::between(&[], player)),
+        }
+    }
+
+    /// Returns the entities that the client needs an update of, and those that it must remove.
     fn update_interest<'a>(
         &mut self,
-        census: &'a PackedEntities,
+        world: &'a PackedEntities,
         interest: impl Fn(NetId, &PackedEntity, bool) -> Option<SendPriority>,
-    ) -> (Vec<(u32, NetId, &'a PackedEntity)>, Vec<NetId>) {
-        self.entities
-            .resize(self.entities.len().max(census.entries.len()), EntityReplication::default());
-        self.baselines.resize(self.entities.len(), EntityBaseline::default());
-        let mut news = Vec::with_capacity(self.entities.len());
-        let mut gone = Vec::new();
-        for (tag, (track, entry)) in
-            (0..).map(NetId).zip(self.entities.iter_mut().zip(&census.entries))
-        {
-            let is_known = matches!(track.interest, InterestState::Inside(_));
-            let wanted = entry.as_ref().and_then(|it| Some((it, interest(tag, it, is_known)?)));
-            match wanted {
-                Some((counted, care)) => {
-                    if !is_known {
-                        *track = EntityReplication {
-                            interest: InterestState::Inside(census.tick),
-                            ..EntityReplication::default()
-                        };
-                    }
-                    if track.sent_at.is_none_or(|sent| sent < counted.changed_at[0]) {
-                        news.push((track.accumulate_priority(care, census.tick), tag, counted));
-                    }
+    ) -> (Vec<PendingEntityUpdate<'a>>, Vec<NetId>) {
+        let count = self.entities.len().max(world.entries.len());
+        self.entities.resize(count, EntityReplication::default());
+        self.baselines.resize(count, EntityBaseline::default());
+        let mut updates = Vec::with_capacity(count);
+        let mut removed = Vec::new();
+        let slots = self.entities.iter_mut().zip(&world.entries);
+        for (net_id, (replication, entry)) in (0..).map(NetId).zip(slots) {
+            let was_inside = matches!(replication.interest, InterestState::Inside(_));
+            if let Some(entity) = entry
+                && let Some(priority) = interest(net_id, entity, was_inside)
+            {
+                if !was_inside {
+                    *replication = EntityReplication {
+                        interest: InterestState::Inside(world.tick),
+                        ..EntityReplication::default()
+                    };
                 }
-                None if track.interest != InterestState::Outside => {
-                    if is_known {
-                        track.interest = InterestState::Leaving;
-                        track.has_baseline = false;
-                        track.sent_at = Some(Tick(census.tick.0.saturating_sub(1)));
-                    }
-                    gone.extend((gone.len() < MAX_REMOVALS).then_some(tag));
+                if replication.sent_at.is_none_or(|sent_at| sent_at < entity.changed_at) {
+                    let rank = replication.accumulate_priority(priority, world.tick);
+                    updates.push(PendingEntityUpdate { rank, net_id, entity });
                 }
-                None => {}
+            } else if replication.interest != InterestState::Outside {
+                if was_inside {
+                    replication.interest = InterestState::Leaving;
+                    replication.has_baseline = false;
+                    // Only a snapshot from this tick on can confirm the removal.
+                    replication.sent_at = Some(Tick(world.tick.0.saturating_sub(1)));
+                }
+                if removed.len() < MAX_REMOVALS {
+                    removed.push(net_id);
+                }
             }
         }
-        (news, gone)
+        (updates, removed)
     }
 
-    /// Returns what it wrote, if there was room.
+    /// Writes updates in order of rank until one does not fit, and returns those that were written.
+    fn write_updates(
+        &mut self,
+        updates: &mut [PendingEntityUpdate],
+        max_bytes: usize,
+        delta: &mut SnapshotDelta,
+    ) -> Vec<(NetId, EntityBaseline)> {
+        // Only the updates that could fit need to be in order.
+        let max_records = updates.len().min(max_bytes / MIN_RECORD_BYTES);
+        if max_records < updates.len() {
+            updates.select_nth_unstable_by_key(max_records, |update| update.rank);
+        }
+        updates[..max_records].sort_unstable_by_key(|update| update.rank);
+        self.prefetch_baselines(&updates[..max_records]);
+
+        self.stats = SnapshotStats::default();
+        let mut written = Vec::with_capacity(max_records);
+        let mut is_full = false;
+        for update in updates.iter() {
+            self.record_wait(update.net_id, delta.tick);
+            if !is_full && let Some(baseline) = self.write_entity(update, max_bytes, delta) {
+                written.push((update.net_id, baseline));
+                continue;
+            }
+            is_full = true;
+            delta.is_crowded |= update.net_id.is_player();
+            if update.rank == TOP_RANK {
+                self.stats.misses += 1;
+            }
+        }
+        self.stats.records = written.len();
+        written
+    }
+
+    /// Touches the baselines in one sweep, so that their cache misses overlap. Taken one by one,
+    /// those misses cost a tenth of a crowded tick.
+    fn prefetch_baselines(&self, updates: &[PendingEntityUpdate]) {
+        let mut touched = 0;
+        for update in updates {
+            let baseline = &self.baselines[update.net_id.index()];
+            touched ^= baseline.sequence ^ baseline.words[0] as u32;
+        }
+        std::hint::black_box(touched);
+    }
+
+    fn record_wait(&mut self, net_id: NetId, now: Tick) {
+        let waiting_since = self.entities[net_id.index()].waiting_since;
+        let waited = waiting_since.map_or(0, |since| now.since(since));
+        let [of_players, of_all] = &mut self.stats.longest_waits;
+        if net_id.is_player() {
+            *of_players = waited.max(*of_players);
+        }
+        *of_all = waited.max(*of_all);
+    }
+
+    /// Appends one entity's record, and returns the version that it wrote, if there was room.
     fn write_entity(
         &mut self,
-        tag: NetId,
-        counted: &PackedEntity,
-        room: usize,
-        changes: &mut SnapshotDelta,
+        update: &PendingEntityUpdate,
+        max_bytes: usize,
+        delta: &mut SnapshotDelta,
     ) -> Option<EntityBaseline> {
-        let track = &mut self.entities[usize::from(tag.0)];
-        let out = &mut changes.records;
-        let tick = changes.tick;
-        let before = out.len();
-        let mut words = counted.words;
-        if before + MIN_RECORD_BYTES > room {
+        let PendingEntityUpdate { net_id, entity, .. } = *update;
+        let replication = &mut self.entities[net_id.index()];
+        let tick = delta.tick;
+        let start = delta.records.len();
+        if start + MIN_RECORD_BYTES > max_bytes {
             return None;
         }
-        if tag.is_player() && !self.shows_health {
+        let mut words = entity.words;
+        if net_id.is_player() && !self.shows_health {
             words[HEALTH_WORD] = 0;
         }
-        let baseline = Some(&self.baselines[usize::from(tag.0)]).filter(|it| {
-            track.has_baseline && ((track.send_count - it.sequence) as usize) < MAX_BASELINES
-        });
-        let (age, old) = baseline.map_or((0, &[0; _]), |it| (tick.since(it.tick), &it.words));
-        let [changed_at, settled_at] = counted.changed_at;
-        let stood_still = changed_at == tick
-            && tick.since(settled_at) > TICKS_PER_SNAPSHOT
-            && track.sent_at >= Some(settled_at);
-        write_record((tag, age.saturating_mul(2) | u32::from(stood_still)), &words, old, out);
-        if out.len() > room {
-            out.truncate(before);
+        let baseline = &self.baselines[net_id.index()];
+        let client_has_baseline = replication.has_baseline
+            && ((replication.send_count - baseline.sequence) as usize) < MAX_BASELINES;
+        let (age, old_words) = if client_has_baseline {
+            (tick.since(baseline.tick), &baseline.words)
+        } else {
+            (0, &[0; WORDS_PER_ENTITY])
+        };
+        let stood_still = entity.changed_at == tick
+            && tick.since(entity.previously_changed_at) > TICKS_PER_SNAPSHOT
+            && replication.sent_at >= Some(entity.previously_changed_at);
+        write_record(net_id, age, stood_still, &words, old_words, &mut delta.records);
+        if delta.records.len() > max_bytes {
+            delta.records.truncate(start);
             return None;
         }
-        track.sent_at = Some(tick);
-        track.accumulated_priority = 0.0;
-        track.waiting_since = None;
-        track.send_count += 1;
-        Some(EntityBaseline { tick, sequence: track.send_count - 1, words })
+        let sequence = replication.send_count;
+        replication.send_count += 1;
+        replication.sent_at = Some(tick);
+        replication.accumulated_priority = 0.0;
+        replication.waiting_since = None;
+        Some(EntityBaseline { tick, sequence, words })
     }
 }

@@ -1,18 +1,20 @@
+//! The server quantises every entity once a snapshot, and all clients' encoders share the result.
+
 use glam::Vec3;
 
 use crate::base::Tick;
 use crate::content::Content;
-use crate::net::entity::packing::EntityWords;
+use crate::net::entity::EntityWords;
 use crate::net::{EntityState, MAX_PLAYERS, NetId};
 
-/// All that there is to see, packed once for all clients.
+/// Every replicated entity at one tick.
 #[derive(Default)]
 pub struct PackedEntities {
     pub(super) tick: Tick,
     is_packed: bool,
-    /// By tag.
+    /// The entities, indexed by `NetId`.
     pub(super) entries: Vec<Option<PackedEntity>>,
-    /// Where the players are, and then the zombies.
+    /// The positions of the active entities. The first `player_count` are the players'.
     active_positions: Vec<Vec3>,
     player_count: usize,
 }
@@ -20,13 +22,15 @@ pub struct PackedEntities {
 #[derive(Clone, Copy)]
 pub struct PackedEntity {
     pub position: Vec3,
-    /// Something that lies about, and is too small to be seen from far.
+    /// The entity is a dropped item, which is too small to be seen from far away.
     pub is_small: bool,
-    /// A player, a zombie, or a vehicle that is awake.
+    /// The entity is a player, a zombie, or a vehicle that is awake.
     pub is_active: bool,
     pub(super) words: EntityWords,
-    /// The last two times that its words changed, the newer first.
-    pub(super) changed_at: [Tick; 2],
+    /// The last tick at which `words` changed.
+    pub(super) changed_at: Tick,
+    /// The tick of the change before that.
+    pub(super) previously_changed_at: Tick,
     packed_at: Tick,
 }
 
@@ -36,56 +40,79 @@ impl PackedEntities {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = (NetId, Vec3)> {
-        let tagged = (0..).map(NetId).zip(&self.entries);
-        tagged.filter_map(|(tag, entry)| Some((tag, entry.as_ref()?.position)))
+        let entries = (0..).map(NetId).zip(&self.entries);
+        entries.filter_map(|(net_id, entry)| Some((net_id, entry.as_ref()?.position)))
     }
 
-    /// The square of the distance within which there are `count` players and zombies, and how many zombies are within `range`.
+    /// Returns the squared distance from `point` that takes in the `count` nearest active entities,
+    /// and how many active entities other than players are within `range`.
     pub fn crowd_around(&self, point: Vec3, count: usize, range: f32) -> (f32, usize) {
-        let mut gaps: Vec<u32> =
-            self.active_positions.iter().map(|it| it.distance_squared(point).to_bits()).collect();
-        let zombies =
-            gaps[self.player_count..].iter().filter(|it| **it < (range * range).to_bits()).count();
-        let nearest =
-            (count < gaps.len()).then(|| f32::from_bits(*gaps.select_nth_unstable(count - 1).1));
-        (nearest.unwrap_or(f32::MAX), zombies)
+        // The bits of a non-negative float sort as the float does.
+        let mut squared_distances: Vec<u32> = self
+            .active_positions
+            .iter()
+            .map(|position| position.distance_squared(point).to_bits())
+            .collect();
+        let squared_range = (range * range).to_bits();
+        let non_players = &squared_distances[self.player_count..];
+        let in_range = non_players.iter().filter(|distance| **distance < squared_range).count();
+        if count >= squared_distances.len() {
+            return (f32::MAX, in_range);
+        }
+        let (_, furthest, _) = squared_distances.select_nth_unstable(count - 1);
+        (f32::from_bits(*furthest), in_range)
     }
 
+    /// Packs `entities`, and forgets any entity that is not among them.
     pub fn update(
         &mut self,
         tick: Tick,
-        all: impl Iterator<Item = (NetId, EntityState)>,
+        entities: impl Iterator<Item = (NetId, EntityState)>,
         content: &Content,
     ) {
         self.tick = tick;
         self.is_packed = true;
-        for (tag, sighting) in all.filter(|(tag, _)| tag.0 < NetId::LIMIT) {
-            self.entries.resize(self.entries.len().max(usize::from(tag.0) + 1), None);
-            let entry = &mut self.entries[usize::from(tag.0)];
-            let words = sighting.pack(content);
-            let changed_at = match entry {
-                Some(old) if old.words == words => old.changed_at,
-                Some(old) => [tick, old.changed_at[0]],
-                None => [tick; 2],
-            };
-            let is_small = matches!(sighting, EntityState::DroppedItem(..));
-            *entry = Some(PackedEntity {
-                position: sighting.position(),
-                is_small,
-                is_active: tag.is_player()
-                    || matches!(sighting, EntityState::Actor(_, it) if it.breed().is_some())
-                    || matches!(sighting, EntityState::Vehicle(_, it) if !it.is_asleep()),
-                words,
-                changed_at,
-                packed_at: tick,
-            });
-        }
-        for entry in &mut self.entries {
-            entry.take_if(|it| it.packed_at != tick);
+        for (net_id, state) in entities {
+            if net_id.0 < NetId::LIMIT {
+                self.pack(net_id, &state, content);
+            }
         }
         self.active_positions.clear();
-        self.active_positions
-            .extend(self.entries.iter().flatten().filter(|it| it.is_active).map(|it| it.position));
+        for entry in &mut self.entries {
+            match entry {
+                Some(entity) if entity.packed_at != tick => *entry = None,
+                Some(entity) if entity.is_active => self.active_positions.push(entity.position),
+                _ => {}
+            }
+        }
         self.player_count = self.entries.iter().take(MAX_PLAYERS).flatten().count();
+    }
+
+    fn pack(&mut self, net_id: NetId, state: &EntityState, content: &Content) {
+        if net_id.index() >= self.entries.len() {
+            self.entries.resize(net_id.index() + 1, None);
+        }
+        let entry = &mut self.entries[net_id.index()];
+        let words = state.pack(content);
+        let (changed_at, previously_changed_at) = match entry {
+            Some(old) if old.words == words => (old.changed_at, old.previously_changed_at),
+            Some(old) => (self.tick, old.changed_at),
+            None => (self.tick, self.tick),
+        };
+        let is_active = match state {
+            EntityState::Player(..) => true,
+            EntityState::Actor(_, actor) => actor.breed().is_some(),
+            EntityState::Vehicle(_, vehicle) => !vehicle.is_asleep(),
+            EntityState::DroppedItem(..) => false,
+        };
+        *entry = Some(PackedEntity {
+            position: state.position(),
+            is_small: matches!(state, EntityState::DroppedItem(..)),
+            is_active,
+            words,
+            changed_at,
+            previously_changed_at,
+            packed_at: self.tick,
+        });
     }
 }

@@ -1,43 +1,63 @@
+//! A run-length difference between two byte strings.
+
 use serde::{Deserialize, Serialize};
 
-/// A new run costs two bytes, so a gap no longer than that stays in the old one.
+/// A new run costs two bytes, so it takes a gap of this many unchanged bytes to start one.
 const MIN_GAP_BYTES: usize = 3;
 const MAX_RESULT_BYTES: u16 = 1024;
 
-/// Turns some bytes into others, exactly.
+/// The changes that turn one byte string into another. The old string is taken to end in zeros.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BytePatch {
     length: u16,
-    /// How many bytes to leave, and how many to replace after them.
-    runs: Vec<[u16; 2]>,
+    runs: Vec<BytePatchRun>,
+    /// The new bytes of every run, end to end.
     replacements: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct BytePatchRun {
+    /// The number of bytes that are left alone before the run.
+    gap: u16,
+    length: u16,
 }
 
 impl BytePatch {
     pub fn between(old: &[u8], new: &[u8]) -> Self {
-        let mut runs = Vec::<[u16; 2]>::with_capacity(new.len() / 8);
+        let mut runs = Vec::<BytePatchRun>::with_capacity(new.len() / 8);
         let mut replacements = Vec::with_capacity(new.len());
-        let mut done = 0;
-        for at in (0..new.len()).filter(|&at| old.get(at).unwrap_or(&0) != &new[at]) {
-            if runs.is_empty() || at - done >= MIN_GAP_BYTES {
-                runs.push([(at - std::mem::replace(&mut done, at)) as u16, 0]);
+        let mut last_run_end = 0;
+        for (index, &byte) in new.iter().enumerate() {
+            if byte == old.get(index).copied().unwrap_or(0) {
+                continue;
             }
-            if let Some([_, length]) = runs.last_mut() {
-                *length += (at + 1 - done) as u16;
+            let gap = index - last_run_end;
+            match runs.last_mut() {
+                Some(run) if gap < MIN_GAP_BYTES => {
+                    run.length += gap as u16 + 1;
+                    replacements.extend(&new[last_run_end..=index]);
+                }
+                _ => {
+                    runs.push(BytePatchRun { gap: gap as u16, length: 1 });
+                    replacements.push(byte);
+                }
             }
-            replacements.extend(&new[std::mem::replace(&mut done, at + 1)..=at]);
+            last_run_end = index + 1;
         }
         Self { length: new.len() as u16, runs, replacements }
     }
 
+    /// Returns `None` if the patch is malformed.
     pub fn apply(&self, old: &[u8]) -> Option<Vec<u8>> {
         let mut new = old.to_vec();
-        let mut replacements = &self.replacements[..];
         new.resize(self.length.min(MAX_RESULT_BYTES).into(), 0);
-        let mut rest = &mut new[..];
-        for [gap, length] in self.runs.iter().map(|run| run.map(usize::from)) {
-            rest.split_off_mut(..gap + length)?[gap..]
-                .copy_from_slice(replacements.split_off(..length)?);
+        let mut replacements = &self.replacements[..];
+        let mut last_run_end = 0;
+        for run in &self.runs {
+            let start = last_run_end + usize::from(run.gap);
+            let length = usize::from(run.length);
+            last_run_end = start + length;
+            new.get_mut(start..last_run_end)?.copy_from_slice(replacements.split_off(..length)?);
         }
         Some(new)
     }

@@ -1,57 +1,19 @@
-//! Something in the world that a client is told of.
+//! The replicated state of one entity, of any kind.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
-use slotmap::Key;
+use slotmap::{Key, KeyData};
 
+use super::words::{EntityWords, WORDS_PER_ENTITY};
+use super::{NetId, actor, dropped_item, player, vehicle};
 use crate::base::PlayerId;
+use crate::content::Content;
 use crate::sim::{
-    Actor, ActorId, DroppedItemId, DroppedItemState, MAX_VEHICLES, PlayerFigure, Vehicle, VehicleId,
+    Actor, ActorId, DroppedItemId, DroppedItemState, PlayerFigure, Vehicle, VehicleId,
 };
 
-pub const MAX_PLAYERS: usize = 100;
-/// Tags below this are players', and take one byte.
-const FIRST_VEHICLE_ID: u16 = 128;
-/// Vehicles have those between.
-const FIRST_DYNAMIC_ID: u16 = FIRST_VEHICLE_ID + MAX_VEHICLES as u16;
-
-/// A short name for something while it exists. Another may have it afterwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct NetId(pub u16);
-
-impl NetId {
-    pub(in crate::net) const LIMIT: u16 = 8192;
-
-    pub fn of_actor(id: ActorId) -> Self {
-        Self(FIRST_DYNAMIC_ID + 2 * id.data().as_ffi() as u16)
-    }
-
-    pub fn of_dropped_item(id: DroppedItemId) -> Self {
-        Self(FIRST_DYNAMIC_ID + 2 * id.data().as_ffi() as u16 + 1)
-    }
-
-    pub fn of_vehicle(id: VehicleId) -> Self {
-        Self(FIRST_VEHICLE_ID + u16::from(id.0))
-    }
-
-    pub fn vehicle(self) -> Option<VehicleId> {
-        (FIRST_VEHICLE_ID..FIRST_DYNAMIC_ID)
-            .contains(&self.0)
-            .then(|| VehicleId((self.0 - FIRST_VEHICLE_ID) as u8))
-    }
-
-    pub fn is_player(self) -> bool {
-        self.0 < FIRST_VEHICLE_ID
-    }
-
-    pub fn is_actor(self) -> bool {
-        self.0 >= FIRST_DYNAMIC_ID && self.0.is_multiple_of(2)
-    }
-
-    pub fn is_dropped_item(self) -> bool {
-        self.0 >= FIRST_DYNAMIC_ID && !self.is_actor()
-    }
-}
+/// Every kind keeps its 64-bit simulation id in the last two words.
+const ID_LOW_WORD: usize = WORDS_PER_ENTITY - 2;
+const ID_HIGH_WORD: usize = WORDS_PER_ENTITY - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EntityState {
@@ -64,40 +26,78 @@ pub enum EntityState {
 impl EntityState {
     pub fn position(&self) -> Vec3 {
         match self {
-            Self::Player(_, PlayerFigure { position, .. })
-            | Self::Actor(_, Actor { position, .. })
-            | Self::DroppedItem(_, DroppedItemState { position, .. }) => *position,
-            Self::Vehicle(_, it) => it.chassis.position,
+            Self::Player(_, figure) => figure.position,
+            Self::Actor(_, actor) => actor.position,
+            Self::DroppedItem(_, item) => item.position,
+            Self::Vehicle(_, vehicle) => vehicle.chassis.position,
         }
     }
 
-    /// Whether this is `earlier`, and got here without a jump.
+    /// Whether this is the same entity as `earlier`, and has neither teleported nor respawned since.
     pub fn is_continuous_with(&self, earlier: &Self) -> bool {
-        let is_same_life = match (self, earlier) {
-            (Self::Player(_, now), Self::Player(_, then)) => now.teleports == then.teleports,
-            // One that is back at its berth may have the number that its wreck had.
-            (Self::Vehicle(_, now), Self::Vehicle(_, then)) => now.is_wreck() || !then.is_wreck(),
-            _ => true,
+        let has_jumped = match (self, earlier) {
+            (Self::Player(_, now), Self::Player(_, then)) => now.teleports != then.teleports,
+            // A respawned vehicle may have the id that its wreck had.
+            (Self::Vehicle(_, now), Self::Vehicle(_, then)) => then.is_wreck() && !now.is_wreck(),
+            _ => false,
         };
-        self.id_bits() == earlier.id_bits() && is_same_life
+        self.id_bits() == earlier.id_bits() && !has_jumped
     }
 
     #[must_use]
-    pub fn lerp(self, later: Self, share: f32) -> Self {
+    pub fn lerp(self, later: Self, blend: f32) -> Self {
         match (self, later) {
-            (Self::Player(_, from), Self::Player(id, to)) => Self::Player(id, from.lerp(to, share)),
-            (Self::Actor(_, from), Self::Actor(id, to)) => Self::Actor(id, from.lerp(to, share)),
+            (Self::Player(_, from), Self::Player(id, to)) => Self::Player(id, from.lerp(to, blend)),
+            (Self::Actor(_, from), Self::Actor(id, to)) => Self::Actor(id, from.lerp(to, blend)),
             (Self::DroppedItem(_, from), Self::DroppedItem(id, to)) => {
-                Self::DroppedItem(id, from.lerp(to, share))
+                Self::DroppedItem(id, from.lerp(to, blend))
             }
             (Self::Vehicle(_, from), Self::Vehicle(id, to)) => {
-                Self::Vehicle(id, from.lerp(to, share))
+                Self::Vehicle(id, from.lerp(to, blend))
             }
-            _ => later,
+            (Self::Player(..) | Self::Actor(..) | Self::DroppedItem(..) | Self::Vehicle(..), _) => {
+                later
+            }
         }
     }
 
-    pub(in crate::net) fn id_bits(&self) -> u64 {
+    pub(in crate::net) fn pack(&self, content: &Content) -> EntityWords {
+        let fields: &[i32] = match self {
+            Self::Player(_, state) => &player::pack(state, content),
+            Self::Actor(_, state) => &actor::pack(state),
+            Self::DroppedItem(_, state) => &dropped_item::pack(state, content),
+            Self::Vehicle(_, state) => &vehicle::pack(state),
+        };
+        let mut words = EntityWords::default();
+        words[..fields.len()].copy_from_slice(fields);
+        words[ID_LOW_WORD] = self.id_bits() as i32;
+        words[ID_HIGH_WORD] = (self.id_bits() >> 32) as i32;
+        words
+    }
+
+    /// Returns `None` if the words describe nothing that could exist.
+    pub(in crate::net) fn unpack(
+        net_id: NetId,
+        words: &EntityWords,
+        content: &Content,
+    ) -> Option<Self> {
+        let low = u64::from(words[ID_LOW_WORD].cast_unsigned());
+        let high = u64::from(words[ID_HIGH_WORD].cast_unsigned());
+        let id_bits = high << 32 | low;
+        let key = KeyData::from_ffi(id_bits);
+        let state = if let Some(id) = net_id.vehicle() {
+            Self::Vehicle(id, vehicle::unpack(words, content)?)
+        } else if net_id.is_player() {
+            Self::Player(PlayerId(id_bits), player::unpack(words, content)?)
+        } else if net_id.is_actor() {
+            Self::Actor(key.into(), actor::unpack(words)?)
+        } else {
+            Self::DroppedItem(key.into(), dropped_item::unpack(words, content)?)
+        };
+        Some(state)
+    }
+
+    fn id_bits(&self) -> u64 {
         match self {
             Self::Player(id, _) => id.0,
             Self::Vehicle(id, _) => id.0.into(),

@@ -29,12 +29,13 @@ pub struct ConditionedSocket {
 struct ConditionedSocketState {
     conditions: LinkConditions,
     rng: Rng,
-    /// Packets that have come in and served their delay.
+    /// Incoming packets whose delay is over.
     arrived: UnboundedReceiver<Datagram>,
 }
 
 impl ConditionedSocket {
-    /// It is perfect until `set_conditions`, and reads `socket` for as long as the runtime lasts.
+    /// The wrapper adds nothing until `set_conditions` is called. It reads `socket` for as long as the
+    /// runtime lasts.
     pub fn wrap(socket: Arc<dyn AsyncUdpSocket>) -> io::Result<Arc<Self>> {
         let (sender, arrived) = unbounded_channel();
         // Clients in one process must not all lose the same packets.

@@ -10,9 +10,12 @@ use std::time::{Duration, Instant};
 
 use quinn::congestion::{Controller, ControllerFactory};
 
-/// Unacknowledged bytes of the reliable stream.
+/// The timeout outlasts an outage of ten seconds, and the round trips on either side of it.
+pub const IDLE_TIMEOUT_MS: u32 = 12_000;
+/// The reliable stream may have this many unacknowledged bytes.
 pub const STREAM_SEND_WINDOW: u64 = 128 * 1024;
-/// Unacknowledged bytes in all. It holds the stream's, and all that `DatagramBackoff` lets out until the idle timeout.
+/// The congestion window, in bytes, has room for the stream's window and for every datagram that
+/// `DatagramBackoff` lets out before the idle timeout.
 const WINDOW: u64 = 3 * STREAM_SEND_WINDOW;
 /// A live peer acknowledges far sooner than this.
 const MAX_QUIET: Duration = Duration::from_millis(500);
@@ -86,7 +89,7 @@ mod tests {
         let start = Instant::now();
         let mut backoff = DatagramBackoff::new(start);
         let at = |step: u64| start + Duration::from_millis(20 * step);
-        let steps = u64::from(super::super::IDLE_TIMEOUT_MS) / 20;
+        let steps = u64::from(IDLE_TIMEOUT_MS) / 20;
         let sent: Vec<u64> = (0..steps).filter(|step| backoff.allows(at(*step), 0)).collect();
         assert_eq!(sent.iter().filter(|step| (100..150).contains(*step)).count(), 10);
         assert!(sent.len() as u64 * FULL_PACKET + STREAM_SEND_WINDOW < WINDOW);

@@ -1,4 +1,4 @@
-//! From an address as it was typed to a QUIC connection with whichever of its IP addresses answers.
+//! Resolves a host name, and connects to whichever of its addresses answers first ("happy eyeballs").
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
@@ -8,20 +8,28 @@ use quinn::{ClientConfig, Connection};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
+use super::close::to_link_error;
 use super::conditioned_socket::ConditionedSocket;
-use super::pump::to_link_error;
-use super::{DialConfig, socket, tls};
-use crate::net::LinkError;
+use super::{socket, tls};
+use crate::net::{LinkConditions, LinkError, split_host_port};
 
-/// For finding the server and its first answer together.
+/// The DNS lookup and the server's first answer share this time.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// Each address has this long to answer before the next is tried beside it, as in RFC 8305.
 const ATTEMPT_DELAY: Duration = Duration::from_millis(250);
 
 pub struct OutgoingConnection {
     pub connection: Connection,
-    /// There is one only if it was asked for.
-    pub conditioner: Option<Arc<ConditionedSocket>>,
+    conditioner: Option<Arc<ConditionedSocket>>,
+}
+
+impl OutgoingConnection {
+    /// This does nothing unless the connection was opened as a conditioned one.
+    pub fn set_conditions(&self, conditions: LinkConditions) {
+        if let Some(conditioner) = &self.conditioner {
+            conditioner.set_conditions(conditions);
+        }
+    }
 }
 
 pub async fn connect_to_host(
@@ -29,7 +37,7 @@ pub async fn connect_to_host(
     config: ClientConfig,
     is_conditioned: bool,
 ) -> Result<OutgoingConnection, LinkError> {
-    let (host, port) = DialConfig::split(address)?;
+    let (host, port) = split_host_port(address)?;
     let deadline = Instant::now() + CONNECT_TIMEOUT;
     let Ok(Ok(found)) = timeout_at(deadline, tokio::net::lookup_host((host.clone(), port))).await
     else {
@@ -39,7 +47,7 @@ pub async fn connect_to_host(
     answered.unwrap_or(Err(LinkError::NoAnswer { host, port }))
 }
 
-/// The first of `servers` to answer. If all fail, it is the last one's error.
+/// Connects to the first of `servers` that answers. If all fail, it returns the last error.
 pub(super) async fn race(
     mut servers: Vec<SocketAddr>,
     config: ClientConfig,
@@ -48,17 +56,17 @@ pub(super) async fn race(
     // A server listens on IPv4 unless it is told otherwise.
     servers.sort_by_key(SocketAddr::is_ipv6);
     let mut attempts = JoinSet::new();
-    for (server, place) in servers.into_iter().zip(0..) {
+    for (server, position) in servers.into_iter().zip(0..) {
         let config = config.clone();
         attempts.spawn(async move {
-            tokio::time::sleep(ATTEMPT_DELAY * place).await;
+            tokio::time::sleep(ATTEMPT_DELAY * position).await;
             connect_to_address(server, config, is_conditioned).await
         });
     }
     let mut failure = LinkError::network("the name has no address");
     while let Some(attempt) = attempts.join_next().await {
         match attempt.map_err(LinkError::network)? {
-            Ok(reached) => return Ok(reached),
+            Ok(outgoing) => return Ok(outgoing),
             Err(error) => failure = error,
         }
     }
@@ -71,14 +79,14 @@ async fn connect_to_address(
     is_conditioned: bool,
 ) -> Result<OutgoingConnection, LinkError> {
     server.set_ip(unspecified_to_loopback(server.ip()));
-    // A socket on loopback alone raises no firewall's question.
-    let own: IpAddr = match server.ip() {
+    // A socket that is bound to loopback triggers no firewall prompt.
+    let local_ip: IpAddr = match server.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(ip) if ip.is_loopback() => ip.into(),
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let mut socket = socket::bind((own, 0).into()).map_err(LinkError::network)?;
+    let mut socket = socket::bind((local_ip, 0).into()).map_err(LinkError::network)?;
     let mut conditioner = None;
     if is_conditioned {
         let wrapped = ConditionedSocket::wrap(socket).map_err(LinkError::network)?;
@@ -88,7 +96,7 @@ async fn connect_to_address(
     let endpoint = socket::endpoint(socket, None).map_err(LinkError::network)?;
     let connecting =
         endpoint.connect_with(config, server, tls::NAME).map_err(LinkError::network)?;
-    let connection = connecting.await.map_err(|it| to_link_error(&it))?;
+    let connection = connecting.await.map_err(|error| to_link_error(&error))?;
     Ok(OutgoingConnection { connection, conditioner })
 }
 

@@ -1,26 +1,31 @@
-use std::net::Ipv6Addr;
+//! The client's side of a connection, from its first packet to its close.
+
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use quinn::{Connection, RecvStream, SendStream};
 
+use super::close::close;
 use super::connect::{OutgoingConnection, connect_to_host};
 use super::handshake::{ClientHello, MAX_MANIFEST_BYTES, VERSION, export_secret};
-use super::pump::{close, pump, read_frame, write_frame};
-use super::{DEFAULT_PORT, NetworkThread, tls};
+use super::pump::{pump, read_frame, write_frame};
+use super::tls;
 use crate::base::text;
 use crate::content::ContentManifest;
-use crate::net::link::{NetLink, NetMessage, PacketPipe};
+use crate::net::message::NetMessage;
+use crate::net::packet::PacketPipe;
+use crate::net::thread::NetworkThread;
 use crate::net::{
     ClientLink, DisconnectReason, IdentityKey, KeyFingerprint, LinkConditions, LinkError,
     ServerMessage, codec,
 };
 
-/// In letters. They quote the server.
+/// The description of a content mismatch quotes the server, so its length is capped.
 const MAX_DIFFERENCES_CHARS: usize = 600;
 
+/// The server that a client connects to, and the credentials that it presents.
 pub struct DialConfig {
-    /// A name or an IP address, and perhaps a port.
+    /// A host name or an IP address, with an optional port.
     pub address: String,
     /// The key that the server must have, if it is known.
     pub known_key: Option<KeyFingerprint>,
@@ -28,114 +33,93 @@ pub struct DialConfig {
     pub name: String,
     pub password: Option<String>,
     pub content: ContentManifest,
-    /// What to add to the network's own delay and loss.
+    /// These conditions add to the network's own delay and loss.
     pub conditions: LinkConditions,
 }
 
-impl DialConfig {
-    /// The host and the port, the same however they were written.
-    pub fn split(address: &str) -> Result<(String, u16), LinkError> {
-        let text = address.trim().to_lowercase();
-        let bad = || LinkError::BadAddress(address.to_owned());
-        let bare = |host: &str| {
-            host.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(host).to_owned()
-        };
-        let (host, port) = match text.rsplit_once(':') {
-            Some((host, port)) if bare(&text).parse::<Ipv6Addr>().is_err() => {
-                (bare(host), port.parse().map_err(|_| bad())?)
-            }
-            _ => (bare(&text), DEFAULT_PORT),
-        };
-        let is_sound = !host.is_empty()
-            && !host.contains(|it: char| it.is_whitespace() || "[]".contains(it))
-            && port != 0;
-        is_sound.then_some((host, port)).ok_or_else(bad)
-    }
-}
-
-/// Returns at once. A failure to get in shows as the link's ending. The cell gets the server's key.
-pub fn dial(call: DialConfig) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
-    dial_as(call, VERSION)
+/// Starts to connect, and returns at once. A failure shows as the link's close reason. The cell
+/// is filled with the server's key once that is known.
+pub fn dial(config: DialConfig) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
+    dial_as(config, VERSION)
 }
 
 pub(super) fn dial_as(
-    call: DialConfig,
+    config: DialConfig,
     version: &'static str,
 ) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
     let (near, mut far) = PacketPipe::pair();
-    let key = Arc::new(OnceLock::new());
-    let config = tls::client_config()?;
-    let mut link = NetLink::new(near, true);
-    let offered = key.clone();
-    link.thread = Some(NetworkThread::start(NetworkThread::runtime()?, async move {
-        let reached = tokio::select! {
-            reached = connect_to_host(&call.address, config, !call.conditions.are_perfect()) => reached,
-            () = far.outgoing.closed() => return,
-        };
-        let ending = match reached {
-            Ok(reached) => {
-                let error =
-                    match send_handshake(&reached.connection, &call, version, &offered).await {
-                        Ok(streams) => {
-                            pump_conditioned(&reached, streams, call.conditions, &mut far).await
-                        }
-                        Err(error) => error,
-                    };
-                close(&reached.connection, error)
-            }
-            Err(error) => error,
-        };
-        far.status.close_reason.get_or_init(|| ending);
-    })?);
-    Ok((link, key))
-}
-
-/// The greeting and the farewell are spared `conditions`, so that even the worst can be tried.
-async fn pump_conditioned(
-    reached: &OutgoingConnection,
-    streams: (SendStream, RecvStream),
-    conditions: LinkConditions,
-    wire: &mut PacketPipe,
-) -> LinkError {
-    let impose = |conditions: LinkConditions| {
-        if let Some(conditioner) = &reached.conditioner {
-            conditioner.set_conditions(conditions);
+    let server_key = Arc::new(OnceLock::new());
+    let tls_config = tls::client_config()?;
+    let task = {
+        let server_key = server_key.clone();
+        async move {
+            let is_conditioned = !config.conditions.are_perfect();
+            let connected = tokio::select! {
+                connected = connect_to_host(&config.address, tls_config, is_conditioned) => connected,
+                () = far.outgoing.closed() => return,
+            };
+            let reason = match connected {
+                Ok(outgoing) => {
+                    run_connection(&outgoing, &config, version, &server_key, &mut far).await
+                }
+                Err(error) => error,
+            };
+            far.status.close_reason.get_or_init(|| reason);
         }
     };
-    impose(conditions);
-    let ending = pump(&reached.connection, streams, wire, ServerMessage::MAX_BYTES).await;
-    impose(LinkConditions::default());
-    ending
+    let mut link = ClientLink::new(near, true);
+    link.thread = Some(NetworkThread::start(NetworkThread::runtime()?, task)?);
+    Ok((link, server_key))
+}
+
+/// Runs a connection from its handshake to its close, and returns why it ended.
+async fn run_connection(
+    outgoing: &OutgoingConnection,
+    config: &DialConfig,
+    version: &str,
+    server_key: &OnceLock<KeyFingerprint>,
+    pipe: &mut PacketPipe,
+) -> LinkError {
+    let connection = &outgoing.connection;
+    let streams = match send_handshake(connection, config, version, server_key).await {
+        Ok(streams) => streams,
+        Err(error) => return close(connection, error),
+    };
+    // The handshake and the close are not conditioned, so that even the worst link can be tested.
+    outgoing.set_conditions(config.conditions);
+    let error = pump(connection, streams, pipe, ServerMessage::MAX_BYTES).await;
+    outgoing.set_conditions(LinkConditions::default());
+    close(connection, error)
 }
 
 async fn send_handshake(
     connection: &Connection,
-    call: &DialConfig,
+    config: &DialConfig,
     version: &str,
-    key: &OnceLock<KeyFingerprint>,
+    server_key: &OnceLock<KeyFingerprint>,
 ) -> Result<(SendStream, RecvStream), LinkError> {
     let offered = tls::server_fingerprint(connection).ok_or(DisconnectReason::Malformed)?;
-    if let Some(known) = call.known_key.filter(|known| *known != offered) {
+    if let Some(known) = config.known_key
+        && known != offered
+    {
         return Err(LinkError::KeyChanged { known, offered });
     }
-    key.get_or_init(|| offered);
+    server_key.get_or_init(|| offered);
     let hello = ClientHello::new(
-        &call.identity,
-        &call.name,
-        call.password.as_deref(),
-        call.content.digest(),
+        &config.identity,
+        &config.name,
+        config.password.as_deref(),
+        config.content.digest(),
         &export_secret(connection)?,
     );
-    let mut streams = connection.open_bi().await.map_err(LinkError::network)?;
-    write_frame(&mut streams.0, version.as_bytes()).await?;
-    write_frame(&mut streams.0, &codec::encode(&hello)).await?;
-    let manifest = read_frame(&mut streams.1, MAX_MANIFEST_BYTES).await?;
+    let (mut send, mut receive) = connection.open_bi().await.map_err(LinkError::network)?;
+    write_frame(&mut send, version.as_bytes()).await?;
+    write_frame(&mut send, &codec::encode(&hello)).await?;
+    let manifest = read_frame(&mut receive, MAX_MANIFEST_BYTES).await?;
     if !manifest.is_empty() {
-        let differences = call.content.describe_differences(&codec::decode(&manifest)?);
-        return Err(LinkError::ContentMismatch(text::sanitize_line(
-            &differences,
-            MAX_DIFFERENCES_CHARS,
-        )));
+        let differences = config.content.describe_differences(&codec::decode(&manifest)?);
+        let differences = text::sanitize_line(&differences, MAX_DIFFERENCES_CHARS);
+        return Err(LinkError::ContentMismatch(differences));
     }
-    Ok(streams)
+    Ok((send, receive))
 }

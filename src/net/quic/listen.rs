@@ -1,3 +1,5 @@
+//! The server's side: accepts connections, runs their handshakes, and hands the players over.
+
 use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -9,24 +11,30 @@ use quinn::{Connection, Incoming, RecvStream, SendStream};
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{Instant, timeout};
 
-use super::handshake::{ClientHello, MAX_HELLO_BYTES, MAX_VERSION_BYTES, VERSION, export_secret};
-use super::pump::{close, pump, read_frame, version_mismatch, write_frame};
-use super::{NetworkThread, socket, tls};
+use super::close::{CLOSE_WITH_REASON, close};
+use super::handshake::{
+    ClientHello, MAX_HELLO_BYTES, MAX_VERSION_BYTES, VERSION, export_secret, version_mismatch,
+};
+use super::pump::{pump, read_frame, write_frame};
+use super::{socket, tls};
 use crate::content::ContentManifest;
-use crate::net::link::{NetLink, NetMessage, PacketPipe};
+use crate::net::message::NetMessage;
+use crate::net::packet::PacketPipe;
+use crate::net::thread::NetworkThread;
 use crate::net::{
     ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, KeyFingerprint, LinkError,
-    MAX_PLAYERS, codec,
+    MAX_PLAYERS, ServerLink, codec,
 };
 
-/// How many may be on their way in at once, and for how long each.
+/// At most this many handshakes run at once.
 const MAX_HANDSHAKES: usize = 2 * MAX_PLAYERS;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
-/// An address earns one wrong password in the first of these, and may save up the second's worth.
+/// Each wrong password puts its address in debt for this long.
 const GUESS_INTERVAL: Duration = Duration::from_secs(1);
+/// An address that owes more than this is refused without a check of its password.
 const GUESS_BURST: Duration = Duration::from_secs(20);
 
-/// Where a server listens, and what it asks of those who come.
+/// The address that a server listens on, and the password and content that clients must match.
 pub struct ListenConfig {
     pub address: SocketAddr,
     pub identity: IdentityKey,
@@ -35,15 +43,16 @@ pub struct ListenConfig {
 }
 
 pub struct QuicListener {
-    /// With the port that was picked, if that was left open.
+    /// The bound address. If port 0 was asked for, this has the port that the system picked.
     pub address: SocketAddr,
     pub key: KeyFingerprint,
     arrivals: Receiver<Result<IncomingPlayer, String>>,
-    /// Dropping it stops the worker, so it comes first.
+    /// Dropping this sender stops the thread, so it must be declared before the thread.
     _stop: oneshot::Sender<()>,
     _thread: NetworkThread,
 }
 
+/// The state that the network thread's connection tasks share.
 struct ConnectionAcceptor {
     config: ListenConfig,
     arrivals: Sender<Result<IncomingPlayer, String>>,
@@ -53,46 +62,45 @@ struct ConnectionAcceptor {
 }
 
 impl QuicListener {
-    pub fn open(door: ListenConfig) -> Result<Self> {
-        let (config, key) = tls::server_config(&door.identity)?;
+    pub fn open(config: ListenConfig) -> Result<Self> {
+        let (tls_config, key) = tls::server_config(&config.identity)?;
         let runtime = NetworkThread::runtime()?;
         let endpoint = runtime
-            .block_on(async { socket::endpoint(socket::bind(door.address)?, Some(config)) })
+            .block_on(async { socket::endpoint(socket::bind(config.address)?, Some(tls_config)) })
             .with_context(|| {
                 format!(
                     "cannot listen on {}; if another server has that port, choose a different one",
-                    door.address
+                    config.address
                 )
             })?;
         let address = endpoint.local_addr()?;
         let (sender, arrivals) = channel();
         let (stop, stopped) = oneshot::channel();
-        let greetings = Semaphore::new(MAX_HANDSHAKES);
-        let porter = Arc::new(ConnectionAcceptor {
-            config: door,
+        let acceptor = Arc::new(ConnectionAcceptor {
+            config,
             arrivals: sender,
-            handshake_permits: greetings,
+            handshake_permits: Semaphore::new(MAX_HANDSHAKES),
             guess_debts: Mutex::default(),
         });
-        let worker = NetworkThread::start(runtime, async move {
+        let thread = NetworkThread::start(runtime, async move {
             let accepting = async {
                 while let Some(incoming) = endpoint.accept().await {
-                    tokio::spawn(porter.clone().serve_connection(incoming));
+                    tokio::spawn(acceptor.clone().serve_connection(incoming));
                 }
             };
             tokio::select! { () = accepting => {}, _ = stopped => {} }
-            endpoint.close(0u8.into(), &codec::encode(&DisconnectReason::ShutDown));
+            endpoint.close(CLOSE_WITH_REASON.into(), &codec::encode(&DisconnectReason::ShutDown));
         })?;
         Ok(Self {
             address,
             key: key.context("the server's key is unusable")?,
             arrivals,
             _stop: stop,
-            _thread: worker,
+            _thread: thread,
         })
     }
 
-    /// Those who have come since the last call, or for the log why they were turned away.
+    /// Drains the players who have connected. An error is a log line about one who was refused.
     pub fn arrivals(&self) -> impl Iterator<Item = Result<IncomingPlayer, String>> {
         self.arrivals.try_iter()
     }
@@ -100,20 +108,21 @@ impl QuicListener {
 
 impl ConnectionAcceptor {
     async fn serve_connection(self: Arc<Self>, incoming: Incoming) {
-        // Only an address that can be answered may take up a place.
+        // Only a validated address may take a permit, so spoofed packets cannot use them up.
         if !incoming.remote_address_validated() {
-            return drop(incoming.retry());
+            incoming.retry().ok();
+            return;
         }
-        let Ok(place) = self.handshake_permits.try_acquire() else { return incoming.refuse() };
+        let Ok(permit) = self.handshake_permits.try_acquire() else { return incoming.refuse() };
         let Ok(Ok(connection)) = timeout(HANDSHAKE_TIMEOUT, incoming).await else { return };
         let (near, mut far) = PacketPipe::pair();
-        let greeted = timeout(HANDSHAKE_TIMEOUT, self.handshake(&connection, near)).await;
-        drop(place);
-        match greeted.unwrap_or(Err(LinkError::TimedOut)) {
+        let handshake = timeout(HANDSHAKE_TIMEOUT, self.handshake(&connection, near)).await;
+        drop(permit);
+        match handshake.unwrap_or(Err(LinkError::TimedOut)) {
             Ok(streams) => {
                 let error = pump(&connection, streams, &mut far, ClientMessage::MAX_BYTES).await;
-                let ending = close(&connection, error);
-                far.status.close_reason.get_or_init(|| ending);
+                let reason = close(&connection, error);
+                far.status.close_reason.get_or_init(|| reason);
             }
             Err(error) => {
                 let why = match close(&connection, error) {
@@ -122,9 +131,8 @@ impl ConnectionAcceptor {
                     }
                     other => other.to_string(),
                 };
-                self.arrivals
-                    .send(Err(format!("turned away {}: {why}", connection.remote_address())))
-                    .ok();
+                let line = format!("turned away {}: {why}", connection.remote_address());
+                self.arrivals.send(Err(line)).ok();
             }
         }
     }
@@ -132,31 +140,32 @@ impl ConnectionAcceptor {
     async fn handshake(
         &self,
         connection: &Connection,
-        wire: PacketPipe,
+        pipe: PacketPipe,
     ) -> Result<(SendStream, RecvStream), LinkError> {
-        let mut streams = connection.accept_bi().await.map_err(LinkError::network)?;
-        let version = read_frame(&mut streams.1, MAX_VERSION_BYTES).await?;
+        let (mut send, mut receive) = connection.accept_bi().await.map_err(LinkError::network)?;
+        let version = read_frame(&mut receive, MAX_VERSION_BYTES).await?;
         if version != VERSION.as_bytes() {
             return Err(version_mismatch(&version));
         }
-        let hello: ClientHello =
-            codec::decode(&read_frame(&mut streams.1, MAX_HELLO_BYTES).await?)?;
+        let hello: ClientHello = codec::decode(&read_frame(&mut receive, MAX_HELLO_BYTES).await?)?;
         let secret = export_secret(connection)?;
         let id = self.limit_guesses(connection.remote_address().ip(), || {
             hello.verify(self.config.password.as_deref(), &secret)
         })?;
         if hello.content_digest != self.config.content.digest() {
-            write_frame(&mut streams.0, &codec::encode(&self.config.content)).await?;
+            write_frame(&mut send, &codec::encode(&self.config.content)).await?;
             connection.closed().await;
             return Err(DisconnectReason::ContentMismatch.into());
         }
-        write_frame(&mut streams.0, &[]).await?;
-        let mut applicant = IncomingPlayer { id, name: hello.name, link: NetLink::new(wire, true) };
-        applicant.link.address = Some(connection.remote_address().ip().to_canonical());
-        self.arrivals.send(Ok(applicant)).map_err(|_| DisconnectReason::ShutDown)?;
-        Ok(streams)
+        write_frame(&mut send, &[]).await?;
+        let mut link = ServerLink::new(pipe, true);
+        link.address = Some(connection.remote_address().ip().to_canonical());
+        let player = IncomingPlayer { id, name: hello.name, link };
+        self.arrivals.send(Ok(player)).map_err(|_| DisconnectReason::ShutDown)?;
+        Ok((send, receive))
     }
 
+    /// Runs a password check, unless the address has guessed wrong too often.
     fn limit_guesses<T>(
         &self,
         from: IpAddr,
@@ -168,10 +177,10 @@ impl ConnectionAcceptor {
         if debts.get(&from).is_some_and(|paid_at| *paid_at > now + GUESS_BURST) {
             return Err(DisconnectReason::TooManyTries);
         }
-        check().inspect_err(|why| {
-            if *why == DisconnectReason::WrongPassword {
-                *debts.entry(from).or_insert(now) += GUESS_INTERVAL;
-            }
-        })
+        let result = check();
+        if matches!(result, Err(DisconnectReason::WrongPassword)) {
+            *debts.entry(from).or_insert(now) += GUESS_INTERVAL;
+        }
+        result
     }
 }

@@ -1,34 +1,29 @@
-//! Passes packets between a link's queues and a connection, and how a connection ends.
+//! Moves packets between a link's queues and a QUIC connection.
 
 use std::convert::Infallible;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use quinn::{Connection, ConnectionError, RecvStream, SendStream};
+use quinn::{Connection, RecvStream, SendStream};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::congestion::DatagramBackoff;
-use super::handshake::{MAX_VERSION_BYTES, VERSION};
-use crate::base::text;
-use crate::net::link::{Channel, LinkStatus, MAX_QUEUED_PACKETS, Packet, PacketPipe, enqueue};
-use crate::net::{DisconnectReason, LinkError, codec};
+use crate::net::packet::{Channel, LinkStatus, MAX_QUEUED_PACKETS, Packet, PacketPipe, enqueue};
+use crate::net::{DisconnectReason, LinkError};
 
-/// The codes of a closing connection. With the first its reason is a `DisconnectReason`, and with the second the server's version.
-const CLOSE_WITH_REASON: u8 = 0;
-const CLOSE_WITH_VERSION: u8 = 1;
-const IP_AND_UDP_HEADERS: u64 = 28;
+const IP_AND_UDP_HEADER_BYTES: u64 = 28;
 
-/// A frame is its length, in four bytes with the lowest first, and then that many bytes.
+/// A frame is a 32-bit little-endian length, and then that many bytes.
 pub async fn write_frame(stream: &mut SendStream, bytes: &[u8]) -> Result<(), LinkError> {
     let frame = [&(bytes.len() as u32).to_le_bytes(), bytes].concat();
     stream.write_all(&frame).await.map_err(LinkError::network)
 }
 
-pub async fn read_frame(stream: &mut RecvStream, longest: usize) -> Result<Vec<u8>, LinkError> {
+pub async fn read_frame(stream: &mut RecvStream, max_bytes: usize) -> Result<Vec<u8>, LinkError> {
     let mut length = [0; 4];
     stream.read_exact(&mut length).await.map_err(LinkError::network)?;
     let length = u32::from_le_bytes(length) as usize;
-    if length > longest {
+    if length > max_bytes {
         return Err(DisconnectReason::Oversized.into());
     }
     let mut bytes = vec![0; length];
@@ -36,14 +31,14 @@ pub async fn read_frame(stream: &mut RecvStream, longest: usize) -> Result<Vec<u
     Ok(bytes)
 }
 
-/// Runs until either side ends it. `longest` is of a message that comes in.
+/// Runs until either side ends the connection. `max_bytes` limits an incoming reliable message.
 pub async fn pump(
     connection: &Connection,
     streams: (SendStream, RecvStream),
-    wire: &mut PacketPipe,
-    longest: usize,
+    pipe: &mut PacketPipe,
+    max_bytes: usize,
 ) -> LinkError {
-    let PacketPipe { outgoing, incoming, status } = wire;
+    let PacketPipe { outgoing, incoming, status } = pipe;
     let (send, receive) = streams;
     let (reliable, unsent) = channel(MAX_QUEUED_PACKETS);
     let Err(error) = tokio::select! {
@@ -51,13 +46,13 @@ pub async fn pump(
         biased;
         ended = route_outgoing(connection, incoming, &reliable, status) => ended,
         ended = write_stream(send, unsent) => ended,
-        ended = read_stream(receive, outgoing, longest) => ended,
+        ended = read_stream(receive, outgoing, max_bytes) => ended,
         ended = read_datagrams(connection, outgoing, status) => ended,
     };
     error
 }
 
-/// It never waits for the stream, or datagrams would grow old behind a full one.
+/// Sends datagrams at once, and queues reliable packets, so that a full stream delays no datagram.
 async fn route_outgoing(
     connection: &Connection,
     queue: &mut Receiver<Packet>,
@@ -70,7 +65,7 @@ async fn route_outgoing(
             Channel::Reliable => enqueue(reliable, packet)?,
             Channel::Unreliable => {
                 if backoff.allows(Instant::now(), connection.stats().udp_rx.datagrams) {
-                    // Whatever stops one, it is only lost.
+                    // A datagram that cannot be sent counts as lost.
                     connection.send_datagram(packet.bytes.into()).ok();
                 }
             }
@@ -92,13 +87,11 @@ async fn write_stream(
 async fn read_stream(
     mut stream: RecvStream,
     queue: &Sender<Packet>,
-    longest: usize,
+    max_bytes: usize,
 ) -> Result<Infallible, LinkError> {
     loop {
-        enqueue(
-            queue,
-            Packet { channel: Channel::Reliable, bytes: read_frame(&mut stream, longest).await? },
-        )?;
+        let bytes = read_frame(&mut stream, max_bytes).await?;
+        enqueue(queue, Packet { channel: Channel::Reliable, bytes })?;
         // A flood must not keep the thread from the other connections.
         tokio::task::coop::consume_budget().await;
     }
@@ -113,49 +106,10 @@ async fn read_datagrams(
         let bytes = connection.read_datagram().await.map_err(LinkError::network)?;
         enqueue(queue, Packet { channel: Channel::Unreliable, bytes: bytes.into() })?;
         let quinn::ConnectionStats { udp_rx, path, .. } = connection.stats();
-        status
-            .round_trip_ms
-            .store(path.rtt.as_millis().min(u16::MAX.into()) as u16, Ordering::Relaxed);
-        status
-            .socket_bytes
-            .store(udp_rx.bytes + udp_rx.datagrams * IP_AND_UDP_HEADERS, Ordering::Relaxed);
+        let round_trip_ms = u16::try_from(path.rtt.as_millis()).unwrap_or(u16::MAX);
+        let socket_bytes = udp_rx.bytes + udp_rx.datagrams * IP_AND_UDP_HEADER_BYTES;
+        status.round_trip_ms.store(round_trip_ms, Ordering::Relaxed);
+        status.socket_bytes.store(socket_bytes, Ordering::Relaxed);
         tokio::task::coop::consume_budget().await;
-    }
-}
-
-/// Closes it over `error`, unless the other end was first. Returns why it ended.
-pub fn close(connection: &Connection, error: LinkError) -> LinkError {
-    if let Some(reason) = connection.close_reason() {
-        return to_link_error(&reason);
-    }
-    match &error {
-        LinkError::VersionMismatch { ours, .. } => {
-            connection.close(CLOSE_WITH_VERSION.into(), ours.as_bytes())
-        }
-        LinkError::Disconnected(why) => {
-            connection.close(CLOSE_WITH_REASON.into(), &codec::encode(why))
-        }
-        LinkError::ContentMismatch(_) => connection
-            .close(CLOSE_WITH_REASON.into(), &codec::encode(&DisconnectReason::ContentMismatch)),
-        _ => connection.close(CLOSE_WITH_REASON.into(), &codec::encode(&DisconnectReason::Left)),
-    }
-    error
-}
-
-pub fn version_mismatch(theirs: &[u8]) -> LinkError {
-    let theirs = text::sanitize_line(&String::from_utf8_lossy(theirs), MAX_VERSION_BYTES);
-    LinkError::VersionMismatch { theirs, ours: VERSION.to_owned() }
-}
-
-pub fn to_link_error(reason: &ConnectionError) -> LinkError {
-    match reason {
-        ConnectionError::ApplicationClosed(it) if it.error_code == CLOSE_WITH_VERSION.into() => {
-            version_mismatch(&it.reason)
-        }
-        ConnectionError::ApplicationClosed(it) => {
-            codec::decode(&it.reason).unwrap_or(DisconnectReason::Left).into()
-        }
-        ConnectionError::TimedOut | ConnectionError::Reset => LinkError::TimedOut,
-        other => LinkError::network(other),
     }
 }

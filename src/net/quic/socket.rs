@@ -13,7 +13,7 @@ use quinn::{
 use socket2::{Domain, Protocol, SockRef, Socket, Type};
 use tokio::io::ReadBuf;
 
-/// Call it within the runtime that is to drive the socket.
+/// Binds a UDP socket. Call this inside the runtime that will drive the socket.
 pub fn bind(address: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
     if address.is_ipv6() && address.ip().is_unspecified() {
@@ -35,7 +35,8 @@ pub fn endpoint(
     Endpoint::new_with_abstract_socket(EndpointConfig::default(), server, socket, runtime)
 }
 
-/// quinn's own socket insists on options that Wine lacks, such as ECN. This one sets none.
+/// A socket that sets no options. It works round quinn's own socket, which fails to open under Wine
+/// because Wine lacks options such as ECN.
 #[derive(Debug)]
 struct PlainUdpSocket(tokio::net::UdpSocket);
 
@@ -51,7 +52,7 @@ impl AsyncUdpSocket for PlainUdpSocket {
         Box::pin(AlwaysWritablePoller)
     }
 
-    /// A packet that cannot go is lost. An error would end every connection on the socket.
+    /// A packet that cannot be sent counts as lost. An error would end every connection on the socket.
     fn try_send(&self, transmit: &Transmit) -> io::Result<()> {
         SockRef::from(&self.0).send_to(transmit.contents, &transmit.destination.into()).ok();
         Ok(())

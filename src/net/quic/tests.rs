@@ -8,6 +8,7 @@ use super::dial::dial_as;
 use super::handshake::{ClientHello, VERSION};
 use super::*;
 use crate::content::{Content, ContentManifest};
+use crate::net::thread::NetworkThread;
 use crate::net::{
     ClientLink, ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, LinkError,
     PlayerRequest, ServerMessage, codec,
@@ -25,7 +26,7 @@ fn listener(password: Option<&str>) -> QuicListener {
     .unwrap()
 }
 
-fn call(listener: &QuicListener, password: Option<&str>) -> DialConfig {
+fn dial_config(listener: &QuicListener, password: Option<&str>) -> DialConfig {
     let address = listener.address.to_string();
     let identity = IdentityKey::from_name("caller").unwrap();
     DialConfig {
@@ -57,16 +58,17 @@ fn arrival(listener: &QuicListener) -> IncomingPlayer {
 #[test]
 fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
     let listener = listener(Some("open sesame"));
-    let refused = |password: Option<&str>| refusal(dial(call(&listener, password)).unwrap().0);
+    let refused =
+        |password: Option<&str>| refusal(dial(dial_config(&listener, password)).unwrap().0);
     assert_eq!(refused(None), DisconnectReason::NoPassword.into());
     for guess in ["", "open", "Open sesame", "open sesame ", "open sesame\0"] {
         assert_eq!(refused(Some(guess)), DisconnectReason::WrongPassword.into());
     }
     assert!(listener.arrivals().all(|it| it.is_err()));
-    let (_link, key) = dial(call(&listener, Some("open sesame"))).unwrap();
-    let applicant = arrival(&listener);
+    let (_link, key) = dial(dial_config(&listener, Some("open sesame"))).unwrap();
+    let player = arrival(&listener);
     assert_eq!(
-        (applicant.id, key.get()),
+        (player.id, key.get()),
         (IdentityKey::from_name("caller").unwrap().id(), Some(&listener.key))
     );
     assert!((0..200).any(|_| refused(Some("again")) == DisconnectReason::TooManyTries.into()));
@@ -75,16 +77,16 @@ fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
 #[test]
 fn another_version_other_content_and_a_changed_key_are_each_named() {
     let (listener, other) = (listener(None), listener(None));
-    let old = refusal(dial_as(call(&listener, None), "Nightglass 0.0.1").unwrap().0);
+    let old = refusal(dial_as(dial_config(&listener, None), "Nightglass 0.0.1").unwrap().0);
     assert!(matches!(old, LinkError::VersionMismatch { theirs, .. } if theirs == VERSION));
     let logged = eventually(|| listener.arrivals().next()).err().unwrap();
     assert!(logged.contains("Nightglass 0.0.1") && logged.contains(VERSION), "{logged}");
 
     let modded =
-        DialConfig { content: Content::shared().manifest.clone(), ..call(&listener, None) };
+        DialConfig { content: Content::shared().manifest.clone(), ..dial_config(&listener, None) };
     let why = refusal(dial(modded).unwrap().0).to_string();
     assert!(why.starts_with("the server lacks the item `apple` of the base game"), "{why}");
-    let misled = DialConfig { known_key: Some(other.key), ..call(&listener, None) };
+    let misled = DialConfig { known_key: Some(other.key), ..dial_config(&listener, None) };
     assert_eq!(
         refusal(dial(misled).unwrap().0),
         LinkError::KeyChanged { known: other.key, offered: listener.key }
@@ -96,13 +98,13 @@ fn another_version_other_content_and_a_changed_key_are_each_named() {
 fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so() {
     let listener = listener(None);
     let [(mut honest, mut served), (mut rogue, _held)] =
-        [(); 2].map(|()| (dial(call(&listener, None)).unwrap().0, arrival(&listener)));
+        [(); 2].map(|()| (dial(dial_config(&listener, None)).unwrap().0, arrival(&listener)));
     rogue.send_raw(vec![0; 100_000]);
     assert_eq!(refusal(rogue), DisconnectReason::Oversized.into());
     let message = ClientMessage::Request(PlayerRequest::SwitchTeam);
     honest.send(&message);
     assert_eq!(eventually(|| served.link.receive().unwrap()), message);
-    let flooder = dial(call(&listener, None)).unwrap().0;
+    let flooder = dial(dial_config(&listener, None)).unwrap().0;
     let dismissed = arrival(&listener);
     dismissed.link.set_close_reason(DisconnectReason::Flooding.into());
     drop(dismissed);
@@ -118,15 +120,15 @@ fn every_address_of_a_name_is_tried() {
     let mut servers: Vec<_> = deaf.iter().map(|it| it.local_addr().unwrap()).collect();
     servers.push(listener.address);
     let racing = connect::race(servers, tls::client_config().unwrap(), false);
-    let reached = NetworkThread::runtime().unwrap().block_on(racing).unwrap();
-    assert_eq!(reached.connection.remote_address(), listener.address);
+    let outgoing = NetworkThread::runtime().unwrap().block_on(racing).unwrap();
+    assert_eq!(outgoing.connection.remote_address(), listener.address);
 }
 
 #[test]
 fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
     let listener = listener(None);
     let conditions = crate::net::LinkConditions { latency_ms: 100.0, jitter_ms: 0.0, loss: 0.3 };
-    let mut link = dial(DialConfig { conditions, ..call(&listener, None) }).unwrap().0;
+    let mut link = dial(DialConfig { conditions, ..dial_config(&listener, None) }).unwrap().0;
     let mut served = arrival(&listener).link;
     let request = ClientMessage::Request(PlayerRequest::SwitchTeam);
     for _ in 0..200 {

@@ -1,4 +1,4 @@
-//! Encryption. A server vouches for itself, and a client knows it by its key, as with SSH.
+//! TLS configuration. A server signs its own certificate, and a client pins its key, as with SSH.
 
 use std::sync::Arc;
 
@@ -12,10 +12,11 @@ use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, U
 use quinn::rustls::server::ParsedCertificate;
 use quinn::rustls::{self, DigitallySignedStruct, SignatureScheme, version};
 
-use super::transport_config;
+use super::transport::transport_config;
 use crate::net::{IdentityKey, KeyFingerprint};
 
-/// As the protocol's name and the server's. It never changes, so any two versions get far enough to name each other.
+/// This is both the ALPN protocol and the server name. It never changes, so that any two versions get
+/// far enough to report the mismatch.
 pub const NAME: &str = "nightglass";
 
 #[expect(
@@ -62,7 +63,8 @@ fn fingerprint(certificate: &CertificateDer) -> Option<KeyFingerprint> {
 }
 
 pub fn server_fingerprint(connection: &quinn::Connection) -> Option<KeyFingerprint> {
-    fingerprint(connection.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?.first()?)
+    let chain = connection.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?;
+    fingerprint(chain.first()?)
 }
 
 /// Checks only that the server holds the key that it shows. `dial` decides whether that is the right one.

@@ -1,10 +1,11 @@
-//! The rows of pieces, of what is in them, and of groups. A piece's number is its place among its map's.
+//! Reads the tables of pieces, of their contents, and of groups. Each map's pieces are numbered in order.
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rusqlite::{Row, Transaction};
 
-use super::{LegacyWorld, for_each_row, map_of, read_floats, read_inventory_item, read_player_id};
+use super::items::read_inventory_item;
+use super::tables::{LegacyWorld, for_each_row, map_of, read_floats, read_player_id};
 use crate::base::Guid;
 use crate::sim::building::{BaseId, BaseLattice, LatticeSpot, PieceId, PieceSite};
 use crate::sim::{GroupId, PieceRecord};
@@ -18,12 +19,14 @@ pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
         Ok(())
     })?;
     for_each_row(from, "stored", |row| {
-        read_inventory_item(row)
-            .and_then(|it| piece_of(saved, row).map(|piece| piece.items.push(it)))
+        let entry = read_inventory_item(row)?;
+        piece_of(saved, row)?.items.push(entry);
+        Ok(())
     })?;
     for_each_row(from, "sleepers", |row| {
-        read_player_id(row, "player")
-            .and_then(|it| piece_of(saved, row).map(|piece| piece.sleepers.push(it)))
+        let player = read_player_id(row, "player")?;
+        piece_of(saved, row)?.sleepers.push(player);
+        Ok(())
     })?;
     for_each_row(from, "members", |row| {
         map_of(saved, row)?

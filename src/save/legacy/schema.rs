@@ -1,4 +1,4 @@
-//! What format 2 added to the tables of format 1.
+//! The SQL that adds format 2's tables and columns to a world of format 1.
 
 pub const FROM_1_TO_2: &str = "
     CREATE TABLE pieces (

@@ -1,13 +1,13 @@
-//! The rows of what players have earned, and of what they have taken from the land.
+//! Reads the tables of careers, skills, felled props and looted spawns.
 
 use anyhow::{Context, Result};
 use rusqlite::{Row, Transaction};
 
-use super::{LegacyWorld, for_each_row, map_of, read_floats, read_player_id};
+use super::tables::{LegacyWorld, for_each_row, map_of, read_floats, read_player_id};
 use crate::sim::{LootSpawnRecord, PlayerCareer, PlayerRecord, Reputation};
 
 pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
-    let place = |row: &Row| read_floats(row, ["x", "y", "z"]).map(Into::into);
+    let position = |row: &Row| read_floats(row, ["x", "y", "z"]).map(Into::into);
     for_each_row(from, "careers", |row| {
         player_of(saved, row)?.career = read_career(row)?;
         Ok(())
@@ -19,16 +19,16 @@ pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
         Ok(())
     })?;
     for_each_row(from, "stumps", |row| {
-        map_of(saved, row)?.state.stumps.push((place(row)?, row.get("ticks_left")?));
+        map_of(saved, row)?.state.stumps.push((position(row)?, row.get("ticks_left")?));
         Ok(())
     })?;
     for_each_row(from, "stocks", |row| {
-        let stock = LootSpawnRecord {
-            at: place(row)?,
+        let loot_spawn = LootSpawnRecord {
+            at: position(row)?,
             round: row.get("round")?,
             ticks_left: row.get("ticks_left")?,
         };
-        map_of(saved, row)?.state.loot_spawns.push(stock);
+        map_of(saved, row)?.state.loot_spawns.push(loot_spawn);
         Ok(())
     })
 }
@@ -42,7 +42,8 @@ fn player_of<'a>(saved: &'a mut LegacyWorld, row: &Row) -> Result<&'a mut Player
 
 fn read_career(row: &Row) -> Result<PlayerCareer> {
     let mut career = PlayerCareer::default();
-    (career.xp, career.nights) = (row.get("xp")?, row.get("nights")?);
+    career.xp = row.get("xp")?;
+    career.nights = row.get("nights")?;
     career.reputation = Reputation(row.get("reputation")?);
     career.skillset = row.get::<_, String>("skillset")?.parse()?;
     for goal in row.get::<_, String>("goals")?.split_whitespace() {

@@ -1,10 +1,10 @@
-//! A living player's body: where it is, and all that it is in the middle of.
+//! The saved form of a living player's body: its position, its vitals, and every action in progress.
 
 use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_SPEED, finite, is_default};
+use super::{MAX_SPEED, finite, finite_number, is_default};
 use crate::base::{TimeOfDay, ViewAngles};
 use crate::sim::building::PlacementRequest;
 use crate::sim::{
@@ -44,7 +44,7 @@ pub struct SavedBody {
 
 #[derive(Serialize, Deserialize)]
 struct SavedMotion {
-    /// East and south, in metres a second.
+    /// The wished-for velocity to the east and the south, in metres a second.
     drive: [f32; 2],
     stance: String,
     eye_height: f32,
@@ -60,9 +60,9 @@ impl Default for SavedMotion {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum SavedFooting {
-    /// It holds the ticks until they may jump again.
+    /// The number is the ticks until the player may jump again.
     Ground(u8),
-    /// It holds the ticks for which they may still jump.
+    /// The number is the ticks for which the player may still jump.
     Leaving(u8),
     Air,
     Ladder(usize),
@@ -74,7 +74,7 @@ impl SavedMotion {
         Self {
             drive: finite([motion.wish_velocity.x, motion.wish_velocity.z]),
             stance: <&str>::from(motion.stance).to_owned(),
-            eye_height: finite([motion.eye_height])[0],
+            eye_height: finite_number(motion.eye_height),
             footing: match motion.support {
                 MovementSupport::Ground { ticks_until_jump } => {
                     SavedFooting::Ground(ticks_until_jump)
@@ -111,7 +111,7 @@ impl SavedMotion {
     }
 }
 
-/// All of it is zero for somebody who is rested.
+/// Every field is zero for a rested player, so that it can be left out.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct SavedExertion {
@@ -132,12 +132,13 @@ struct SavedHands {
     owed_shots: u8,
     reload_ticks: u32,
     keeps_loading: bool,
-    /// Its kind, and the ticks that it has taken and will take.
+    /// The gesture's kind, the ticks that it has run, and its length in ticks.
     gesture: Option<(String, u32, u32)>,
     /// The position and the yaw of the piece that is being built.
     plan: Option<([f32; 3], f32)>,
     aim: f32,
     owed_recoil: [f32; 2],
+    /// The seed of the gun's spread.
     luck: u8,
     shots_fired: u32,
     turret_heat: f32,
@@ -145,17 +146,18 @@ struct SavedHands {
 
 impl SavedHands {
     fn of(hands: HandsRecord, plan: Option<PlacementRequest>) -> Self {
-        let TriggerState { cooldown, queued_shots: owed, reload_ticks, keeps_loading } =
-            hands.trigger;
+        let TriggerState { cooldown, queued_shots, reload_ticks, keeps_loading } = hands.trigger;
         let [cooldown_ticks, aim, turret_heat] =
             finite([cooldown, hands.aim_alpha, hands.turret_heat]);
         Self {
             cooldown_ticks,
-            owed_shots: owed,
+            owed_shots: queued_shots,
             reload_ticks,
             keeps_loading,
-            gesture: hands.gesture.map(|it| (it.kind.to_string(), it.ticks, it.length)),
-            plan: plan.map(|it| (finite(it.position), finite([it.yaw])[0])),
+            gesture: hands
+                .gesture
+                .map(|gesture| (gesture.kind.to_string(), gesture.ticks, gesture.length)),
+            plan: plan.map(|plan| (finite(plan.position), finite_number(plan.yaw))),
             aim,
             owed_recoil: finite(hands.unrecovered_recoil),
             luck: hands.spread_seed,
@@ -225,26 +227,26 @@ impl SavedBody {
 
     fn vitals(&self) -> PlayerVitals {
         let strain = &self.strain;
-        let share = |value: f32| value.clamp(0.0, 1.0);
+        let fraction = |value: f32| value.clamp(0.0, 1.0);
         PlayerVitals {
             health: self.health.clamp(f32::MIN_POSITIVE, FULL_HEALTH),
-            stamina: share(1.0 - strain.stamina_spent),
+            stamina: fraction(1.0 - strain.stamina_spent),
             is_exhausted: strain.exhausted,
             ticks_until_recovery: strain.recovery_ticks,
-            breath: share(1.0 - strain.breath_spent),
+            breath: fraction(1.0 - strain.breath_spent),
             is_winded: strain.winded,
             ticks_without_air: strain.airless_ticks,
             broken_ticks: self.broken_ticks,
             hallucination_ticks: strain.hallucination_ticks,
             ticks_dead: 0,
-            food: share(self.food),
-            water: share(self.water),
+            food: fraction(self.food),
+            water: fraction(self.water),
             ticks_since_upkeep: strain.upkeep_ticks,
         }
     }
 
     pub fn read(self) -> Result<sim::LivingPlayerRecord> {
-        let plan = self
+        let placement = self
             .hands
             .plan
             .map(|(position, yaw)| PlacementRequest { position: position.into(), yaw });
@@ -258,7 +260,7 @@ impl SavedBody {
         };
         Ok(sim::LivingPlayerRecord {
             pawn,
-            placement: plan,
+            placement,
             aggressor_ticks: self.aggressor_ticks,
             danger_ticks: self.danger_ticks,
             sheltered_ms: self.sheltered_ms,

@@ -1,17 +1,18 @@
-//! What stands and lies on a map.
+//! The saved form of a map and of what is on it: dropped items, grenades, vehicles and pieces.
 
 use anyhow::Result;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::zombie::SavedZombie;
-use super::{MAX_SPEED, SavedInventoryItem, SavedItem, finite, is_default};
+use super::{MAX_SPEED, SavedInventoryItem, SavedItem, finite, finite_number, is_default};
 use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::sim::building::{BaseId, BaseLattice, LatticeSpot, PieceSite};
 use crate::sim::{self, ChassisState};
 
 fn rotation(numbers: [f32; 4]) -> Quat {
-    Some(Quat::from_array(numbers)).filter(|it| it.is_normalized()).unwrap_or(Quat::IDENTITY)
+    let rotation = Quat::from_array(numbers);
+    if rotation.is_normalized() { rotation } else { Quat::IDENTITY }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,14 +34,14 @@ pub struct SavedDroppedItem {
 }
 
 impl SavedDroppedItem {
-    pub fn of(lying: &sim::DroppedItemRecord) -> Self {
+    pub fn of(dropped: &sim::DroppedItemRecord) -> Self {
         Self {
-            item: SavedItem::of(&lying.item),
-            position: finite(lying.position),
-            rotation: finite(lying.rotation),
-            ticks_left: lying.ticks_left,
-            owner: lying.owner.0,
-            fall: match lying.cause {
+            item: SavedItem::of(&dropped.item),
+            position: finite(dropped.position),
+            rotation: finite(dropped.rotation),
+            ticks_left: dropped.ticks_left,
+            owner: dropped.owner.0,
+            fall: match dropped.cause {
                 sim::DropCause::Dropped => SavedDropCause::Dropped,
                 sim::DropCause::Spilled => SavedDropCause::Spilled,
                 sim::DropCause::Died => SavedDropCause::Died,
@@ -98,6 +99,7 @@ impl SavedGrenade {
 #[derive(Serialize, Deserialize)]
 struct SavedVehicle {
     kind: String,
+    /// The index of the map's vehicle spawn that it came from.
     berth: Option<usize>,
     position: [f32; 3],
     rotation: [f32; 4],
@@ -148,9 +150,9 @@ pub struct SavedMap {
     ground_revision: u32,
     difficulty: Option<String>,
     lying: Vec<SavedDroppedItem>,
-    /// Each is a position and the ticks left.
+    /// Each felled prop's position, and the ticks until it comes back.
     stumps: Vec<([f32; 3], u32)>,
-    /// Each is a position, a round and the ticks left.
+    /// Each loot spawn's position, its round, and the ticks until it is refilled.
     stocks: Vec<([f32; 3], u32, u32)>,
     vehicles: Vec<SavedVehicle>,
     #[serde(default)]
@@ -169,13 +171,13 @@ impl SavedMap {
             time_ms: state.time.milliseconds(),
             ground_checksum: state.terrain_version.checksum,
             ground_revision: state.terrain_version.revision,
-            difficulty: state.difficulty.map(|it| it.to_string()),
+            difficulty: state.difficulty.map(|difficulty| difficulty.to_string()),
             lying: state.dropped_items.iter().map(SavedDroppedItem::of).collect(),
             stumps: state.stumps.iter().map(|(at, left)| (finite(*at), *left)).collect(),
             stocks: state
                 .loot_spawns
                 .iter()
-                .map(|it| (finite(it.at), it.round, it.ticks_left))
+                .map(|spawn| (finite(spawn.at), spawn.round, spawn.ticks_left))
                 .collect(),
             vehicles: state.vehicles.iter().map(SavedVehicle::of).collect(),
             grenades: state.grenades.iter().map(SavedGrenade::of).collect(),
@@ -186,7 +188,7 @@ impl SavedMap {
     }
 
     pub fn read(self) -> Result<sim::MapStateRecord> {
-        let stock = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::LootSpawnRecord {
+        let loot_spawn = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::LootSpawnRecord {
             at: at.into(),
             round,
             ticks_left,
@@ -197,14 +199,14 @@ impl SavedMap {
                 checksum: self.ground_checksum,
                 revision: self.ground_revision,
             },
-            difficulty: self.difficulty.map(|it| it.parse()).transpose()?,
+            difficulty: self.difficulty.map(|name| name.parse()).transpose()?,
             dropped_items: self
                 .lying
                 .into_iter()
                 .map(SavedDroppedItem::read)
                 .collect::<Result<_>>()?,
             stumps: self.stumps.into_iter().map(|(at, left)| (at.into(), left)).collect(),
-            loot_spawns: self.stocks.into_iter().map(stock).collect(),
+            loot_spawns: self.stocks.into_iter().map(loot_spawn).collect(),
             vehicles: self.vehicles.into_iter().map(SavedVehicle::read).collect(),
             grenades: self.grenades.into_iter().map(SavedGrenade::read).collect::<Result<_>>()?,
             zombies: self.zombies.into_iter().map(SavedZombie::read).collect::<Result<_>>()?,
@@ -220,7 +222,7 @@ pub struct SavedPiece {
     base: u32,
     origin: [f32; 3],
     yaw: f32,
-    /// X, Z and the level, on the base's grid.
+    /// The piece's X, Z and level on its base's lattice.
     spot: (i16, i16, i8),
     turn: u8,
     health: u16,
@@ -242,7 +244,7 @@ impl SavedPiece {
             guid: piece.kind,
             base: base.id.0,
             origin: finite(base.origin),
-            yaw: finite([base.yaw])[0],
+            yaw: finite_number(base.yaw),
             spot: (spot.x, spot.z, spot.level),
             turn,
             health: piece.health,

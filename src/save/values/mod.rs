@@ -18,13 +18,16 @@ use crate::sim::{self, InventoryCell, InventoryPage, ItemPlacement};
 
 /// Every number is clamped to this as it is saved, so that none can overflow the physics.
 const MAX_MAGNITUDE: f32 = 1e5;
-/// Metres or radians a second, of anything that is read.
+/// Every speed is clamped to this many metres or radians a second as it is read.
 const MAX_SPEED: f32 = 100.0;
 
 /// JSON has no NaN and no infinity, and one of them must not make a world unreadable.
 fn finite<const N: usize>(numbers: impl Into<[f32; N]>) -> [f32; N] {
-    let limit = |it: f32| if it.is_nan() { 0.0 } else { it.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) };
-    numbers.into().map(limit)
+    numbers.into().map(finite_number)
+}
+
+fn finite_number(number: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -36,14 +39,15 @@ struct SavedItem {
     guid: Guid,
     count: u16,
     quality: u8,
-    /// In base64.
+    /// The item's state bytes, in Base64.
     #[serde(default, skip_serializing_if = "is_default")]
     state: String,
 }
 
 impl SavedItem {
-    fn of(sim::ItemStack { guid, count, quality, state }: &sim::ItemStack) -> Self {
-        Self { guid: *guid, count: *count, quality: *quality, state: BASE64_STANDARD.encode(state) }
+    fn of(item: &sim::ItemStack) -> Self {
+        let state = BASE64_STANDARD.encode(&item.state);
+        Self { guid: item.guid, count: item.count, quality: item.quality, state }
     }
 
     fn read(self) -> Result<sim::ItemStack> {
@@ -64,11 +68,12 @@ struct SavedInventoryItem {
 }
 
 impl SavedInventoryItem {
-    fn of(sim::InventoryEntry { item, place, is_held }: &sim::InventoryEntry) -> Self {
+    fn of(entry: &sim::InventoryEntry) -> Self {
+        let sim::InventoryEntry { item, place, is_held } = entry;
         Self {
             item: SavedItem::of(item),
             cell: place.map(|ItemPlacement { corner, .. }| [corner.page.0, corner.x, corner.y]),
-            turned: place.is_some_and(|it| it.is_turned),
+            turned: place.is_some_and(|place| place.is_turned),
             held: *is_held,
         }
     }

@@ -1,4 +1,4 @@
-//! A player: what they own and what they have earned.
+//! The saved form of a player: their items, their career and their skills.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use crate::sim::{self, GameMode, PlayerCareer, PlayerKit, Skill, SkillLevels, Tu
 #[derive(Serialize, Deserialize)]
 pub struct SavedPlayer {
     name: String,
-    /// A Clothing.dat, in base64.
+    /// The wardrobe is a Clothing.dat, in Base64.
     wardrobe: Option<String>,
     carried: Vec<SavedInventoryItem>,
     shelved: Vec<SavedInventoryItem>,
@@ -29,6 +29,7 @@ pub struct SavedPlayer {
     skillset: String,
     goals: Vec<String>,
     skills: BTreeMap<String, u8>,
+    /// A dead player has no body.
     whereabouts: Option<SavedBody>,
     last_death: Option<[f32; 3]>,
 }
@@ -44,8 +45,8 @@ impl SavedPlayer {
             kit.shelved.iter().map(SavedInventoryItem::of).collect();
         let mut wardrobe = None;
         if mode != GameMode::Survival {
-            let stow = |it| SavedInventoryItem {
-                item: SavedItem::of(it),
+            let stow = |item| SavedInventoryItem {
+                item: SavedItem::of(item),
                 cell: None,
                 turned: false,
                 held: false,
@@ -81,10 +82,11 @@ impl SavedPlayer {
             let clothing = ClothingFile::read(&BASE64_STANDARD.decode(wardrobe)?);
             kit.wardrobe = clothing.context("its wardrobe")?.into_wardrobe();
         }
-        for (list, is_shelved) in [(self.carried, false), (self.shelved, true)] {
-            for stowed in list {
-                kit.restore_entry(stowed.read()?, is_shelved);
-            }
+        for entry in self.carried {
+            kit.restore_entry(entry.read()?, false);
+        }
+        for entry in self.shelved {
+            kit.restore_entry(entry.read()?, true);
         }
         let mut skills = SkillLevels::default();
         for (skill, level) in self.skills {

@@ -1,4 +1,4 @@
-//! A living zombie, and what it has in mind.
+//! The saved form of a living zombie and of its AI state.
 
 use anyhow::Result;
 use glam::Vec3;
@@ -30,9 +30,9 @@ pub struct SavedZombie {
     kind: String,
     position: [f32; 3],
     yaw: f32,
-    /// Its speed, and the metres that it has walked.
+    /// The zombie's speed, and the metres that it has walked.
     gait: [f32; 2],
-    /// How far a blow has tipped it, and how fast that changes.
+    /// How far a blow has tipped the zombie, and how fast that changes.
     tilt: [f32; 2],
     health: f32,
     origin: SavedZombieOrigin,
@@ -42,7 +42,7 @@ pub struct SavedZombie {
     swing_ticks: u32,
     phase: u32,
     blocked: bool,
-    /// Where it is to be at its next thought, and the ticks until then.
+    /// The position that the zombie will reach at its next think, which is `thought_ticks` away.
     bound_for: [f32; 3],
     thought_ticks: u32,
 }

@@ -10,9 +10,10 @@ use super::{
     CraftingPageState, GroupPageState, MenuContext, MenuDialog, MenuPage, MenuRequest,
     WorldCheckResult, WorldOpenMode,
 };
+use crate::base::names::MAX_NAME_CHARS;
 use crate::console::MAX_LOCAL_PLAYERS;
 use crate::content::Content;
-use crate::net::{DEFAULT_PORT, MAX_NAME_CHARS};
+use crate::net::DEFAULT_PORT;
 use crate::sim::{Character, GameMode, GameRules};
 
 const MAX_RECENT_SERVERS: usize = 8;
