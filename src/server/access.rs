@@ -1,4 +1,4 @@
-//! Who may come in, and as what. It is kept in `access.toml`, which a host may edit too.
+//! Admins, bans, the allow list and grants. They are kept in `access.toml`, which a host may edit too.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -20,7 +20,7 @@ const FILE: &str = "access.toml";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct AccessEntry {
-    /// Only so that a host can tell who it is.
+    /// The name is only there so that a host can tell who the entry is for.
     pub name: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub admin: bool,
@@ -33,7 +33,7 @@ pub struct AccessEntry {
     /// Where a banned player came from. A new key costs nothing, so the ban covers that too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<IpAddr>,
-    /// Where these say nothing, an admin has the permission and nobody else does.
+    /// Exceptions to the default, which is that admins have every permission and others none.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub permissions: BTreeMap<Permission, bool>,
 }
@@ -42,22 +42,22 @@ pub struct AccessEntry {
 #[serde(default, deny_unknown_fields)]
 pub struct AccessLists {
     pub allow_list: bool,
-    /// By id.
+    /// The keys are player ids.
     players: BTreeMap<String, AccessEntry>,
 }
 
 #[derive(Default)]
 pub struct AccessControl {
-    ledger: SharedTomlFile,
+    file: SharedTomlFile,
     pub(super) lists: AccessLists,
     pub(super) visitors: VisitorLog,
 }
 
 impl AccessControl {
-    /// With no folder, it lasts as long as the server.
+    /// Reads the lists in `dir`. With no folder, they last only as long as the server.
     pub fn read(dir: Option<&Path>) -> Result<Self> {
-        let ledger = SharedTomlFile(dir.map(|it| it.join(FILE)));
-        let mut access = Self { ledger, ..Self::default() };
+        let file = SharedTomlFile(dir.map(|dir| dir.join(FILE)));
+        let mut access = Self { file, ..Self::default() };
         access.reload()?;
         access.visitors = dir.map(VisitorLog::open).transpose()?.unwrap_or_default();
         Ok(access)
@@ -65,8 +65,9 @@ impl AccessControl {
 
     /// A file that is broken, empty or gone changes nothing, since that would lift every ban.
     pub(super) fn reload(&mut self) -> Result<()> {
-        let Some(path) = self.ledger.0.as_deref() else { return Ok(()) };
-        let is_missing = path.symlink_metadata().is_err_and(|it| it.kind() == ErrorKind::NotFound);
+        let Some(path) = self.file.0.as_deref() else { return Ok(()) };
+        let is_missing =
+            path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound);
         if is_missing && !self.lists.allow_list && self.lists.players.is_empty() {
             return Ok(());
         }
@@ -76,6 +77,7 @@ impl AccessControl {
         Ok(())
     }
 
+    /// Reads and validates a file of lists.
     pub fn check(path: &Path) -> Result<AccessLists> {
         ensure!(
             !text::read(path)?.trim().is_empty(),
@@ -85,7 +87,7 @@ impl AccessControl {
         DataFile::load_standalone(path, |file| {
             let lists: AccessLists = file.parse()?;
             for id in lists.players.keys() {
-                let is_an_id = id.parse::<u64>().is_ok_and(|it| it.to_string() == *id);
+                let is_an_id = id.parse::<u64>().is_ok_and(|number| number.to_string() == *id);
                 file.require(is_an_id, id, "a player goes by their id here, which is a number");
             }
             Ok(lists)
@@ -93,14 +95,22 @@ impl AccessControl {
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (PlayerId, &AccessEntry)> {
-        self.lists.players.iter().filter_map(|(id, it)| Some((PlayerId(id.parse().ok()?), it)))
+        self.lists
+            .players
+            .iter()
+            .filter_map(|(id, entry)| Some((PlayerId(id.parse().ok()?), entry)))
     }
 
     pub(super) fn entry(&self, id: PlayerId) -> Option<&AccessEntry> {
         self.lists.players.get(&id.to_string())
     }
 
-    /// Nothing changes unless it can be written.
+    pub(super) fn is_admin(&self, id: PlayerId) -> bool {
+        self.entry(id).is_some_and(|entry| entry.admin)
+    }
+
+    /// Edits a player's entry, and removes it if that leaves it blank. Nothing changes unless the
+    /// file can be written.
     pub(super) fn edit_entry(
         &mut self,
         id: PlayerId,
@@ -112,62 +122,76 @@ impl AccessControl {
         edit(&mut entry);
         let is_blank =
             AccessEntry { name: String::new(), ..entry.clone() } == AccessEntry::default();
-        entry.name = if name.is_empty() { entry.name } else { name.to_owned() };
+        if !name.is_empty() {
+            entry.name = name.to_owned();
+        }
         let key = id.to_string();
         let table = toml_edit::ser::to_document(&entry)?.into_table();
-        self.ledger.edit(Some("players"), |players| {
+        self.file.edit(Some("players"), |players| {
             if is_blank {
-                players.remove(&key)
+                players.remove(&key);
             } else {
-                players.insert(&key, Item::Table(table))
-            };
+                players.insert(&key, Item::Table(table));
+            }
         })?;
-        let players = &mut self.lists.players;
         if is_blank {
-            players.remove(&key)
+            self.lists.players.remove(&key);
         } else {
-            players.insert(key, entry)
-        };
+            self.lists.players.insert(key, entry);
+        }
         Ok(())
     }
 
     pub(super) fn set_allow_list(&mut self, is_on: bool) -> Result<()> {
         self.reload()?;
-        self.ledger.edit(None, |top| drop(top.insert("allow_list", value(is_on))))?;
+        self.file.edit(None, |root| {
+            root.insert("allow_list", value(is_on));
+        })?;
         self.lists.allow_list = is_on;
         Ok(())
     }
 
-    /// Those who are vouched for get in from a banned address.
+    /// Why the lists keep a player out, if they do. An admin, or a player on the allow list, gets in
+    /// even from a banned address.
     pub(super) fn reason_to_refuse(
         &self,
         id: PlayerId,
         is_admin: bool,
         address: Option<IpAddr>,
     ) -> Option<DisconnectReason> {
-        let is_vouched_for = is_admin || self.entry(id).is_some_and(|it| it.allowed);
-        let shares_address =
-            |it: &&AccessEntry| it.banned && address.is_some() && it.address == address;
-        let neighbour =
-            self.lists.players.values().find(shares_address).filter(|_| !is_vouched_for);
-        match self.entry(id).filter(|it| it.banned).or(neighbour) {
-            Some(ban) => Some(DisconnectReason::Banned(ban.reason.clone())),
-            None => (self.lists.allow_list && !is_vouched_for)
-                .then_some(DisconnectReason::NotAllowed(id)),
+        let entry = self.entry(id);
+        if let Some(entry) = entry
+            && entry.banned
+        {
+            return Some(DisconnectReason::Banned(entry.reason.clone()));
         }
+        if is_admin || entry.is_some_and(|entry| entry.allowed) {
+            return None;
+        }
+        let mut entries = self.lists.players.values();
+        if address.is_some()
+            && let Some(ban) = entries.find(|other| other.banned && other.address == address)
+        {
+            return Some(DisconnectReason::Banned(ban.reason.clone()));
+        }
+        self.lists.allow_list.then_some(DisconnectReason::NotAllowed(id))
     }
 
     pub(super) fn permissions(&self, id: PlayerId, is_admin: bool) -> PermissionSet {
-        let mut all = if is_admin { PermissionSet::ALL } else { PermissionSet::default() };
-        for (it, is_on) in self.entry(id).iter().flat_map(|it| &it.permissions) {
-            all.set(*it, *is_on);
+        let mut permissions = if is_admin { PermissionSet::ALL } else { PermissionSet::default() };
+        if let Some(entry) = self.entry(id) {
+            for (&permission, &is_granted) in &entry.permissions {
+                permissions.set(permission, is_granted);
+            }
         }
-        all
+        permissions
     }
 
     /// The name and the address that somebody who is away last had.
     pub(super) fn last_seen(&self, id: PlayerId) -> (String, Option<IpAddr>) {
-        let visit = self.visitors.last_visit(id).map(|it| (it.name, it.address));
-        visit.or_else(|| self.entry(id).map(|it| (it.name.clone(), it.address))).unwrap_or_default()
+        if let Some(visit) = self.visitors.last_visit(id) {
+            return (visit.name, visit.address);
+        }
+        self.entry(id).map(|entry| (entry.name.clone(), entry.address)).unwrap_or_default()
     }
 }

@@ -1,173 +1,258 @@
-//! Letting players in. What the world's file holds of each is read first, off the tick.
+//! Joining and leaving. A player's saved record is read before they join, off the tick.
+
+use std::collections::VecDeque;
 
 use anyhow::Result;
 
+use super::connection::ClientConnection;
+use super::players::{PlayerController, lingering};
 use super::plugins::PluginEvent;
-use super::{ClientConnection, PlayerRole, Server};
+use super::{PlayerRole, Server, ServerLog};
 use crate::base::{PlayerId, names};
-use crate::net::{ChatLine, DisconnectReason, IncomingPlayer, ServerLink};
+use crate::net::{ChatLine, DisconnectReason, IncomingPlayer, LinkError, MAX_PLAYERS};
 use crate::save::{SaveJobHandle, WorldFile};
 use crate::sim::{Character, PlayerRecord};
 
-/// Far more than can be playing, and all are let in within moments unless the disk hangs.
+/// This is far more than can be playing, and the queue empties in moments unless the disk hangs.
 const MAX_PENDING_JOINS: usize = 256;
 const UNREADABLE: &str = "the server cannot read what it has saved of you; try again later";
 
-pub struct PendingJoin {
+/// A player who is waiting for their record to be read from the world file.
+struct PendingJoin {
     role: PlayerRole,
-    applicant: IncomingPlayer,
+    incoming: IncomingPlayer,
     record: SaveJobHandle<Option<PlayerRecord>>,
-    /// A record is of one arena, so it is read again if another has started meanwhile.
+    /// A record belongs to one arena, so it is read again if another round has started meanwhile.
     round: u32,
 }
 
-impl Server {
-    /// Adds a player, and sends them the world. That is at once, unless they come over a socket and
-    /// must be read from the file. A second login takes over from the first.
-    pub fn admit(&mut self, role: PlayerRole, applicant: IncomingPlayer) {
-        let Some(applicant) = self.screen(role, applicant) else { return };
-        // The earlier login's record could be out of date by the time that it came.
-        for earlier in self.waiting.extract_if(.., |it| it.applicant.id == applicant.id) {
-            earlier.applicant.link.set_close_reason(DisconnectReason::Replaced.into());
+/// Pending joins in order of arrival, which is also the order in which their records are read.
+#[derive(Default)]
+pub struct JoinQueue(VecDeque<PendingJoin>);
+
+impl JoinQueue {
+    fn is_full(&self) -> bool {
+        self.0.len() >= MAX_PENDING_JOINS
+    }
+
+    fn push(&mut self, join: PendingJoin) {
+        self.0.push_back(join);
+    }
+
+    /// Drops a player's earlier login, whose record could be out of date by the time it is read.
+    fn cancel(&mut self, id: PlayerId) {
+        let index = self.0.iter().position(|join| join.incoming.id == id);
+        if let Some(earlier) = index.and_then(|index| self.0.remove(index)) {
+            earlier.incoming.link.set_close_reason(DisconnectReason::Replaced.into());
         }
-        match self.read_record(applicant.id) {
-            None => self.let_in(role, applicant),
-            Some(record) if !applicant.link.has_socket => {
-                self.let_in_with(role, applicant, record.wait())
-            }
-            Some(_) if self.waiting.len() >= MAX_PENDING_JOINS => {
-                self.turn_away(applicant.id, &applicant.link, DisconnectReason::Full)
+    }
+
+    /// Takes the first join, with its record, once that has been read.
+    fn pop_ready(&mut self) -> Option<(PendingJoin, Result<Option<PlayerRecord>>)> {
+        let record = self.0.front()?.record.poll()?;
+        Some((self.0.pop_front()?, record))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum JoinKind {
+    New,
+    /// The player takes back the body that they left in the world.
+    Resume,
+    /// A second login takes over from the first.
+    Takeover,
+}
+
+/// The host is an admin who sits at the server's own machine.
+fn is_host(role: PlayerRole, incoming: &IncomingPlayer) -> bool {
+    role == PlayerRole::Admin && !incoming.link.has_socket
+}
+
+fn turn_away(incoming: &IncomingPlayer, reason: DisconnectReason, log: &ServerLog) {
+    log.info(format_args!("turned away {}: {reason}", incoming.id));
+    incoming.link.set_close_reason(reason.into());
+}
+
+impl Server {
+    /// Adds a player, and sends them the world. That happens at once, unless they come over a
+    /// socket and their record must be read from the file. A second login takes over from the first.
+    pub fn admit(&mut self, role: PlayerRole, incoming: IncomingPlayer) {
+        if !self.check_access(role, &incoming) {
+            return;
+        }
+        self.join_queue.cancel(incoming.id);
+        match self.saver.read_player(incoming.id, &self.world) {
+            None => self.join(role, incoming, Ok(None)),
+            Some(record) if !incoming.link.has_socket => self.join(role, incoming, record.wait()),
+            Some(_) if self.join_queue.is_full() => {
+                turn_away(&incoming, DisconnectReason::Full, &self.log)
             }
             Some(record) => {
-                self.waiting.push(PendingJoin { role, applicant, record, round: self.round })
+                self.join_queue.push(PendingJoin { role, incoming, record, round: self.round })
             }
         }
     }
 
-    /// `None` if the file can have nothing to add.
-    fn read_record(&self, id: PlayerId) -> Option<SaveJobHandle<Option<PlayerRecord>>> {
-        let saving = self.saving.as_ref()?;
-        let arena = self.world.arena.clone();
-        self.world
-            .needs_saved_player(id)
-            .then(|| saving.archive.submit(move |file| file.player(&arena, id)))
-    }
-
-    /// Once a tick. They come in the order that they came, which is also how their records are read.
-    pub(super) fn admit_the_waiting(&mut self) {
-        while let Some(record) = self.waiting.first().and_then(|it| it.record.poll()) {
-            let PendingJoin { role, applicant, round, .. } = self.waiting.remove(0);
-            if round != self.round {
-                self.admit(role, applicant);
-            } else if let Some(applicant) = self.screen(role, applicant) {
-                self.let_in_with(role, applicant, record);
+    /// Lets in the players whose records have been read.
+    pub(super) fn admit_queued(&mut self) {
+        while let Some((pending, record)) = self.join_queue.pop_ready() {
+            if pending.round != self.round {
+                self.admit(pending.role, pending.incoming);
+            } else if self.check_access(pending.role, &pending.incoming) {
+                self.join(pending.role, pending.incoming, record);
             }
         }
     }
 
-    /// `None` if they are turned away.
-    fn screen(&mut self, role: PlayerRole, applicant: IncomingPlayer) -> Option<IncomingPlayer> {
-        let IncomingPlayer { id, name, link } = &applicant;
-        let is_host = role == PlayerRole::Admin && !link.has_socket;
-        let Some(why) = self.objection(*id, role, link.address).filter(|_| !is_host) else {
-            return Some(applicant);
+    /// Returns whether a player may come in, and turns them away if not.
+    fn check_access(&mut self, role: PlayerRole, incoming: &IncomingPlayer) -> bool {
+        if is_host(role, incoming) {
+            return true;
+        }
+        let IncomingPlayer { id, ref name, ref link } = *incoming;
+        let is_admin = role == PlayerRole::Admin || self.players.is_admin(id, &self.access);
+        let max_players =
+            self.config.as_ref().map_or(MAX_PLAYERS, |config| config.max_players.into());
+        let has_room = self.players.connections().count() < max_players
+            || is_admin
+            || self.players.contains(id);
+        let reason = match self.access.reason_to_refuse(id, is_admin, link.address) {
+            Some(reason) => reason,
+            None if has_room => return true,
+            None => DisconnectReason::Full,
         };
-        self.access.visitors.record(*id, &names::sanitize(name), link.address);
-        self.turn_away(*id, link, why);
-        None
+        self.access.visitors.record(id, &names::sanitize(name), link.address);
+        turn_away(incoming, reason, &self.log);
+        false
     }
 
-    /// Letting them in with nothing would overwrite a record that could not be read.
-    fn let_in_with(
+    fn join(
         &mut self,
         role: PlayerRole,
-        applicant: IncomingPlayer,
+        incoming: IncomingPlayer,
         record: Result<Option<PlayerRecord>>,
     ) {
-        match record {
-            Ok(record) => {
-                if let Some(record) = record {
-                    self.world.load_saved_player(applicant.id, record);
-                }
-                self.let_in(role, applicant);
-            }
-            Err(error) => {
-                self.warnings.push(format!("cannot read the player {}: {error:#}", applicant.id));
-                self.turn_away(
-                    applicant.id,
-                    &applicant.link,
-                    DisconnectReason::Kicked(UNREADABLE.to_owned()),
-                );
-            }
-        }
-    }
-
-    fn let_in(&mut self, role: PlayerRole, IncomingPlayer { id, name, link }: IncomingPlayer) {
-        let is_host = role == PlayerRole::Admin && !link.has_socket;
-        let place = self.connections.iter().position(|it| it.player == id);
-        let resumes = self.members.get_mut(&id).and_then(|it| it.ticks_away.take()).is_some();
-        if let Some(place) = place {
-            // Replacing the host would end the game for everyone.
-            if link.has_socket && !self.connections[place].link.has_socket {
-                return self.turn_away(id, &link, DisconnectReason::IsTheHost);
-            }
-            self.connections.remove(place).link.set_close_reason(DisconnectReason::Replaced.into());
-            self.note(|| format!("{id} logged in again"));
-        } else if !resumes && self.enrol(id, &name, false).is_none() {
-            return self.turn_away(id, &link, DisconnectReason::Full);
+        let id = incoming.id;
+        let kind = match self.claim_body(&incoming, record) {
+            Ok(kind) => kind,
+            Err(reason) => return turn_away(&incoming, reason, &self.log),
+        };
+        let is_host = is_host(role, &incoming);
+        let player = &mut self.players[id];
+        player.role = role;
+        player.is_host = is_host;
+        player.address = incoming.link.address;
+        let name = player.name.clone();
+        if kind == JoinKind::Takeover {
+            self.log.info(format_args!("{id} logged in again"));
         } else {
-            let name = self.members[&id].name.clone();
-            self.note(|| format!("{name} joined, with the id {id}"));
-            self.notices.extend((!self.connections.is_empty()).then_some(ChatLine::Joined(name)));
+            self.log.info(format_args!("{name} joined, with the id {id}"));
+            if self.players.connections().next().is_some() {
+                self.chat.push(ChatLine::Joined(name.clone()));
+            }
         }
-        self.members
-            .entry(id)
-            .and_modify(|it| (it.role, it.is_host, it.address) = (role, is_host, link.address));
-        if role == PlayerRole::Admin || place.is_none() {
-            self.refresh_permissions(id);
+        if role == PlayerRole::Admin || kind != JoinKind::Takeover {
+            self.players.refresh_permissions(id, &self.access, &mut self.world);
         }
-        // A second login brings a profile of its own.
-        if self.members[&id].character != Character::default() {
-            self.choose_character(id, &Character::default()).ok();
+        // Each login brings a character of its own.
+        let default = Character::default();
+        if self.players[id].character != default {
+            self.players.choose_character(id, &default, &self.access, &mut self.world).ok();
         }
-        let mut connection = ClientConnection::new(link, id);
-        self.fill_places();
-        self.update_roster();
-        self.update_looks();
-        self.greet(&mut connection);
-        self.connections.push(connection);
-        let given = self.members[&id].name.clone();
+        self.bots.fill_places(&mut self.players, &mut self.world, &self.access, self.seed);
+
+        let mut connection = ClientConnection::new(incoming.link);
+        self.with_replicator(|replicator, context| replicator.greet(id, &mut connection, context));
+        self.players.connect(id, connection);
+
+        let player = &mut self.players[id];
         if !is_host {
-            self.access.visitors.record(id, &given, self.members[&id].address);
+            self.access.visitors.record(id, &name, player.address);
         }
-        if place.is_none() {
-            if !is_host && !name.is_empty() && given != name {
-                self.tell(
-                    id,
-                    &format!("You are {given} here, since your name could be taken for another."),
-                );
+        if kind != JoinKind::Takeover {
+            if !is_host && !incoming.name.is_empty() && name != incoming.name {
+                player.tell(&format!(
+                    "You are {name} here, since your name could be taken for another."
+                ));
             }
-            let greeting = self.config.as_ref().map(|it| it.greeting.clone());
-            self.tell(id, &greeting.unwrap_or_default());
-            // To plugins, they never left.
-            if !resumes {
-                self.announce(&PluginEvent::Join(id)).ok();
+            if let Some(config) = &self.config {
+                player.tell(&config.greeting);
             }
+        }
+        // To plugins, a player who resumes their body never left.
+        if kind == JoinKind::New {
+            self.with_plugins(|plugins, host| plugins.notify(&PluginEvent::Join(id), host));
         }
     }
 
-    fn turn_away(&mut self, id: PlayerId, link: &ServerLink, why: DisconnectReason) {
-        self.note(|| format!("turned away {id}: {why}"));
-        link.set_close_reason(why.into());
+    /// Finds or makes the player's place in the world, and leaves it with no controller.
+    fn claim_body(
+        &mut self,
+        incoming: &IncomingPlayer,
+        record: Result<Option<PlayerRecord>>,
+    ) -> Result<JoinKind, DisconnectReason> {
+        let id = incoming.id;
+        match record {
+            Ok(Some(record)) => self.world.load_saved_player(id, record),
+            Ok(None) => {}
+            // Letting them in with nothing would overwrite the record that could not be read.
+            Err(error) => {
+                self.log.warn(format!("cannot read the player {id}: {error:#}"));
+                return Err(DisconnectReason::Kicked(UNREADABLE.to_owned()));
+            }
+        }
+        match self.players.get(id).map(|player| &player.controller) {
+            None => {
+                let controller = PlayerController::Absent { ticks: 0 };
+                self.players
+                    .add(id, &incoming.name, controller, &self.access, &mut self.world)
+                    .ok_or(DisconnectReason::Full)?;
+                Ok(JoinKind::New)
+            }
+            Some(PlayerController::Absent { .. }) => Ok(JoinKind::Resume),
+            Some(PlayerController::Client(earlier)) => {
+                // Replacing the host would end the game for everyone.
+                if incoming.link.has_socket && !earlier.link.has_socket {
+                    return Err(DisconnectReason::IsTheHost);
+                }
+                self.players[id].disconnect(DisconnectReason::Replaced.into());
+                Ok(JoinKind::Takeover)
+            }
+            Some(PlayerController::Bot(_)) => Err(DisconnectReason::Full),
+        }
     }
 
-    /// Whether the world has players, and did not know this one when they came.
+    /// Closes a client's connection. Its player leaves too, unless their body must linger.
+    pub(super) fn disconnect(&mut self, id: PlayerId, error: LinkError) {
+        let player = &mut self.players[id];
+        let name = player.name.clone();
+        let log_line = if error == DisconnectReason::Left.into() {
+            format!("{name} left")
+        } else {
+            format!("{name} was dropped: {error}")
+        };
+        player.disconnect(error);
+        if !lingering::is_required(player, &self.world) {
+            self.remove_player(id);
+        }
+        self.log.info(log_line);
+        self.chat.push(ChatLine::Left(name));
+    }
+
+    pub(super) fn remove_player(&mut self, id: PlayerId) {
+        self.with_plugins(|plugins, host| plugins.notify(&PluginEvent::Leave(id), host));
+        if let Some(player) = self.players.remove(id) {
+            self.world.leave(id, &player.name);
+        }
+    }
+
+    /// Whether the world has saved other players, and had no record of this one when they joined.
     pub fn is_new_to_played_world(&self, id: PlayerId) -> bool {
         let arena = self.world.arena.clone();
         let has_others = move |file: &mut WorldFile| {
             Ok(file.list_players(&arena, 2)?.iter().any(|other| *other != id))
         };
-        self.members.get(&id).is_some_and(|it| it.is_new)
-            && matches!(self.ask_file(has_others), Ok(Some(true)))
+        self.players.get(id).is_some_and(|player| player.is_new)
+            && matches!(self.saver.query(has_others), Ok(Some(true)))
     }
 }

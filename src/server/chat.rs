@@ -1,77 +1,105 @@
-//! What players say, what they are told, and the commands that they type after a slash.
+//! The chat: lines that wait for the next snapshot, and the slash commands that plugins add.
 
-use super::Server;
-use super::plugins::PluginEvent;
+use std::collections::BTreeMap;
+
+use super::ServerLog;
+use super::players::{MAX_QUEUED_LINES, PlayerTable, ServerPlayer};
 use crate::base::{PlayerId, text};
-use crate::console;
 use crate::net::{ChatLine, MAX_CHAT_CHARS, ServerMessage};
-use crate::sim::RequestRefusal;
+use crate::sim::World;
 
-/// Lines of chat for one player in one tick. No screen shows more.
-const MAX_LINES_PER_TICK: usize = 64;
+/// This many commands surely fit in one message. The rest still work after a slash.
+const MAX_ADVERTISED_COMMANDS: usize = 256;
 
-impl Server {
-    pub(super) fn hear(
+#[derive(Default)]
+pub struct ChatChannel {
+    /// Lines that have not been sent yet.
+    pending: Vec<ChatLine>,
+    /// The help text of each plugin command, by its name, as clients were last sent them.
+    plugin_commands: BTreeMap<String, String>,
+}
+
+impl ChatChannel {
+    pub fn push(&mut self, line: ChatLine) {
+        self.pending.push(line);
+    }
+
+    /// Queues and logs a spoken line. With no speaker, the server says it.
+    pub fn say(
         &mut self,
-        by: PlayerId,
+        speaker: Option<&ServerPlayer>,
         text: &str,
         to_team: bool,
-    ) -> Result<(), RequestRefusal> {
+        log: &ServerLog,
+    ) {
         let text = text::sanitize_line(text, MAX_CHAT_CHARS);
-        match text.strip_prefix('/') {
-            Some(line) => self.obey_slash(by, line),
-            None if text.is_empty() => Ok(()),
-            None => self
-                .announce(&PluginEvent::Chat(by, text.clone()))
-                .map(|()| self.say(Some(by), &text, to_team)),
+        // Players are rate-limited by their connections, but a plugin could flood the chat.
+        let is_flooding = speaker.is_none() && self.pending.len() >= MAX_QUEUED_LINES;
+        if text.is_empty() || is_flooding {
+            return;
         }
+        let name = speaker.map_or("server", |player| &player.name);
+        log.info(format_args!("<{name}> {text}"));
+        self.push(ChatLine::Said { by: speaker.map(|player| player.id), text, to_team });
     }
 
-    fn obey_slash(&mut self, by: PlayerId, line: &str) -> Result<(), RequestRefusal> {
-        let name = text::first_word(line).0.to_lowercase();
-        let commands = self.plugin_commands();
-        let printed = match name.as_str() {
-            _ if commands.contains_key(&name) => return self.run_plugin_command(Some(by), line),
-            "help" if commands.is_empty() => Some("This server adds no commands.".to_owned()),
-            "help" => {
-                Some(commands.iter().map(|(name, does)| format!("/{name}: {does}\n")).collect())
+    /// Sends each pending line to the clients that may read it.
+    pub fn deliver(&mut self, players: &mut PlayerTable, world: &World) {
+        for line in self.pending.drain(..) {
+            let message = ServerMessage::Chat(line.clone());
+            for player in players.iter_mut() {
+                if may_read(player, &line, world)
+                    && let Some(connection) = player.connection_mut()
+                {
+                    connection.send(&message);
+                }
             }
-            _ if console::is_command(&name) => self.run_as(by, line)?,
-            _ => {
-                return Err(RequestRefusal::BadCommand(
-                    text::unknown("command", &name, commands.keys()).to_string(),
-                ));
-            }
-        };
-        self.tell(by, &printed.unwrap_or_default());
-        Ok(())
-    }
-
-    /// With no speaker, the server says it.
-    pub fn say(&mut self, by: Option<PlayerId>, text: &str, to_team: bool) {
-        let text = text::sanitize_line(text, MAX_CHAT_CHARS);
-        let is_a_flood = by.is_none() && self.notices.len() >= MAX_LINES_PER_TICK;
-        if !text.is_empty() && !is_a_flood {
-            let name = by.and_then(|id| self.members.get(&id)).map(|member| member.name.clone());
-            self.note(|| format!("<{}> {text}", name.as_deref().unwrap_or("server")));
-            self.notices.push(ChatLine::Said { by, text, to_team });
         }
     }
 
-    /// To one player, in as many lines as it takes.
-    pub(super) fn tell(&mut self, id: PlayerId, text: &str) {
-        let Some(member) = self.members.get_mut(&id).filter(|it| !it.is_bot) else { return };
-        for line in text.lines() {
-            let letters: Vec<char> = text::sanitize_line(line, usize::MAX).chars().collect();
-            let said = |text: &[char]| ChatLine::Said {
-                by: None,
-                text: text.iter().collect(),
-                to_team: false,
-            };
-            let room = MAX_LINES_PER_TICK.saturating_sub(member.outbox.len());
-            member.outbox.extend(
-                letters.chunks(MAX_CHAT_CHARS).take(room).map(said).map(ServerMessage::Chat),
-            );
+    pub fn plugin_commands(&self) -> &BTreeMap<String, String> {
+        &self.plugin_commands
+    }
+
+    /// Replaces the list of plugin commands, and tells every player if it has changed.
+    pub fn set_plugin_commands(
+        &mut self,
+        commands: BTreeMap<String, String>,
+        players: &mut PlayerTable,
+    ) {
+        if commands == self.plugin_commands {
+            return;
         }
+        self.plugin_commands = commands;
+        let message = self.plugin_commands_message();
+        for player in players.iter_mut().filter(|player| !player.is_bot()) {
+            player.outbox.push(message.clone());
+        }
+    }
+
+    pub fn plugin_commands_message(&self) -> ServerMessage {
+        let advertised = self.plugin_commands.clone().into_iter().take(MAX_ADVERTISED_COMMANDS);
+        ServerMessage::PluginCommands(advertised.collect())
+    }
+
+    /// The answer to `/help`.
+    pub fn help(&self) -> String {
+        if self.plugin_commands.is_empty() {
+            return "This server adds no commands.".to_owned();
+        }
+        self.plugin_commands.iter().map(|(name, help)| format!("/{name}: {help}\n")).collect()
+    }
+}
+
+fn may_read(reader: &ServerPlayer, line: &ChatLine, world: &World) -> bool {
+    let team_of = |id: PlayerId| world.players.get(&id)?.team;
+    match line {
+        // In a game with no teams, team chat goes to the speaker's group.
+        ChatLine::Said { by: Some(speaker), to_team: true, .. } => match team_of(*speaker) {
+            Some(team) => team_of(reader.id) == Some(team),
+            None => world.are_allied(*speaker, reader.id),
+        },
+        ChatLine::Joined(name) => reader.name != *name,
+        ChatLine::Said { .. } | ChatLine::Left(_) => true,
     }
 }

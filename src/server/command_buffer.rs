@@ -1,7 +1,8 @@
-//! A client's commands, from their arrival to their turn.
+//! The jitter buffer for a client's commands.
 //!
-//! They come in bursts and go at one a tick, so that others see an even walk. A late one lengthens
-//! the queue for those behind it, and whatever length turns out not to be needed is worked off.
+//! Commands arrive in bursts and run at one a tick, so that others see an even walk. A late one
+//! lengthens the queue for those behind it, and any length that turns out not to be needed is
+//! worked off.
 
 use std::collections::VecDeque;
 
@@ -10,10 +11,10 @@ use crate::sim::PlayerCommand;
 
 /// A client earns one command a tick, and may save up this many to catch up after a stall.
 const MAX_CATCH_UP_COMMANDS: f32 = 15.0;
-/// No command is made to wait behind more than this many, as long as there is allowance.
+/// No command is made to wait behind more than this many, as long as the rate limit allows.
 const MAX_BUFFERED: usize = 6;
 const MAX_QUEUE_LENGTH: usize = 32;
-/// What has waited all through this many ticks is surplus.
+/// The queue is measured over this many ticks. Any length that it had all that time is surplus.
 const WATCH_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const MAX_STARVED_TICKS: u32 = TICKS_PER_SECOND;
 
@@ -22,9 +23,10 @@ pub struct CommandBuffer {
     pub acknowledged: u32,
     queue: VecDeque<PlayerCommand>,
     rate_limit: TokenBucket,
-    /// Of this tick.
+    /// The number of commands that may still run in this tick.
     due: usize,
     ticks_watched: u32,
+    /// The fewest and the most commands that have waited behind the next, in the ticks watched.
     min_waiting: usize,
     max_waiting: usize,
     ticks_starved: u32,
@@ -46,17 +48,18 @@ impl Default for CommandBuffer {
 }
 
 impl CommandBuffer {
-    /// Repeats are ignored.
+    /// Queues a command in order of sequence number. A repeat is ignored.
     pub fn insert(&mut self, command: PlayerCommand) {
         if command.sequence > self.acknowledged
-            && let Err(place) = self.queue.binary_search_by_key(&command.sequence, |it| it.sequence)
+            && let Err(index) =
+                self.queue.binary_search_by_key(&command.sequence, |queued| queued.sequence)
         {
-            self.queue.insert(place, command);
+            self.queue.insert(index, command);
             self.skip(self.queue.len().saturating_sub(MAX_QUEUE_LENGTH));
         }
     }
 
-    /// Once a tick, after the offers.
+    /// Decides how many commands run in this tick. Call it after the tick's inserts.
     pub fn schedule(&mut self) {
         self.rate_limit.refill();
         self.ticks_starved =
@@ -67,10 +70,10 @@ impl CommandBuffer {
         self.due = 1 + waiting.saturating_sub(MAX_BUFFERED);
         self.ticks_watched += 1;
         if self.ticks_watched == WATCH_TICKS {
-            // A link that is uneven at all keeps one in hand.
+            // A link with any jitter keeps one command in reserve.
             let spare = usize::from(self.max_waiting > self.min_waiting);
             self.due = self.due.max(1 + self.min_waiting.saturating_sub(spare));
-            // What was never earned would otherwise delay all that follows for good.
+            // Commands beyond the rate limit are dropped, or they would delay all that follow.
             self.skip((1 + self.min_waiting).saturating_sub(self.rate_limit.available() as usize));
             self.ticks_watched = 0;
             self.min_waiting = usize::MAX;
@@ -80,7 +83,9 @@ impl CommandBuffer {
 
     fn skip(&mut self, count: usize) {
         let mut skipped = self.queue.drain(..count.min(self.queue.len()));
-        self.acknowledged = skipped.next_back().map_or(self.acknowledged, |it| it.sequence);
+        if let Some(last) = skipped.next_back() {
+            self.acknowledged = last.sequence;
+        }
     }
 
     pub fn next(&mut self) -> Option<PlayerCommand> {
@@ -90,7 +95,7 @@ impl CommandBuffer {
         Some(command)
     }
 
-    /// One that has sent none yet is still loading the map.
+    /// Whether the client has gone quiet. One that has sent no command yet is loading the map.
     pub fn is_starved(&self) -> bool {
         self.acknowledged > 0 && self.ticks_starved > MAX_STARVED_TICKS
     }

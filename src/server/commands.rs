@@ -1,36 +1,30 @@
-//! The console commands that change the world.
+//! The console commands that run on the server. They come from an admin, or from the server's own
+//! console, which has no `caller`.
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
 use super::Server;
+use super::bots::BotDirector;
+use super::config::set_rules;
+use super::loading::WorldLoader;
+use super::moderation::Moderator;
+use super::players::lookup::PlayerSelector;
+use super::plugins::PluginManager;
 use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
-use crate::console::{self, AdminCommand, ConsoleCommand};
-use crate::net::MAX_TEXT_CHARS;
+use crate::console::{self, AdminCommand, ConsoleCommand, HostingCommand};
 use crate::sim::{
-    ChassisState, DamageCause, DamageInfo, MAX_ZOMBIES, RequestRefusal, SpawnKind, Vehicle,
+    ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, RequestRefusal, SpawnKind,
+    Vehicle, World,
 };
 
 /// The item whose blast `explode` makes.
 const GRENADE: &str = "grenade";
 
 impl Server {
-    /// The one way in for a player's console line.
-    pub(super) fn run_as(
-        &mut self,
-        caller: PlayerId,
-        line: &str,
-    ) -> Result<Option<String>, RequestRefusal> {
-        if !self.is_admin(caller) {
-            return Err(RequestRefusal::NotAdmin);
-        }
-        self.run_console_line(Some(caller), line).map_err(|error| {
-            RequestRefusal::BadCommand(text::sanitize_line(&format!("{error:#}"), MAX_TEXT_CHARS))
-        })
-    }
-
-    /// Returns what it prints. The server's own console has no `caller`.
+    /// Parses, logs and runs a console line, and returns what it prints. A command for several
+    /// players stops at the first that it fails for.
     pub fn run_console_line(
         &mut self,
         caller: Option<PlayerId>,
@@ -39,110 +33,218 @@ impl Server {
         let Some(ConsoleCommand::Admin(command)) = console::parse(line)? else {
             bail!("that command does not run on the server");
         };
-        let who = caller.map_or("the console".to_owned(), |id| self.describe(id));
-        self.note(|| format!("{who} ran: {line}"));
+        let who = self.players.describe_caller(caller, &self.access);
+        self.log.info(format_args!("{who} ran: {line}"));
+        let author = caller.unwrap_or(PlayerId::NOBODY);
         match command {
-            AdminCommand::Hosting(command) => return self.manage(caller, command),
+            AdminCommand::Hosting(command) => return self.run_hosting_command(caller, command),
             AdminCommand::Mode { mode, map } => {
-                self.restart(text::parse_choice("mode", &mode)?, map.as_deref())?
+                self.start_round(text::parse_choice("mode", &mode)?, map.as_deref())?
             }
             AdminCommand::Save => {
                 self.save(caller.map_or(SaveRequester::Console, SaveRequester::Player))?
             }
-            AdminCommand::Township { count, center } => {
-                self.world.add_town(center, count, caller.unwrap_or(PlayerId::NOBODY))?
-            }
+            AdminCommand::SetRule { key, value } => set_rules(&mut self.world, [&(key, value)])?,
             AdminCommand::Time(time) => self.world.time = time,
+            AdminCommand::Township { count, center } => {
+                self.world.add_town(center, count, author)?
+            }
+            AdminCommand::Spawn { kind, position } => spawn(&mut self.world, &kind, position)?,
+            AdminCommand::Explode { at, radius } => explode(&mut self.world, author, at, radius)?,
             AdminCommand::Give { item, count, player } => {
-                self.for_each(player, caller, |it, id| it.give(id, &item, count))?
+                for id in self.selector(caller).select(player.as_deref())? {
+                    give(&mut self.world, id, &item, count)?;
+                }
             }
             AdminCommand::Teleport(feet, player) => {
-                self.for_each(player, caller, |it, id| Ok(it.world.teleport(id, feet)?))?
+                for id in self.selector(caller).select(player.as_deref())? {
+                    self.world.teleport(id, feet)?;
+                }
             }
-            AdminCommand::Spawn { kind, position } => self.spawn(&kind, position)?,
             AdminCommand::Horde { size, player } => {
-                self.for_each(player, caller, |it, id| it.send_horde(id, size))?
+                for id in self.selector(caller).select(player.as_deref())? {
+                    send_horde(&mut self.world, id, size)?;
+                }
             }
             AdminCommand::Damage { amount, player } => {
-                self.for_each(player, caller, |it, id| it.damage(id, amount))?
+                for id in self.selector(caller).select(player.as_deref())? {
+                    damage(&mut self.world, id, amount)?;
+                }
             }
-            AdminCommand::Xp { amount, player } => self
-                .select(player.as_deref(), caller)?
-                .into_iter()
-                .for_each(|id| self.world.award_xp(id, amount)),
-            AdminCommand::Reputation { amount, player } => self
-                .select(player.as_deref(), caller)?
-                .into_iter()
-                .for_each(|id| self.world.change_reputation(id, amount)),
-            AdminCommand::Explode { at, radius } => {
-                self.explode(caller.unwrap_or(PlayerId::NOBODY), at, radius)?
+            AdminCommand::Xp { amount, player } => {
+                for id in self.selector(caller).select(player.as_deref())? {
+                    self.world.award_xp(id, amount);
+                }
             }
-            AdminCommand::SetRule { key, value } => self.set_rules([&(key, value)])?,
+            AdminCommand::Reputation { amount, player } => {
+                for id in self.selector(caller).select(player.as_deref())? {
+                    self.world.change_reputation(id, amount);
+                }
+            }
             AdminCommand::Permit { permission, player, is_granted } => {
                 let permission = text::parse_choice("permission", &permission)?;
-                self.grant(player.as_deref(), caller, permission, is_granted)?
+                for id in self.selector(caller).select_anybody(player.as_deref())? {
+                    self.moderator().grant(id, permission, is_granted)?;
+                }
             }
         }
         Ok(None)
     }
 
-    /// Stops at the first that it fails for.
-    fn for_each(
+    /// Runs a line whose first word is a plugin's command.
+    pub fn run_plugin_command(
         &mut self,
-        who: Option<String>,
         caller: Option<PlayerId>,
-        mut act: impl FnMut(&mut Self, PlayerId) -> Result<()>,
-    ) -> Result<()> {
-        self.select(who.as_deref(), caller)?.into_iter().try_for_each(|id| act(self, id))
+        line: &str,
+    ) -> Result<(), RequestRefusal> {
+        self.with_plugins(|plugins, host| plugins.run_command(caller, line, host))
     }
 
-    fn send_horde(&mut self, id: PlayerId, size: usize) -> Result<()> {
-        let room = self.world.room_for_zombies();
-        let came =
-            self.world.send_horde(id, size).context("there is no dry land for it to come from")?;
-        ensure!(
-            size <= room,
-            "only {came} of {size} came, since a world holds {MAX_ZOMBIES} zombies"
-        );
-        Ok(())
-    }
-
-    fn spawn(&mut self, kind: &str, position: Vec3) -> Result<()> {
-        let content = self.world.content.clone();
-        if let Ok(kind) = content.vehicle_named(kind) {
-            self.world
-                .add_vehicle(Vehicle::new(kind, ChassisState::parked(position, 0.0)), None)?;
-            return Ok(());
+    fn run_hosting_command(
+        &mut self,
+        caller: Option<PlayerId>,
+        command: HostingCommand,
+    ) -> Result<Option<String>> {
+        let selector = self.selector(caller);
+        let report = match command {
+            HostingCommand::Access => return Ok(Some(serde_json::to_string(&self.access.lists)?)),
+            HostingCommand::Plugins => return Ok(Some(self.plugins.report())),
+            HostingCommand::Broadcast(text) => {
+                self.say(None, &text, false);
+                return Ok(None);
+            }
+            HostingCommand::Reload => self.reload()?,
+            HostingCommand::Kick { player, reason } => {
+                let ids = selector.select_exactly(&player)?;
+                self.moderator().kick(&ids, &reason)?
+            }
+            HostingCommand::Admin { player, is_admin } => {
+                let id = selector.find_anybody(&player, |entry| !is_admin && entry.admin)?;
+                self.moderator().set_admin(id, is_admin)?
+            }
+            HostingCommand::Ban { player, reason } => {
+                let id = selector.find_anybody(&player, |_| false)?;
+                self.moderator().ban(id, &reason)?
+            }
+            HostingCommand::Unban(player) => {
+                let id = selector.find_anybody(&player, |entry| entry.banned)?;
+                self.moderator().unban(id)?
+            }
+            HostingCommand::Allow { player, is_allowed } => {
+                let id = selector.find_anybody(&player, |entry| !is_allowed && entry.allowed)?;
+                self.moderator().set_allowed(id, is_allowed)?
+            }
+            HostingCommand::AllowList(is_on) => {
+                self.access.set_allow_list(is_on)?;
+                format!("the allow list is {}", if is_on { "on" } else { "off" })
+            }
+        };
+        self.moderator().enforce_access();
+        self.log.info(&report);
+        if let Some(player) = caller.and_then(|id| self.players.get_mut(id)) {
+            player.tell(&report);
         }
-        let found = SpawnKind::NAMED.iter().find(|(name, _)| *name == kind);
-        let unknown = || text::unknown("kind", kind, SpawnKind::names(&content));
-        self.world.spawn(found.ok_or_else(unknown)?.1, position)?;
+        Ok(None)
+    }
+
+    /// Reads the access lists, the configuration and the plugins again. Each is tried even if
+    /// another fails.
+    fn reload(&mut self) -> Result<String> {
+        let access = self.moderator().reload_access();
+        let config = match &mut self.config {
+            Some(config) => config.reload(&mut self.world),
+            None => Ok(()),
+        };
+        let plugins = self.with_plugins(PluginManager::reload);
+        let errors = [access, config, plugins].into_iter().filter_map(Result::err);
+        let errors: Vec<String> = errors.map(|error| format!("{error:#}")).collect();
+        ensure!(errors.is_empty(), "{}", errors.join("\n"));
+        Ok(format!("reloaded, with {} plugin(s)", self.plugins.count()))
+    }
+
+    /// Starts a mode afresh, or as the world file has it. If its world cannot be loaded, the game
+    /// goes on in the old one.
+    fn start_round(&mut self, mode: GameMode, map: Option<&str>) -> Result<()> {
+        // A lingering body cannot follow its player to another world.
+        for id in self.players.absent_ids() {
+            self.remove_player(id);
+        }
+        let loader = WorldLoader::new(mode, map, &self.world, self.players.ids().collect());
+        let survival_file = self.saver.open_survival_file(mode, self.seed)?;
+        let has_new_file = survival_file.is_some();
+        let world = if let Some(mut file) = survival_file {
+            let world = loader.load_from_file(&mut file)?;
+            self.with_plugins(PluginManager::stop);
+            self.attach_world_file(file, false)?;
+            world
+        } else {
+            self.save(SaveRequester::Automatic).ok();
+            loader.load_through(&self.saver, self.seed)?
+        };
+        let old_world = std::mem::replace(&mut self.world, world);
+        self.players.move_to_world(&old_world, &mut self.world);
+        self.bots = BotDirector::new(&self.world);
+        self.replicator.on_new_round();
+        self.round += 1;
+        self.log.info(format_args!("started {}", self.world.arena));
+        if has_new_file {
+            self.with_plugins(PluginManager::reload).ok();
+            self.save(SaveRequester::Automatic)?;
+        }
         Ok(())
     }
 
-    pub(super) fn give(&mut self, id: PlayerId, item: &str, count: u16) -> Result<()> {
-        let content = self.world.content.clone();
-        let item = content.item_named(item)?;
-        Ok(self.world.change_kit(id, |kit, content| {
-            kit.give(content, item, count);
-            Ok(())
-        })?)
+    fn selector(&self, caller: Option<PlayerId>) -> PlayerSelector<'_> {
+        let Self { players, world, access, saver, .. } = self;
+        PlayerSelector { players, world, access, saver, caller }
     }
 
-    /// From straight ahead of them.
-    fn damage(&mut self, victim: PlayerId, amount: f32) -> Result<()> {
-        let ahead = self.world.players.get(&victim).map(|it| it.pawn.look().forward());
-        let direction = -ahead.unwrap_or(Vec3::Y);
-        Ok(self
-            .world
-            .hurt(victim, DamageInfo { amount, cause: DamageCause::Command, direction })?)
+    fn moderator(&mut self) -> Moderator<'_> {
+        let Self { players, access, world, log, .. } = self;
+        Moderator { players, access, world, log }
     }
+}
 
-    fn explode(&mut self, by: PlayerId, at: Vec3, radius: f32) -> Result<()> {
-        self.world.check_position(at)?;
-        let content = self.world.content.clone();
-        let grenade = content.item_named(GRENADE)?.grenade.as_ref();
-        self.world.explode(by, at, radius, grenade.context("the item `grenade` is no grenade")?);
+fn give(world: &mut World, id: PlayerId, item: &str, count: u16) -> Result<()> {
+    let content = world.content.clone();
+    let item = content.item_named(item)?;
+    world.change_kit(id, |kit, content| {
+        kit.give(content, item, count);
         Ok(())
+    })?;
+    Ok(())
+}
+
+fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
+    let content = world.content.clone();
+    if let Ok(vehicle) = content.vehicle_named(kind) {
+        world.add_vehicle(Vehicle::new(vehicle, ChassisState::parked(position, 0.0)), None)?;
+    } else if let Some((_, kind)) = SpawnKind::NAMED.iter().find(|(name, _)| *name == kind) {
+        world.spawn(*kind, position)?;
+    } else {
+        return Err(text::unknown("kind", kind, SpawnKind::names(&content)));
     }
+    Ok(())
+}
+
+fn send_horde(world: &mut World, id: PlayerId, size: usize) -> Result<()> {
+    let room = world.room_for_zombies();
+    let sent = world.send_horde(id, size).context("there is no dry land for it to come from")?;
+    ensure!(size <= room, "only {sent} of {size} came, since a world holds {MAX_ZOMBIES} zombies");
+    Ok(())
+}
+
+/// Hurts a player from straight ahead of them.
+fn damage(world: &mut World, id: PlayerId, amount: f32) -> Result<()> {
+    let ahead = world.players.get(&id).map_or(Vec3::Y, |player| player.pawn.look().forward());
+    world.hurt(id, DamageInfo { amount, cause: DamageCause::Command, direction: -ahead })?;
+    Ok(())
+}
+
+fn explode(world: &mut World, author: PlayerId, at: Vec3, radius: f32) -> Result<()> {
+    world.check_position(at)?;
+    let content = world.content.clone();
+    let grenade = content.item_named(GRENADE)?.grenade.as_ref();
+    world.explode(author, at, radius, grenade.context("the item `grenade` is no grenade")?);
+    Ok(())
 }

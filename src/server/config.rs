@@ -8,15 +8,14 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Server;
 use crate::base::text;
 use crate::console::RULE_PREFIX;
 use crate::content::{Content, DataFile};
 use crate::net::{ANY_ADDRESS, MAX_PLAYERS, parse_bind};
-use crate::sim::{GameMode, GameRules};
+use crate::sim::{GameMode, GameRules, World};
 
 const TEMPLATE: &str = include_str!("server.toml");
-/// A world keeps this one, so the file has it only if the host wants to overrule that.
+/// A world saves this rule, so the file sets it only if the host wants to overrule the world.
 const KEPT_BY_THE_WORLD: &str = "difficulty";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,13 +24,13 @@ pub struct ServerConfig {
     pub startup: StartupConfig,
     pub max_players: u8,
     pub greeting: String,
-    /// Keys and values, already checked.
+    /// The keys and values of the rules that the file sets. They have been validated.
     pub rules: Vec<(String, String)>,
-    /// The command line's, which beat those.
+    /// The rules from the command line, which beat the file's.
     overrides: Vec<(String, String)>,
 }
 
-/// What only a new start can change.
+/// The settings that only a restart can change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StartupConfig {
     pub bind: SocketAddr,
@@ -57,26 +56,22 @@ struct ServerConfigFile {
 }
 
 impl ServerConfig {
-    /// With every rule at its default.
+    /// The text of a new file, with every rule at its default.
     pub fn template() -> String {
-        let entry = |(key, about): (&&str, &&str)| {
+        let mut text = TEMPLATE.to_owned();
+        for (key, about) in GameRules::KEYS.iter().zip(GameRules::ABOUT) {
             let name = &key[RULE_PREFIX.len()..];
             let value = GameRules::default().get(key).unwrap_or_default();
-            let choices = match GameRules::choices(key) {
-                words if value.starts_with('"') => format!("# One of: {}.\n", words.join(", ")),
-                _ => String::new(),
-            };
-            let mark = if name == KEPT_BY_THE_WORLD {
-                "# A world keeps its own, unless it is set here.\n# "
-            } else {
-                ""
-            };
-            format!("\n#{about}\n{choices}{mark}{name} = {value}\n")
-        };
-        [TEMPLATE.to_owned()]
-            .into_iter()
-            .chain(GameRules::KEYS.iter().zip(GameRules::ABOUT).map(entry))
-            .collect()
+            text += &format!("\n#{about}\n");
+            if value.starts_with('"') {
+                text += &format!("# One of: {}.\n", GameRules::choices(key).join(", "));
+            }
+            if name == KEPT_BY_THE_WORLD {
+                text += "# A world keeps its own, unless it is set here.\n# ";
+            }
+            text += &format!("{name} = {value}\n");
+        }
+        text
     }
 
     /// Any mistake refuses the whole file: a key that was passed over might have been the password.
@@ -87,7 +82,7 @@ impl ServerConfig {
                 let why = "it sets nothing, so its password may have been lost; put it back, or delete it to get a new one";
                 return Err(file.problem_at_top(why));
             }
-            let filled = |text: String| Some(text).filter(|it| !it.is_empty());
+            let non_empty = |text: String| (!text.is_empty()).then_some(text);
             let max_players = written.max_players.unwrap_or(MAX_PLAYERS as u8);
             file.check_range("max_players", max_players.into(), 1.0..=MAX_PLAYERS as f32);
             file.require(
@@ -95,29 +90,31 @@ impl ServerConfig {
                 "world",
                 "it names a file, such as \"worlds/main.world\"",
             );
-            let start = StartupConfig {
+            let startup = StartupConfig {
                 bind: written
                     .bind
-                    .and_then(|it| file.ok_or_report_at("bind", parse_bind(&it)))
+                    .and_then(|bind| file.ok_or_report_at("bind", parse_bind(&bind)))
                     .unwrap_or(ANY_ADDRESS),
-                password: filled(written.password),
-                mode: written
-                    .mode
-                    .and_then(|it| file.ok_or_report_at("mode", text::parse_choice("mode", &it))),
-                map: filled(written.map),
-                world: filled(written.world).map(|it| path.parent().unwrap_or(path).join(it)),
+                password: non_empty(written.password),
+                mode: written.mode.and_then(|mode| {
+                    file.ok_or_report_at("mode", text::parse_choice("mode", &mode))
+                }),
+                map: non_empty(written.map),
+                world: non_empty(written.world)
+                    .map(|world| path.parent().unwrap_or(path).join(world)),
                 seed: written.seed,
             };
-            let rule = |(name, value): (String, Value)| {
+            let mut rules = Vec::new();
+            for (name, value) in written.rules {
                 let key = format!("{RULE_PREFIX}{name}");
                 let word = value.as_str().map_or_else(|| value.to_string(), String::from);
-                file.ok_or_report_at(&key, GameRules::default().set(&key, &word))
-                    .map(|()| (key, word))
-            };
-            let rules = written.rules.into_iter().filter_map(rule).collect();
+                if file.ok_or_report_at(&key, GameRules::default().set(&key, &word)).is_some() {
+                    rules.push((key, word));
+                }
+            }
             Ok(Self {
                 path: path.to_owned(),
-                startup: start,
+                startup,
                 max_players,
                 greeting: written.greeting,
                 rules,
@@ -126,7 +123,7 @@ impl ServerConfig {
         })
     }
 
-    /// Which maps there are is only known once the mods are loaded.
+    /// Checks that the map exists, which cannot be known until the mods are loaded.
     pub fn check_map(&self, content: &Content) -> Result<()> {
         let Some(map) = &self.startup.map else { return Ok(()) };
         DataFile::load_standalone(&self.path, |file| {
@@ -134,24 +131,50 @@ impl ServerConfig {
         })
     }
 
-    /// The rules that `old` set and this does not, as a new start would have them.
-    fn defaults_since(&self, old: &Self) -> Result<Vec<(String, String)>> {
+    /// Sets the file's rules in `world`, and then `overrides`.
+    pub(super) fn apply(
+        &mut self,
+        overrides: &[(String, String)],
+        world: &mut World,
+    ) -> Result<()> {
+        self.overrides = overrides.to_vec();
+        set_rules(world, self.rules.iter().chain(overrides))
+    }
+
+    /// Reads the file again. Only the rules that have changed in it are set, so that flags and
+    /// commands still hold.
+    pub(super) fn reload(&mut self, world: &mut World) -> Result<()> {
+        let new = Self::read(&self.path)?;
+        set_rules(world, &self.defaults_for_removed_rules(&new)?)?;
+        set_rules(world, new.rules.iter().filter(|rule| !self.rules.contains(rule)))?;
+        self.max_players = new.max_players;
+        self.greeting = new.greeting;
+        self.rules = new.rules;
+        ensure!(
+            new.startup == self.startup,
+            "{}: a change of `bind`, `password`, `mode`, `map`, `world` or `seed` needs a new start; the rest is in force",
+            self.path.display()
+        );
+        Ok(())
+    }
+
+    /// The rules that this file sets and `new` does not, as a restart would have them.
+    fn defaults_for_removed_rules(&self, new: &Self) -> Result<Vec<(String, String)>> {
         let mut defaults = Vec::new();
-        for (key, _) in &old.rules {
-            if self.rules.iter().all(|(it, _)| it != key) && !key.ends_with(KEPT_BY_THE_WORLD) {
-                defaults.push((
-                    key.clone(),
-                    GameRules::default().get(key)?.trim_matches('"').to_owned(),
-                ));
-                defaults.extend(self.overrides.iter().filter(|(it, _)| it == key).cloned());
+        for (key, _) in &self.rules {
+            let is_removed = new.rules.iter().all(|(other, _)| other != key);
+            if is_removed && !key.ends_with(KEPT_BY_THE_WORLD) {
+                let default = GameRules::default().get(key)?.trim_matches('"').to_owned();
+                defaults.push((key.clone(), default));
+                defaults.extend(self.overrides.iter().filter(|(other, _)| other == key).cloned());
             }
         }
         Ok(defaults)
     }
 
-    /// For a server that cannot write one.
+    /// The defaults, for a server that cannot write a file.
     pub fn standard(path: &Path) -> Self {
-        let start = StartupConfig {
+        let startup = StartupConfig {
             bind: ANY_ADDRESS,
             password: None,
             mode: None,
@@ -159,55 +182,26 @@ impl ServerConfig {
             world: None,
             seed: 0,
         };
-        let max_players = MAX_PLAYERS as u8;
-        let (greeting, rules) = Default::default();
         Self {
             path: path.to_owned(),
-            startup: start,
-            max_players,
-            greeting,
-            rules,
+            startup,
+            max_players: MAX_PLAYERS as u8,
+            greeting: String::new(),
+            rules: Vec::new(),
             overrides: Vec::new(),
         }
     }
 }
 
-impl Server {
-    /// `overrides` beat the file's rules, which beat what the world has kept.
-    pub fn configure(
-        &mut self,
-        config: ServerConfig,
-        overrides: &[(String, String)],
-    ) -> Result<()> {
-        self.set_rules(config.rules.iter().chain(overrides))?;
-        self.config = Some(ServerConfig { overrides: overrides.to_vec(), ..config });
-        Ok(())
+/// Sets rules from their keys and values. If one is invalid, none is set.
+pub(super) fn set_rules<'a>(
+    world: &mut World,
+    changes: impl IntoIterator<Item = &'a (String, String)>,
+) -> Result<()> {
+    let mut rules = world.rules();
+    for (key, value) in changes {
+        rules.set(key, value)?;
     }
-
-    pub(super) fn set_rules<'a>(
-        &mut self,
-        changes: impl IntoIterator<Item = &'a (String, String)>,
-    ) -> Result<()> {
-        let mut rules = self.world.rules();
-        changes.into_iter().try_for_each(|(key, value)| rules.set(key, value))?;
-        self.world.set_rules(rules);
-        Ok(())
-    }
-
-    /// Only the rules that have changed in the file are set, so that flags and commands still hold.
-    pub(super) fn reload_config(&mut self) -> Result<()> {
-        let Some(old) = self.config.clone() else { return Ok(()) };
-        let mut new =
-            ServerConfig { overrides: old.overrides.clone(), ..ServerConfig::read(&old.path)? };
-        self.set_rules(&new.defaults_since(&old)?)?;
-        self.set_rules(new.rules.iter().filter(|it| !old.rules.contains(it)))?;
-        let wanted = std::mem::replace(&mut new.startup, old.startup.clone());
-        self.config = Some(new);
-        ensure!(
-            wanted == old.startup,
-            "{}: a change of `bind`, `password`, `mode`, `map`, `world` or `seed` needs a new start; the rest is in force",
-            old.path.display()
-        );
-        Ok(())
-    }
+    world.set_rules(rules);
+    Ok(())
 }

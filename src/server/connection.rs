@@ -1,31 +1,36 @@
+//! The server's end of one client's link: what it has received, its rate limits, and what it has
+//! been sent.
+
 use std::collections::VecDeque;
 
-use strum::EnumCount;
+use strum::{EnumCount, VariantArray};
 
 use super::command_buffer::CommandBuffer;
-use super::replication::pieces::PieceStream;
-use crate::base::{PlayerId, TICKS_PER_SECOND, Tick, TokenBucket};
+use super::replication::{PieceStream, SentPrivateState};
+use crate::base::{TICKS_PER_SECOND, Tick, TokenBucket};
 use crate::content::ClothingSlot;
 use crate::net::{
-    ClientMessage, DisconnectReason, GroupState, LinkError, MAX_REDUNDANT_COMMANDS, PlayerRequest,
-    ServerLink, ServerMessage, SnapshotEncoder,
+    ClientMessage, DisconnectReason, LinkError, MAX_REDUNDANT_COMMANDS, PlayerRequest, ServerLink,
+    ServerMessage, SnapshotEncoder,
 };
-use crate::sim::{DeathMarkers, PlayerKit, RequestRefusal, StorageContainer};
+use crate::sim::{PickupDestination, RequestRefusal};
 
-/// Five times what a client needs, and ten seconds' worth for after a stall.
+/// This allows five times the messages that a client needs, and ten seconds' worth after a stall.
 const MESSAGE_RATE_LIMIT: TokenBucket =
     TokenBucket::new(5.0 * TICKS_PER_SECOND as f32, 10.0 * TICKS_PER_SECOND as f32);
-/// A client waits for each answer before it asks again.
+/// An honest client waits for each response before it sends another request.
 const MAX_QUEUED_REQUESTS: usize = 8;
-/// Each slot may change twice a second.
+/// Each clothing slot may change twice a second.
 const SLOT_COOLDOWN_TICKS: u32 = TICKS_PER_SECOND / 2;
-/// Bytes, with all headers. The rest of 20 KB a second is for what is sent again after a loss.
+/// The bytes that a client may be sent, with all headers. The rest of 20 KB a second is left for
+/// retransmission.
 const BANDWIDTH: TokenBucket = TokenBucket::new(18_000.0, 1_800.0);
-/// Bytes a second more for each zombie in sight, and for all of them at most.
-const ZOMBIE_BANDWIDTH: [f32; 2] = [150.0, 11_550.0];
+/// Each zombie in sight adds this many bytes a second, up to the maximum for all of them.
+const BANDWIDTH_PER_ZOMBIE: f32 = 150.0;
+const MAX_ZOMBIE_BANDWIDTH: f32 = 11_550.0;
 
-/// The kinds of request, each with a rate limit of its own.
-#[derive(Clone, Copy, EnumCount)]
+/// A group of requests that share a rate limit.
+#[derive(Clone, Copy, VariantArray)]
 enum RateLimitClass {
     Gear,
     Drop,
@@ -37,87 +42,102 @@ enum RateLimitClass {
     Admin,
 }
 
-const REQUEST_RATE_LIMITS: [TokenBucket; RateLimitClass::COUNT] = [
-    TokenBucket::new(10.0, 20.0),
-    TokenBucket::new(4.0, 8.0),
-    TokenBucket::new(2.0, 4.0),
-    TokenBucket::new(1.0, 2.0),
-    TokenBucket::new(6.0, 12.0),
-    TokenBucket::new(4.0, 8.0),
-    TokenBucket::new(1.0, 4.0),
-    TokenBucket::new(60.0, 60.0),
-];
+impl RateLimitClass {
+    fn of(request: &PlayerRequest) -> Option<Self> {
+        match request {
+            PlayerRequest::Equip(_)
+            | PlayerRequest::Hold(_)
+            | PlayerRequest::Attach(_)
+            | PlayerRequest::Detach(_)
+            | PlayerRequest::Move(..)
+            | PlayerRequest::Craft(_)
+            | PlayerRequest::Learn(_)
+            | PlayerRequest::Take(..) => Some(Self::Gear),
+            PlayerRequest::Toggle(..) | PlayerRequest::Character(_) => Some(Self::Looks),
+            // The slot's cooldown is stricter than any class.
+            PlayerRequest::Wear(..) | PlayerRequest::TakeOff(..) => None,
+            PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) => Some(Self::Drop),
+            PlayerRequest::Loadout(_) => Some(Self::Loadout),
+            PlayerRequest::Build(_) | PlayerRequest::EditPiece(..) => Some(Self::Build),
+            PlayerRequest::SwitchTeam
+            | PlayerRequest::Invite(_)
+            | PlayerRequest::AcceptInvitation
+            | PlayerRequest::LeaveGroup => Some(Self::Team),
+            PlayerRequest::Say { .. } => Some(Self::Chat),
+            PlayerRequest::Admin(_) => Some(Self::Admin),
+        }
+    }
 
-/// The server's side of one client.
+    /// The requests that are allowed each second, and in one burst.
+    fn limit(self) -> TokenBucket {
+        match self {
+            Self::Gear => TokenBucket::new(10.0, 20.0),
+            Self::Drop | Self::Build => TokenBucket::new(4.0, 8.0),
+            Self::Loadout => TokenBucket::new(2.0, 4.0),
+            Self::Team => TokenBucket::new(1.0, 2.0),
+            Self::Looks => TokenBucket::new(6.0, 12.0),
+            Self::Chat => TokenBucket::new(1.0, 4.0),
+            Self::Admin => TokenBucket::new(60.0, 60.0),
+        }
+    }
+}
+
 pub struct ClientConnection {
     pub link: ServerLink,
-    pub player: PlayerId,
     pub commands: CommandBuffer,
-    /// Not yet sent.
-    pub answers: Vec<Result<(), RequestRefusal>>,
-    /// Its last request is answered when that ends, and the next waits until then.
-    pub awaits_a_save: bool,
     pub encoder: SnapshotEncoder,
-    pub bandwidth: TokenBucket,
-    /// In sight, at the last snapshot. Each adds to the bandwidth.
-    pub zombies_in_sight: usize,
-    /// The round and the kit that the client has been told of.
-    pub told: Option<(u32, PlayerKit)>,
-    pub told_store: Option<StorageContainer>,
-    pub told_fellowship: GroupState,
-    pub told_remains: DeathMarkers,
     pub pieces: PieceStream,
+    pub sent: SentPrivateState,
+    pub bandwidth: TokenBucket,
+    /// The zombies that were in sight at the last snapshot. Each adds to the bandwidth.
+    pub zombies_in_sight: usize,
+    /// Responses to requests that have not been sent yet.
+    pub responses: Vec<Result<(), RequestRefusal>>,
     requests: VecDeque<PlayerRequest>,
-    messages: TokenBucket,
-    limits: [TokenBucket; RateLimitClass::COUNT],
+    /// The last request started a save. It is answered when that ends, and the next one waits.
+    is_awaiting_save: bool,
+    message_limit: TokenBucket,
+    /// One bucket for each `RateLimitClass`.
+    request_limits: Vec<TokenBucket>,
+    /// The tick from which each clothing slot may change again.
     slots_free_at: [Tick; ClothingSlot::COUNT],
 }
 
 impl ClientConnection {
-    pub fn new(link: ServerLink, player: PlayerId) -> Self {
+    pub fn new(link: ServerLink) -> Self {
         Self {
             link,
-            player,
             commands: CommandBuffer::default(),
-            answers: Vec::new(),
-            awaits_a_save: false,
             encoder: SnapshotEncoder::default(),
+            pieces: PieceStream::default(),
+            sent: SentPrivateState::default(),
             bandwidth: BANDWIDTH,
             zombies_in_sight: 0,
-            told: None,
-            told_store: None,
-            told_fellowship: GroupState::default(),
-            told_remains: DeathMarkers::default(),
-            pieces: PieceStream::default(),
+            responses: Vec::new(),
             requests: VecDeque::new(),
-            messages: MESSAGE_RATE_LIMIT,
-            limits: REQUEST_RATE_LIMITS,
+            is_awaiting_save: false,
+            message_limit: MESSAGE_RATE_LIMIT,
+            request_limits: RateLimitClass::VARIANTS.iter().map(|class| class.limit()).collect(),
             slots_free_at: Default::default(),
         }
     }
 
-    /// Once a tick.
+    /// Refills the rate limits, and reads all that has arrived. Call it once a tick.
     pub fn receive(&mut self) -> Result<(), LinkError> {
-        self.limits
-            .iter_mut()
-            .chain([&mut self.messages, &mut self.bandwidth])
-            .for_each(TokenBucket::refill);
-        self.bandwidth.refill_at(
-            (self.zombies_in_sight as f32 * ZOMBIE_BANDWIDTH[0]).min(ZOMBIE_BANDWIDTH[1]),
-        );
+        self.refill_limits();
         while let Some(message) = self.link.receive()? {
-            if !self.messages.try_take() || self.requests.len() == MAX_QUEUED_REQUESTS {
+            if !self.message_limit.try_take() || self.requests.len() == MAX_QUEUED_REQUESTS {
                 return Err(DisconnectReason::Flooding.into());
             }
             match message {
                 ClientMessage::Commands(commands, _) if commands.len() > MAX_REDUNDANT_COMMANDS => {
                     return Err(DisconnectReason::Oversized.into());
                 }
-                ClientMessage::Commands(commands, receipt) => {
+                ClientMessage::Commands(commands, ack) => {
                     for command in commands {
                         self.commands.insert(command);
                     }
-                    self.encoder.acknowledge(receipt);
+                    self.encoder.acknowledge(ack);
                 }
                 ClientMessage::Request(request) => self.requests.push_back(request),
             }
@@ -126,6 +146,17 @@ impl ClientConnection {
         Ok(())
     }
 
+    fn refill_limits(&mut self) {
+        for limit in &mut self.request_limits {
+            limit.refill();
+        }
+        self.message_limit.refill();
+        self.bandwidth.refill();
+        let zombie_bandwidth = self.zombies_in_sight as f32 * BANDWIDTH_PER_ZOMBIE;
+        self.bandwidth.refill_at(zombie_bandwidth.min(MAX_ZOMBIE_BANDWIDTH));
+    }
+
+    /// Sends a message, and charges its bytes to the bandwidth.
     pub fn send(&mut self, message: &ServerMessage) {
         let before = self.link.sent_bytes;
         self.link.send(message);
@@ -133,52 +164,47 @@ impl ClientConnection {
     }
 
     pub fn next_request(&mut self) -> Option<PlayerRequest> {
-        self.requests.pop_front_if(|_| !self.awaits_a_save)
+        if self.is_awaiting_save { None } else { self.requests.pop_front() }
+    }
+
+    /// Counts a request against its class's limit, and against the cooldown of any slot it changes.
+    pub fn check_rate_limits(
+        &mut self,
+        request: &PlayerRequest,
+        now: Tick,
+    ) -> Result<(), RequestRefusal> {
+        if let Some(class) = RateLimitClass::of(request)
+            && !self.request_limits[class as usize].try_take()
+        {
+            return Err(RequestRefusal::TooSoon);
+        }
+        if let PlayerRequest::Wear(slot, _)
+        | PlayerRequest::TakeOff(slot, _)
+        | PlayerRequest::Take(_, PickupDestination::Body(slot)) = *request
+        {
+            let free_at = &mut self.slots_free_at[slot as usize];
+            if now < *free_at {
+                return Err(RequestRefusal::TooSoon);
+            }
+            *free_at = now.after(SLOT_COOLDOWN_TICKS);
+        }
+        Ok(())
+    }
+
+    pub fn respond(&mut self, response: Result<(), RequestRefusal>) {
+        self.responses.push(response);
+    }
+
+    /// Holds back the response to the last request until the disk has the world.
+    pub fn await_save(&mut self) {
+        self.is_awaiting_save = true;
     }
 
     pub fn on_save_finished(&mut self, outcome: Result<(), RequestRefusal>) {
-        self.awaits_a_save = false;
-        self.answers.push(outcome);
-    }
-
-    /// Counts `request` against the rate limit of its kind.
-    pub fn check_rate_limit(&mut self, request: &PlayerRequest) -> Result<(), RequestRefusal> {
-        let errand = match request {
-            PlayerRequest::Equip(_)
-            | PlayerRequest::Hold(_)
-            | PlayerRequest::Attach(_)
-            | PlayerRequest::Detach(_)
-            | PlayerRequest::Move(..)
-            | PlayerRequest::Craft(_)
-            | PlayerRequest::Learn(_)
-            | PlayerRequest::Take(..) => RateLimitClass::Gear,
-            PlayerRequest::Toggle(..) | PlayerRequest::Character(_) => RateLimitClass::Looks,
-            // Each slot has a stricter one.
-            PlayerRequest::Wear(..) | PlayerRequest::TakeOff(..) => return Ok(()),
-            PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) => RateLimitClass::Drop,
-            PlayerRequest::Loadout(_) => RateLimitClass::Loadout,
-            PlayerRequest::Build(_) | PlayerRequest::EditPiece(..) => RateLimitClass::Build,
-            PlayerRequest::SwitchTeam
-            | PlayerRequest::Invite(_)
-            | PlayerRequest::AcceptInvitation
-            | PlayerRequest::LeaveGroup => RateLimitClass::Team,
-            PlayerRequest::Say { .. } => RateLimitClass::Chat,
-            PlayerRequest::Admin(_) => RateLimitClass::Admin,
-        };
-        self.limits[errand as usize].try_take().then_some(()).ok_or(RequestRefusal::TooSoon)
-    }
-
-    /// Counts a request to change `slot` against its rate limit.
-    pub fn check_slot_cooldown(
-        &mut self,
-        slot: ClothingSlot,
-        now: Tick,
-    ) -> Result<(), RequestRefusal> {
-        let free_at = &mut self.slots_free_at[slot as usize];
-        if now < *free_at {
-            return Err(RequestRefusal::TooSoon);
+        // The save may have been asked for by an earlier login.
+        if self.is_awaiting_save {
+            self.is_awaiting_save = false;
+            self.respond(outcome);
         }
-        *free_at = now.after(SLOT_COOLDOWN_TICKS);
-        Ok(())
     }
 }

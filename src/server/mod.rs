@@ -1,4 +1,14 @@
-//! The authority. It owns the world but no clock: its host calls `tick`.
+//! The authoritative server. It owns the world but no clock: its host calls [`Server::tick`].
+//!
+//! `Server` holds the parts and calls them in order. Each part owns its data, and is lent only the
+//! other parts that it needs. Whatever involves all of them is a method of `Server`:
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `mod.rs` | The tick, and what a host can call |
+//! | `admission.rs` | Joining and leaving |
+//! | `requests.rs` | What any player can ask for |
+//! | `commands.rs` | What an admin can order |
 
 mod access;
 mod admission;
@@ -8,81 +18,60 @@ mod command_buffer;
 mod commands;
 mod config;
 mod connection;
-mod lingering;
-mod lookup;
+mod loading;
+mod log;
 mod moderation;
-mod naming;
 mod players;
 mod plugins;
-pub mod replication;
+mod replication;
 mod requests;
 mod saving;
 mod visibility;
 mod visitors;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use access::AccessControl;
-use admission::PendingJoin;
-use anyhow::Result;
+use admission::JoinQueue;
+use anyhow::{Result, ensure};
 use bots::BotDirector;
 pub use bots::{BotBrain, BotSenses};
+use chat::ChatChannel;
 pub use config::ServerConfig;
-use connection::ClientConnection;
+pub use loading::TerrainChangedError;
+pub use log::{SERVER_TARGET, ServerLog};
 pub use players::PlayerRole;
-use players::ServerPlayer;
-use plugins::PluginManager;
+use players::{PlayerTable, lingering};
+use plugins::{PluginHost, PluginManager};
 pub use plugins::{check_plugin, write_example_plugins};
-use replication::concealment::ConcealablePieces;
-pub use saving::TerrainChangedError;
+use replication::{ReplicationContext, Replicator, RoundStamp};
 use saving::{SaveRequester, WorldSaver};
-use visibility::VisibilityCuller;
 
-use crate::base::{PlayerId, Tick, text};
-use crate::content::{ClothingSlot, Content};
-use crate::net::{
-    ChatLine, DisconnectReason, LinkError, PackedEntities, RosterEntry, SnapshotStats,
-    TICKS_PER_SNAPSHOT,
-};
-use crate::sim::{Arena, GameEvent, GameMode, GameRules, PlayerAppearance, PlayerCommand, World};
-
-const MAX_LOG_LINE_LENGTH: usize = 1000;
+use crate::base::{PlayerId, Tick};
+use crate::content::Content;
+use crate::net::{DisconnectReason, LinkError, RosterEntry, SnapshotStats, TICKS_PER_SNAPSHOT};
+use crate::save::{SaveBatch, WorldFile};
+use crate::sim::{Arena, GameRules, World};
 
 pub struct Server {
     pub world: World,
     pub access: AccessControl,
-    /// Only a dedicated server has one.
-    config: Option<ServerConfig>,
+    pub log: ServerLog,
+    players: PlayerTable,
+    join_queue: JoinQueue,
+    bots: BotDirector,
+    chat: ChatChannel,
     plugins: PluginManager,
+    saver: WorldSaver,
+    replicator: Replicator,
+    /// Only a dedicated server has a configuration file.
+    config: Option<ServerConfig>,
     seed: u64,
     tick: Tick,
-    /// Counts the times that a mode was started, so that each client is welcomed to each.
+    /// Counts the times that a mode was started. Clients are welcomed again to each round.
     round: u32,
-    connections: Vec<ClientConnection>,
-    waiting: Vec<PendingJoin>,
-    bots: BotDirector,
-    /// Of everyone in the world. They outlast a change of mode.
-    members: BTreeMap<PlayerId, ServerPlayer>,
-    /// These two as clients last heard them.
-    roster: Vec<RosterEntry>,
-    shown: BTreeMap<PlayerId, PlayerAppearance>,
-    /// Since then.
-    swaps: Vec<(PlayerId, ClothingSlot)>,
-    saving: Option<WorldSaver>,
-    /// Where a game with no world is saved from the time that it comes to survival.
-    survival_file: Option<PathBuf>,
-    census: PackedEntities,
-    visibility: VisibilityCuller,
-    concealable: ConcealablePieces,
-    /// Since the last snapshot.
-    backlog: Vec<GameEvent>,
-    notices: Vec<ChatLine>,
-    /// Lines for whoever runs the server, if anybody reads them.
-    pub log: Option<Vec<String>>,
-    /// What they must hear of, until they take it.
-    pub warnings: Vec<String>,
 }
 
 impl Server {
@@ -98,116 +87,204 @@ impl Server {
             bots: BotDirector::new(&world),
             world,
             access: AccessControl::default(),
-            config: None,
+            log: ServerLog::default(),
+            players: PlayerTable::default(),
+            join_queue: JoinQueue::default(),
+            chat: ChatChannel::default(),
             plugins: PluginManager::default(),
+            saver: WorldSaver::default(),
+            replicator: Replicator::default(),
+            config: None,
             seed,
             tick: Tick(0),
             round: 0,
-            connections: Vec::new(),
-            waiting: Vec::new(),
-            members: BTreeMap::new(),
-            shown: BTreeMap::new(),
-            swaps: Vec::new(),
-            saving: None,
-            survival_file: None,
-            roster: Vec::new(),
-            census: PackedEntities::default(),
-            visibility: VisibilityCuller::default(),
-            concealable: ConcealablePieces::new(),
-            backlog: Vec::new(),
-            notices: Vec::new(),
-            log: None,
-            warnings: Vec::new(),
         })
+    }
+
+    /// Runs one fixed step: input, simulation, saving and replication.
+    pub fn tick(&mut self) {
+        self.admit_queued();
+        self.tick = self.tick.after(1);
+        let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_PER_SNAPSHOT);
+
+        for id in self.players.clients_in_join_order() {
+            // A link that fails costs only that player their place.
+            if let Err(error) = self.serve_client(id) {
+                self.disconnect(id, error);
+            }
+        }
+        for id in self.players.absent_ids() {
+            if lingering::is_over(&self.players[id], &self.world) {
+                self.remove_player(id);
+            } else {
+                lingering::step(&mut self.players[id], &mut self.world);
+            }
+        }
+        self.bots.fill_places(&mut self.players, &mut self.world, &self.access, self.seed);
+        self.bots.run(&mut self.players, &mut self.world);
+
+        self.world.step();
+        self.with_plugins(PluginManager::update);
+        self.world.record_rewind_frame(self.tick, is_snapshot_due);
+
+        // No item is on its way from one place to another here, so a save is consistent.
+        self.saver.update(&mut self.players, &mut self.chat, &mut self.log);
+        if self.saver.is_autosave_due(self.world.rules().autosave_seconds) {
+            self.save(SaveRequester::Automatic).ok();
+        }
+        self.log.warn_all(self.access.visitors.failures());
+
+        self.bots.on_events(&self.world.events);
+        self.with_replicator(|replicator, context| replicator.update(context, is_snapshot_due));
+    }
+
+    /// Runs a client's commands, and then at most one of its requests.
+    fn serve_client(&mut self, id: PlayerId) -> Result<(), LinkError> {
+        if let Some(reason) = &self.players[id].ejection {
+            return Err(reason.clone().into());
+        }
+        let connection = self.players.connection_mut(id);
+        connection.receive()?;
+        while let Some(command) = connection.commands.next() {
+            self.world.run_command(id, &command);
+        }
+        if connection.commands.is_starved() {
+            lingering::run_idle_command(id, &mut self.world);
+        }
+        if let Some(request) = connection.next_request() {
+            let within_limits = connection.check_rate_limits(&request, self.tick);
+            let response = within_limits.and_then(|()| self.on_request(id, &request));
+            let connection = self.players.connection_mut(id);
+            if self.saver.is_saving_for(id) {
+                connection.await_save();
+            } else {
+                connection.respond(response);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lends the plugins the parts of the server that scripts can reach.
+    fn with_plugins<T>(
+        &mut self,
+        call: impl FnOnce(&mut PluginManager, &mut PluginHost) -> T,
+    ) -> T {
+        let Self { plugins, world, players, access, chat, log, .. } = self;
+        call(plugins, &mut PluginHost { world, players, access, chat, log })
+    }
+
+    /// Lends the replicator the state that clients are sent.
+    fn with_replicator(&mut self, call: impl FnOnce(&mut Replicator, &mut ReplicationContext)) {
+        let mut context = ReplicationContext {
+            world: &mut self.world,
+            players: &mut self.players,
+            chat: &mut self.chat,
+            access: &self.access,
+            stamp: RoundStamp { seed: self.seed, round: self.round, tick: self.tick },
+        };
+        call(&mut self.replicator, &mut context);
+    }
+
+    /// Applies `server.toml`. `overrides` beat the file's rules, which beat those saved in the world.
+    pub fn configure(
+        &mut self,
+        mut config: ServerConfig,
+        overrides: &[(String, String)],
+    ) -> Result<()> {
+        config.apply(overrides, &mut self.world)?;
+        self.config = Some(config);
+        Ok(())
+    }
+
+    /// Starts the plugins in `dir`. One that fails is only logged. The error is that another game
+    /// is using their stores.
+    pub fn start_plugins(&mut self, dir: &Path) -> Result<()> {
+        self.with_plugins(|plugins, host| plugins.start(dir, host))
+    }
+
+    /// Restores the world from `file`, and saves to it from now on. Call it before anybody joins
+    /// and before the plugins start.
+    pub fn open_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+        let saved = file.map(&self.world.arena, &[])?;
+        let is_new = saved.is_none();
+        loading::restore(&mut self.world, saved, file.path())?;
+        self.attach_world_file(file, waits_for_disk)?;
+        if is_new {
+            self.save(SaveRequester::Automatic)?;
+        }
+        Ok(())
+    }
+
+    fn attach_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+        self.log.warn_all(file.notices.drain(..));
+        self.seed = file.seed();
+        self.plugins.stores.move_to_world(file.stores());
+        self.saver.attach(file, waits_for_disk)
+    }
+
+    /// Names the file that a game with no world opens when it changes to survival.
+    pub fn set_survival_file(&mut self, path: Option<PathBuf>) {
+        self.saver.survival_file = path;
+    }
+
+    /// Starts a save in the background.
+    fn save(&mut self, requester: SaveRequester) -> Result<()> {
+        ensure!(self.saver.has_file(), "this game has no world file; start it with `--world FILE`");
+        let batch = self.take_save_batch();
+        self.saver.start_save(batch, requester);
+        Ok(())
+    }
+
+    /// Saves, and waits for the disk. A game with no world file has nothing to lose, and succeeds.
+    pub fn save_now(&mut self) -> Result<()> {
+        if !self.saver.has_file() {
+            return Ok(());
+        }
+        let batch = self.take_save_batch();
+        self.saver.save_and_wait(batch)
+    }
+
+    /// Stops the plugins, saves for the last time, and releases the file.
+    pub fn close_world_file(&mut self) -> Result<()> {
+        self.with_plugins(PluginManager::stop);
+        let stores_closed = self.plugins.stores.close_files();
+        let saver = std::mem::take(&mut self.saver);
+        if saver.has_file() {
+            let batch = self.take_save_batch();
+            saver.close(batch, &mut self.log)?;
+        }
+        stores_closed
+    }
+
+    /// Takes the changes to the world and to the plugins' stores, as of one moment.
+    fn take_save_batch(&mut self) -> SaveBatch {
+        let name_of = |id| self.players.get(id).map_or("", |player| &player.name);
+        SaveBatch {
+            changes: self.world.take_changes(name_of),
+            arena: self.world.arena.clone(),
+            state: self.world.state(),
+            stores: self.plugins.stores.take_changes(),
+        }
+    }
+
+    /// Writes a line to the chat. With no speaker, the server says it.
+    pub fn say(&mut self, speaker: Option<PlayerId>, text: &str, to_team: bool) {
+        let speaker = speaker.and_then(|id| self.players.get(id));
+        self.chat.say(speaker, text, to_team, &self.log);
+    }
+
+    /// The help text of each plugin command, by its name.
+    pub fn plugin_commands(&self) -> BTreeMap<String, String> {
+        self.chat.plugin_commands().clone()
+    }
+
+    /// The scoreboard, as clients were last sent it.
+    pub fn roster(&self) -> &[RosterEntry] {
+        self.replicator.roster()
     }
 
     pub fn round(&self) -> u32 {
         self.round
-    }
-
-    pub fn tick(&mut self) {
-        self.admit_the_waiting();
-        self.tick = self.tick.after(1);
-        let mut connections = std::mem::take(&mut self.connections);
-        // A link that fails costs that player alone their place.
-        connections.retain_mut(|connection| {
-            self.serve(connection).map_err(|why| self.dismiss(connection, why)).is_ok()
-        });
-        self.connections = connections;
-        self.update_lingering();
-        self.fill_places();
-        self.play_bots();
-        self.world.step();
-        self.tend_plugins();
-        let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_PER_SNAPSHOT);
-        self.world.record_rewind_frame(self.tick, is_snapshot_due);
-        self.tend_saves();
-        self.warnings.extend(self.access.visitors.failures());
-        self.update_all(is_snapshot_due);
-    }
-
-    /// Runs a client's commands, and then at most one request.
-    fn serve(&mut self, connection: &mut ClientConnection) -> Result<(), LinkError> {
-        let ejection = self.members.get(&connection.player).and_then(|it| it.ejection.clone());
-        ejection.map_or(Ok(()), Err)?;
-        connection.receive()?;
-        while let Some(command) = connection.commands.next() {
-            self.world.run_command(connection.player, &command);
-        }
-        if connection.commands.is_starved() {
-            self.stand_in_for(connection.player);
-        }
-        if let Some(request) = connection.next_request() {
-            let answer = self.answer(connection, &request);
-            connection.awaits_a_save = self.is_saving_for(connection.player);
-            connection.answers.extend((!connection.awaits_a_save).then_some(answer));
-        }
-        Ok(())
-    }
-
-    /// So that somebody whose game hangs, or who has left, still falls and drowns.
-    fn stand_in_for(&mut self, id: PlayerId) {
-        let Some(player) = self.world.players.get_mut(&id) else { return };
-        let held = player.pawn.motion.stance.button().into_iter().collect();
-        let command = PlayerCommand { look: player.pawn.input_look, held, ..PlayerCommand::IDLE };
-        player.interventions += 1;
-        self.world.run_command(id, &command);
-    }
-
-    /// Starts a mode afresh, or as the world's file has it.
-    fn restart(&mut self, mode: GameMode, map: Option<&str>) -> Result<()> {
-        self.end_lingering();
-        let had_a_file = self.saving.is_some();
-        let world = self.next_world(mode, map)?;
-        let old = std::mem::replace(&mut self.world, world);
-        self.members.retain(|_, member| !member.is_bot);
-        for (id, old) in old.players {
-            if let Some(member) = self.members.get_mut(&id) {
-                member.is_new = !self.world.has_saved_player(id);
-                self.world.join(id);
-                self.world.choose_loadout(id, old.loadout).ok();
-                self.restyle(id);
-            }
-        }
-        self.bots = BotDirector::new(&self.world);
-        self.backlog = Vec::new();
-        self.census = PackedEntities::default();
-        (self.visibility, self.concealable) = Default::default();
-        self.round += 1;
-        let arena = self.world.arena.clone();
-        self.note(|| format!("started {arena}"));
-        if !had_a_file && self.saving.is_some() {
-            self.reload_plugins().ok();
-            self.save(SaveRequester::Timer)?;
-        }
-        Ok(())
-    }
-
-    /// Whatever a player or a plugin has put in it, it stays one line of plain text.
-    fn note(&mut self, line: impl Fn() -> String) {
-        for log in self.log.iter_mut() {
-            log.push(text::sanitize_line(&line(), MAX_LOG_LINE_LENGTH));
-        }
     }
 
     #[cfg(test)]
@@ -217,14 +294,19 @@ impl Server {
 
     /// What went into each client's last snapshot.
     pub fn snapshot_stats(&self) -> impl Iterator<Item = SnapshotStats> {
-        self.connections.iter().map(|connection| connection.encoder.stats)
+        self.players.connections().map(|connection| connection.encoder.stats)
+    }
+
+    /// Whether some client still lacks pieces that stood when it joined.
+    pub fn is_streaming_pieces(&self) -> bool {
+        self.players.connections().any(|connection| connection.pieces.is_joining())
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop_plugins();
-        for connection in self.connections.iter() {
+        self.with_plugins(PluginManager::stop);
+        for connection in self.players.connections() {
             connection.link.set_close_reason(DisconnectReason::ShutDown.into());
         }
     }

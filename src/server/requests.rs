@@ -1,126 +1,171 @@
-//! What any player may ask for. Each acts on the asker's own body and things, and on nobody else's.
+//! What any player may ask for. A request acts only on the sender's own body and belongings.
 
+use super::Server;
+use super::players::{ServerPlayer, lookup, teams};
 use super::plugins::PluginEvent;
-use super::{ClientConnection, Server};
-use crate::base::{Guid, PlayerId};
+use crate::base::{Guid, PlayerId, text};
+use crate::console;
 use crate::content::{Content, ItemDef};
-use crate::net::{MAX_TEXT_CHARS, PlayerRequest, ServerMessage};
-use crate::sim::{GestureKind, Permission, PickupDestination, RequestRefusal, World};
+use crate::net::{MAX_CHAT_CHARS, MAX_TEXT_CHARS, PlayerRequest};
+use crate::sim::{GestureKind, Permission, RequestRefusal, World};
 
-fn known(content: &Content, guid: Guid) -> Result<&ItemDef, RequestRefusal> {
-    content.item(guid).ok_or(RequestRefusal::UnknownItem)
+impl Server {
+    pub(super) fn on_request(
+        &mut self,
+        id: PlayerId,
+        request: &PlayerRequest,
+    ) -> Result<(), RequestRefusal> {
+        let world = &mut self.world;
+        check_preconditions(request, &self.players[id], world)?;
+        match *request {
+            PlayerRequest::Equip(item) => equip(world, id, item),
+            PlayerRequest::Hold(cell) => {
+                world.change_kit(id, |kit, content| kit.hold(content, cell))
+            }
+            PlayerRequest::Attach(item) => {
+                world.change_kit(id, |kit, content| kit.attach(content, find_item(content, item)?))
+            }
+            PlayerRequest::Detach(mount) => {
+                world.change_kit(id, |kit, content| kit.detach(content, mount))
+            }
+            PlayerRequest::Move(from, to) => world.move_item(id, from, to),
+            PlayerRequest::Craft(item) => world.craft(id, item),
+            PlayerRequest::Learn(skill) => world.learn_skill(id, skill),
+            PlayerRequest::Drop(item) => world.drop_item(id, item),
+            PlayerRequest::DropFrom(cell) => world.drop_from(id, cell),
+            PlayerRequest::Take(item, to) => world.pick_up(id, item, to),
+            PlayerRequest::Wear(slot, cell) => world
+                .change_clothes(id, slot, |kit, content| kit.wear_from_cell(content, slot, cell)),
+            PlayerRequest::TakeOff(slot, to) => world.take_off_garment(id, slot, to),
+            PlayerRequest::Toggle(toggle, is_on) => world.set_toggle(id, toggle, is_on),
+            PlayerRequest::Character(ref character) => {
+                self.players.choose_character(id, character, &self.access, world)
+            }
+            PlayerRequest::Loadout(loadout) => world.choose_loadout(id, loadout),
+            PlayerRequest::SwitchTeam => teams::switch(id, &self.players, world),
+            PlayerRequest::Invite(ref name) => {
+                let invited = lookup::find_player(&self.players, name)
+                    .map_err(|error| RequestRefusal::BadCommand(format!("{error:#}")))?;
+                world.invite(id, invited)
+            }
+            PlayerRequest::AcceptInvitation => world.accept_invitation(id),
+            PlayerRequest::LeaveGroup => {
+                world.leave_group(id);
+                Ok(())
+            }
+            PlayerRequest::Build(placement) => {
+                let piece = world.validate_build(id, placement)?;
+                let position = piece.site.position();
+                let event = PluginEvent::Build(id, piece.kind, position);
+                self.with_plugins(|plugins, host| plugins.ask(&event, host))?;
+                self.world.begin_building(id, placement)?;
+                self.players[id].building_at = position;
+                Ok(())
+            }
+            PlayerRequest::EditPiece(piece, to) => world.edit_piece(id, piece, to),
+            PlayerRequest::Say { ref text, to_team } => self.on_chat(id, text, to_team),
+            PlayerRequest::Admin(ref line) => {
+                let output = self.run_admin_line(id, line)?;
+                self.players[id].print(&output);
+                Ok(())
+            }
+        }
+    }
+
+    fn on_chat(&mut self, id: PlayerId, text: &str, to_team: bool) -> Result<(), RequestRefusal> {
+        let text = text::sanitize_line(text, MAX_CHAT_CHARS);
+        if let Some(line) = text.strip_prefix('/') {
+            return self.on_slash_command(id, line);
+        }
+        if !text.is_empty() {
+            let event = PluginEvent::Chat(id, text.clone());
+            self.with_plugins(|plugins, host| plugins.ask(&event, host))?;
+            self.say(Some(id), &text, to_team);
+        }
+        Ok(())
+    }
+
+    fn on_slash_command(&mut self, id: PlayerId, line: &str) -> Result<(), RequestRefusal> {
+        let name = text::first_word(line).0.to_lowercase();
+        if self.chat.plugin_commands().contains_key(&name) {
+            return self.run_plugin_command(Some(id), line);
+        }
+        let output = if name == "help" {
+            self.chat.help()
+        } else if console::is_command(&name) {
+            self.run_admin_line(id, line)?
+        } else {
+            let error = text::unknown("command", &name, self.chat.plugin_commands().keys());
+            return Err(RequestRefusal::BadCommand(error.to_string()));
+        };
+        self.players[id].tell(&output);
+        Ok(())
+    }
+
+    /// Runs a player's console line, and returns what it prints. Every such line comes through
+    /// here, so this is the one check that they are an admin.
+    fn run_admin_line(&mut self, id: PlayerId, line: &str) -> Result<String, RequestRefusal> {
+        if !self.players.is_admin(id, &self.access) {
+            return Err(RequestRefusal::NotAdmin);
+        }
+        let output = self.run_console_line(Some(id), line).map_err(|error| {
+            RequestRefusal::BadCommand(text::sanitize_line(&format!("{error:#}"), MAX_TEXT_CHARS))
+        })?;
+        Ok(output.unwrap_or_default())
+    }
 }
 
-/// `None` empties the hands.
-pub fn equip(
-    world: &mut World,
-    player: PlayerId,
-    item: Option<Guid>,
+/// Refuses a request that the sender is in no state to make.
+fn check_preconditions(
+    request: &PlayerRequest,
+    sender: &ServerPlayer,
+    world: &World,
 ) -> Result<(), RequestRefusal> {
-    world.change_kit(player, |kit, content| {
-        kit.equip(item.map(|guid| known(content, guid)).transpose()?)
+    let require = |condition: bool, refusal| if condition { Ok(()) } else { Err(refusal) };
+    let pawn = &world.players[&sender.id].pawn;
+    let require_alive = || require(pawn.vitals.is_alive(), RequestRefusal::Dead);
+    match request {
+        PlayerRequest::Equip(_) | PlayerRequest::Hold(_) => {
+            require_alive()?;
+            let is_building =
+                pawn.gesture.is_some_and(|gesture| gesture.kind == GestureKind::Build);
+            require(!is_building, RequestRefusal::HandsBusy)
+        }
+        PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) | PlayerRequest::TakeOff(_, None) => {
+            require_alive()?;
+            require(!world.is_course(), RequestRefusal::OnTheCourse)
+        }
+        PlayerRequest::Attach(_)
+        | PlayerRequest::Detach(_)
+        | PlayerRequest::Move(..)
+        | PlayerRequest::Craft(_)
+        | PlayerRequest::Learn(_)
+        | PlayerRequest::Take(..)
+        | PlayerRequest::Wear(..)
+        | PlayerRequest::TakeOff(_, Some(_))
+        | PlayerRequest::Build(_) => require_alive(),
+        PlayerRequest::EditPiece(..) => {
+            require(sender.permissions.has(Permission::Workzone), RequestRefusal::NoWorkzone)
+        }
+        PlayerRequest::Toggle(..)
+        | PlayerRequest::Character(_)
+        | PlayerRequest::Loadout(_)
+        | PlayerRequest::SwitchTeam
+        | PlayerRequest::Invite(_)
+        | PlayerRequest::AcceptInvitation
+        | PlayerRequest::LeaveGroup
+        | PlayerRequest::Say { .. }
+        | PlayerRequest::Admin(_) => Ok(()),
+    }
+}
+
+/// Takes a carried item in hand. `None` empties the hands.
+pub fn equip(world: &mut World, id: PlayerId, item: Option<Guid>) -> Result<(), RequestRefusal> {
+    world.change_kit(id, |kit, content| {
+        kit.equip(item.map(|guid| find_item(content, guid)).transpose()?)
     })
 }
 
-/// For what the living do with their things.
-fn handle(
-    world: &mut World,
-    player: PlayerId,
-    request: &PlayerRequest,
-) -> Result<(), RequestRefusal> {
-    match *request {
-        PlayerRequest::Equip(item) => equip(world, player, item),
-        PlayerRequest::Hold(cell) => {
-            world.change_kit(player, |kit, content| kit.hold(content, cell))
-        }
-        PlayerRequest::Attach(item) => {
-            world.change_kit(player, |kit, content| kit.attach(content, known(content, item)?))
-        }
-        PlayerRequest::Detach(mount) => {
-            world.change_kit(player, |kit, content| kit.detach(content, mount))
-        }
-        PlayerRequest::Move(from, to) => world.move_item(player, from, to),
-        PlayerRequest::Craft(item) => world.craft(player, item),
-        PlayerRequest::Learn(skill) => world.learn_skill(player, skill),
-        PlayerRequest::Drop(item) => world.drop_item(player, item),
-        PlayerRequest::DropFrom(cell) => world.drop_from(player, cell),
-        PlayerRequest::Take(id, to) => world.pick_up(player, id, to),
-        PlayerRequest::Wear(slot, cell) => world
-            .change_clothes(player, slot, |kit, content| kit.wear_from_cell(content, slot, cell)),
-        PlayerRequest::TakeOff(slot, to) => world.take_off_garment(player, slot, to),
-        _ => Ok(()),
-    }
-}
-
-impl Server {
-    pub(super) fn answer(
-        &mut self,
-        from: &mut ClientConnection,
-        request: &PlayerRequest,
-    ) -> Result<(), RequestRefusal> {
-        let player = from.player;
-        let now = self.tick;
-        let is_dead = self.world.players.get(&player).is_some_and(|it| !it.pawn.vitals.is_alive());
-        let gesture = self.world.players.get(&player).and_then(|it| it.pawn.gesture);
-        let is_building = gesture.is_some_and(|it| it.kind == GestureKind::Build);
-        from.check_rate_limit(request)?;
-        if let PlayerRequest::Wear(slot, _)
-        | PlayerRequest::TakeOff(slot, _)
-        | PlayerRequest::Take(_, PickupDestination::Body(slot)) = *request
-        {
-            from.check_slot_cooldown(slot, now)?;
-        }
-        match *request {
-            PlayerRequest::Admin(ref line) => {
-                let letters: Vec<char> =
-                    self.run_as(player, line)?.unwrap_or_default().chars().collect();
-                let parts = letters
-                    .chunks(MAX_TEXT_CHARS)
-                    .map(|it| ServerMessage::ConsoleOutput(it.iter().collect()));
-                self.members.entry(player).and_modify(|it| it.outbox.extend(parts));
-                Ok(())
-            }
-            PlayerRequest::Say { ref text, to_team } => self.hear(player, text, to_team),
-            PlayerRequest::Loadout(loadout) => self.world.choose_loadout(player, loadout),
-            PlayerRequest::SwitchTeam => self.switch_team(player),
-            PlayerRequest::Character(ref character) => self.choose_character(player, character),
-            PlayerRequest::Toggle(toggle, is_on) => self.world.set_toggle(player, toggle, is_on),
-            PlayerRequest::Invite(ref name) => {
-                let guest = self
-                    .find_player(name)
-                    .map_err(|error| RequestRefusal::BadCommand(format!("{error:#}")))?;
-                self.world.invite(player, guest)
-            }
-            PlayerRequest::AcceptInvitation => self.world.accept_invitation(player),
-            PlayerRequest::LeaveGroup => {
-                self.world.leave_group(player);
-                Ok(())
-            }
-            PlayerRequest::EditPiece(..)
-                if !self.members[&player].permissions.has(Permission::Workzone) =>
-            {
-                Err(RequestRefusal::NoWorkzone)
-            }
-            PlayerRequest::EditPiece(id, to) => self.world.edit_piece(player, id, to),
-            _ if is_dead => Err(RequestRefusal::Dead),
-            PlayerRequest::Equip(_) | PlayerRequest::Hold(_) if is_building => {
-                Err(RequestRefusal::HandsBusy)
-            }
-            PlayerRequest::Drop(_)
-            | PlayerRequest::DropFrom(_)
-            | PlayerRequest::TakeOff(_, None)
-                if self.world.is_course() =>
-            {
-                Err(RequestRefusal::OnTheCourse)
-            }
-            PlayerRequest::Build(plan) => {
-                let piece = self.world.validate_build(player, plan)?;
-                self.announce(&PluginEvent::Build(player, piece.kind, piece.site.position()))?;
-                self.world.begin_building(player, plan)?;
-                self.members.entry(player).and_modify(|it| it.building_at = piece.site.position());
-                Ok(())
-            }
-            _ => handle(&mut self.world, player, request),
-        }
-    }
+fn find_item(content: &Content, guid: Guid) -> Result<&ItemDef, RequestRefusal> {
+    content.item(guid).ok_or(RequestRefusal::UnknownItem)
 }

@@ -1,236 +1,183 @@
-//! When the world goes to its file, and who is told how that went.
+//! When the world is written to its file, and who is told how that went.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::Server;
+use super::ServerLog;
+use super::chat::ChatChannel;
+use super::players::PlayerTable;
 use crate::base::{PlayerId, seconds_to_ticks};
 use crate::net::ChatLine;
 use crate::save::{SaveBatch, SaveJobHandle, SaveThread, WorldFile};
-use crate::sim::{Arena, GameMode, MapRecord, RequestRefusal, TerrainMismatchError, World};
-
-pub struct WorldSaver {
-    pub archive: SaveThread,
-    /// A `save` command then holds up the tick, so that a virtual clock does not run on meanwhile.
-    waits_for_disk: bool,
-    ticks_since_save: u32,
-    pending: Vec<(SaveJobHandle<()>, SaveRequester)>,
-    is_failing: bool,
-}
+use crate::sim::{GameMode, PlayerRecord, RequestRefusal, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SaveRequester {
-    Timer,
+    Automatic,
     Console,
     Player(PlayerId),
 }
 
-/// A world that is not opened, with the two ways on.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{why}. Put the map back as it was, or go on with the new ground after `nightglass world accept-ground \"{}\"`",
-    file.display()
-)]
-pub struct TerrainChangedError {
-    why: TerrainMismatchError,
-    file: PathBuf,
+/// The server's side of the save thread. In a game with no world file it does nothing.
+#[derive(Default)]
+pub struct WorldSaver {
+    /// The file that a game with no world opens when it changes to survival.
+    pub survival_file: Option<PathBuf>,
+    thread: Option<SaveThread>,
+    /// Whether a `save` command holds up the tick, so that a virtual clock does not run on.
+    waits_for_disk: bool,
+    ticks_since_save: u32,
+    pending: Vec<(SaveJobHandle<()>, SaveRequester)>,
+    /// Whether the last save failed.
+    is_failing: bool,
 }
 
-/// Gives a fresh world what `file` has of its arena.
-fn resume(
-    world: &mut World,
-    map: Option<MapRecord>,
-    file: &Path,
-) -> Result<(), TerrainChangedError> {
-    let restored = map.map_or(Ok(()), |map| world.restore(map));
-    restored.map_err(|why| TerrainChangedError { why, file: file.to_owned() })
-}
+impl WorldSaver {
+    /// Hands `file` to a new save thread.
+    pub fn attach(&mut self, file: WorldFile, waits_for_disk: bool) -> Result<()> {
+        self.thread = Some(SaveThread::start(file)?);
+        self.waits_for_disk = waits_for_disk;
+        Ok(())
+    }
 
-impl Server {
-    /// Only before anybody has joined, and before the plugins start.
-    pub fn open_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
-        let map = file.map(&self.world.arena, &[])?;
-        let is_known = map.is_some();
-        resume(&mut self.world, map, file.path())?;
-        self.adopt(file, waits_for_disk)?;
-        if !is_known {
-            self.save(SaveRequester::Timer)?;
+    pub fn has_file(&self) -> bool {
+        self.thread.is_some()
+    }
+
+    /// Opens the survival file, if the game has no file yet and is changing to survival.
+    pub fn open_survival_file(&self, mode: GameMode, seed: u64) -> Result<Option<WorldFile>> {
+        match &self.survival_file {
+            Some(path) if mode == GameMode::Survival && !self.has_file() => {
+                Ok(Some(WorldFile::open(path, seed)?))
+            }
+            _ => Ok(None),
         }
-        Ok(())
     }
 
-    fn adopt(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
-        self.warnings.append(&mut file.notices);
-        self.seed = file.seed();
-        self.plugins.stores.move_to_world(file.stores());
-        self.saving = Some(WorldSaver {
-            archive: SaveThread::start(file)?,
-            waits_for_disk,
-            ticks_since_save: 0,
-            pending: Vec::new(),
-            is_failing: false,
-        });
-        Ok(())
-    }
-
-    /// For a game that has no world: the file that it takes once it comes to survival.
-    pub fn set_survival_file(&mut self, path: Option<PathBuf>) {
-        self.survival_file = path;
-    }
-
-    /// Waits for the file, so it is only for what is rare. `None` if there is no file.
-    pub(super) fn ask_file<T: Send + 'static>(
+    /// Runs `job` on the save thread, or returns `None` if there is no file. It holds up the tick,
+    /// so it is only for what is rare.
+    pub fn query<T: Send + 'static>(
         &self,
         job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        self.saving.as_ref().map(|it| it.archive.submit(job).wait()).transpose()
+        self.thread.as_ref().map(|thread| thread.submit(job).wait()).transpose()
     }
 
-    /// The world that follows this one: as the file has it, or else afresh. With no `map`, it is on
-    /// the one that the file last had `mode` on. After an error the game goes on as it was.
-    pub(super) fn next_world(&mut self, mode: GameMode, map: Option<&str>) -> Result<World> {
-        let present: Vec<PlayerId> = self.members.keys().copied().collect();
-        let is_first = mode == GameMode::Survival && self.saving.is_none();
-        if let Some(path) = self.survival_file.as_ref().filter(|_| is_first) {
-            let mut file = WorldFile::open(path, self.seed)?;
-            let last = file.last_arena(Some(mode)).filter(|_| map.is_none());
-            let mut world = self.fresh_world(last.unwrap_or(Arena::new(mode, map)), file.seed())?;
-            let saved = file.map(&world.arena, &present)?;
-            resume(&mut world, saved, file.path())?;
-            self.stop_plugins();
-            self.adopt(file, false)?;
-            return Ok(world);
+    /// Starts to read a player's record. Returns `None` if the file can add nothing to `world`.
+    pub fn read_player(
+        &self,
+        id: PlayerId,
+        world: &World,
+    ) -> Option<SaveJobHandle<Option<PlayerRecord>>> {
+        let thread = self.thread.as_ref()?;
+        if !world.needs_saved_player(id) {
+            return None;
         }
-        self.save(SaveRequester::Timer).ok();
-        let last = self.ask_file(move |file| Ok(file.last_arena(Some(mode))))?.flatten();
-        let arena = last.filter(|_| map.is_none()).unwrap_or(Arena::new(mode, map));
-        let mut world = self.fresh_world(arena.clone(), self.seed)?;
-        let saved =
-            self.ask_file(move |file| Ok((file.map(&arena, &present)?, file.path().to_owned())))?;
-        if let Some((saved, path)) = saved {
-            resume(&mut world, saved, &path)?;
-        }
-        Ok(world)
+        let arena = world.arena.clone();
+        Some(thread.submit(move |file| file.player(&arena, id)))
     }
 
-    fn fresh_world(&self, arena: Arena, seed: u64) -> Result<World> {
-        let mut world = World::new(self.world.content.clone(), arena, seed)?;
-        world.set_rules(self.world.rules());
-        Ok(world)
-    }
-
-    /// The world and the plugins' stores as of one moment.
-    fn take_save(&mut self) -> SaveBatch {
-        let name_of = |id: PlayerId| self.members.get(&id).map_or("", |member| &member.name);
-        SaveBatch {
-            changes: self.world.take_changes(name_of),
-            arena: self.world.arena.clone(),
-            state: self.world.state(),
-            stores: self.plugins.stores.take_changes(),
+    pub fn start_save(&mut self, batch: SaveBatch, requester: SaveRequester) {
+        if let Some(thread) = &self.thread {
+            self.pending.push((thread.submit(move |file| Ok(file.save(batch)?)), requester));
+            self.ticks_since_save = 0;
         }
     }
 
-    pub(super) fn save(&mut self, asker: SaveRequester) -> Result<()> {
-        let mut saving = self
-            .saving
-            .take()
-            .context("this game has no world file; start it with `--world FILE`")?;
-        let save = self.take_save();
-        saving.pending.push((saving.archive.submit(move |file| Ok(file.save(save)?)), asker));
-        saving.ticks_since_save = 0;
-        self.saving = Some(saving);
+    pub fn save_and_wait(&self, batch: SaveBatch) -> Result<()> {
+        self.query(move |file| {
+            file.stage(batch);
+            file.commit()
+        })?;
         Ok(())
     }
 
-    /// Their answer comes only once the disk has the world.
-    pub(super) fn is_saving_for(&self, player: PlayerId) -> bool {
-        self.saving
-            .iter()
-            .flat_map(|it| &it.pending)
-            .any(|(_, asker)| *asker == SaveRequester::Player(player))
+    /// Writes the last save and a backup, and releases the file.
+    pub fn close(self, batch: SaveBatch, log: &mut ServerLog) -> Result<()> {
+        let Some(thread) = &self.thread else { return Ok(()) };
+        let outcome = thread.submit(move |file| Ok(file.save_and_back_up(batch)?)).wait();
+        log.warn_all(thread.notices());
+        outcome
     }
 
-    /// Once a tick, when no item is on its way from one place to another.
-    pub(super) fn tend_saves(&mut self) {
-        let (seconds, Some(saving)) = (self.world.rules().autosave_seconds, &mut self.saving)
-        else {
-            return;
-        };
-        saving.ticks_since_save = saving.ticks_since_save.saturating_add(1);
-        let mut ended = Vec::new();
-        saving.pending.retain(|(receipt, asker)| {
-            let waits = saving.waits_for_disk && *asker != SaveRequester::Timer;
-            let outcome = if waits { Some(receipt.wait()) } else { receipt.poll() };
-            outcome.map(|outcome| ended.push((outcome, *asker))).is_none()
-        });
-        self.warnings.extend(saving.archive.notices());
-        if seconds > 0.0
-            && saving.ticks_since_save >= seconds_to_ticks(seconds)
-            && saving.pending.is_empty()
-        {
-            self.save(SaveRequester::Timer).ok();
-        }
-        for (outcome, asker) in ended {
-            self.report(outcome.map_err(|error| error.to_string()), asker);
-        }
+    /// Whether a save that this player asked for has yet to reach the disk.
+    pub fn is_saving_for(&self, id: PlayerId) -> bool {
+        self.pending.iter().any(|(_, requester)| *requester == SaveRequester::Player(id))
     }
 
-    /// Everyone hears when saving stops working, and when it works again.
-    fn report(&mut self, outcome: Result<(), String>, asker: SaveRequester) {
-        let was_failing = self
-            .saving
-            .as_mut()
-            .is_some_and(|it| std::mem::replace(&mut it.is_failing, outcome.is_err()));
-        match (&outcome, was_failing) {
-            (Err(why), false) => self.warn(why),
-            (Ok(()), true) => self.warn("the world is being saved again"),
-            _ => {}
-        }
-        match asker {
-            SaveRequester::Timer => {}
-            SaveRequester::Console => self.note(|| {
-                outcome
-                    .clone()
-                    .map_or_else(|why| format!("error: {why}"), |()| "saved the world".to_owned())
-            }),
-            SaveRequester::Player(id) => {
-                let asker =
-                    self.connections.iter_mut().find(|it| it.player == id && it.awaits_a_save);
-                if let Some(it) = asker {
-                    it.on_save_finished(outcome.clone().map_err(RequestRefusal::NotSaved));
-                }
+    /// An interval of 0 turns autosaving off.
+    pub fn is_autosave_due(&self, interval_seconds: f32) -> bool {
+        self.has_file()
+            && interval_seconds > 0.0
+            && self.ticks_since_save >= seconds_to_ticks(interval_seconds)
+            && self.pending.is_empty()
+    }
+
+    /// Counts a tick, and reports the saves that have finished.
+    pub fn update(
+        &mut self,
+        players: &mut PlayerTable,
+        chat: &mut ChatChannel,
+        log: &mut ServerLog,
+    ) {
+        let Some(thread) = &self.thread else { return };
+        self.ticks_since_save = self.ticks_since_save.saturating_add(1);
+        let mut finished = Vec::new();
+        for (job, requester) in std::mem::take(&mut self.pending) {
+            let waits = self.waits_for_disk && requester != SaveRequester::Automatic;
+            let outcome = if waits { Some(job.wait()) } else { job.poll() };
+            match outcome {
+                Some(outcome) => finished.push((outcome, requester)),
+                None => self.pending.push((job, requester)),
             }
         }
-    }
-
-    fn warn(&mut self, text: &str) {
-        self.notices.push(ChatLine::Said { by: None, text: text.to_owned(), to_team: false });
-        self.warnings.push(text.to_owned());
-    }
-
-    /// Waits for the disk. A game with no world has nothing to lose, and succeeds.
-    pub fn save_now(&mut self) -> Result<()> {
-        if self.saving.is_none() {
-            return Ok(());
+        log.warn_all(thread.notices());
+        for (outcome, requester) in finished {
+            let outcome = outcome.map_err(|error| error.to_string());
+            self.announce_change(&outcome, chat, log);
+            answer(requester, outcome, players, log);
         }
-        let save = self.take_save();
-        let commit = move |file: &mut WorldFile| {
-            file.stage(save);
-            file.commit()
-        };
-        self.ask_file(commit).map(drop)
     }
 
-    /// Saves for the last time, and lets go of the file.
-    pub fn close_world_file(&mut self) -> Result<()> {
-        self.stop_plugins();
-        self.survival_file = None;
-        let stores = self.plugins.stores.close_files();
-        let Some(WorldSaver { archive, .. }) = self.saving.take() else { return stores };
-        let save = self.take_save();
-        let outcome = archive.submit(move |file| Ok(file.save_and_back_up(save)?)).wait();
-        self.warnings.extend(archive.notices());
-        outcome.and(stores)
+    /// Tells everyone when saving stops working, and when it works again.
+    fn announce_change(
+        &mut self,
+        outcome: &Result<(), String>,
+        chat: &mut ChatChannel,
+        log: &mut ServerLog,
+    ) {
+        if outcome.is_err() == self.is_failing {
+            return;
+        }
+        self.is_failing = outcome.is_err();
+        let text = match outcome {
+            Ok(()) => "the world is being saved again".to_owned(),
+            Err(why) => why.clone(),
+        };
+        chat.push(ChatLine::Said { by: None, text: text.clone(), to_team: false });
+        log.warn(text);
+    }
+}
+
+/// Tells whoever asked for a save how it went.
+fn answer(
+    requester: SaveRequester,
+    outcome: Result<(), String>,
+    players: &mut PlayerTable,
+    log: &ServerLog,
+) {
+    match requester {
+        SaveRequester::Automatic => {}
+        SaveRequester::Console => match outcome {
+            Ok(()) => log.info("saved the world"),
+            Err(why) => log.info(format_args!("error: {why}")),
+        },
+        SaveRequester::Player(id) => {
+            if let Some(connection) = players.get_mut(id).and_then(|player| player.connection_mut())
+            {
+                connection.on_save_finished(outcome.map_err(RequestRefusal::NotSaved));
+            }
+        }
     }
 }

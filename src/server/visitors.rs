@@ -13,10 +13,10 @@ use crate::base::{FileLock, PeriodicTask, PlayerId, disk, text};
 use crate::save::SaveTime;
 
 const FILE: &str = "visitors.json";
-/// A world remembers the names of all its players besides.
+/// Older names are still found in the world file, which keeps those of all its players.
 const MAX_VISITS: usize = 2000;
 
-/// The last of one player under one name.
+/// The last visit of one player under one name.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PlayerVisit {
     pub id: PlayerId,
@@ -27,7 +27,7 @@ pub struct PlayerVisit {
 
 #[derive(Default)]
 struct VisitList {
-    /// The latest is first.
+    /// The latest visit is first.
     visits: Vec<PlayerVisit>,
     has_changed: bool,
 }
@@ -38,11 +38,11 @@ pub struct VisitorLog {
     writer: Option<PeriodicTask>,
 }
 
-fn lock(register: &Mutex<VisitList>) -> MutexGuard<'_, VisitList> {
-    register.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(list: &Mutex<VisitList>) -> MutexGuard<'_, VisitList> {
+    list.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// It grants and forbids nothing, so a file that cannot be read is begun again.
+/// The file grants and forbids nothing, so one that cannot be read is started afresh.
 fn read(path: &Path) -> Vec<PlayerVisit> {
     text::read(path).ok().and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
 }
@@ -51,9 +51,9 @@ fn read(path: &Path) -> Vec<PlayerVisit> {
 fn write(path: &Path, mut visits: Vec<PlayerVisit>) -> Result<()> {
     let _lock = FileLock::acquire_for_edit(path)?;
     visits.extend(read(path));
-    visits.sort_by_key(|it| Reverse(it.at));
+    visits.sort_by_key(|visit| Reverse(visit.at));
     let mut seen = BTreeSet::new();
-    visits.retain(|it| seen.insert((it.id, it.name.clone())));
+    visits.retain(|visit| seen.insert((visit.id, visit.name.clone())));
     visits.truncate(MAX_VISITS);
     disk::write_private(path, serde_json::to_string(&visits)?)
 }
@@ -61,38 +61,43 @@ fn write(path: &Path, mut visits: Vec<PlayerVisit>) -> Result<()> {
 impl VisitorLog {
     pub fn open(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE);
-        let register = Arc::new(Mutex::new(VisitList { visits: read(&path), has_changed: false }));
-        let shared = register.clone();
+        let list = Arc::new(Mutex::new(VisitList { visits: read(&path), has_changed: false }));
+        let shared = list.clone();
         let writer = PeriodicTask::start(move || {
-            let mut register = lock(&shared);
-            if !std::mem::take(&mut register.has_changed) {
+            let mut list = lock(&shared);
+            if !std::mem::take(&mut list.has_changed) {
                 return Ok(());
             }
-            let visits = register.visits.clone();
-            drop(register);
+            let visits = list.visits.clone();
+            drop(list);
             write(&path, visits).inspect_err(|_| lock(&shared).has_changed = true)
         })?;
-        Ok(Self { list: register, writer: Some(writer) })
+        Ok(Self { list, writer: Some(writer) })
     }
 
     pub fn record(&mut self, id: PlayerId, name: &str, address: Option<IpAddr>) {
         let VisitList { visits, has_changed } = &mut *lock(&self.list);
-        visits.retain(|it| (it.id, it.name.as_str()) != (id, name));
+        visits.retain(|visit| (visit.id, visit.name.as_str()) != (id, name));
         visits.insert(0, PlayerVisit { id, name: name.to_owned(), address, at: SaveTime::now() });
         visits.truncate(MAX_VISITS);
         *has_changed = true;
     }
 
     pub fn last_visit(&self, id: PlayerId) -> Option<PlayerVisit> {
-        lock(&self.list).visits.iter().find(|it| it.id == id).cloned()
+        lock(&self.list).visits.iter().find(|visit| visit.id == id).cloned()
     }
 
-    /// `name` is in lower case.
+    /// The players who have visited under `name`, which is in lower case.
     pub fn named(&self, name: &str) -> Vec<PlayerId> {
         let visits = &lock(&self.list).visits;
-        visits.iter().filter(|it| it.name.to_lowercase() == name).map(|it| it.id).collect()
+        visits
+            .iter()
+            .filter(|visit| visit.name.to_lowercase() == name)
+            .map(|visit| visit.id)
+            .collect()
     }
 
+    /// Takes the errors from writing the file.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         self.writer.iter().flat_map(PeriodicTask::failures)
     }

@@ -48,7 +48,7 @@ pub use body::{BodyPose, Gait, HitZone, MovementMedium, Skeleton};
 pub use camera_boom::{CameraBoom, sweep_camera};
 pub use career::{PlayerCareer, Reputation, TutorialGoal};
 pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearance};
-pub use command::{CommandButton, PlayerCommand};
+pub use command::{ButtonSet, CommandButton, PlayerCommand};
 pub use damage::{DamageCause, DamageInfo, HitSurface, TraceHit};
 pub use event::{GameEvent, OverheardSound, PieceAction, VehicleSound};
 pub use figure::PlayerFigure;

@@ -12,7 +12,7 @@ use crate::app::multiplayer::{JoinInstructions, LocalIdentities, listen, run_ser
 use crate::app::platform::signals;
 use crate::app::{LaunchOptions, WorldFileOptions, print};
 use crate::base::{PlayerId, disk};
-use crate::server::{ServerConfig, write_example_plugins};
+use crate::server::{ServerConfig, ServerLog, write_example_plugins};
 use crate::sim::GameMode;
 
 /// The flags of `serve` that `LaunchOptions` lacks. Each overrides the configuration file.
@@ -104,7 +104,7 @@ pub fn serve(launch: LaunchOptions, options: &DedicatedServerOptions) -> Result<
         &LocalIdentities::new(launch),
         &content,
     )?;
-    let mut server = open_server(launch, content)?;
+    let mut server = open_server(launch, content, ServerLog::public())?;
     server.configure(config, &options.rules)?;
     signals::install_handlers()?;
     let mut terminal = ServerTerminal::open()?;

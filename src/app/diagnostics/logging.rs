@@ -24,9 +24,8 @@ use tracing_subscriber::registry::LookupSpan;
 
 use super::background_writer::BackgroundWriter;
 use crate::base::disk;
+use crate::server::SERVER_TARGET;
 
-/// The `tracing` target for events on a server that others can join.
-pub const SERVER_TARGET: &str = "nightglass::server";
 const CRATE_TARGET: &str = env!("CARGO_CRATE_NAME");
 /// Past this size a log is rotated to `NAME.old.log`, so a game that runs for weeks fills no disk.
 const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::app::LaunchOptions;
 use crate::content::Content;
 use crate::save::WorldFile;
-use crate::server::{AccessControl, Server};
+use crate::server::{AccessControl, Server, ServerLog};
 use crate::sim::Arena;
 
 /// The file that a world is loaded from and saved in.
@@ -21,12 +21,16 @@ pub struct WorldFileOptions {
     pub waits_for_disk: bool,
 }
 
-/// Creates a server with its world, access list and plugins. The server's warnings say if a backup
+/// Creates a server with its world, access list and plugins. It warns in `log` if a backup
 /// had to be used, or a plugin failed to load.
-pub fn open_server(launch: &LaunchOptions, content: Arc<Content>) -> Result<Server> {
+pub fn open_server(
+    launch: &LaunchOptions,
+    content: Arc<Content>,
+    log: ServerLog,
+) -> Result<Server> {
     let data_dir = launch.data_dir.as_deref().filter(|_| !launch.is_backdrop);
     let access = AccessControl::read(data_dir)?;
-    let mut server = open_world(launch, content)?;
+    let mut server = open_world(launch, content, log)?;
     server.access = access;
     if let Some(dir) = data_dir {
         server.start_plugins(&dir.join("plugins"))?;
@@ -34,10 +38,11 @@ pub fn open_server(launch: &LaunchOptions, content: Arc<Content>) -> Result<Serv
     Ok(server)
 }
 
-fn open_world(launch: &LaunchOptions, content: Arc<Content>) -> Result<Server> {
+fn open_world(launch: &LaunchOptions, content: Arc<Content>, log: ServerLog) -> Result<Server> {
     let requested_arena = Arena::new(launch.mode, launch.map.as_deref());
     let Some(options) = launch.world_choice() else {
         let mut server = Server::new(content, requested_arena, launch.seed, launch.rules)?;
+        server.log = log;
         server.set_survival_file(launch.survival_file());
         return Ok(server);
     };
@@ -60,6 +65,7 @@ fn open_world(launch: &LaunchOptions, content: Arc<Content>) -> Result<Server> {
     }
     let mut server =
         Server::new(content, last_arena.unwrap_or(requested_arena), file.seed(), launch.rules)?;
+    server.log = log;
     server.open_world_file(file, options.waits_for_disk)?;
     Ok(server)
 }

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::LocalIdentities;
-use crate::app::diagnostics::logging::SERVER_TARGET;
 use crate::base::{FixedTimestep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::Content;
 use crate::net::{IncomingPlayer, KeyFingerprint, ListenConfig, QuicListener};
@@ -68,7 +67,7 @@ pub fn run_server_loop(
 ) -> Result<()> {
     let mut timer = TickTimer::start();
     let mut tick_times = VecDeque::new();
-    server.log.get_or_insert_default();
+    server.log.is_public = true;
     while before_tick(&mut server, &tick_times) {
         for arrival in listener.arrivals() {
             match arrival {
@@ -76,7 +75,7 @@ pub fn run_server_loop(
                     server.admit(PlayerRole::Admin, player)
                 }
                 Ok(player) => server.admit(PlayerRole::Guest, player),
-                Err(reason) => tracing::info!(target: SERVER_TARGET, "{reason}"),
+                Err(reason) => server.log.info(reason),
             }
         }
         for _ in 0..timer.wait() {
@@ -85,24 +84,11 @@ pub fn run_server_loop(
             tick_times.truncate(TICK_HISTORY_LENGTH);
             tick_times.push_front(milliseconds(started.elapsed()));
         }
-        drain_log(&mut server);
     }
     let closed = server.close_world_file();
-    drain_log(&mut server);
     // The server's links must send their disconnect reasons before the listener closes the socket.
     drop(server);
     closed
-}
-
-fn drain_log(server: &mut Server) {
-    if let Some(log) = &mut server.log {
-        for line in log.drain(..) {
-            tracing::info!(target: SERVER_TARGET, "{line}");
-        }
-    }
-    for warning in server.warnings.drain(..) {
-        tracing::warn!(target: SERVER_TARGET, "{warning}");
-    }
 }
 
 /// What other players need to know to join this server.

@@ -18,7 +18,7 @@ use crate::client::{Client, JoiningClient, LinkState, MapCache};
 use crate::content::Content;
 use crate::net::{IncomingPlayer, LinkConditions, WelcomeMessage, loopback};
 use crate::profile::milliseconds;
-use crate::server::{PlayerRole, Server};
+use crate::server::{PlayerRole, Server, ServerLog};
 use crate::settings::Settings;
 use local_player::LocalPlayer;
 use tick_meter::TickMeter;
@@ -78,14 +78,14 @@ impl GameSession {
                 // Without their key they would come as a stranger, and what they then did would be nobody's.
                 passport.player_key(0)?;
             }
-            let server = open_server(launch, content)?;
+            let server = open_server(launch, content, ServerLog::default())?;
             let mut venue = ServerHandle::Private(server.into(), company.conditions);
             progress(LoadingStep::Joining);
             let client = venue.connect(0, &passport)?.enter_local(&maps)?;
             if let ServerHandle::Private(server, _) = &mut venue
                 && server.is_new_to_played_world(client.id())
             {
-                server.warnings.push(NEW_PLAYER_WARNING.to_owned());
+                server.log.warn(NEW_PLAYER_WARNING.to_owned());
             }
             Self::new(client, venue, maps, passport, settings)
         };
@@ -145,10 +145,7 @@ impl GameSession {
     /// Passes on `warnings`, and any that a private server has.
     fn warn(&mut self, mut warnings: Vec<String>) {
         if let ServerHandle::Private(server, _) = &mut self.server {
-            for line in server.log.iter_mut().flat_map(|log| log.drain(..)) {
-                tracing::info!("{line}");
-            }
-            warnings.append(&mut server.warnings);
+            self.warnings.append(&mut server.log.player_notices);
         }
         for text in warnings.iter() {
             tracing::warn!("{text}");

@@ -9,7 +9,7 @@ use crate::sim::Permission;
 fn hosted(dir: &Path) -> TestGame {
     let mut table = TestGame::of(GameMode::Range, &[]);
     table.server.access = AccessControl::read(Some(dir)).unwrap();
-    table.server.log = Some(Vec::new());
+    table.server.log.is_public = true;
     table
 }
 
@@ -74,7 +74,7 @@ fn admins_grants_bans_and_the_allow_list_outlast_a_restart_and_are_logged() {
     assert_eq!(table.disconnect_reason(&mut birch), "an admin removed this player: go to bed");
     table.console("ban BIRCH stole a car;allow 4;allow_list on");
     assert!(table.disconnect_reason(&mut cedar).contains("`allow 3`"));
-    let log = table.server.log.take().unwrap();
+    let log = log_capture::take();
     for line in [
         "Ash (1) is an admin",
         "the console ran: kick birch go to bed",
@@ -116,7 +116,7 @@ fn a_name_is_never_an_id_and_neither_it_nor_chat_can_forge_a_line_of_the_log() {
         !table.join_as_guest(1, "77", 1).unwrap().player_state.is_admin
             && table.join_as_guest(77, "Ash", 3).unwrap().player_state.is_admin
     );
-    let log = table.server.log.take().unwrap();
+    let log = log_capture::take();
     assert!(log.contains(&"<a [2Jb> hi the console ran: x".to_owned()), "{log:#?}");
 }
 

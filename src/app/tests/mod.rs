@@ -10,6 +10,7 @@ mod hosting;
 mod inventory;
 mod lag;
 mod leaving;
+mod log_capture;
 mod lookup;
 mod plugins;
 mod sharing;
@@ -49,6 +50,7 @@ struct TestGame {
 
 impl TestGame {
     fn of(mode: GameMode, rules: &[(&str, &str)]) -> Self {
+        log_capture::start();
         let mut chosen = GameRules::default();
         for (key, value) in rules.iter() {
             chosen.set(&format!("rules.{key}"), value).unwrap();

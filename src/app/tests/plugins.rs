@@ -37,8 +37,8 @@ fn shipped(name: &str) -> (TestGame, TempDir) {
 impl TestGame {
     /// By the plugin `a`, since the last call.
     fn printed(&mut self) -> Vec<String> {
-        assert_eq!(self.server.warnings, [""; 0]);
-        let log = self.server.log.replace(Vec::new()).unwrap();
+        assert_eq!(self.server.log.player_notices, [""; 0]);
+        let log = log_capture::take();
         log.iter().filter_map(|it| it.strip_prefix("[a] ")).map(String::from).collect()
     }
 
@@ -190,7 +190,7 @@ fn a_plugin_that_fails_or_passes_a_limit_is_switched_off_with_its_line_and_the_r
             table.say(0, "hello").unwrap();
             assert_eq!(table.clients[0].chat.len(), 2, "{fault}");
         }
-        let warnings = std::mem::take(&mut table.server.warnings);
+        let warnings = std::mem::take(&mut table.server.log.player_notices);
         assert!(
             matches!(&warnings[..], [it] if it.contains("a.rhai:2: ") && it.contains(cause)),
             "{fault}: {warnings:?}"
@@ -220,14 +220,14 @@ fn home_brings_back_whoever_keeps_still_and_unhurt_even_after_a_restart() {
             table.last_chat_line(1).contains(told),
             "{} {:?}",
             table.last_chat_line(1),
-            table.server.warnings
+            table.server.log.player_notices
         );
     }
     assert_eq!(table.feet(1), Vec3::new(70.0, 0.0, 30.0));
     table.say(1, "/home").unwrap();
     table.clients.pop();
     table.run(6.0);
-    assert_eq!(table.server.warnings, [""; 0]);
+    assert_eq!(table.server.log.player_notices, [""; 0]);
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn a_newcomer_gets_a_kit_and_each_kit_has_a_wait_that_outlasts_a_restart() {
         [table.count(1, "bandage"), table.count(1, "stone_axe")],
         [2, 1],
         "{:?}",
-        table.server.warnings
+        table.server.log.player_notices
     );
     table.say(1, "/kit supporter").unwrap();
     assert_eq!(
@@ -278,9 +278,9 @@ fn a_plugin_that_hoards_memory_a_little_at_a_time_is_switched_off() {
     let (mut table, _dir) = with(&[("a", script)]);
     table.run(120.0);
     assert!(
-        matches!(&table.server.warnings[..], [it] if it.contains("memory")),
+        matches!(&table.server.log.player_notices[..], [it] if it.contains("memory")),
         "{:?}",
-        table.server.warnings
+        table.server.log.player_notices
     );
 }
 
@@ -290,7 +290,7 @@ fn a_timer_that_is_slow_in_few_steps_runs_out_of_time() {
         every(0, || { for n in 0..2000 { text.to_upper(); text.index_of("b"); } });"#;
     let (mut table, _dir) = with(&[("a", script)]);
     table.run(1.0);
-    let warnings = &table.server.warnings;
+    let warnings = &table.server.log.player_notices;
     assert!(
         matches!(&warnings[..], [it] if it.contains("a.rhai:2: it used up its time")),
         "{warnings:?}"
@@ -310,12 +310,12 @@ fn nothing_that_a_guest_types_switches_a_plugin_off_and_their_words_are_not_logg
         assert!(table.say(1, line).unwrap_err().contains("the plugin a failed on that"), "{line}");
         table.run(1.0);
     }
-    let warnings = std::mem::take(&mut table.server.warnings);
+    let warnings = std::mem::take(&mut table.server.log.player_notices);
     assert!(warnings.len() == 3 && warnings[0].contains("a.rhai:2:"), "{warnings:?}");
     assert_eq!(table.say(1, "spam"), Err("no spam".to_owned()));
     table.say(1, "/login hunter2").unwrap();
     table.say(0, "/login swordfish").and(table.say(0, "/wipe all")).unwrap();
-    let log = table.server.log.take().unwrap().join("\n");
+    let log = log_capture::take().join("\n");
     assert!(table.last_chat_line(1) == "welcome" && log.contains("ran: /wipe all"));
     assert!(!log.contains("hunter2") && !log.contains("swordfish"), "{log}");
 }
@@ -331,11 +331,11 @@ fn a_store_that_cannot_be_written_is_tried_again_and_no_second_game_can_overwrit
     for _ in 0..600 {
         std::thread::sleep(Duration::from_millis(100));
         table.tick();
-        if !table.server.warnings.is_empty() {
+        if !table.server.log.player_notices.is_empty() {
             break;
         }
     }
-    assert!(table.server.warnings[0].contains("tried again"));
+    assert!(table.server.log.player_notices[0].contains("tried again"));
     std::fs::remove_dir(&store).unwrap();
     table.server.close_world_file().unwrap();
     assert!(std::fs::read_to_string(store).unwrap().lines().count() == 3);

@@ -1,93 +1,31 @@
-//! What a bot does: roams, hunts what it has seen or heard, fights, and takes cover to reload or heal.
+//! What a bot does: it roams, hunts what it has seen or heard, fights, and takes cover to reload or
+//! heal.
 
 use glam::{Vec2, Vec3};
 
+use super::BotSenses;
 use super::aim::{BotAim, turn_toward};
 use crate::base::{Guid, PlayerId, Rng, TICKS_PER_SECOND, ViewAngles, yaw_rotation};
-use crate::content::{Content, GunDef, ItemUsage};
-use crate::sim::{
-    CommandButton, GameEvent, ItemStack, NavGraph, Pawn, PlayerCommand, PlayerFigure, PlayerKit,
-    Stance, StepContext, Team,
-};
+use crate::content::Content;
+use crate::sim::{ButtonSet, CommandButton, GameEvent, PlayerCommand, Stance};
 
+/// A bot looks for enemies, and reconsiders what it holds, this seldom.
 const SCAN_INTERVAL_TICKS: u32 = 6;
-/// Of those in view, only the nearest few are looked for, since rays cost time.
-const MAX_SIGHT_RAYS: usize = 3;
-/// Metres. Within the second it notices somebody behind it too.
-const SIGHT: [f32; 2] = [75.0, 3.0];
-/// The cosine of half its field of view.
-const FIELD_OF_VIEW: f32 = 0.45;
+const EQUIP_INTERVAL_TICKS: u32 = 2 * SCAN_INTERVAL_TICKS;
+/// A bot hears shots within this many metres.
 const EARSHOT: f32 = 45.0;
-/// The share of the eyes' height that it aims at.
-const CHEST_HEIGHT_SHARE: f32 = 0.7;
-/// It closes in until a foe is within this share of its gun's range, and raises the sight beyond these metres.
+/// A bot closes in until its target is within this share of its gun's range.
 const FIGHTING_RANGE_SHARE: f32 = 0.12;
+/// A bot raises its sight beyond this many metres.
 const AIMING_RANGE: f32 = 9.0;
 const MELEE_RANGE: f32 = 1.8;
-const LOW_HEALTH: f32 = 45.0;
 const HIDING_TICKS: u32 = 6 * TICKS_PER_SECOND;
+/// A bot with no route waits this long between searches for one.
 const REPLAN_TICKS: u32 = 40;
-/// Metres. Within this of a place on its route, it goes for the next.
+/// Within this many metres of a waypoint, a bot goes on to the next.
 const WAYPOINT_RADIUS: f32 = 0.5;
+/// A bot looks this many waypoints along its route.
 const LOOK_AHEAD: usize = 4;
-
-pub struct BotSenses<'a> {
-    pub surroundings: StepContext<'a>,
-    pub nav_graph: &'a NavGraph,
-    pub pawn: &'a Pawn,
-    pub kit: &'a PlayerKit,
-    pub team: Option<Team>,
-    /// It may be among them itself.
-    pub others: &'a [(PlayerId, PlayerFigure)],
-    pub heard: &'a [GameEvent],
-}
-
-impl BotSenses<'_> {
-    fn feet(&self) -> Vec3 {
-        self.pawn.motion.position
-    }
-
-    fn enemies(&self) -> impl Iterator<Item = &(PlayerId, PlayerFigure)> {
-        self.others.iter().filter(|(id, it)| {
-            *id != self.pawn.id
-                && it.fallen == 0.0
-                && !it.is_shielded
-                && (self.team.is_none() || it.team != self.team)
-        })
-    }
-
-    fn enemy(&self, id: PlayerId) -> Option<&PlayerFigure> {
-        self.enemies().find(|(other, _)| *other == id).map(|(_, figure)| figure)
-    }
-
-    fn find_carried(&self, is_wanted: impl Fn(&ItemStack, ItemUsage) -> bool) -> Option<Guid> {
-        let is_wanted = |item: &&ItemStack| {
-            self.surroundings.content.usage(item.guid).is_some_and(|it| is_wanted(item, it))
-        };
-        self.kit.inventory.items().find(is_wanted).map(|item| item.guid)
-    }
-
-    /// The first that it has any rounds for.
-    fn best_gun(&self) -> Option<Guid> {
-        let has = |id: &str| {
-            self.surroundings
-                .content
-                .item_named(id)
-                .is_ok_and(|it| self.kit.inventory.count(it.guid) > 0)
-        };
-        self.find_carried(|item, usage| matches!(usage, ItemUsage::Gun(gun) if item.gun_state().ammo > 0 || has(&gun.rounds)))
-    }
-
-    fn healing_item(&self) -> Option<Guid> {
-        let remedy = self
-            .find_carried(|_, usage| matches!(usage, ItemUsage::Consumable(it) if it.health > 0.0));
-        remedy.filter(|_| self.pawn.vitals.health < LOW_HEALTH)
-    }
-
-    fn needs_cover(&self) -> bool {
-        self.pawn.weapon().is_some_and(|it| it.is_reloading()) || self.healing_item().is_some()
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum BotActivity {
@@ -99,17 +37,19 @@ enum BotActivity {
 
 pub struct BotBrain {
     rng: Rng,
+    /// Counts this bot's ticks.
     clock: u32,
     activity: BotActivity,
-    /// The last place is first.
+    /// The waypoints that are left, with the next one last.
     route: Vec<Vec3>,
-    plan_at: u32,
-    /// In sight.
+    /// The time on `clock` from which an empty route is planned again.
+    replan_at: u32,
+    /// The enemy who is in sight.
     target: Option<PlayerId>,
     /// Where an enemy's eyes were last seen or heard.
     last_known_enemy: Option<Vec3>,
     aim: BotAim,
-    /// Where it was a second ago, to tell that it is stuck.
+    /// Where the bot was a second ago, to tell whether it is stuck.
     last_stuck_check: Vec3,
 }
 
@@ -117,11 +57,11 @@ impl BotBrain {
     pub fn new(id: PlayerId) -> Self {
         Self {
             rng: Rng::keyed(&[id.0]),
-            // So that they do not all look round on the same tick.
+            // The clocks are staggered, so that the bots do not all scan on the same tick.
             clock: id.0 as u32 % TICKS_PER_SECOND,
             activity: BotActivity::Roaming,
             route: Vec::new(),
-            plan_at: 0,
+            replan_at: 0,
             target: None,
             last_known_enemy: None,
             aim: BotAim::default(),
@@ -137,240 +77,234 @@ impl BotBrain {
         matches!(event, GameEvent::Fired { .. } | GameEvent::Hurt { .. })
     }
 
-    /// One tick's command, and what it wants in hand if it holds something else.
+    /// Returns one tick's command, and the item to equip if the bot holds the wrong one.
     pub fn think(&mut self, senses: &BotSenses) -> (PlayerCommand, Option<Guid>) {
         self.clock += 1;
         if !senses.pawn.vitals.is_alive() {
-            self.activity = BotActivity::Roaming;
-            self.target = None;
-            self.last_known_enemy = None;
-            self.route.clear();
-            let pressed = self
-                .clock
-                .is_multiple_of(TICKS_PER_SECOND)
-                .then_some(CommandButton::Jump)
-                .into_iter()
-                .collect();
-            return (
-                PlayerCommand { look: senses.pawn.input_look, pressed, ..PlayerCommand::IDLE },
-                None,
-            );
+            return (self.wait_to_respawn(senses), None);
         }
-        self.perceive(senses);
+        if self.target.is_none() {
+            self.listen(senses);
+        }
+        self.look(senses);
         self.plan(senses);
-        let heals = self.target.is_none()
-            && self.route.is_empty()
-            && matches!(self.activity, BotActivity::Hiding { .. });
-        let wanted = senses.healing_item().filter(|_| heals).or_else(|| senses.best_gun());
-        let wish = wanted.filter(|it| {
-            self.clock.is_multiple_of(2 * SCAN_INTERVAL_TICKS)
-                && senses.pawn.in_hand.guid() != Some(*it)
-        });
-        (self.act(senses), wish)
+        let item = self.item_to_equip(senses);
+        (self.act(senses), item)
     }
 
-    fn perceive(&mut self, senses: &BotSenses) {
-        for event in senses.heard.iter().filter(|_| self.target.is_none()) {
-            let (culprit, is_urgent) = match *event {
-                GameEvent::Fired { by, from, .. } if from.distance(senses.feet()) < EARSHOT => {
-                    (Some(by), false)
-                }
-                GameEvent::Hurt { by, harm } if by == senses.pawn.id => {
-                    (harm.cause.attacker(), true)
-                }
-                _ => continue,
-            };
-            if let Some(enemy) = culprit
-                .and_then(|id| senses.enemy(id))
-                .filter(|_| is_urgent || self.last_known_enemy.is_none())
+    /// Forgets the last life, and presses jump once a second.
+    fn wait_to_respawn(&mut self, senses: &BotSenses) -> PlayerCommand {
+        self.activity = BotActivity::Roaming;
+        self.target = None;
+        self.last_known_enemy = None;
+        self.route.clear();
+        let pressed = buttons([(CommandButton::Jump, self.clock.is_multiple_of(TICKS_PER_SECOND))]);
+        PlayerCommand { look: senses.pawn.input_look, pressed, ..PlayerCommand::IDLE }
+    }
+
+    /// Notes an enemy who has fired near by. One who has hurt the bot replaces any that it knew of.
+    fn listen(&mut self, senses: &BotSenses) {
+        for event in senses.heard {
+            if let GameEvent::Fired { by, from, .. } = *event
+                && from.distance(senses.feet()) < EARSHOT
+                && self.last_known_enemy.is_none()
+                && let Some(shooter) = senses.enemy(by)
             {
-                self.last_known_enemy = Some(enemy.eye());
-                self.route.retain(|_| !is_urgent || self.activity != BotActivity::Hunting);
+                self.last_known_enemy = Some(shooter.eye());
+            }
+            if let GameEvent::Hurt { by, harm } = *event
+                && by == senses.pawn.id
+                && let Some(attacker) = harm.cause.attacker().and_then(|id| senses.enemy(id))
+            {
+                self.last_known_enemy = Some(attacker.eye());
+                if self.activity == BotActivity::Hunting {
+                    self.route.clear();
+                }
             }
         }
+    }
+
+    fn look(&mut self, senses: &BotSenses) {
         if self.clock.is_multiple_of(SCAN_INTERVAL_TICKS) {
-            let seen = find_visible_enemy(senses, self.target);
-            if std::mem::replace(&mut self.target, seen) != seen {
+            let seen = senses.find_visible_enemy(self.target);
+            if seen != self.target {
+                self.target = seen;
                 self.aim.lose_sight();
             }
         }
-        let foe = self.target.map(|id| senses.enemy(id).map(PlayerFigure::eye));
-        // One who has died is no lead.
-        self.last_known_enemy = foe.unwrap_or(self.last_known_enemy);
-        self.target = self.target.filter(|_| self.last_known_enemy.is_some());
+        if let Some(id) = self.target {
+            // A target who has died leaves no position to hunt.
+            self.last_known_enemy = senses.enemy(id).map(|enemy| enemy.eye());
+            if self.last_known_enemy.is_none() {
+                self.target = None;
+            }
+        }
     }
 
     fn plan(&mut self, senses: &BotSenses) {
-        let wanted = match (self.activity, self.last_known_enemy) {
-            (BotActivity::Hiding { until }, _) if self.clock < until && senses.needs_cover() => {
-                self.activity
-            }
-            (BotActivity::Hiding { .. }, _) => BotActivity::Hunting,
-            _ if senses.needs_cover()
-                && (self.last_known_enemy.is_some() || senses.healing_item().is_some()) =>
-            {
-                BotActivity::Hiding { until: self.clock + HIDING_TICKS }
-            }
-            _ if self.target.is_some() => BotActivity::Fighting,
-            (_, Some(_)) => BotActivity::Hunting,
-            (_, None) => BotActivity::Roaming,
-        };
-        let has_changed = std::mem::replace(&mut self.activity, wanted) != wanted;
-        let is_idle = self.route.is_empty() && self.clock >= self.plan_at;
-        if has_changed || is_idle {
-            self.plan_at = self.clock + REPLAN_TICKS;
+        let activity = self.choose_activity(senses);
+        let is_idle = self.route.is_empty() && self.clock >= self.replan_at;
+        if activity != self.activity || is_idle {
+            self.activity = activity;
+            self.replan_at = self.clock + REPLAN_TICKS;
             self.route = self.find_route(senses).unwrap_or_default();
         }
     }
 
+    fn choose_activity(&self, senses: &BotSenses) -> BotActivity {
+        if let BotActivity::Hiding { until } = self.activity {
+            let keeps_hiding = self.clock < until && senses.needs_cover();
+            return if keeps_hiding { self.activity } else { BotActivity::Hunting };
+        }
+        let knows_of_enemy = self.last_known_enemy.is_some();
+        if senses.needs_cover() && (knows_of_enemy || senses.healing_item().is_some()) {
+            BotActivity::Hiding { until: self.clock + HIDING_TICKS }
+        } else if self.target.is_some() {
+            BotActivity::Fighting
+        } else if knows_of_enemy {
+            BotActivity::Hunting
+        } else {
+            BotActivity::Roaming
+        }
+    }
+
     fn find_route(&mut self, senses: &BotSenses) -> Option<Vec<Vec3>> {
-        let ways = senses.nav_graph;
+        let graph = senses.nav_graph;
         let feet = senses.feet();
-        let below = |eye: Vec3| eye - Vec3::Y * Stance::Stand.eye_height();
+        let enemy_feet =
+            self.last_known_enemy.map(|eye| eye - Vec3::Y * Stance::Stand.eye_height());
         match self.activity {
-            BotActivity::Roaming => ways.find_path(feet, ways.random_position(&mut self.rng)?),
+            BotActivity::Roaming => graph.find_path(feet, graph.random_position(&mut self.rng)?),
             BotActivity::Hunting => {
-                let route = ways
-                    .find_path(feet, below(self.last_known_enemy?))
-                    .filter(|route| route.len() > 2);
-                self.last_known_enemy.take_if(|_| route.is_none());
+                // The hunt ends where the enemy was, or if there is no way to get there.
+                let route = graph.find_path(feet, enemy_feet?).filter(|route| route.len() > 2);
+                if route.is_none() {
+                    self.last_known_enemy = None;
+                }
                 route
             }
             BotActivity::Hiding { .. } => {
-                let ahead = senses.pawn.motion.eye()
-                    + yaw_rotation(senses.pawn.look().yaw) * Vec3::NEG_Z * AIMING_RANGE;
-                ways.find_path(
-                    feet,
-                    ways.find_cover(
-                        feet,
-                        self.last_known_enemy.unwrap_or(ahead),
-                        senses.surroundings.space,
-                    )?,
-                )
+                let ahead = yaw_rotation(senses.pawn.look().yaw) * Vec3::NEG_Z * AIMING_RANGE;
+                let threat = self.last_known_enemy.unwrap_or(senses.eye() + ahead);
+                graph.find_path(feet, graph.find_cover(feet, threat, senses.surroundings.space)?)
             }
             BotActivity::Fighting => {
-                let foe = below(self.last_known_enemy?);
-                let gun = senses.best_gun().and_then(|it| senses.surroundings.content.gun(it));
-                if foe.distance(feet) > gun.map_or(1.0, |gun| gun.range * FIGHTING_RANGE_SHARE) {
-                    let route = ways.find_path(feet, foe)?;
+                let enemy = enemy_feet?;
+                let gun = senses.best_gun().and_then(|gun| senses.surroundings.content.gun(gun));
+                if enemy.distance(feet) > gun.map_or(1.0, |gun| gun.range * FIGHTING_RANGE_SHARE) {
+                    // The enemy moves, so only the start of the route is kept.
+                    let route = graph.find_path(feet, enemy)?;
                     return Some(route[route.len().saturating_sub(2 * LOOK_AHEAD)..].to_vec());
                 }
                 let aside =
-                    (foe - feet).cross(Vec3::Y).normalize_or_zero() * self.rng.signed().signum();
-                Some(ways.sidestep(feet, aside, (self.rng.unit() * LOOK_AHEAD as f32) as usize))
+                    (enemy - feet).cross(Vec3::Y).normalize_or_zero() * self.rng.signed().signum();
+                Some(graph.sidestep(feet, aside, (self.rng.unit() * LOOK_AHEAD as f32) as usize))
             }
         }
+    }
+
+    fn is_hiding(&self) -> bool {
+        matches!(self.activity, BotActivity::Hiding { .. })
+    }
+
+    fn item_to_equip(&self, senses: &BotSenses) -> Option<Guid> {
+        if !self.clock.is_multiple_of(EQUIP_INTERVAL_TICKS) {
+            return None;
+        }
+        let is_in_cover = self.is_hiding() && self.route.is_empty() && self.target.is_none();
+        let wanted = match senses.healing_item() {
+            Some(item) if is_in_cover => item,
+            _ => senses.best_gun()?,
+        };
+        (senses.pawn.in_hand.guid() != Some(wanted)).then_some(wanted)
     }
 
     fn act(&mut self, senses: &BotSenses) -> PlayerCommand {
         let pawn = senses.pawn;
-        let content = senses.surroundings.content;
         let feet = senses.feet();
-        let (way, is_stuck) = self.follow_route(feet);
-        let target = self.target.and_then(|id| senses.enemy(id)).map(|foe| aim_point(foe, senses));
-        let ahead = self
-            .route
-            .get(self.route.len().saturating_sub(LOOK_AHEAD))
-            .map(|it| (*it - feet).with_y(0.0));
-        let danger = self
-            .last_known_enemy
-            .map(|lead| lead - pawn.motion.eye())
-            .filter(|it| ahead.is_none() || it.length() < EARSHOT / 3.0);
+        let is_stuck = self.follow_route(feet);
+        let enemy = self.target.and_then(|id| senses.enemy(id));
+        let target = enemy.map(|enemy| senses.aim_point(enemy));
         let goal = match target {
             Some(target) => self.aim.track(target, pawn, &mut self.rng),
-            None => danger.or(ahead).map_or(pawn.look(), ViewAngles::from_direction),
+            None => self.idle_view(senses),
         };
-        let gun = pawn.gun(content);
-        let [holds_fire, pulls] =
-            self.aim.trigger(goal, pawn, gun).map(|it| it.filter(|_| target.is_some()));
-        let is_low = |(gun, ammo): (&GunDef, u8)| {
+
+        let gun = pawn.gun(senses.surroundings.content);
+        let holds_trigger = target.is_some() && self.aim.holds_trigger(goal, pawn);
+        let pulls_trigger = holds_trigger && self.aim.is_pull_due(pawn, gun);
+        let reloads = gun.zip(pawn.weapon()).is_some_and(|(gun, weapon)| {
+            let ammo = weapon.state.ammo;
             ammo == 0 || (target.is_none() && ammo < gun.magazine.get() / 2)
+        });
+        let heals = senses.healing_item().is_some_and(|item| pawn.in_hand.guid() == Some(item));
+        let punches = target.is_some_and(|target| target.distance(senses.eye()) < MELEE_RANGE)
+            && senses.best_gun().is_none();
+        let aims = target.is_some_and(|target| target.distance(feet) > AIMING_RANGE);
+        let is_hurrying = self.is_hiding() || self.activity == BotActivity::Hunting;
+
+        let heading = match self.route.last() {
+            Some(next) => (*next - feet).with_y(0.0).normalize_or_zero(),
+            None => Vec3::ZERO,
         };
-        let is_hiding = matches!(self.activity, BotActivity::Hiding { .. });
-        let held = [
-            (CommandButton::Aim, target.is_some_and(|it| it.distance(feet) > AIMING_RANGE)),
-            (CommandButton::Crouch, is_hiding && self.route.is_empty()),
-            (
-                CommandButton::Sprint,
-                (is_hiding || self.activity == BotActivity::Hunting)
-                    && self.route.len() > LOOK_AHEAD,
-            ),
-        ];
-        let pressed = [
-            (
-                CommandButton::Reload,
-                gun.zip(pawn.weapon().map(|it| it.state.ammo)).is_some_and(is_low),
-            ),
-            (
-                CommandButton::Fire,
-                senses.healing_item().is_some_and(|it| pawn.in_hand.guid() == Some(it)),
-            ),
-            (
-                CommandButton::Melee,
-                target.is_some_and(|it| it.distance(pawn.motion.eye()) < MELEE_RANGE)
-                    && senses.best_gun().is_none(),
-            ),
-            (CommandButton::Jump, is_stuck),
-        ];
-        let chosen = |(button, is_so): (CommandButton, bool)| is_so.then_some(button);
-        let way = yaw_rotation(pawn.look().yaw).inverse() * way;
+        let local_heading = yaw_rotation(pawn.look().yaw).inverse() * heading;
         PlayerCommand {
             look: turn_toward(goal, pawn),
-            movement: Vec2::new(way.x, -way.z),
-            held: held.into_iter().filter_map(chosen).chain(holds_fire).collect(),
-            pressed: pressed.into_iter().filter_map(chosen).chain(pulls).collect(),
+            movement: Vec2::new(local_heading.x, -local_heading.z),
+            held: buttons([
+                (CommandButton::Fire, holds_trigger),
+                (CommandButton::Aim, aims),
+                (CommandButton::Crouch, self.is_hiding() && self.route.is_empty()),
+                (CommandButton::Sprint, is_hurrying && self.route.len() > LOOK_AHEAD),
+            ]),
+            pressed: buttons([
+                (CommandButton::Fire, pulls_trigger || heals),
+                (CommandButton::Reload, reloads),
+                (CommandButton::Melee, punches),
+                (CommandButton::Jump, is_stuck),
+            ]),
             ..PlayerCommand::IDLE
         }
     }
 
-    /// The way to go, and whether it has just given up on a route that it cannot follow.
-    fn follow_route(&mut self, feet: Vec3) -> (Vec3, bool) {
-        while self
-            .route
-            .pop_if(|next| (*next - feet).with_y(0.0).length() < WAYPOINT_RADIUS)
-            .is_some()
-        {}
-        let is_stuck = self.clock.is_multiple_of(TICKS_PER_SECOND)
-            && std::mem::replace(&mut self.last_stuck_check, feet).distance(feet)
-                < WAYPOINT_RADIUS / 4.0
-            && self.clock >= self.plan_at
+    /// With no target, a bot faces an enemy that it knows to be near, or else along its route.
+    fn idle_view(&self, senses: &BotSenses) -> ViewAngles {
+        let waypoint = self.route.get(self.route.len().saturating_sub(LOOK_AHEAD));
+        let along_route = waypoint.map(|waypoint| (*waypoint - senses.feet()).with_y(0.0));
+        let to_enemy = self.last_known_enemy.map(|enemy| enemy - senses.eye());
+        match (to_enemy, along_route) {
+            (Some(enemy), Some(_)) if enemy.length() < EARSHOT / 3.0 => {
+                ViewAngles::from_direction(enemy)
+            }
+            (_, Some(direction)) | (Some(direction), None) => ViewAngles::from_direction(direction),
+            (None, None) => senses.pawn.look(),
+        }
+    }
+
+    /// Drops the waypoints that have been reached. Returns whether the bot is stuck, in which case
+    /// it has given up the route.
+    fn follow_route(&mut self, feet: Vec3) -> bool {
+        while let Some(next) = self.route.last()
+            && (*next - feet).with_y(0.0).length() < WAYPOINT_RADIUS
+        {
+            self.route.pop();
+        }
+        if !self.clock.is_multiple_of(TICKS_PER_SECOND) {
+            return false;
+        }
+        let progress = self.last_stuck_check.distance(feet);
+        self.last_stuck_check = feet;
+        let is_stuck = progress < WAYPOINT_RADIUS / 4.0
+            && self.clock >= self.replan_at
             && !self.route.is_empty();
-        self.route.retain(|_| !is_stuck);
-        (
-            self.route
-                .last()
-                .map_or(Vec3::ZERO, |next| (*next - feet).with_y(0.0).normalize_or_zero()),
-            is_stuck,
-        )
+        if is_stuck {
+            self.route.clear();
+        }
+        is_stuck
     }
 }
 
-/// The chest, or the head of somebody whose chest is behind cover.
-fn aim_point(foe: &PlayerFigure, senses: &BotSenses) -> Vec3 {
-    let chest = foe.position + Vec3::Y * foe.eye_height * CHEST_HEIGHT_SHARE;
-    if senses.surroundings.space.has_line_of_sight(senses.pawn.motion.eye(), chest) {
-        chest
-    } else {
-        foe.eye()
-    }
-}
-
-/// An enemy in sight: the `present` one for as long as they are, and else the nearest.
-fn find_visible_enemy(senses: &BotSenses, present: Option<PlayerId>) -> Option<PlayerId> {
-    let eye = senses.pawn.motion.eye();
-    let forward = senses.pawn.look().forward();
-    let in_view = senses.enemies().filter_map(|(id, it)| {
-        let (way, distance) = (it.eye() - eye).normalize_and_length();
-        let is_present = present == Some(*id);
-        let is_in_view =
-            distance < SIGHT[usize::from(!is_present && way.dot(forward) < FIELD_OF_VIEW)];
-        is_in_view.then_some((if is_present { 0.0 } else { distance }, *id, it.eye()))
-    });
-    let mut in_view: Vec<_> = in_view.collect();
-    in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
-    in_view
-        .into_iter()
-        .take(MAX_SIGHT_RAYS)
-        .find(|it| senses.surroundings.space.has_line_of_sight(eye, it.2))
-        .map(|it| it.1)
+/// The set of the buttons whose condition holds.
+fn buttons<const N: usize>(conditions: [(CommandButton, bool); N]) -> ButtonSet {
+    conditions.into_iter().filter(|(_, is_on)| *is_on).map(|(button, _)| button).collect()
 }

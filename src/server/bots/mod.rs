@@ -3,13 +3,15 @@
 
 mod aim;
 mod brain;
+mod senses;
 
-use std::collections::BTreeMap;
+pub use brain::BotBrain;
+pub use senses::BotSenses;
 
-pub use brain::{BotBrain, BotSenses};
-
-use super::{Server, requests};
+use super::players::{PlayerController, PlayerTable};
+use super::{AccessControl, requests};
 use crate::base::{PlayerId, Rng};
+use crate::content::Content;
 use crate::net::IdentityKey;
 use crate::sim::{Character, CharacterFeature, GameEvent, NavGraph, Team, World};
 
@@ -18,123 +20,136 @@ const NAMES: [&str; 16] = [
     "Curlew", "Pike", "Wren", "Hare", "Teal", "Vole",
 ];
 
+/// Adds, removes and runs the bots of one round. Each bot's brain is its player's controller.
 pub struct BotDirector {
-    brains: BTreeMap<PlayerId, BotBrain>,
-    /// Only a skirmish has bots.
+    /// Only a mode with bots has a navmesh for them.
     nav_graph: Option<NavGraph>,
-    /// Of the last tick.
+    /// The last tick's events that a bot can hear.
     heard: Vec<GameEvent>,
-    /// How many there have been, which names the next.
-    made: usize,
+    /// Counts the bots so far, which picks the next one's name, id and looks.
+    bots_added: usize,
 }
 
 impl BotDirector {
     pub fn new(world: &World) -> Self {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
-        let ways = world.match_state.map(|_| NavGraph::build_for_bots(&world.space, spawns));
-        Self { brains: BTreeMap::new(), nav_graph: ways, heard: Vec::new(), made: 0 }
+        let nav_graph = world.match_state.map(|_| NavGraph::build_for_bots(&world.space, spawns));
+        Self { nav_graph, heard: Vec::new(), bots_added: 0 }
     }
 
     pub fn on_events(&mut self, events: &[GameEvent]) {
         self.heard.clear();
         self.heard.extend(events.iter().filter(|event| BotBrain::listens_to(event)).cloned());
     }
-}
 
-impl Server {
-    /// Bots come and go so that all places are taken and the teams are even, unless nobody is there to play with.
-    pub(super) fn fill_places(&mut self) {
-        let people = self.members.len() - self.bots.brains.len();
-        let places =
-            if people > 0 && self.bots.nav_graph.is_some() { self.world.rules().places } else { 0 };
+    /// Adds or removes bots until all places are taken, and evens out the teams. There are no bots
+    /// while there is nobody to play with.
+    pub fn fill_places(
+        &mut self,
+        players: &mut PlayerTable,
+        world: &mut World,
+        access: &AccessControl,
+        seed: u64,
+    ) {
+        let bots = players.iter().filter(|player| player.is_bot()).count();
+        let people = players.count() - bots;
+        let places = if people > 0 && self.nav_graph.is_some() { world.rules().places } else { 0 };
         let wanted = usize::from(places).saturating_sub(people);
-        while self.bots.brains.len() < wanted && self.add_bot().is_some() {}
-        while self.bots.brains.len() > wanted {
-            self.remove_bot();
+        for _ in bots..wanted {
+            if self.add_bot(players, world, access, seed).is_none() {
+                break;
+            }
         }
-        let world = &self.world;
-        let size = |team: Team| self.world.team_size(team);
-        let is_surplus = |id: &PlayerId| {
-            world.players[id].team.is_some_and(|it| size(it) > size(it.rival()) + 1)
-        };
-        if let Some(id) = self.bots.brains.keys().copied().find(is_surplus) {
-            self.world.switch_team(id);
+        for _ in wanted..bots {
+            remove_bot(players, world);
         }
+        balance_teams(players, world);
     }
 
-    fn add_bot(&mut self) -> Option<()> {
-        let name = NAMES[self.bots.made % NAMES.len()];
-        let number = self.bots.made;
-        self.bots.made += 1;
-        let id = IdentityKey::from_name(&format!("bot {number} of seed {}", self.seed)).ok()?.id();
-        self.enrol(id, name, true)?;
+    /// Returns `None` if the server has no room.
+    fn add_bot(
+        &mut self,
+        players: &mut PlayerTable,
+        world: &mut World,
+        access: &AccessControl,
+        seed: u64,
+    ) -> Option<()> {
+        let number = self.bots_added;
+        self.bots_added += 1;
+        let id = IdentityKey::from_name(&format!("bot {number} of seed {seed}")).ok()?.id();
         let brain = BotBrain::new(id);
-        self.world.choose_loadout(id, brain.loadout(&self.world.content)).ok();
-        self.bots.brains.insert(id, brain);
-        self.choose_character(id, &self.any_character(number)).ok();
+        let loadout = brain.loadout(&world.content);
+        let controller = PlayerController::Bot(Box::new(brain));
+        players.add(id, NAMES[number % NAMES.len()], controller, access, world)?;
+        world.choose_loadout(id, loadout).ok();
+        let character = random_character(Rng::keyed(&[seed, number as u64]), &world.content);
+        players.choose_character(id, &character, access, world).ok();
         Some(())
     }
 
-    fn any_character(&self, number: usize) -> Character {
-        let mut rng = Rng::keyed(&[self.seed, number as u64]);
-        let mut character = Character::default();
-        let mut any = |feature: CharacterFeature| {
-            let choices = feature.choices(&self.world.content);
-            (rng.unit() * choices.iter().take_while(|it| !it.is_for_supporters).count() as f32)
-                as u8
-        };
-        [
-            CharacterFeature::Face,
-            CharacterFeature::Hair,
-            CharacterFeature::Beard,
-            CharacterFeature::SkinColor,
-            CharacterFeature::HairColor,
-        ]
-        .into_iter()
-        .for_each(|it| character.choose(it, any(it)));
-        character.choose(CharacterFeature::BeardColor, character.pick(CharacterFeature::HairColor));
-        character
-    }
-
-    /// From the larger team, and there the one with the fewest kills.
-    fn remove_bot(&mut self) {
-        let world = &mut self.world;
-        let brains = &mut self.bots.brains;
-        let bots = world.players.iter().filter(|(id, _)| brains.contains_key(id));
-        let spare =
-            bots.max_by_key(|(_, it)| (it.team.map(|team| world.team_size(team)), !it.score.kills));
-        let Some(id) = spare.map(|(id, _)| *id) else { return brains.clear() };
-        brains.remove(&id);
-        world.players.remove(&id);
-        self.members.remove(&id);
-    }
-
-    pub(super) fn play_bots(&mut self) {
-        let (BotDirector { brains, nav_graph: Some(ways), heard, .. }, world) =
-            (&mut self.bots, &mut self.world)
-        else {
-            return;
-        };
-        let everyone: Vec<_> = world.players.iter().map(|(id, it)| (*id, it.figure())).collect();
-        for (&id, brain) in brains {
-            let Some(player) = world.players.get(&id) else { continue };
-            let around = world.step_context();
-            let pawn = &player.pawn;
-            let kit = &player.kit;
-            let team = player.team;
-            let (command, wish) = brain.think(&BotSenses {
-                surroundings: around,
-                nav_graph: ways,
-                pawn,
-                kit,
-                team,
-                others: &everyone,
-                heard,
+    /// Lets each bot think, and runs its command.
+    pub fn run(&self, players: &mut PlayerTable, world: &mut World) {
+        let Some(nav_graph) = &self.nav_graph else { return };
+        let figures: Vec<_> = world.players.iter().map(|(id, body)| (*id, body.figure())).collect();
+        for player in players.iter_mut() {
+            let PlayerController::Bot(brain) = &mut player.controller else { continue };
+            let body = &world.players[&player.id];
+            let (command, wanted_item) = brain.think(&BotSenses {
+                surroundings: world.step_context(),
+                nav_graph,
+                pawn: &body.pawn,
+                kit: &body.kit,
+                team: body.team,
+                others: &figures,
+                heard: &self.heard,
             });
-            world.run_command(id, &command);
-            // A refusal is as good as no wish.
-            wish.and_then(|item| requests::equip(world, id, Some(item)).ok());
+            world.run_command(player.id, &command);
+            if wanted_item.is_some() {
+                // If this is refused, the bot asks again later.
+                requests::equip(world, player.id, wanted_item).ok();
+            }
         }
+    }
+}
+
+/// Picks among the looks that need no entitlement.
+fn random_character(mut rng: Rng, content: &Content) -> Character {
+    let mut character = Character::default();
+    for feature in [
+        CharacterFeature::Face,
+        CharacterFeature::Hair,
+        CharacterFeature::Beard,
+        CharacterFeature::SkinColor,
+        CharacterFeature::HairColor,
+    ] {
+        let choices = feature.choices(content);
+        let free_choices = choices.iter().take_while(|choice| !choice.is_for_supporters).count();
+        character.choose(feature, (rng.unit() * free_choices as f32) as u8);
+    }
+    character.choose(CharacterFeature::BeardColor, character.pick(CharacterFeature::HairColor));
+    character
+}
+
+/// Removes the bot with the fewest kills from the larger team. Nothing of it is saved.
+fn remove_bot(players: &mut PlayerTable, world: &mut World) {
+    let bots = players.with_bodies(world).filter(|(player, _)| player.is_bot());
+    let spare = bots.max_by_key(|(_, body)| {
+        (body.team.map(|team| world.team_size(team)), std::cmp::Reverse(body.score.kills))
+    });
+    if let Some(id) = spare.map(|(player, _)| player.id) {
+        world.players.remove(&id);
+        players.remove(id);
+    }
+}
+
+/// Moves one bot across, if its team is two or more larger than the other.
+fn balance_teams(players: &PlayerTable, world: &mut World) {
+    let is_too_large = |team: Team| world.team_size(team) > world.team_size(team.rival()) + 1;
+    let surplus = players
+        .iter()
+        .find(|player| player.is_bot() && world.players[&player.id].team.is_some_and(is_too_large));
+    if let Some(bot) = surplus {
+        world.switch_team(bot.id);
     }
 }

@@ -9,21 +9,39 @@ use rhai::{Array, Dynamic, EvalAltResult, Position};
 use super::hooks::PluginHooks;
 use super::meter::PluginMeter;
 use super::store::SharedPluginStore;
-use crate::server::Server;
-use crate::sim::RequestRefusal;
+use crate::server::chat::ChatChannel;
+use crate::server::moderation::Moderator;
+use crate::server::players::PlayerTable;
+use crate::server::{AccessControl, ServerLog};
+use crate::sim::{RequestRefusal, World};
 
-/// What asking the server costs, in steps, since it takes as long as about this many.
+/// A call to the server is charged as this many steps, which take about as long.
 const STEPS_PER_SERVER_CALL: u64 = 50;
 
 pub type ScriptResult<T> = Result<T, Box<EvalAltResult>>;
 
-/// From a script's thread.
+/// The parts of the server that a script can reach.
+pub struct PluginHost<'a> {
+    pub world: &'a mut World,
+    pub players: &'a mut PlayerTable,
+    pub access: &'a mut AccessControl,
+    pub chat: &'a mut ChatChannel,
+    pub log: &'a mut ServerLog,
+}
+
+impl PluginHost<'_> {
+    pub(super) fn moderator(&mut self) -> Moderator<'_> {
+        Moderator { players: self.players, access: self.access, world: self.world, log: self.log }
+    }
+}
+
+/// What a script's thread sends to the server's.
 pub enum PluginMessage {
-    Call(Box<dyn FnOnce(&mut Server) + Send>),
+    Call(Box<dyn FnOnce(&mut PluginHost) + Send>),
     Done(ScriptResult<()>),
 }
 
-/// The game said no. Unlike any other error, that is no fault of the plugin's.
+/// The game or the script has refused something. Unlike any other error, it is not a failure.
 #[derive(Clone, Debug)]
 pub struct ScriptRefusal(pub String);
 
@@ -36,14 +54,16 @@ pub fn or_refusal<T>(outcome: Result<T, RequestRefusal>) -> ScriptResult<T> {
     outcome.or_else(refused)
 }
 
-/// For a mistake in the script.
+/// Turns an error into one that counts as a mistake in the script.
 pub fn or_script_error<T>(outcome: anyhow::Result<T>) -> ScriptResult<T> {
     outcome.map_err(|error| format!("{error:#}").into())
 }
 
 pub fn parse_number(value: &Dynamic) -> ScriptResult<f32> {
-    let number = value.as_float().or(value.as_int().map(|it| it as f64)).ok().map(|it| it as f32);
-    number.filter(|it| it.is_finite()).ok_or_else(|| format!("`{value}` is not a number").into())
+    match value.as_float().or(value.as_int().map(|int| int as f64)) {
+        Ok(number) if (number as f32).is_finite() => Ok(number as f32),
+        _ => Err(format!("`{value}` is not a number").into()),
+    }
 }
 
 pub fn parse_position(list: &Array) -> ScriptResult<Vec3> {
@@ -52,9 +72,10 @@ pub fn parse_position(list: &Array) -> ScriptResult<Vec3> {
 }
 
 pub fn position_value(point: Vec3) -> Dynamic {
-    point.to_array().map(|it| Dynamic::from_float(it.into())).to_vec().into()
+    point.to_array().map(|coordinate| Dynamic::from_float(coordinate.into())).to_vec().into()
 }
 
+/// What the functions that a script calls can use, on the script's thread.
 #[derive(Clone)]
 pub struct PluginBridge {
     pub messages: Sender<PluginMessage>,
@@ -68,16 +89,17 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl PluginBridge {
-    /// Waits while the server's thread does it.
+    /// Runs `call` on the server's thread, and waits for its result.
     pub fn call_server<T: Send + 'static>(
         &self,
-        act: impl FnOnce(&mut Server) -> ScriptResult<T> + Send + 'static,
+        call: impl FnOnce(&mut PluginHost) -> ScriptResult<T> + Send + 'static,
     ) -> ScriptResult<T> {
         let (reply, answer) = channel();
         self.meter.charge(STEPS_PER_SERVER_CALL);
-        self.messages
-            .send(PluginMessage::Call(Box::new(move |server| drop(reply.send(act(server))))))
-            .ok();
+        let call_and_reply = move |host: &mut PluginHost| {
+            reply.send(call(host)).ok();
+        };
+        self.messages.send(PluginMessage::Call(Box::new(call_and_reply))).ok();
         answer.recv().unwrap_or_else(|_| Err("the server has gone".into()))
     }
 

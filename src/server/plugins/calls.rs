@@ -1,27 +1,31 @@
-//! What a script can ask that is about no one player: lookups, messages and the world.
+//! The script's global functions: lookups, messages and the world.
 
 use std::time::SystemTime;
 
 use rhai::{Array, Dynamic, Engine};
 
 use super::bridge::{
-    PluginBridge, ScriptRefusal, ScriptResult, parse_number, parse_position, refused,
+    PluginBridge, PluginHost, ScriptRefusal, ScriptResult, parse_number, parse_position, refused,
 };
 use super::player::player_value;
 use crate::base::PlayerId;
-use crate::server::Server;
+use crate::server::players::lookup;
+use crate::sim::World;
 
-type WorldGetter = fn(&Server) -> String;
+type WorldGetter = fn(&World) -> String;
 
-fn handles(server: &Server, ids: impl IntoIterator<Item = PlayerId>) -> ScriptResult<Array> {
-    Ok(ids.into_iter().map(|id| player_value(server, Some(id))).collect())
-}
+const GETTERS: [(&str, WorldGetter); 3] = [
+    ("mode", |world| world.arena.mode.to_string()),
+    ("map_id", |world| world.arena.map.clone()),
+    ("time_of_day", |world| world.time.to_string()),
+];
 
-pub fn register(engine: &mut Engine, bridge: &PluginBridge, name: &str) {
+pub fn register(engine: &mut Engine, bridge: &PluginBridge, plugin_name: &str) {
     register_lookups(engine, bridge);
+    register_output(engine, bridge, plugin_name);
     engine
         .register_type_with_name::<ScriptRefusal>("Refusal")
-        .register_fn("to_string", |it: &mut ScriptRefusal| it.0.clone())
+        .register_fn("to_string", |refusal: &mut ScriptRefusal| refusal.0.clone())
         .register_fn("refuse", |why: &str| refused::<()>(why))
         .register_fn("distance", |from: Array, to: Array| -> ScriptResult<f64> {
             Ok(parse_position(&from)?.distance(parse_position(&to)?).into())
@@ -29,70 +33,74 @@ pub fn register(engine: &mut Engine, bridge: &PluginBridge, name: &str) {
         .register_fn("now", || {
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
         });
-    let it = bridge.clone();
+    for (name, getter) in GETTERS {
+        let bridge = bridge.clone();
+        engine.register_fn(name, move || bridge.call_server(move |host| Ok(getter(host.world))));
+    }
+}
+
+fn register_output(engine: &mut Engine, shared: &PluginBridge, plugin_name: &str) {
+    let bridge = shared.clone();
     engine.register_fn("broadcast", move |text: Dynamic| {
-        it.call_server(move |server| {
-            server.say(None, &text.to_string(), false);
+        bridge.call_server(move |host| {
+            host.chat.say(None, &text.to_string(), false, host.log);
             Ok(())
         })
     });
-    let facts: [(&str, WorldGetter); 3] = [
-        ("mode", |it| it.world.arena.mode.to_string()),
-        ("map_id", |it| it.world.arena.map.clone()),
-        ("time_of_day", |it| it.world.time.to_string()),
-    ];
-    for (name, fact) in facts {
-        let it = bridge.clone();
-        engine.register_fn(name, move || it.call_server(move |server| Ok(fact(server))));
-    }
-    let it = bridge.clone();
-    let name = name.to_owned();
+    let bridge = shared.clone();
+    let plugin_name = plugin_name.to_owned();
     let log = move |text: &str| {
-        let line = format!("[{name}] {text}");
-        it.call_server(move |server| {
-            server.note(|| line.clone());
+        let line = format!("[{plugin_name}] {text}");
+        let write = move |host: &mut PluginHost| {
+            host.log.info(line);
             Ok(())
-        })
-        .ok();
+        };
+        bridge.call_server(write).ok();
     };
     // An admin's command has no player when it comes from standard input.
-    let to_the_console = log.clone();
-    engine.register_fn("tell", move |(): (), text: Dynamic| to_the_console(&text.to_string()));
+    let tell_console = log.clone();
+    engine.register_fn("tell", move |(): (), text: Dynamic| tell_console(&text.to_string()));
     engine.on_print(log.clone()).on_debug(move |text, _, _| log(text));
 }
 
-fn register_lookups(engine: &mut Engine, bridge: &PluginBridge) {
-    let it = bridge.clone();
+fn register_lookups(engine: &mut Engine, shared: &PluginBridge) {
+    let bridge = shared.clone();
     engine.register_fn("players", move || {
-        it.call_server(|server| handles(server, server.members.keys().copied()))
+        bridge.call_server(|host| Ok(player_array(host, host.players.ids())))
     });
-    let it = bridge.clone();
-    engine.register_fn("find_player", move |words: String| {
-        it.call_server(move |server| {
-            Ok(player_value(server, Some(server.find_player(&words).or_else(refused)?)))
+    let bridge = shared.clone();
+    engine.register_fn("find_player", move |query: String| {
+        bridge.call_server(move |host| {
+            let id = lookup::find_player(host.players, &query).or_else(refused)?;
+            Ok(player_value(host, Some(id)))
         })
     });
-    let it = bridge.clone();
+    let bridge = shared.clone();
     engine.register_fn("player_by_id", move |id: String| {
-        it.call_server(move |server| Ok(player_value(server, id.parse().ok().map(PlayerId))))
+        bridge.call_server(move |host| Ok(player_value(host, id.parse().ok().map(PlayerId))))
     });
-    let it = bridge.clone();
+    let bridge = shared.clone();
     engine.register_fn("player_by_connection", move |number: i64| {
-        it.call_server(move |server| {
-            Ok(player_value(
-                server,
-                number.try_into().ok().and_then(|it| server.player_at_connection(it)),
-            ))
+        bridge.call_server(move |host| {
+            let number = u16::try_from(number).ok();
+            let id = number.and_then(|number| lookup::find_by_connection(host.players, number));
+            Ok(player_value(host, id))
         })
     });
-    let it = bridge.clone();
+    let bridge = shared.clone();
     let within = move |at: Array, metres: Dynamic| {
         let at = parse_position(&at)?;
         let metres = parse_number(&metres)?;
-        it.call_server(move |server| handles(server, server.players_within(at, metres)))
+        bridge.call_server(move |host| {
+            Ok(player_array(host, lookup::players_within(host.world, at, metres)))
+        })
     };
     engine.register_fn("players_within", within.clone());
     engine.register_fn("nearest_player", move |at: Array, metres: Dynamic| {
-        within(at, metres).map(|all| all.into_iter().next().unwrap_or_default())
+        within(at, metres).map(|players| players.into_iter().next().unwrap_or_default())
     });
+}
+
+fn player_array(host: &PluginHost, ids: impl IntoIterator<Item = PlayerId>) -> Array {
+    ids.into_iter().map(|id| player_value(host, Some(id))).collect()
 }

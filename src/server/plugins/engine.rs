@@ -1,4 +1,4 @@
-//! An engine that can reach nothing but its bridge, and the limits that it runs under.
+//! The sandbox: a Rhai engine that can reach nothing but its bridge, and the limits that it runs under.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use super::bridge::ScriptResult;
 use super::meter::PluginMeter;
 use crate::base::text;
 
-/// In one value, with all that is nested in it.
+/// These two limit one value, with all that is nested in it.
 const MAX_TEXT_BYTES: usize = 256 << 10;
 const MAX_ELEMENTS: usize = 20_000;
 const MAX_VARIABLES: usize = 1000;
@@ -33,10 +33,10 @@ pub fn sandboxed(meter: Arc<PluginMeter>) -> Engine {
         .set_max_call_levels(MAX_CALL_DEPTH)
         .set_max_expr_depths(MAX_CALL_DEPTH, MAX_CALL_DEPTH)
         .set_strict_variables(true)
-        // It would fold away the lines that an error is to name.
+        // The optimiser would fold away the lines that an error is to name.
         .set_optimization_level(OptimizationLevel::None)
         .disable_symbol("eval")
-        // Its arguments are copied and never weighed, so a few steps of it could fill any memory.
+        // `curry` copies its arguments unmeasured, so a few steps of it could fill any memory.
         .disable_symbol("curry")
         .on_progress(move |_| meter.step().map(Dynamic::from));
     let no_sleep =
@@ -61,7 +61,7 @@ fn check_length(bytes: usize) -> ScriptResult<()> {
     if bytes > MAX_TEXT_BYTES { Err(too_long().into()) } else { Ok(()) }
 }
 
-/// Rhai's own never ends if the padding is empty, and no limit reaches into it.
+/// Replaces Rhai's `pad`, which never ends if the padding is empty, and which no limit can stop.
 fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> ScriptResult<()> {
     let missing = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
     check_length(missing)?;
@@ -69,7 +69,7 @@ fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> ScriptResult<(
     Ok(())
 }
 
-/// Rhai's own weighs the result only once it is made, and that can take all the memory there is.
+/// Replaces Rhai's `replace`, which measures its result only once that has taken the memory.
 fn replace(text: &mut ImmutableString, old: &str, new: &str) -> ScriptResult<()> {
     check_length(text.matches(old).count() * new.len())?;
     if !text.is_empty() {
@@ -78,14 +78,15 @@ fn replace(text: &mut ImmutableString, old: &str, new: &str) -> ScriptResult<()>
     Ok(())
 }
 
-/// An error of a limit loses its line as it leaves a function, so the debugger keeps track.
+/// A limit's error loses its line as it leaves a function, so the debugger keeps track of lines.
 fn track_lines(engine: &mut Engine, meter: Arc<PluginMeter>) {
     #[expect(deprecated, reason = "it is Rhai's mark for an API that may change")]
     engine.register_debugger(
         |_, debugger| debugger,
         move |_, event, _, _, position| {
-            let is_a_step = matches!(event, DebuggerEvent::Start | DebuggerEvent::Step);
-            if let Some(line) = position.line().filter(|_| is_a_step) {
+            if matches!(event, DebuggerEvent::Start | DebuggerEvent::Step)
+                && let Some(line) = position.line()
+            {
                 meter.reach_line(line);
             }
             Ok(DebuggerCommand::StepInto)
@@ -99,7 +100,7 @@ pub fn compile(engine: &Engine, path: &Path) -> Result<AST> {
     })
 }
 
-/// It is not run, so this finds only mistakes of syntax, and variables and events that do not exist.
+/// Checks a script without running it, for syntax errors and for unknown variables and events.
 pub fn check_plugin(path: &Path) -> Result<()> {
     let mut problems = Vec::new();
     compile(&sandboxed(Arc::default()), path)?.walk(&mut |nodes: &[ASTNode]| {

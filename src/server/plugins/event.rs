@@ -5,11 +5,11 @@ use glam::Vec3;
 use rhai::Dynamic;
 use strum::VariantNames;
 
-use super::bridge::position_value;
+use super::bridge::{PluginHost, position_value};
 use super::player::{garment_value, player_value};
 use crate::base::{Guid, PlayerId, text};
 use crate::content::ClothingSlot;
-use crate::server::Server;
+
 use crate::sim::{CosmeticToggle, DamageCause, GameEvent, PieceAction};
 
 #[derive(strum::IntoStaticStr, VariantNames)]
@@ -24,9 +24,9 @@ pub enum PluginEvent {
     /// What is in the slot, its state or its quality has changed.
     Clothing(PlayerId, ClothingSlot),
     Toggle(PlayerId, CosmeticToggle, bool),
-    /// Whether it is now third person.
+    /// The flag says whether the player is now in third person.
     Perspective(PlayerId, bool),
-    /// They are about to start.
+    /// The player is about to start building.
     Build(PlayerId, Guid, Vec3),
     Built(PlayerId, Guid, Vec3),
 }
@@ -46,7 +46,8 @@ fn cause_name(cause: DamageCause) -> &'static str {
 }
 
 impl PluginEvent {
-    /// The event's name in lower case, if there is such an event. A slot's name is that of its own changes.
+    /// Returns an event's name in lower case, if there is such an event. A clothing slot's name
+    /// stands for the changes to that slot.
     pub(super) fn parse_name(word: &str) -> Result<String> {
         let name = word.to_lowercase();
         let known = [Self::VARIANTS, ClothingSlot::VARIANTS].concat();
@@ -54,7 +55,8 @@ impl PluginEvent {
         Ok(name)
     }
 
-    pub(super) fn from_event(event: &GameEvent, server: &Server) -> Option<Self> {
+    /// Only the events that are named here are part of the plugin API.
+    pub(super) fn from_event(event: &GameEvent, host: &PluginHost) -> Option<Self> {
         Some(match *event {
             GameEvent::Hurt { by, harm } => Self::Damage(by, harm.amount, harm.cause),
             GameEvent::Died { by, cause, .. } => Self::Death(by, cause),
@@ -67,7 +69,7 @@ impl PluginEvent {
                 Self::Perspective(by, is_third_person)
             }
             GameEvent::PieceChanged { by, kind, work: PieceAction::Built, .. } => {
-                Self::Built(by, kind, server.members.get(&by)?.building_at)
+                Self::Built(by, kind, host.players.get(by)?.building_at)
             }
             _ => return None,
         })
@@ -78,31 +80,38 @@ impl PluginEvent {
             || matches!(self, Self::Clothing(_, slot) if ClothingSlot::VARIANTS[*slot as usize] == name)
     }
 
-    /// Whoever asks for it, if it has yet to happen and so can be refused.
+    /// The player who asks for this, if it has yet to happen and so can be refused.
     pub(super) fn requester(&self) -> Option<PlayerId> {
         if let Self::Chat(id, _) | Self::Build(id, ..) = self { Some(*id) } else { None }
     }
 
-    pub(super) fn arguments(&self, server: &Server) -> Vec<Dynamic> {
-        let blame =
-            |cause: DamageCause| [cause_name(cause).into(), player_value(server, cause.attacker())];
-        let (id, rest): (_, Vec<Dynamic>) = match *self {
-            Self::Join(id) | Self::Leave(id) | Self::Respawn(id) => (id, Vec::new()),
-            Self::Chat(id, ref text) => (id, vec![text.clone().into()]),
+    /// The arguments that a listener is offered.
+    pub(super) fn arguments(&self, host: &PluginHost) -> Vec<Dynamic> {
+        let player = |id: PlayerId| player_value(host, Some(id));
+        let attacker = |cause: DamageCause| player_value(host, cause.attacker());
+        match *self {
+            Self::Join(id) | Self::Leave(id) | Self::Respawn(id) => vec![player(id)],
+            Self::Chat(id, ref text) => vec![player(id), text.clone().into()],
             Self::Damage(id, amount, cause) => {
-                (id, [f64::from(amount).into()].into_iter().chain(blame(cause)).collect())
+                vec![
+                    player(id),
+                    f64::from(amount).into(),
+                    cause_name(cause).into(),
+                    attacker(cause),
+                ]
             }
-            Self::Death(id, cause) => (id, blame(cause).into()),
+            Self::Death(id, cause) => vec![player(id), cause_name(cause).into(), attacker(cause)],
             Self::Clothing(id, slot) => {
-                (id, vec![slot.to_string().into(), garment_value(server, id, slot)])
+                vec![player(id), slot.to_string().into(), garment_value(host.world, id, slot)]
             }
-            Self::Perspective(id, is_third_person) => (id, vec![is_third_person.into()]),
-            Self::Toggle(id, toggle, is_on) => (id, vec![toggle.to_string().into(), is_on.into()]),
+            Self::Perspective(id, is_third_person) => vec![player(id), is_third_person.into()],
+            Self::Toggle(id, toggle, is_on) => {
+                vec![player(id), toggle.to_string().into(), is_on.into()]
+            }
             Self::Build(id, item, at) | Self::Built(id, item, at) => {
-                let item = server.world.content.item(item).map(|it| it.id.clone());
-                (id, vec![item.unwrap_or_default().into(), position_value(at)])
+                let item = host.world.content.item(item).map(|item| item.id.clone());
+                vec![player(id), item.unwrap_or_default().into(), position_value(at)]
             }
-        };
-        [player_value(server, Some(id))].into_iter().chain(rest).collect()
+        }
     }
 }

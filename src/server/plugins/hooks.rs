@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::PluginEvent;
@@ -11,14 +11,14 @@ use crate::base::{seconds_to_ticks, text};
 use crate::console;
 use crate::net::MAX_CHAT_CHARS;
 
-/// Of all three kinds together.
+/// This limits listeners, commands and timers together.
 const MAX_HOOKS: usize = 1000;
 const MAX_COMMAND_LENGTH: usize = 24;
 
 #[derive(Clone)]
 pub struct PluginCallback {
     pub function: FnPtr,
-    /// Where it was handed over, for an error that has no line of its own.
+    /// The line that registered the function, for an error that has no line of its own.
     pub line: usize,
 }
 
@@ -31,28 +31,29 @@ pub struct PluginCommand {
 
 pub struct PluginTimer {
     pub ticks_left: u32,
-    /// In ticks. With none it runs once.
+    /// The ticks between runs. A timer with no interval runs once.
     pub interval: Option<u32>,
     pub hook: PluginCallback,
 }
 
 #[derive(Default)]
 pub struct PluginHooks {
-    /// Each with its event's name.
+    /// Each listener is paired with its event's name.
     pub listeners: Vec<(String, PluginCallback)>,
     pub commands: BTreeMap<String, PluginCommand>,
-    /// By their numbers.
+    /// The keys are the numbers that the script knows its timers by.
     pub timers: BTreeMap<i64, PluginTimer>,
     last_timer: i64,
 }
 
 impl PluginHooks {
-    /// Winds a timer that has run out up again, or else removes it.
+    /// Returns the callback of a timer that has run out, and restarts or removes the timer.
     pub fn fire(&mut self, number: i64) -> Option<PluginCallback> {
         let timer = self.timers.remove(&number)?;
-        self.timers.extend(timer.interval.map(|ticks_left| {
-            (number, PluginTimer { ticks_left, hook: timer.hook.clone(), ..timer })
-        }));
+        if let Some(ticks_left) = timer.interval {
+            self.timers
+                .insert(number, PluginTimer { ticks_left, hook: timer.hook.clone(), ..timer });
+        }
         Some(timer.hook)
     }
 }
@@ -75,8 +76,8 @@ impl PluginBridge {
     fn add_command(&self, name: &str, command: PluginCommand) -> ScriptResult<()> {
         let name = name.trim_start_matches('/').to_lowercase();
         let is_its_own = self.hooks().commands.contains_key(&name);
-        let name = self.call_server(move |server| {
-            let is_taken = server.plugins.commands.contains_key(&name) && !is_its_own;
+        let name = self.call_server(move |host| {
+            let is_taken = host.chat.plugin_commands().contains_key(&name) && !is_its_own;
             or_script_error(check_name(&name, is_taken).map(|()| name))
         })?;
         self.hooks().commands.insert(name, command);
@@ -101,42 +102,43 @@ impl PluginBridge {
 }
 
 fn check_name(name: &str, is_taken: bool) -> anyhow::Result<()> {
-    let is_plain = name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     ensure!(
         is_plain && (1..=MAX_COMMAND_LENGTH).contains(&name.len()),
         "a command's name is one short word, not `{name}`"
     );
-    match is_taken || console::is_command(name) {
-        true => Err(anyhow!("there is a command `{name}` already; choose another name")),
-        false => Ok(()),
-    }
+    ensure!(
+        !is_taken && !console::is_command(name),
+        "there is a command `{name}` already; choose another name"
+    );
+    Ok(())
 }
 
-pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
-    let it = bridge.clone();
+pub fn register(engine: &mut Engine, shared: &PluginBridge) {
+    let bridge = shared.clone();
     engine.register_fn("on", move |call: NativeCallContext, event: &str, function: FnPtr| {
-        it.listen(event, it.hook(&call, function)?)
+        bridge.listen(event, bridge.hook(&call, function)?)
     });
-    for (verb, is_for_admins) in [("command", false), ("admin_command", true)] {
-        let it = bridge.clone();
+    for (function_name, is_for_admins) in [("command", false), ("admin_command", true)] {
+        let bridge = shared.clone();
         engine.register_fn(
-            verb,
-            move |call: NativeCallContext, name: &str, does: &str, function: FnPtr| {
-                let does = text::sanitize_line(does, MAX_CHAT_CHARS);
-                let hook = it.hook(&call, function)?;
-                it.add_command(name, PluginCommand { help: does, is_for_admins, hook })
+            function_name,
+            move |call: NativeCallContext, name: &str, help: &str, function: FnPtr| {
+                let help = text::sanitize_line(help, MAX_CHAT_CHARS);
+                let hook = bridge.hook(&call, function)?;
+                bridge.add_command(name, PluginCommand { help, is_for_admins, hook })
             },
         );
     }
-    for (verb, repeats) in [("after", false), ("every", true)] {
-        let it = bridge.clone();
+    for (function_name, repeats) in [("after", false), ("every", true)] {
+        let bridge = shared.clone();
         engine.register_fn(
-            verb,
+            function_name,
             move |call: NativeCallContext, seconds: Dynamic, function: FnPtr| {
-                it.add_timer(&seconds, repeats, it.hook(&call, function)?)
+                bridge.add_timer(&seconds, repeats, bridge.hook(&call, function)?)
             },
         );
     }
-    let it = bridge.clone();
-    engine.register_fn("cancel", move |timer: i64| it.hooks().timers.remove(&timer).is_some());
+    let bridge = shared.clone();
+    engine.register_fn("cancel", move |timer: i64| bridge.hooks().timers.remove(&timer).is_some());
 }

@@ -11,12 +11,12 @@ use super::bridge::lock;
 use crate::base::{TICKS_PER_SECOND, TokenBucket};
 
 const MAX_STEPS_PER_TICK: u64 = 500_000;
-/// Milliseconds: what a budget earns in each tick, and what it can save up.
+/// A budget earns this much processor time in each tick, and can save up to the maximum.
 const MS_PER_TICK: f32 = 4.0;
 const MAX_SAVED_MS: f32 = 50.0;
-/// For commands once one has passed a limit, since a player can type that again and again.
+/// Commands save up less once one has passed a limit, since a player can type it again and again.
 const MAX_SAVED_ON_PROBATION_MS: f32 = 16.0;
-/// For a script's own body, which runs only at a start or a `reload`.
+/// A script's top level gets more, since it runs only at a start or a `reload`.
 const MAX_START_MS: f32 = 1000.0;
 const MAX_MEBIBYTES: i64 = 256;
 /// The processor's clock and the memory take system calls, so they are read only this often.
@@ -24,25 +24,25 @@ const TIME_BETWEEN_READINGS: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy)]
 pub struct PluginBudget {
-    /// Taken in this tick.
+    /// The steps taken in this tick.
     steps: u64,
     milliseconds: TokenBucket,
 }
 
 impl PluginBudget {
-    pub const FULL: Self = Self::of(MAX_SAVED_MS);
-    pub const TO_START: Self = Self::of(MAX_START_MS);
+    pub const FULL: Self = Self::new(MAX_SAVED_MS);
+    pub const STARTUP: Self = Self::new(MAX_START_MS);
 
-    const fn of(saved_ms: f32) -> Self {
+    const fn new(saved_ms: f32) -> Self {
         Self {
             steps: 0,
             milliseconds: TokenBucket::new(MS_PER_TICK * TICKS_PER_SECOND as f32, saved_ms),
         }
     }
 
-    /// It starts with nothing.
+    /// The budget for commands after one has passed a limit. It starts empty.
     pub fn on_probation() -> Self {
-        let mut budget = Self::of(MAX_SAVED_ON_PROBATION_MS);
+        let mut budget = Self::new(MAX_SAVED_ON_PROBATION_MS);
         budget.milliseconds.charge(MAX_SAVED_ON_PROBATION_MS);
         budget
     }
@@ -66,20 +66,21 @@ pub enum PluginLimitError {
     Memory,
 }
 
-/// It is shared by the plugin's thread and the server's, which never run at once.
+/// Measures one plugin's calls. Its thread and the server's share this, and never run at once.
 pub struct PluginMeter(Mutex<PluginUsage>);
 
 struct PluginUsage {
-    /// That of the call under way.
+    /// The budget of the call under way.
     budget: PluginBudget,
-    /// The last that it ran in this call.
+    /// The last line that the script ran in this call.
     line: Option<usize>,
-    taken_at: Instant,
+    last_read_at: Instant,
     /// The processor time that the plugin's thread had used at the last reading.
     thread_time: Duration,
     /// The process's memory at the last reading in this call.
     resident_bytes: Option<i64>,
-    /// By how much that has grown while this plugin ran. It finds what closures hold, which the engine cannot weigh.
+    /// The bytes by which the process has grown while this plugin ran. This finds what closures
+    /// hold, which the engine cannot measure.
     memory_growth: i64,
 }
 
@@ -88,15 +89,15 @@ impl PluginUsage {
         self.budget.milliseconds.charge(time.as_secs_f32() * 1000.0);
     }
 
-    /// Only on the plugin's thread.
+    /// Call this only on the plugin's thread, whose clock it reads.
     fn read_clock(&mut self) {
         let before = std::mem::replace(&mut self.thread_time, ThreadTime::now().as_duration());
         self.charge_time(self.thread_time.saturating_sub(before));
-        self.taken_at = Instant::now();
+        self.last_read_at = Instant::now();
     }
 
     fn read_memory(&mut self) {
-        let resident = memory_stats::memory_stats().map_or(0, |it| it.physical_mem as i64);
+        let resident = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as i64);
         let before = self.resident_bytes.replace(resident).unwrap_or(resident);
         self.memory_growth = (self.memory_growth + resident - before).max(0);
     }
@@ -107,7 +108,7 @@ impl Default for PluginMeter {
         Self(Mutex::new(PluginUsage {
             budget: PluginBudget::FULL,
             line: None,
-            taken_at: Instant::now(),
+            last_read_at: Instant::now(),
             thread_time: Duration::ZERO,
             resident_bytes: None,
             memory_growth: 0,
@@ -117,19 +118,19 @@ impl Default for PluginMeter {
 
 impl PluginMeter {
     pub fn begin_call(&self, budget: PluginBudget) {
-        let mut reading = lock(&self.0);
-        reading.budget = budget;
-        reading.line = None;
-        reading.resident_bytes = None;
-        reading.taken_at = Instant::now();
+        let mut usage = lock(&self.0);
+        usage.budget = budget;
+        usage.line = None;
+        usage.resident_bytes = None;
+        usage.last_read_at = Instant::now();
     }
 
-    /// On the plugin's thread.
+    /// Call this on the plugin's thread.
     pub fn end_call(&self) {
         lock(&self.0).read_clock();
     }
 
-    /// What is left of the last call's.
+    /// What is left of the last call's budget.
     pub fn budget(&self) -> PluginBudget {
         lock(&self.0).budget
     }
@@ -138,7 +139,7 @@ impl PluginMeter {
         lock(&self.0).budget.steps += steps;
     }
 
-    /// For what the server's thread does on the plugin's behalf.
+    /// Runs `work` on the server's thread, and charges its time to the plugin.
     pub fn time(&self, work: impl FnOnce()) {
         let began = ThreadTime::now();
         work();
@@ -153,20 +154,22 @@ impl PluginMeter {
         lock(&self.0).line = Some(line);
     }
 
-    /// On the plugin's thread, before each step. Returns why the script must stop, if it must.
+    /// Counts a step, on the plugin's thread. Returns why the script must stop, if it must.
     pub fn step(&self) -> Option<PluginLimitError> {
-        let mut reading = lock(&self.0);
-        reading.budget.steps += 1;
-        if reading.taken_at.elapsed() >= TIME_BETWEEN_READINGS {
-            reading.read_clock();
-            reading.read_memory();
+        let mut usage = lock(&self.0);
+        usage.budget.steps += 1;
+        if usage.last_read_at.elapsed() >= TIME_BETWEEN_READINGS {
+            usage.read_clock();
+            usage.read_memory();
         }
-        if reading.memory_growth >> 20 > MAX_MEBIBYTES {
+        if usage.memory_growth >> 20 > MAX_MEBIBYTES {
             Some(PluginLimitError::Memory)
-        } else if reading.budget.steps > MAX_STEPS_PER_TICK {
+        } else if usage.budget.steps > MAX_STEPS_PER_TICK {
             Some(PluginLimitError::Steps)
+        } else if usage.budget.milliseconds.available() == 0.0 {
+            Some(PluginLimitError::Time)
         } else {
-            (reading.budget.milliseconds.available() == 0.0).then_some(PluginLimitError::Time)
+            None
         }
     }
 }

@@ -1,55 +1,60 @@
-//! A player, as a script has them: what it can read, and what it can do to them.
+//! The script's `Player` type: its properties and its methods.
 
 use rhai::{Array, Dynamic, Engine, Map};
 
 use super::bridge::{
-    PluginBridge, ScriptResult, or_refusal, or_script_error, parse_number, parse_position,
-    position_value, refused,
+    PluginBridge, PluginHost, ScriptResult, or_refusal, or_script_error, parse_number,
+    parse_position, position_value, refused,
 };
 use crate::base::{PlayerId, text};
 use crate::content::ClothingSlot;
-use crate::server::{Server, ServerPlayer};
-use crate::sim::{Character, CharacterFeature, CosmeticToggle, Permission, Player};
+use crate::host::players::ServerPlayer;
+use crate::sim::{Character, CharacterFeature, CosmeticToggle, Permission, Player, World};
 
-/// It may be kept after they have left. All but its id and name are then refused.
+/// One call to `give` hands over at most this many.
+const MAX_GIVE_COUNT: u16 = 1000;
+
+/// A script may keep this after the player has left. All but its id and name are then refused.
 #[derive(Clone)]
 struct ScriptPlayer {
     id: PlayerId,
     name: String,
 }
 
-/// `()` for nobody.
-pub fn player_value(server: &Server, id: Option<PlayerId>) -> Dynamic {
-    let member = id.and_then(|id| server.members.get_key_value(&id));
-    member
-        .map(|(id, it)| Dynamic::from(ScriptPlayer { id: *id, name: it.name.clone() }))
-        .unwrap_or_default()
+/// Returns the script's value for a player, or `()` for nobody.
+pub fn player_value(host: &PluginHost, id: Option<PlayerId>) -> Dynamic {
+    match id.and_then(|id| host.players.get(id)) {
+        Some(player) => Dynamic::from(ScriptPlayer { id: player.id, name: player.name.clone() }),
+        None => Dynamic::UNIT,
+    }
 }
 
-/// `()` for an empty slot.
-pub fn garment_value(server: &Server, id: PlayerId, slot: ClothingSlot) -> Dynamic {
+/// Returns the script's value for a worn garment, or `()` for an empty slot.
+pub fn garment_value(world: &World, id: PlayerId, slot: ClothingSlot) -> Dynamic {
     let garment = || {
-        let item = server.world.players.get(&id)?.kit.wardrobe.worn(slot)?;
-        let state = item.state.iter().map(|it| Dynamic::from_int((*it).into())).collect::<Array>();
+        let item = world.players.get(&id)?.kit.wardrobe.worn(slot)?;
+        let state: Array =
+            item.state.iter().map(|byte| Dynamic::from_int((*byte).into())).collect();
         Some(Map::from([
-            ("item".into(), server.world.content.item(item.guid)?.id.clone().into()),
+            ("item".into(), world.content.item(item.guid)?.id.clone().into()),
             ("quality".into(), Dynamic::from_int(item.quality.into())),
             ("state".into(), state.into()),
         ]))
     };
-    garment().map(Dynamic::from_map).unwrap_or_default()
+    garment().map_or(Dynamic::UNIT, Dynamic::from_map)
 }
 
 impl PluginBridge {
+    /// Runs `call` on the server's thread, unless the player has left.
     fn call_with_player<T: Send + 'static>(
         &self,
         player: &ScriptPlayer,
-        act: impl FnOnce(&mut Server, PlayerId) -> ScriptResult<T> + Send + 'static,
+        call: impl FnOnce(&mut PluginHost, PlayerId) -> ScriptResult<T> + Send + 'static,
     ) -> ScriptResult<T> {
         let ScriptPlayer { id, name } = player.clone();
-        self.call_server(move |server| {
-            if server.members.contains_key(&id) {
-                act(server, id)
+        self.call_server(move |host| {
+            if host.players.contains(id) {
+                call(host, id)
             } else {
                 refused(format!("{name} has left"))
             }
@@ -57,33 +62,30 @@ impl PluginBridge {
     }
 }
 
-type PlayerGetter = fn(&Server, &ServerPlayer, &Player) -> Dynamic;
+type PlayerGetter = fn(&PluginHost, &ServerPlayer, &Player) -> Dynamic;
 
 const GETTERS: &[(&str, PlayerGetter)] = &[
-    ("character_name", |_, it, _| it.character.name.clone().into()),
-    ("connection", |_, it, _| Dynamic::from_int(it.net_id.0.into())),
-    ("is_admin", |server, _, it| server.is_admin(it.pawn.id).into()),
-    ("is_bot", |_, it, _| it.is_bot.into()),
-    ("is_new", |_, it, _| it.is_new.into()),
-    ("is_alive", |_, _, it| it.pawn.vitals.is_alive().into()),
-    ("health", |_, _, it| Dynamic::from_float(it.pawn.vitals.health.into())),
-    ("position", |_, _, it| position_value(it.pawn.motion.position)),
-    ("reputation", |_, _, it| Dynamic::from_int(it.career.reputation.0.into())),
-    ("face", |server, _, it| {
-        it.character
-            .choice(CharacterFeature::Face, &server.world.content)
-            .map(|it| it.id.to_owned())
-            .unwrap_or_default()
-            .into()
+    ("character_name", |_, player, _| player.character.name.clone().into()),
+    ("connection", |_, player, _| Dynamic::from_int(player.net_id.0.into())),
+    ("is_admin", |host, player, _| player.is_admin(host.access).into()),
+    ("is_bot", |_, player, _| player.is_bot().into()),
+    ("is_new", |_, player, _| player.is_new.into()),
+    ("is_alive", |_, _, body| body.pawn.vitals.is_alive().into()),
+    ("health", |_, _, body| Dynamic::from_float(body.pawn.vitals.health.into())),
+    ("position", |_, _, body| position_value(body.pawn.motion.position)),
+    ("reputation", |_, _, body| Dynamic::from_int(body.career.reputation.0.into())),
+    ("face", |host, _, body| {
+        let face = body.character.choice(CharacterFeature::Face, &host.world.content);
+        face.map(|face| face.id.to_owned()).unwrap_or_default().into()
     }),
 ];
 
 /// Registers `player.$name($argument, …)`, whose body runs on the server's thread.
 macro_rules! methods {
-    ($engine:ident, $bridge:ident, |$server:ident, $id:ident| $($name:ident($($argument:ident: $kind:ty),*) $body:block)*) => {
-        $(let it = $bridge.clone();
+    ($engine:ident, $bridge:ident, |$host:ident, $id:ident| $($name:ident($($argument:ident: $kind:ty),*) $body:block)*) => {
+        $(let bridge = $bridge.clone();
         $engine.register_fn(stringify!($name), move |player: ScriptPlayer, $($argument: $kind),*| {
-            it.call_with_player(&player, move |$server, $id| $body)
+            bridge.call_with_player(&player, move |$host, $id| $body)
         });)*
     };
 }
@@ -91,16 +93,16 @@ macro_rules! methods {
 pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
     engine
         .register_type_with_name::<ScriptPlayer>("Player")
-        .register_get("id", |it: &mut ScriptPlayer| it.id.to_string())
-        .register_get("name", |it: &mut ScriptPlayer| it.name.clone())
-        .register_fn("to_string", |it: &mut ScriptPlayer| it.name.clone())
+        .register_get("id", |player: &mut ScriptPlayer| player.id.to_string())
+        .register_get("name", |player: &mut ScriptPlayer| player.name.clone())
+        .register_fn("to_string", |player: &mut ScriptPlayer| player.name.clone())
         .register_fn("==", |a: &mut ScriptPlayer, b: ScriptPlayer| a.id == b.id)
         .register_fn("!=", |a: &mut ScriptPlayer, b: ScriptPlayer| a.id != b.id);
-    for &(name, fact) in GETTERS {
-        let it = bridge.clone();
+    for &(name, getter) in GETTERS {
+        let bridge = bridge.clone();
         engine.register_get(name, move |player: &mut ScriptPlayer| {
-            it.call_with_player(player, move |server, id| {
-                Ok(fact(server, &server.members[&id], &server.world.players[&id]))
+            bridge.call_with_player(player, move |host, id| {
+                Ok(getter(host, &host.players[id], &host.world.players[&id]))
             })
         });
     }
@@ -109,55 +111,65 @@ pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
 }
 
 fn register_actions(engine: &mut Engine, bridge: &PluginBridge) {
-    methods! { engine, bridge, |server, id|
-        tell(text: Dynamic) { server.tell(id, &text.to_string()); Ok(()) }
-        kick(reason: String) { server.kick(vec![id], &reason).map(drop).or_else(refused) }
-        teleport(to: Array) { or_refusal(server.world.teleport(id, parse_position(&to)?)) }
-        give(item: String) { give(server, id, &item, 1) }
-        give(item: String, count: i64) { give(server, id, &item, count) }
-        add_reputation(amount: Dynamic) { server.world.change_reputation(id, parse_number(&amount)?.clamp(-1e6, 1e6) as i32); Ok(()) }
-        has(name: String) { Ok(server.members[&id].permissions.has(permission(&name)?)) }
-        grant(name: String) { server.permit(id, permission(&name)?, true); Ok(()) }
-        revoke(name: String) { server.permit(id, permission(&name)?, false); Ok(()) }
+    methods! { engine, bridge, |host, id|
+        tell(text: Dynamic) { host.players[id].tell( &text.to_string()); Ok(()) }
+        kick(reason: String) { host.moderator().kick(&[id],  &reason).map(drop).or_else(refused) }
+        teleport(to: Array) { or_refusal(host.world.teleport(id, parse_position(&to)?)) }
+        give(item: String) { give(host.world, id, &item, 1) }
+        give(item: String, count: i64) { give(host.world, id, &item, count) }
+        add_reputation(amount: Dynamic) { add_reputation(host.world, id, &amount) }
+        has(name: String) { Ok(host.players[id].permissions.has(permission_named(&name)?)) }
+        grant(name: String) { host.moderator().grant_until_leaving(id, permission_named(&name)?, true); Ok(()) }
+        revoke(name: String) { host.moderator().grant_until_leaving(id, permission_named(&name)?, false); Ok(()) }
     }
 }
 
 fn register_appearance(engine: &mut Engine, bridge: &PluginBridge) {
-    methods! { engine, bridge, |server, id|
-        worn(slot: String) { Ok(garment_value(server, id, or_script_error(text::parse_choice("slot", &slot))?)) }
-        shows(name: String) { Ok(server.world.players[&id].kit.wardrobe.toggles.is_on(toggle(&name)?)) }
-        set_toggle(name: String, is_on: bool) { or_refusal(server.world.set_toggle(id, toggle(&name)?, is_on)) }
-        set_face(face: String) { set_face(server, id, Some(&face)) }
-        reset_face() { set_face(server, id, None) }
+    methods! { engine, bridge, |host, id|
+        worn(slot: String) { Ok(garment_value(host.world, id, slot_named(&slot)?)) }
+        shows(name: String) { Ok(host.world.players[&id].kit.wardrobe.toggles.is_on(toggle_named(&name)?)) }
+        set_toggle(name: String, is_on: bool) { or_refusal(host.world.set_toggle(id, toggle_named(&name)?, is_on)) }
+        set_face(face: String) { set_face(host, id, Some(&face)) }
+        reset_face() { set_face(host, id, None) }
     }
 }
 
-fn permission(name: &str) -> ScriptResult<Permission> {
+fn permission_named(name: &str) -> ScriptResult<Permission> {
     or_script_error(text::parse_choice("permission", name))
 }
 
-fn toggle(name: &str) -> ScriptResult<CosmeticToggle> {
+fn toggle_named(name: &str) -> ScriptResult<CosmeticToggle> {
     or_script_error(text::parse_choice("toggle", name))
 }
 
-/// What there is no room for falls at their feet.
-fn give(server: &mut Server, id: PlayerId, item: &str, count: i64) -> ScriptResult<()> {
-    const MOST: u16 = 1000;
-    let content = server.world.content.clone();
-    let item = or_script_error(content.item_named(&item.to_lowercase()))?;
-    let count = text::parse_number("a count", &count.to_string(), 1..=MOST);
-    or_refusal(server.world.give_item(id, item, or_script_error(count)?))
+fn slot_named(name: &str) -> ScriptResult<ClothingSlot> {
+    or_script_error(text::parse_choice("slot", name))
 }
 
-fn set_face(server: &mut Server, id: PlayerId, face: Option<&str>) -> ScriptResult<()> {
-    let mut chosen = Character::default();
-    or_script_error(
-        face.map_or(Ok(()), |face| chosen.set(CharacterFeature::Face, face, &server.world.content)),
-    )?;
-    server
-        .members
-        .entry(id)
-        .and_modify(|it| it.face_override = face.map(|_| chosen.pick(CharacterFeature::Face)));
-    server.restyle(id);
+/// Items that do not fit fall at the player's feet.
+fn give(world: &mut World, id: PlayerId, item: &str, count: i64) -> ScriptResult<()> {
+    let content = world.content.clone();
+    let item = or_script_error(content.item_named(&item.to_lowercase()))?;
+    let count = text::parse_number("a count", &count.to_string(), 1..=MAX_GIVE_COUNT);
+    or_refusal(world.give_item(id, item, or_script_error(count)?))
+}
+
+fn add_reputation(world: &mut World, id: PlayerId, amount: &Dynamic) -> ScriptResult<()> {
+    world.change_reputation(id, parse_number(amount)?.clamp(-1e6, 1e6) as i32);
+    Ok(())
+}
+
+/// Overrides a player's face. `None` gives them their own again.
+fn set_face(host: &mut PluginHost, id: PlayerId, face: Option<&str>) -> ScriptResult<()> {
+    let player = &mut host.players[id];
+    player.face_override = match face {
+        Some(face) => {
+            let mut character = Character::default();
+            or_script_error(character.set(CharacterFeature::Face, face, &host.world.content))?;
+            Some(character.pick(CharacterFeature::Face))
+        }
+        None => None,
+    };
+    player.apply_character(host.world);
     Ok(())
 }

@@ -8,34 +8,37 @@ use std::time::Duration;
 use anyhow::Result;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
-use super::bridge::{PluginBridge, PluginMessage, ScriptRefusal, ScriptResult, lock};
+use super::bridge::{PluginBridge, PluginHost, PluginMessage, ScriptRefusal, ScriptResult, lock};
 use super::hooks::{self, PluginCallback, PluginCommand, PluginHooks};
 use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
+use super::stores::PluginStores;
 use super::{PluginEvent, calls, engine, player, store};
 use crate::base::text;
+use crate::host::ServerLog;
 use crate::net::MAX_CHAT_CHARS;
-use crate::server::Server;
 
 /// A script's deepest recursion, and freeing its deepest value, both fit in this.
 const STACK_BYTES: usize = 64 << 20;
-/// What being called costs, in steps.
+/// Each callback is charged as this many steps.
 const STEPS_PER_CALLBACK: u64 = 100;
 /// The meter cannot stop a script within a step, so the server gives up after this many waits in
 /// one call. Counting waits keeps a machine that was suspended from blaming the plugin.
 const MAX_WAITS: u32 = 20;
 const WAIT: Duration = Duration::from_millis(100);
-/// In letters, of the words for a failure.
-const MAX_FAILURE_LENGTH: usize = 500;
+const MAX_FAILURE_CHARS: usize = 500;
 
-/// With no hook, the script's own body.
-type PluginJob = Option<(PluginCallback, Vec<Dynamic>)>;
+/// What a plugin's thread is asked to run.
+enum PluginJob {
+    TopLevel,
+    Callback(PluginCallback, Vec<Dynamic>),
+}
 
 /// Why a plugin is called, which decides what a failure of that call costs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PluginCallKind {
     /// A failure switches the plugin off.
     Event,
-    /// It is asked about what a guest has typed or is building. A mistake only refuses that.
+    /// The plugin is asked about what a guest has typed or is building. A mistake only refuses that.
     Guest,
     /// Commands have a budget of their own, and even passing a limit only ends that command.
     Command,
@@ -46,16 +49,16 @@ enum PluginFailure {
     Refused(String),
     Mistake(String),
     Limit(String),
-    /// It cannot be called again.
+    /// The plugin cannot be called again.
     Fatal(String),
 }
 
 pub struct Plugin {
     pub name: String,
-    /// With its file and line. It is never called again.
+    /// Why the plugin was switched off, with the file and line. It is then never called again.
     pub failure: Option<String>,
     path: PathBuf,
-    /// Dropping it ends the thread.
+    /// The channels to and from the plugin's thread. Dropping them ends it.
     thread: Option<(Sender<PluginJob>, Receiver<PluginMessage>)>,
     hooks: Arc<Mutex<PluginHooks>>,
     meter: Arc<PluginMeter>,
@@ -66,7 +69,13 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    pub fn start(name: String, path: &Path, server: &mut Server) -> Self {
+    /// Compiles the script, and runs its top level. A plugin that fails is returned switched off.
+    pub fn start(
+        name: String,
+        path: &Path,
+        stores: &mut PluginStores,
+        host: &mut PluginHost,
+    ) -> Self {
         let mut plugin = Self {
             name,
             failure: None,
@@ -78,33 +87,32 @@ impl Plugin {
             command_budget: PluginBudget::FULL,
             last_logged: String::new(),
         };
-        match plugin.spawn(server) {
+        match plugin.spawn(stores) {
             Ok(()) => {
-                let outcome = plugin.run(None, PluginBudget::TO_START, server);
+                let outcome = plugin.run(PluginJob::TopLevel, PluginBudget::STARTUP, host);
                 let outcome = outcome
-                    .or_else(|fault| plugin.on_failure(fault, PluginCallKind::Event, server));
-                plugin.log_refusal(outcome, server);
+                    .or_else(|failure| plugin.on_failure(failure, PluginCallKind::Event, host.log));
+                plugin.log_refusal(outcome, host.log);
             }
-            Err(error) => plugin.disable(&format!("{error:#}"), server),
+            Err(error) => plugin.disable(&format!("{error:#}"), host.log),
         }
         if plugin.failure.is_none() {
-            server.note(|| format!("started the plugin {}", plugin.name));
+            host.log.info(format_args!("started the plugin {}", plugin.name));
         }
         plugin
     }
 
-    fn spawn(&mut self, server: &mut Server) -> Result<()> {
+    fn spawn(&mut self, stores: &mut PluginStores) -> Result<()> {
         let (jobs, queue) = channel();
         let (messages, inbox) = channel();
-        let store =
-            server.plugins.stores.open(&self.name, &self.path.with_extension("store.json"))?;
+        let store = stores.open(&self.name, &self.path.with_extension("store.json"))?;
         let bridge =
             PluginBridge { messages, meter: self.meter.clone(), hooks: self.hooks.clone(), store };
         let mut engine = engine::sandboxed(self.meter.clone());
         calls::register(&mut engine, &bridge, &self.name);
-        for it in [hooks::register, player::register, store::register].iter() {
-            it(&mut engine, &bridge);
-        }
+        hooks::register(&mut engine, &bridge);
+        player::register(&mut engine, &bridge);
+        store::register(&mut engine, &bridge);
         let script = engine::compile(&engine, &self.path)?;
         let thread = std::thread::Builder::new().name("plugin".to_owned()).stack_size(STACK_BYTES);
         thread.spawn(move || run_jobs(&engine, &script, &queue, &bridge))?;
@@ -112,35 +120,39 @@ impl Plugin {
         Ok(())
     }
 
-    /// The error is a refusal, in words for a player.
+    /// Runs a callback within its budget. The error is a refusal, in words for a player.
     pub fn call(
         &mut self,
         hook: &PluginCallback,
         arguments: Vec<Dynamic>,
-        reason: PluginCallKind,
-        server: &mut Server,
+        kind: PluginCallKind,
+        host: &mut PluginHost,
     ) -> Result<(), String> {
-        let budget = *self.budget_for(reason);
-        let outcome = self.run(Some((hook.clone(), arguments)), budget, server);
+        let budget = *self.budget_for(kind);
+        let outcome = self.run(PluginJob::Callback(hook.clone(), arguments), budget, host);
         let has_overrun =
-            reason == PluginCallKind::Command && matches!(outcome, Err(PluginFailure::Limit(_)));
-        *self.budget_for(reason) =
+            kind == PluginCallKind::Command && matches!(outcome, Err(PluginFailure::Limit(_)));
+        *self.budget_for(kind) =
             if has_overrun { PluginBudget::on_probation() } else { self.meter.budget() };
-        outcome.or_else(|fault| self.on_failure(fault, reason, server))
+        outcome.or_else(|failure| self.on_failure(failure, kind, host.log))
     }
 
-    fn budget_for(&mut self, reason: PluginCallKind) -> &mut PluginBudget {
-        if reason == PluginCallKind::Command { &mut self.command_budget } else { &mut self.budget }
+    fn budget_for(&mut self, kind: PluginCallKind) -> &mut PluginBudget {
+        if kind == PluginCallKind::Command { &mut self.command_budget } else { &mut self.budget }
     }
 
+    /// Hands a job to the plugin's thread, and serves its calls until it is done.
     fn run(
         &self,
         job: PluginJob,
         budget: PluginBudget,
-        server: &mut Server,
+        host: &mut PluginHost,
     ) -> Result<(), PluginFailure> {
         let Some((jobs, inbox)) = &self.thread else { return Ok(()) };
-        let first_line = job.as_ref().map_or(1, |(hook, _)| hook.line);
+        let first_line = match &job {
+            PluginJob::TopLevel => 1,
+            PluginJob::Callback(hook, _) => hook.line,
+        };
         self.meter.begin_call(budget);
         self.meter.charge(STEPS_PER_CALLBACK);
         jobs.send(job).ok();
@@ -151,9 +163,9 @@ impl Plugin {
         let mut waits = 0;
         while waits < MAX_WAITS {
             match inbox.recv_timeout(WAIT) {
-                Ok(PluginMessage::Call(act)) => self.meter.time(|| act(server)),
+                Ok(PluginMessage::Call(call)) => self.meter.time(|| call(host)),
                 Ok(PluginMessage::Done(outcome)) => {
-                    return outcome.map_err(|it| classify_error(*it, &locate));
+                    return outcome.map_err(|error| classify_error(*error, &locate));
                 }
                 Err(RecvTimeoutError::Timeout) => waits += 1,
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -162,21 +174,22 @@ impl Plugin {
         Err(PluginFailure::Fatal(locate(Position::NONE, "its engine has stopped answering")))
     }
 
-    /// A plugin that is switched off refuses nothing but the command that did it.
+    /// Logs a failure, and switches the plugin off if it is serious. A plugin that is switched off
+    /// refuses nothing but the command that caused it.
     fn on_failure(
         &mut self,
-        fault: PluginFailure,
-        reason: PluginCallKind,
-        server: &mut Server,
+        failure: PluginFailure,
+        kind: PluginCallKind,
+        log: &mut ServerLog,
     ) -> Result<(), String> {
         let refusal = format!("the plugin {} failed on that; the server's log says why", self.name);
-        match (fault, reason) {
+        match (failure, kind) {
             (PluginFailure::Refused(why), _) => Err(text::sanitize_line(&why, MAX_CHAT_CHARS)),
             (PluginFailure::Mistake(why), PluginCallKind::Guest | PluginCallKind::Command)
             | (PluginFailure::Limit(why), PluginCallKind::Command) => {
-                let why = text::sanitize_line(&why, MAX_FAILURE_LENGTH);
+                let why = text::sanitize_line(&why, MAX_FAILURE_CHARS);
                 if why != self.last_logged {
-                    server.warnings.push(format!("{why}; only that call failed"));
+                    log.warn(format!("{why}; only that call failed"));
                     self.last_logged = why;
                 }
                 Err(refusal)
@@ -185,25 +198,25 @@ impl Plugin {
                 PluginFailure::Mistake(why) | PluginFailure::Limit(why) | PluginFailure::Fatal(why),
                 _,
             ) => {
-                self.disable(&why, server);
-                if reason == PluginCallKind::Command { Err(refusal) } else { Ok(()) }
+                self.disable(&why, log);
+                if kind == PluginCallKind::Command { Err(refusal) } else { Ok(()) }
             }
         }
     }
 
-    /// For a refusal that has no player to go to.
-    pub fn log_refusal(&mut self, outcome: Result<(), String>, server: &mut Server) {
-        if let Some(why) = outcome.err().filter(|why| *why != self.last_logged) {
-            server.note(|| format!("[{}] refused: {why}", self.name));
+    /// Logs a refusal that has no player to go to.
+    pub fn log_refusal(&mut self, outcome: Result<(), String>, log: &ServerLog) {
+        if let Err(why) = outcome
+            && why != self.last_logged
+        {
+            log.info(format_args!("[{}] refused: {why}", self.name));
             self.last_logged = why;
         }
     }
 
-    fn disable(&mut self, why: &str, server: &mut Server) {
-        let why = text::sanitize_line(why, MAX_FAILURE_LENGTH);
-        server
-            .warnings
-            .push(format!("{why}; the plugin {} is switched off until `reload`", self.name));
+    fn disable(&mut self, why: &str, log: &mut ServerLog) {
+        let why = text::sanitize_line(why, MAX_FAILURE_CHARS);
+        log.warn(format!("{why}; the plugin {} is switched off until `reload`", self.name));
         self.failure = Some(why);
         self.thread = None;
     }
@@ -212,13 +225,13 @@ impl Plugin {
         self.failure.is_none().then(|| lock(&self.hooks))
     }
 
-    pub fn listeners(&self, happening: &PluginEvent) -> Vec<PluginCallback> {
+    pub fn listeners(&self, event: &PluginEvent) -> Vec<PluginCallback> {
         let Some(hooks) = self.hooks() else { return Vec::new() };
         hooks
             .listeners
             .iter()
-            .filter(|(name, _)| happening.has_name(name))
-            .map(|it| it.1.clone())
+            .filter(|(name, _)| event.has_name(name))
+            .map(|(_, callback)| callback.clone())
             .collect()
     }
 
@@ -226,35 +239,39 @@ impl Plugin {
         self.hooks()?.commands.get(name).cloned()
     }
 
-    /// Each with what it does.
+    /// The name and the help text of each command.
     pub fn commands(&self) -> Vec<(String, String)> {
         let Some(hooks) = self.hooks() else { return Vec::new() };
-        hooks.commands.iter().map(|(name, it)| (name.clone(), it.help.clone())).collect()
+        hooks.commands.iter().map(|(name, command)| (name.clone(), command.help.clone())).collect()
     }
 
-    pub fn run_timers(&mut self, server: &mut Server) {
+    pub fn run_timers(&mut self, host: &mut PluginHost) {
         let mut due = Vec::new();
-        for (number, timer) in self.hooks().iter_mut().flat_map(|it| &mut it.timers) {
-            timer.ticks_left -= 1;
-            due.extend((timer.ticks_left == 0).then_some(*number));
+        if let Some(mut hooks) = self.hooks() {
+            for (number, timer) in &mut hooks.timers {
+                timer.ticks_left -= 1;
+                if timer.ticks_left == 0 {
+                    due.push(*number);
+                }
+            }
         }
         for number in due {
-            // An earlier one may have cancelled it.
-            let Some(hook) = self.hooks().and_then(|mut it| it.fire(number)) else {
+            // An earlier timer may have cancelled this one.
+            let Some(hook) = self.hooks().and_then(|mut hooks| hooks.fire(number)) else {
                 continue;
             };
-            let outcome = self.call(&hook, Vec::new(), PluginCallKind::Event, server);
-            self.log_refusal(outcome, server);
+            let outcome = self.call(&hook, Vec::new(), PluginCallKind::Event, host);
+            self.log_refusal(outcome, host.log);
         }
     }
 
-    pub fn end_tick(&mut self) {
+    pub fn refill_budgets(&mut self) {
         self.budget.begin_tick();
         self.command_budget.begin_tick();
     }
 }
 
-/// That of the innermost error. `locate` puts a file and a line before words.
+/// Classifies the innermost error. `locate` puts a file and a line before a message.
 fn classify_error(
     mut error: EvalAltResult,
     locate: &dyn Fn(Position, &str) -> String,
@@ -269,9 +286,9 @@ fn classify_error(
             Err(value) => PluginFailure::Mistake(locate(position, &value.to_string())),
         },
         EvalAltResult::ErrorTerminated(value, _) => {
-            let excess = value.try_cast().unwrap_or(PluginLimitError::Time);
-            let why = locate(Position::NONE, &excess.to_string());
-            if excess == PluginLimitError::Memory {
+            let limit = value.try_cast().unwrap_or(PluginLimitError::Time);
+            let why = locate(Position::NONE, &limit.to_string());
+            if limit == PluginLimitError::Memory {
                 PluginFailure::Fatal(why)
             } else {
                 PluginFailure::Limit(why)
@@ -287,16 +304,19 @@ fn classify_error(
     }
 }
 
+/// The body of a plugin's thread.
 fn run_jobs(engine: &Engine, script: &AST, queue: &Receiver<PluginJob>, bridge: &PluginBridge) {
     for job in queue {
         let outcome = match job {
-            None => engine.run_ast(script).map(|()| Dynamic::UNIT),
-            Some((hook, arguments)) => invoke(engine, script, &hook, arguments),
+            PluginJob::TopLevel => engine.run_ast(script),
+            PluginJob::Callback(hook, arguments) => {
+                invoke(engine, script, &hook, arguments).map(drop)
+            }
         };
         bridge.meter.end_call();
-        bridge.messages.send(PluginMessage::Done(outcome.map(drop))).ok();
+        bridge.messages.send(PluginMessage::Done(outcome)).ok();
     }
-    // Here, where the stack is deep enough.
+    // The script's values are freed on this thread, whose stack is deep enough for that.
     *bridge.hooks() = PluginHooks::default();
 }
 
@@ -307,8 +327,10 @@ fn invoke(
     PluginCallback { function, .. }: &PluginCallback,
     mut arguments: Vec<Dynamic>,
 ) -> ScriptResult<Dynamic> {
-    if let Some(written) = script.iter_functions().find(|it| it.name == function.fn_name()) {
-        let wanted = written.params.len().saturating_sub(function.curry().len());
+    if let Some(definition) =
+        script.iter_functions().find(|defined| defined.name == function.fn_name())
+    {
+        let wanted = definition.params.len().saturating_sub(function.curry().len());
         let offered = arguments.len();
         if wanted > offered {
             return Err(format!(

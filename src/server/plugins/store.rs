@@ -1,4 +1,4 @@
-//! A plugin's own values, which outlast the server.
+//! A plugin's key-value store, which outlasts the server.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -19,42 +19,45 @@ pub type SharedPluginStore = Arc<Mutex<PluginStore>>;
 pub struct PluginStore {
     values: PluginStoreValues,
     bytes: usize,
-    /// What its world or its file does not have yet.
+    /// The changes that the world or the store's file does not have yet.
     pub unsaved: PluginStoreChanges,
 }
 
 impl PluginStore {
-    pub fn of(values: PluginStoreValues) -> Self {
+    pub fn new(values: PluginStoreValues) -> Self {
         let bytes = values.iter().map(|(key, json)| key.len() + json.len()).sum();
         Self { values, bytes, unsaved: PluginStoreChanges::new() }
     }
 
-    /// All that it reads counts as unsaved.
+    /// Reads a store's JSON file. All its values count as unsaved, so that a world imports them.
     pub fn read(path: &Path) -> Result<Self> {
         let mut store = Self::default();
         if path.try_exists().with_context(|| format!("cannot read {}", path.display()))? {
             let all: Map<String, Value> = serde_json::from_str(&text::read(path)?)
                 .with_context(|| format!("{} is damaged; correct or delete it", path.display()))?;
-            all.iter().try_for_each(|(key, value)| store.set(key, value))?;
+            for (key, value) in &all {
+                store.set(key, value)?;
+            }
         }
         Ok(store)
     }
 
-    /// A line for each key.
+    /// Formats the store as a JSON object, with a line for each key.
     pub fn to_json(&self) -> String {
         let lines =
             self.values.iter().map(|(key, json)| format!("{}: {json}", Value::from(key.as_str())));
         format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"))
     }
 
-    /// Null takes the key out.
+    /// Sets a value. Null removes the key.
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         let json = (!value.is_null()).then(|| value.to_string());
         // The file must be readable again, and has each value one level further in.
-        let nested =
-            json.iter().all(|it| serde_json::from_str::<Value>(&format!("[{it}]")).is_ok());
-        ensure!(nested, "that value is nested too deeply to be saved");
-        let size = |json: Option<&String>| json.map_or(0, |it| key.len() + it.len());
+        if let Some(json) = &json {
+            let is_readable = serde_json::from_str::<Value>(&format!("[{json}]")).is_ok();
+            ensure!(is_readable, "that value is nested too deeply to be saved");
+        }
+        let size = |json: Option<&String>| json.map_or(0, |json| key.len() + json.len());
         let bytes = self.bytes - size(self.values.get(key)) + size(json.as_ref());
         ensure!(
             bytes <= MAX_STORE_BYTES,
@@ -73,23 +76,21 @@ impl PluginStore {
     }
 }
 
-pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
-    let it = bridge.clone();
+pub fn register(engine: &mut Engine, shared: &PluginBridge) {
+    let store = shared.store.clone();
     engine.register_fn("save", move |key: &str, value: Dynamic| -> ScriptResult<()> {
         let wrong = |_| "only numbers, text, true, false, arrays and maps can be saved";
         let value: Value = rhai::serde::from_dynamic(&value).map_err(wrong)?;
-        or_script_error(lock(&it.store).set(key, &value))
+        or_script_error(lock(&store).set(key, &value))
     });
-    let it = bridge.clone();
+    let store = shared.store.clone();
     engine.register_fn("load", move |key: &str| {
-        let value = lock(&it.store)
-            .values
-            .get(key)
-            .and_then(|json| serde_json::from_str::<Value>(json).ok());
+        let value =
+            lock(&store).values.get(key).and_then(|json| serde_json::from_str::<Value>(json).ok());
         rhai::serde::to_dynamic(value.unwrap_or_default())
     });
-    let it = bridge.clone();
+    let store = shared.store.clone();
     engine.register_fn("saved_keys", move || {
-        lock(&it.store).values.keys().cloned().map(Dynamic::from).collect::<Array>()
+        lock(&store).values.keys().cloned().map(Dynamic::from).collect::<Array>()
     });
 }

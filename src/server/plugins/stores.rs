@@ -14,25 +14,26 @@ use crate::save::{PluginStoreChanges, PluginStoreValues};
 
 #[derive(Default)]
 pub struct PluginStores {
-    /// By the plugin's name. They outlast a `reload`.
+    /// The stores by plugin name. They outlast a `reload`.
     all: BTreeMap<String, SharedPluginStore>,
     is_in_a_world: bool,
-    /// With no world: what writes each file, and what keeps other games from writing them too.
+    /// In a game with no world, a task writes each store's file.
     writers: BTreeMap<String, PeriodicTask>,
+    /// This keeps other games from writing those files too.
     lock: Option<FileLock>,
 }
 
 impl PluginStores {
-    /// Only while no plugin runs.
+    /// Replaces the stores with those saved in a world. Call it only while no plugin runs.
     pub fn move_to_world(&mut self, saved: BTreeMap<String, PluginStoreValues>) {
-        let shared = |(name, values)| (name, Arc::new(Mutex::new(PluginStore::of(values))));
+        let shared = |(name, values)| (name, Arc::new(Mutex::new(PluginStore::new(values))));
         self.writers.clear();
         self.all = saved.into_iter().map(shared).collect();
         self.is_in_a_world = true;
         self.lock = None;
     }
 
-    /// Before any plugin in `dir` starts.
+    /// Locks the store files in `dir`. Call it before any plugin there starts.
     pub fn claim(&mut self, dir: &Path) -> Result<()> {
         if self.is_in_a_world || self.lock.is_some() {
             return Ok(());
@@ -46,11 +47,11 @@ impl PluginStores {
         Ok(())
     }
 
-    /// A world that has no store for the plugin takes the one in `file`, which stays as it is.
+    /// Returns a plugin's store. A world that has none imports `file`, and leaves it as it is.
     pub fn open(&mut self, name: &str, file: &Path) -> Result<SharedPluginStore> {
         // A file that is up to date is read again, since its host may have edited it.
-        let is_in_its_file = self.writers.get(name).is_some_and(|it| it.run_now().is_ok());
-        if let Some(store) = self.all.get(name).filter(|_| !is_in_its_file) {
+        let is_in_its_file = self.writers.get(name).is_some_and(|writer| writer.run_now().is_ok());
+        if !is_in_its_file && let Some(store) = self.all.get(name) {
             return Ok(store.clone());
         }
         let store = Arc::new(Mutex::new(PluginStore::read(file)?));
@@ -65,7 +66,7 @@ impl PluginStores {
         Ok(store)
     }
 
-    /// For a save of the world.
+    /// Takes each store's unsaved changes, for a save of the world.
     pub fn take_changes(&mut self) -> BTreeMap<String, PluginStoreChanges> {
         let take = |(name, store): (&String, &SharedPluginStore)| {
             let changes = std::mem::take(&mut lock(store).unsaved);
@@ -74,11 +75,12 @@ impl PluginStores {
         self.all.iter().filter_map(take).collect()
     }
 
+    /// Takes the errors from writing the files.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         self.writers.values().flat_map(PeriodicTask::failures)
     }
 
-    /// Each is tried, whatever becomes of the others.
+    /// Writes every file, even if one fails, and releases the lock.
     pub fn close_files(&mut self) -> Result<()> {
         let outcomes: Vec<Result<()>> = self.writers.values().map(PeriodicTask::run_now).collect();
         self.writers.clear();

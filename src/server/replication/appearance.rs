@@ -1,91 +1,81 @@
-//! How players look: checking what they ask for, and keeping every client up to date.
+//! Keeps every client up to date with each player's clothes and character.
+
+use std::collections::BTreeMap;
 
 use crate::base::PlayerId;
+use crate::content::ClothingSlot;
 use crate::net::{AppearanceUpdate, ServerMessage};
-use crate::server::{ClientConnection, Server};
-use crate::sim::{Character, CharacterFeature, Permission, PlayerAppearance, RequestRefusal};
+use crate::server::connection::ClientConnection;
+use crate::server::players::PlayerTable;
+use crate::sim::{GameEvent, PlayerAppearance, World};
 
-fn introduction(
-    PlayerAppearance { wardrobe, character }: &PlayerAppearance,
-) -> Vec<AppearanceUpdate> {
-    vec![AppearanceUpdate::whole(wardrobe), AppearanceUpdate::Character(character.clone())]
+#[derive(Default)]
+pub struct AppearanceReplicator {
+    /// Each player's appearance as clients were last sent it.
+    sent: BTreeMap<PlayerId, PlayerAppearance>,
+    /// The slots whose garment has been swapped since then. A comparison cannot tell a swap for
+    /// another copy of a garment from damage to it.
+    swapped_slots: Vec<(PlayerId, ClothingSlot)>,
 }
 
-impl Server {
-    /// A face that they may not have is refused, and all the rest is theirs anyway.
-    pub(in crate::server) fn choose_character(
-        &mut self,
-        id: PlayerId,
-        wanted: &Character,
-    ) -> Result<(), RequestRefusal> {
-        let mut checked = wanted.validated(&self.world.content, true)?;
-        if !checked.name.is_empty() && !self.may_go_by(id, &checked.name) {
-            checked.name.clear();
-        }
-        if checked.name.is_empty() && !wanted.name.is_empty() {
-            self.tell(id, "Your character goes by your own name here, since its name could be taken for another.");
-        }
-        self.members.entry(id).and_modify(|member| member.character = checked);
-        let face = self.restyle(id).map(|it| it.pick(CharacterFeature::Face));
-        let is_decided = self.members.get(&id).is_some_and(|it| it.face_override.is_some());
-        (is_decided || face == Some(wanted.pick(CharacterFeature::Face)))
-            .then_some(())
-            .ok_or(RequestRefusal::NotASupporter)
-    }
-
-    /// Gives a player as much of their character as they are now entitled to.
-    pub(in crate::server) fn restyle(&mut self, id: PlayerId) -> Option<&Character> {
-        let member = self.members.get(&id)?;
-        let is_supporter = member.permissions.has(Permission::Supporter);
-        let mut allowed = member.character.validated(&self.world.content, is_supporter).ok()?;
-        if let Some(face) = member.face_override {
-            allowed.choose(CharacterFeature::Face, face);
-        }
-        let player = self.world.players.get_mut(&id)?;
-        player.set_character(allowed);
-        Some(&player.character)
-    }
-
-    /// For a client that has just been welcomed.
-    pub(in crate::server) fn introduce_all(&self, connection: &mut ClientConnection) {
-        for (id, appearance) in &self.shown {
-            for it in introduction(appearance) {
-                connection.send(&ServerMessage::Appearance(*id, it));
+impl AppearanceReplicator {
+    pub fn on_events(&mut self, events: &[GameEvent]) {
+        for event in events {
+            if let GameEvent::ChangedGarment { by, slot, .. } = *event {
+                self.swapped_slots.push((by, slot));
             }
         }
     }
 
-    /// Tells everyone what has changed since the last time.
-    pub(in crate::server) fn update_looks(&mut self) {
-        if !self.shown.keys().eq(self.world.players.keys()) {
-            self.shown.retain(|id, _| self.world.players.contains_key(id));
-            self.update_roster();
+    /// Forgets the players who have left. Returns whether anybody has left or joined.
+    pub fn sync_player_list(&mut self, world: &World) -> bool {
+        let has_changed = !self.sent.keys().eq(world.players.keys());
+        if has_changed {
+            self.sent.retain(|id, _| world.players.contains_key(id));
         }
-        for (&id, player) in &self.world.players {
-            let wardrobe = &player.kit.wardrobe;
-            let character = &player.character;
-            let now =
-                || PlayerAppearance { wardrobe: wardrobe.clone(), character: character.clone() };
-            let changes = match self.shown.get(&id) {
-                Some(told) if told.wardrobe == *wardrobe && told.character == *character => {
-                    continue;
+        has_changed
+    }
+
+    /// Broadcasts what has changed since the last update.
+    pub fn update(&mut self, players: &mut PlayerTable, world: &World) {
+        for (&id, body) in &world.players {
+            let wardrobe = &body.kit.wardrobe;
+            let character = &body.character;
+            let sent = self.sent.get(&id);
+            if sent.is_some_and(|sent| sent.wardrobe == *wardrobe && sent.character == *character) {
+                continue;
+            }
+            let current =
+                PlayerAppearance { wardrobe: wardrobe.clone(), character: character.clone() };
+            let updates = match sent {
+                Some(sent) => {
+                    let is_alive = body.pawn.vitals.is_alive();
+                    let was_swapped = |slot| self.swapped_slots.contains(&(id, slot));
+                    AppearanceUpdate::diff(sent, wardrobe, character, is_alive, was_swapped)
                 }
-                Some(told) => AppearanceUpdate::diff(
-                    told,
-                    wardrobe,
-                    character,
-                    player.pawn.vitals.is_alive(),
-                    |slot| self.swaps.contains(&(id, slot)),
-                ),
-                None => introduction(&now()),
+                None => full_updates(&current),
             };
-            self.shown.insert(id, now());
-            for message in changes.into_iter().map(|it| ServerMessage::Appearance(id, it)) {
-                for connection in self.connections.iter_mut() {
-                    connection.send(&message);
-                }
+            self.sent.insert(id, current);
+            for update in updates {
+                players.broadcast(&ServerMessage::Appearance(id, update));
             }
         }
-        self.swaps.clear();
+        self.swapped_slots.clear();
     }
+
+    /// Sends everyone's appearance to a client that has just been welcomed.
+    pub fn send_all(&self, connection: &mut ClientConnection) {
+        for (id, appearance) in &self.sent {
+            for update in full_updates(appearance) {
+                connection.send(&ServerMessage::Appearance(*id, update));
+            }
+        }
+    }
+}
+
+fn full_updates(appearance: &PlayerAppearance) -> Vec<AppearanceUpdate> {
+    vec![
+        AppearanceUpdate::whole(&appearance.wardrobe),
+        AppearanceUpdate::Character(appearance.character.clone()),
+    ]
 }

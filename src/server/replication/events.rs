@@ -1,134 +1,147 @@
-//! Events, sorted for clients whose links cannot carry them all.
+//! Which events each client is sent. A remote client gets the essential ones reliably, and as many
+//! of the others as fit in its snapshot, nearest first.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::ReplicationContext;
 use super::interest::SIGHT_RANGE;
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::net::{PackedShot, Snapshot, SnapshotEncoder, encoded_size};
-use crate::server::Server;
-use crate::server::visibility::{EventOrigin, PlayerVisibility};
+use crate::server::visibility::{EventOrigin, PlayerVisibility, VisibilityCuller};
 use crate::sim::GameEvent;
 
-/// Metres. Reloading, wounds and the like are heard no further.
+/// Reloading, wounds and the like are heard no further than this many metres.
 const EARSHOT: f32 = 40.0;
-/// A pellet that lands this near matters as much as one fired from there.
-pub const NEAR_MISS: f32 = 12.0;
-
-/// No story takes fewer bytes.
+/// A pellet that lands within this many metres matters as much as one fired from there.
+pub const NEAR_MISS_RANGE: f32 = 12.0;
+/// Any other event takes about three times the bytes of a shot, so it counts as that much further.
+const NON_SHOT_DISTANCE_FACTOR: f32 = 3.0;
+/// No group of events takes fewer bytes than this.
 const MIN_GROUP_BYTES: usize = 6;
 
-/// Whether `player` must get it, however little room there is.
-pub fn is_essential_for(event: &GameEvent, player: PlayerId) -> bool {
-    matches!(event, GameEvent::Died { .. } | GameEvent::Exploded { .. }) || event.by() == player
+/// Whether every client must get the event, however little room there is.
+fn is_essential(event: &GameEvent) -> bool {
+    matches!(event, GameEvent::Died { .. } | GameEvent::Exploded { .. })
 }
 
-/// Its doer has seen it already.
-pub fn is_predicted_by(event: &GameEvent, player: PlayerId) -> bool {
-    event.is_predicted() && event.by() == player
+/// The events since the last snapshot, each with where it came from.
+#[derive(Default)]
+pub struct EventBatch<'a> {
+    events: &'a [GameEvent],
+    /// There is one origin for each event.
+    origins: Vec<Option<EventOrigin>>,
+    /// The index of this tick's first event. Local clients already have those before it.
+    first_new: usize,
 }
 
-/// One shot with all its pellets, or one other event.
+impl<'a> EventBatch<'a> {
+    pub fn new(
+        events: &'a [GameEvent],
+        first_new: usize,
+        visibility: &VisibilityCuller,
+        context: &mut ReplicationContext,
+    ) -> Self {
+        let origin_of = |event| visibility.origin_of(event, context.players, context.world);
+        Self { events, origins: events.iter().map(origin_of).collect(), first_new }
+    }
+
+    /// The events that a client is sent reliably. One that it cannot see is reduced to its sound.
+    pub fn reliable_for(
+        &self,
+        id: PlayerId,
+        is_remote: bool,
+        view: &PlayerVisibility,
+        content: &Content,
+    ) -> Vec<GameEvent> {
+        let first = if is_remote { 0 } else { self.first_new };
+        let mut reliable = Vec::new();
+        for (event, origin) in self.events.iter().zip(&self.origins).skip(first) {
+            let is_own = event.by() == id;
+            let was_predicted = is_own && event.is_predicted();
+            let is_optional = is_remote && !is_own && !is_essential(event);
+            if was_predicted || is_optional {
+                continue;
+            }
+            match *origin {
+                Some(origin) if view.conceals(origin) => {
+                    reliable.extend(view.audible_part(event, origin, content));
+                }
+                _ => reliable.push(event.clone()),
+            }
+        }
+        reliable
+    }
+}
+
+/// One shot with all its pellets, or one other event. It is sent whole or not at all.
 struct EventGroup {
     by: PlayerId,
     at: Vec3,
+    /// Indices into the batch. Other players' events may lie among them.
     events: Range<usize>,
     shots: Vec<PackedShot>,
 }
 
-/// What may be missed.
-pub struct OptionalEvents<'a> {
-    events: &'a [GameEvent],
-    /// One for each event.
-    sources: &'a [Option<EventOrigin>],
-    content: &'a Content,
-    groups: Vec<EventGroup>,
-}
-
-impl Server {
-    pub(in crate::server) fn news<'a>(
-        &self,
-        events: &'a [GameEvent],
-        sources: &'a [Option<EventOrigin>],
-        content: &'a Content,
-    ) -> OptionalEvents<'a> {
-        let mut stories = Vec::<EventGroup>::new();
-        for (place, event) in events.iter().enumerate() {
-            let by = event.by();
-            let tag = self.members.get(&by).map(|member| member.net_id);
-            let volley = stories.iter_mut().rfind(|story| story.by == by);
-            let volley = volley
-                .filter(|story| matches!(events[story.events.start], GameEvent::Fired { .. }));
-            match (event, volley) {
-                (GameEvent::BulletTrace { to, .. }, Some(volley)) => {
-                    volley.shots.extend(tag.map(|tag| PackedShot::new(tag, *to)));
-                    volley.events.end = place + 1;
-                }
-                (GameEvent::Hit { hit, .. }, Some(volley)) if volley.events.end == place => {
-                    if let Some(shot) = volley.shots.last_mut() {
-                        shot.set_hit(*hit);
-                    }
-                    volley.events.end = place + 1;
-                }
-                (GameEvent::Died { .. } | GameEvent::Exploded { .. }, _) => {}
-                _ if event.is_private() => {}
-                _ => {
-                    let at = event
-                        .position()
-                        .or_else(|| Some(self.world.players.get(&by)?.pawn.motion.position));
-                    stories.extend(at.map(|at| EventGroup {
-                        by,
-                        at,
-                        events: place..place + 1,
-                        shots: Vec::new(),
-                    }));
-                }
-            }
-        }
-        OptionalEvents { events, sources, content, groups: stories }
-    }
-}
-
 impl EventGroup {
-    /// How far from `ears` it is, or seems.
+    /// The distance by which groups are ranked for a listener, or `None` if it is out of earshot.
     fn apparent_distance(&self, ears: Vec3) -> Option<f32> {
         let distance = self.at.distance(ears);
         match self.shots.first().map(|shot| shot.end().distance(ears)) {
-            Some(miss) if miss < NEAR_MISS => Some(distance.min(miss)),
+            Some(miss) if miss < NEAR_MISS_RANGE => Some(distance.min(miss)),
             Some(_) => Some(distance),
-            // They take three times a shot's room.
-            None => (distance < EARSHOT).then_some(3.0 * distance),
+            None => (distance < EARSHOT).then_some(NON_SHOT_DISTANCE_FACTOR * distance),
         }
     }
 }
 
-impl OptionalEvents<'_> {
-    /// Adds what can be heard of `story` if it fits in `room` bytes, and returns how many it took.
-    fn add_audible(
-        &self,
-        story: &EventGroup,
-        remoteness: f32,
-        view: &PlayerVisibility,
-        room: usize,
-        snapshot: &mut Snapshot,
-    ) -> usize {
-        let own = story.events.clone().filter(|place| self.events[*place].by() == story.by);
-        let heard = own.filter_map(|place| {
-            view.audible_part(&self.events[place], self.sources[place]?, self.content)
-        });
-        let before = snapshot.events.len();
-        snapshot.events.extend(heard.filter(|_| remoteness < SIGHT_RANGE));
-        let size = snapshot.events[before..].iter().map(encoded_size).sum();
-        if size > room {
-            snapshot.events.truncate(before);
-            return 0;
+/// The events of a batch that a remote client may miss.
+pub struct OptionalEvents<'a> {
+    batch: &'a EventBatch<'a>,
+    content: Arc<Content>,
+    groups: Vec<EventGroup>,
+}
+
+impl<'a> OptionalEvents<'a> {
+    pub fn new(batch: &'a EventBatch<'a>, context: &ReplicationContext) -> Self {
+        let events = batch.events;
+        let mut groups = Vec::<EventGroup>::new();
+        for (index, event) in events.iter().enumerate() {
+            let by = event.by();
+            // A pellet's trace and its hit join the group of the shot that fired it.
+            let last_group = groups.iter_mut().rfind(|group| group.by == by);
+            let volley = last_group
+                .filter(|group| matches!(events[group.events.start], GameEvent::Fired { .. }));
+            match (event, volley) {
+                (GameEvent::BulletTrace { to, .. }, Some(volley)) => {
+                    if let Some(shooter) = context.players.get(by) {
+                        volley.shots.push(PackedShot::new(shooter.net_id, *to));
+                    }
+                    volley.events.end = index + 1;
+                }
+                (GameEvent::Hit { hit, .. }, Some(volley)) if volley.events.end == index => {
+                    if let Some(shot) = volley.shots.last_mut() {
+                        shot.set_hit(*hit);
+                    }
+                    volley.events.end = index + 1;
+                }
+                _ if is_essential(event) || event.is_private() => {}
+                _ => {
+                    let feet = || Some(context.world.players.get(&by)?.pawn.motion.position);
+                    if let Some(at) = event.position().or_else(feet) {
+                        let events = index..index + 1;
+                        groups.push(EventGroup { by, at, events, shots: Vec::new() });
+                    }
+                }
+            }
         }
-        size
+        Self { batch, content: context.world.content.clone(), groups }
     }
 
-    /// Adds the nearest to `snapshot`, in up to `room` bytes.
+    /// Adds the groups that are nearest to a listener to `snapshot`, in up to `room` bytes.
     pub fn add_nearest(
         &self,
         listener: PlayerId,
@@ -138,36 +151,52 @@ impl OptionalEvents<'_> {
         mut room: usize,
         snapshot: &mut Snapshot,
     ) {
-        let others = self.groups.iter().filter(|story| story.by != listener);
+        let others = self.groups.iter().filter(|group| group.by != listener);
         let mut near: Vec<_> =
-            others.filter_map(|story| Some((story.apparent_distance(ears)?, story))).collect();
+            others.filter_map(|group| Some((group.apparent_distance(ears)?, group))).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (remoteness, story) in near {
+        for (distance, group) in near {
             if room < MIN_GROUP_BYTES {
                 break;
             }
-            if self.sources[story.events.start].is_some_and(|source| view.conceals(source)) {
-                room -= self.add_audible(story, remoteness, view, room, snapshot);
-                continue;
-            }
-            let is_shooter_known =
-                story.shots.first().is_some_and(|shot| encoder.has_baseline(shot.shooter));
-            let in_full =
-                || self.events[story.events.clone()].iter().filter(|event| event.by() == story.by);
-            let size = match is_shooter_known {
-                true => encoded_size(&story.shots),
-                false if story.shots.is_empty() || remoteness < NEAR_MISS => {
-                    in_full().map(encoded_size).sum()
+            let origin = self.batch.origins[group.events.start];
+            if origin.is_some_and(|origin| view.conceals(origin)) {
+                if distance < SIGHT_RANGE {
+                    let sounds = self.events_of(group).filter_map(|(event, origin)| {
+                        view.audible_part(event, origin?, &self.content)
+                    });
+                    add_if_room(sounds, &mut room, snapshot);
                 }
-                false => continue,
-            };
-            let Some(left) = room.checked_sub(size) else { continue };
-            room = left;
-            if is_shooter_known {
-                snapshot.shots.extend(&story.shots);
-            } else {
-                snapshot.events.extend(in_full().cloned());
+            } else if group.shots.first().is_some_and(|shot| encoder.has_baseline(shot.shooter)) {
+                // The client knows the shooter, so it can rebuild the events from packed shots.
+                if let Some(left) = room.checked_sub(encoded_size(&group.shots)) {
+                    room = left;
+                    snapshot.shots.extend(&group.shots);
+                }
+            } else if group.shots.is_empty() || distance < NEAR_MISS_RANGE {
+                let events = self.events_of(group).map(|(event, _)| event.clone());
+                add_if_room(events, &mut room, snapshot);
             }
         }
+    }
+
+    fn events_of(
+        &self,
+        group: &EventGroup,
+    ) -> impl Iterator<Item = (&GameEvent, Option<EventOrigin>)> {
+        let with_origin = |index: usize| (&self.batch.events[index], self.batch.origins[index]);
+        group.events.clone().map(with_origin).filter(|(event, _)| event.by() == group.by)
+    }
+}
+
+/// Adds all of `events` to `snapshot` if they fit in `room` bytes, and otherwise none.
+fn add_if_room(events: impl Iterator<Item = GameEvent>, room: &mut usize, snapshot: &mut Snapshot) {
+    let before = snapshot.events.len();
+    snapshot.events.extend(events);
+    let size: usize = snapshot.events[before..].iter().map(encoded_size).sum();
+    if size <= *room {
+        *room -= size;
+    } else {
+        snapshot.events.truncate(before);
     }
 }

@@ -1,4 +1,4 @@
-//! What one player is told of, and how urgently.
+//! Interest management: which entities one player is sent, and with what priority.
 
 use glam::Vec3;
 
@@ -6,103 +6,111 @@ use crate::content::Content;
 use crate::net::{NetId, PackedEntities, PackedEntity, SendPriority};
 use crate::sim::Pawn;
 
-/// Metres, to the naked eye. A person is then under three pixels high at 1080 lines.
+/// The naked eye sees this many metres. A person is then under three pixels high at 1080 lines.
 pub const SIGHT_RANGE: f32 = 420.0;
 const SMALL_ENTITY_SIGHT_RANGE: f32 = 100.0;
-/// What is known stays so this much further out, so that nothing flickers at the edge.
+/// An entity that the client knows is kept this much further out, so that none flickers at the edge.
 const HYSTERESIS: f32 = 1.1;
-/// A scope's cone has a tangent of the first over its zoom, and the second for turning. It holds a wide screen.
-const CONE: [f32; 2] = [2.5, 0.1];
-/// At this many metres, nearness is worth half.
+/// The tangent of a scope's cone is this over its zoom, which holds a wide screen, plus a margin
+/// for turning.
+const SCOPE_CONE_TANGENT: f32 = 2.5;
+const SCOPE_CONE_MARGIN: f32 = 0.1;
+/// The weight for nearness falls from 1 to a half at this many metres.
 const HALF_WEIGHT_DISTANCE: f32 = 15.0;
-/// Of things at any distance, against 1 for nearness.
+/// An entity has this weight at any distance, and the weight for nearness is added to it.
 const BASE_WEIGHT: f32 = 0.4;
+/// These multiply the weight of an entity that is behind the viewer, or is not a player.
 const BEHIND_WEIGHT: f32 = 0.6;
 const NON_PLAYER_WEIGHT: f32 = 0.35;
-/// This many players and zombies go in every snapshot.
+/// This many of the nearest players and zombies go in every snapshot.
 const ALWAYS_SENT_COUNT: usize = 32;
 
 pub struct InterestFilter {
-    own: NetId,
+    viewer: NetId,
     eye: Vec3,
     forward: Vec3,
-    /// Of a raised sight, and else 1.
+    /// The magnification of a raised sight, or else 1.
     zoom: f32,
-    /// With a free camera, they could be looking from anywhere.
+    /// A viewer with a free camera could be looking from anywhere.
     sees_all: bool,
-    /// A bit for the tag of each in their group, who show on the map.
-    pub mates: u128,
-    /// The square of the distance within which the `NEAREST` are.
+    /// A bit for the `NetId` of each member of the viewer's group, who show on the map.
+    mates: u128,
+    /// The squared distance within which the nearest `ALWAYS_SENT_COUNT` are.
     always_sent_range_squared: f32,
-    /// In sight.
     pub zombies_in_sight: usize,
 }
 
 fn zoom_of(pawn: &Pawn, content: &Content) -> f32 {
-    pawn.sight(content).filter(|_| pawn.aim.alpha > 0.0).map_or(1.0, |sight| sight.zoom)
+    match pawn.sight(content) {
+        Some(sight) if pawn.aim.alpha > 0.0 => sight.zoom,
+        _ => 1.0,
+    }
 }
 
-/// The metres beyond which they are told of nobody, in any direction.
+/// The distance in metres beyond which a player is sent nobody, in any direction.
 pub fn sight_range(pawn: &Pawn, content: &Content) -> f32 {
     SIGHT_RANGE * HYSTERESIS * zoom_of(pawn, content)
 }
 
 impl InterestFilter {
     pub fn new(
-        own: NetId,
+        viewer: NetId,
         pawn: &Pawn,
         sees_all: bool,
-        census: &PackedEntities,
+        mates: u128,
+        entities: &PackedEntities,
         content: &Content,
     ) -> Self {
-        let zoom = zoom_of(pawn, content);
-        // They are among them themself.
-        let (circle, zombies) =
-            census.crowd_around(pawn.motion.eye(), ALWAYS_SENT_COUNT + 1, SIGHT_RANGE);
+        let eye = pawn.motion.eye();
+        // The viewer is one of the crowd, and so is counted on top.
+        let (always_sent_range_squared, zombies_in_sight) =
+            entities.crowd_around(eye, ALWAYS_SENT_COUNT + 1, SIGHT_RANGE);
         Self {
-            own,
-            eye: pawn.motion.eye(),
+            viewer,
+            eye,
             forward: pawn.facing() * Vec3::NEG_Z,
-            zoom,
+            zoom: zoom_of(pawn, content),
             sees_all,
-            mates: 0,
-            always_sent_range_squared: circle,
-            zombies_in_sight: zombies,
+            mates,
+            always_sent_range_squared,
+            zombies_in_sight,
         }
     }
 
+    /// Returns `None` for an entity that the client is not to have. `is_known` says whether it has
+    /// that entity now.
     pub fn priority(
         &self,
-        tag: NetId,
-        thing: &PackedEntity,
+        net_id: NetId,
+        entity: &PackedEntity,
         is_known: bool,
     ) -> Option<SendPriority> {
-        let way = thing.position - self.eye;
-        let distance = way.length();
-        let ahead = way.dot(self.forward);
+        let offset = entity.position - self.eye;
+        let distance = offset.length();
+        let depth = offset.dot(self.forward);
         let slack = if is_known { HYSTERESIS } else { 1.0 };
-        let is_in_scope = || {
-            way.distance(self.forward * ahead) <= ahead * (CONE[0] / self.zoom + CONE[1]) * slack
-        };
-        let apparent =
-            if self.zoom > 1.0 && is_in_scope() { distance / self.zoom } else { distance };
-        let sight = if thing.is_small { SMALL_ENTITY_SIGHT_RANGE } else { SIGHT_RANGE };
-        let is_a_mate = tag.is_player() && self.mates >> tag.0 & 1 == 1;
-        (tag != self.own && (self.sees_all || is_a_mate || apparent <= sight * slack)).then(|| {
-            // Somebody who is about to come round a corner cannot wait their turn.
-            let is_appearing = tag.is_player() && !is_known;
-            if is_appearing
-                || (thing.is_active && way.length_squared() <= self.always_sent_range_squared)
-            {
-                return SendPriority::Always;
-            }
-            let kind = if tag.is_player() { 1.0 } else { NON_PLAYER_WEIGHT };
-            let side =
-                if ahead < 0.0 && distance > HALF_WEIGHT_DISTANCE { BEHIND_WEIGHT } else { 1.0 };
-            SendPriority::Weighted(
-                kind * side
-                    * (BASE_WEIGHT + HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + apparent)),
-            )
-        })
+        let is_magnified = self.zoom > 1.0 && self.is_in_scope(offset, depth, slack);
+        let apparent_distance = if is_magnified { distance / self.zoom } else { distance };
+        let range = if entity.is_small { SMALL_ENTITY_SIGHT_RANGE } else { SIGHT_RANGE };
+        let is_mate = net_id.is_player() && self.mates >> net_id.0 & 1 == 1;
+        let is_relevant = self.sees_all || is_mate || apparent_distance <= range * slack;
+        if net_id == self.viewer || !is_relevant {
+            return None;
+        }
+        // A player who is about to come round a corner cannot wait their turn.
+        let is_appearing = net_id.is_player() && !is_known;
+        let is_near = entity.is_active && offset.length_squared() <= self.always_sent_range_squared;
+        if is_appearing || is_near {
+            return Some(SendPriority::Always);
+        }
+        let kind = if net_id.is_player() { 1.0 } else { NON_PLAYER_WEIGHT };
+        let side = if depth < 0.0 && distance > HALF_WEIGHT_DISTANCE { BEHIND_WEIGHT } else { 1.0 };
+        let nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + apparent_distance);
+        Some(SendPriority::Weighted(kind * side * (BASE_WEIGHT + nearness)))
+    }
+
+    fn is_in_scope(&self, offset: Vec3, depth: f32, slack: f32) -> bool {
+        let tangent = SCOPE_CONE_TANGENT / self.zoom + SCOPE_CONE_MARGIN;
+        offset.distance(self.forward * depth) <= depth * tangent * slack
     }
 }

@@ -6,11 +6,12 @@ use super::PlayerVisibility;
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::net::NetId;
-use crate::server::replication::events::NEAR_MISS;
+use crate::server::replication::NEAR_MISS_RANGE;
 use crate::sim::building::{PieceLayer, RoomId};
 use crate::sim::{GameEvent, OverheardSound, TraceHit};
 
-/// A place is given as the middle of a cube, whose side is the first within the second, in metres.
+/// A hidden sound is placed at the middle of a grid cell. Each pair is a cell's width, and the
+/// distance from the listener up to which it is used, in metres.
 const GRIDS: [(f32, f32); 3] = [(4.0, 32.0), (16.0, 128.0), (32.0, f32::MAX)];
 
 /// Who made an event, and where.
@@ -23,37 +24,38 @@ pub struct EventOrigin {
 }
 
 impl PlayerVisibility {
+    /// Snaps a position to the grid, so that it says little of where somebody hidden is.
     pub(super) fn quantize(&self, at: Vec3) -> Vec3 {
         let distance = at.distance(self.ears);
         let (side, _) = GRIDS.into_iter().find(|(_, range)| distance < *range).unwrap_or(GRIDS[0]);
-        // It is flatter than a cube, so that a sound stays on its storey.
+        // A cell is flatter than a cube, so that a sound stays on its storey.
         let cell = Vec3::new(side, side / 2.0, side);
         ((at / cell).floor() + 0.5) * cell
     }
 
-    fn is_shut_out_of(&self, source: EventOrigin) -> bool {
-        source.room.is_some() && source.room != self.room
+    fn is_shut_out_of(&self, origin: EventOrigin) -> bool {
+        origin.room.is_some() && origin.room != self.room
     }
 
-    /// Whether what comes from `source` may only be heard.
-    pub fn conceals(&self, source: EventOrigin) -> bool {
-        match source.player {
-            Some(tag) if self.is_friend(tag) => false,
-            Some(tag) if self.hides_player(tag) => true,
-            _ => !self.sees_all && self.is_shut_out_of(source),
+    /// Whether what comes from `origin` may only be heard.
+    pub fn conceals(&self, origin: EventOrigin) -> bool {
+        match origin.player {
+            Some(net_id) if self.is_friend(net_id) => false,
+            Some(net_id) if self.hides_player(net_id) => true,
+            _ => !self.sees_all && self.is_shut_out_of(origin),
         }
     }
 
-    /// What is left of an event that is concealed. It names nobody.
+    /// Reduces a concealed event to what can be heard of it. Only a death still names a player.
     pub fn audible_part(
         &self,
         event: &GameEvent,
-        source: EventOrigin,
+        origin: EventOrigin,
         content: &Content,
     ) -> Option<GameEvent> {
         let by = PlayerId::NOBODY;
-        let is_indoors = self.is_shut_out_of(source);
-        let is_near = |point: Vec3| !is_indoors && point.distance(self.ears) < NEAR_MISS;
+        let is_indoors = self.is_shut_out_of(origin);
+        let is_near = |point: Vec3| !is_indoors && point.distance(self.ears) < NEAR_MISS_RANGE;
         let sound = match *event {
             GameEvent::Died { .. } => return Some(event.clone()),
             GameEvent::BulletTrace { gun, from, to, .. } => {
@@ -79,12 +81,11 @@ impl PlayerVisibility {
             }
             // What happens to a base's shell, or to a piece out of doors, is there for all to see.
             GameEvent::PieceChanged { at, kind, work, .. } => {
-                match PieceLayer::of(content.piece(kind)?.role) {
-                    PieceLayer::Furniture | PieceLayer::Stairs if is_indoors => {
-                        OverheardSound::Work(kind, work)
-                    }
-                    _ => return Some(GameEvent::PieceChanged { by, at, kind, work }),
+                let layer = PieceLayer::of(content.piece(kind)?.role);
+                if !is_indoors || !matches!(layer, PieceLayer::Furniture | PieceLayer::Stairs) {
+                    return Some(GameEvent::PieceChanged { by, at, kind, work });
                 }
+                OverheardSound::Work(kind, work)
             }
             GameEvent::Exploded { .. } => OverheardSound::Blast,
             GameEvent::Fired { gun, .. } => OverheardSound::Shot(gun),
@@ -96,8 +97,27 @@ impl PlayerVisibility {
             GameEvent::PickedUp { .. }
             | GameEvent::Dropped { .. }
             | GameEvent::ChangedHeldItem { .. } => OverheardSound::Rustle,
-            _ => return None,
+            GameEvent::Killed { .. }
+            | GameEvent::DryFired { .. }
+            | GameEvent::ChangedFireMode { .. }
+            | GameEvent::ChangedPerspective { .. }
+            | GameEvent::Respawned { .. }
+            | GameEvent::Spilled { .. }
+            | GameEvent::Refused { .. }
+            | GameEvent::ChangedGarment { .. }
+            | GameEvent::GarmentDamaged { .. }
+            | GameEvent::Toggled { .. }
+            | GameEvent::SwitchedVision { .. }
+            | GameEvent::Gathered { .. }
+            | GameEvent::Crafted { .. }
+            | GameEvent::Drank { .. }
+            | GameEvent::EarnedXp { .. }
+            | GameEvent::LearnedSkill { .. }
+            | GameEvent::LostSkill { .. }
+            | GameEvent::ReachedGoal { .. }
+            | GameEvent::HordeSent { .. }
+            | GameEvent::Heard { .. } => return None,
         };
-        Some(GameEvent::Heard { at: self.quantize(source.at), sound })
+        Some(GameEvent::Heard { at: self.quantize(origin.at), sound })
     }
 }

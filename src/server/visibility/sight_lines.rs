@@ -8,15 +8,17 @@ use crate::base::{Aabb, Tick};
 use crate::net::{MAX_PLAYERS, NetId};
 use crate::sim::{BoundingCylinder, CollisionSpace};
 
-/// The budget is in tests of the terrain. It gains the first for each snapshot, and holds the second.
-const BUDGET_RATE: i32 = 160;
+/// The budget is counted in tests against the terrain, and gains this many for each snapshot.
+const BUDGET_PER_SNAPSHOT: i32 = 160;
 const MAX_BUDGET: i32 = 4000;
+/// A test against solids costs this many tests against the terrain.
 const SOLIDS_COST: i32 = 6;
 /// A visible pair is tested again after this many ticks, if the budget is over half full.
 const RETEST_TICKS: u32 = 8;
-/// Metres of slack, aside and upright, that a hill is first tried with.
-const HILL_SLACK: [f32; 2] = [5.0, 1.5];
-/// Otherwise the slack is these metres, and what they cover in these seconds.
+/// A pair that a hill hides is tried again with this many metres of slack, so that the result lasts.
+const HILL_SLACK_HORIZONTAL: f32 = 5.0;
+const HILL_SLACK_VERTICAL: f32 = 1.5;
+/// The usual slack is this many metres, plus the distance that the player covers in this time.
 const MIN_SLACK: f32 = 0.05;
 const SLACK_SECONDS: f32 = 0.15;
 
@@ -25,7 +27,7 @@ const SLACK_SECONDS: f32 = 0.15;
 pub struct SightLineEnd {
     pub net_id: NetId,
     pub volume: BoundingCylinder,
-    /// Metres a second.
+    /// The player's speed, in metres a second.
     pub speed: f32,
 }
 
@@ -42,15 +44,15 @@ enum SightLineResult {
     Untested,
     Visible(Tick),
     Hidden {
-        /// It holds while the camera and the body are inside these.
+        /// The result holds while the camera and the body are inside these.
         volumes: [BoundingCylinder; 2],
-        /// Terrain has none, since it never changes.
+        /// The bounds of the solids in the way. Terrain never changes, and so needs none.
         occluder: Option<Aabb>,
     },
 }
 
 pub struct SightLineCache {
-    /// The viewer's tag picks the row, and the target's the column.
+    /// The viewer's `NetId` picks the row, and the target's the column.
     results: Vec<SightLineResult>,
     budget: i32,
 }
@@ -69,26 +71,26 @@ fn index(viewer: NetId, target: NetId) -> usize {
 }
 
 impl SightLineCache {
-    /// Once for each snapshot.
+    /// Call this once for each snapshot.
     pub fn refill_budget(&mut self) {
-        self.budget = (self.budget + BUDGET_RATE).min(MAX_BUDGET);
+        self.budget = (self.budget + BUDGET_PER_SNAPSHOT).min(MAX_BUDGET);
     }
 
-    /// No verdict holds for somebody who has just come, or jumped to another place.
-    pub fn forget_player(&mut self, tag: NetId) {
+    /// Drops the results for a player who has just joined or teleported.
+    pub fn forget_player(&mut self, net_id: NetId) {
         for other in (0..MAX_PLAYERS as u16).map(NetId) {
-            self.results[index(tag, other)] = SightLineResult::Untested;
-            self.results[index(other, tag)] = SightLineResult::Untested;
+            self.results[index(net_id, other)] = SightLineResult::Untested;
+            self.results[index(other, net_id)] = SightLineResult::Untested;
         }
     }
 
-    /// No verdict holds that relied on solids which have gone from `changed`.
+    /// Drops the results that relied on solids which have gone from `changed`.
     pub fn forget_occluders(&mut self, changed: &[Aabb]) {
-        for verdict in &mut self.results {
-            if let SightLineResult::Hidden { occluder: Some(occluder), .. } = *verdict
+        for result in &mut self.results {
+            if let SightLineResult::Hidden { occluder: Some(occluder), .. } = *result
                 && changed.iter().any(|bounds| bounds.overlaps(occluder))
             {
-                *verdict = SightLineResult::Untested;
+                *result = SightLineResult::Untested;
             }
         }
     }
@@ -101,7 +103,7 @@ impl SightLineCache {
         space: &CollisionSpace,
     ) -> bool {
         let index = index(viewer.net_id, target.net_id);
-        let floor = match &self.results[index] {
+        let min_budget = match &self.results[index] {
             SightLineResult::Hidden { volumes: [camera, body], .. }
                 if camera.contains(&viewer.volume) && body.contains(&target.volume) =>
             {
@@ -116,11 +118,12 @@ impl SightLineCache {
             SightLineResult::Untested => -MAX_BUDGET,
             SightLineResult::Visible(_) | SightLineResult::Hidden { .. } => 0,
         };
-        let hidden = (self.budget > floor).then(|| self.test(viewer, target, space)).flatten();
+        let hidden = if self.budget > min_budget { self.test(viewer, target, space) } else { None };
         self.results[index] = hidden.unwrap_or(SightLineResult::Visible(now));
         hidden.is_some()
     }
 
+    /// Returns a `Hidden` result, or `None` if the target may be visible.
     fn test(
         &mut self,
         viewer: &SightLineEnd,
@@ -130,7 +133,8 @@ impl SightLineCache {
         self.budget -= 1;
         let volumes = [viewer, target].map(SightLineEnd::with_slack);
         if space.terrain_hides(&volumes[0], &volumes[1]) {
-            let wide = [viewer, target].map(|end| end.volume.grown(HILL_SLACK[0], HILL_SLACK[1]));
+            let wide = [viewer, target]
+                .map(|end| end.volume.grown(HILL_SLACK_HORIZONTAL, HILL_SLACK_VERTICAL));
             let volumes = if space.terrain_hides(&wide[0], &wide[1]) { wide } else { volumes };
             return Some(SightLineResult::Hidden { volumes, occluder: None });
         }

@@ -1,0 +1,88 @@
+//! Making the world for a new round: restored from the world file, or else generated afresh.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::saving::WorldSaver;
+use crate::base::PlayerId;
+use crate::content::Content;
+use crate::save::WorldFile;
+use crate::sim::{Arena, GameMode, GameRules, MapRecord, TerrainMismatchError, World};
+
+/// A saved world was not opened, because its map's terrain has changed since it was saved.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{why}. Put the map back as it was, or go on with the new ground after `nightglass world accept-ground \"{}\"`",
+    file.display()
+)]
+pub struct TerrainChangedError {
+    why: TerrainMismatchError,
+    file: PathBuf,
+}
+
+/// Applies what `file` has saved of an arena, if anything, to a freshly generated world.
+pub fn restore(
+    world: &mut World,
+    saved: Option<MapRecord>,
+    file: &Path,
+) -> Result<(), TerrainChangedError> {
+    let Some(saved) = saved else { return Ok(()) };
+    world.restore(saved).map_err(|why| TerrainChangedError { why, file: file.to_owned() })
+}
+
+pub struct WorldLoader<'a> {
+    mode: GameMode,
+    /// With no map named, the mode resumes on the map that the file last had it on.
+    map: Option<&'a str>,
+    content: Arc<Content>,
+    rules: GameRules,
+    /// The players whose records are loaded with the map.
+    present: Vec<PlayerId>,
+}
+
+impl<'a> WorldLoader<'a> {
+    /// The new world keeps the content and the rules of `current`.
+    pub fn new(
+        mode: GameMode,
+        map: Option<&'a str>,
+        current: &World,
+        present: Vec<PlayerId>,
+    ) -> Self {
+        Self { mode, map, content: current.content.clone(), rules: current.rules(), present }
+    }
+
+    /// Loads from a file that the save thread does not have yet.
+    pub fn load_from_file(self, file: &mut WorldFile) -> Result<World> {
+        let mut world = self.generate(file.last_arena(Some(self.mode)), file.seed())?;
+        let saved = file.map(&world.arena, &self.present)?;
+        restore(&mut world, saved, file.path())?;
+        Ok(world)
+    }
+
+    /// Loads through the save thread. A game with no world file gets a fresh world.
+    pub fn load_through(self, saver: &WorldSaver, seed: u64) -> Result<World> {
+        let mode = self.mode;
+        let last_arena = saver.query(move |file| Ok(file.last_arena(Some(mode))))?.flatten();
+        let mut world = self.generate(last_arena, seed)?;
+        let arena = world.arena.clone();
+        let present = self.present;
+        let found =
+            saver.query(move |file| Ok((file.map(&arena, &present)?, file.path().to_owned())))?;
+        if let Some((saved, path)) = found {
+            restore(&mut world, saved, &path)?;
+        }
+        Ok(world)
+    }
+
+    fn generate(&self, last_arena: Option<Arena>, seed: u64) -> Result<World> {
+        let arena = match last_arena {
+            Some(arena) if self.map.is_none() => arena,
+            _ => Arena::new(self.mode, self.map),
+        };
+        let mut world = World::new(self.content.clone(), arena, seed)?;
+        world.set_rules(self.rules);
+        Ok(world)
+    }
+}

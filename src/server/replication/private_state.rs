@@ -1,0 +1,64 @@
+//! State that only its own player is sent, whole and reliably, whenever it changes.
+
+use crate::base::PlayerId;
+use crate::net::{GroupState, ServerMessage};
+use crate::sim::{DeathMarkers, PlayerKit, StorageContainer, World};
+
+/// A copy of the private state that one client has. The default is that of a client which has not
+/// been welcomed yet.
+#[derive(Default)]
+pub struct SentPrivateState {
+    round: Option<u32>,
+    kit: Option<PlayerKit>,
+    open_container: Option<StorageContainer>,
+    death_markers: DeathMarkers,
+    group: GroupState,
+}
+
+impl SentPrivateState {
+    /// The state of a client that has just been welcomed to `round`.
+    pub fn new(round: u32, kit: PlayerKit) -> Self {
+        Self { round: Some(round), kit: Some(kit), ..Self::default() }
+    }
+
+    pub fn is_for_round(&self, round: u32) -> bool {
+        self.round == Some(round)
+    }
+
+    /// Returns the message to send, if the player's kit has changed.
+    pub fn update_kit(&mut self, id: PlayerId, world: &World) -> Option<ServerMessage> {
+        let body = &world.players[&id];
+        let sent = self.kit.as_mut()?;
+        // The client has the held weapon's state from its pawn, so firing resends nothing.
+        if let Some(weapon) = body.pawn.weapon() {
+            sent.sync_weapon(&world.content, weapon);
+        }
+        if *sent == body.kit {
+            return None;
+        }
+        sent.clone_from(&body.kit);
+        Some(ServerMessage::Kit(Box::new(body.kit.clone())))
+    }
+
+    /// Returns a message for each of the open container, the death markers and the group that has
+    /// changed.
+    pub fn update_others(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
+        let body = &world.players[&id];
+        let mut messages = Vec::new();
+        let container = world.open_container_of(id);
+        if self.open_container.as_ref() != container {
+            self.open_container = container.cloned();
+            messages.push(ServerMessage::OpenContainer(container.cloned()));
+        }
+        if self.death_markers != body.death_markers {
+            self.death_markers.clone_from(&body.death_markers);
+            messages.push(ServerMessage::Remains(body.death_markers.clone()));
+        }
+        let group = GroupState { mates: world.mates_of(id).collect(), invited_by: body.invited_by };
+        if self.group != group {
+            self.group.clone_from(&group);
+            messages.push(ServerMessage::Group(group));
+        }
+        messages
+    }
+}
