@@ -1,4 +1,5 @@
-//! The game loop's body, which every host shares. A host decides only how long each frame is.
+//! The game loop's body. The window, the script runner and the profiler all share it, and decide
+//! only how long each frame is.
 
 use anyhow::Result;
 
@@ -19,9 +20,9 @@ pub enum LoopControl {
 pub struct Game {
     pub session: GameSession,
     pub frontend: Frontend,
-    /// Seconds that a script wants the next frame to take.
+    /// The time that a script's `hitch` wants the next frame to take.
     pub hitch_seconds: Option<f64>,
-    /// Counts the sessions that it has had, since what a script waits for ends with one.
+    /// This rises each time that the session is replaced, which ends whatever a script waits for.
     pub session_generation: u32,
     step: FixedTimestep,
     /// The simulated time that animation has reached.
@@ -29,11 +30,11 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(session: GameSession, stage: Frontend) -> Self {
+    pub fn new(session: GameSession, frontend: Frontend) -> Self {
         Self {
             animated_seconds: session.seconds(1.0),
             session,
-            frontend: stage,
+            frontend,
             hitch_seconds: None,
             session_generation: 0,
             step: FixedTimestep::default(),
@@ -54,10 +55,10 @@ impl Game {
         seconds: f64,
         mut scripts: impl FnMut(&mut Self) -> Result<LoopControl>,
     ) -> Result<LoopControl> {
-        let GameSession { players: seats, settings, .. } = &mut self.session;
-        for seat in seats {
-            seat.apply_look_stick(seconds as f32, settings);
-            seat.client.begin_frame();
+        let GameSession { players, settings, .. } = &mut self.session;
+        for player in players {
+            player.apply_look_stick(seconds as f32, settings);
+            player.client.begin_frame();
         }
         let mut due = self.step.advance(seconds);
         while !signals::is_quit_requested() && scripts(self)? == LoopControl::Continue {
@@ -67,8 +68,8 @@ impl Game {
                 return Ok(LoopControl::Continue);
             }
             if self.frontend.shows_menu() {
-                for seat in self.session.players.iter_mut() {
-                    seat.controls.unlatch(InputAction::Perspective);
+                for player in self.session.players.iter_mut() {
+                    player.controls.unlatch(InputAction::Perspective);
                 }
             }
             self.session.tick(|step| self.frontend.show_progress(step))?;
@@ -78,7 +79,7 @@ impl Game {
         Ok(LoopControl::Stop)
     }
 
-    /// How far the present frame lies between the last two ticks.
+    /// Returns how far the present frame lies between the last two ticks, from 0 to 1.
     pub fn blend(&self) -> f32 {
         self.step.interpolation_alpha()
     }
@@ -86,10 +87,11 @@ impl Game {
     /// Brings cameras and animation up to `blend`. They never run backward.
     pub fn animate(&mut self, blend: f32) {
         let now = self.session.seconds(blend).max(self.animated_seconds);
-        let seconds = (now - std::mem::replace(&mut self.animated_seconds, now)) as f32;
-        let GameSession { players: seats, settings, .. } = &mut self.session;
-        for seat in seats.iter_mut() {
-            seat.advance_camera(blend, settings);
+        let seconds = (now - self.animated_seconds) as f32;
+        self.animated_seconds = now;
+        let GameSession { players, settings, .. } = &mut self.session;
+        for player in players.iter_mut() {
+            player.advance_camera(blend, settings);
         }
         self.frontend.advance(seconds, blend, &self.session);
     }

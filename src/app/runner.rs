@@ -1,4 +1,4 @@
-//! The real game with no window: on a virtual clock, unless its server is on another machine.
+//! Runs a script with no window: on a virtual clock, unless the server is on another machine.
 
 use std::time::{Duration, Instant};
 
@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::game::{Game, LoopControl};
 use super::platform::signals;
 use super::script::{ConsoleScript, ScriptOutput, ScriptStatus};
-use super::session::GameSession;
+use super::session::{GameSession, NoticeQueue};
 use super::{Frontend, LaunchOptions, print};
 use crate::settings::QualityTier;
 
-/// The same on every machine, so that a script's pictures are too.
+/// The tier is the same on every machine, so that a script's pictures are too.
 pub const DEFAULT_TIER: QualityTier = QualityTier::High;
 pub const DEFAULT_FPS: f64 = 60.0;
 
@@ -26,11 +26,13 @@ pub fn run(launch: &LaunchOptions, script: ConsoleScript, fps: f64) -> Result<()
 
 pub(super) fn start(launch: &LaunchOptions) -> Result<Game> {
     let settings = launch.load_settings(DEFAULT_TIER)?;
-    let mut stage = Frontend::new(launch);
-    let session = GameSession::start(launch, launch.load_content()?, settings, |step| {
-        stage.show_progress(step)
+    let mut frontend = Frontend::new(launch);
+    // Notices reach the log as they are queued, and there is no window to show them in.
+    let notices = NoticeQueue::default();
+    let session = GameSession::start(launch, launch.load_content()?, settings, notices, |step| {
+        frontend.show_progress(step)
     })?;
-    Ok(Game::new(session, stage))
+    Ok(Game::new(session, frontend))
 }
 
 /// Runs frames until `script` ends, and hands what it prints to `output`.
@@ -42,12 +44,12 @@ pub(super) fn run_to_end(
 ) -> Result<()> {
     let is_virtual = game.session.is_private();
     let mut script = if is_virtual { script.blocking() } else { script };
-    let mut turn = |game: &mut Game| {
-        let pause = script.run(game, |result| match result {
+    let mut run_script = |game: &mut Game| {
+        let status = script.run(game, |result| match result {
             ScriptOutput::Text(text) => output(text),
             ScriptOutput::SettingChanged(_) => Ok(()),
         })?;
-        Ok(if pause == ScriptStatus::Waiting { LoopControl::Continue } else { LoopControl::Stop })
+        Ok(if status == ScriptStatus::Waiting { LoopControl::Continue } else { LoopControl::Stop })
     };
     let mut last_frame = Instant::now();
     loop {
@@ -57,9 +59,10 @@ pub(super) fn run_to_end(
                 Duration::from_secs_f64(seconds).saturating_sub(last_frame.elapsed()),
             );
             let now = Instant::now();
-            seconds = (now - std::mem::replace(&mut last_frame, now)).as_secs_f64();
+            seconds = (now - last_frame).as_secs_f64();
+            last_frame = now;
         }
-        if game.frame(seconds, &mut turn)? == LoopControl::Stop {
+        if game.frame(seconds, &mut run_script)? == LoopControl::Stop {
             return Ok(());
         }
     }

@@ -1,44 +1,32 @@
-//! Splits a line into a command's name and its arguments.
+//! Splits a line into a command's name and its arguments, and hands those to the command's parser.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::meaning::meaning;
-use super::syntax::SYNTAX;
-use super::{AdminCommand, ConsoleCommand, GameplayCommand, HostingCommand};
+use super::{COMMANDS, ConsoleCommand, GameplayCommand, find_command};
 use crate::base::text;
 
-/// Reads one line. A blank line or a comment is no command.
+/// Parses one line. A blank line or a comment gives `None`.
 pub fn parse(line: &str) -> Result<Option<ConsoleCommand>> {
-    if let Some(speech) = speech(line) {
-        return Ok(Some(speech));
+    let (first_word, rest) = text::first_word(line);
+    // Only the server knows its plugins' commands, so they travel as chat.
+    if first_word.starts_with('/') {
+        let chat = GameplayCommand::Say { text: line.trim().to_owned(), to_team: false };
+        return Ok(Some(ConsoleCommand::Gameplay(chat)));
+    }
+    // Free text keeps its quotes and its `#`, so it is not split.
+    if let Some(spec) = find_command(first_word)
+        && spec.takes_rest_of_line()
+        && !rest.is_empty()
+    {
+        return spec.parse(&[rest]).map(Some);
     }
     let words = split_words(line)?;
     let Some((name, arguments)) = words.split_first() else { return Ok(None) };
-    let Some(syntax) = SYNTAX.iter().find(|syntax| syntax.name.eq_ignore_ascii_case(name)) else {
-        let error = text::unknown("command", name, SYNTAX.iter().map(|syntax| syntax.name));
+    let Some(spec) = find_command(name) else {
+        let error = text::unknown("command", name, COMMANDS.iter().map(|spec| spec.name));
         bail!("{error} (`help` lists the commands)");
     };
-    ensure!(syntax.takes(arguments.len()), "wrong number of arguments; write `{}`", syntax.usage());
-    meaning(syntax.name, arguments).map(Some)
-}
-
-/// What is said runs to the end of the line, whatever quotes and signs are in it.
-fn speech(line: &str) -> Option<ConsoleCommand> {
-    let say = |text: &str, to_team: bool| {
-        ConsoleCommand::Gameplay(GameplayCommand::Say { text: text.to_owned(), to_team })
-    };
-    let (name, text) = text::first_word(line);
-    Some(match name.to_lowercase().as_str() {
-        // Only the server knows its plugins' commands.
-        slashed if slashed.starts_with('/') => say(line.trim(), false),
-        _ if text.is_empty() => return None,
-        "say" => say(text, false),
-        "say_team" => say(text, true),
-        "broadcast" => {
-            ConsoleCommand::Admin(AdminCommand::Hosting(HostingCommand::Broadcast(text.to_owned())))
-        }
-        _ => return None,
-    })
+    spec.parse(arguments).map(Some)
 }
 
 /// Splits at spaces outside double quotes, up to a `#` that starts a word.
@@ -93,10 +81,22 @@ mod tests {
         assert!(message("teleport 1 nan 3").contains("Y must be a number"));
     }
 
+    fn example_argument(placeholder: &str) -> &'static str {
+        match placeholder.trim_matches(['[', ']']) {
+            "HH:MM" => "12:00",
+            "FROM" | "TO" => "9,0,0",
+            "turned" => "turned",
+            "on|off" => "on",
+            _ => "1",
+        }
+    }
+
     #[test]
     fn every_listed_command_has_a_meaning() {
-        for syntax in SYNTAX {
-            let line = syntax.example();
+        for spec in COMMANDS {
+            let arguments: Vec<_> =
+                spec.arguments.split_whitespace().map(example_argument).collect();
+            let line = format!("{} {}", spec.name, arguments.join(" "));
             assert!(parse(&line).unwrap().is_some(), "{line}");
         }
     }
@@ -106,10 +106,10 @@ mod tests {
 
         #[test]
         fn any_arguments_give_a_command_or_a_message(
-            command in 0..SYNTAX.len(),
+            command in 0..COMMANDS.len(),
             rest in "[ -9a-fé\"#:]{0,16}",
         ) {
-            match parse(&format!("{} {rest}", SYNTAX[command].name)) {
+            match parse(&format!("{} {rest}", COMMANDS[command].name)) {
                 Ok(parsed) => prop_assert!(parsed.is_some()),
                 Err(error) => prop_assert!(!error.to_string().is_empty()),
             }

@@ -33,7 +33,7 @@ pub struct ConsoleWindow {
     /// How many entries back in the history the line is from. 0 is a new line.
     history_depth: usize,
     entered: Vec<String>,
-    /// The log is to show its end again, however far it was scrolled back.
+    /// The log is to scroll to its end, however far it was scrolled back.
     jumps_to_end: bool,
 }
 
@@ -54,12 +54,12 @@ impl ConsoleWindow {
         self.log.drain(..self.log.len().saturating_sub(MAX_LOG_LINES));
     }
 
-    /// The lines that the player has entered since the last call.
+    /// Returns the lines that the player has entered since the last call.
     pub fn take_entered(&mut self) -> Vec<String> {
         std::mem::take(&mut self.entered)
     }
 
-    pub fn draw(&mut self, context: &egui::Context, moment: &FrameContext) {
+    pub fn draw(&mut self, context: &egui::Context, frame: &FrameContext) {
         if !self.is_open {
             return;
         }
@@ -72,7 +72,7 @@ impl ConsoleWindow {
                 self.show_log(ui, screen.height() * LOG_SHARE);
                 ui.horizontal(|ui| {
                     ui.label(RichText::new(">").font(mono_font(FONT_SIZE)).color(ACCENT));
-                    self.edit_line(ui, moment);
+                    self.edit_line(ui, frame);
                 });
             });
         });
@@ -92,11 +92,13 @@ impl ConsoleWindow {
         });
     }
 
-    fn edit_line(&mut self, ui: &mut egui::Ui, moment: &FrameContext) {
+    fn edit_line(&mut self, ui: &mut egui::Ui, frame: &FrameContext) {
         let id = egui::Id::unique("console line");
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let [enter, tab, up, down] =
-            [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown].map(pressed);
+        let enter = pressed(Key::Enter);
+        let tab = pressed(Key::Tab);
+        let up = pressed(Key::ArrowUp);
+        let down = pressed(Key::ArrowDown);
         ui.memory_mut(|memory| memory.request_focus(id));
         let field =
             TextEdit::singleline(&mut self.line).id(id).font(mono_font(FONT_SIZE)).text_color(TEXT);
@@ -107,12 +109,16 @@ impl ConsoleWindow {
             .show(ui)
             .state;
 
-        match (enter, tab) {
-            (true, _) => self.submit(),
-            (_, true) => self.complete(moment),
-            _ if up || down => self.recall(if up { 1 } else { -1 }),
-            _ => return,
+        if enter {
+            self.submit();
+        } else if tab {
+            self.complete(frame);
+        } else if up || down {
+            self.recall(if up { 1 } else { -1 });
+        } else {
+            return;
         }
+        // The line was replaced, so the cursor goes to its end.
         state
             .cursor
             .set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
@@ -138,8 +144,8 @@ impl ConsoleWindow {
             self.history.get(self.history.len() - self.history_depth).cloned().unwrap_or_default();
     }
 
-    fn complete(&mut self, moment: &FrameContext) {
-        let (line, matches) = complete(&self.line, |noun| completion_candidates(noun, moment));
+    fn complete(&mut self, frame: &FrameContext) {
+        let (line, matches) = complete(&self.line, |kind| completion_candidates(kind, frame));
         self.line = line;
         if matches.len() > 1 {
             self.print(&matches.join("  "));
@@ -147,32 +153,37 @@ impl ConsoleWindow {
     }
 }
 
-fn completion_candidates(noun: CompletionKind, moment: &FrameContext) -> Vec<String> {
-    let content = &moment.client.content;
-    let names: Vec<&str> = match noun {
+fn completion_candidates(kind: CompletionKind, frame: &FrameContext) -> Vec<String> {
+    let content = &frame.client.content;
+    let names: Vec<&str> = match kind {
         CompletionKind::PluginCommand => {
-            moment.client.plugin_commands.keys().map(String::as_str).collect()
+            frame.client.plugin_commands.keys().map(String::as_str).collect()
         }
         CompletionKind::Player => {
             let quoted = |name: &String| {
                 if name.contains(' ') { format!("\"{name}\"") } else { name.clone() }
             };
-            return moment.client.roster.values().map(|it| quoted(&it.name)).collect();
+            return frame.client.roster.values().map(|entry| quoted(&entry.name)).collect();
         }
         CompletionKind::Mode => GameMode::VARIANTS.into(),
         CompletionKind::Map => content.maps().map(|(id, _)| id).collect(),
         CompletionKind::Key => Settings::keys().chain(GameRules::KEYS.iter().copied()).collect(),
         CompletionKind::ValueOf(key) => [Settings::choices(key), GameRules::choices(key)].concat(),
         CompletionKind::Item => content.items().map(|item| item.id.as_str()).collect(),
-        CompletionKind::Loadout => content.loadouts.iter().map(|it| it.id.as_str()).collect(),
+        CompletionKind::Loadout => {
+            content.loadouts.iter().map(|loadout| loadout.id.as_str()).collect()
+        }
         CompletionKind::Toggle => CosmeticToggle::VARIANTS.into(),
         CompletionKind::Feature => {
-            return CharacterFeature::all(content).into_iter().map(|it| it.key(content)).collect();
+            return CharacterFeature::all(content)
+                .into_iter()
+                .map(|feature| feature.key(content))
+                .collect();
         }
         CompletionKind::ChoiceOf(key) => CharacterFeature::named(key, content)
             .iter()
-            .flat_map(|it| it.choices(content))
-            .map(|it| it.id)
+            .flat_map(|feature| feature.choices(content))
+            .map(|choice| choice.id)
             .collect(),
         CompletionKind::Slot => ClothingSlot::VARIANTS.into(),
         CompletionKind::Mount => AttachmentMount::VARIANTS.into(),

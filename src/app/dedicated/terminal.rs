@@ -104,9 +104,7 @@ impl ServerTerminal {
                 self.print(state::pieces(world.space.pieces(), &world.content, |_| false)?)
             }
             ConsoleCommand::State => self.print(status_json(server, ticks)),
-            ConsoleCommand::Help => {
-                self.print(console::help(&server.plugin_commands(), is_offered))
-            }
+            ConsoleCommand::Help => self.print(console::server_help(&server.plugin_commands())),
             _ => bail!("that is for a player; `help` lists what the server takes"),
         }
         Ok(())
@@ -117,24 +115,6 @@ impl Drop for ServerTerminal {
     fn drop(&mut self) {
         self.output.wait_until_written();
     }
-}
-
-/// `set` is listed for the rules' sake.
-fn is_offered(command: ConsoleCommand) -> bool {
-    use ConsoleCommand::*;
-    matches!(
-        command,
-        Admin(_)
-            | Gameplay(GameplayCommand::Say { to_team: false, .. })
-            | Set { .. }
-            | Get { .. }
-            | Wait { .. }
-            | Players
-            | Pieces
-            | State
-            | Help
-            | Quit
-    )
 }
 
 fn read_stdin(console: &Sender<String>) {

@@ -1,4 +1,4 @@
-//! Where timed frames go: to the overlay, and into a capture while one is being recorded.
+//! Passes frame samples to the profiler's overlay, and to a capture while one is being recorded.
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,7 +9,7 @@ use crate::console::OverlayPanel;
 use crate::profile::{FramePacingLimits, FrameSample, ProfileRun, ProfileSummary, SystemInfo};
 use crate::ui::ProfilerResourceStats;
 
-/// A capture that was forgotten ends here: after a minute at 240 frames a second.
+/// A forgotten capture ends after this many frames, which is a minute at 240 frames a second.
 const MAX_CAPTURE_FRAMES: usize = 14_400;
 const SCREENSHOT_FILE: &str = "capture.png";
 
@@ -26,12 +26,12 @@ impl Frontend {
             if frames.len() == MAX_CAPTURE_FRAMES
                 && let Err(error) = self.finish_capture(session)
             {
-                self.notify(format!("{error:#}"));
+                self.notices.failure(&error);
             }
         }
         self.ui.profiler.record(sample);
-        if let Some(renderer) =
-            self.renderer.as_ref().filter(|_| self.ui.shows(OverlayPanel::Profiler))
+        if self.ui.shows(OverlayPanel::Profiler)
+            && let Some(renderer) = &self.renderer
         {
             let memory = renderer.memory();
             let ticks = session.tick_meter.last_second;
@@ -44,7 +44,7 @@ impl Frontend {
         self.ui.profiler.captured_frames = Some(self.capture.get_or_insert_default().len());
     }
 
-    /// Writes what `profile --out` would, with a picture of the last moment.
+    /// Writes what `profile --out` would, with a screenshot of the last frame.
     pub(super) fn finish_capture(&mut self, session: &GameSession) -> Result<()> {
         let frames =
             self.capture.take().context("no capture is running; `capture on` starts one")?;
@@ -61,7 +61,7 @@ impl Frontend {
         ProfileSummary { adapter: renderer.gpu.describe(), host: SystemInfo::current(), runs }
             .export(&folder)?;
         let report = folder.join("report.html");
-        self.notify(self.ui.language.format("hud.saved", &[("path", &report.display())]));
+        self.notices.info(self.ui.language.format("hud.saved", &[("path", &report.display())]));
         Ok(())
     }
 }

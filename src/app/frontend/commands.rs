@@ -1,4 +1,4 @@
-//! The console's commands for the screen.
+//! Handles the console's commands for the renderer and the UI.
 
 use std::path::Path;
 
@@ -6,16 +6,12 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::Frontend;
-use crate::app::launch::saved_worlds::SavedWorlds;
-use crate::app::multiplayer::JoinInstructions;
 use crate::app::session::GameSession;
-use crate::app::state::MenuFocusJson;
 use crate::base::text;
 use crate::console::FrontendCommand;
-use crate::net::PlayerState;
 use crate::profile::{EffectPoolStats, FramePacingLimits, PassSample};
 use crate::render::GpuQueryLevel;
-use crate::ui::menu::{CraftingPageState, GroupPageState, HostingState, MenuPage, RunningGameInfo};
+use crate::ui::menu::MenuPage;
 
 #[derive(Serialize)]
 struct PassesJson {
@@ -46,7 +42,8 @@ impl Frontend {
             FrontendCommand::Menu(name) if name == "off" => self.ui.menu.reset_to(None),
             FrontendCommand::Menu(name) => {
                 let page = MenuPage::named().find(|page| page.name() == name);
-                let unknown = || text::unknown("page", name, MenuPage::named().map(|it| it.name()));
+                let unknown =
+                    || text::unknown("page", name, MenuPage::named().map(|page| page.name()));
                 self.ui.menu.reset_to(Some(page.ok_or_else(unknown)?));
                 self.list_worlds();
                 self.update_menu_state(session);
@@ -84,57 +81,5 @@ impl Frontend {
             self.record_sample(sample, session, FramePacingLimits::default());
         }
         Ok(json)
-    }
-
-    pub fn list_worlds(&mut self) {
-        self.ui.lobby.worlds = SavedWorlds::new(&self.launch).list();
-    }
-
-    /// Tells the menu how the game stands.
-    pub fn update_menu_state(&mut self, session: &GameSession) {
-        let number = if self.menu_seat < session.players.len() { self.menu_seat } else { 0 };
-        let seat = &session.players[number];
-        let client = &seat.client;
-        let doors = match session.invitation() {
-            Some(JoinInstructions { addresses, port, key }) => HostingState::Hosting {
-                addresses: addresses.iter().map(ToString::to_string).collect(),
-                port: *port,
-                key: key.to_string(),
-            },
-            None if session.is_private() => HostingState::Private,
-            None => HostingState::Remote,
-        };
-        let PlayerState { rules, is_admin, loadout, .. } = client.player_state;
-        let content = client.content.clone();
-        let mode = client.arena.mode;
-        let seats = session.wanted_players;
-        self.ui.lobby.game = Some(RunningGameInfo {
-            content,
-            mode,
-            map: client.arena.map.clone(),
-            rules,
-            is_admin,
-            local_players: seats,
-            seat: number,
-            character: seat.character.clone(),
-            group: if self.ui.menu.is_open() {
-                GroupPageState::of(client)
-            } else {
-                GroupPageState::default()
-            },
-            crafting: if self.ui.menu.is_open() {
-                CraftingPageState::of(client)
-            } else {
-                CraftingPageState::default()
-            },
-            loadout,
-            hosting: doors,
-        });
-        self.ui.camera_tools = seat.camera.tools();
-    }
-
-    pub fn menu_focus(&mut self, session: &GameSession) -> Option<MenuFocusJson> {
-        let (menu, facts) = self.ui.menu_and_context(&session.settings);
-        menu.focus_names(&facts).map(|(page, focus)| MenuFocusJson { page, focus })
     }
 }

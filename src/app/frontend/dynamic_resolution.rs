@@ -8,22 +8,23 @@
 
 use crate::profile::Percentiles;
 
-/// Shares of the player's render scale.
+/// The steps, as fractions of the player's render scale.
 const SCALE_STEPS: [f32; 6] = [1.0, 0.9, 0.8, 0.7, 0.6, 0.5];
-/// It judges the median of this many frames, so one hitch changes nothing.
+/// Each decision goes by the median of a window of this many frames, so one hitch changes nothing.
 const WINDOW_FRAMES: usize = 15;
 /// The share of the budget that a step up is expected to leave used.
 const HEADROOM: f32 = 0.9;
 
 /// A paced frame is late only past this share of its budget, since pacing is never exact.
 const PACING_SLACK: f32 = 1.1;
-/// Judgements on time before the first blind step up, and how often that wait may double.
+/// This many windows must be on time before the first probe, which is a step up without GPU times.
 const FIRST_PROBE_WINDOWS: u32 = 8;
+/// The wait for the next probe doubles at most this often.
 const MAX_DOUBLINGS: u32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct FrameDurations {
-    /// It includes any wait for vsync or a cap.
+    /// The whole frame, including any wait for vsync or a cap.
     pub frame_ms: f32,
     pub gpu_ms: Option<f32>,
 }
@@ -31,11 +32,11 @@ pub struct FrameDurations {
 #[derive(Default)]
 pub struct DynamicResolution {
     step: usize,
-    /// Since it last judged.
+    /// The frames since the last decision.
     frames: Vec<FrameDurations>,
-    /// Judgements in a row that were on time, with no GPU times.
+    /// The number of windows in a row that were on time, while there are no GPU times.
     windows_on_time: u32,
-    /// The last judgement was a blind step up.
+    /// The last decision was a probe.
     is_probing: bool,
     failed_probes: u32,
 }
@@ -56,8 +57,8 @@ impl DynamicResolution {
             return;
         }
         let budget_ms = 1000.0 / target_fps;
-        let gpu_ms = Percentiles::of(self.frames.iter().filter_map(|it| it.gpu_ms));
-        let frame_ms = Percentiles::of(self.frames.drain(..).map(|it| it.frame_ms));
+        let gpu_ms = Percentiles::of(self.frames.iter().filter_map(|frame| frame.gpu_ms));
+        let frame_ms = Percentiles::of(self.frames.drain(..).map(|frame| frame.frame_ms));
         match (gpu_ms, frame_ms) {
             (Some(gpu_ms), _) => self.adjust_by_cost(gpu_ms.p50, budget_ms),
             (None, Some(frame_ms)) if paced_ms == 0.0 => {
@@ -105,25 +106,25 @@ mod tests {
     use super::*;
     use crate::base::Rng;
 
-    /// The scale after each of 3,000 noisy frames, which take `full_ms` at full size, against 10 ms.
-    fn scales(governor: &mut DynamicResolution, full_ms: f32) -> Vec<f32> {
+    /// Returns the scale after each of 3,000 noisy frames, which take `full_ms` at full size, against 10 ms.
+    fn scales(resolution: &mut DynamicResolution, full_ms: f32) -> Vec<f32> {
         let mut rng = Rng::keyed(&[1]);
         let frame = |index: u32| {
             let hitch = if index.is_multiple_of(50) { 80.0 } else { 0.0 };
-            let cost = full_ms * (0.2 + 0.8 * governor.scale().powi(2)) * rng.between(0.95, 1.05);
-            governor.observe(
+            let cost = full_ms * (0.2 + 0.8 * resolution.scale().powi(2)) * rng.between(0.95, 1.05);
+            resolution.observe(
                 FrameDurations { frame_ms: 50.0, gpu_ms: Some(cost + hitch) },
                 100.0,
                 10.0,
             );
-            governor.scale()
+            resolution.scale()
         };
         (0..3000).map(frame).collect()
     }
 
     #[test]
     fn at_any_load_it_only_ever_steps_one_way_and_ends_on_time_if_it_can() {
-        for full_ms in (10..60).map(|it| it as f32 / 2.0) {
+        for full_ms in (10..60).map(|halves| halves as f32 / 2.0) {
             let scales = scales(&mut DynamicResolution::default(), full_ms);
             let last = scales[scales.len() - 1];
             assert!(scales.is_sorted_by(|a, b| a >= b), "it hunts at {full_ms} ms");
@@ -137,34 +138,34 @@ mod tests {
 
     #[test]
     fn it_returns_to_full_size_when_the_load_lifts_or_it_is_switched_off() {
-        let mut governor = DynamicResolution::default();
-        assert_eq!(scales(&mut governor, 40.0).last(), Some(&0.5));
-        assert_eq!(scales(&mut governor, 6.0).last(), Some(&1.0));
-        scales(&mut governor, 40.0);
-        governor.observe(FrameDurations { frame_ms: 40.0, gpu_ms: None }, 0.0, 0.0);
-        assert_eq!(governor.scale(), 1.0);
+        let mut resolution = DynamicResolution::default();
+        assert_eq!(scales(&mut resolution, 40.0).last(), Some(&0.5));
+        assert_eq!(scales(&mut resolution, 6.0).last(), Some(&1.0));
+        scales(&mut resolution, 40.0);
+        resolution.observe(FrameDurations { frame_ms: 40.0, gpu_ms: None }, 0.0, 0.0);
+        assert_eq!(resolution.scale(), 1.0);
     }
 
     #[test]
     fn with_vsync_and_no_gpu_times_it_climbs_back_and_is_seldom_late() {
         const REFRESH_MS: f32 = 1000.0 / 60.0;
         // The share of 12,000 frames that missed their refresh.
-        let late_share = |governor: &mut DynamicResolution, full_ms: f32, target_fps: f32| {
+        let late_share = |resolution: &mut DynamicResolution, full_ms: f32, target_fps: f32| {
             let mut late = 0;
             for _ in 0..12_000 {
-                let refreshes = (full_ms * governor.scale().powi(2) / REFRESH_MS).ceil();
+                let refreshes = (full_ms * resolution.scale().powi(2) / REFRESH_MS).ceil();
                 late += u32::from(refreshes > 1.0);
                 let times = FrameDurations { frame_ms: refreshes * REFRESH_MS, gpu_ms: None };
-                governor.observe(times, target_fps, REFRESH_MS);
+                resolution.observe(times, target_fps, REFRESH_MS);
             }
             late as f32 / 12_000.0
         };
         for target_fps in [60.0, 120.0] {
-            let mut governor = DynamicResolution::default();
-            assert!(late_share(&mut governor, 40.0, target_fps) < 0.02);
-            assert_eq!(governor.scale(), 0.6);
-            late_share(&mut governor, 8.0, target_fps);
-            assert_eq!(governor.scale(), 1.0);
+            let mut resolution = DynamicResolution::default();
+            assert!(late_share(&mut resolution, 40.0, target_fps) < 0.02);
+            assert_eq!(resolution.scale(), 0.6);
+            late_share(&mut resolution, 8.0, target_fps);
+            assert_eq!(resolution.scale(), 1.0);
         }
     }
 }

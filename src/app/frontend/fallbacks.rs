@@ -6,28 +6,16 @@ use super::Frontend;
 use crate::content::StringTable;
 use crate::settings::{AntialiasingMode, Settings, VideoOutputSettings};
 
+/// The settings that were last asked for, so that only a change is looked into.
 #[derive(Default)]
 pub struct SettingFallbacks {
-    /// What was last asked for, so that only a change is looked into.
     language: String,
     wants_msaa: bool,
     wants_tearing: bool,
-    /// For a window to show.
-    notices: Vec<String>,
 }
 
 impl Frontend {
-    /// On standard error, and in a window too.
-    pub fn notify(&mut self, text: String) {
-        tracing::info!("{text}");
-        self.fallbacks.notices.push(text);
-    }
-
-    pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.fallbacks.notices)
-    }
-
-    /// An adapter that the settings name may have been taken out since. One named by a flag must be there.
+    /// Falls back to any adapter if the one in the settings has gone. One named by a flag must be there.
     pub(super) fn open_adapter<T>(
         &mut self,
         output: &VideoOutputSettings,
@@ -38,7 +26,7 @@ impl Frontend {
             if self.launch.adapter.as_deref() == Some(name) {
                 return Err(error);
             }
-            self.notify(self.ui.language.format("notice.no_adapter", &[("name", &name)]));
+            self.notices.info(self.ui.language.format("notice.no_adapter", &[("name", &name)]));
             open(self, None)
         })
     }
@@ -49,22 +37,24 @@ impl Frontend {
             let loaded =
                 StringTable::load(&settings.display.language, &self.launch.language_folders());
             self.ui.language = loaded.unwrap_or_else(|error| {
-                self.notify(format!("{error:#}; using English"));
+                self.notices.info(format!("{error:#}; using English"));
                 StringTable::default()
             });
         }
         let Some(gpu) = self.renderer.as_ref().map(|renderer| &renderer.gpu) else { return };
-        let begins = |wanted: &mut bool, now: bool| !std::mem::replace(wanted, now) && now;
-        let SettingFallbacks { wants_msaa, wants_tearing, .. } = &mut self.fallbacks;
-        let lacks_msaa =
-            begins(wants_msaa, settings.graphics.antialiasing == AntialiasingMode::Msaa)
-                && !gpu.supports_msaa();
-        let lacks_tearing = begins(wants_tearing, !settings.display.vsync)
-            && self.surface.as_ref().is_some_and(|surface| !surface.can_skip_vsync(gpu));
-        for (lacks, key) in [(lacks_msaa, "notice.no_msaa"), (lacks_tearing, "notice.no_tearing")] {
-            if lacks {
-                self.notify(self.ui.language.text(key).to_owned());
-            }
+        let language = &self.ui.language;
+        let wants_msaa = settings.graphics.antialiasing == AntialiasingMode::Msaa;
+        if wants_msaa && !self.fallbacks.wants_msaa && !gpu.supports_msaa() {
+            self.notices.info(language.text("notice.no_msaa"));
         }
+        self.fallbacks.wants_msaa = wants_msaa;
+        let wants_tearing = !settings.display.vsync;
+        if wants_tearing
+            && !self.fallbacks.wants_tearing
+            && self.surface.as_ref().is_some_and(|surface| !surface.can_skip_vsync(gpu))
+        {
+            self.notices.info(language.text("notice.no_tearing"));
+        }
+        self.fallbacks.wants_tearing = wants_tearing;
     }
 }

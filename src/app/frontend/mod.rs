@@ -1,25 +1,25 @@
-//! All that shows a session: scene, interface, sound and renderer. The GPU is opened only when a
-//! picture is first needed.
+//! The frontend presents a session: it owns the scenes, the UI, the audio and the renderer. The GPU
+//! is opened only when a frame is first needed.
 
 mod capture;
 mod commands;
 mod dynamic_resolution;
 mod fallbacks;
-#[cfg(feature = "client")]
 pub mod image_file;
+mod menus;
 mod off_screen;
 mod on_screen;
 mod split_screen;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use dynamic_resolution::DynamicResolution;
 use fallbacks::SettingFallbacks;
 pub use on_screen::FrameLoopTiming;
 use smallvec::SmallVec;
 
-use super::session::GameSession;
+use super::session::{GameSession, NoticeQueue};
 use super::{LaunchOptions, LoadingStep};
 use crate::audio::{AudioListener, AudioSystem};
 use crate::base::AssetFolder;
@@ -35,52 +35,64 @@ use crate::scene::{FrameContext, ModelCatalog, SceneBuilder};
 use crate::sim::{Arena, GameEvent, Permission};
 use crate::ui::{self, GameUi, HudViewport, ProfilerView};
 
+/// A local player's scene, which is made afresh with their HUD when a new round begins.
+struct PlayerScene {
+    round: u32,
+    builder: SceneBuilder,
+}
+
+/// The map whose meshes the renderer has loaded.
+struct LoadedMap {
+    arena: Arena,
+    seed: u64,
+    catalog: ModelCatalog,
+}
+
 pub struct Frontend {
     pub ui: GameUi,
     pub egui: egui::Context,
     pub audio: Option<AudioSystem>,
+    pub notices: NoticeQueue,
     pub size: Size,
     /// The window cannot be seen, and takes no frames.
     pub is_hidden: bool,
-    /// What the last frame's interface asks of the system: the clipboard, the pointer and the IME.
+    /// What the last frame's UI asks of the system: the clipboard, the pointer and the IME.
     pub platform_output: egui::PlatformOutput,
     pub shaders: AssetFolder,
-    /// What the GPU is asked while the profiler's overlay is hidden.
+    /// The GPU queries to make while the profiler's overlay is hidden.
     pub query_level: GpuQueryLevel,
-    /// Which players have fired since the host last took this.
+    /// Which players have fired since their gamepads last rumbled.
     pub has_fired: [bool; MAX_LOCAL_PLAYERS],
-    /// Whose the menu is.
+    /// The local player who opened the menu.
     pub menu_seat: usize,
-    /// Nobody times the frame, so it need not be rehearsed for.
+    /// Nobody times a screenshot's frame, so the renderer skips its warm-up.
     is_taking_screenshot: bool,
     launch: LaunchOptions,
-    /// For each player, with the round that it and their HUD remember.
-    scenes: Vec<(u32, SceneBuilder)>,
+    scenes: Vec<PlayerScene>,
     frame: Frame,
     renderer: Option<Renderer>,
-    /// With the mode and the seed whose map the renderer has loaded.
-    catalog: Option<((Arena, u64), ModelCatalog)>,
-    /// Newer models than the session's, in development.
+    loaded_map: Option<LoadedMap>,
+    /// Content that hot reloading has read, whose models are drawn in place of the session's.
     reloaded_content: Option<Arc<Content>>,
-    canvas: Option<OffscreenTarget>,
-    /// The window's, if there is one.
+    offscreen_target: Option<OffscreenTarget>,
     surface: Option<WindowSurface>,
     /// The last frame that the GPU finished in the window. Its length is known only from the next.
     pending_sample: Option<FrameSample>,
     dynamic_resolution: DynamicResolution,
     fallbacks: SettingFallbacks,
+    /// The frames recorded so far, while a capture is running.
     capture: Option<Vec<FrameSample>>,
 }
 
 pub(super) fn frame_context(session: &GameSession, seat: usize, blend: f32) -> FrameContext<'_> {
-    let seat = &session.players[seat];
+    let player = &session.players[seat];
     let settings = &session.settings;
     FrameContext {
-        client: &seat.client,
-        camera: seat.perspective(blend, settings),
+        client: &player.client,
+        camera: player.perspective(blend, settings),
         settings,
         blend,
-        seconds: seat.seconds(blend),
+        seconds: player.seconds(blend),
     }
 }
 
@@ -97,6 +109,7 @@ impl Frontend {
             ui: GameUi::default(),
             egui: egui_context(),
             audio: None,
+            notices: NoticeQueue::default(),
             size: launch.size,
             is_hidden: false,
             platform_output: Default::default(),
@@ -109,9 +122,9 @@ impl Frontend {
             scenes: Vec::new(),
             frame: Frame::default(),
             renderer: None,
-            catalog: None,
+            loaded_map: None,
             reloaded_content: None,
-            canvas: None,
+            offscreen_target: None,
             surface: None,
             pending_sample: None,
             dynamic_resolution: DynamicResolution::default(),
@@ -120,13 +133,16 @@ impl Frontend {
         }
     }
 
+    /// Returns the renderer, and opens one off screen if there is none yet.
     pub fn renderer(&mut self, session: &GameSession) -> Result<&mut Renderer> {
         let renderer = match self.renderer.take() {
             Some(renderer) => renderer,
             None => {
                 let settings = &session.settings;
-                self.open_adapter(&settings.display.output, |stage, name| {
-                    open_first_working(name, |gpu| stage.start_off_screen(gpu, settings.graphics))
+                self.open_adapter(&settings.display.output, |frontend, name| {
+                    open_first_working(name, |gpu| {
+                        frontend.start_off_screen(gpu, settings.graphics)
+                    })
                 })?
             }
         };
@@ -136,82 +152,85 @@ impl Frontend {
     /// Draws `content`'s models from now on. The rules and the colliders stay as they were loaded.
     pub fn reload_models(&mut self, content: Arc<Content>) {
         self.reloaded_content = Some(content);
-        self.catalog = None;
+        self.loaded_map = None;
     }
 
-    /// For a new session.
+    /// Forgets what belonged to the last session.
     pub fn reset(&mut self) {
-        (self.scenes, self.ui.chat_draft, self.menu_seat) = Default::default();
+        self.scenes.clear();
+        self.ui.chat_draft = None;
+        self.menu_seat = 0;
     }
 
     /// Gives each player a scene and a HUD, and new ones in a new round.
     fn sync_players(&mut self, session: &GameSession) {
         self.scenes.truncate(session.players.len());
-        for (number, seat) in session.players.iter().enumerate() {
-            if self.scenes.get(number).is_none_or(|(round, _)| *round != seat.client.round) {
-                self.scenes.truncate(number);
-                self.scenes.push((seat.client.round, SceneBuilder::default()));
-                self.ui.reset_hud(number);
+        for (seat, player) in session.players.iter().enumerate() {
+            let round = player.client.round;
+            if self.scenes.get(seat).is_none_or(|scene| scene.round != round) {
+                self.scenes.truncate(seat);
+                self.scenes.push(PlayerScene { round, builder: SceneBuilder::default() });
+                self.ui.reset_hud(seat);
             }
         }
     }
 
-    /// Once a tick. Its events began at its start, so the very next frame shows them.
+    /// Hands a tick's events to the scenes, the HUDs and the audio.
     pub fn on_tick(&mut self, session: &GameSession) {
         self.sync_players(session);
         let mut listeners = SmallVec::<[AudioListener; MAX_LOCAL_PLAYERS]>::new();
-        for (number, (seat, (_, scene))) in session.players.iter().zip(&mut self.scenes).enumerate()
-        {
-            let events = &seat.events;
-            let moment =
-                FrameContext { seconds: seat.seconds(0.0), ..frame_context(session, number, 1.0) };
-            for event in events.iter() {
-                scene.on_event(event, &moment);
+        for (seat, player) in session.players.iter().enumerate() {
+            let events = &player.events;
+            // The events are dated to the tick's start, so that the very next frame shows them.
+            let context =
+                FrameContext { seconds: player.seconds(0.0), ..frame_context(session, seat, 1.0) };
+            for event in events {
+                self.scenes[seat].builder.on_event(event, &context);
+                if let GameEvent::Fired { by, .. } = event
+                    && *by == player.client.id()
+                {
+                    self.has_fired[seat] = true;
+                }
             }
-            self.ui.on_events(number, events, &moment);
-            let is_own_shot = |event: &GameEvent| matches!(event, GameEvent::Fired { by, .. } if *by == seat.client.id());
-            self.has_fired[number] |= events.iter().any(is_own_shot);
-            listeners.push(AudioListener { events, client: &seat.client, view: moment.camera });
+            self.ui.on_events(seat, events, &context);
+            listeners.push(AudioListener { events, client: &player.client, view: context.camera });
         }
-        if let Some(speaker) = &mut self.audio {
-            speaker.tick(&listeners);
+        if let Some(audio) = &mut self.audio {
+            audio.tick(&listeners);
         }
     }
 
+    /// Moves animation and effects on by `seconds`, to the point `blend` between the last two ticks.
     pub fn advance(&mut self, seconds: f32, blend: f32, session: &GameSession) {
         self.sync_players(session);
-        for (number, (_, scene)) in self.scenes.iter_mut().enumerate() {
-            scene.update(seconds, &frame_context(session, number, blend));
+        for (seat, scene) in self.scenes.iter_mut().enumerate() {
+            scene.builder.update(seconds, &frame_context(session, seat, blend));
         }
         self.update_menu_state(session);
     }
 
-    /// After a frame's ticks, whose sounds then go to the device together.
+    /// Sends the sounds of all of a frame's ticks to the audio device together.
     pub fn end_ticks(&mut self, session: &GameSession) {
-        if let Some(speaker) = &mut self.audio {
-            speaker.end_frame(session.settings.audio);
+        if let Some(audio) = &mut self.audio {
+            audio.end_frame(session.settings.audio);
         }
     }
 
     fn pool_loads(&self, session: &GameSession) -> Vec<EffectPoolStats> {
         self.scenes
             .first()
-            .map(|(_, scene)| scene.pool_stats(session.seconds(1.0)))
+            .map(|scene| scene.builder.pool_stats(session.seconds(1.0)))
             .unwrap_or_default()
     }
 
-    /// The setting, or less for HUDs that each have a quarter of the screen.
+    /// Returns the setting's scale, or less for HUDs that each have a quarter of the screen.
     pub fn ui_scale(&self, session: &GameSession) -> f32 {
-        const IN_QUARTERS: f32 = 0.8;
+        const QUARTER_SCREEN_SCALE: f32 = 0.8;
         let is_cramped = session.players.len() > 2 && !self.shows_menu();
-        session.settings.display.ui_scale * if is_cramped { IN_QUARTERS } else { 1.0 }
+        session.settings.display.ui_scale * if is_cramped { QUARTER_SCREEN_SCALE } else { 1.0 }
     }
 
-    pub fn shows_menu(&self) -> bool {
-        self.ui.menu.is_open()
-    }
-
-    /// For drawing with no events from a window.
+    /// Makes egui's input for a frame that has no events from a window.
     fn synthetic_input(&self, ui_scale: f32, seconds: Option<f64>) -> egui::RawInput {
         let scale = ui::scale(self.size, ui_scale);
         let points = egui::Vec2::from(self.size.map(|side| side as f32)) / scale;
@@ -219,7 +238,9 @@ impl Frontend {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),
             ..Default::default()
         };
-        input.time = seconds.filter(|_| self.surface.is_none());
+        if self.surface.is_none() {
+            input.time = seconds;
+        }
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
             Some(scale / self.egui.zoom_factor());
         input
@@ -230,44 +251,48 @@ impl Frontend {
         let client = session.client();
         let mut graphics = session.settings.graphics;
         graphics.render_scale *= self.dynamic_resolution.scale();
-        // They show what the dark hides.
+        // Debug views would show what the dark hides.
         if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
             self.ui.profiler.view = ProfilerView::World(DebugView::Normal);
         }
-        let diagnosis = match self.ui.profiler.view {
-            ProfilerView::World(diagnosis) => diagnosis,
+        let debug_view = match self.ui.profiler.view {
+            ProfilerView::World(debug_view) => debug_view,
             ProfilerView::Pass(_) => DebugView::Normal,
         };
-        let scrutiny = if self.ui.shows(OverlayPanel::Profiler) {
+        let query_level = if self.ui.shows(OverlayPanel::Profiler) {
             GpuQueryLevel::TimesAndCounts
         } else {
             self.query_level
         };
-        let rehearses = !self.is_taking_screenshot;
+        let warmup_enabled = !self.is_taking_screenshot;
         let renderer = self.renderer(session)?;
-        renderer.warmup_enabled = rehearses;
-        renderer.configure(graphics, diagnosis)?;
-        renderer.query_level = scrutiny;
+        renderer.warmup_enabled = warmup_enabled;
+        renderer.configure(graphics, debug_view)?;
+        renderer.query_level = query_level;
         self.apply_settings(&session.settings);
-        if self
-            .catalog
-            .as_ref()
-            .is_none_or(|(map, _)| (&map.0, map.1) != (&client.arena, client.seed))
-        {
-            let content = self.reloaded_content.clone().unwrap_or_else(|| client.content.clone());
-            self.show_progress(LoadingStep::BuildingScenery);
-            let (catalog, scenery) = ModelCatalog::new(content, &client.space.layout);
-            self.show_progress(LoadingStep::Uploading);
-            self.renderer(session)?.load_scene(&scenery)?;
-            for (_, scene) in self.scenes.iter_mut() {
-                scene.clear_mesh_caches();
-            }
-            self.catalog = Some(((client.arena.clone(), client.seed), catalog));
+        let is_loaded = |map: &LoadedMap| map.arena == client.arena && map.seed == client.seed;
+        if !self.loaded_map.as_ref().is_some_and(is_loaded) {
+            self.load_map(session)?;
         }
         Ok(())
     }
 
-    /// Builds the frame for `blend`, ready for the renderer that comes with it.
+    fn load_map(&mut self, session: &GameSession) -> Result<()> {
+        let client = session.client();
+        let content = self.reloaded_content.clone().unwrap_or_else(|| client.content.clone());
+        self.show_progress(LoadingStep::BuildingScenery);
+        let (catalog, scenery) = ModelCatalog::new(content, &client.space.layout);
+        self.show_progress(LoadingStep::Uploading);
+        self.renderer(session)?.load_scene(&scenery)?;
+        for scene in &mut self.scenes {
+            scene.builder.clear_mesh_caches();
+        }
+        self.loaded_map =
+            Some(LoadedMap { arena: client.arena.clone(), seed: client.seed, catalog });
+        Ok(())
+    }
+
+    /// Builds the frame for `blend`, and returns it with the renderer that is to draw it.
     fn build_frame(
         &mut self,
         session: &GameSession,
@@ -275,8 +300,9 @@ impl Frontend {
         input: egui::RawInput,
     ) -> Result<(&mut Renderer, &mut Frame)> {
         self.sync_players(session);
-        let (renderer, (_, catalog)) =
-            self.renderer.as_mut().zip(self.catalog.as_ref()).context("nothing to draw with")?;
+        let (Some(renderer), Some(map)) = (&mut self.renderer, &self.loaded_map) else {
+            bail!("nothing to draw with");
+        };
         let frame = &mut self.frame;
         let size = renderer.clamp_size(self.size);
         let mut spans = CpuSpanTimes::default();
@@ -286,41 +312,41 @@ impl Frontend {
         frame.is_blank = true;
         frame.scope = None;
         frame.inspected_pass = None;
-        let mut places = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();
-        for (seat, (corner, size)) in split_screen::viewports(size, players).enumerate() {
-            let moment = frame_context(session, seat, blend);
-            let picture = if players > 1 { &mut frame.viewports[seat] } else { &mut *frame };
+        let mut hud_viewports = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();
+        for (seat, (origin, size)) in split_screen::viewports(size, players).enumerate() {
+            let context = frame_context(session, seat, blend);
+            let view_frame = if players > 1 { &mut frame.viewports[seat] } else { &mut *frame };
             spans.time(CpuSpan::Scene, || {
-                self.scenes[seat].1.build_frame(&moment, catalog, size, picture)
+                self.scenes[seat].builder.build_frame(&context, &map.catalog, size, view_frame)
             });
-            picture.origin = corner;
-            apply_profiler_view(&self.ui.profiler.view, picture);
-            let [corner, size] =
-                [corner, size].map(|pair| egui::Vec2::from(pair.map(|it| it as f32)));
-            let wants_scores = session.players[seat].controls.is_down(InputAction::Scores);
-            places.push(HudViewport {
-                context: moment,
-                area: egui::Rect::from_min_size(corner.to_pos2(), size),
-                wants_scoreboard: wants_scores,
+            view_frame.origin = origin;
+            apply_profiler_view(&self.ui.profiler.view, view_frame);
+            let origin = egui::pos2(origin[0] as f32, origin[1] as f32);
+            let size = egui::vec2(size[0] as f32, size[1] as f32);
+            let wants_scoreboard = session.players[seat].controls.is_down(InputAction::Scores);
+            hud_viewports.push(HudViewport {
+                context,
+                area: egui::Rect::from_min_size(origin, size),
+                wants_scoreboard,
             });
         }
         (frame.overlay, self.platform_output) = spans.time(CpuSpan::Interface, || {
-            run_egui(&self.egui, input, |context| self.ui.draw(context, &places))
+            run_egui(&self.egui, input, |context| self.ui.draw(context, &hud_viewports))
         });
         frame.spans = spans;
         Ok((renderer, frame))
     }
 }
 
-/// Makes `picture` show what the profiler is set to.
-fn apply_profiler_view(shown: &ProfilerView, picture: &mut Frame) {
-    picture.inspected_pass = match shown {
-        // Each player's passes have the same names, but for their ending.
+/// Makes `view_frame` show the pass or the debug view that the profiler is set to.
+fn apply_profiler_view(shown: &ProfilerView, view_frame: &mut Frame) {
+    view_frame.inspected_pass = match shown {
+        // Each player's passes have the same names, apart from their suffix.
         ProfilerView::Pass(name) => name.split("/player").next().map(String::from),
         ProfilerView::World(_) => None,
     };
     if let ProfilerView::World(DebugView::Overdraw) = shown {
-        picture.count_overdraw();
+        view_frame.count_overdraw();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Drawing into a texture, for pictures and timing.
+//! Draws into a texture, for screenshots and timing.
 
 use std::path::Path;
 use std::time::Instant;
@@ -6,15 +6,14 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use image::RgbImage;
 
-use super::Frontend;
-use crate::app::frontend::image_file;
+use super::{Frontend, image_file};
 use crate::app::session::GameSession;
 use crate::console::OverlayPanel;
 use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
 use crate::render::{Gpu, OffscreenTarget, Renderer};
 use crate::settings::GraphicsSettings;
 
-/// The frames that an off-screen picture of the profiler is preceded by, so that it has figures.
+/// This many frames are drawn before an off-screen picture of the profiler, so that it has figures.
 const PROFILED_FRAMES: usize = 12;
 
 impl Frontend {
@@ -43,6 +42,16 @@ impl Frontend {
         image_file::save(&self.take_picture(session)?, path)
     }
 
+    /// Saves a screenshot under a new name, and tells the first player where.
+    pub fn screenshot_to_data_dir(&mut self, session: &GameSession) {
+        let path = self.launch.timestamped_path("screenshots").with_extension("png");
+        let text = match self.screenshot(&path, session) {
+            Ok(()) => self.ui.language.format("hud.saved", &[("path", &path.display())]),
+            Err(error) => format!("{error:#}"),
+        };
+        self.announce(0, &text, session);
+    }
+
     pub fn take_picture(&mut self, session: &GameSession) -> Result<RgbImage> {
         self.is_taking_screenshot = true;
         let drawn = self.draw_off_screen(session, 1.0);
@@ -51,25 +60,28 @@ impl Frontend {
         self.last_picture()
     }
 
-    /// What was last drawn off screen.
+    /// Reads back the frame that was last drawn off screen.
     pub fn last_picture(&self) -> Result<RgbImage> {
-        let (canvas, renderer) =
-            self.canvas.as_ref().zip(self.renderer.as_ref()).context("nothing was drawn")?;
-        canvas.read_pixels(renderer)
+        let (target, renderer) = self
+            .offscreen_target
+            .as_ref()
+            .zip(self.renderer.as_ref())
+            .context("nothing was drawn")?;
+        target.read_pixels(renderer)
     }
 
     /// Draws a frame, waits for the GPU, and returns what the frame cost.
     pub fn draw_off_screen(&mut self, session: &GameSession, blend: f32) -> Result<FrameSample> {
         self.prepare_renderer(session)?;
         let started = Instant::now();
-        let canvas = self.canvas.take();
+        let target = self.offscreen_target.take();
         let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
         let (renderer, frame) = self.build_frame(session, blend, input)?;
-        let canvas = canvas
-            .filter(|canvas| canvas.size() == frame.size)
+        let target = target
+            .filter(|target| target.size() == frame.size)
             .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
-        let sample = canvas.draw(renderer, frame)?;
-        self.canvas = Some(canvas);
+        let sample = target.draw(renderer, frame)?;
+        self.offscreen_target = Some(target);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 }

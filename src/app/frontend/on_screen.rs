@@ -1,4 +1,4 @@
-//! Drawing into a window.
+//! Draws into a window.
 
 use std::io::IsTerminal;
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use crate::render::{Frame, Gpu, Renderer, WindowSurface, open_first_working};
 use crate::settings::{GraphicsSettings, Settings, VideoOutputSettings};
 use crate::ui::GameUi;
 
-/// What only the host knows of a frame, in milliseconds.
+/// The times of a frame that only the loop which runs it knows.
 #[derive(Clone, Copy)]
 pub struct FrameLoopTiming {
-    /// Since the frame before began.
+    /// The time since the previous frame began.
     pub interval_ms: f32,
     pub game_ms: f32,
     /// The least that a frame can take, given vsync and the cap.
@@ -26,32 +26,32 @@ pub struct FrameLoopTiming {
 }
 
 impl Frontend {
-    /// Lets go of any adapter that it had. `graphics` may depend on the new one. `egui` is replaced
-    /// too, because its fonts were on the old one.
+    /// Opens an adapter for `window`, in place of any other. `graphics` may depend on the adapter.
+    /// `egui` is replaced too, because its font textures were on the old device.
     pub fn open_window(
         &mut self,
         window: &Arc<Window>,
         output: &VideoOutputSettings,
         mut graphics: impl FnMut(&Gpu) -> Result<GraphicsSettings>,
     ) -> Result<()> {
-        self.open_adapter(output, |stage, name| {
+        self.open_adapter(output, |frontend, name| {
             open_first_working(name, |gpu| {
                 let graphics = graphics(&gpu)?;
                 let label = gpu.label();
-                stage.attach(window, gpu, graphics)?;
+                frontend.attach(window, gpu, graphics)?;
                 tracing::info!("drawing with {label} on the {} tier", graphics.tier);
                 Ok(())
             })
         })
     }
 
-    /// It goes as far as a first frame, which is where many drivers fail.
+    /// This goes as far as drawing a first frame, which is where many drivers fail.
     fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: GraphicsSettings) -> Result<()> {
         // A window takes one swap chain at a time.
         self.surface = None;
         self.renderer = None;
-        self.canvas = None;
-        self.catalog = None;
+        self.offscreen_target = None;
+        self.loaded_map = None;
         let mut surface = WindowSurface::open(window.clone(), &gpu)?;
         let notified = window.clone();
         surface.before_present = Some(Box::new(move || notified.pre_present_notify()));
@@ -63,10 +63,13 @@ impl Frontend {
         self.egui = egui_context();
         self.size = window.inner_size().into();
         self.show_progress(LoadingStep::GeneratingWorld);
-        self.renderer.iter_mut().try_for_each(|renderer| renderer.warm_up(self.size))
+        if let Some(renderer) = &mut self.renderer {
+            renderer.warm_up(self.size)?;
+        }
+        Ok(())
     }
 
-    /// In the window, or else on a terminal.
+    /// Shows a loading screen in the window, or else a line on a terminal.
     pub fn show_progress(&mut self, step: LoadingStep) {
         let (key, share) = step.describe();
         if self.surface.is_some() {
@@ -78,7 +81,7 @@ impl Frontend {
         }
     }
 
-    /// Leaves the GPU to whatever is being measured.
+    /// Draws the menu with no scene behind it, which leaves the GPU to a benchmark.
     pub fn show_menu_alone(&mut self, settings: &Settings) {
         self.show_blank(settings.display.ui_scale, |ui, context| ui.draw_menu(context, settings));
     }
@@ -124,16 +127,17 @@ impl Frontend {
         surface.set_present_mode(display.vsync, display.frames_in_flight.round() as u32);
         surface.present(renderer, &mut self.frame)?;
 
-        let mut closed = Vec::new();
+        let mut completed = Vec::new();
         while let Some(next) = renderer.take_sample() {
             let frame_ms = next.frame_ms;
-            closed
-                .extend(self.pending_sample.replace(next).map(|it| FrameSample { frame_ms, ..it }));
+            if let Some(previous) = self.pending_sample.replace(next) {
+                completed.push(FrameSample { frame_ms, ..previous });
+            }
         }
-        for sample in &closed {
+        for sample in &completed {
             let times = FrameDurations { frame_ms: sample.frame_ms, gpu_ms: sample.gpu_ms };
             self.dynamic_resolution.observe(times, display.dynamic_resolution_fps, timing.paced_ms);
         }
-        Ok(closed)
+        Ok(completed)
     }
 }

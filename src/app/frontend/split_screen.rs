@@ -1,14 +1,14 @@
-//! How the screen is shared.
+//! Divides the screen between local players.
 
 use crate::render::Size;
 
-/// Pixels of black between two players.
+/// The black gap between two viewports, in pixels.
 const GAP: u32 = 2;
 
-/// The top left corner and the size of each player's part. Two stand side by side, since the field of
-/// view is vertical and a strip would stretch it. Of three, the first has a half.
+/// Returns the origin and the size of each player's viewport. Two stand side by side, since the field
+/// of view is vertical and a strip would stretch it. Of three players, the first has half the screen.
 pub fn viewports(screen: Size, players: usize) -> impl Iterator<Item = ([u32; 2], Size)> {
-    /// Along one axis: all of it, or else the first or the second half.
+    /// Returns a start and a length along one axis: all of it, or else half number 0 or 1.
     fn span(length: u32, half: Option<u32>) -> (u32, u32) {
         let share = (length.saturating_sub(GAP) / 2).max(1);
         half.map_or((0, length), |half| (half * (length - share), share))

@@ -3,6 +3,7 @@
 pub mod signals;
 #[cfg(not(windows))]
 mod unix;
+pub mod window;
 #[cfg(windows)]
 mod windows;
 

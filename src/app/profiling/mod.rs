@@ -12,6 +12,7 @@ mod scenarios;
 mod target;
 pub mod tuning;
 mod turntable;
+pub mod window;
 
 pub use options::{ProfileOptions, ProfileSubject};
 pub use run::profile;

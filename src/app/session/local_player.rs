@@ -1,4 +1,4 @@
-//! One player at this machine: their client, their hands and their eyes.
+//! One player at this machine: their client, their input and their camera.
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
@@ -15,11 +15,11 @@ use crate::sim::{Character, GameEvent, Permission, PlayerCommand};
 
 pub struct LocalPlayer {
     pub client: Client,
-    /// As they have chosen it. The server may allow less.
+    /// The character as the player has chosen it. The server may allow less.
     pub character: Character,
     pub controls: PlayerInput,
     pub camera: CameraDirector,
-    /// Of the last tick.
+    /// The events of the last tick.
     pub events: Vec<GameEvent>,
     was_free_looking: bool,
     /// The client's round when the cameras were last reset.
@@ -31,7 +31,7 @@ impl LocalPlayer {
     pub fn new(client: Client, character: Character) -> Self {
         let mut controls = PlayerInput::default();
         controls.look = client.pawn().resting_input_look();
-        let mut seat = Self {
+        let mut player = Self {
             round: client.round,
             client,
             character,
@@ -41,49 +41,49 @@ impl LocalPlayer {
             was_free_looking: false,
             rejoin: None,
         };
-        seat.send_character();
-        seat
+        player.send_character();
+        player
     }
 
-    /// A server starts every login with the default one.
+    /// A server starts every login with the default character.
     fn send_character(&mut self) {
         if self.character != Character::default() {
             self.client.send_request(PlayerRequest::Character(self.character.clone()));
         }
     }
 
-    /// The first half of a tick.
+    /// Runs the first half of a tick, which turns the input into a command and sends it.
     pub fn send_input(&mut self, settings: &Settings) {
         // The cameras finish the last tick first, so that they move alike at any frame rate.
         self.advance_camera(1.0, settings);
-        let is_looking_about = self.is_piloting() && self.controls.is_down(InputAction::Aim);
-        if std::mem::replace(&mut self.was_free_looking, is_looking_about) && !is_looking_about {
+        let is_free_looking = self.is_piloting() && self.controls.is_down(InputAction::Aim);
+        if self.was_free_looking && !is_free_looking {
             self.controls.face(ViewAngles::NORTH, self.client.pawn());
             self.camera.recenter();
         }
+        self.was_free_looking = is_free_looking;
         let command = self.controls.next_command(self.client.pawn());
         let view = self.perspective(1.0, settings);
-        self.client.update_ghost(
-            &if view.can_build() { command } else { PlayerCommand::IDLE },
-            view.pointer,
-        );
+        let ghost_command = if view.can_build() { command } else { PlayerCommand::IDLE };
+        self.client.update_ghost(&ghost_command, view.pointer);
         let command = self.camera.filter_command(command, self.client.pawn());
         self.controls.look = command.look;
         self.client.send_command(command);
     }
 
-    /// As `receive`, but it joins `remote` again if the connection is lost. `number` is this seat's,
-    /// and it waits for as long as `may_call` is false.
+    /// Does what `receive` does, but joins `remote` again if the connection is lost. That waits for as
+    /// long as `may_rejoin` is false.
     pub fn receive_or_rejoin(
         &mut self,
         settings: &Settings,
         remote: &RemoteServer,
-        passport: &LocalIdentities,
-        number: usize,
-        may_call: bool,
+        identities: &LocalIdentities,
+        seat: usize,
+        may_rejoin: bool,
     ) -> Result<()> {
-        if let Some(rejoin) = self.rejoin.as_mut().filter(|_| may_call)
-            && let Some((link, welcome)) = rejoin.poll(remote, passport, number)?
+        if may_rejoin
+            && let Some(rejoin) = &mut self.rejoin
+            && let Some((link, welcome)) = rejoin.poll(remote, identities, seat)?
         {
             self.rejoin = None;
             self.client.rejoin(link, welcome)?;
@@ -101,10 +101,11 @@ impl LocalPlayer {
         }
     }
 
-    /// The second half of a tick.
+    /// Runs the second half of a tick, which takes in what the server has sent.
     pub fn receive(&mut self, settings: &Settings) -> Result<()> {
         self.client.receive()?;
-        if std::mem::replace(&mut self.round, self.client.round) != self.client.round {
+        if self.round != self.client.round {
+            self.round = self.client.round;
             self.controls.look = self.client.player_state.pawn.resting_input_look();
             self.camera = CameraDirector::default();
         }
@@ -120,9 +121,9 @@ impl LocalPlayer {
         let pawn = self.client.pawn();
         self.controls.is_side_scrolling = pawn.course_run.is_some();
         self.controls.is_building = self.camera.tools().has(CameraTool::Workzone)
-            || pawn.in_hand.guid().is_some_and(|it| self.client.content.piece(it).is_some());
-        let enemies =
-            self.client.actors(1.0).filter(|(_, it)| !it.is_down()).map(|(_, it)| it.position);
+            || pawn.in_hand.guid().is_some_and(|guid| self.client.content.piece(guid).is_some());
+        let actors = self.client.actors(1.0).map(|(_, actor)| actor);
+        let enemies = actors.filter(|actor| !actor.is_down()).map(|actor| actor.position);
         self.camera.step_side_camera(
             &camera_subject(&self.client, &self.controls, settings, 1.0),
             enemies,
@@ -145,10 +146,7 @@ impl LocalPlayer {
         match command {
             CameraCommand::Switch { tool, is_on } => {
                 let tool = text::parse_choice("camera tool", tool)?;
-                let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
-                self.with_camera(1.0, settings, |camera, subject| {
-                    camera.set_tool(tool, is_on, subject)
-                })?;
+                self.switch_tool(tool, *is_on, settings)?;
             }
             CameraCommand::Off => self.camera.return_to_first_person(),
             CameraCommand::Pose(None) => return Ok(Some(self.camera.free_pose()?.to_string())),
@@ -162,14 +160,41 @@ impl LocalPlayer {
         Ok(None)
     }
 
+    /// Switches a camera tool on or off, or flips it if `is_on` is `None`.
+    pub fn set_camera_tool(
+        &mut self,
+        tool: CameraTool,
+        is_on: Option<bool>,
+        settings: &Settings,
+    ) -> Result<()> {
+        self.advance_camera(1.0, settings);
+        self.switch_tool(tool, is_on, settings)
+    }
+
+    fn switch_tool(
+        &mut self,
+        tool: CameraTool,
+        is_on: Option<bool>,
+        settings: &Settings,
+    ) -> Result<()> {
+        let is_on = is_on.unwrap_or(!self.camera.tools().has(tool));
+        self.with_camera(1.0, settings, |camera, subject| camera.set_tool(tool, is_on, subject))?;
+        Ok(())
+    }
+
+    /// Flies the camera along the map's route in `seconds`. With 0, it ends the flight.
     pub fn start_flythrough(&mut self, seconds: f32) -> Result<()> {
         let may_fly = seconds == 0.0 || self.client.permissions().has(Permission::FreeCamera);
         ensure!(may_fly, "that needs the permission `free_camera`");
-        let flight = || {
-            FlythroughCamera::new(&self.client.space.layout, seconds)
-                .context("this map has no route to fly; the range and the island have")
+        self.camera.flythrough = if seconds > 0.0 {
+            let flythrough = FlythroughCamera::new(&self.client.space.layout, seconds);
+            Some(
+                flythrough
+                    .context("this map has no route to fly; the range and the island have")?,
+            )
+        } else {
+            None
         };
-        self.camera.flythrough = (seconds > 0.0).then(flight).transpose()?;
         Ok(())
     }
 
@@ -186,12 +211,15 @@ impl LocalPlayer {
         self.client.pawn().is_flying(&self.client.content) && !self.camera.tools().detaches_camera()
     }
 
-    /// A pilot steers with it, but while aim is held.
+    /// Turns the view. A pilot steers the aircraft instead, unless aim is held.
     fn turn(&mut self, turn: ViewDelta, settings: &Settings) {
-        if turn.is_finite() && self.is_piloting() && !self.controls.is_down(InputAction::Aim) {
+        if !turn.is_finite() {
+            return;
+        }
+        if self.is_piloting() && !self.controls.is_down(InputAction::Aim) {
             let pitch = if settings.input.invert_flight { -1.0 } else { 1.0 };
             self.controls.steer(self.camera.apply_hallucination(turn) * ViewDelta::new(1.0, pitch));
-        } else if turn.is_finite() && turn != ViewDelta::ZERO {
+        } else if turn != ViewDelta::ZERO {
             let turn = self.with_camera(1.0, settings, |camera, subject| {
                 camera.apply_look_input(turn, subject)
             });
@@ -199,7 +227,7 @@ impl LocalPlayer {
         }
     }
 
-    /// Simulated time, `blend` of the way from the last tick but one to the last.
+    /// Returns the simulated time, `blend` of the way between the last two ticks.
     pub fn seconds(&self, blend: f32) -> f64 {
         (f64::from(self.client.tick.0) - 1.0 + f64::from(blend)) / f64::from(TICKS_PER_SECOND)
     }

@@ -1,6 +1,10 @@
-//! A game without its picture or sound: the players at this machine, and wherever their server is.
+//! A game without its picture or sound: the local players, and a handle to their server.
+//!
+//! A "seat" is a local player's index, from 0, which also decides their key and their profile.
 
 pub mod local_player;
+mod notices;
+mod server_handle;
 pub mod tick_meter;
 
 use std::net::SocketAddr;
@@ -16,34 +20,26 @@ use super::multiplayer::{
 use super::{LaunchOptions, LoadingStep};
 use crate::client::{Client, JoiningClient, LinkState, MapCache};
 use crate::content::Content;
-use crate::net::{IncomingPlayer, LinkConditions, WelcomeMessage, loopback};
+use crate::net::WelcomeMessage;
 use crate::profile::milliseconds;
-use crate::server::{PlayerRole, Server, ServerLog};
+use crate::server::ServerLog;
 use crate::settings::Settings;
 use local_player::LocalPlayer;
+pub use notices::NoticeQueue;
+use server_handle::ServerHandle;
 use tick_meter::TickMeter;
 
 const NEW_PLAYER_WARNING: &str = "you are new to this world. It knows players by the `keys` in their data folders, so to be who you were elsewhere, bring that folder";
 
-enum ServerHandle {
-    /// It runs a tick for each of the players', and so stops when they do.
-    Private(Box<Server>, LinkConditions),
-    Hosted(ServerThread),
-    Remote(RemoteServer),
-    /// Only while a private server is handed to its thread.
-    Transferring,
-}
-
 pub struct GameSession {
-    /// Never empty.
+    /// There is always at least one player.
     pub players: Vec<LocalPlayer>,
     /// Players join and leave until there are this many.
     pub wanted_players: usize,
     pending_join: Option<JoiningClient>,
-    /// Why the last of them could not join or stay, until somebody takes it.
+    /// Why a local player could not join or stay. A waiting script or the window takes it.
     pub join_error: Option<anyhow::Error>,
-    /// What standard error has been told, and a window should show too.
-    pub warnings: Vec<String>,
+    notices: NoticeQueue,
     server: ServerHandle,
     maps: MapCache,
     pub identities: LocalIdentities,
@@ -52,81 +48,80 @@ pub struct GameSession {
 }
 
 impl GameSession {
-    /// On a server of its own, or on the one that `launch` says to join.
+    /// Starts a private server and joins it, or else joins the one that `launch` names.
     pub fn start(
         launch: &LaunchOptions,
         content: Arc<Content>,
         settings: Settings,
+        notices: NoticeQueue,
         mut progress: impl FnMut(LoadingStep),
     ) -> Result<Self> {
-        let passport = LocalIdentities::new(launch);
-        let company = &launch.multiplayer;
+        let identities = LocalIdentities::new(launch);
+        let multiplayer = &launch.multiplayer;
         let maps = MapCache::new(content.clone());
-        let mut session = if let Some(address) = &company.connect {
+        let mut session = if let Some(address) = &multiplayer.connect {
             if launch.rules != Default::default() {
                 tracing::warn!("a server has its own rules, so `--set rules.*` does nothing here");
             }
             progress(LoadingStep::Connecting);
-            let remote = RemoteServer::new(address, company, &passport, &content)?;
-            let mut call = remote.connect(passport.player_key(0)?, passport.name(0))?;
-            let welcome = call.wait()?;
+            let remote = RemoteServer::new(address, multiplayer, &identities, &content)?;
+            let mut attempt = remote.connect(identities.player_key(0)?, identities.name(0))?;
+            let welcome = attempt.wait()?;
             progress(LoadingStep::Joining);
-            Self::from_connection(call, *welcome, maps, passport, settings)?
+            Self::from_connection(attempt, *welcome, maps, identities, settings, notices)?
         } else {
             progress(LoadingStep::GeneratingWorld);
             if launch.world_choice().is_some() {
-                // Without their key they would come as a stranger, and what they then did would be nobody's.
-                passport.player_key(0)?;
+                // Without their key the player would join as a stranger, and lose what they then did.
+                identities.player_key(0)?;
             }
             let server = open_server(launch, content, ServerLog::default())?;
-            let mut venue = ServerHandle::Private(server.into(), company.conditions);
+            let mut handle = ServerHandle::Private(server.into(), multiplayer.conditions);
             progress(LoadingStep::Joining);
-            let client = venue.connect(0, &passport)?.enter_local(&maps)?;
-            if let ServerHandle::Private(server, _) = &mut venue
+            let client = handle.connect(0, &identities)?.enter_local(&maps)?;
+            if let ServerHandle::Private(server, _) = &mut handle
                 && server.is_new_to_played_world(client.id())
             {
                 server.log.warn(NEW_PLAYER_WARNING.to_owned());
             }
-            Self::new(client, venue, maps, passport, settings)
+            Self::new(client, handle, maps, identities, settings, notices)
         };
-        session.wanted_players += company.extra_players;
+        session.wanted_players += multiplayer.extra_players;
         session.update_player_count();
         Ok(session)
     }
 
     pub fn from_connection(
-        mut call: ConnectAttempt,
+        mut attempt: ConnectAttempt,
         welcome: WelcomeMessage,
         maps: MapCache,
-        passport: LocalIdentities,
+        identities: LocalIdentities,
         settings: Settings,
+        notices: NoticeQueue,
     ) -> Result<Self> {
-        call.pin_key(&passport);
-        Ok(Self::new(
-            call.joining.enter(welcome, &maps)?,
-            ServerHandle::Remote(call.remote),
-            maps,
-            passport,
-            settings,
-        ))
+        attempt.pin_key(&identities);
+        let client = attempt.joining.enter(welcome, &maps)?;
+        let server = ServerHandle::Remote(attempt.remote);
+        Ok(Self::new(client, server, maps, identities, settings, notices))
     }
 
     fn new(
         client: Client,
-        venue: ServerHandle,
+        server: ServerHandle,
         maps: MapCache,
-        passport: LocalIdentities,
+        identities: LocalIdentities,
         settings: Settings,
+        notices: NoticeQueue,
     ) -> Self {
         let mut session = Self {
             players: Vec::new(),
-            warnings: Vec::new(),
+            notices,
             wanted_players: 1,
             pending_join: None,
             join_error: None,
-            server: venue,
+            server,
             maps,
-            identities: passport,
+            identities,
             settings,
             tick_meter: TickMeter::default(),
         };
@@ -134,26 +129,24 @@ impl GameSession {
         session
     }
 
-    /// With the character in their profile.
+    /// Adds a local player, with the character that their profile holds.
     fn add_player(&mut self, client: Client) {
         let (character, warnings) =
             self.identities.profile(self.players.len()).character(&client.content);
         self.players.push(LocalPlayer::new(client, character));
-        self.warn(warnings);
+        for warning in warnings {
+            self.notices.warn(warning);
+        }
+        self.show_server_notices();
     }
 
-    /// Passes on `warnings`, and any that a private server has.
-    fn warn(&mut self, mut warnings: Vec<String>) {
-        if let ServerHandle::Private(server, _) = &mut self.server {
-            self.warnings.append(&mut server.log.player_notices);
+    fn show_server_notices(&mut self) {
+        for warning in self.server.take_notices() {
+            self.notices.show_warning(warning);
         }
-        for text in warnings.iter() {
-            tracing::warn!("{text}");
-        }
-        self.warnings.append(&mut warnings);
     }
 
-    /// For a game that is about to be closed, while it can still go on. One that is hosted is not tried.
+    /// Saves a private server's world while the game can still go on. A hosted one is not tried.
     pub fn try_saving(&mut self) -> Result<()> {
         if let ServerHandle::Private(server, _) = &mut self.server {
             server.save_now()
@@ -165,27 +158,23 @@ impl GameSession {
     /// Saves the world, if this machine keeps one. Nothing that happens afterwards is saved.
     pub fn close(&mut self) -> Result<()> {
         match &mut self.server {
-            ServerHandle::Private(server, _) => {
-                let closed = server.close_world_file();
-                self.warn(Vec::new());
-                closed
-            }
+            ServerHandle::Private(server, _) => server.close_world_file(),
             ServerHandle::Hosted(hosting) => hosting.close(),
             ServerHandle::Remote(_) | ServerHandle::Transferring => Ok(()),
         }
     }
 
-    /// The first player's.
+    /// Returns the first player's client.
     pub fn client(&self) -> &Client {
         &self.players[0].client
     }
 
-    /// The first player's simulated time, `blend` of the way from the last tick but one to the last.
+    /// Returns the first player's simulated time, `blend` of the way between the last two ticks.
     pub fn seconds(&self, blend: f32) -> f64 {
         self.players[0].seconds(blend)
     }
 
-    /// Whether time stands still when this machine's does.
+    /// Returns whether the server ticks in this game loop, and so can be paused.
     pub fn is_private(&self) -> bool {
         matches!(self.server, ServerHandle::Private(..))
     }
@@ -198,7 +187,7 @@ impl GameSession {
         }
     }
 
-    /// Lets others join the game as it is.
+    /// Moves the private server to a thread, where others can join it.
     pub fn host(&mut self, address: SocketAddr, password: Option<String>) -> Result<()> {
         let take_server = || match std::mem::replace(&mut self.server, ServerHandle::Transferring) {
             ServerHandle::Private(server, _) => Ok(*server),
@@ -217,14 +206,14 @@ impl GameSession {
         Ok(())
     }
 
-    /// Runs one fixed step. `progress` hears of it if a map loads.
+    /// Runs one fixed step. `progress` is called if a map loads.
     pub fn tick(&mut self, mut progress: impl FnMut(LoadingStep)) -> Result<()> {
         let started = Instant::now();
         self.update_player_count();
-        for seat in self.players.iter_mut() {
-            seat.send_input(&self.settings);
+        for player in &mut self.players {
+            player.send_input(&self.settings);
         }
-        let acted = Instant::now();
+        let server_started = Instant::now();
         if let ServerHandle::Private(server, _) = &mut self.server {
             let round = server.round();
             server.tick();
@@ -232,15 +221,14 @@ impl GameSession {
                 progress(LoadingStep::Joining);
             }
         }
-        self.warn(Vec::new());
-        let server_ms = milliseconds(acted.elapsed());
+        self.show_server_notices();
+        let server_ms = milliseconds(server_started.elapsed());
         self.receive()?;
-        let troubles = self
-            .players
-            .iter_mut()
-            .filter_map(|it| self.identities.records.update(&mut it.client).err());
-        let troubles = troubles.map(|it| format!("the best time is not kept: {it:#}")).collect();
-        self.warn(troubles);
+        for player in &mut self.players {
+            if let Err(error) = self.identities.records.update(&mut player.client) {
+                self.notices.warn(format!("the best time is not kept: {error:#}"));
+            }
+        }
         self.tick_meter.record_tick(
             server_ms,
             milliseconds(started.elapsed()) - server_ms,
@@ -251,28 +239,21 @@ impl GameSession {
 
     /// Only the first player's loss of the server ends the session.
     fn receive(&mut self) -> Result<()> {
-        // They rejoin in their order, since a server numbers players of one name as they come.
-        let mut may_call = true;
-        for (number, seat) in self.players.iter_mut().enumerate() {
-            let received = match &self.server {
-                ServerHandle::Remote(remote) => seat.receive_or_rejoin(
-                    &self.settings,
-                    remote,
-                    &self.identities,
-                    number,
-                    may_call,
-                ),
-                ServerHandle::Private(..)
-                | ServerHandle::Hosted(_)
-                | ServerHandle::Transferring => seat.receive(&self.settings),
+        // Players rejoin in their order, since a server numbers those of one name as they come.
+        let mut may_rejoin = true;
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            let received = if let ServerHandle::Remote(remote) = &self.server {
+                player.receive_or_rejoin(&self.settings, remote, &self.identities, seat, may_rejoin)
+            } else {
+                player.receive(&self.settings)
             };
-            may_call &= seat.client.link_state() == LinkState::Connected;
+            may_rejoin &= player.client.link_state() == LinkState::Connected;
             match received {
                 Ok(()) => {}
-                Err(error) if number == 0 => return Err(error.context("lost the server")),
+                Err(error) if seat == 0 => return Err(error.context("lost the server")),
                 Err(error) => {
-                    // A seat's key goes by its place, so none may move up.
-                    self.players.truncate(number);
+                    // A player's key goes by their seat, so those after them leave too.
+                    self.players.truncate(seat);
                     self.abandon_join(error);
                     break;
                 }
@@ -281,15 +262,18 @@ impl GameSession {
         Ok(())
     }
 
-    fn abandon_join(&mut self, why: anyhow::Error) {
+    fn abandon_join(&mut self, error: anyhow::Error) {
         self.wanted_players = self.players.len();
         self.pending_join = None;
-        self.join_error = Some(why.context("another player cannot play at this machine"));
+        self.join_error = Some(error.context("another player cannot play at this machine"));
     }
 
+    /// Drops or joins local players, towards `wanted_players`.
     pub fn update_player_count(&mut self) {
         self.players.truncate(self.wanted_players);
-        self.pending_join.take_if(|_| self.players.len() == self.wanted_players);
+        if self.players.len() == self.wanted_players {
+            self.pending_join = None;
+        }
         while self.players.len() < self.wanted_players {
             match self.poll_next_join() {
                 Ok(Some(client)) => self.add_player(client),
@@ -299,7 +283,7 @@ impl GameSession {
         }
     }
 
-    /// `None` while they are on their way.
+    /// Returns `None` while the next player is still connecting.
     fn poll_next_join(&mut self) -> Result<Option<Client>> {
         let mut joining = match self.pending_join.take() {
             Some(joining) => joining,
@@ -321,34 +305,5 @@ impl Drop for GameSession {
         {
             tracing::error!("{error:#}");
         }
-    }
-}
-
-impl ServerHandle {
-    /// Whoever sits at the server's own machine is an admin.
-    fn connect(&mut self, seat: usize, passport: &LocalIdentities) -> Result<JoiningClient> {
-        let applicant = |conditions: LinkConditions| {
-            let (near, link) = loopback(conditions);
-            (
-                JoiningClient(near),
-                IncomingPlayer { id: passport.local_id(seat), name: passport.name(seat), link },
-            )
-        };
-        Ok(match self {
-            Self::Private(server, conditions) => {
-                let (joining, applicant) = applicant(*conditions);
-                server.admit(PlayerRole::Admin, applicant);
-                joining
-            }
-            Self::Hosted(hosting) => {
-                let (joining, applicant) = applicant(LinkConditions::default());
-                hosting.admit(applicant);
-                joining
-            }
-            Self::Remote(remote) => {
-                remote.connect(passport.player_key(seat)?, passport.name(seat))?.joining
-            }
-            Self::Transferring => bail!("the server has gone"),
-        })
     }
 }

@@ -1,5 +1,5 @@
-//! Tuning and measuring from the menu. The work has a thread and a device of its own, and meanwhile
-//! the window draws only its progress.
+//! Tuning and measuring from the menu. A benchmark has a thread and a GPU device of its own, and
+//! meanwhile the window draws only its progress.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::GameWindow;
-use crate::app::profiling::costs;
-use crate::app::profiling::tuning;
 use crate::app::profiling::tuning::TuningResult;
-use crate::app::{LaunchOptions, TaskProgress};
+use crate::app::profiling::{costs, tuning};
+use crate::app::{Frontend, LaunchOptions, TaskProgress};
 use crate::profile::GraphicsOptionCosts;
+use crate::settings::{GraphicsSettings, Settings};
 use crate::sim::GameMode;
 use crate::ui::menu::{BenchmarkKind, MenuDialog};
 
@@ -20,32 +19,44 @@ const FIRST_TUNING_FPS: f32 = 60.0;
 const FIRST_TUNING_TIME: Duration = Duration::from_secs(20);
 
 enum BenchmarkResult {
-    Tuned(TuningResult, f32),
+    Tuned { result: TuningResult, target_fps: f32 },
     Measured(GraphicsOptionCosts),
 }
 
-pub struct BenchmarkThread {
-    work: BenchmarkKind,
-    pub progress: Arc<TaskProgress>,
-    /// Until it has been joined.
-    thread: Option<JoinHandle<Result<BenchmarkResult>>>,
+struct BenchmarkThread {
+    kind: BenchmarkKind,
+    progress: Arc<TaskProgress>,
+    /// This is `None` once the thread has been joined.
+    handle: Option<JoinHandle<Result<BenchmarkResult>>>,
 }
 
 /// A driver may crash if the program ends while a thread is inside it.
 impl Drop for BenchmarkThread {
     fn drop(&mut self) {
         self.progress.cancel();
-        self.thread.take().map(JoinHandle::join);
+        if let Some(handle) = self.handle.take() {
+            handle.join().ok();
+        }
     }
 }
 
-impl GameWindow {
-    pub(super) fn start_work(&mut self, work: BenchmarkKind) {
-        let stage = &self.game.frontend;
-        let settings = &self.game.session.settings;
-        let overrides = [
-            ("display.adapter", stage.ui.profiler.adapter.clone()),
-            ("camera.fov", settings.camera.fov.to_string()),
+#[derive(Default)]
+pub struct BenchmarkRunner {
+    /// A cancelled thread stays here until it has finished.
+    thread: Option<BenchmarkThread>,
+}
+
+impl BenchmarkRunner {
+    pub fn start(
+        &mut self,
+        kind: BenchmarkKind,
+        launch: &LaunchOptions,
+        settings: &Settings,
+        frontend: &Frontend,
+    ) {
+        let overrides = vec![
+            ("display.adapter".to_owned(), frontend.ui.profiler.adapter.clone()),
+            ("camera.fov".to_owned(), settings.camera.fov.to_string()),
         ];
         let launch = LaunchOptions {
             mode: GameMode::Range,
@@ -54,68 +65,72 @@ impl GameWindow {
             world: None,
             rules: Default::default(),
             multiplayer: Default::default(),
-            size: stage.size,
+            size: frontend.size,
             data_dir: None,
-            overrides: overrides.map(|(key, value)| (key.to_owned(), value)).into(),
+            overrides,
             is_quiet: true,
-            ..self.launch.clone()
+            ..launch.clone()
         };
         let graphics = settings.graphics;
-        let fps = settings.display.tuning_fps;
+        let tuning_fps = settings.display.tuning_fps;
         let progress = Arc::<TaskProgress>::default();
         let shared = progress.clone();
-        let thread = std::thread::spawn(move || {
-            let tune = |fps: f32, limit: Option<Duration>| {
-                tuning::tune(&launch, 1000.0 / fps, limit, &shared)
-                    .map(|it| BenchmarkResult::Tuned(it, fps))
+        let handle = std::thread::spawn(move || {
+            let tune = |target_fps: f32, time_limit: Option<Duration>| {
+                let result = tuning::tune(&launch, 1000.0 / target_fps, time_limit, &shared)?;
+                Ok(BenchmarkResult::Tuned { result, target_fps })
             };
-            match work {
+            match kind {
                 BenchmarkKind::FirstTuning => tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME)),
-                BenchmarkKind::Tuning => tune(fps, None),
+                BenchmarkKind::Tuning => tune(tuning_fps, None),
                 BenchmarkKind::Measuring => costs::measure_option_costs(&launch, graphics, &shared)
                     .map(BenchmarkResult::Measured),
             }
         });
-        self.bench = Some(BenchmarkThread { work, progress, thread: Some(thread) });
+        self.thread = Some(BenchmarkThread { kind, progress, handle: Some(handle) });
     }
 
-    pub(super) fn is_working(&self) -> bool {
-        self.bench.as_ref().is_some_and(|bench| !bench.progress.is_cancelled())
+    pub fn is_running(&self) -> bool {
+        self.thread.as_ref().is_some_and(|thread| !thread.progress.is_cancelled())
     }
 
-    /// Once a frame.
-    pub(super) fn tend_work(&mut self) {
-        let is_wanted = self.is_working();
-        let stage = &mut self.game.frontend;
-        let Some(BenchmarkThread { work, progress, thread }) = &mut self.bench else { return };
-        let work = *work;
-        let Some(thread) = thread.take_if(|thread| thread.is_finished()) else {
+    pub fn cancel(&self) {
+        if let Some(thread) = &self.thread {
+            thread.progress.cancel();
+        }
+    }
+
+    /// Shows the progress or the result. Returns settings that are to be used without asking.
+    pub fn update(&mut self, frontend: &mut Frontend) -> Option<GraphicsSettings> {
+        let is_wanted = self.is_running();
+        let menu = &mut frontend.ui.menu;
+        let thread = self.thread.as_mut()?;
+        let kind = thread.kind;
+        let Some(handle) = thread.handle.take_if(|handle| handle.is_finished()) else {
             if is_wanted {
-                stage.ui.menu.show_dialog(MenuDialog::Working { work, share: progress.fraction() });
-            }
-            return;
-        };
-        self.bench = None;
-        if !is_wanted {
-            return;
-        }
-        stage.ui.menu.close_dialog();
-        match thread.join().unwrap_or_else(|_| Err(anyhow!("the measuring stopped short"))) {
-            Ok(BenchmarkResult::Measured(costs)) => stage.ui.machine.costs = costs,
-            Ok(BenchmarkResult::Tuned(TuningResult { graphics, trial, .. }, target_fps)) => {
-                let fps = 1000.0 / trial.p95_ms;
-                let is_applied = work == BenchmarkKind::FirstTuning;
-                stage.ui.menu.show_dialog(MenuDialog::Tuned {
-                    graphics,
-                    fps,
-                    target_fps,
-                    is_applied,
+                menu.show_dialog(MenuDialog::Working {
+                    kind,
+                    progress: thread.progress.fraction(),
                 });
-                if is_applied {
-                    self.use_graphics(graphics);
-                }
             }
-            Err(error) => stage.notify(format!("{error:#}")),
+            return None;
+        };
+        self.thread = None;
+        if !is_wanted {
+            return None;
         }
+        menu.close_dialog();
+        match handle.join().unwrap_or_else(|_| Err(anyhow!("the measuring stopped short"))) {
+            Ok(BenchmarkResult::Measured(costs)) => frontend.ui.machine.costs = costs,
+            Ok(BenchmarkResult::Tuned { result, target_fps }) => {
+                let graphics = result.graphics;
+                let fps = 1000.0 / result.trial.p95_ms;
+                let is_applied = kind == BenchmarkKind::FirstTuning;
+                menu.show_dialog(MenuDialog::Tuned { graphics, fps, target_fps, is_applied });
+                return is_applied.then_some(graphics);
+            }
+            Err(error) => frontend.notices.failure(&error),
+        }
+        None
     }
 }

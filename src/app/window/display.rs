@@ -1,5 +1,7 @@
-//! Puts the window where the settings say, and takes a change back unless the player confirms it.
+//! Keeps the window's mode, monitor, size and adapter in step with the settings, and takes a change
+//! back unless the player confirms it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -7,178 +9,217 @@ use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::monitor::{MonitorHandle, VideoModeHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::GameWindow;
-use super::system::WindowSystem;
-use crate::app::platform;
+use crate::app::platform::window::WindowSystem;
+use crate::app::{Frontend, platform};
 use crate::render::Size;
 use crate::settings::{DisplaySettings, Settings, VideoOutputSettings, WindowMode};
 use crate::ui::menu::MenuDialog;
 
 const CONFIRMATION_TIME: Duration = Duration::from_secs(15);
+/// For this long after the window moves, a pointer that seems to move may only have been left behind.
+const SETTLING_TIME: Duration = Duration::from_millis(400);
 /// The refresh rate of a monitor that does not give its own.
 const DEFAULT_REFRESH_MILLIHERTZ: u32 = 60_000;
-/// Offered for a window, besides the monitor's own.
+/// The menu offers these sizes for a window, besides the monitor's own.
 const COMMON_SIZES: [Size; 7] =
     [[640, 360], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440], [3840, 2160]];
 
-/// A change that has not been confirmed.
-pub struct UnconfirmedDisplayChange {
+struct UnconfirmedDisplayChange {
     before: VideoOutputSettings,
     /// `before` does not say how large a window was that the player had dragged to size.
     size: Size,
     since: Instant,
 }
 
-impl GameWindow {
-    /// For a change that the player has just made to `key`.
-    pub(super) fn try_output(&mut self, key: &str) {
-        if self.output != self.game.session.settings.display.output {
-            let before = self.output.clone();
-            let size = self.game.frontend.size;
-            self.probation.get_or_insert(UnconfirmedDisplayChange {
-                before,
-                size,
-                since: Instant::now(),
-            });
-        } else if self.probation.is_none() {
-            self.save(key);
-        }
+pub struct DisplayController {
+    window: Arc<Window>,
+    system: WindowSystem,
+    /// The settings that the window was last given.
+    applied: VideoOutputSettings,
+    unconfirmed: Option<UnconfirmedDisplayChange>,
+    /// The size to go back to when the window is next placed.
+    restored_size: Option<Size>,
+    /// The size to ask for as soon as the window has left full screen.
+    wanted_size: Option<Size>,
+    /// The window has left exclusive full screen only until it has the focus again.
+    is_fullscreen_suspended: bool,
+    /// When the window last moved or changed its size.
+    last_moved: Instant,
+    refresh_interval: Duration,
+}
+
+impl DisplayController {
+    /// Places `window` as `output` says.
+    pub fn new(
+        window: Arc<Window>,
+        system: WindowSystem,
+        output: VideoOutputSettings,
+        frontend: &mut Frontend,
+    ) -> Self {
+        let mut display = Self {
+            window,
+            system,
+            applied: output,
+            unconfirmed: None,
+            restored_size: None,
+            wanted_size: None,
+            is_fullscreen_suspended: false,
+            last_moved: Instant::now(),
+            refresh_interval: Duration::ZERO,
+        };
+        display.place_window(frontend);
+        display
     }
 
-    pub(super) fn keep_output(&mut self) {
-        let Some(UnconfirmedDisplayChange { before: output, .. }) = self.probation.take() else {
-            return;
-        };
+    /// Returns the refresh interval of the monitor that the window is on.
+    pub fn refresh_interval(&self) -> Duration {
+        self.refresh_interval
+    }
+
+    pub fn has_just_moved(&self) -> bool {
+        self.last_moved.elapsed() < SETTLING_TIME
+    }
+
+    /// Notes that the player has set `output` by hand, and returns whether that needs confirming.
+    pub fn begin_change(&mut self, output: &VideoOutputSettings, size: Size) -> bool {
+        if self.applied != *output && self.unconfirmed.is_none() {
+            let before = self.applied.clone();
+            self.unconfirmed =
+                Some(UnconfirmedDisplayChange { before, size, since: Instant::now() });
+        }
+        self.unconfirmed.is_some()
+    }
+
+    /// Returns the keys of the settings that the confirmed change has altered.
+    pub fn confirm_change(&mut self, settings: &Settings) -> Vec<&'static str> {
+        let Some(change) = self.unconfirmed.take() else { return Vec::new() };
         let before = Settings {
-            display: DisplaySettings { output, ..DisplaySettings::default() },
+            display: DisplaySettings { output: change.before, ..DisplaySettings::default() },
             ..Settings::default()
         };
-        for key in VideoOutputSettings::KEYS {
-            if before.get(key).ok() != self.game.session.settings.get(key).ok() {
-                self.save(key);
-            }
+        let keys = VideoOutputSettings::KEYS.iter().copied();
+        keys.filter(|key| before.get(key).ok() != settings.get(key).ok()).collect()
+    }
+
+    pub fn revert_change(&mut self, output: &mut VideoOutputSettings) {
+        if let Some(change) = self.unconfirmed.take() {
+            self.restored_size = Some(change.size);
+            *output = change.before;
         }
     }
 
-    pub(super) fn revert_output(&mut self) {
-        if let Some(UnconfirmedDisplayChange { before, size, .. }) = self.probation.take() {
-            self.restored_size = Some(size);
-            self.game.session.settings.display.output = before;
-        }
-    }
-
-    /// Once a frame.
-    pub(super) fn follow_output(&mut self) -> Result<()> {
+    /// Applies any change of the settings, and counts down for one that is not confirmed.
+    pub fn update(&mut self, settings: &mut Settings, frontend: &mut Frontend) -> Result<()> {
         // Wayland ignores a size until the compositor has taken the window out of full screen.
         if let Some(size) = self.wanted_size.take_if(|_| self.window.fullscreen().is_none())
             && let Some(granted) = self.window.request_inner_size(PhysicalSize::<u32>::from(size))
         {
-            self.resize(granted.into());
+            self.on_resized(granted.into(), frontend);
         }
-        let wanted = &self.game.session.settings.display.output;
-        if *wanted != self.output {
-            let before = std::mem::replace(&mut self.output, wanted.clone());
-            if before.adapter != self.output.adapter {
-                self.reopen_adapter()?;
-            } else {
-                self.place_window();
+        if settings.display.output != self.applied {
+            let before = std::mem::replace(&mut self.applied, settings.display.output.clone());
+            if before.adapter != self.applied.adapter {
+                frontend.open_window(&self.window, &self.applied, |_| Ok(settings.graphics))?;
+                frontend.ui.machine.costs = Default::default();
             }
-            for probation in self.probation.iter_mut() {
-                probation.since = Instant::now();
+            self.place_window(frontend);
+            if let Some(change) = &mut self.unconfirmed {
+                change.since = Instant::now();
             }
         }
-        let Some(probation) = &self.probation else { return Ok(()) };
-        let seconds_left =
-            CONFIRMATION_TIME.saturating_sub(probation.since.elapsed()).as_secs_f32();
+        let Some(change) = &self.unconfirmed else { return Ok(()) };
+        let seconds_left = CONFIRMATION_TIME.saturating_sub(change.since.elapsed()).as_secs_f32();
         if seconds_left > 0.0 {
-            self.game.frontend.ui.menu.show_dialog(MenuDialog::KeepOutput { seconds_left });
+            frontend.ui.menu.show_dialog(MenuDialog::KeepOutput { seconds_left });
         } else {
-            self.game.frontend.ui.menu.close_dialog();
-            self.revert_output();
+            frontend.ui.menu.close_dialog();
+            self.revert_change(&mut settings.display.output);
         }
         Ok(())
     }
 
-    fn reopen_adapter(&mut self) -> Result<()> {
-        let stage = &mut self.game.frontend;
-        let graphics = self.game.session.settings.graphics;
-        stage.open_window(&self.window, &self.output, |_| Ok(graphics))?;
-        stage.ui.machine.costs = Default::default();
-        self.egui = super::game_window::egui_state(stage, &self.window);
-        self.place_window();
-        Ok(())
+    pub fn on_resized(&mut self, size: Size, frontend: &mut Frontend) {
+        self.on_moved();
+        if frontend.size != size {
+            frontend.size = size;
+            // The options' costs were measured at the old size.
+            frontend.ui.machine.costs = Default::default();
+        }
     }
 
-    /// A resolution is in pixels, but a window that meets another scale factor keeps its size in points.
-    pub(super) fn keep_pixel_size(&mut self) {
-        if self.output.mode == WindowMode::Windowed {
-            self.wanted_size = self.output.resolution.0;
+    pub fn on_moved(&mut self) {
+        self.last_moved = Instant::now();
+        let monitor = self.window.current_monitor();
+        let rate = monitor.and_then(|monitor| monitor.refresh_rate_millihertz());
+        let millihertz = rate.filter(|rate| *rate > 0).unwrap_or(DEFAULT_REFRESH_MILLIHERTZ);
+        self.refresh_interval = Duration::from_secs(1000) / millihertz;
+    }
+
+    /// A resolution is in pixels, but at another scale factor a window would keep its size in points.
+    pub fn on_scale_factor_changed(&mut self) {
+        if self.applied.mode == WindowMode::Windowed {
+            self.wanted_size = self.applied.resolution.0;
         }
     }
 
     /// On Windows, exclusive full screen would stay on top of whatever Alt+Tab has picked.
-    pub(super) fn follow_focus(&mut self, has_focus: bool) {
+    pub fn on_focus_changed(&mut self, has_focus: bool, frontend: &mut Frontend) {
         let is_exclusive = matches!(self.window.fullscreen(), Some(Fullscreen::Exclusive(_)));
         if !has_focus && is_exclusive && self.system == WindowSystem::Windows {
-            self.has_yielded = true;
+            self.is_fullscreen_suspended = true;
             self.window.set_fullscreen(None);
             self.window.set_minimized(true);
-        } else if has_focus && std::mem::take(&mut self.has_yielded) {
+        } else if has_focus && self.is_fullscreen_suspended {
+            self.is_fullscreen_suspended = false;
             self.window.set_minimized(false);
-            self.place_window();
+            self.place_window(frontend);
         }
     }
 
-    /// After the window has moved or changed its size.
-    pub(super) fn note_placement(&mut self) {
-        self.placed = Instant::now();
-        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        let millihertz = rate.filter(|it| *it > 0).unwrap_or(DEFAULT_REFRESH_MILLIHERTZ);
-        self.pacer.refresh = Duration::from_secs(1000) / millihertz;
-    }
-
-    pub(super) fn place_window(&mut self) {
-        self.note_placement();
+    fn place_window(&mut self, frontend: &mut Frontend) {
+        self.on_moved();
         let window = &self.window;
-        let stage = &mut self.game.frontend;
-        let VideoOutputSettings { mode, monitor: number, resolution, .. } = self.output;
+        let language = &frontend.ui.language;
+        let VideoOutputSettings { mode, monitor: number, resolution, .. } = self.applied;
         let monitors: Vec<MonitorHandle> = window.available_monitors().collect();
-        let chosen =
-            (number.round() as usize).checked_sub(1).map(|index| monitors.get(index).cloned());
-        if chosen == Some(None) {
-            stage.notify(stage.ui.language.format("notice.no_monitor", &[("number", &number)]));
+        // Monitors are numbered from 1, and 0 leaves the window where it is.
+        let index = (number.round() as usize).checked_sub(1);
+        let chosen = index.and_then(|index| monitors.get(index).cloned());
+        if index.is_some() && chosen.is_none() {
+            frontend.notices.info(language.format("notice.no_monitor", &[("number", &number)]));
         }
-        let chosen = chosen.flatten();
-        let restored = self.restored_size.take();
+        let restored_size = self.restored_size.take();
         let monitor = chosen.clone().or_else(|| window.current_monitor());
         // Wayland lets no program change a monitor's mode.
         let is_exclusive = mode == WindowMode::Fullscreen && self.system != WindowSystem::Wayland;
-        let video_modes =
-            monitor.as_ref().filter(|_| is_exclusive).map(video_modes).unwrap_or_default();
+        let video_modes = match &monitor {
+            Some(monitor) if is_exclusive => video_modes(monitor),
+            _ => Vec::new(),
+        };
         self.wanted_size = None;
         match (mode, best_video_mode(&video_modes, resolution.0)) {
             (WindowMode::Windowed, _) => {
-                self.wanted_size = resolution.0.or(restored);
-                as_window(window, self.wanted_size, chosen);
+                self.wanted_size = resolution.0.or(restored_size);
+                make_windowed(window, self.wanted_size, chosen);
             }
             (WindowMode::Fullscreen, Some(video_mode)) => {
                 window.set_fullscreen(Some(Fullscreen::Exclusive(video_mode)))
             }
             (WindowMode::Fullscreen | WindowMode::Borderless, _) => {
-                let own_size = monitor.as_ref().map(|it| Size::from(it.size()));
-                if mode == WindowMode::Fullscreen
-                    && resolution.0.is_some_and(|it| Some(it) != own_size)
-                {
-                    stage.notify(stage.ui.language.text("notice.no_resolution").to_owned());
+                let native_size = monitor.as_ref().map(|monitor| Size::from(monitor.size()));
+                let wants_other_size = resolution.0.is_some() && resolution.0 != native_size;
+                if mode == WindowMode::Fullscreen && wants_other_size {
+                    frontend.notices.info(language.text("notice.no_resolution"));
                 }
                 window.set_fullscreen(Some(Fullscreen::Borderless(monitor.clone())));
             }
         }
         // Some systems resize at once, and send no event.
-        stage.size = window.inner_size().into();
-        stage.ui.machine.monitors =
-            monitors.iter().map(|it| it.name().unwrap_or_default()).collect();
-        stage.ui.machine.resolutions = resolutions(monitor.as_ref(), &video_modes);
+        frontend.size = window.inner_size().into();
+        let machine = &mut frontend.ui.machine;
+        machine.monitors =
+            monitors.iter().map(|monitor| monitor.name().unwrap_or_default()).collect();
+        machine.resolutions = resolutions(monitor.as_ref(), &video_modes);
     }
 }
 
@@ -187,46 +228,45 @@ fn video_modes(monitor: &MonitorHandle) -> Vec<VideoModeHandle> {
     if can_list { monitor.video_modes().collect() } else { Vec::new() }
 }
 
-/// The fastest of that size, or with none of the largest, that the driver will take.
+/// Returns the fastest mode of `size` that the driver accepts. Without a size, the largest wins.
 fn best_video_mode(modes: &[VideoModeHandle], size: Option<Size>) -> Option<VideoModeHandle> {
     let mut fitting: Vec<&VideoModeHandle> =
-        modes.iter().filter(|it| size.is_none_or(|size| it.size() == size.into())).collect();
-    fitting.sort_by_key(|it| {
-        (it.size().width * it.size().height, it.refresh_rate_millihertz(), it.bit_depth())
+        modes.iter().filter(|mode| size.is_none_or(|size| mode.size() == size.into())).collect();
+    fitting.sort_by_key(|mode| {
+        (mode.size().width * mode.size().height, mode.refresh_rate_millihertz(), mode.bit_depth())
     });
     let is_accepted = |mode: &&VideoModeHandle| {
         let monitor = mode.monitor().name().unwrap_or_default();
-        platform::accepts_video_mode(
-            &monitor,
-            mode.size().into(),
-            mode.refresh_rate_millihertz() / 1000,
-        )
+        let hertz = mode.refresh_rate_millihertz() / 1000;
+        platform::accepts_video_mode(&monitor, mode.size().into(), hertz)
     };
     fitting.into_iter().rfind(is_accepted).cloned()
 }
 
-/// It is centred if it has to change monitors, at the `size` that it is about to have.
-fn as_window(window: &Window, size: Option<Size>, monitor: Option<MonitorHandle>) {
+/// A window that has to change monitors is centred there, at the `size` that it is about to have.
+fn make_windowed(window: &Window, size: Option<Size>, monitor: Option<MonitorHandle>) {
     window.set_fullscreen(None);
-    if let Some(monitor) = monitor.filter(|it| window.current_monitor().as_ref() != Some(it)) {
-        let corner = monitor.position();
-        let room = monitor.size();
+    if let Some(monitor) = monitor
+        && window.current_monitor().as_ref() != Some(&monitor)
+    {
+        let origin = monitor.position();
         let size = size.map_or(window.outer_size(), PhysicalSize::from);
-        let margin = |room: u32, side: u32| (room.saturating_sub(side) / 2).cast_signed();
-        let x = margin(room.width, size.width);
-        let y = margin(room.height, size.height);
-        window.set_outer_position(PhysicalPosition::new(corner.x + x, corner.y + y));
+        let margin = |outer: u32, inner: u32| (outer.saturating_sub(inner) / 2).cast_signed();
+        let x = margin(monitor.size().width, size.width);
+        let y = margin(monitor.size().height, size.height);
+        window.set_outer_position(PhysicalPosition::new(origin.x + x, origin.y + y));
     }
 }
 
-/// The resolutions that the menu offers, the largest first. Without `video_modes`, they are the
-/// monitor's own size and the common sizes that fit it.
+/// Returns the resolutions that the menu offers, the largest first. Without `video_modes`, they are
+/// the monitor's own size and the common sizes that fit it.
 fn resolutions(monitor: Option<&MonitorHandle>, video_modes: &[VideoModeHandle]) -> Vec<Size> {
-    let mut sizes: Vec<Size> = video_modes.iter().map(|it| it.size().into()).collect();
+    let mut sizes: Vec<Size> = video_modes.iter().map(|mode| mode.size().into()).collect();
     if sizes.is_empty() {
-        let own: Option<Size> = monitor.map(|it| it.size().into());
-        let fits = |size: &Size| own.is_none_or(|own| size[0] <= own[0] && size[1] <= own[1]);
-        sizes.extend(COMMON_SIZES.into_iter().filter(fits).chain(own));
+        let native: Option<Size> = monitor.map(|monitor| monitor.size().into());
+        let fits = |size: &Size| native.is_none_or(|max| size[0] <= max[0] && size[1] <= max[1]);
+        sizes.extend(COMMON_SIZES.into_iter().filter(fits));
+        sizes.extend(native);
     }
     sizes.sort_by(|a, b| b.cmp(a));
     sizes.dedup();

@@ -1,144 +1,208 @@
-//! Where each key and event goes: to the console while that is open, else to an open menu or inventory, and else to the game.
-
-use std::time::Duration;
+//! Routes each input event: to the console while that is open, else to an open menu or inventory,
+//! and else to the game.
 
 use glam::Vec2;
-use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::dpi::PhysicalPosition;
+use winit::event::{KeyEvent, WindowEvent};
 
-use super::GameWindow;
-use crate::input::{MenuInput, window_keys};
-use crate::settings::{BindableAction, InputKey};
+use super::game_window::GameWindow;
+use super::pose_clipboard;
+use super::shortcuts::ShortcutHandler;
+use super::text_input::TextInput;
+use crate::input::{LocalPlayerPadEvent, MenuInput, window_keys};
+use crate::settings::{BindableAction, InputKey, KeyBindings};
 use crate::ui;
 use crate::ui::menu::MenuPage;
 
-/// A touchpad scrolls this many pixels for one notch of a wheel.
-const PIXELS_A_NOTCH: f64 = 40.0;
-/// For this long, a pointer that seems to move has only had the window move under it.
-const SETTLING: Duration = Duration::from_millis(400);
-
 impl GameWindow {
-    pub fn handle(&mut self, event: &WindowEvent) {
-        let is_typing = self.game.frontend.ui.console.is_open();
+    /// An event that the game takes returns early. egui, which runs the console, gets all others.
+    pub fn on_window_event(&mut self, event: &WindowEvent) {
+        let frontend = &mut self.game.frontend;
+        let is_console_open = frontend.ui.console.is_open();
         match *event {
-            WindowEvent::Resized(size) => self.resize(size.into()),
-            WindowEvent::Moved(_) => self.note_placement(),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::Resized(size) => self.display.on_resized(size.into(), frontend),
+            WindowEvent::Moved(_) => self.display.on_moved(),
+            WindowEvent::ScaleFactorChanged { .. } => self.display.on_scale_factor_changed(),
             WindowEvent::Occluded(is_occluded) => self.pacer.is_occluded = is_occluded,
-            WindowEvent::ScaleFactorChanged { .. } => self.keep_pixel_size(),
-            WindowEvent::Ime(ref ime) if !is_typing => return self.compose(ime),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(has_focus) => {
                 // The key-up of whatever is held will go to another window.
-                for seat in self.game.session.players.iter_mut() {
-                    seat.controls.release_devices();
+                for player in &mut self.game.session.players {
+                    player.controls.release_devices();
                 }
-                self.pointer.set_focus(&self.window, has_focus);
-                self.follow_focus(has_focus);
+                self.mouse.set_focus(&self.window, has_focus);
+                self.display.on_focus_changed(has_focus, frontend);
+            }
+            WindowEvent::Ime(ref ime) if !is_console_open => {
+                self.text_input.on_ime(ime, &mut frontend.ui);
+                return;
             }
             // Synthetic presses are keys that were down when the focus came back, such as Alt+Tab's.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => return,
-            WindowEvent::KeyboardInput { ref event, .. } if !is_typing => return self.key(event),
-            WindowEvent::KeyboardInput { ref event, .. } if self.closes_console(event) => {
-                return self.game.frontend.ui.console.set_open(false);
+            WindowEvent::KeyboardInput { ref event, .. } if !is_console_open => {
+                self.on_keyboard(event);
+                return;
             }
-            WindowEvent::MouseInput { state, button, .. } if !is_typing => {
-                return window_keys::from_mouse_button(button)
-                    .into_iter()
-                    .for_each(|key| self.press(0, key, state.is_pressed()));
+            WindowEvent::KeyboardInput { ref event, .. }
+                if closes_console(event, &self.game.session.settings.bindings) =>
+            {
+                frontend.ui.console.set_open(false);
+                return;
             }
-            WindowEvent::MouseWheel { delta, .. } if !is_typing => return self.wheel(delta),
-            WindowEvent::CursorMoved { position, .. } => {
-                let scale = ui::scale(
-                    self.game.frontend.size,
-                    self.game.frontend.ui_scale(&self.game.session),
-                );
-                let at = egui::pos2(position.x as f32, position.y as f32) / scale;
-                if !self.game.frontend.ui.menu.is_open() {
-                    self.game.frontend.ui.huds[0].inventory.move_cursor(at);
-                } else if self.placed.elapsed() < SETTLING {
-                    self.game.frontend.ui.menu.set_pointer(at);
-                } else {
-                    self.use_menu(|menu, facts| menu.move_pointer(at, facts));
+            WindowEvent::MouseInput { state, button, .. } if !is_console_open => {
+                if let Some(key) = window_keys::from_mouse_button(button) {
+                    self.on_key(0, key, state.is_pressed());
                 }
+                return;
             }
+            WindowEvent::MouseWheel { delta, .. } if !is_console_open => {
+                if let Some(key) = self.wheel.scroll(delta) {
+                    self.on_key(0, key, true);
+                    self.on_key(0, key, false);
+                }
+                return;
+            }
+            WindowEvent::CursorMoved { position, .. } => self.on_cursor_moved(position),
             _ => {}
         }
         let _: egui_winit::EventResponse = self.egui.on_window_event(&self.window, event);
     }
 
-    pub fn move_mouse(&mut self, counts: Vec2) {
+    pub fn on_mouse_motion(&mut self, counts: Vec2) {
         let session = &mut self.game.session;
-        session.players[0].move_mouse(self.pointer.motion(counts), &session.settings);
+        session.players[0].move_mouse(self.mouse.look_motion(counts), &session.settings);
     }
 
-    pub(super) fn resize(&mut self, size: [u32; 2]) {
-        self.note_placement();
-        if std::mem::replace(&mut self.game.frontend.size, size) != size {
-            self.game.frontend.ui.machine.costs = Default::default();
+    pub(super) fn poll_gamepads(&mut self, seconds: f32) {
+        let has_focus = self.mouse.has_focus();
+        let may_join = has_focus && !self.game.frontend.ui.menu.is_title();
+        let events = self.gamepads.poll(self.game.session.wanted_players, may_join, seconds);
+        // A pad reports to every program, so without the focus its events are read and dropped.
+        if !has_focus {
+            return;
+        }
+        for &event in &events {
+            match event {
+                LocalPlayerPadEvent::Key { player, key, is_down } => {
+                    self.on_key(player, key, is_down)
+                }
+                LocalPlayerPadEvent::Joined { player } => {
+                    let session = &mut self.game.session;
+                    session.wanted_players = session.wanted_players.max(player + 1);
+                }
+            }
+        }
+        let game = &mut self.game;
+        let repeated =
+            self.gamepads.apply_held(&events, seconds, &mut game.session, &mut game.frontend);
+        if let Some(input) = repeated {
+            self.use_menu(|menu, context| menu.navigate(input, context));
         }
     }
 
-    fn key(&mut self, event: &KeyEvent) {
-        if self.type_text(event) || self.use_clipboard(event) {
+    fn on_cursor_moved(&mut self, position: PhysicalPosition<f64>) {
+        let frontend = &mut self.game.frontend;
+        let scale = ui::scale(frontend.size, frontend.ui_scale(&self.game.session));
+        let point = egui::pos2(position.x as f32, position.y as f32) / scale;
+        if !frontend.shows_menu() {
+            frontend.ui.huds[0].inventory.move_cursor(point);
+        } else if self.display.has_just_moved() {
+            frontend.ui.menu.set_pointer(point);
+        } else {
+            self.use_menu(|menu, context| menu.move_pointer(point, context));
+        }
+    }
+
+    fn on_keyboard(&mut self, event: &KeyEvent) {
+        let ui = &mut self.game.frontend.ui;
+        let client = &mut self.game.session.players[0].client;
+        if TextInput::on_key(event, self.modifiers, &mut self.egui, ui, client)
+            || pose_clipboard::on_key(event, self.modifiers, &mut self.egui, &mut self.game)
+        {
             return;
         }
         let Some(key) = window_keys::from_physical_key(event.physical_key) else { return };
-        let menu = &self.game.frontend.ui.menu;
-        let inventory = &self.game.frontend.ui.huds[0].inventory;
-        let may_repeat = (menu.is_open() || inventory.is_open())
-            && menu.dialog().is_none()
+        let ui = &self.game.frontend.ui;
+        let may_repeat = (ui.menu.is_open() || ui.huds[0].inventory.is_open())
+            && ui.menu.dialog().is_none()
             && MenuInput::from_key(key).is_some_and(MenuInput::is_direction);
         if may_repeat || !event.repeat {
-            self.press(0, key, event.state.is_pressed());
+            self.on_key(0, key, event.state.is_pressed());
         }
     }
 
-    fn wheel(&mut self, delta: MouseScrollDelta) {
-        self.notches += match delta {
-            MouseScrollDelta::LineDelta(_, lines) => lines,
-            MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_A_NOTCH) as f32,
-        };
-        if self.notches.abs() >= 1.0 {
-            let key = if std::mem::take(&mut self.notches) > 0.0 {
-                InputKey::WheelUp
-            } else {
-                InputKey::WheelDown
-            };
-            for down in [true, false] {
-                self.press(0, key, down);
-            }
-        }
-    }
-
-    /// The keyboard and the mouse are the first player's.
-    pub(super) fn press(&mut self, seat: usize, key: InputKey, down: bool) {
+    /// Routes a key or button of any device. The keyboard and the mouse are the first player's.
+    fn on_key(&mut self, seat: usize, key: InputKey, is_down: bool) {
         if !key.is_gamepad() {
-            self.gamepads.assignments.on_keyboard_input();
+            self.gamepads.on_keyboard_input();
         }
         let session = &mut self.game.session;
-        let ui = &self.game.frontend.ui;
+        let frontend = &mut self.game.frontend;
         let Some(player) = session.players.get_mut(seat) else { return };
-        match (ui.menu.is_open(), down) {
-            (true, true) => self.use_menu(|menu, facts| menu.press(key, facts)),
-            (true, false) => self.use_menu(|menu, facts| menu.release(key, facts)),
-            (false, _) if ui.huds[seat].inventory.is_open() => self.use_inventory(seat, key, down),
-            (false, true) if key.opens_menu() => self.open_menu(seat, MenuPage::Pause),
-            (false, true) if ui.chat_draft.is_some() && !key.is_gamepad() => {}
-            (false, _) => {
-                let shortcuts = player.controls.on_key(&session.settings, key, down);
-                let is_shifted = self.modifiers.shift_key() || key.is_gamepad();
-                let allowed = shortcuts.into_iter().filter(|it| is_shifted || !it.needs_shift());
-                for control in allowed {
-                    self.run_shortcut(seat, control);
+        let is_typing_chat = frontend.ui.chat_draft.is_some() && !key.is_gamepad();
+        if frontend.shows_menu() {
+            self.use_menu(|menu, context| {
+                if is_down { menu.press(key, context) } else { menu.release(key, context) }
+            });
+        } else if frontend.ui.huds[seat].inventory.is_open() {
+            self.on_inventory_key(seat, key, is_down);
+        } else if is_down && key.opens_menu() {
+            frontend.open_menu(seat, MenuPage::Pause, session);
+        } else if !(is_down && is_typing_chat) {
+            let is_shifted = self.modifiers.shift_key() || key.is_gamepad();
+            for action in player.controls.on_key(&session.settings, key, is_down) {
+                if is_shifted || !action.needs_shift() {
+                    self.run_shortcut(seat, action);
                 }
             }
         }
     }
 
-    fn closes_console(&self, event: &KeyEvent) -> bool {
-        let keys = self.game.session.settings.bindings[BindableAction::Console].keys();
-        let is_its_key = keys
-            .chain([InputKey::Escape])
-            .any(|key| window_keys::from_physical_key(event.physical_key) == Some(key));
-        is_its_key && event.state.is_pressed() && !event.repeat
+    fn on_inventory_key(&mut self, seat: usize, key: InputKey, is_down: bool) {
+        let session = &mut self.game.session;
+        let frontend = &mut self.game.frontend;
+        let bound_action = session.settings.bindings.actions_for(key).next();
+        match bound_action {
+            Some(BindableAction::Inventory) if is_down => {
+                frontend.set_inventory_open(seat, false, session)
+            }
+            Some(
+                action @ (BindableAction::Screenshot
+                | BindableAction::Fullscreen
+                | BindableAction::Console),
+            ) if is_down => self.run_shortcut(seat, action),
+            _ => {
+                let inventory = &mut frontend.ui.huds[seat].inventory;
+                let client = &mut session.players[seat].client;
+                let is_shifted = self.modifiers.shift_key() || self.modifiers.control_key();
+                let request = if is_down {
+                    inventory.press(key, is_shifted, client)
+                } else {
+                    inventory.release(key, client)
+                };
+                if let Some(request) = request {
+                    client.send_request(request);
+                    frontend.play_ui_sound("menu_move", session);
+                }
+            }
+        }
     }
+
+    fn run_shortcut(&mut self, seat: usize, action: BindableAction) {
+        let mut handler = ShortcutHandler {
+            seat,
+            uses_gamepad: self.gamepads.is_used_by(seat),
+            game: &mut self.game,
+            commands: &self.commands,
+            settings_writer: &self.settings_writer,
+        };
+        handler.run(action);
+    }
+}
+
+fn closes_console(event: &KeyEvent, bindings: &KeyBindings) -> bool {
+    let Some(key) = window_keys::from_physical_key(event.physical_key) else { return false };
+    let is_closing_key = key == InputKey::Escape
+        || bindings[BindableAction::Console].keys().any(|bound| bound == key);
+    is_closing_key && event.state.is_pressed() && !event.repeat
 }

@@ -1,189 +1,254 @@
-//! An open window with a game in it, and one frame of that.
+//! An open window with a game in it: the parts that it is made of, and one frame.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
-use super::benchmark::BenchmarkThread;
-use super::display::UnconfirmedDisplayChange;
+use super::benchmark::BenchmarkRunner;
+use super::command_queues::CommandQueues;
+use super::display::DisplayController;
+use super::gamepads::GamepadRouter;
 use super::hot_reload::HotReloader;
-use super::mouse_capture::MouseCapture;
-use super::pacing::FramePacer;
-use super::system::WindowSystem;
+use super::mouse::{MouseCapture, MouseWheel};
+use super::pacing::{FramePacer, PacingConditions};
+use super::server_joiner::ServerJoiner;
+use super::session_launcher::SessionLauncher;
+use super::settings_writer::SettingsWriter;
+use super::startup::{self, WindowStartOptions};
+use super::text_input::TextInput;
+use super::world_browser::WorldBrowser;
 use crate::app::frontend::FrameLoopTiming;
 use crate::app::game::{Game, LoopControl};
-use crate::app::multiplayer::{ConnectAttempt, MultiplayerOptions};
-use crate::app::script::{self, ScriptStatus};
-use crate::app::{ConsoleScript, Frontend, LaunchOptions, print};
-use crate::console::MAX_LOCAL_PLAYERS;
-use crate::input::{Gamepads, MenuInputRepeater};
+use crate::app::platform::window::WindowSystem;
+use crate::app::script::{AdminRequest, QueuedCommand};
+use crate::app::{Frontend, LaunchOptions};
+use crate::audio::AudioSystem;
+use crate::base::TimeOfDay;
 use crate::profile::{FramePacingLimits, milliseconds};
-use crate::render::Size;
-use crate::settings::VideoOutputSettings;
 use crate::ui;
-use crate::ui::menu::WorldCheckResult;
+use crate::ui::menu::MenuPage;
 
+/// Behind the main menu, the camera flies round the island in this many seconds, into the sunset.
+const BACKDROP_SECONDS: f32 = 150.0;
+const BACKDROP_TIME: TimeOfDay = TimeOfDay::at(17, 10);
+
+/// Owns the window's parts, and passes events, requests and frames between them.
 pub struct GameWindow {
     pub(super) game: Game,
     pub(super) window: Arc<Window>,
-    pub(super) system: WindowSystem,
-    pub(super) launch: LaunchOptions,
-    pub(super) egui: egui_winit::State,
-    pub(super) pointer: MouseCapture,
-    pub(super) modifiers: ModifiersState,
-    /// The end of the text being typed, which the IME may yet replace.
-    pub(super) composition: String,
-    /// Of the wheel, not yet acted on.
-    pub(super) notches: f32,
-    /// When the window last moved or changed its size.
-    pub(super) placed: Instant,
-    pub(super) gamepads: Gamepads,
-    /// For the menu, and for each player's inventory.
-    pub(super) repeater: MenuInputRepeater,
-    pub(super) repeaters: [MenuInputRepeater; MAX_LOCAL_PLAYERS],
-    /// What the window has been told.
-    pub(super) output: VideoOutputSettings,
-    pub(super) probation: Option<UnconfirmedDisplayChange>,
-    /// The size to go back to when the window is next placed.
-    pub(super) restored_size: Option<Size>,
-    /// The size to ask for as soon as the window has left full screen.
-    pub(super) wanted_size: Option<Size>,
-    /// It has left exclusive full screen only until it has the focus again.
-    pub(super) has_yielded: bool,
-    pub(super) bench: Option<BenchmarkThread>,
-    pub(super) is_quitting: bool,
-    /// From `--script`. A failing line ends the game.
-    pub(super) script: Option<ConsoleScript>,
-    /// For each player, the lines that their shortcuts stand for. The console's are the first player's. A failing line is only reported.
-    pub(super) consoles: [(Sender<Result<String>>, ConsoleScript); MAX_LOCAL_PLAYERS],
-    /// The server that the menu is calling, and what the player has told it so far.
-    pub(super) call: Option<ConnectAttempt>,
-    pub(super) asking: MultiplayerOptions,
-    /// It reads the backups that the menu is to show.
-    pub(super) inspection: Option<JoinHandle<Vec<WorldCheckResult>>>,
-    /// They were told that leaving would lose what could not be saved.
-    pub(super) was_warned_of_loss: bool,
-    pub(super) watcher: Option<HotReloader>,
+    pub(super) display: DisplayController,
     pub(super) pacer: FramePacer,
-}
 
-pub(super) fn egui_state(stage: &Frontend, window: &Window) -> egui_winit::State {
-    egui_winit::State::new(stage.egui.clone(), egui::ViewportId::ROOT, window, None, None, None)
+    /// egui's link to the window, which also gives access to the clipboard.
+    pub(super) egui: egui_winit::State,
+    pub(super) modifiers: ModifiersState,
+    pub(super) text_input: TextInput,
+    pub(super) mouse: MouseCapture,
+    pub(super) wheel: MouseWheel,
+    pub(super) gamepads: GamepadRouter,
+
+    pub(super) commands: CommandQueues,
+    pub(super) settings_writer: SettingsWriter,
+    pub(super) launcher: SessionLauncher,
+    pub(super) joiner: ServerJoiner,
+    pub(super) world_browser: WorldBrowser,
+    pub(super) benchmark: BenchmarkRunner,
+    hot_reloader: Option<HotReloader>,
+    pub(super) is_quitting: bool,
 }
 
 impl GameWindow {
-    /// Each time that the loop has run out of events.
-    pub fn keep_going(&mut self) -> Result<LoopControl> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        launch: LaunchOptions,
+        start: WindowStartOptions,
+    ) -> Result<Self> {
+        let (content, mod_problems) = startup::load_content(&launch, &start)?;
+        let (window, mut frontend, settings) = startup::open_frontend(event_loop, &launch)?;
+        frontend.audio = Some(AudioSystem::start(content.clone()));
+        let gamepads = GamepadRouter::open();
+        if start.at_title {
+            startup::open_title(&mut frontend.ui, &launch, &start, mod_problems);
+        }
+        let output = settings.display.output.clone();
+        let session = startup::open_session(&launch, &start, content, settings, &mut frontend)?;
+        let system = WindowSystem::of(event_loop);
+        let mut opened = Self {
+            display: DisplayController::new(window.clone(), system, output, &mut frontend),
+            pacer: FramePacer::new(window.clone(), system),
+            egui: egui_state(&frontend, &window),
+            modifiers: ModifiersState::empty(),
+            text_input: TextInput::default(),
+            mouse: MouseCapture::new(system),
+            wheel: MouseWheel::default(),
+            gamepads,
+            commands: CommandQueues::new(start.script),
+            settings_writer: SettingsWriter::new(launch.settings_file()),
+            joiner: ServerJoiner::default(),
+            world_browser: WorldBrowser::new(&launch),
+            benchmark: BenchmarkRunner::default(),
+            hot_reloader: launch.source.as_deref().and_then(HotReloader::start),
+            launcher: SessionLauncher::new(launch),
+            is_quitting: false,
+            game: Game::new(session, frontend),
+            window,
+        };
+        if start.hosts {
+            let game = &mut opened.game;
+            opened.launcher.host(game)?;
+            if opened.commands.script.is_none() {
+                game.frontend.open_menu(0, MenuPage::Multiplayer, &game.session);
+            }
+        }
+        Ok(opened)
+    }
+
+    /// The event loop calls this each time that it has run out of events.
+    pub fn on_idle(&mut self) -> Result<LoopControl> {
         if self.is_quitting {
             Ok(LoopControl::Stop)
-        } else if self.ask_for_frame() {
+        } else if self.pacer.on_idle(self.pacing()) {
             self.frame()
         } else {
             Ok(LoopControl::Continue)
         }
     }
 
-    pub fn redraw(&mut self) -> Result<LoopControl> {
-        self.pacer.redraw_asked = None;
-        if self.paces_itself() { Ok(LoopControl::Continue) } else { self.frame() }
+    pub fn on_redraw(&mut self) -> Result<LoopControl> {
+        if self.pacer.on_redraw(self.pacing()) { self.frame() } else { Ok(LoopControl::Continue) }
+    }
+
+    /// Returns when the event loop must wake, if no event wakes it first.
+    pub fn deadline(&self) -> Instant {
+        self.pacer.deadline(self.pacing())
+    }
+
+    fn pacing(&self) -> PacingConditions {
+        PacingConditions::new(
+            &self.game.session.settings.display,
+            &self.game.frontend,
+            self.mouse.has_focus(),
+            self.benchmark.is_running(),
+        )
     }
 
     fn frame(&mut self) -> Result<LoopControl> {
-        let is_hidden = self.is_hidden();
-        if std::mem::replace(&mut self.game.frontend.is_hidden, is_hidden) != is_hidden {
+        let is_hidden = self.pacer.is_hidden(self.pacing());
+        if self.game.frontend.is_hidden != is_hidden {
+            self.game.frontend.is_hidden = is_hidden;
             tracing::trace!("the window is {}", if is_hidden { "hidden" } else { "in view" });
         }
         if let Some(seconds) = self.game.hitch_seconds.take() {
             std::thread::sleep(Duration::from_secs_f64(seconds));
         }
         let started = Instant::now();
-        let elapsed = started - std::mem::replace(&mut self.pacer.last_frame, started);
-        self.tend(elapsed.as_secs_f32())?;
-
-        let menu = &self.game.frontend.ui.menu;
-        let is_paused = self.game.session.is_private()
-            && (self.is_working() || (menu.is_open() && !menu.is_title()));
-        let script = &mut self.script;
-        let consoles = &mut self.consoles;
-        let mut changed = Vec::new();
-        // A paused game still takes a tick for each change that the menu asks of its server.
-        let is_asking = consoles.iter().any(|(_, console)| console.is_awaiting_answer())
-            || self.game.session.players.iter().any(|seat| seat.client.has_pending_request());
-        let seconds = if is_paused && !is_asking { 0.0 } else { elapsed.as_secs_f64() };
-        let played = self.game.frame(seconds, |game| {
-            let stops = |(seat, (_, console)): (usize, &mut (_, ConsoleScript))| {
-                run_console(seat, console, game, &mut changed) == LoopControl::Stop
-            };
-            if consoles.iter_mut().enumerate().any(stops) {
-                Ok(LoopControl::Stop)
-            } else {
-                run_script(script, game)
-            }
-        });
-        let flow = played.or_else(|error| self.survive(error).map(|()| LoopControl::Continue))?;
-        for key in changed.iter() {
-            self.keep(key);
+        let interval = self.pacer.begin_frame(started);
+        self.update_parts(interval.as_secs_f32())?;
+        let control = self.run_game(interval)?;
+        if control == LoopControl::Continue && !is_hidden && !self.game.frontend.size.contains(&0) {
+            self.draw(interval, started.elapsed())?;
         }
-        if flow == LoopControl::Continue && !is_hidden && !self.game.frontend.size.contains(&0) {
-            let has_vsync = self.game.session.settings.display.vsync;
-            let refresh = if has_vsync { self.pacer.refresh } else { Duration::ZERO };
-            self.draw(FrameLoopTiming {
-                interval_ms: milliseconds(elapsed),
-                game_ms: milliseconds(started.elapsed()),
-                paced_ms: milliseconds(self.pause().max(refresh)),
-            })?;
-        }
-        Ok(flow)
+        Ok(control)
     }
 
-    /// All that goes by the wall's clock, and so goes on while the game is paused.
-    fn tend(&mut self, seconds: f32) -> Result<()> {
+    /// Updates all that runs on wall-clock time, and so goes on while the game is paused.
+    fn update_parts(&mut self, seconds: f32) -> Result<()> {
         self.poll_gamepads(seconds);
-        self.follow_output()?;
-        self.tend_work();
-        self.tend_call()?;
-        self.tend_menu(seconds);
-        if let Some(watcher) = &mut self.watcher {
-            watcher.reload(&self.launch, &mut self.game);
+        self.display.update(&mut self.game.session.settings, &mut self.game.frontend)?;
+        // A change of adapter replaces egui's context.
+        if *self.egui.egui_ctx() != self.game.frontend.egui {
+            self.egui = egui_state(&self.game.frontend, &self.window);
         }
-        let ui = &mut self.game.frontend.ui;
-        self.pointer.update(
-            &self.window,
-            !ui.console.is_open() && !ui.menu.is_open() && !ui.huds[0].inventory.is_open(),
-        );
+        if let Some(graphics) = self.benchmark.update(&mut self.game.frontend) {
+            self.use_graphics(graphics);
+        }
+        self.joiner.update(&mut self.game)?;
+
+        let Game { session, frontend, .. } = &mut self.game;
+        self.world_browser.update(&mut frontend.ui);
+        frontend.ui.menu.advance(seconds);
+        for (player, hud) in session.players.iter_mut().zip(&frontend.ui.huds) {
+            if frontend.shows_menu() || hud.inventory.is_open() {
+                player.controls.release_devices();
+            }
+        }
+        if let Some(error) = session.join_error.take() {
+            frontend.notices.failure(&error);
+        }
+        let may_pause = session.is_private() && self.commands.script.is_none();
+        frontend.show_notices(may_pause, session);
+        if frontend.ui.menu.is_title()
+            && session.is_private()
+            && session.players[0].camera.flythrough.is_none()
+            && session.players[0].start_flythrough(BACKDROP_SECONDS).is_ok()
+        {
+            self.commands.push(0, QueuedCommand::Admin(AdminRequest::SetTime(BACKDROP_TIME)));
+        }
+        if let Some(reloader) = &mut self.hot_reloader {
+            reloader.update(&self.launcher.launch, session, frontend);
+        }
+
+        let ui = &mut frontend.ui;
+        let needs_cursor =
+            ui.console.is_open() || ui.menu.is_open() || ui.huds[0].inventory.is_open();
+        self.mouse.update(&self.window, !needs_cursor);
         for line in ui.console.take_entered() {
-            self.run_line(0, line);
+            self.commands.push(0, QueuedCommand::Line(line));
         }
         Ok(())
     }
 
-    fn draw(&mut self, timing: FrameLoopTiming) -> Result<()> {
+    /// Runs the ticks and the commands that are due after `interval`.
+    fn run_game(&mut self, interval: Duration) -> Result<LoopControl> {
+        let session = &self.game.session;
+        let menu = &self.game.frontend.ui.menu;
+        let is_paused = session.is_private()
+            && (self.benchmark.is_running() || (menu.is_open() && !menu.is_title()));
+        // A paused game still takes a tick for each change that the menu asks of its server.
+        let awaits_server = self.commands.is_awaiting_answer()
+            || session.players.iter().any(|player| player.client.has_pending_request());
+        let seconds = if is_paused && !awaits_server { 0.0 } else { interval.as_secs_f64() };
+        let control = match self.game.frame(seconds, |game| self.commands.run(game)) {
+            Ok(control) => control,
+            Err(error) => {
+                self.launcher.recover_from_disconnect(error, &mut self.game)?;
+                LoopControl::Continue
+            }
+        };
+        for key in self.commands.take_changed_settings() {
+            self.on_setting_changed(&key);
+        }
+        Ok(control)
+    }
+
+    /// `interval` is the time since the last frame began, and `game_time` what this one has used so far.
+    fn draw(&mut self, interval: Duration, game_time: Duration) -> Result<()> {
+        let PacingConditions { min_interval, vsync, .. } = self.pacing();
+        let refresh = if vsync { self.display.refresh_interval() } else { Duration::ZERO };
+        let timing = FrameLoopTiming {
+            interval_ms: milliseconds(interval),
+            game_ms: milliseconds(game_time),
+            paced_ms: milliseconds(min_interval.max(refresh)),
+        };
         let blend = self.game.blend();
-        let cap_ms = milliseconds(self.pause());
-        let is_working = self.is_working();
-        let Game { frontend: stage, session, .. } = &mut self.game;
-        let display = &session.settings.display;
-        let scale = ui::scale(stage.size, stage.ui_scale(session));
-        stage.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
+        let Game { frontend, session, .. } = &mut self.game;
+        let scale = ui::scale(frontend.size, frontend.ui_scale(session));
+        frontend.egui.set_zoom_factor(scale / self.window.scale_factor() as f32);
         let input = self.egui.take_egui_input(&self.window);
-        if is_working {
-            stage.show_menu_alone(&session.settings);
+        if self.benchmark.is_running() {
+            frontend.show_menu_alone(&session.settings);
             return Ok(());
         }
-        for sample in stage.present(session, blend, Some(input), timing)? {
-            stage.record_sample(
-                sample,
-                session,
-                FramePacingLimits { vsync: display.vsync, cap_ms },
-            );
+        let limits = FramePacingLimits { vsync, cap_ms: milliseconds(min_interval) };
+        for sample in frontend.present(session, blend, Some(input), timing)? {
+            frontend.record_sample(sample, session, limits);
         }
-        let mut output = std::mem::take(&mut stage.platform_output);
-        if self.pointer.is_captured() {
+        let mut output = std::mem::take(&mut frontend.platform_output);
+        if self.mouse.is_captured() {
             // egui would show the pointer again whenever it chose another shape for it.
             output.cursor_icon = egui::CursorIcon::None;
         }
@@ -192,44 +257,6 @@ impl GameWindow {
     }
 }
 
-fn run_script(script: &mut Option<ConsoleScript>, game: &mut Game) -> Result<LoopControl> {
-    let Some(running) = script else { return Ok(LoopControl::Continue) };
-    let pause = running.run(game, |output| match output {
-        script::ScriptOutput::Text(text) => print(text),
-        script::ScriptOutput::SettingChanged(_) => Ok(()),
-    })?;
-    script.take_if(|_| pause == ScriptStatus::Ended);
-    Ok(if pause == ScriptStatus::Quit { LoopControl::Stop } else { LoopControl::Continue })
-}
-
-/// Adds the keys of the settings that were set to `changed`.
-fn run_console(
-    seat: usize,
-    console: &mut ConsoleScript,
-    game: &mut Game,
-    changed: &mut Vec<String>,
-) -> LoopControl {
-    let mut printed = Vec::new();
-    let pause = console.run(game, |output| {
-        match output {
-            script::ScriptOutput::Text(text) => printed.push(text),
-            script::ScriptOutput::SettingChanged(key) => changed.push(key),
-        }
-        Ok(())
-    });
-    // `seat` in the console must not hand the first player's shortcuts to another.
-    console.seat = seat;
-    let ui = &mut game.frontend.ui;
-    for text in printed.iter() {
-        ui.console.print(text);
-    }
-    match pause {
-        Ok(ScriptStatus::Quit) => return LoopControl::Stop,
-        Ok(ScriptStatus::Waiting | ScriptStatus::Ended) => {}
-        Err(error) => {
-            let seat = seat.min(game.session.players.len() - 1);
-            ui.announce(seat, &format!("{error:#}"), game.session.players[seat].seconds(0.0));
-        }
-    }
-    LoopControl::Continue
+fn egui_state(frontend: &Frontend, window: &Window) -> egui_winit::State {
+    egui_winit::State::new(frontend.egui.clone(), egui::ViewportId::ROOT, window, None, None, None)
 }

@@ -1,76 +1,86 @@
-//! Passes each gamepad to its player, and seats those who join.
+//! Routes each gamepad's sticks, held directions and rumble to and from its local player.
 
-use super::GameWindow;
+use crate::app::Frontend;
+use crate::app::session::GameSession;
 use crate::console::MAX_LOCAL_PLAYERS;
-use crate::input::{LocalPlayerPadEvent, SplitScreenCapacity};
+use crate::input::{
+    Gamepads, LocalPlayerPadEvent, MenuInput, MenuInputRepeater, SplitScreenCapacity,
+};
 use crate::ui::InputDeviceKind;
 
-impl GameWindow {
-    /// A pad reports to every program, so without the focus its events are read and dropped.
-    pub(super) fn poll_gamepads(&mut self, seconds: f32) {
-        let seats = self.game.session.wanted_players;
-        let has_focus = self.pointer.has_focus();
-        let can_grow =
-            has_focus && seats < MAX_LOCAL_PLAYERS && !self.game.frontend.ui.menu.is_title();
+pub struct GamepadRouter {
+    gamepads: Gamepads,
+    menu_repeater: MenuInputRepeater,
+    inventory_repeaters: [MenuInputRepeater; MAX_LOCAL_PLAYERS],
+}
+
+impl GamepadRouter {
+    pub fn open() -> Self {
+        let (gamepads, report) = Gamepads::open();
+        tracing::info!("{report}");
+        Self {
+            gamepads,
+            menu_repeater: MenuInputRepeater::default(),
+            inventory_repeaters: Default::default(),
+        }
+    }
+
+    pub fn is_used_by(&self, seat: usize) -> bool {
+        self.gamepads.assignments.pad_of(seat).is_some()
+    }
+
+    pub fn on_keyboard_input(&mut self) {
+        self.gamepads.assignments.on_keyboard_input();
+    }
+
+    /// Returns the buttons and joins since the last frame. An idle pad joins only if `may_join`.
+    pub fn poll(
+        &mut self,
+        players: usize,
+        may_join: bool,
+        seconds: f32,
+    ) -> Vec<LocalPlayerPadEvent> {
         self.gamepads.assignments.update(seconds);
-        let news =
-            self.gamepads.poll(SplitScreenCapacity { players: seats, can_add_player: can_grow });
-        if !has_focus {
-            return;
-        }
-        for &item in &news {
-            match item {
-                LocalPlayerPadEvent::Key { player: seat, key, is_down } => {
-                    self.press(seat, key, is_down)
-                }
-                LocalPlayerPadEvent::Joined { player: seat } => {
-                    self.game.session.wanted_players = seats.max(seat + 1)
-                }
-            }
-        }
-        let repeated = self.repeater.update(
-            self.gamepads.assignments.held_direction(None),
-            !news.is_empty(),
-            seconds,
-        );
-        let session = &mut self.game.session;
-        let stage = &mut self.game.frontend;
-        let owner = if stage.ui.menu.is_open() { stage.menu_seat } else { 0 };
-        stage.ui.device = if self.gamepads.assignments.pad_of(owner).is_some() {
+        let can_add_player = may_join && players < MAX_LOCAL_PLAYERS;
+        self.gamepads.poll(SplitScreenCapacity { players, can_add_player })
+    }
+
+    /// Applies what is held, after this frame's `events`. Returns a repeated input for the menu.
+    pub fn apply_held(
+        &mut self,
+        events: &[LocalPlayerPadEvent],
+        seconds: f32,
+        session: &mut GameSession,
+        frontend: &mut Frontend,
+    ) -> Option<MenuInput> {
+        let is_menu_open = frontend.shows_menu();
+        let ui_owner = if is_menu_open { frontend.menu_seat } else { 0 };
+        frontend.ui.device = if self.is_used_by(ui_owner) {
             InputDeviceKind::Gamepad
         } else {
             InputDeviceKind::Keyboard
         };
-        for (number, seat) in session.players.iter_mut().enumerate() {
-            stage.ui.huds[number].needs_gamepad =
-                self.gamepads.assignments.pad_of(number).is_none();
-            if std::mem::take(&mut stage.has_fired[number]) {
-                self.gamepads.rumble(number, session.settings.input.rumble);
+        let settings = &session.settings.input;
+        for (seat, player) in session.players.iter_mut().enumerate() {
+            let hud = &mut frontend.ui.huds[seat];
+            hud.needs_gamepad = !self.is_used_by(seat);
+            if std::mem::take(&mut frontend.has_fired[seat]) {
+                self.gamepads.rumble(seat, settings.rumble);
             }
-            let inventory = &mut stage.ui.huds[number].inventory;
-            let held = self.gamepads.assignments.held_direction(Some(number));
-            let repeated = self.repeaters[number].update(
-                held,
-                news.iter().any(|it| it.player() == number),
-                seconds,
-            );
-            if stage.ui.menu.is_open() {
+            let held = self.gamepads.assignments.held_direction(Some(seat));
+            let had_event = events.iter().any(|event| event.player() == seat);
+            let repeated = self.inventory_repeaters[seat].update(held, had_event, seconds);
+            if is_menu_open {
                 continue;
             }
-            if inventory.is_open() {
-                if let Some(nav) = repeated {
-                    inventory.navigate(nav, &seat.client);
-                }
-            } else {
-                self.gamepads.assignments.apply_sticks(
-                    number,
-                    &mut seat.controls,
-                    &session.settings.input,
-                );
+            if !hud.inventory.is_open() {
+                self.gamepads.assignments.apply_sticks(seat, &mut player.controls, settings);
+            } else if let Some(input) = repeated {
+                hud.inventory.navigate(input, &player.client);
             }
         }
-        if let Some(nav) = repeated.filter(|_| stage.ui.menu.is_open()) {
-            self.use_menu(|menu, facts| menu.navigate(nav, facts));
-        }
+        let held = self.gamepads.assignments.held_direction(None);
+        let repeated = self.menu_repeater.update(held, !events.is_empty(), seconds);
+        if is_menu_open { repeated } else { None }
     }
 }

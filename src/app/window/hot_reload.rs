@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::app::LaunchOptions;
-use crate::app::game::Game;
+use crate::app::session::GameSession;
+use crate::app::{Frontend, LaunchOptions};
 
 /// An editor may write a file in several steps, so a reload waits for this much quiet.
 const DEBOUNCE: Duration = Duration::from_millis(150);
@@ -22,14 +22,14 @@ pub struct HotReloader {
 }
 
 impl HotReloader {
-    /// The game runs on without one if the system refuses.
+    /// Watches a checkout. If the system refuses, the game runs on without reloading.
     pub fn start(source: &Path) -> Option<Self> {
         let (sender, events) = channel();
         let watch = || -> notify::Result<RecommendedWatcher> {
             let mut watcher = notify::recommended_watcher(sender)?;
-            ["shaders", "assets"]
-                .iter()
-                .try_for_each(|dir| watcher.watch(&source.join(dir), RecursiveMode::Recursive))?;
+            for folder in ["shaders", "assets"] {
+                watcher.watch(&source.join(folder), RecursiveMode::Recursive)?;
+            }
             Ok(watcher)
         };
         let watcher =
@@ -38,10 +38,15 @@ impl HotReloader {
     }
 
     /// A file with a mistake is reported, and what was loaded before stays in use.
-    pub fn reload(&mut self, launch: &LaunchOptions, game: &mut Game) {
+    pub fn update(
+        &mut self,
+        launch: &LaunchOptions,
+        session: &GameSession,
+        frontend: &mut Frontend,
+    ) {
         let writes = self.events.try_iter().flatten().filter(|event| !event.kind.is_access());
         for path in writes.flat_map(|event| event.paths) {
-            match path.extension().and_then(|ending| ending.to_str()) {
+            match path.extension().and_then(|extension| extension.to_str()) {
                 Some("wgsl") => self.shaders_changed = Some(Instant::now()),
                 Some("toml") => self.assets_changed = Some(Instant::now()),
                 _ => {}
@@ -49,28 +54,23 @@ impl HotReloader {
         }
         let has_settled = |changed: &mut Instant| changed.elapsed() >= DEBOUNCE;
         if self.shaders_changed.take_if(has_settled).is_some() {
-            let shaders = game.frontend.shaders.clone();
-            let outcome = game
-                .frontend
-                .renderer(&game.session)
-                .and_then(|renderer| renderer.reload_shaders(shaders));
-            report("shaders", outcome, game);
+            let shaders = frontend.shaders.clone();
+            let outcome =
+                frontend.renderer(session).and_then(|renderer| renderer.reload_shaders(shaders));
+            report("shaders", outcome, session, frontend);
         }
         if self.assets_changed.take_if(has_settled).is_some() {
-            report(
-                "models",
-                launch.load_content().map(|content| game.frontend.reload_models(content)),
-                game,
-            );
+            let outcome = launch.load_content().map(|content| frontend.reload_models(content));
+            report("models", outcome, session, frontend);
         }
     }
 }
 
-fn report(what: &str, outcome: Result<()>, game: &mut Game) {
+fn report(what: &str, outcome: Result<()>, session: &GameSession, frontend: &mut Frontend) {
     let text = match outcome {
         Ok(()) => format!("reloaded the {what}"),
         Err(error) => format!("keeping the old {what}: {error:#}"),
     };
     tracing::info!("{text}");
-    game.frontend.ui.announce(0, &text, game.session.seconds(0.0));
+    frontend.announce(0, &text, session);
 }

@@ -1,19 +1,22 @@
-//! What each shortcut does. Most stand for a console line, so a key can do nothing that a script cannot.
+//! What each shortcut key does. Most queue a typed command, which runs as a script's would.
 
 use strum::VariantArray;
 
-use super::GameWindow;
-use crate::app::session::local_player::LocalPlayer;
-use crate::base::{Guid, TimeOfDay};
+use super::command_queues::CommandQueues;
+use super::item_cycling;
+use super::settings_writer::SettingsWriter;
+use crate::app::game::Game;
+use crate::app::script::{AdminRequest, QueuedCommand};
+use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
-use crate::client::Client;
-use crate::console::OverlayPanel;
-use crate::content::{ClothingSlot, HeldItemCategory, ItemDef};
-use crate::settings::{BindableAction, QualityTier, ScopeMode, TIER_KEY, WindowMode};
+use crate::console::{ConsoleCommand, FrontendCommand, OverlayPanel, ScriptedInputCommand};
+use crate::content::HeldItemCategory;
+use crate::net::PlayerRequest;
+use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings, TIER_KEY, WindowMode};
 use crate::ui::ChatDraft;
 use crate::ui::menu::{MenuPage, value_name};
 
-/// Each with the key of its name.
+/// The times of day that a key cycles through, each with the language key of its name.
 const TIMES: [(TimeOfDay, &str); 4] = [
     (TimeOfDay::at(5, 50), "hud.dawn"),
     (TimeOfDay::NOON, "hud.noon"),
@@ -21,242 +24,214 @@ const TIMES: [(TimeOfDay, &str); 4] = [
     (TimeOfDay::at(23, 0), "hud.night"),
 ];
 
-impl GameWindow {
-    pub(super) fn run_line(&self, seat: usize, line: String) {
-        // The receiver lives in `self`, so this cannot fail.
-        self.consoles[seat].0.send(Ok(line)).ok();
-    }
+/// Runs one local player's shortcut.
+pub struct ShortcutHandler<'a> {
+    pub seat: usize,
+    pub uses_gamepad: bool,
+    pub game: &'a mut Game,
+    pub commands: &'a CommandQueues,
+    pub settings_writer: &'a SettingsWriter,
+}
 
-    pub(super) fn run_shortcut(&mut self, seat: usize, control: BindableAction) {
-        let LocalPlayer { client, camera, .. } = &self.game.session.players[seat];
+impl ShortcutHandler<'_> {
+    pub fn run(&mut self, action: BindableAction) {
+        use BindableAction::*;
+        let client = &self.game.session.players[self.seat].client;
         let graphics = self.game.session.settings.graphics;
         let ui = &self.game.frontend.ui;
-        // A gamepad has no other way to the next item, and other buttons for this.
-        let view = self.game.session.players[seat].perspective(1.0, &self.game.session.settings);
-        let raises_a_foundation = self.gamepads.assignments.pad_of(seat).is_none()
-            && client.ghost(view.pointer).is_some_and(|it| it.is_freestanding);
-        let flip =
-            |command: &str, is_on: bool| format!("{command} {}", if is_on { "off" } else { "on" });
-        match control {
-            BindableAction::Guns => self.draw_from(seat, Some(HeldItemCategory::Guns), true),
-            BindableAction::MeleeWeapons => {
-                self.draw_from(seat, Some(HeldItemCategory::Melee), true)
-            }
-            BindableAction::Grenades => {
-                self.draw_from(seat, Some(HeldItemCategory::Grenades), true)
-            }
-            BindableAction::Supplies => {
-                self.draw_from(seat, Some(HeldItemCategory::Supplies), true)
-            }
-            BindableAction::Pieces => self.draw_from(seat, Some(HeldItemCategory::Pieces), true),
-            BindableAction::NextItem | BindableAction::PreviousItem if raises_a_foundation => self
-                .run_line(
-                    seat,
-                    format!("lift {}", if control == BindableAction::NextItem { -1 } else { 1 }),
-                ),
-            BindableAction::NextItem | BindableAction::PreviousItem
-                if camera.tools().has(CameraTool::Fly) =>
-            {
-                self.change_flying_speed(control == BindableAction::PreviousItem)
-            }
-            BindableAction::NextItem | BindableAction::PreviousItem => {
-                self.draw_from(seat, None, control == BindableAction::NextItem)
-            }
-            BindableAction::Inventory => self.set_inventory(seat, true),
-            BindableAction::Drop => self.run_line(seat, "drop".to_owned()),
-            BindableAction::Bayonet => {
-                self.run_or_hint(seat, flip_bayonet(client), "hud.no_bayonet")
-            }
-            BindableAction::Holster => self.run_line(seat, "unequip".to_owned()),
-            BindableAction::NextSight => self.run_or_hint(seat, next_sight(client), "hud.no_sight"),
-            BindableAction::NextGlasses => {
-                self.run_or_hint(seat, next_glasses(client), "hud.no_glasses")
-            }
-            BindableAction::NextTime if !client.player_state.is_admin => {
-                self.run_or_hint(seat, None, "hud.not_allowed")
-            }
+        match action {
+            Guns => self.equip_next(HeldItemCategory::Guns, "hud.no_gun"),
+            MeleeWeapons => self.equip_next(HeldItemCategory::Melee, "hud.no_melee"),
+            Grenades => self.equip_next(HeldItemCategory::Grenades, "hud.no_grenade"),
+            Supplies => self.equip_next(HeldItemCategory::Supplies, "hud.no_supplies"),
+            Pieces => self.equip_next(HeldItemCategory::Pieces, "hud.no_pieces"),
+            NextItem => self.scroll(true),
+            PreviousItem => self.scroll(false),
+            Inventory => self.game.frontend.set_inventory_open(self.seat, true, &self.game.session),
+            Drop => self.queue(QueuedCommand::Server(PlayerRequest::Drop(None))),
+            Holster => self.queue(QueuedCommand::Server(PlayerRequest::Equip(None))),
+            Bayonet => self.queue_or_hint(item_cycling::toggle_bayonet(client), "hud.no_bayonet"),
+            NextSight => self.queue_or_hint(item_cycling::next_sight(client), "hud.no_sight"),
+            NextGlasses => self.queue_or_hint(item_cycling::next_glasses(client), "hud.no_glasses"),
+            NextTime if !client.player_state.is_admin => self.hint("hud.not_allowed"),
             // A stray press must not cost a survivor their day.
-            BindableAction::NextTime if client.space.layout.map.survival => {
-                self.run_or_hint(seat, None, "hud.time_is_kept")
+            NextTime if client.space.layout.map.survival => self.hint("hud.time_is_kept"),
+            NextTime => self.next_time(),
+            NextTier => self.set(TIER_KEY, next_variant(graphics.tier)),
+            NextScopeMode => self.set("graphics.scope_mode", next_variant(graphics.scope_mode)),
+            Guide => self.toggle_panel(OverlayPanel::Guide),
+            Profiler => self.toggle_panel(OverlayPanel::Profiler),
+            Capture => {
+                let is_capturing = ui.profiler.captured_frames.is_some();
+                self.queue_frontend(FrontendCommand::Capture(!is_capturing));
             }
-            BindableAction::NextTime => self.next_time(seat),
-            BindableAction::NextTier => {
-                self.set(TIER_KEY, after(QualityTier::VARIANTS, graphics.tier))
+            Freeze => {
+                if ui.shows(OverlayPanel::Profiler) {
+                    self.queue_frontend(FrontendCommand::Freeze(!ui.profiler.is_frozen));
+                }
             }
-            BindableAction::NextScopeMode => {
-                self.set("graphics.scope_mode", after(ScopeMode::VARIANTS, graphics.scope_mode))
-            }
-            BindableAction::Guide => {
-                self.run_line(seat, flip("guide", ui.shows(OverlayPanel::Guide)))
-            }
-            BindableAction::Profiler => {
-                self.run_line(seat, flip("profiler", ui.shows(OverlayPanel::Profiler)))
-            }
-            BindableAction::Capture => {
-                self.run_line(seat, flip("capture", ui.profiler.captured_frames.is_some()))
-            }
-            BindableAction::Freeze if ui.shows(OverlayPanel::Profiler) => {
-                self.run_line(seat, flip("freeze", ui.profiler.is_frozen))
-            }
-            BindableAction::NextView | BindableAction::PreviousView => {
-                self.step_view(control == BindableAction::NextView)
-            }
-            BindableAction::Console => {
+            NextView => self.cycle_profiler_view(true),
+            PreviousView => self.cycle_profiler_view(false),
+            Console => {
                 self.game.session.players[0].controls.release_devices();
                 self.game.frontend.ui.console.set_open(true);
             }
-            BindableAction::Chat if seat == 0 => {
-                self.game.session.players[0].controls.release_devices();
-                self.game.frontend.ui.chat_draft = Some(ChatDraft::default());
+            Chat => {
+                // Only the first player has a keyboard.
+                if self.seat == 0 {
+                    self.game.session.players[0].controls.release_devices();
+                    self.game.frontend.ui.chat_draft = Some(ChatDraft::default());
+                }
             }
-            BindableAction::Map if client.player_state.standing.is_some() => {
-                self.open_menu(seat, MenuPage::Loadout)
+            Map if client.player_state.standing.is_some() => self.open_menu(MenuPage::Loadout),
+            Map => self.open_menu(MenuPage::Map),
+            Crafting => self.open_menu(MenuPage::Crafting(0)),
+            Skills => self.open_menu(MenuPage::Skills),
+            Fullscreen => self.toggle_fullscreen(),
+            Screenshot => self.game.frontend.screenshot_to_data_dir(&self.game.session),
+            CameraFly | CameraTrack | CameraLock | CameraFocus | CameraSmooth | CameraWorkzone
+            | CameraStats => {
+                if let Some(tool) = CameraTool::from_control(action) {
+                    self.toggle_camera_tool(tool);
+                }
             }
-            BindableAction::Map => self.open_menu(seat, MenuPage::Map),
-            BindableAction::Crafting => self.open_menu(seat, MenuPage::Crafting(0)),
-            BindableAction::Skills => self.open_menu(seat, MenuPage::Skills),
-            BindableAction::Fullscreen => self.flip_fullscreen(),
-            BindableAction::Screenshot => self.screenshot(),
-            _ => CameraTool::from_control(control)
-                .into_iter()
-                .for_each(|tool| self.flip_tool(seat, tool)),
+            // `PlayerInput` takes these, so they never arrive here.
+            Forward | Back | Left | Right | Jump | Sprint | Crouch | Prone | LeanLeft
+            | LeanRight | Fire | Aim | HoldBreath | Reload | FireMode | Melee | Use | Vision
+            | Perspective | RollLeft | RollRight | PitchUp | PitchDown | Scores => {}
         }
     }
 
-    /// Goes round what is in `pouch`, or else round the whole belt.
-    fn draw_from(&mut self, seat: usize, pouch: Option<HeldItemCategory>, forward: bool) {
-        let Client { kit, content, .. } = &self.game.session.players[seat].client;
-        let mut belt = kit.hotbar(content);
-        belt.retain(|(it, _)| pouch.is_none_or(|pouch| pouch == *it));
-        if !forward {
-            belt.reverse();
+    fn queue(&self, command: QueuedCommand) {
+        self.commands.push(self.seat, command);
+    }
+
+    fn queue_frontend(&self, command: FrontendCommand) {
+        self.queue(QueuedCommand::Command(ConsoleCommand::Frontend(command)));
+    }
+
+    /// Without a command, shows the text whose language key is `hint`.
+    fn queue_or_hint(&mut self, command: Option<QueuedCommand>, hint: &str) {
+        match command {
+            Some(command) => self.queue(command),
+            None => self.hint(hint),
         }
-        let held =
-            belt.iter().position(|(_, item)| Some(item.guid) == kit.held().map(|it| it.guid));
-        let next = held.and_then(|place| belt.get(place + 1)).or(belt.first());
-        let hint = match pouch {
-            Some(HeldItemCategory::Guns) => "hud.no_gun",
-            Some(HeldItemCategory::Melee) => "hud.no_melee",
-            Some(HeldItemCategory::Grenades) => "hud.no_grenade",
-            Some(HeldItemCategory::Supplies) => "hud.no_supplies",
-            Some(HeldItemCategory::Pieces) => "hud.no_pieces",
-            None => "hud.none_carried",
-        };
-        self.run_or_hint(seat, next.map(|(_, item)| format!("equip {}", item.id)), hint);
     }
 
-    pub(super) fn tell(&mut self, seat: usize, text: &str) {
-        self.game.frontend.ui.announce(seat, text, self.game.session.players[seat].seconds(0.0));
+    fn hint(&mut self, key: &str) {
+        let text = self.game.frontend.ui.language.format(key, &[]);
+        self.announce(&text);
     }
 
-    pub(super) fn set(&mut self, key: &str, value: impl ToString) {
+    fn announce(&mut self, text: &str) {
+        self.game.frontend.announce(self.seat, text, &self.game.session);
+    }
+
+    fn open_menu(&mut self, page: MenuPage) {
+        self.game.frontend.open_menu(self.seat, page, &self.game.session);
+    }
+
+    fn toggle_panel(&self, panel: OverlayPanel) {
+        self.queue_frontend(FrontendCommand::Show(panel, !self.game.frontend.ui.shows(panel)));
+    }
+
+    fn equip_next(&mut self, category: HeldItemCategory, hint: &str) {
+        let client = &self.game.session.players[self.seat].client;
+        self.queue_or_hint(item_cycling::next_item(client, Some(category), true), hint);
+    }
+
+    /// The wheel lifts a foundation's ghost, or else sets the free camera's speed, or else changes items.
+    fn scroll(&mut self, forward: bool) {
+        let player = &self.game.session.players[self.seat];
+        let view = player.perspective(1.0, &self.game.session.settings);
+        let has_free_ghost =
+            player.client.ghost(view.pointer).is_some_and(|ghost| ghost.is_freestanding);
+        // A gamepad has other buttons for lifting, and no other way to the next item.
+        if has_free_ghost && !self.uses_gamepad {
+            let lift = ScriptedInputCommand::Lift(if forward { -1 } else { 1 });
+            self.queue(QueuedCommand::Command(ConsoleCommand::Input(lift)));
+        } else if player.camera.tools().has(CameraTool::Fly) {
+            self.change_free_camera_speed(!forward);
+        } else {
+            let command = item_cycling::next_item(&player.client, None, forward);
+            self.queue_or_hint(command, "hud.none_carried");
+        }
+    }
+
+    /// Changes a setting. Settings belong to the machine, so the first player's queue and HUD get it.
+    fn set(&mut self, key: &str, value: impl ToString) {
         let language = &self.game.frontend.ui.language;
         let value = value.to_string();
-        let text = format!(
-            "{}: {}",
-            language.text(&format!("{key}.name")),
-            value_name(key, &value, language)
-        );
-        self.run_line(0, format!("set {key} {value}"));
-        self.tell(0, &text);
+        let name_key = format!("{key}.name");
+        let text = format!("{}: {}", language.text(&name_key), value_name(key, &value, language));
+        let command = ConsoleCommand::Set { key: key.to_owned(), value };
+        self.commands.push(0, QueuedCommand::Command(command));
+        self.game.frontend.announce(0, &text, &self.game.session);
     }
 
-    fn run_or_hint(&mut self, seat: usize, line: Option<String>, hint: &str) {
-        match line {
-            Some(line) => self.run_line(seat, line),
-            None => self.tell(seat, &self.game.frontend.ui.language.format(hint, &[])),
-        }
-    }
-
-    fn next_time(&mut self, seat: usize) {
+    fn next_time(&mut self) {
         let now = self.game.session.client().time();
         let (time, name) = TIMES.into_iter().find(|(time, _)| *time > now).unwrap_or(TIMES[0]);
-        self.run_line(seat, format!("time {time}"));
-        self.tell(seat, &format!("{}, {time}", self.game.frontend.ui.language.text(name)));
+        self.queue(QueuedCommand::Admin(AdminRequest::SetTime(time)));
+        let text = format!("{}, {time}", self.game.frontend.ui.language.text(name));
+        self.announce(&text);
     }
 
-    /// A stray press must not recolour a game, so it acts only with the overlay up or a view in use.
-    fn step_view(&mut self, forward: bool) {
+    /// A stray press must not recolour a game, so this acts only with the overlay up or a view in use.
+    fn cycle_profiler_view(&mut self, forward: bool) {
         let ui = &mut self.game.frontend.ui;
-        let (views, shown) = ui.profiler.views();
-        if ui.shows(OverlayPanel::Profiler) || shown != 0 {
-            let next = (shown + if forward { 1 } else { views.len() - 1 }) % views.len();
-            ui.profiler.set_view(&views[next]).ok();
+        let (views, current) = ui.profiler.views();
+        if ui.shows(OverlayPanel::Profiler) || current != 0 {
+            let step = if forward { 1 } else { views.len() - 1 };
+            ui.profiler.set_view(&views[(current + step) % views.len()]).ok();
         }
     }
 
-    /// The same key undoes it, so it needs no confirming.
-    fn flip_fullscreen(&mut self) {
-        let mode = &mut self.game.session.settings.display.output.mode;
-        *mode = if *mode == WindowMode::Windowed {
-            WindowMode::Borderless
+    /// The same key undoes this change, so it needs no confirming.
+    fn toggle_fullscreen(&mut self) {
+        let settings = &mut self.game.session.settings;
+        let mode = &mut settings.display.output.mode;
+        *mode = match mode {
+            WindowMode::Windowed => WindowMode::Borderless,
+            WindowMode::Borderless | WindowMode::Fullscreen => WindowMode::Windowed,
+        };
+        self.settings_writer.save(["display.window_mode"], settings, &self.game.frontend);
+    }
+
+    /// This bypasses the player's queue, which a `wait` in the console may be holding up.
+    fn toggle_camera_tool(&mut self, tool: CameraTool) {
+        let session = &mut self.game.session;
+        let player = &mut session.players[self.seat];
+        let outcome = player.set_camera_tool(tool, None, &session.settings);
+        let language = &self.game.frontend.ui.language;
+        let text = if outcome.is_ok() {
+            let name_key = format!("command.camera_{tool}.name");
+            let state =
+                if player.camera.tools().has(tool) { "values.true" } else { "values.false" };
+            format!("{}: {}", language.text(&name_key), language.text(state))
         } else {
-            WindowMode::Windowed
+            language.text("hud.not_allowed").to_owned()
         };
-        self.save("display.window_mode");
+        self.announce(&text);
     }
 
-    fn screenshot(&mut self) {
-        let path = self.launch.timestamped_path("screenshots").with_extension("png");
-        let stage = &mut self.game.frontend;
-        let text = match stage.screenshot(&path, &self.game.session) {
-            Ok(()) => stage.ui.language.format("hud.saved", &[("path", &path.display())]),
-            Err(error) => format!("{error:#}"),
+    fn change_free_camera_speed(&mut self, faster: bool) {
+        let speed = self.game.session.settings.camera.free_speed;
+        let steps = Settings::menu_steps(FREE_SPEED_KEY);
+        let mut steps = steps.iter().filter_map(|step| step.parse::<f32>().ok());
+        let next = if faster {
+            steps.find(|step| *step > speed)
+        } else {
+            steps.rfind(|step| *step < speed)
         };
-        self.tell(0, &text);
+        if let Some(speed) = next {
+            self.set(FREE_SPEED_KEY, speed);
+        }
     }
 }
 
-fn after<T: Copy + PartialEq>(all: &[T], current: T) -> T {
-    all.iter().cycle().skip_while(|it| **it != current).nth(1).copied().unwrap_or(current)
-}
-
-fn flip_bayonet(client: &Client) -> Option<String> {
-    let gun = client.pawn().gun(&client.content)?;
-    match client.pawn().in_hand.attachments().bayonet {
-        Some(_) => Some("detach bayonet".to_owned()),
-        None => Some(format!(
-            "attach {}",
-            owned(client, |it| gun.bayonets.contains(&it.id)).first()?.id
-        )),
-    }
-}
-
-/// The kinds of item in the inventory that `fit`, in the order that they were got.
-fn owned(client: &Client, fit: impl Fn(&ItemDef) -> bool) -> Vec<&ItemDef> {
-    client
-        .kit
-        .inventory
-        .items()
-        .filter_map(|item| client.content.item(item.guid))
-        .filter(|item| fit(item))
-        .collect()
-}
-
-/// The one after `current` in a fixed order, going round.
-fn next<'a>(items: &[&'a ItemDef], current: Option<Guid>) -> Option<&'a ItemDef> {
-    let others = items.iter().copied().filter(|item| Some(item.guid) != current);
-    others.min_by_key(|item| (Some(item.guid) < current, item.guid))
-}
-
-/// Goes through the sights that fit, and then the bare gun.
-fn next_sight(client: &Client) -> Option<String> {
-    let gun = client.pawn().gun(&client.content)?;
-    let current = client.pawn().in_hand.attachments().sight;
-    match next(&owned(client, |item| gun.sights.contains(&item.id)), current) {
-        Some(sight) if Some(sight.guid) > current => Some(format!("attach {}", sight.id)),
-        _ => current.map(|_| "detach".to_owned()),
-    }
-}
-
-/// Goes through the glasses, and then bare eyes.
-fn next_glasses(client: &Client) -> Option<String> {
-    let current = client.kit.wardrobe.worn(ClothingSlot::Glasses).map(|item| item.guid);
-    let are_glasses = |item: &ItemDef| {
-        item.garment.as_ref().is_some_and(|garment| garment.slot == ClothingSlot::Glasses)
-    };
-    match next(&owned(client, are_glasses), current) {
-        Some(glasses) if Some(glasses.guid) > current => Some(format!("wear {}", glasses.id)),
-        _ => current.map(|_| "unwear glasses".to_owned()),
-    }
+/// Returns the variant after `current`, wrapping round.
+fn next_variant<T: VariantArray + Copy + PartialEq>(current: T) -> T {
+    let index = T::VARIANTS.iter().position(|variant| *variant == current).unwrap_or_default();
+    T::VARIANTS[(index + 1) % T::VARIANTS.len()]
 }

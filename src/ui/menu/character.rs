@@ -2,23 +2,26 @@
 
 use super::rows::{MenuChoices, MenuRow, MenuWidget};
 use super::{MenuContext, MenuRequest, MenuTextField};
+use crate::console::ConsoleCommand;
 use crate::content::Content;
 use crate::sim::{Character, CharacterFeature, CosmeticTarget};
 
 impl MenuContext<'_> {
-    /// A mythic is offered only for what is chosen.
+    /// A mythic effect is offered only for a cosmetic that the player has chosen.
     pub(super) fn character_rows(&self) -> Vec<MenuRow> {
         let mut rows = vec![self.field_row(MenuTextField::Name, &self.lobby.name)];
         if let Some(game) = &self.lobby.game {
             rows.push(self.field_row(MenuTextField::CharacterName, &game.character.name));
             let is_offered = |feature: &CharacterFeature| match *feature {
-                CharacterFeature::Mythic(bearer) => {
-                    game.character.pick(CharacterFeature::Adornment(bearer)) > 0
+                CharacterFeature::Mythic(target) => {
+                    game.character.pick(CharacterFeature::Adornment(target)) > 0
                 }
                 _ => true,
             };
             let features = CharacterFeature::all(&game.content).into_iter().filter(is_offered);
-            rows.extend(features.map(|it| self.feature_row(it, &game.character, &game.content)));
+            for feature in features {
+                rows.push(self.feature_row(feature, &game.character, &game.content));
+            }
         }
         rows.push(self.back());
         rows
@@ -42,23 +45,22 @@ impl MenuContext<'_> {
             } else {
                 name
             };
-            (label, MenuRequest::Line(format!("character {key} {}", choice.id)))
+            let command =
+                ConsoleCommand::Character { feature: key.clone(), choice: choice.id.to_owned() };
+            (label, MenuRequest::Command(command))
         });
         let all: Vec<_> = all.collect();
         let chosen = character.pick(feature).into();
-        let reset = all.first().map(|(_, it)| it.clone());
+        let reset = all.first().map(|(_, request)| request.clone());
         let kind = key.split('.').next().unwrap_or_default();
-        let row = MenuRow::new(
-            &format!("character.{kind}"),
-            MenuWidget::Choices(MenuChoices { all, chosen, is_slider: false, reset }),
-            language,
-        );
+        let choices = MenuChoices { all, chosen, is_slider: false, reset };
+        let row = self.row(&format!("character.{kind}"), MenuWidget::Choices(choices));
         let what = match feature {
             CharacterFeature::Adornment(CosmeticTarget::Slot(slot)) => {
                 language.text(&format!("slot.{slot}")).to_owned()
             }
             CharacterFeature::Adornment(CosmeticTarget::Item(guid)) => {
-                content.item(guid).map(|it| it.name.clone()).unwrap_or_default()
+                content.item(guid).map(|item| item.name.clone()).unwrap_or_default()
             }
             _ => String::new(),
         };

@@ -2,14 +2,17 @@
 
 use strum::VariantArray;
 
-use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{MenuContext, MenuPage, MenuRequest};
 use crate::base::Guid;
 use crate::client::Client;
 use crate::content::{Content, CraftingRecipe};
+use crate::net::PlayerRequest;
 use crate::sim::{MAX_SKILL_LEVEL, PlayerCareer, PlayerKit, Skill, SkillLevels, ingredients};
 
-/// What these pages show of the player.
+const GROUP_ORDER: [&str; 5] = ["basics", "wood", "furniture", "stone", "metal"];
+
+/// What the crafting and skills pages show of the player.
 #[derive(Default)]
 pub struct CraftingPageState {
     kit: PlayerKit,
@@ -27,47 +30,34 @@ impl CraftingPageState {
     }
 }
 
-/// In the order that they are first met.
+/// Returns the groups of recipes: the built-in ones in their order, and then mods' by name.
 pub(super) fn recipe_groups(content: &Content) -> Vec<&str> {
-    let mut groups: Vec<&str> = content.recipes.iter().map(|it| it.group.as_str()).collect();
-    groups.sort_by_key(|it| {
-        (
-            ["basics", "wood", "furniture", "stone", "metal"]
-                .iter()
-                .position(|known| known == it)
-                .unwrap_or(usize::MAX),
-            *it,
-        )
-    });
+    let rank =
+        |group: &str| GROUP_ORDER.iter().position(|known| *known == group).unwrap_or(usize::MAX);
+    let mut groups: Vec<&str> =
+        content.recipes.iter().map(|recipe| recipe.group.as_str()).collect();
+    groups.sort_by_key(|group| (rank(group), *group));
     groups.dedup();
     groups
 }
 
-/// Those on the crafting page, under its first row.
+/// Returns the recipes that the crafting page lists under its first row.
 pub fn recipes(content: &Content, group: usize) -> impl Iterator<Item = &CraftingRecipe> {
     let group = recipe_groups(content).get(group).copied();
-    content.recipes.iter().filter(move |it| Some(it.group.as_str()) == group)
+    content.recipes.iter().filter(move |recipe| Some(recipe.group.as_str()) == group)
 }
 
 impl MenuContext<'_> {
     pub(super) fn crafting_rows(&self, group: usize) -> Vec<MenuRow> {
-        let language = self.localizer.language;
-        let mut rows = Vec::new();
-        if let Some(game) = &self.lobby.game {
-            let name = |group: &str| {
-                language.find(&format!("recipes.{group}")).unwrap_or(group).to_owned()
-            };
-            let all = recipe_groups(&game.content)
-                .into_iter()
-                .enumerate()
-                .map(|(index, it)| (name(it), MenuRequest::ReplacePage(MenuPage::Crafting(index))));
-            let options =
-                MenuChoices { all: all.collect(), chosen: group, is_slider: false, reset: None };
-            rows.push(MenuRow::new("menu.recipes", MenuWidget::Choices(options), language));
-            rows.extend(
-                recipes(&game.content, group)
-                    .filter_map(|it| self.recipe_row(it, &game.crafting, &game.content)),
-            );
+        let Some(game) = &self.lobby.game else { return vec![self.back()] };
+        let mut groups = Vec::new();
+        for (index, id) in recipe_groups(&game.content).into_iter().enumerate() {
+            let name = self.localizer.language.find(&format!("recipes.{id}")).unwrap_or(id);
+            groups.push((name.to_owned(), MenuRequest::ReplacePage(MenuPage::Crafting(index))));
+        }
+        let mut rows = vec![self.choice_row("menu.recipes", groups, group)];
+        for recipe in recipes(&game.content, group) {
+            rows.extend(self.recipe_row(recipe, &game.crafting, &game.content));
         }
         rows.push(self.back());
         rows
@@ -91,49 +81,43 @@ impl MenuContext<'_> {
         let widget = MenuWidget::Purchase {
             price: cost,
             is_affordable: batches > 0,
-            action: MenuAction::Request(MenuRequest::Line(format!("craft {}", def.id))),
+            action: MenuAction::Request(MenuRequest::Server(PlayerRequest::Craft(def.guid))),
         };
         let label = if recipe.count > 1 {
             format!("{} ×{}", def.name, recipe.count)
         } else {
             def.name.clone()
         };
-        let about = language.format(
+        let description = language.format(
             "menu.batches",
             &[("count", &batches), ("owned", &kit.inventory.count(def.guid))],
         );
-        Some(MenuRow { id: def.id.clone(), label, description: about, widget, cost: None })
+        Some(MenuRow { id: def.id.clone(), label, description, widget, cost: None })
     }
 
     pub(super) fn skill_rows(&self) -> Vec<MenuRow> {
+        let Some(game) = &self.lobby.game else { return vec![self.back()] };
         let language = self.localizer.language;
-        let game = self.lobby.game.iter();
-        let rows = game.flat_map(|game| {
-            Skill::VARIANTS.iter().map(move |skill| {
-                let CraftingPageState { skills, career, .. } = &game.crafting;
-                let cost = career.cost(*skill, skills, &game.rules);
-                let price = cost.map_or(language.text("menu.mastered").to_owned(), |xp| {
-                    language.format("menu.xp", &[("xp", &xp)])
-                });
-                let price = format!("{}/{MAX_SKILL_LEVEL} · {price}", skills.level(*skill));
-                let effect = MenuAction::Request(MenuRequest::Line(format!("learn {skill}")));
-                let row = MenuRow::new(
-                    &format!("skill.{skill}"),
-                    MenuWidget::Purchase {
-                        price,
-                        is_affordable: cost.is_some_and(|it| it <= career.xp),
-                        action: effect,
-                    },
-                    language,
-                );
-                let mark = if career.skillset.skills().contains(skill) {
-                    "menu.own_skill"
-                } else {
-                    "{name}"
-                };
-                MenuRow { label: language.format(mark, &[("name", &row.label)]), ..row }
-            })
-        });
-        rows.chain([self.back()]).collect()
+        let CraftingPageState { skills, career, .. } = &game.crafting;
+        let mut rows = Vec::new();
+        for &skill in Skill::VARIANTS {
+            let cost = career.cost(skill, skills, &game.rules);
+            let price = match cost {
+                Some(xp) => language.format("menu.xp", &[("xp", &xp)]),
+                None => language.text("menu.mastered").to_owned(),
+            };
+            let widget = MenuWidget::Purchase {
+                price: format!("{}/{MAX_SKILL_LEVEL} · {price}", skills.level(skill)),
+                is_affordable: cost.is_some_and(|xp| xp <= career.xp),
+                action: MenuAction::Request(MenuRequest::Server(PlayerRequest::Learn(skill))),
+            };
+            let mut row = self.row(&format!("skill.{skill}"), widget);
+            if career.skillset.skills().contains(&skill) {
+                row.label = language.format("menu.own_skill", &[("name", &row.label)]);
+            }
+            rows.push(row);
+        }
+        rows.push(self.back());
+        rows
     }
 }

@@ -1,4 +1,4 @@
-//! What stands in front of a page and wants an answer.
+//! Modal dialogs, with their buttons and their text.
 
 use strum::IntoStaticStr;
 
@@ -7,10 +7,9 @@ use super::{BackupLabel, MenuRequest, MenuTextField, WorldOpenMode, settings};
 use crate::content::StringTable;
 use crate::settings::{BindableAction, GraphicsSettings, KeyBinding};
 
-/// After this, waiting for a key gives up: a player with only a gamepad could never press one.
+/// The wait for a key ends after this long, since a player with only a gamepad could never press one.
 const LISTENING_SECONDS: f32 = 5.0;
 
-/// What keeps the GPU busy for a while.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BenchmarkKind {
     FirstTuning,
@@ -18,14 +17,16 @@ pub enum BenchmarkKind {
     Measuring,
 }
 
+/// `state` prints a variant's name as the page in front.
 #[derive(Clone, Debug, PartialEq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum MenuDialog {
     /// Offers the first tuning.
     Welcome,
+    /// Shows a benchmark's `progress`, from 0 to 1.
     Working {
-        work: BenchmarkKind,
-        share: f32,
+        kind: BenchmarkKind,
+        progress: f32,
     },
     /// `fps` is what 95% of frames reached. If it falls short, `graphics` are the fastest.
     Tuned {
@@ -34,28 +35,32 @@ pub enum MenuDialog {
         target_fps: f32,
         is_applied: bool,
     },
+    /// Asks whether to keep a change of the display, which is reverted when the time runs out.
     KeepOutput {
         seconds_left: f32,
     },
+    /// Waits for the key to bind to one slot of `control`.
     Listening {
         control: BindableAction,
         slot: usize,
         seconds_left: f32,
     },
     Notice(String),
-    /// `is_retry` says that the last was refused.
+    /// Edits a text field. `is_retry` says that the last password was refused.
     Typing {
         field: MenuTextField,
         text: String,
         is_retry: bool,
     },
-    /// Each of these names a world.
+    /// Asks whether to delete the world with this name.
     Delete(String),
+    /// Asks whether to replace the world with this name by a backup.
     Restore(String, BackupLabel),
+    /// Asks whether to open the world with this name although its terrain has changed.
     GroundChanged(String, WorldOpenMode),
-    /// This address.
+    /// Shows that the game is connecting to this address.
     Calling(String),
-    /// Each of these has the reason, in words.
+    /// This variant and the next two hold the reason, in words.
     NotJoined(String),
     KeyChanged(String),
     Disconnected(String),
@@ -66,7 +71,20 @@ impl MenuDialog {
         Self::Listening { control, slot, seconds_left: LISTENING_SECONDS }
     }
 
-    /// Each with its key in the language file. Going back is the same as the last.
+    /// A risky dialog opens on its second button. A blind press of Enter must not keep a display
+    /// that shows nothing, trust a stranger, or change a world.
+    pub(super) fn is_risky(&self) -> bool {
+        matches!(
+            self,
+            Self::KeepOutput { .. }
+                | Self::KeyChanged(_)
+                | Self::Delete(_)
+                | Self::Restore(..)
+                | Self::GroundChanged(..)
+        )
+    }
+
+    /// Returns each button's language key and action. Going back is the same as the last button.
     pub(super) fn buttons(&self) -> Vec<(&'static str, MenuAction)> {
         let close = |request: MenuRequest| MenuAction::Close(Some(request));
         match *self {
@@ -74,7 +92,7 @@ impl MenuDialog {
                 ("dialog.tune", close(MenuRequest::StartBenchmark(BenchmarkKind::FirstTuning))),
                 ("dialog.skip", close(MenuRequest::CancelBenchmark)),
             ],
-            Self::Working { work: BenchmarkKind::FirstTuning, .. } => {
+            Self::Working { kind: BenchmarkKind::FirstTuning, .. } => {
                 vec![("dialog.skip", close(MenuRequest::CancelBenchmark))]
             }
             Self::Working { .. } => vec![("dialog.cancel", close(MenuRequest::CancelBenchmark))],
@@ -110,10 +128,10 @@ impl MenuDialog {
                 ),
                 ("dialog.cancel", MenuAction::Close(None)),
             ],
-            Self::GroundChanged(ref name, outing) => vec![
+            Self::GroundChanged(ref name, open_mode) => vec![
                 (
                     "dialog.accept_ground",
-                    close(MenuRequest::AcceptChangedTerrain(name.clone(), outing)),
+                    close(MenuRequest::AcceptChangedTerrain(name.clone(), open_mode)),
                 ),
                 ("dialog.cancel", MenuAction::Close(None)),
             ],
@@ -129,24 +147,23 @@ impl MenuDialog {
     }
 
     pub(super) fn on_back(&self) -> MenuAction {
-        self.buttons().pop().map_or(MenuAction::Close(None), |(_, effect)| effect)
+        self.buttons().pop().map_or(MenuAction::Close(None), |(_, action)| action)
     }
 
-    /// Its title and its text.
     pub(super) fn title_and_text(&self, language: &StringTable) -> [String; 2] {
-        let say = |key: &str| language.text(key).to_owned();
-        let counting = |key: &str, left: f32| language.format(key, &[("seconds", &left.ceil())]);
+        let localized = |key: &str| language.text(key).to_owned();
+        let countdown = |key: &str, left: f32| language.format(key, &[("seconds", &left.ceil())]);
         match *self {
-            Self::Welcome => [say("dialog.welcome"), say("dialog.offer")],
-            Self::Working { work: BenchmarkKind::Measuring, .. } => {
-                [say("dialog.measuring"), say("dialog.measuring_how")]
+            Self::Welcome => [localized("dialog.welcome"), localized("dialog.offer")],
+            Self::Working { kind: BenchmarkKind::Measuring, .. } => {
+                [localized("dialog.measuring"), localized("dialog.measuring_how")]
             }
-            Self::Working { .. } => [say("dialog.tuning"), say("dialog.tuning_how")],
+            Self::Working { .. } => [localized("dialog.tuning"), localized("dialog.tuning_how")],
             Self::Tuned { graphics, fps, target_fps, .. } => {
                 tuning_summary(graphics, fps, target_fps, language)
             }
             Self::KeepOutput { seconds_left } => {
-                [say("dialog.keep_output"), counting("dialog.reverting", seconds_left)]
+                [localized("dialog.keep_output"), countdown("dialog.reverting", seconds_left)]
             }
             Self::Listening { control, slot, seconds_left } => {
                 let key = if slot == KeyBinding::PAD_SLOT {
@@ -154,44 +171,46 @@ impl MenuDialog {
                 } else {
                     "dialog.press_key"
                 };
-                [say(control.setting_key()), counting(key, seconds_left)]
+                [localized(control.setting_key()), countdown(key, seconds_left)]
             }
-            Self::Notice(ref text) => [say("dialog.notice"), text.clone()],
+            Self::Notice(ref text) => [localized("dialog.notice"), text.clone()],
             Self::Typing { field, is_retry, .. } => {
                 let key = <&str>::from(field);
                 [
-                    say(&format!("{key}.name")),
+                    localized(&format!("{key}.name")),
                     if is_retry {
-                        say("dialog.wrong_password")
+                        localized("dialog.wrong_password")
                     } else {
                         language.setting_help(key).to_owned()
                     },
                 ]
             }
-            Self::Delete(ref name) => {
-                [language.format("dialog.delete_world", &[("name", name)]), say("dialog.for_good")]
-            }
+            Self::Delete(ref name) => [
+                language.format("dialog.delete_world", &[("name", name)]),
+                localized("dialog.for_good"),
+            ],
             Self::Restore(ref name, ref backup) => [
-                say("dialog.restore_world"),
+                localized("dialog.restore_world"),
                 language
                     .format("dialog.restore_how", &[("name", name), ("time", &backup.saved_at)]),
             ],
             Self::GroundChanged(ref name, _) => [
-                say("dialog.ground_changed"),
+                localized("dialog.ground_changed"),
                 language.format("dialog.ground_how", &[("name", name)]),
             ],
-            Self::Calling(ref address) => [say("dialog.calling"), address.clone()],
-            Self::NotJoined(ref why) => [say("dialog.not_joined"), sentence(why)],
-            Self::KeyChanged(ref why) => [say("dialog.key_changed"), sentence(why)],
-            Self::Disconnected(ref why) => [say("dialog.disconnected"), sentence(why)],
+            Self::Calling(ref address) => [localized("dialog.calling"), address.clone()],
+            Self::NotJoined(ref reason) => [localized("dialog.not_joined"), sentence(reason)],
+            Self::KeyChanged(ref reason) => [localized("dialog.key_changed"), sentence(reason)],
+            Self::Disconnected(ref reason) => [localized("dialog.disconnected"), sentence(reason)],
         }
     }
 }
 
-/// An error's words, with a capital and a full stop.
+/// Gives an error's words a capital and a full stop.
 pub(super) fn sentence(words: &str) -> String {
     let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    let capital = letters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default();
+    format!("{capital}{}.", letters.as_str())
 }
 
 fn tuning_summary(
@@ -200,18 +219,21 @@ fn tuning_summary(
     target_fps: f32,
     language: &StringTable,
 ) -> [String; 2] {
-    let (title, verdict) = match fps >= target_fps {
-        true => ("dialog.holds", "dialog.best_reach"),
-        false => ("dialog.falls_short", "dialog.fastest_reach"),
+    let (title, verdict) = if fps >= target_fps {
+        ("dialog.holds", "dialog.best_reach")
+    } else {
+        ("dialog.falls_short", "dialog.fastest_reach")
     };
-    let given_up = graphics.differences_from_ultra().map(|(key, chosen, best)| {
-        let [chosen, best] =
-            [chosen, best].map(|it| settings::value_name(key, &it.to_string(), language));
+    let mut given_up = String::new();
+    for (key, chosen, best) in graphics.differences_from_ultra() {
         let option = language.text(&format!("{key}.name")).to_owned();
-        language
-            .format("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)])
-    });
-    let given_up: String = given_up.map(|line| format!("\n  {line}")).collect();
+        let chosen = settings::value_name(key, &chosen.to_string(), language);
+        let best = settings::value_name(key, &best.to_string(), language);
+        let line = language
+            .format("dialog.instead", &[("option", &option), ("chosen", &chosen), ("best", &best)]);
+        given_up.push_str("\n  ");
+        given_up.push_str(&line);
+    }
     let heading = language.text(if given_up.is_empty() {
         "dialog.nothing_given_up"
     } else {

@@ -15,7 +15,7 @@ use crate::ui::theme::{
 
 const TITLE_INSET: f32 = 72.0;
 const TITLE_ROW: Vec2 = vec2(300.0, 44.0);
-/// For the heading above the rows and the text below them.
+/// The height that is kept for the heading above the rows and the text below them.
 const TITLE_SURROUND: f32 = 180.0;
 const SHEET_WIDTH: f32 = 580.0;
 const SHEET_ROW: f32 = 30.0;
@@ -26,37 +26,28 @@ const DIALOG_ROW: f32 = 34.0;
 const DIALOG_PADDING: f32 = 24.0;
 
 impl Menu {
-    pub fn draw(&mut self, pen: &UiPen, facts: &MenuContext) {
+    pub fn draw(&mut self, pen: &UiPen, context: &MenuContext) {
         let is_dialog = |open: &OpenMenuPage| matches!(open.page, MenuPage::Dialog(_));
         let first = self.stack.iter().rposition(|open| !is_dialog(open)).unwrap_or_default();
         for open in &mut self.stack[first..] {
             self.hit_boxes.clear();
-            let rows = open.page.rows(facts);
-            let focus = open.focus;
-            let slot = self.binding_slot;
-            let hotspots = &mut self.hit_boxes;
-            let easel = &mut MenuRowPainter { pen, focus, binding_slot: slot, hit_boxes: hotspots };
+            let rows = open.page.rows(context);
+            let painter = &mut MenuRowPainter {
+                pen,
+                focus: open.focus,
+                binding_slot: self.binding_slot,
+                hit_boxes: &mut self.hit_boxes,
+            };
+            let game = context.lobby.game.as_ref();
+            let is_private = game.is_none_or(|game| game.hosting == HostingState::Private);
             match &open.page {
-                MenuPage::Main => draw_title_page(easel, ["menu.title", "menu.tagline"], &rows),
-                MenuPage::Pause => {
-                    let is_private = facts
-                        .lobby
-                        .game
-                        .as_ref()
-                        .is_none_or(|it| it.hosting == HostingState::Private);
-                    draw_title_page(
-                        easel,
-                        if is_private {
-                            ["menu.paused", ""]
-                        } else {
-                            ["menu.in_game", "menu.goes_on"]
-                        },
-                        &rows,
-                    )
-                }
+                MenuPage::Main => draw_title_page(painter, "menu.title", "menu.tagline", &rows),
+                MenuPage::Pause if is_private => draw_title_page(painter, "menu.paused", "", &rows),
+                MenuPage::Pause => draw_title_page(painter, "menu.in_game", "menu.goes_on", &rows),
+                // `GameUi` draws the map, and the page's one row only closes it.
                 MenuPage::Map => {}
-                MenuPage::Dialog(it) => draw_dialog(easel, it, &rows),
-                _ => draw_sheet(easel, open, &rows),
+                MenuPage::Dialog(dialog) => draw_dialog(painter, dialog, &rows),
+                _ => draw_sheet(painter, open, &rows),
             }
         }
     }
@@ -71,20 +62,20 @@ fn draw_scrim(pen: &UiPen) {
             mesh.colored_vertex(pos2(x, y), MENU_PANEL.gamma_multiply(opacity));
         }
         if index > 0 {
-            mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner: u32| 2 * index - 2 + corner));
+            mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|vertex: u32| 2 * index - 2 + vertex));
         }
     }
     pen.painter.add(mesh);
 }
 
-fn draw_title_page(easel: &mut MenuRowPainter, [name, tagline]: [&str; 2], rows: &[MenuRow]) {
-    let pen = easel.pen;
+fn draw_title_page(painter: &mut MenuRowPainter, name: &str, tagline: &str, rows: &[MenuRow]) {
+    let pen = painter.pen;
     draw_scrim(pen);
     let height = TITLE_ROW.y.min((pen.screen.height() - TITLE_SURROUND) / rows.len() as f32);
     let top = pen.screen.center().y - height * rows.len() as f32 / 2.0 + 20.0;
     let heading = pos2(TITLE_INSET, top - 62.0);
     let spaced: String =
-        pen.translate(name).to_uppercase().chars().flat_map(|it| [it, ' ']).collect();
+        pen.translate(name).to_uppercase().chars().flat_map(|letter| [letter, ' ']).collect();
     pen.text(heading, Align2::LEFT_BOTTOM, &spaced, mono_font(28.0), TEXT);
     pen.painter.rect_filled(
         Rect::from_min_size(heading + vec2(0.0, 6.0), vec2(56.0, 2.0)),
@@ -100,38 +91,44 @@ fn draw_title_page(easel: &mut MenuRowPainter, [name, tagline]: [&str; 2], rows:
     );
     let mut rect = Rect::from_min_size(pos2(TITLE_INSET - MARGIN, top), vec2(TITLE_ROW.x, height));
     for (index, row) in rows.iter().enumerate() {
-        easel.large_button(index, row, rect);
+        painter.large_button(index, row, rect);
         rect = rect.translate(vec2(0.0, height));
     }
-    let about = rows.get(easel.focus).map_or("", |row| &row.description);
-    pen.paragraph(pos2(TITLE_INSET, rect.top() + MARGIN), TITLE_ROW.x + 40.0, about, 14.0, MUTED);
+    let description = rows.get(painter.focus).map_or("", |row| &row.description);
+    pen.paragraph(
+        pos2(TITLE_INSET, rect.top() + MARGIN),
+        TITLE_ROW.x + 40.0,
+        description,
+        14.0,
+        MUTED,
+    );
 }
 
-/// The room for a picture.
+/// Returns the space beside the sheet, where a page may show a preview.
 pub fn sidebar_rect(pen: &UiPen) -> Rect {
     let room = pen.screen.shrink(MARGIN);
     let left = room.left() + SHEET_WIDTH + MARGIN;
     room.with_min_x(left).with_max_x(room.right().min(left + room.height() * 0.62).max(left + 1.0))
 }
 
-fn draw_sheet(easel: &mut MenuRowPainter, open: &mut OpenMenuPage, rows: &[MenuRow]) {
-    let pen = easel.pen;
-    let room = easel.pen.screen.shrink(MARGIN);
+fn draw_sheet(painter: &mut MenuRowPainter, open: &mut OpenMenuPage, rows: &[MenuRow]) {
+    let pen = painter.pen;
+    let room = painter.pen.screen.shrink(MARGIN);
     let shown =
         (((room.height() - SHEET_HEAD - SHEET_FOOT) / SHEET_ROW) as usize).clamp(1, rows.len());
     let height = SHEET_HEAD + shown as f32 * SHEET_ROW + SHEET_FOOT;
     let panel = Rect::from_min_size(room.min, vec2(SHEET_WIDTH.min(room.width()), height));
     pen.painter.rect_filled(panel, 8, MENU_PANEL);
     let inner = panel.shrink2(vec2(PADDING, 0.0));
-    draw_sheet_header(easel, &open.page, inner.with_max_y(inner.top() + SHEET_HEAD - 8.0));
+    draw_sheet_header(painter, &open.page, inner.with_max_y(inner.top() + SHEET_HEAD - 8.0));
 
     let lowest = (open.focus + 1).saturating_sub(shown);
     open.scroll = open.scroll.clamp(lowest, open.focus).min(rows.len() - shown);
     let list = inner.with_min_y(inner.top() + SHEET_HEAD).with_max_y(inner.bottom() - SHEET_FOOT);
     let has_costs = rows.iter().any(|row| row.cost.is_some());
-    for (place, (index, row)) in rows.iter().enumerate().skip(open.scroll).take(shown).enumerate() {
-        let top = list.top() + place as f32 * SHEET_ROW;
-        easel.row(index, row, list.with_min_y(top).with_max_y(top + SHEET_ROW), has_costs);
+    for (index, row) in rows.iter().enumerate().skip(open.scroll).take(shown) {
+        let top = list.top() + (index - open.scroll) as f32 * SHEET_ROW;
+        painter.row(index, row, list.with_min_y(top).with_max_y(top + SHEET_ROW), has_costs);
     }
     if shown < rows.len() {
         let y = |row: usize| list.top() + list.height() * row as f32 / rows.len() as f32;
@@ -139,12 +136,12 @@ fn draw_sheet(easel: &mut MenuRowPainter, open: &mut OpenMenuPage, rows: &[MenuR
         let ys = y(open.scroll)..=y(open.scroll + shown);
         pen.painter.vline(x, ys, (3.0, MUTED.gamma_multiply(0.6)));
     }
-    let about = rows.get(open.focus).map_or("", |row| &row.description);
-    draw_sheet_footer(pen, about, inner.with_min_y(list.bottom() + 6.0), &open.page);
+    let description = rows.get(open.focus).map_or("", |row| &row.description);
+    draw_sheet_footer(pen, description, inner.with_min_y(list.bottom() + 6.0), &open.page);
 }
 
-fn draw_sheet_header(easel: &mut MenuRowPainter, page: &MenuPage, rect: Rect) {
-    let pen = easel.pen;
+fn draw_sheet_header(painter: &mut MenuRowPainter, page: &MenuPage, rect: Rect) {
+    let pen = painter.pen;
     pen.separator(rect.x_range(), rect.bottom());
     let MenuPage::Settings(current) = *page else {
         let key = if let MenuPage::ValueList(key) = page {
@@ -174,42 +171,36 @@ fn draw_sheet_header(easel: &mut MenuRowPainter, page: &MenuPage, rect: Rect) {
         if tab == current {
             pen.painter.hline(rect.shrink(8.0).x_range(), rect.bottom(), (2.0, ACCENT));
         }
-        easel.hit_boxes.push(MenuHitBox { rect, target: MenuClickTarget::Tab(tab) });
+        painter.hit_boxes.push(MenuHitBox { rect, target: MenuClickTarget::Tab(tab) });
     }
 }
 
-fn draw_sheet_footer(pen: &UiPen, about: &str, rect: Rect, page: &MenuPage) {
+fn draw_sheet_footer(pen: &UiPen, description: &str, rect: Rect, page: &MenuPage) {
     pen.separator(rect.x_range(), rect.top());
     let inner = rect.shrink2(vec2(PADDING, 8.0));
-    pen.paragraph(inner.min, inner.width(), about, 13.5, MUTED);
-    let hints = [
-        Some((InputKey::Enter, InputKey::PadA, "menu.hint_accept")),
-        Some((InputKey::Escape, InputKey::PadB, "menu.back")),
-        matches!(page, MenuPage::Settings(_)).then_some((
-            InputKey::Delete,
-            InputKey::PadX,
-            "menu.hint_clear",
-        )),
-        matches!(page, MenuPage::Settings(_) | MenuPage::Crafting(_)).then_some((
-            InputKey::Tab,
-            InputKey::PadRB,
-            "menu.hint_tab",
-        )),
+    pen.paragraph(inner.min, inner.width(), description, 13.5, MUTED);
+    let mut hints = vec![
+        (InputKey::Enter, InputKey::PadA, "menu.hint_accept"),
+        (InputKey::Escape, InputKey::PadB, "menu.back"),
     ];
+    if matches!(page, MenuPage::Settings(_)) {
+        hints.push((InputKey::Delete, InputKey::PadX, "menu.hint_clear"));
+    }
+    if matches!(page, MenuPage::Settings(_) | MenuPage::Crafting(_)) {
+        hints.push((InputKey::Tab, InputKey::PadRB, "menu.hint_tab"));
+    }
     let named = hints
         .into_iter()
-        .flatten()
-        .map(|(keyboard, gamepad, does)| (pen.localizer.fixed_key_name(keyboard, gamepad), does));
+        .map(|(keyboard, gamepad, text)| (pen.localizer.fixed_key_name(keyboard, gamepad), text));
     pen.key_hints(inner.left_bottom() - vec2(0.0, 10.0), named, 12.5);
 }
 
-fn draw_dialog(easel: &mut MenuRowPainter, dialog: &MenuDialog, rows: &[MenuRow]) {
-    let pen = easel.pen;
+fn draw_dialog(painter: &mut MenuRowPainter, dialog: &MenuDialog, rows: &[MenuRow]) {
+    let pen = painter.pen;
     pen.painter.rect_filled(pen.screen, 0, Color32::from_black_alpha(130));
     let [title, text] = dialog.title_and_text(pen.localizer.language);
     let width = DIALOG_WIDTH.min(pen.screen.width()) - 2.0 * DIALOG_PADDING;
     let text_height = pen.painter.layout(text.clone(), text_font(14.5), MUTED, width).size().y;
-    let share = if let MenuDialog::Working { share, .. } = dialog { Some(*share) } else { None };
     let room = match dialog {
         MenuDialog::Working { .. } => 40.0,
         MenuDialog::Typing { .. } => DIALOG_ROW + 2.0 * PADDING,
@@ -229,8 +220,9 @@ fn draw_dialog(easel: &mut MenuRowPainter, dialog: &MenuDialog, rows: &[MenuRow]
     pen.text(inner.min, Align2::LEFT_TOP, &title, text_font(20.0), TEXT);
     pen.paragraph(inner.min + vec2(0.0, 34.0), width, &text, 14.5, MUTED);
     let mut rect = Rect::from_min_size(inner.min + vec2(0.0, above_rows), vec2(width, DIALOG_ROW));
-    if let Some(share) = share {
-        pen.gauge(Rect::from_min_size(rect.min - vec2(0.0, 22.0), vec2(width, 4.0)), share, ACCENT);
+    if let MenuDialog::Working { progress, .. } = *dialog {
+        let bar = Rect::from_min_size(rect.min - vec2(0.0, 22.0), vec2(width, 4.0));
+        pen.gauge(bar, progress, ACCENT);
     }
     if let MenuDialog::Typing { field, text, .. } = dialog {
         let shown =
@@ -240,7 +232,7 @@ fn draw_dialog(easel: &mut MenuRowPainter, dialog: &MenuDialog, rows: &[MenuRow]
         pen.enable_ime(caret, purpose);
     }
     for (index, row) in rows.iter().enumerate() {
-        easel.row(index, row, rect, false);
+        painter.row(index, row, rect, false);
         rect = rect.translate(vec2(0.0, DIALOG_ROW));
     }
 }

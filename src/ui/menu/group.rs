@@ -4,23 +4,32 @@ use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{MenuContext, MenuRequest};
 use crate::base::PlayerId;
 use crate::client::Client;
+use crate::net::PlayerRequest;
 
-/// What that page shows.
+struct GroupCandidate {
+    id: PlayerId,
+    name: String,
+    is_in_group: bool,
+}
+
 #[derive(Default)]
 pub struct GroupPageState {
-    /// Everyone else who is in the game, with whether they are in the group.
-    others: Vec<(PlayerId, String, bool)>,
+    /// Every other player in the game.
+    others: Vec<GroupCandidate>,
     invited_by: Option<String>,
     is_in_group: bool,
 }
 
 impl GroupPageState {
     pub fn of(client: &Client) -> Self {
-        let others = client.roster.values().filter(|it| it.id != client.id());
+        let others = client.roster.values().filter(|entry| entry.id != client.id());
+        let others = others.map(|entry| GroupCandidate {
+            id: entry.id,
+            name: entry.name.clone(),
+            is_in_group: client.is_allied_with(entry.id),
+        });
         Self {
-            others: others
-                .map(|it| (it.id, it.name.clone(), client.is_allied_with(it.id)))
-                .collect(),
+            others: others.collect(),
             invited_by: client.group.invited_by.and_then(|id| client.name_of(id)).map(String::from),
             is_in_group: !client.group.mates.is_empty(),
         }
@@ -29,35 +38,29 @@ impl GroupPageState {
 
 impl MenuContext<'_> {
     pub(super) fn group_rows(&self) -> Vec<MenuRow> {
-        let language = self.localizer.language;
+        let Some(game) = &self.lobby.game else { return vec![self.back()] };
         let mut rows = Vec::new();
-        if let Some(GroupPageState { others, invited_by, is_in_group: has_mates }) =
-            self.lobby.game.as_ref().map(|game| &game.group)
-        {
-            let line = |line: &str| MenuRequest::Line(line.to_owned());
-            rows.extend(invited_by.as_ref().map(|name| {
-                let row = self.button("menu.accept", MenuAction::Request(line("accept")));
-                MenuRow { label: row.label.replace("{name}", name), ..row }
-            }));
-            rows.extend(others.iter().map(|(id, name, is_mate)| {
-                let (word, effect) = match is_mate {
-                    true => ("menu.in_group", MenuAction::Close(None)),
-                    false => {
-                        ("menu.invite", MenuAction::Close(Some(line(&format!("invite {id}")))))
-                    }
-                };
-                MenuRow {
-                    label: name.clone(),
-                    ..MenuRow::new(
-                        "menu.fellow",
-                        MenuWidget::Value(language.text(word).to_owned(), effect),
-                        language,
-                    )
-                }
-            }));
-            rows.extend(has_mates.then(|| {
-                self.button("menu.leave_group", MenuAction::Request(line("leave_group")))
-            }));
+        if let Some(name) = &game.group.invited_by {
+            let accept = MenuRequest::Server(PlayerRequest::AcceptInvitation);
+            let row = self.request_button("menu.accept", accept);
+            rows.push(MenuRow { label: row.label.replace("{name}", name), ..row });
+        }
+        for other in &game.group.others {
+            let (key, request) = if other.is_in_group {
+                ("menu.in_group", None)
+            } else {
+                (
+                    "menu.invite",
+                    Some(MenuRequest::Server(PlayerRequest::Invite(other.id.to_string()))),
+                )
+            };
+            let text = self.localizer.language.text(key).to_owned();
+            let row = self.row("menu.fellow", MenuWidget::Value(text, MenuAction::Close(request)));
+            rows.push(MenuRow { label: other.name.clone(), ..row });
+        }
+        if game.group.is_in_group {
+            let leave = MenuRequest::Server(PlayerRequest::LeaveGroup);
+            rows.push(self.request_button("menu.leave_group", leave));
         }
         rows.push(self.back());
         rows

@@ -5,32 +5,31 @@ use std::time::Duration;
 
 use strum::IntoStaticStr;
 
-use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{
-    CraftingPageState, GroupPageState, MenuContext, MenuDialog, MenuPage, MenuRequest,
-    WorldCheckResult, WorldOpenMode,
+    CraftingPageState, GroupPageState, MenuContext, MenuPage, MenuRequest, WorldCheckResult,
+    WorldOpenMode,
 };
 use crate::base::names::MAX_NAME_CHARS;
-use crate::console::MAX_LOCAL_PLAYERS;
+use crate::console::{ConsoleCommand, MAX_LOCAL_PLAYERS};
 use crate::content::Content;
-use crate::net::DEFAULT_PORT;
+use crate::net::{DEFAULT_PORT, PlayerRequest};
 use crate::sim::{Character, GameMode, GameRules};
 
 const MAX_RECENT_SERVERS: usize = 8;
 const MAX_ADDRESSES: usize = 4;
 
-/// Something that the player types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case", prefix = "field.")]
 pub enum MenuTextField {
     Name,
     CharacterName,
-    /// The name of a new one. Entering it starts the game.
+    /// The name of a new world. Entering it starts the game.
     World(WorldOpenMode),
-    /// For hosting.
+    /// The password to host with.
     Password,
     Port,
-    /// Entering either of these calls the server.
+    /// Entering this or `ServersPassword` connects to the server.
     Address,
     ServersPassword,
 }
@@ -50,47 +49,46 @@ impl MenuTextField {
     }
 }
 
-/// What these pages show. The host keeps it up to date.
+/// What the pages for starting, hosting and joining a game show. The window keeps it up to date.
 pub struct LobbyState {
     pub name: String,
     pub password: String,
     pub port: u16,
-    /// To host from the main menu.
+    /// The mode to host from the main menu.
     pub host_mode: GameMode,
-    /// A mod's, for the next game.
+    /// The id of a mod's map for the next game, if one is chosen.
     pub map: Option<String>,
-    /// The last that was typed or chosen, and those that have been joined.
+    /// The server address that was last typed or chosen.
     pub address: String,
     pub recent_servers: Vec<String>,
-    /// What was last put on the clipboard.
+    /// The text that was last put on the clipboard.
     pub copied: String,
-    /// Each with the time since it was saved, the latest first.
+    /// Each world's name and the time since it was saved, the latest first.
     pub worlds: Vec<(String, Duration)>,
-    /// The world's own finding is first, and its backups' follow. `None` while they are being read.
+    /// A world's own result and then its backups'. It is `None` while they are being read.
     pub world_checks: Option<Vec<WorldCheckResult>>,
     pub game: Option<RunningGameInfo>,
 }
 
 impl Default for LobbyState {
     fn default() -> Self {
-        let (name, password, address, remembered, copied, worlds) = Default::default();
         Self {
-            name,
-            password,
+            name: String::new(),
+            password: String::new(),
             port: DEFAULT_PORT,
             host_mode: GameMode::Skirmish,
             map: None,
-            address,
-            recent_servers: remembered,
-            copied,
-            worlds,
+            address: String::new(),
+            recent_servers: Vec::new(),
+            copied: String::new(),
+            worlds: Vec::new(),
             world_checks: None,
             game: None,
         }
     }
 }
 
-/// The game that is being played, or stands behind the main menu.
+/// The game that is being played, or that runs behind the main menu.
 pub struct RunningGameInfo {
     pub content: Arc<Content>,
     pub mode: GameMode,
@@ -98,11 +96,11 @@ pub struct RunningGameInfo {
     pub rules: GameRules,
     pub is_admin: bool,
     pub local_players: usize,
-    /// These four are of the player who opened the menu.
+    /// The local player who opened the menu. The character, group, crafting and loadout are theirs.
     pub seat: usize,
     pub character: Character,
+    /// This and `crafting` are filled in only while a menu is open.
     pub group: GroupPageState,
-    /// Only while a menu is open.
     pub crafting: CraftingPageState,
     pub loadout: u8,
     pub hosting: HostingState,
@@ -116,60 +114,31 @@ pub enum HostingState {
         port: u16,
         key: String,
     },
-    /// It is somebody else's.
+    /// The server is on another machine.
     Remote,
 }
 
 impl MenuContext<'_> {
-    pub(super) fn button(&self, id: &str, effect: MenuAction) -> MenuRow {
-        MenuRow::new(id, MenuWidget::Button(effect), self.localizer.language)
-    }
-
-    pub(super) fn back(&self) -> MenuRow {
-        self.button("menu.back", MenuAction::Close(None))
-    }
-
-    /// Each value with its label and its request.
-    fn choice(
-        &self,
-        id: &str,
-        all: impl Iterator<Item = (String, MenuRequest)>,
-        chosen: usize,
-    ) -> MenuRow {
-        let options = MenuChoices { all: all.collect(), chosen, is_slider: false, reset: None };
-        MenuRow::new(id, MenuWidget::Choices(options), self.localizer.language)
-    }
-
-    pub(super) fn field_row(&self, field: MenuTextField, text: &str) -> MenuRow {
-        let shown = if text.is_empty() { self.localizer.language.text("menu.empty") } else { text };
-        let typing = MenuAction::Open(MenuPage::Dialog(MenuDialog::Typing {
-            field,
-            text: text.to_owned(),
-            is_retry: false,
-        }));
-        MenuRow::new(
-            field.into(),
-            MenuWidget::Value(shown.to_owned(), typing),
-            self.localizer.language,
-        )
-    }
-
-    /// A value that was set in the console is among the `steps` too.
+    /// Offers `steps`, and the rule's present value too if the console has set it to another.
     fn rule_row(&self, key: &str, steps: &[&str]) -> MenuRow {
         let rules = self.lobby.game.as_ref().map_or_else(GameRules::default, |game| game.rules);
-        let now = rules.get(key).unwrap_or_default();
-        let now = now.strip_suffix(".0").unwrap_or(&now).trim_matches('"');
-        let words: Vec<&str> =
-            steps.iter().copied().chain((!steps.contains(&now)).then_some(now)).collect();
-        let label = |word: &str| {
-            let named = [key, "values"]
-                .into_iter()
-                .find_map(|table| self.localizer.language.find(&format!("{table}.{word}")));
-            named.unwrap_or(word).to_owned()
-        };
-        let all =
-            words.iter().map(|word| (label(word), MenuRequest::Line(format!("set {key} {word}"))));
-        self.choice(key, all, words.iter().position(|word| *word == now).unwrap_or_default())
+        let json = rules.get(key).unwrap_or_default();
+        let current = json.strip_suffix(".0").unwrap_or(&json).trim_matches('"');
+        let mut values = steps.to_vec();
+        if !values.contains(&current) {
+            values.push(current);
+        }
+        let language = self.localizer.language;
+        let mut all = Vec::new();
+        for &value in &values {
+            let label = language
+                .find(&format!("{key}.{value}"))
+                .or(language.find(&format!("values.{value}")));
+            let request = MenuRequest::SetRule { key: key.to_owned(), value: value.to_owned() };
+            all.push((label.unwrap_or(value).to_owned(), request));
+        }
+        let chosen = values.iter().position(|value| *value == current).unwrap_or_default();
+        self.choice_row(key, all, chosen)
     }
 
     pub(super) fn difficulty_row(&self) -> MenuRow {
@@ -185,11 +154,11 @@ impl MenuContext<'_> {
         ]
     }
 
-    /// For the game under way.
+    /// Lists the rules of the game under way.
     pub(super) fn rule_rows(&self) -> Vec<MenuRow> {
         let switch = |key: &str| self.rule_row(key, &["false", "true"]);
         let choice = |key: &str| self.rule_row(key, GameRules::choices(key));
-        let mut rows = match self.lobby.game.as_ref().map(|it| it.mode) {
+        let mut rows = match self.lobby.game.as_ref().map(|game| game.mode) {
             Some(GameMode::Survival) => vec![
                 self.difficulty_row(),
                 switch("rules.lose_clothes_pvp"),
@@ -198,7 +167,7 @@ impl MenuContext<'_> {
                 switch("rules.skillset_prevents_loss"),
             ],
             Some(GameMode::Skirmish) => self.match_rule_rows(),
-            _ => Vec::new(),
+            Some(GameMode::Range | GameMode::Course) | None => Vec::new(),
         };
         rows.extend([
             choice("rules.camera"),
@@ -211,27 +180,25 @@ impl MenuContext<'_> {
 
     fn local_players_row(&self) -> MenuRow {
         let all = (1..=MAX_LOCAL_PLAYERS)
-            .map(|count| (count.to_string(), MenuRequest::Line(format!("seats {count}"))));
-        self.choice(
-            "menu.seats",
-            all,
-            self.lobby.game.as_ref().map_or(0, |game| game.local_players - 1),
-        )
+            .map(|count| (count.to_string(), MenuRequest::Command(ConsoleCommand::Seats(count))));
+        let chosen = self.lobby.game.as_ref().map_or(0, |game| game.local_players - 1);
+        self.choice_row("menu.seats", all.collect(), chosen)
     }
 
-    /// Only if a mod has added one that suits.
+    /// There is a choice of map only if a mod has added one that suits `mode`.
     pub(super) fn map_row(&self, mode: GameMode) -> Option<MenuRow> {
         let content = &self.lobby.game.as_ref()?.content;
-        let own = (None, content.map(mode.default_map()).ok()?.name.as_str());
-        let added = mode.added_maps(content).map(|(id, name)| (Some(id.to_owned()), name));
-        let maps: Vec<_> = [own].into_iter().chain(added).collect();
+        let mut maps = vec![(None, content.map(mode.default_map()).ok()?.name.as_str())];
+        maps.extend(mode.added_maps(content).map(|(id, name)| (Some(id.to_owned()), name)));
+        if maps.len() == 1 {
+            return None;
+        }
         let chosen = maps.iter().position(|(id, _)| *id == self.lobby.map).unwrap_or_default();
-        let all =
-            maps.iter().map(|(id, name)| ((*name).to_owned(), MenuRequest::SelectMap(id.clone())));
-        (maps.len() > 1).then(|| self.choice("menu.map_choice", all, chosen))
+        let all = maps.into_iter().map(|(id, name)| (name.to_owned(), MenuRequest::SelectMap(id)));
+        Some(self.choice_row("menu.map_choice", all.collect(), chosen))
     }
 
-    fn hosting_rows(&self) -> [MenuRow; 2] {
+    fn password_and_port_rows(&self) -> [MenuRow; 2] {
         [
             self.field_row(MenuTextField::Password, &self.lobby.password),
             self.field_row(MenuTextField::Port, &self.lobby.port.to_string()),
@@ -239,120 +206,111 @@ impl MenuContext<'_> {
     }
 
     pub(super) fn skirmish_rows(&self) -> Vec<MenuRow> {
-        let play =
-            self.button("menu.play", MenuAction::Request(MenuRequest::Play(GameMode::Skirmish)));
-        let rules = self.map_row(GameMode::Skirmish).into_iter().chain(self.match_rule_rows());
-        [play, self.local_players_row()].into_iter().chain(rules).chain([self.back()]).collect()
+        let mut rows = vec![
+            self.request_button("menu.play", MenuRequest::Play(GameMode::Skirmish)),
+            self.local_players_row(),
+        ];
+        rows.extend(self.map_row(GameMode::Skirmish));
+        rows.extend(self.match_rule_rows());
+        rows.push(self.back());
+        rows
     }
 
     pub(super) fn host_rows(&self) -> Vec<MenuRow> {
-        let lobby = self.lobby;
+        let host_mode = self.lobby.host_mode;
         let language = self.localizer.language;
         let modes = [GameMode::Skirmish, GameMode::Survival, GameMode::Range, GameMode::Course];
-        let all = modes.iter().map(|&it| {
-            (language.text(&format!("menu.{it}.name")).to_owned(), MenuRequest::SelectHostMode(it))
+        let all = modes.iter().map(|&mode| {
+            (
+                language.text(&format!("menu.{mode}.name")).to_owned(),
+                MenuRequest::SelectHostMode(mode),
+            )
         });
-        let start = match lobby.host_mode {
-            GameMode::Survival => MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Hosting)),
-            mode => MenuAction::Request(MenuRequest::Host(Some(mode))),
+        let chosen = modes.iter().position(|mode| *mode == host_mode).unwrap_or_default();
+        // Survival goes on to the page of worlds, which has its own choice of map.
+        let picks_world = host_mode == GameMode::Survival;
+        let start = if picks_world {
+            MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Hosting))
+        } else {
+            MenuAction::Request(MenuRequest::Host(Some(host_mode)))
         };
         let mut rows = vec![
             self.button("menu.start_hosting", start),
-            self.choice(
-                "menu.mode",
-                all,
-                modes.iter().position(|it| *it == lobby.host_mode).unwrap_or_default(),
-            ),
-            self.field_row(MenuTextField::Name, &lobby.name),
+            self.choice_row("menu.mode", all.collect(), chosen),
+            self.field_row(MenuTextField::Name, &self.lobby.name),
         ];
-        rows.extend(self.hosting_rows());
-        rows.extend(
-            self.map_row(lobby.host_mode).filter(|_| lobby.host_mode != GameMode::Survival),
-        );
-        rows.extend(
-            self.match_rule_rows().into_iter().filter(|_| lobby.host_mode == GameMode::Skirmish),
-        );
+        rows.extend(self.password_and_port_rows());
+        if !picks_world {
+            rows.extend(self.map_row(host_mode));
+        }
+        if host_mode == GameMode::Skirmish {
+            rows.extend(self.match_rule_rows());
+        }
         rows.push(self.back());
         rows
     }
 
     pub(super) fn join_rows(&self) -> Vec<MenuRow> {
-        let known =
-            self.lobby.recent_servers.iter().take(MAX_RECENT_SERVERS).map(|address| MenuRow {
+        let mut rows = vec![self.field_row(MenuTextField::Address, &self.lobby.address)];
+        for address in self.lobby.recent_servers.iter().take(MAX_RECENT_SERVERS) {
+            let join = MenuRequest::SubmitField(MenuTextField::Address, address.clone());
+            rows.push(MenuRow {
                 label: address.clone(),
-                ..self.button(
-                    "menu.remembered",
-                    MenuAction::Request(MenuRequest::SubmitField(
-                        MenuTextField::Address,
-                        address.clone(),
-                    )),
-                )
+                ..self.request_button("menu.remembered", join)
             });
-        let last = [self.field_row(MenuTextField::Name, &self.lobby.name), self.back()];
-        [self.field_row(MenuTextField::Address, &self.lobby.address)]
-            .into_iter()
-            .chain(known)
-            .chain(last)
-            .collect()
+        }
+        rows.push(self.field_row(MenuTextField::Name, &self.lobby.name));
+        rows.push(self.back());
+        rows
     }
 
-    /// From the pause menu.
-    pub(super) fn together_rows(&self) -> Vec<MenuRow> {
-        let language = self.localizer.language;
-        let copying = |id: &str, text: &str| {
-            let shown = language.format(
-                if self.lobby.copied == text { "menu.copied" } else { "{text}" },
-                &[("text", &text)],
-            );
-            let row = MenuRow::new(
-                id,
-                MenuWidget::Value(shown, MenuAction::Request(MenuRequest::Copy(text.to_owned()))),
-                language,
-            );
-            MenuRow { description: row.description.replace("{text}", text), ..row }
-        };
-        let mut rows =
-            match self.lobby.game.as_ref().map_or(&HostingState::Private, |game| &game.hosting) {
-                HostingState::Private => {
-                    [self.button("menu.open_doors", MenuAction::Request(MenuRequest::Host(None)))]
-                        .into_iter()
-                        .chain(self.hosting_rows())
-                        .collect()
+    /// The pause menu leads to this page, which starts hosting or shows how to join.
+    pub(super) fn multiplayer_rows(&self) -> Vec<MenuRow> {
+        let mut rows = Vec::new();
+        match self.lobby.game.as_ref().map_or(&HostingState::Private, |game| &game.hosting) {
+            HostingState::Private => {
+                rows.push(self.request_button("menu.open_doors", MenuRequest::Host(None)));
+                rows.extend(self.password_and_port_rows());
+            }
+            HostingState::Hosting { addresses, port, key } => {
+                for address in addresses.iter().take(MAX_ADDRESSES) {
+                    rows.push(self.copy_row("menu.address", address));
                 }
-                HostingState::Hosting { addresses, port, key } => {
-                    let addresses =
-                        addresses.iter().take(MAX_ADDRESSES).map(|it| copying("menu.address", it));
-                    addresses
-                        .chain([
-                            copying("menu.forward", &port.to_string()),
-                            copying("menu.key", key),
-                        ])
-                        .collect()
-                }
-                HostingState::Remote => Vec::new(),
-            };
+                rows.push(self.copy_row("menu.forward", &port.to_string()));
+                rows.push(self.copy_row("menu.key", key));
+            }
+            HostingState::Remote => {}
+        }
         rows.extend([self.local_players_row(), self.back()]);
         rows
     }
 
+    /// Makes a row that shows `text`, and copies it to the clipboard when it is chosen.
+    fn copy_row(&self, id: &str, text: &str) -> MenuRow {
+        let pattern = if self.lobby.copied == text { "menu.copied" } else { "{text}" };
+        let shown = self.localizer.language.format(pattern, &[("text", &text)]);
+        let copy = MenuAction::Request(MenuRequest::Copy(text.to_owned()));
+        let row = self.row(id, MenuWidget::Value(shown, copy));
+        MenuRow { description: row.description.replace("{text}", text), ..row }
+    }
+
     pub(super) fn loadout_rows(&self) -> Vec<MenuRow> {
-        let loadouts = self.lobby.game.iter().flat_map(|game| {
-            game.content.loadouts.iter().zip(0..).map(|(it, number)| (it, number == game.loadout))
-        });
-        let rows = loadouts.map(|(loadout, is_chosen)| {
-            let mark = if is_chosen { self.localizer.language.text("menu.chosen") } else { "" };
-            let widget = MenuWidget::Value(
-                mark.to_owned(),
-                MenuAction::Close(Some(MenuRequest::Line(format!("loadout {}", loadout.id)))),
-            );
-            MenuRow {
-                id: loadout.id.clone(),
-                label: loadout.name.clone(),
-                description: loadout.about.clone(),
-                widget,
-                cost: None,
+        let mut rows = Vec::new();
+        if let Some(game) = &self.lobby.game {
+            for (loadout, index) in game.content.loadouts.iter().zip(0..) {
+                let is_chosen = index == game.loadout;
+                let mark = if is_chosen { self.localizer.language.text("menu.chosen") } else { "" };
+                let choose = MenuRequest::Server(PlayerRequest::Loadout(index));
+                rows.push(MenuRow {
+                    id: loadout.id.clone(),
+                    label: loadout.name.clone(),
+                    description: loadout.about.clone(),
+                    widget: MenuWidget::Value(mark.to_owned(), MenuAction::Close(Some(choose))),
+                    cost: None,
+                });
             }
-        });
-        rows.chain([self.back()]).collect()
+        }
+        rows.push(self.back());
+        rows
     }
 }

@@ -28,12 +28,15 @@ pub use settings::{MachineCapabilities, value_name};
 use strum::VariantArray;
 pub use worlds::{BackupLabel, WorldCheckResult, WorldOpenMode};
 
+use crate::camera::CameraTool;
+use crate::console::ConsoleCommand;
 use crate::content::{Content, CraftingRecipe};
 use crate::input::MenuInput;
+use crate::net::PlayerRequest;
 use crate::settings::{BindableAction, GraphicsSettings, InputKey, KeyBinding};
 use crate::sim::GameMode;
 
-/// What the menu asks its host to do.
+/// What the menu asks the window to do. The menu changes nothing outside itself.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MenuRequest {
     Set {
@@ -41,34 +44,44 @@ pub enum MenuRequest {
         value: String,
     },
     UseGraphics(GraphicsSettings),
-    /// A console command.
-    Line(String),
-    /// In place of the page in front. The menu sees to this itself.
+    /// Runs a command that needs no admin, for the player who opened the menu.
+    Command(ConsoleCommand),
+    /// Sends the server a request from the player who opened the menu.
+    Server(PlayerRequest),
+    SetRule {
+        key: String,
+        value: String,
+    },
+    Restart {
+        mode: GameMode,
+        map: String,
+    },
+    SetCameraTool(CameraTool, bool),
+    /// Replaces the page in front. `take_requests` does this itself.
     ReplacePage(MenuPage),
     Play(GameMode),
-    /// Each of these names a world.
     EnterWorld(String, WorldOpenMode),
     DeleteWorld(String),
     ListBackups(String),
     AcceptChangedTerrain(String, WorldOpenMode),
-    /// With the name of its backup.
+    /// Holds the name of the world, and then that of its backup.
     RestoreBackup(String, String),
-    /// Lets others in: to a new game of this mode, or else to the one under way.
+    /// Lets others join a new game of this mode, or else the one under way.
     Host(Option<GameMode>),
     SelectHostMode(GameMode),
-    /// For the next game. `None` is its mode's own.
+    /// Chooses the next game's map. `None` is the mode's default.
     SelectMap(Option<String>),
     SubmitField(MenuTextField, String),
-    /// Calls the server again, and takes its new key for its own.
+    /// Connects to the server again, and accepts its changed key.
     TrustNewKey,
     CancelJoin,
-    /// To the clipboard.
+    /// Puts this text on the clipboard.
     Copy(String),
-    /// Ends the game that is being played, for the main menu.
+    /// Ends the game that is being played, and returns to the main menu.
     Leave,
     Quit,
     StartBenchmark(BenchmarkKind),
-    /// Stops or skips the work that the dialog is about.
+    /// Stops the benchmark that is running, or skips the one that is offered.
     CancelBenchmark,
     KeepDisplayChange,
     RevertDisplayChange,
@@ -83,13 +96,13 @@ struct OpenMenuPage {
 
 #[derive(Default)]
 pub struct Menu {
-    /// It went down while a binding was being listened for.
+    /// The gamepad's LB went down while the menu was waiting for a key to bind.
     is_lb_down: bool,
-    /// The last is in front. With none, the menu is closed.
+    /// The last page is in front. With no pages, the menu is closed.
     stack: Vec<OpenMenuPage>,
     /// Which of a binding's keys has the focus.
     binding_slot: usize,
-    /// From the last drawing.
+    /// The places that the mouse can click, as they were last drawn.
     hit_boxes: Vec<MenuHitBox>,
     pointer: Option<egui::Pos2>,
     dragged: Option<MenuHitBox>,
@@ -106,7 +119,7 @@ impl Menu {
         self.stack.first().is_some_and(|open| open.page == MenuPage::Main)
     }
 
-    /// Whether it is the page in front, or just behind a dialog.
+    /// Returns whether `page` is in front, or just behind a dialog.
     pub fn shows(&self, page: &MenuPage) -> bool {
         self.stack
             .iter()
@@ -114,7 +127,7 @@ impl Menu {
             .is_some_and(|open| open.page == *page)
     }
 
-    /// On the crafting page, the recipe with the focus, or else the first.
+    /// Returns the crafting page's focused recipe, or the nearest one if the focus is on another row.
     pub(super) fn focused_recipe<'a>(&self, content: &'a Content) -> Option<&'a CraftingRecipe> {
         let OpenMenuPage { page: MenuPage::Crafting(group), focus, .. } = self.stack.last()? else {
             return None;
@@ -126,7 +139,7 @@ impl Menu {
         self.stack.pop();
     }
 
-    /// Closes whatever was open.
+    /// Closes every page, and then opens `page` if there is one.
     pub fn reset_to(&mut self, page: Option<MenuPage>) {
         self.stack.clear();
         if let Some(page) = page {
@@ -147,7 +160,7 @@ impl Menu {
         }
     }
 
-    /// Takes the place of any other. One of the same kind is only brought up to date.
+    /// Replaces any open dialog. One of the same kind is updated in place, and keeps its focus.
     pub fn show_dialog(&mut self, dialog: MenuDialog) {
         let same_kind =
             |open: &MenuDialog| std::mem::discriminant(open) == std::mem::discriminant(&dialog);
@@ -160,7 +173,7 @@ impl Menu {
         }
     }
 
-    /// The text that is being typed, and the most letters that it may have.
+    /// Returns the text that is being typed, and the most characters that it may have.
     pub fn edited_text(&mut self) -> Option<(&mut String, usize)> {
         match &mut self.stack.last_mut()?.page {
             MenuPage::Dialog(MenuDialog::Typing { field, text, .. }) => {
@@ -184,26 +197,26 @@ impl Menu {
         requests
     }
 
-    /// How many pages are open, and what has the focus: enough to tell that something moved.
+    /// Returns how many pages are open and what has the focus, which tells whether something moved.
     pub fn cursor(&self) -> (usize, Option<(&'static str, usize, usize)>) {
         (
             self.stack.len(),
-            self.stack.last().map(|it| (it.page.name(), it.focus, self.binding_slot)),
+            self.stack.last().map(|open| (open.page.name(), open.focus, self.binding_slot)),
         )
     }
 
-    /// The names of the page in front and of the row with the focus.
-    pub fn focus_names(&self, facts: &MenuContext) -> Option<(&'static str, String)> {
+    /// Returns the names of the page in front and of the row with the focus.
+    pub fn focus_names(&self, context: &MenuContext) -> Option<(&'static str, String)> {
         let open = self.stack.last()?;
-        Some((open.page.name(), self.focused_row(facts).map(|row| row.id).unwrap_or_default()))
+        Some((open.page.name(), self.focused_row(context).map(|row| row.id).unwrap_or_default()))
     }
 
-    fn focused_row(&self, facts: &MenuContext) -> Option<MenuRow> {
+    fn focused_row(&self, context: &MenuContext) -> Option<MenuRow> {
         let open = self.stack.last()?;
-        open.page.rows(facts).into_iter().nth(open.focus)
+        open.page.rows(context).into_iter().nth(open.focus)
     }
 
-    /// Lets real time pass, for what gives up waiting.
+    /// Counts down, in real time, the wait for a key to bind.
     pub fn advance(&mut self, seconds: f32) {
         if let Some(MenuPage::Dialog(MenuDialog::Listening { seconds_left, .. })) =
             self.stack.last_mut().map(|open| &mut open.page)
@@ -216,13 +229,13 @@ impl Menu {
     }
 
     /// LB is bound only as it comes up, since another button may yet join it.
-    pub fn release(&mut self, key: InputKey, facts: &MenuContext) {
+    pub fn release(&mut self, key: InputKey, context: &MenuContext) {
         self.end_drag();
         if key == InputKey::PadLB
             && std::mem::take(&mut self.is_lb_down)
             && let Some(&MenuDialog::Listening { control, slot, .. }) = self.dialog()
         {
-            self.try_bind(key, control, slot, facts);
+            self.try_bind(key, control, slot, context);
         }
     }
 
@@ -231,88 +244,90 @@ impl Menu {
         key: InputKey,
         control: BindableAction,
         slot: usize,
-        facts: &MenuContext,
+        context: &MenuContext,
     ) {
         if key.is_gamepad() == (slot == KeyBinding::PAD_SLOT) {
             self.close_dialog();
-            self.bind(control, slot, Some(key), facts);
+            self.bind(control, slot, Some(key), context);
         }
     }
 
-    /// Any key, mouse button or gamepad button going down.
-    pub fn press(&mut self, key: InputKey, facts: &MenuContext) {
-        match (self.dialog(), key) {
-            (Some(&MenuDialog::Listening { control, slot, .. }), _) => {
-                if key.opens_menu() {
-                    self.close_dialog();
-                } else if key == InputKey::PadLB {
-                    self.is_lb_down = true;
-                } else {
-                    self.try_bind(key, control, slot, facts);
+    /// Handles any key, mouse button or gamepad button that goes down.
+    pub fn press(&mut self, key: InputKey, context: &MenuContext) {
+        if let Some(&MenuDialog::Listening { control, slot, .. }) = self.dialog() {
+            if key.opens_menu() {
+                self.close_dialog();
+            } else if key == InputKey::PadLB {
+                self.is_lb_down = true;
+            } else {
+                self.try_bind(key, control, slot, context);
+            }
+            return;
+        }
+        if let Some(shortcut) = self.stack.last().and_then(|open| open.page.shortcut())
+            && context.settings.bindings[shortcut].keys().any(|bound| bound == key)
+        {
+            self.go_back();
+            return;
+        }
+        match key {
+            InputKey::MouseLeft => self.click(context),
+            InputKey::MouseRight => self.navigate(MenuInput::Clear, context),
+            InputKey::WheelUp => self.scroll(false, context),
+            InputKey::WheelDown => self.scroll(true, context),
+            _ => {
+                if let Some(input) = MenuInput::from_key(key) {
+                    self.navigate(input, context);
                 }
             }
-            (None, _)
-                if self
-                    .stack
-                    .last()
-                    .and_then(|it| it.page.control())
-                    .is_some_and(|it| facts.settings.bindings[it].keys().any(|it| it == key)) =>
-            {
-                self.go_back()
-            }
-            (_, InputKey::MouseLeft) => self.click(facts),
-            (_, InputKey::MouseRight) => self.navigate(MenuInput::Clear, facts),
-            (_, InputKey::WheelUp | InputKey::WheelDown) => {
-                self.scroll(key == InputKey::WheelDown, facts)
-            }
-            _ => MenuInput::from_key(key).into_iter().for_each(|nav| self.navigate(nav, facts)),
         }
     }
 
-    pub fn navigate(&mut self, nav: MenuInput, facts: &MenuContext) {
+    pub fn navigate(&mut self, input: MenuInput, context: &MenuContext) {
         let Some(open) = self.stack.last_mut() else { return };
-        let mut rows = open.page.rows(facts);
-        let round = |index: usize, count: usize, forward: bool| {
+        let mut rows = open.page.rows(context);
+        let cycle = |index: usize, count: usize, forward: bool| {
             (index + if forward { 1 } else { count - 1 }) % count
         };
-        match (nav, &open.page) {
+        match (input, &open.page) {
             (MenuInput::Back, page) => {
-                page.on_back().into_iter().for_each(|it| self.apply(it, facts))
+                if let Some(action) = page.on_back() {
+                    self.apply(action, context);
+                }
             }
             (MenuInput::NextTab | MenuInput::PreviousTab, &MenuPage::Settings(tab)) => {
-                let next =
-                    round(tab as usize, SettingsTab::VARIANTS.len(), nav == MenuInput::NextTab);
-                self.apply(MenuAction::SwitchTab(SettingsTab::VARIANTS[next]), facts);
+                let tabs = SettingsTab::VARIANTS;
+                let next = cycle(tab as usize, tabs.len(), input == MenuInput::NextTab);
+                self.apply(MenuAction::SwitchTab(tabs[next]), context);
             }
             (MenuInput::NextTab | MenuInput::PreviousTab, &MenuPage::Crafting(group)) => {
-                let count = facts
-                    .lobby
-                    .game
-                    .as_ref()
-                    .map_or(1, |it| crafting::recipe_groups(&it.content).len().max(1));
-                open.page = MenuPage::Crafting(round(group, count, nav == MenuInput::NextTab));
+                let game = context.lobby.game.as_ref();
+                let count =
+                    game.map_or(1, |game| crafting::recipe_groups(&game.content).len().max(1));
+                open.page = MenuPage::Crafting(cycle(group, count, input == MenuInput::NextTab));
                 open.focus = 0;
             }
+            // The page has lost rows since the focus was placed.
             _ if open.focus >= rows.len() => open.focus = 0,
             (MenuInput::Up | MenuInput::Down, _) => {
-                open.focus = round(open.focus, rows.len(), nav == MenuInput::Down)
+                open.focus = cycle(open.focus, rows.len(), input == MenuInput::Down)
             }
             _ => {
                 let row = rows.swap_remove(open.focus);
-                self.activate_row(row, nav, facts);
+                self.activate_row(row, input, context);
             }
         }
     }
 
-    fn activate_row(&mut self, row: MenuRow, nav: MenuInput, facts: &MenuContext) {
-        match (row.widget, nav) {
+    fn activate_row(&mut self, row: MenuRow, input: MenuInput, context: &MenuContext) {
+        match (row.widget, input) {
             (
-                MenuWidget::Button(effect)
-                | MenuWidget::Link(_, effect)
-                | MenuWidget::Value(_, effect)
-                | MenuWidget::Purchase { is_affordable: true, action: effect, .. },
+                MenuWidget::Button(action)
+                | MenuWidget::Link(_, action)
+                | MenuWidget::Value(_, action)
+                | MenuWidget::Purchase { is_affordable: true, action, .. },
                 MenuInput::Accept,
-            ) => self.apply(effect, facts),
+            ) => self.apply(action, context),
             (MenuWidget::Binding(_), MenuInput::Left) => {
                 self.binding_slot = self.binding_slot.saturating_sub(1)
             }
@@ -323,9 +338,9 @@ impl Menu {
                 self.show_dialog(MenuDialog::listening(control, self.binding_slot))
             }
             (MenuWidget::Binding(control), MenuInput::Clear) => {
-                self.bind(control, self.binding_slot, None, facts)
+                self.bind(control, self.binding_slot, None, context)
             }
-            (MenuWidget::Choices(options), _) => self.requests.extend(options.request_for(nav)),
+            (MenuWidget::Choices(choices), _) => self.requests.extend(choices.request_for(input)),
             _ => {}
         }
     }
@@ -335,16 +350,16 @@ impl Menu {
         control: BindableAction,
         slot: usize,
         key: Option<InputKey>,
-        facts: &MenuContext,
+        context: &MenuContext,
     ) {
-        let mut binding = facts.settings.bindings[control];
+        let mut binding = context.settings.bindings[control];
         binding.0[slot] = key;
         self.requests
             .push(MenuRequest::Set { key: control.setting_key(), value: binding.to_string() });
     }
 
-    fn apply(&mut self, effect: MenuAction, facts: &MenuContext) {
-        match effect {
+    fn apply(&mut self, action: MenuAction, context: &MenuContext) {
+        match action {
             MenuAction::Request(request) => self.requests.push(request),
             MenuAction::Open(page) => self.open(page),
             MenuAction::Close(request) => {
@@ -355,7 +370,9 @@ impl Menu {
                 self.stack.pop();
                 self.open(MenuPage::Settings(tab));
             }
-            MenuAction::ResetTab(tab) => self.requests.extend(settings::reset_requests(tab, facts)),
+            MenuAction::ResetTab(tab) => {
+                self.requests.extend(settings::reset_requests(tab, context))
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What is on each page.
+//! The menu's pages, and the rows of the main, pause, settings, profiler and camera pages.
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
@@ -8,7 +8,8 @@ use super::{
     WorldOpenMode, settings,
 };
 use crate::camera::{CameraTool, CameraToolSet};
-use crate::console::OverlayPanel;
+use crate::console::{ConsoleCommand, FrontendCommand, OverlayPanel};
+use crate::net::PlayerRequest;
 use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings};
 use crate::sim::GameMode;
 use crate::ui::ProfilerOverlay;
@@ -35,13 +36,13 @@ pub enum MenuPage {
     Character,
     Group,
     Map,
-    /// With the place of a group of recipes.
+    /// Lists the group of recipes with this index.
     Crafting(usize),
     Skills,
     Worlds(WorldOpenMode),
-    /// With its name.
+    /// Offers what can be done with the world of this name.
     World(String, WorldOpenMode),
-    /// It lists the backups of the world with this name.
+    /// Lists the backups of the world with this name.
     Backups(String),
     Skirmish,
     Host,
@@ -49,7 +50,7 @@ pub enum MenuPage {
     Multiplayer,
     Loadout,
     Rules,
-    /// A list of the values of the setting with this key.
+    /// Lists the values of the setting with this key.
     ValueList(&'static str),
     Dialog(MenuDialog),
 }
@@ -66,12 +67,9 @@ pub enum SettingsTab {
 }
 
 impl MenuPage {
-    /// Those that the console can open.
+    /// Returns the pages that the console's `menu` command can open.
     pub fn named() -> impl Iterator<Item = Self> {
-        let tabs = SettingsTab::VARIANTS.iter().copied().map(Self::Settings);
-        let company =
-            [Self::Skirmish, Self::Host, Self::Join, Self::Multiplayer, Self::Loadout, Self::Rules];
-        [
+        let pages = [
             Self::Main,
             Self::Pause,
             Self::Profiler,
@@ -82,10 +80,14 @@ impl MenuPage {
             Self::Crafting(0),
             Self::Skills,
             Self::Worlds(WorldOpenMode::Solo),
-        ]
-        .into_iter()
-        .chain(company)
-        .chain(tabs)
+            Self::Skirmish,
+            Self::Host,
+            Self::Join,
+            Self::Multiplayer,
+            Self::Loadout,
+            Self::Rules,
+        ];
+        pages.into_iter().chain(SettingsTab::VARIANTS.iter().copied().map(Self::Settings))
     }
 
     pub fn name(&self) -> &'static str {
@@ -114,8 +116,8 @@ impl MenuPage {
         }
     }
 
-    /// The control that opens it closes it too.
-    pub fn control(&self) -> Option<BindableAction> {
+    /// Returns the shortcut that opens this page, which closes it too.
+    pub fn shortcut(&self) -> Option<BindableAction> {
         match self {
             Self::Map => Some(BindableAction::Map),
             Self::Crafting(_) => Some(BindableAction::Crafting),
@@ -124,18 +126,12 @@ impl MenuPage {
         }
     }
 
-    /// A blind press of Enter must not keep a display that shows nothing, trust a stranger, or change a world.
+    /// Returns the row that has the focus when the page opens.
     pub(super) fn first_focus(&self) -> usize {
-        usize::from(matches!(
-            self,
-            Self::Dialog(
-                MenuDialog::KeepOutput { .. }
-                    | MenuDialog::KeyChanged(_)
-                    | MenuDialog::Delete(_)
-                    | MenuDialog::Restore(..)
-                    | MenuDialog::GroundChanged(..)
-            )
-        ))
+        match self {
+            Self::Dialog(dialog) if dialog.is_risky() => 1,
+            _ => 0,
+        }
     }
 
     pub(super) fn on_back(&self) -> Option<MenuAction> {
@@ -146,36 +142,36 @@ impl MenuPage {
         }
     }
 
-    pub(super) fn rows(&self, facts: &MenuContext) -> Vec<MenuRow> {
-        let button = |(id, effect): (&str, MenuAction)| facts.button(id, effect);
+    pub(super) fn rows(&self, context: &MenuContext) -> Vec<MenuRow> {
+        let button = |(id, action): (&str, MenuAction)| context.button(id, action);
         match self {
-            Self::Main => main_rows(facts),
-            Self::Pause => pause_rows(facts),
-            Self::Map => vec![facts.back()],
-            Self::Crafting(group) => facts.crafting_rows(*group),
-            Self::Skills => facts.skill_rows(),
-            Self::Group => facts.group_rows(),
-            Self::Character => facts.character_rows(),
-            Self::Worlds(outing) => facts.worlds_rows(*outing),
-            Self::World(name, outing) => facts.world_rows(name, *outing),
-            Self::Backups(name) => facts.backup_rows(name),
-            Self::Skirmish => facts.skirmish_rows(),
-            Self::Host => facts.host_rows(),
-            Self::Join => facts.join_rows(),
-            Self::Multiplayer => facts.together_rows(),
-            Self::Loadout => facts.loadout_rows(),
-            Self::Rules => facts.rule_rows(),
-            Self::Settings(tab) => tab_rows(*tab, facts),
-            Self::Profiler => profiler_rows(facts),
-            Self::Camera => camera_rows(facts),
-            Self::ValueList(key) => settings::value_list_rows(key, facts),
+            Self::Main => main_rows(context),
+            Self::Pause => pause_rows(context),
+            Self::Map => vec![context.back()],
+            Self::Crafting(group) => context.crafting_rows(*group),
+            Self::Skills => context.skill_rows(),
+            Self::Group => context.group_rows(),
+            Self::Character => context.character_rows(),
+            Self::Worlds(open_mode) => context.worlds_rows(*open_mode),
+            Self::World(name, open_mode) => context.world_rows(name, *open_mode),
+            Self::Backups(name) => context.backup_rows(name),
+            Self::Skirmish => context.skirmish_rows(),
+            Self::Host => context.host_rows(),
+            Self::Join => context.join_rows(),
+            Self::Multiplayer => context.multiplayer_rows(),
+            Self::Loadout => context.loadout_rows(),
+            Self::Rules => context.rule_rows(),
+            Self::Settings(tab) => tab_rows(*tab, context),
+            Self::Profiler => profiler_rows(context),
+            Self::Camera => camera_rows(context),
+            Self::ValueList(key) => settings::value_list_rows(key, context),
             Self::Dialog(dialog) => dialog.buttons().into_iter().map(button).collect(),
         }
     }
 }
 
 impl SettingsTab {
-    /// The keys of its settings, in the order shown.
+    /// Returns the keys of the tab's settings, in the order shown.
     pub(super) fn keys(self) -> Vec<&'static str> {
         let home = |key: &str| Self::VARIANTS.iter().find(|tab| tab.takes(key));
         Settings::keys().filter(|key| home(key) == Some(&self)).collect()
@@ -183,7 +179,7 @@ impl SettingsTab {
 
     /// A setting is on the first tab that takes it.
     fn takes(self, key: &str) -> bool {
-        let starts: &[&str] = match self {
+        let prefixes: &[&str] = match self {
             Self::Graphics => &["graphics.", "display.dynamic_", "display.tuning_"],
             Self::Display => &["display.", "camera.fov"],
             Self::Controls => &["input."],
@@ -191,139 +187,157 @@ impl SettingsTab {
             Self::Sound => &["audio."],
             Self::Comfort => &["camera."],
         };
-        starts.iter().any(|start| key.starts_with(start))
+        prefixes.iter().any(|prefix| key.starts_with(prefix))
     }
 }
 
-fn main_rows(facts: &MenuContext) -> Vec<MenuRow> {
+fn main_rows(context: &MenuContext) -> Vec<MenuRow> {
     vec![
-        facts.button("menu.range", MenuAction::Request(MenuRequest::Play(GameMode::Range))),
-        facts.button("menu.survival", MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Solo))),
-        facts.button("menu.skirmish", MenuAction::Open(MenuPage::Skirmish)),
-        facts.button("menu.course", MenuAction::Request(MenuRequest::Play(GameMode::Course))),
-        facts.button("menu.host", MenuAction::Open(MenuPage::Host)),
-        facts.button("menu.join", MenuAction::Open(MenuPage::Join)),
-        facts.button("menu.character", MenuAction::Open(MenuPage::Character)),
-        facts.button("menu.settings", MenuAction::Open(MenuPage::Settings(SettingsTab::Graphics))),
-        facts.button("menu.quit", MenuAction::Request(MenuRequest::Quit)),
+        context.request_button("menu.range", MenuRequest::Play(GameMode::Range)),
+        context.button("menu.survival", MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Solo))),
+        context.button("menu.skirmish", MenuAction::Open(MenuPage::Skirmish)),
+        context.request_button("menu.course", MenuRequest::Play(GameMode::Course)),
+        context.button("menu.host", MenuAction::Open(MenuPage::Host)),
+        context.button("menu.join", MenuAction::Open(MenuPage::Join)),
+        context.button("menu.character", MenuAction::Open(MenuPage::Character)),
+        context
+            .button("menu.settings", MenuAction::Open(MenuPage::Settings(SettingsTab::Graphics))),
+        context.request_button("menu.quit", MenuRequest::Quit),
     ]
 }
 
-fn pause_rows(facts: &MenuContext) -> Vec<MenuRow> {
-    let skirmish = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Skirmish);
-    let survival = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Survival);
-    let range = facts.lobby.game.as_ref().filter(|game| game.mode == GameMode::Range);
-    let has_company = facts.lobby.game.as_ref().is_some_and(|it| {
-        it.mode != GameMode::Skirmish
-            && (it.local_players > 1 || it.hosting != HostingState::Private)
-    });
-    let open = |id: &str, page: MenuPage| Some(facts.button(id, MenuAction::Open(page)));
-    let rows = [
-        Some(facts.button("menu.resume", MenuAction::Close(None))),
-        facts.lobby.game.as_ref().filter(|it| it.mode == GameMode::Course && it.is_admin).map(
-            |it| {
-                let line = format!("mode course {}", it.map);
-                facts.button("menu.restart", MenuAction::Close(Some(MenuRequest::Line(line))))
-            },
-        ),
-        survival.and(open("menu.map", MenuPage::Map)),
-        survival.and(open("menu.crafting", MenuPage::Crafting(0))),
-        survival.and(open("menu.skills", MenuPage::Skills)),
-        skirmish.and(open("menu.loadout", MenuPage::Loadout)),
-        skirmish.filter(|game| game.rules.teams).map(|_| {
-            facts.button(
-                "menu.switch_team",
-                MenuAction::Close(Some(MenuRequest::Line("switch_team".to_owned()))),
-            )
-        }),
-        skirmish.or(survival).filter(|game| game.is_admin).and(open("menu.rules", MenuPage::Rules)),
-        open("menu.settings", MenuPage::Settings(SettingsTab::Graphics)),
-        open("menu.character", MenuPage::Character),
-        open("menu.together", MenuPage::Multiplayer),
-        open("menu.group", MenuPage::Group).filter(|_| has_company),
-        open("menu.profiler", MenuPage::Profiler),
-        open("menu.camera", MenuPage::Camera),
-        // These matter less on the range, and so come later.
-        range.and(open("menu.map", MenuPage::Map)),
-        range.and(open("menu.skills", MenuPage::Skills)),
-        range.filter(|game| game.is_admin).and(open("menu.rules", MenuPage::Rules)),
-        Some(facts.button("menu.leave", MenuAction::Request(MenuRequest::Leave))),
-        Some(facts.button("menu.quit", MenuAction::Request(MenuRequest::Quit))),
-    ];
-    rows.into_iter().flatten().collect()
-}
-
-fn tab_rows(tab: SettingsTab, facts: &MenuContext) -> Vec<MenuRow> {
-    let button = |id: &str, effect: MenuAction| facts.button(id, effect);
-    let mut rows: Vec<MenuRow> = match tab {
-        SettingsTab::Keys => {
-            BindableAction::VARIANTS.iter().map(|it| settings::binding_row(*it, facts)).collect()
+fn pause_rows(context: &MenuContext) -> Vec<MenuRow> {
+    let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
+    let closing = |id: &str, request| context.button(id, MenuAction::Close(Some(request)));
+    let mut rows = vec![context.button("menu.resume", MenuAction::Close(None))];
+    let mut later_rows = Vec::new();
+    let mut may_group = false;
+    if let Some(game) = &context.lobby.game {
+        let rules_row = game.is_admin.then(|| link("menu.rules", MenuPage::Rules));
+        match game.mode {
+            GameMode::Course => {
+                if game.is_admin {
+                    let restart = MenuRequest::Restart { mode: game.mode, map: game.map.clone() };
+                    rows.push(closing("menu.restart", restart));
+                }
+            }
+            GameMode::Survival => {
+                rows.push(link("menu.map", MenuPage::Map));
+                rows.push(link("menu.crafting", MenuPage::Crafting(0)));
+                rows.push(link("menu.skills", MenuPage::Skills));
+                rows.extend(rules_row);
+            }
+            GameMode::Skirmish => {
+                rows.push(link("menu.loadout", MenuPage::Loadout));
+                if game.rules.teams {
+                    rows.push(closing(
+                        "menu.switch_team",
+                        MenuRequest::Server(PlayerRequest::SwitchTeam),
+                    ));
+                }
+                rows.extend(rules_row);
+            }
+            // These pages matter less on the range, and so come later.
+            GameMode::Range => {
+                later_rows.push(link("menu.map", MenuPage::Map));
+                later_rows.push(link("menu.skills", MenuPage::Skills));
+                later_rows.extend(rules_row);
+            }
         }
-        _ => tab.keys().into_iter().map(|key| settings::setting_row(key, facts)).collect(),
-    };
-    match tab {
-        SettingsTab::Graphics => rows.extend([
-            button(
-                "menu.tune",
-                MenuAction::Request(MenuRequest::StartBenchmark(BenchmarkKind::Tuning)),
-            ),
-            button(
-                "menu.measure",
-                MenuAction::Request(MenuRequest::StartBenchmark(BenchmarkKind::Measuring)),
-            ),
-        ]),
-        SettingsTab::Comfort => rows.extend([
-            panel("guide", OverlayPanel::Guide, facts),
-            button("menu.reset", MenuAction::ResetTab(tab)),
-        ]),
-        _ => rows.push(button("menu.reset", MenuAction::ResetTab(tab))),
+        let is_multiplayer = game.local_players > 1 || game.hosting != HostingState::Private;
+        may_group = is_multiplayer && game.mode != GameMode::Skirmish;
     }
-    rows.push(facts.back());
+    rows.push(link("menu.settings", MenuPage::Settings(SettingsTab::Graphics)));
+    rows.push(link("menu.character", MenuPage::Character));
+    rows.push(link("menu.together", MenuPage::Multiplayer));
+    if may_group {
+        rows.push(link("menu.group", MenuPage::Group));
+    }
+    rows.push(link("menu.profiler", MenuPage::Profiler));
+    rows.push(link("menu.camera", MenuPage::Camera));
+    rows.extend(later_rows);
+    rows.push(context.request_button("menu.leave", MenuRequest::Leave));
+    rows.push(context.request_button("menu.quit", MenuRequest::Quit));
     rows
 }
 
-/// A row for a console command that takes `on` or `off`.
-fn switch(command: &str, is_on: bool, facts: &MenuContext) -> MenuRow {
-    let language = facts.localizer.language;
-    let all = [("values.false", "off"), ("values.true", "on")].map(|(label, word)| {
-        (language.text(label).to_owned(), MenuRequest::Line(format!("{command} {word}")))
-    });
-    let options =
-        MenuChoices { all: all.into(), chosen: is_on.into(), is_slider: false, reset: None };
-    MenuRow::new(
-        &format!("command.{}", command.replace(' ', "_")),
-        MenuWidget::Choices(options),
-        language,
-    )
+fn tab_rows(tab: SettingsTab, context: &MenuContext) -> Vec<MenuRow> {
+    let mut rows: Vec<MenuRow> = if tab == SettingsTab::Keys {
+        BindableAction::VARIANTS
+            .iter()
+            .map(|action| settings::binding_row(*action, context))
+            .collect()
+    } else {
+        tab.keys().into_iter().map(|key| settings::setting_row(key, context)).collect()
+    };
+    if tab == SettingsTab::Comfort {
+        rows.push(panel_row("command.guide", OverlayPanel::Guide, context));
+    }
+    if tab == SettingsTab::Graphics {
+        let benchmark =
+            |id: &str, kind| context.request_button(id, MenuRequest::StartBenchmark(kind));
+        rows.push(benchmark("menu.tune", BenchmarkKind::Tuning));
+        rows.push(benchmark("menu.measure", BenchmarkKind::Measuring));
+    } else {
+        rows.push(context.button("menu.reset", MenuAction::ResetTab(tab)));
+    }
+    rows.push(context.back());
+    rows
 }
 
-fn panel(command: &str, panel: OverlayPanel, facts: &MenuContext) -> MenuRow {
-    switch(command, facts.shown_panels.contains(&panel), facts)
+/// Makes an on/off row, whose `request` is given the state to switch to.
+fn switch_row(
+    id: &str,
+    is_on: bool,
+    request: impl Fn(bool) -> MenuRequest,
+    context: &MenuContext,
+) -> MenuRow {
+    let language = context.localizer.language;
+    let all = vec![
+        (language.text("values.false").to_owned(), request(false)),
+        (language.text("values.true").to_owned(), request(true)),
+    ];
+    context.choice_row(id, all, is_on.into())
 }
 
-fn profiler_rows(facts: &MenuContext) -> Vec<MenuRow> {
-    let profiler = facts.profiler;
-    let language = facts.localizer.language;
+fn frontend_request(command: FrontendCommand) -> MenuRequest {
+    MenuRequest::Command(ConsoleCommand::Frontend(command))
+}
+
+fn panel_row(id: &str, panel: OverlayPanel, context: &MenuContext) -> MenuRow {
+    let show = |is_on| frontend_request(FrontendCommand::Show(panel, is_on));
+    switch_row(id, context.shown_panels.contains(&panel), show, context)
+}
+
+fn profiler_rows(context: &MenuContext) -> Vec<MenuRow> {
+    let profiler = context.profiler;
+    let freeze = |is_on| frontend_request(FrontendCommand::Freeze(is_on));
+    let capture = |is_on| frontend_request(FrontendCommand::Capture(is_on));
+    let show_view = |view: String| frontend_request(FrontendCommand::View(view));
     let (views, chosen) = profiler.views();
-    let all =
-        views.into_iter().map(|view| (view.clone(), MenuRequest::Line(format!("view {view}"))));
-    let reset = Some(MenuRequest::Line("view normal".to_owned()));
-    let view = MenuChoices { all: all.collect(), chosen, is_slider: false, reset };
+    let views = MenuChoices {
+        all: views.into_iter().map(|view| (view.clone(), show_view(view))).collect(),
+        chosen,
+        is_slider: false,
+        reset: Some(show_view("normal".to_owned())),
+    };
     vec![
-        panel("profiler", OverlayPanel::Profiler, facts),
-        switch("freeze", profiler.is_frozen, facts),
-        MenuRow::new("command.view", MenuWidget::Choices(view), language),
-        switch("capture", profiler.captured_frames.is_some(), facts),
-        facts.back(),
+        panel_row("command.profiler", OverlayPanel::Profiler, context),
+        switch_row("command.freeze", profiler.is_frozen, freeze, context),
+        context.row("command.view", MenuWidget::Choices(views)),
+        switch_row("command.capture", profiler.captured_frames.is_some(), capture, context),
+        context.back(),
     ]
 }
 
-fn camera_rows(facts: &MenuContext) -> Vec<MenuRow> {
-    let tool =
-        |tool: &CameraTool| switch(&format!("camera {tool}"), facts.camera_tools.has(*tool), facts);
-    CameraTool::VARIANTS
-        .iter()
-        .map(tool)
-        .chain([settings::setting_row(FREE_SPEED_KEY, facts), facts.back()])
-        .collect()
+fn camera_rows(context: &MenuContext) -> Vec<MenuRow> {
+    let mut rows = Vec::new();
+    for &tool in CameraTool::VARIANTS {
+        let id = format!("command.camera_{tool}");
+        let switch = |is_on| MenuRequest::SetCameraTool(tool, is_on);
+        rows.push(switch_row(&id, context.camera_tools.has(tool), switch, context));
+    }
+    rows.push(settings::setting_row(FREE_SPEED_KEY, context));
+    rows.push(context.back());
+    rows
 }

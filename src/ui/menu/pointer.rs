@@ -1,4 +1,4 @@
-//! The mouse in the menu. It works on the places that the last drawing left.
+//! Handles the mouse in the menu, with the hit boxes that the last frame recorded.
 
 use egui::{Pos2, Rect};
 
@@ -22,31 +22,30 @@ pub(super) enum MenuClickTarget {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MenuRowPart {
-    /// A click is the same as this.
+    /// A click here is the same as this input.
     Button(MenuInput),
     SliderTrack,
     BindingSlot(usize),
 }
 
 impl Menu {
-    /// Later ones lie over earlier ones.
+    /// Later hit boxes lie over earlier ones.
     fn hovered(&self) -> Option<MenuHitBox> {
-        self.hit_boxes
-            .iter()
-            .rfind(|spot| self.pointer.is_some_and(|at| spot.rect.contains(at)))
-            .copied()
+        let pointer = self.pointer?;
+        self.hit_boxes.iter().rfind(|hit_box| hit_box.rect.contains(pointer)).copied()
     }
 
     /// `at` is in points.
-    pub fn move_pointer(&mut self, at: Pos2, facts: &MenuContext) {
+    pub fn move_pointer(&mut self, at: Pos2, context: &MenuContext) {
         self.pointer = Some(at);
-        match self.dragged {
-            Some(track) => self.slide(track.rect, at, facts),
-            None => self.hovered().into_iter().for_each(|spot| self.focus_on(spot.target)),
+        if let Some(track) = self.dragged {
+            self.slide(track.rect, at, context);
+        } else if let Some(hit_box) = self.hovered() {
+            self.focus_on(hit_box.target);
         }
     }
 
-    /// Leaves the focus where it is.
+    /// Records the pointer's position, and leaves the focus where it is.
     pub fn set_pointer(&mut self, at: Pos2) {
         self.pointer = Some(at);
     }
@@ -64,34 +63,35 @@ impl Menu {
         }
     }
 
-    pub(super) fn click(&mut self, facts: &MenuContext) {
-        let Some((spot, at)) = self.hovered().zip(self.pointer) else { return };
-        self.focus_on(spot.target);
-        match spot.target {
-            MenuClickTarget::Tab(tab) => self.apply(MenuAction::SwitchTab(tab), facts),
-            MenuClickTarget::Row(_, MenuRowPart::Button(nav)) => self.navigate(nav, facts),
+    pub(super) fn click(&mut self, context: &MenuContext) {
+        let Some((hit_box, at)) = self.hovered().zip(self.pointer) else { return };
+        self.focus_on(hit_box.target);
+        match hit_box.target {
+            MenuClickTarget::Tab(tab) => self.apply(MenuAction::SwitchTab(tab), context),
+            MenuClickTarget::Row(_, MenuRowPart::Button(input)) => self.navigate(input, context),
             MenuClickTarget::Row(_, MenuRowPart::BindingSlot(_)) => {
-                self.navigate(MenuInput::Accept, facts)
+                self.navigate(MenuInput::Accept, context)
             }
             MenuClickTarget::Row(_, MenuRowPart::SliderTrack) => {
-                self.dragged = Some(spot);
-                self.slide(spot.rect, at, facts);
+                self.dragged = Some(hit_box);
+                self.slide(hit_box.rect, at, context);
             }
         }
     }
 
-    fn slide(&mut self, track: Rect, at: Pos2, facts: &MenuContext) {
-        if let Some(MenuWidget::Choices(options)) = self.focused_row(facts).map(|row| row.widget) {
+    fn slide(&mut self, track: Rect, at: Pos2, context: &MenuContext) {
+        if let Some(MenuWidget::Choices(choices)) = self.focused_row(context).map(|row| row.widget)
+        {
             let share = ((at.x - track.left()) / track.width()).clamp(0.0, 1.0);
-            let index = (share * (options.all.len() - 1) as f32).round() as usize;
-            self.requests.extend(options.pick(index));
+            let index = (share * (choices.all.len() - 1) as f32).round() as usize;
+            self.requests.extend(choices.pick(index));
         }
     }
 
     /// The focus goes along, because drawing keeps it in view.
-    pub(super) fn scroll(&mut self, down: bool, facts: &MenuContext) {
+    pub(super) fn scroll(&mut self, down: bool, context: &MenuContext) {
         let Some(open) = self.stack.last_mut() else { return };
-        let last = open.page.rows(facts).len().saturating_sub(1);
+        let last = open.page.rows(context).len().saturating_sub(1);
         for index in [&mut open.scroll, &mut open.focus] {
             *index = if down {
                 (*index + SCROLLED_ROWS).min(last)

@@ -1,16 +1,17 @@
-use super::{MenuPage, MenuRequest, SettingsTab};
-use crate::content::StringTable;
+//! The rows that pages are made of, and the constructors that all pages share.
+
+use super::{MenuContext, MenuDialog, MenuPage, MenuRequest, MenuTextField, SettingsTab};
 use crate::input::MenuInput;
 use crate::settings::BindableAction;
 
 pub struct MenuRow {
-    /// Its key in the language file, which for a setting is the setting's own.
+    /// The row's key in the language file, which for a setting is the setting's own.
     pub id: String,
     pub label: String,
-    /// Shown while it has the focus.
+    /// This text is shown while the row has the focus.
     pub description: String,
     pub widget: MenuWidget,
-    /// What it was measured to cost, in words.
+    /// The measured cost of a graphics option, in words.
     pub cost: Option<String>,
 }
 
@@ -18,11 +19,11 @@ pub enum MenuWidget {
     Button(MenuAction),
     /// A button that shows a value, and leads to where that is changed.
     Link(String, MenuAction),
-    /// One that shows a value, and has no list to pick from.
+    /// A button that shows a value, and has no list to pick from.
     Value(String, MenuAction),
-    /// It shows a value, and does nothing.
+    /// A value that is only shown.
     Label(String),
-    /// One that costs something, and does nothing unless that can be paid.
+    /// A button that costs something, and does nothing unless that can be paid.
     Purchase {
         price: String,
         is_affordable: bool,
@@ -43,7 +44,7 @@ pub enum MenuAction {
 }
 
 pub struct MenuChoices {
-    /// Each with its label.
+    /// Each choice's label, and the request that picking it makes.
     pub all: Vec<(String, MenuRequest)>,
     pub chosen: usize,
     /// Numbers lie along a slider, and do not wrap round.
@@ -51,16 +52,45 @@ pub struct MenuChoices {
     pub reset: Option<MenuRequest>,
 }
 
-impl MenuRow {
-    pub fn new(id: &str, widget: MenuWidget, language: &StringTable) -> Self {
+impl MenuContext<'_> {
+    /// Makes a row whose label and description the language file has under `id`.
+    pub(super) fn row(&self, id: &str, widget: MenuWidget) -> MenuRow {
+        let language = self.localizer.language;
         let label = language.find(&format!("{id}.name")).unwrap_or(language.text(id)).to_owned();
-        Self {
-            id: id.to_owned(),
-            label,
-            description: language.setting_help(id).to_owned(),
-            widget,
-            cost: None,
-        }
+        let description = language.setting_help(id).to_owned();
+        MenuRow { id: id.to_owned(), label, description, widget, cost: None }
+    }
+
+    pub(super) fn button(&self, id: &str, action: MenuAction) -> MenuRow {
+        self.row(id, MenuWidget::Button(action))
+    }
+
+    pub(super) fn request_button(&self, id: &str, request: MenuRequest) -> MenuRow {
+        self.button(id, MenuAction::Request(request))
+    }
+
+    pub(super) fn back(&self) -> MenuRow {
+        self.button("menu.back", MenuAction::Close(None))
+    }
+
+    pub(super) fn choice_row(
+        &self,
+        id: &str,
+        all: Vec<(String, MenuRequest)>,
+        chosen: usize,
+    ) -> MenuRow {
+        self.row(
+            id,
+            MenuWidget::Choices(MenuChoices { all, chosen, is_slider: false, reset: None }),
+        )
+    }
+
+    /// Makes a row that shows `text`, and opens a dialog to edit it.
+    pub(super) fn field_row(&self, field: MenuTextField, text: &str) -> MenuRow {
+        let shown = if text.is_empty() { self.localizer.language.text("menu.empty") } else { text };
+        let dialog = MenuDialog::Typing { field, text: text.to_owned(), is_retry: false };
+        let edit = MenuAction::Open(MenuPage::Dialog(dialog));
+        self.row(field.into(), MenuWidget::Value(shown.to_owned(), edit))
     }
 }
 
@@ -69,10 +99,10 @@ impl MenuChoices {
         (index != self.chosen && index < self.all.len()).then(|| self.all.swap_remove(index).1)
     }
 
-    pub fn request_for(self, nav: MenuInput) -> Option<MenuRequest> {
+    pub fn request_for(self, input: MenuInput) -> Option<MenuRequest> {
         let chosen = self.chosen;
         let count = self.all.len();
-        match nav {
+        match input {
             MenuInput::Clear => self.reset,
             MenuInput::Left if self.is_slider => self.pick(chosen.saturating_sub(1)),
             MenuInput::Right if self.is_slider => self.pick(chosen + 1),

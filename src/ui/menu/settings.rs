@@ -1,4 +1,4 @@
-//! A row for any setting, from its key alone.
+//! Makes the row for any setting from its key alone.
 
 use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
 use super::{MenuContext, MenuPage, MenuRequest, SettingsTab};
@@ -7,7 +7,7 @@ use crate::profile::GraphicsOptionCosts;
 use crate::render::Size;
 use crate::settings::{BindableAction, ResolutionSetting, Settings, TIER_KEY, VideoOutputSettings};
 
-/// What this machine offers, as far as the host knows.
+/// What this machine offers, as far as the window has found out.
 #[derive(Default)]
 pub struct MachineCapabilities {
     pub monitors: Vec<String>,
@@ -21,33 +21,37 @@ fn value(settings: &Settings, key: &str) -> String {
     settings.get(key).map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// A graphics option's default is its tier's.
-fn reset_request(key: &'static str, facts: &MenuContext) -> MenuRequest {
-    MenuRequest::Set { key, value: value(&Settings::for_tier(facts.settings.graphics.tier), key) }
+/// A graphics option's default is that of the chosen tier.
+fn default_value(key: &str, context: &MenuContext) -> String {
+    value(&Settings::for_tier(context.settings.graphics.tier), key)
 }
 
-/// Each value that the menu offers, and the present one whatever it is.
-fn offered_values(key: &str, facts: &MenuContext) -> Vec<String> {
-    let machine = facts.machine;
-    let present = value(facts.settings, key);
-    let auto = ["auto".to_owned()].into_iter();
+/// Returns the values that the menu offers, which include the present one whatever it is.
+fn offered_values(key: &str, context: &MenuContext) -> Vec<String> {
+    let machine = context.machine;
+    let present = value(context.settings, key);
+    let auto = std::iter::once("auto".to_owned());
     let mut values: Vec<String> = match key {
-        "display.monitor" => (0..=machine.monitors.len()).map(|it| it.to_string()).collect(),
+        "display.monitor" => {
+            (0..=machine.monitors.len()).map(|number| number.to_string()).collect()
+        }
         "display.adapter" => auto.chain(machine.adapters.iter().cloned()).collect(),
         "display.language" => machine.languages.clone(),
-        "display.resolution" => auto
-            .chain(machine.resolutions.iter().map(|it| ResolutionSetting(Some(*it)).to_string()))
-            .collect(),
+        "display.resolution" => {
+            let sizes =
+                machine.resolutions.iter().map(|size| ResolutionSetting(Some(*size)).to_string());
+            auto.chain(sizes).collect()
+        }
         _ => Settings::menu_steps(key),
     };
     if !values.contains(&present) {
         let number = |word: &str| word.parse::<f32>().ok();
-        values.insert(values.partition_point(|it| number(it) <= number(&present)), present);
+        values.insert(values.partition_point(|value| number(value) <= number(&present)), present);
     }
     values
 }
 
-/// The name of one of a setting's values.
+/// Returns the localized name of one of a setting's values.
 pub fn value_name(key: &str, value: &str, language: &StringTable) -> String {
     let named =
         language.find(&format!("{key}.{value}")).or(language.find(&format!("values.{value}")));
@@ -61,44 +65,46 @@ pub fn value_name(key: &str, value: &str, language: &StringTable) -> String {
     }
 }
 
-fn value_label(key: &str, value: &str, facts: &MenuContext) -> String {
-    let monitor = value.parse().ok().filter(|_| key == "display.monitor");
-    match monitor.and_then(|number: usize| facts.machine.monitors.get(number.checked_sub(1)?)) {
-        Some(name) => format!("{value}: {name}"),
-        None => value_name(key, value, facts.localizer.language),
+fn value_label(key: &str, value: &str, context: &MenuContext) -> String {
+    if key == "display.monitor"
+        && let Ok(number @ 1..) = value.parse::<usize>()
+        && let Some(name) = context.machine.monitors.get(number - 1)
+    {
+        return format!("{value}: {name}");
     }
+    value_name(key, value, context.localizer.language)
 }
 
-pub fn setting_row(key: &'static str, facts: &MenuContext) -> MenuRow {
-    let present = value(facts.settings, key);
-    let language = facts.localizer.language;
+pub fn setting_row(key: &'static str, context: &MenuContext) -> MenuRow {
+    let present = value(context.settings, key);
+    let language = context.localizer.language;
     // Each change of these must be confirmed, so they are picked from a list and not stepped through.
     if VideoOutputSettings::KEYS.contains(&key) {
         let link = MenuWidget::Link(
-            value_label(key, &present, facts),
+            value_label(key, &present, context),
             MenuAction::Open(MenuPage::ValueList(key)),
         );
-        return MenuRow::new(key, link, language);
+        return context.row(key, link);
     }
-    let values = offered_values(key, facts);
-    let chosen = values.iter().position(|it| *it == present).unwrap_or_default();
+    let values = offered_values(key, context);
+    let chosen = values.iter().position(|value| *value == present).unwrap_or_default();
     let all = values
         .into_iter()
         .map(|value| (value_name(key, &value, language), MenuRequest::Set { key, value }));
-    let is_scale = is_slider(key);
-    let reset = Some(reset_request(key, facts));
-    let mut options = MenuChoices { all: all.collect(), chosen, is_slider: is_scale, reset };
-    let graphics = facts.settings.graphics;
+    let is_slider = is_slider(key);
+    let reset = Some(MenuRequest::Set { key, value: default_value(key, context) });
+    let mut choices = MenuChoices { all: all.collect(), chosen, is_slider, reset };
+    let graphics = context.settings.graphics;
     if key == TIER_KEY && graphics != graphics.tier.graphics() {
-        let tier = &mut options.all[chosen].0;
+        let tier = &mut choices.all[chosen].0;
         *tier = language.format("menu.changed", &[("tier", tier)]);
     }
     let cost =
-        key.starts_with("graphics.").then(|| match facts.machine.costs.extra_ms(key, &present) {
+        key.starts_with("graphics.").then(|| match context.machine.costs.extra_ms(key, &present) {
             Some(ms) => language.format("menu.cost", &[("ms", &format!("{ms:.*}", decimals(ms)))]),
             None => language.text("menu.unmeasured").to_owned(),
         });
-    MenuRow { cost, ..MenuRow::new(key, MenuWidget::Choices(options), language) }
+    MenuRow { cost, ..context.row(key, MenuWidget::Choices(choices)) }
 }
 
 /// The interface's own size is stepped, because its slider would move under the mouse.
@@ -106,47 +112,60 @@ fn is_slider(key: &str) -> bool {
     Settings::range(key).is_some() && key != "display.ui_scale"
 }
 
+/// Returns the number of decimal places with which a cost is shown.
 fn decimals(ms: f32) -> usize {
-    usize::from(ms < 100.0) + usize::from(ms < 1.0 && ms > 0.0)
-}
-
-pub fn value_list_rows(key: &'static str, facts: &MenuContext) -> Vec<MenuRow> {
-    let language = facts.localizer.language;
-    let pick = |value: String| MenuRow {
-        label: value_label(key, &value, facts),
-        id: value.clone(),
-        ..MenuRow::new(
-            key,
-            MenuWidget::Button(MenuAction::Close(Some(MenuRequest::Set { key, value }))),
-            language,
-        )
-    };
-    let back = MenuRow::new("menu.back", MenuWidget::Button(MenuAction::Close(None)), language);
-    offered_values(key, facts).into_iter().map(pick).chain([back]).collect()
-}
-
-/// It says which of its keys do something else too.
-pub fn binding_row(control: BindableAction, facts: &MenuContext) -> MenuRow {
-    let bindings = &facts.settings.bindings;
-    let language = facts.localizer.language;
-    let conflicts = bindings[control].keys().flat_map(|key| {
-        bindings.actions_for(key).filter(|other| *other != control).map(move |other| {
-            let key = facts.localizer.key_name(key);
-            let other = language.text(other.setting_key());
-            language.format("menu.conflict", &[("key", &key), ("action", &other)])
-        })
-    });
-    let about = conflicts.collect::<Vec<_>>().join(" ");
-    let about = if about.is_empty() { language.text("menu.rebind").to_owned() } else { about };
-    MenuRow {
-        description: about,
-        ..MenuRow::new(control.setting_key(), MenuWidget::Binding(control), language)
+    if ms > 0.0 && ms < 1.0 {
+        2
+    } else if ms < 100.0 {
+        1
+    } else {
+        0
     }
 }
 
-/// What puts a tab's settings back to their defaults.
-pub fn reset_requests(tab: SettingsTab, facts: &MenuContext) -> Vec<MenuRequest> {
-    let defaults = tab.keys().into_iter().map(|key| reset_request(key, facts));
-    let changes = |it: &MenuRequest| !matches!(it, MenuRequest::Set { key, value: to } if *to == value(facts.settings, key));
-    defaults.filter(changes).collect()
+pub fn value_list_rows(key: &'static str, context: &MenuContext) -> Vec<MenuRow> {
+    let mut rows = Vec::new();
+    for value in offered_values(key, context) {
+        let label = value_label(key, &value, context);
+        let set = MenuRequest::Set { key, value: value.clone() };
+        rows.push(MenuRow {
+            id: value,
+            label,
+            ..context.button(key, MenuAction::Close(Some(set)))
+        });
+    }
+    rows.push(context.back());
+    rows
+}
+
+/// The row's description says which of the action's keys do something else too.
+pub fn binding_row(action: BindableAction, context: &MenuContext) -> MenuRow {
+    let bindings = &context.settings.bindings;
+    let language = context.localizer.language;
+    let mut conflicts = Vec::new();
+    for key in bindings[action].keys() {
+        for other in bindings.actions_for(key).filter(|other| *other != action) {
+            let key = context.localizer.key_name(key);
+            let other = language.text(other.setting_key());
+            conflicts.push(language.format("menu.conflict", &[("key", &key), ("action", &other)]));
+        }
+    }
+    let description = if conflicts.is_empty() {
+        language.text("menu.rebind").to_owned()
+    } else {
+        conflicts.join(" ")
+    };
+    MenuRow { description, ..context.row(action.setting_key(), MenuWidget::Binding(action)) }
+}
+
+/// Returns a request for each of the tab's settings that differs from its default.
+pub fn reset_requests(tab: SettingsTab, context: &MenuContext) -> Vec<MenuRequest> {
+    let mut requests = Vec::new();
+    for key in tab.keys() {
+        let default = default_value(key, context);
+        if default != value(context.settings, key) {
+            requests.push(MenuRequest::Set { key, value: default });
+        }
+    }
+    requests
 }

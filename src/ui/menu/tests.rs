@@ -24,8 +24,8 @@ impl MenuTestDriver {
 
     fn press(&mut self, keys: &[InputKey]) -> &mut Self {
         for &key in keys {
-            let (menu, facts) = self.ui.menu_and_context(&self.settings);
-            menu.press(key, &facts);
+            let (menu, context) = self.ui.menu_and_context(&self.settings);
+            menu.press(key, &context);
             for request in menu.take_requests() {
                 match request {
                     MenuRequest::Set { key, value } => self.settings.set(key, &value).unwrap(),
@@ -37,8 +37,8 @@ impl MenuTestDriver {
     }
 
     fn row(&mut self) -> MenuRow {
-        let (menu, facts) = self.ui.menu_and_context(&self.settings);
-        menu.focused_row(&facts).unwrap()
+        let (menu, context) = self.ui.menu_and_context(&self.settings);
+        menu.focused_row(&context).unwrap()
     }
 
     fn go_to(&mut self, id: &str) -> &mut Self {

@@ -1,4 +1,4 @@
-//! Draws one row, and notes where the mouse can work it.
+//! Draws one row, and records its hit boxes for the mouse.
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
 
@@ -13,7 +13,7 @@ use crate::ui::theme::{
 /// The share of a row that its label takes.
 const LABEL_SHARE: f32 = 0.4;
 const COST_WIDTH: f32 = 78.0;
-/// For the number beside a slider.
+/// The width of the number beside a slider.
 const FIGURE_WIDTH: f32 = 72.0;
 const ARROW_WIDTH: f32 = 36.0;
 const FONT_SIZE: f32 = 15.0;
@@ -30,7 +30,7 @@ impl MenuRowPainter<'_> {
         self.hit_boxes.push(MenuHitBox { rect, target: MenuClickTarget::Row(index, part) });
     }
 
-    /// Marks the row if it has the focus, and returns the colour of what can be worked in it.
+    /// Highlights the row if it has the focus, and returns the colour for its controls.
     fn begin_row(&mut self, index: usize, rect: Rect) -> Color32 {
         self.add_hit_box(rect, index, MenuRowPart::Button(MenuInput::Accept));
         if index != self.focus {
@@ -80,15 +80,15 @@ impl MenuRowPainter<'_> {
                 let color = if *is_affordable { GOOD } else { MUTED };
                 pen.text(field.right_center(), Align2::RIGHT_CENTER, price, text_font(13.0), color);
             }
-            MenuWidget::Choices(options) if options.is_slider => {
-                self.slider(index, options, field, color)
+            MenuWidget::Choices(choices) if choices.is_slider => {
+                self.slider(index, choices, field, color)
             }
-            MenuWidget::Choices(options) => self.stepper(index, options, field, color),
+            MenuWidget::Choices(choices) => self.stepper(index, choices, field, color),
             MenuWidget::Binding(control) => self.binding_slots(index, *control, field),
         }
     }
 
-    /// Centred, and cut short if it is too long.
+    /// Draws `text` centred, and cuts it short if it is too long.
     fn value(&self, rect: Rect, text: &str) {
         let mut job =
             egui::text::LayoutJob::simple_singleline(text.to_owned(), text_font(FONT_SIZE), TEXT);
@@ -97,15 +97,15 @@ impl MenuRowPainter<'_> {
         self.pen.painter.galley(rect.center() - galley.size() / 2.0, galley, TEXT);
     }
 
-    fn chevron(&self, center: Pos2, way: egui::Vec2, color: Color32) {
-        let tip = way * 2.5;
-        let side = way.rot90() * 5.0;
+    fn chevron(&self, center: Pos2, direction: egui::Vec2, color: Color32) {
+        let tip = direction * 2.5;
+        let side = direction.rot90() * 5.0;
         let points = vec![center - tip + side, center + tip, center - tip - side];
         self.pen.painter.line(points, Stroke::new(1.6, color));
     }
 
-    fn stepper(&mut self, index: usize, options: &MenuChoices, field: Rect, color: Color32) {
-        self.value(field.shrink2(vec2(MARGIN, 0.0)), &options.all[options.chosen].0);
+    fn stepper(&mut self, index: usize, choices: &MenuChoices, field: Rect, color: Color32) {
+        self.value(field.shrink2(vec2(MARGIN, 0.0)), &choices.all[choices.chosen].0);
         self.chevron(field.left_center() + vec2(4.0, 0.0), vec2(-1.0, 0.0), color);
         self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(1.0, 0.0), color);
         let back =
@@ -113,15 +113,15 @@ impl MenuRowPainter<'_> {
         self.add_hit_box(back, index, MenuRowPart::Button(MenuInput::Left));
     }
 
-    fn slider(&mut self, index: usize, options: &MenuChoices, field: Rect, color: Color32) {
+    fn slider(&mut self, index: usize, choices: &MenuChoices, field: Rect, color: Color32) {
         let pen = self.pen;
         let track = field.with_max_x(field.right() - FIGURE_WIDTH).shrink2(vec2(4.0, 0.0));
-        let share = options.chosen as f32 / (options.all.len() - 1).max(1) as f32;
+        let share = choices.chosen as f32 / (choices.all.len() - 1).max(1) as f32;
         let knob = track.left_center() + vec2(track.width() * share, 0.0);
         pen.painter.hline(track.x_range(), knob.y, (3.0, MUTED.gamma_multiply(0.25)));
         pen.painter.hline(track.left()..=knob.x, knob.y, (3.0, color));
         pen.painter.circle_filled(knob, 6.0, if color == ACCENT { ACCENT } else { TEXT });
-        let figure = &options.all[options.chosen].0;
+        let figure = &choices.all[choices.chosen].0;
         pen.text(field.right_center(), Align2::RIGHT_CENTER, figure, text_font(FONT_SIZE), TEXT);
         self.add_hit_box(track.expand2(vec2(4.0, 0.0)), index, MenuRowPart::SliderTrack);
     }
@@ -134,10 +134,12 @@ impl MenuRowPainter<'_> {
             let left = field.left() + width * slot as f32;
             let rect = field.with_min_x(left).with_max_x(left + width);
             let conflicts = key.is_some_and(|key| bindings.actions_for(key).count() > 1);
-            let edge = match () {
-                () if (index, slot) == (self.focus, self.binding_slot) => ACCENT,
-                () if conflicts => ALARM,
-                () => MUTED.gamma_multiply(0.2),
+            let edge = if index == self.focus && slot == self.binding_slot {
+                ACCENT
+            } else if conflicts {
+                ALARM
+            } else {
+                MUTED.gamma_multiply(0.2)
             };
             pen.painter.rect(
                 rect.shrink2(vec2(3.0, 4.0)),

@@ -17,9 +17,9 @@ pub enum WorldOpenMode {
 /// What reading a world or a backup from end to end has found.
 #[derive(Clone, Debug)]
 pub struct WorldCheckResult {
-    /// Its pieces and its players, or else what is wrong with it.
+    /// The numbers of pieces and of players in the file, or else what is wrong with it.
     pub contents: Result<[usize; 2], String>,
-    /// The world itself has none.
+    /// This is `None` for the world itself.
     pub backup: Option<BackupLabel>,
 }
 
@@ -33,62 +33,54 @@ pub struct BackupLabel {
 }
 
 impl MenuContext<'_> {
-    /// The one that was played last comes first, so that going on with it takes no choosing.
-    pub(super) fn worlds_rows(&self, outing: WorldOpenMode) -> Vec<MenuRow> {
-        let worlds = &self.lobby.worlds;
-        let language = self.localizer.language;
-        let known = worlds.iter().map(|(name, age)| {
-            let widget = MenuWidget::Value(
-                self.ago(*age),
-                MenuAction::Open(MenuPage::World(name.clone(), outing)),
-            );
-            MenuRow { label: name.clone(), ..MenuRow::new("menu.saved_world", widget, language) }
-        });
-        let mut names =
-            (1..).map(|number: u32| language.format("menu.world_name", &[("number", &number)]));
-        let text = names.find(|name| worlds.iter().all(|(it, _)| it != name)).unwrap_or_default();
-        let naming =
-            MenuDialog::Typing { field: MenuTextField::World(outing), text, is_retry: false };
-        known
-            .chain([
-                self.button("menu.new_world", MenuAction::Open(MenuPage::Dialog(naming))),
-                self.difficulty_row(),
-            ])
-            .chain(self.map_row(GameMode::Survival))
-            .chain([self.back()])
-            .collect()
+    /// The world that was played last comes first, so that going on with it takes no choosing.
+    pub(super) fn worlds_rows(&self, open_mode: WorldOpenMode) -> Vec<MenuRow> {
+        let mut rows = Vec::new();
+        for (name, age) in &self.lobby.worlds {
+            let open = MenuAction::Open(MenuPage::World(name.clone(), open_mode));
+            let row = self.row("menu.saved_world", MenuWidget::Value(self.world_age(*age), open));
+            rows.push(MenuRow { label: name.clone(), ..row });
+        }
+        let ask_for_name = MenuDialog::Typing {
+            field: MenuTextField::World(open_mode),
+            text: self.unused_world_name(),
+            is_retry: false,
+        };
+        rows.push(self.button("menu.new_world", MenuAction::Open(MenuPage::Dialog(ask_for_name))));
+        rows.push(self.difficulty_row());
+        rows.extend(self.map_row(GameMode::Survival));
+        rows.push(self.back());
+        rows
     }
 
-    pub(super) fn world_rows(&self, name: &str, outing: WorldOpenMode) -> Vec<MenuRow> {
-        let verb =
-            if outing == WorldOpenMode::Hosting { "menu.start_hosting" } else { "menu.continue" };
+    fn unused_world_name(&self) -> String {
+        let language = self.localizer.language;
+        let is_unused = |name: &String| self.lobby.worlds.iter().all(|(other, _)| other != name);
+        let mut names =
+            (1..).map(|number: u32| language.format("menu.world_name", &[("number", &number)]));
+        names.find(is_unused).unwrap_or_default()
+    }
+
+    pub(super) fn world_rows(&self, name: &str, open_mode: WorldOpenMode) -> Vec<MenuRow> {
+        let enter = match open_mode {
+            WorldOpenMode::Solo => "menu.continue",
+            WorldOpenMode::Hosting => "menu.start_hosting",
+        };
+        let confirm_delete = MenuPage::Dialog(MenuDialog::Delete(name.to_owned()));
         vec![
-            self.button(
-                verb,
-                MenuAction::Request(MenuRequest::EnterWorld(name.to_owned(), outing)),
-            ),
-            self.button(
-                "menu.backups",
-                MenuAction::Request(MenuRequest::ListBackups(name.to_owned())),
-            ),
-            self.button(
-                "menu.delete_world",
-                MenuAction::Open(MenuPage::Dialog(MenuDialog::Delete(name.to_owned()))),
-            ),
+            self.request_button(enter, MenuRequest::EnterWorld(name.to_owned(), open_mode)),
+            self.request_button("menu.backups", MenuRequest::ListBackups(name.to_owned())),
+            self.button("menu.delete_world", MenuAction::Open(confirm_delete)),
             self.back(),
         ]
     }
 
     pub(super) fn backup_rows(&self, world: &str) -> Vec<MenuRow> {
         let mut rows = match &self.lobby.world_checks {
-            Some(findings) => findings.iter().map(|it| self.check_result_row(world, it)).collect(),
-            None => {
-                vec![MenuRow::new(
-                    "menu.checking",
-                    MenuWidget::Label(String::new()),
-                    self.localizer.language,
-                )]
+            Some(results) => {
+                results.iter().map(|result| self.check_result_row(world, result)).collect()
             }
+            None => vec![self.row("menu.checking", MenuWidget::Label(String::new()))],
         };
         rows.push(self.back());
         rows
@@ -106,7 +98,7 @@ impl MenuContext<'_> {
             }
             Err(_) => language.text("menu.damaged").to_owned(),
         };
-        let mut row = MenuRow::new("menu.current", MenuWidget::Label(value.clone()), language);
+        let mut row = self.row("menu.current", MenuWidget::Label(value.clone()));
         if let Some(backup) = backup {
             row.label = self.backup_age(backup);
             row.description = language.format("menu.backup.about", &[("time", &backup.saved_at)]);
@@ -115,8 +107,8 @@ impl MenuContext<'_> {
                 row.widget = MenuWidget::Value(value, MenuAction::Open(MenuPage::Dialog(question)));
             }
         }
-        if let Err(why) = contents {
-            row.description = sentence(why);
+        if let Err(reason) = contents {
+            row.description = sentence(reason);
         }
         row
     }
@@ -129,13 +121,14 @@ impl MenuContext<'_> {
             seconds => ("menu.days_old", seconds / 86_400),
         };
         let age = self.localizer.language.format(key, &[("count", &count)]);
-        match backup.was_replaced {
-            true => self.localizer.language.format("menu.replaced", &[("age", &age)]),
-            false => age,
+        if backup.was_replaced {
+            self.localizer.language.format("menu.replaced", &[("age", &age)])
+        } else {
+            age
         }
     }
 
-    fn ago(&self, age: Duration) -> String {
+    fn world_age(&self, age: Duration) -> String {
         let (key, count) = match age.as_secs() / 60 {
             0..2 => ("menu.just_now", 0),
             minutes @ 2..120 => ("menu.minutes_ago", minutes),

@@ -1,4 +1,4 @@
-//! Making a window, and which window system it is on.
+//! Creates a window, and tells which window system it is on.
 
 use std::sync::Arc;
 
@@ -43,9 +43,9 @@ pub fn event_loop() -> Result<EventLoop<()>> {
 
 #[derive(Clone, Copy)]
 pub enum InitialWindowSize {
-    /// The player asked for it.
+    /// The player asked for exactly this size.
     Pixels(Size),
-    /// It grows with the monitor's scale factor, as far as the monitor has room.
+    /// The size grows with the monitor's scale factor, as far as the monitor has room.
     Points(Size),
 }
 
@@ -54,7 +54,8 @@ pub fn create_window(event_loop: &ActiveEventLoop, size: InitialWindowSize) -> R
         InitialWindowSize::Pixels(size) => PhysicalSize::<u32>::from(size).into(),
         InitialWindowSize::Points(size) => {
             let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
-            fitted(size, monitor.map(|it| it.size().to_logical(it.scale_factor()))).into()
+            let room = monitor.map(|monitor| monitor.size().to_logical(monitor.scale_factor()));
+            fitted(size, room).into()
         }
     };
     let icon = image::load_from_memory(ICON)?.into_rgba8();
@@ -63,7 +64,7 @@ pub fn create_window(event_loop: &ActiveEventLoop, size: InitialWindowSize) -> R
         .with_title("Nightglass")
         .with_window_icon(Some(icon))
         .with_inner_size(size);
-    // Wayland's app id and X11's class, by which a desktop finds `nightglass.desktop`.
+    // A desktop finds `nightglass.desktop` by this name, which is Wayland's app id and X11's class.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
         attributes,
@@ -73,11 +74,12 @@ pub fn create_window(event_loop: &ActiveEventLoop, size: InitialWindowSize) -> R
     event_loop.create_window(attributes).map(Arc::new).context("cannot open a window")
 }
 
-/// `size`, shrunk in proportion until it suits `monitor`.
+/// Shrinks `size` in proportion until it fits on `monitor`.
 fn fitted(size: Size, monitor: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
     let [width, height] = size.map(f64::from);
-    let room = monitor.map(|it| (it.width / width).min(it.height / height) * MAX_MONITOR_SHARE);
-    let scale = room.filter(|it| *it > 0.0).unwrap_or(1.0).min(1.0);
+    let max_scale =
+        monitor.map(|room| (room.width / width).min(room.height / height) * MAX_MONITOR_SHARE);
+    let scale = max_scale.filter(|scale| *scale > 0.0).unwrap_or(1.0).min(1.0);
     LogicalSize::new((width * scale).round(), (height * scale).round())
 }
 

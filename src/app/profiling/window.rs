@@ -1,4 +1,4 @@
-//! A window for `profile --window` and `doctor`. Its user owns the loop, and only lets the window's events through.
+//! A window for `profile --window` and `doctor`. The caller owns the loop, and pumps the events.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
-use super::system::{InitialWindowSize, create_window, event_loop};
+use crate::app::platform::window::{InitialWindowSize, create_window, event_loop};
 use crate::app::profiling::{ProfileTarget, WindowedProfileTarget};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
@@ -50,7 +50,7 @@ impl ProfilingWindow {
         })
     }
 
-    /// Lets the window's events through.
+    /// Handles the pending events, and returns the window.
     pub fn pump(&mut self) -> Result<Arc<Window>> {
         self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
         ensure!(!self.events.is_closed, "the window was closed");
@@ -59,7 +59,7 @@ impl ProfilingWindow {
         Ok(window)
     }
 
-    /// `subject` has been given the window.
+    /// Times `subject` in this window, which it must already be drawing to.
     pub fn show<T: WindowedProfileTarget>(&mut self, subject: T) -> WindowedProfilingRun<'_, T> {
         WindowedProfilingRun {
             window: self,
@@ -70,7 +70,7 @@ impl ProfilingWindow {
     }
 }
 
-/// What is being timed in the window. Its frames overlap, as they do in play.
+/// A profiling target whose frames go to a window, and so overlap as they do in play.
 pub struct WindowedProfilingRun<'a, T> {
     window: &'a mut ProfilingWindow,
     subject: T,
@@ -79,7 +79,7 @@ pub struct WindowedProfilingRun<'a, T> {
 }
 
 impl<T: WindowedProfileTarget> ProfileTarget for WindowedProfilingRun<'_, T> {
-    /// What it returns is a few frames old.
+    /// The sample that this returns is a few frames old.
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let asked = Instant::now();
         loop {

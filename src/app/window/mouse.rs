@@ -1,15 +1,20 @@
-//! Capturing the mouse while playing, and giving it back.
+//! Captures the mouse while playing, gives it back, and counts the wheel's notches.
 
 use glam::Vec2;
 use winit::dpi::PhysicalPosition;
+use winit::event::MouseScrollDelta;
 use winit::window::{CursorGrabMode, Window};
 
-use super::system::WindowSystem;
 use crate::app::platform;
+use crate::app::platform::window::WindowSystem;
 use crate::input::MouseEchoFilter;
+use crate::settings::InputKey;
+
+/// A touchpad scrolls this many pixels for one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 40.0;
 
 pub struct MouseCapture {
-    /// Assumed until the system says otherwise, since with no window manager it never says.
+    /// The focus is assumed until the system says otherwise, since with no window manager it never says.
     has_focus: bool,
     is_captured: bool,
     system: WindowSystem,
@@ -34,7 +39,7 @@ impl MouseCapture {
         self.release(window);
     }
 
-    /// Once a frame, so that a grab which the system refused is tried again.
+    /// This runs on every frame, so that a grab which the system refused is tried again.
     pub fn update(&mut self, window: &Window, is_playing: bool) {
         if !(is_playing && self.has_focus) {
             return self.release(window);
@@ -74,8 +79,33 @@ impl MouseCapture {
         }
     }
 
-    /// The part of a raw motion that turns the view.
-    pub fn motion(&mut self, counts: Vec2) -> Vec2 {
+    /// Returns the part of a raw motion that turns the view.
+    pub fn look_motion(&mut self, counts: Vec2) -> Vec2 {
         if self.is_captured { self.echoes.filter(counts) } else { Vec2::ZERO }
+    }
+}
+
+/// Turns a wheel's or a touchpad's scrolling into presses of two keys.
+#[derive(Default)]
+pub struct MouseWheel {
+    /// The part of a notch that has been scrolled, and not yet acted on.
+    notches: f32,
+}
+
+impl MouseWheel {
+    pub fn scroll(&mut self, delta: MouseScrollDelta) -> Option<InputKey> {
+        self.notches += match delta {
+            MouseScrollDelta::LineDelta(_, lines) => lines,
+            MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_PER_NOTCH) as f32,
+        };
+        let key = if self.notches >= 1.0 {
+            InputKey::WheelUp
+        } else if self.notches <= -1.0 {
+            InputKey::WheelDown
+        } else {
+            return None;
+        };
+        self.notches = 0.0;
+        Some(key)
     }
 }

@@ -1,0 +1,474 @@
+//! Every console command: its typed form, and its row in `COMMANDS`.
+//!
+//! To add a command, give it a variant and a row here. The compiler then asks for its arm in the
+//! family's handler, which each enum's comment names.
+
+use std::ops::RangeInclusive;
+
+use anyhow::ensure;
+use glam::{Vec2, Vec3};
+
+use super::spec::{CommandSpec, admin, camera, frontend, gameplay, general, hosting, input};
+use super::{MAX_LOCAL_PLAYERS, RULE_PREFIX};
+use crate::base::text::parse_number;
+use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
+
+/// The radii, in metres, that `explode` takes.
+const BLAST_RADII: RangeInclusive<f32> = 0.1..=1000.0;
+const MAX_TOWNSHIP_PIECES: usize = 100_000;
+const MAX_HORDE_SIZE: usize = 500;
+const MAX_HITCH_MS: f64 = 60_000.0;
+
+/// A parsed line. Commands outside the families are handled in `app/script/handlers.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ConsoleCommand {
+    Admin(AdminCommand),
+    Gameplay(GameplayCommand),
+    Input(ScriptedInputCommand),
+    Camera(CameraCommand),
+    Frontend(FrontendCommand),
+    Character {
+        feature: String,
+        choice: String,
+    },
+    Set {
+        key: String,
+        value: String,
+    },
+    Get {
+        key: String,
+    },
+    Wait {
+        ticks: u32,
+    },
+    Hitch {
+        seconds: f64,
+    },
+    /// Makes the lines that follow act as this local player, counted from 1.
+    Seat(usize),
+    /// Sets the number of local players.
+    Seats(usize),
+    Players,
+    Settings,
+    State,
+    Places,
+    Pieces,
+    Help,
+    Quit,
+}
+
+/// A command that runs on the server, for admins only. It is handled in `server/commands.rs`.
+///
+/// A `player` of `None` is whoever gave the command.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AdminCommand {
+    Mode { mode: String, map: Option<String> },
+    Hosting(HostingCommand),
+    Save,
+    Township { count: usize, center: Vec2 },
+    Time(TimeOfDay),
+    Give { item: String, count: u16, player: Option<String> },
+    Teleport(Vec3, Option<String>),
+    Horde { size: usize, player: Option<String> },
+    Xp { amount: i32, player: Option<String> },
+    Reputation { amount: i32, player: Option<String> },
+    Spawn { kind: String, position: Vec3 },
+    Damage { amount: f32, player: Option<String> },
+    Explode { at: Vec3, radius: f32 },
+    SetRule { key: String, value: String },
+    Permit { permission: String, player: Option<String>, is_granted: bool },
+}
+
+/// An admin's command for access, moderation or plugins. It is handled in `server/moderation.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HostingCommand {
+    Admin { player: String, is_admin: bool },
+    Allow { player: String, is_allowed: bool },
+    AllowList(bool),
+    Kick { player: String, reason: String },
+    Ban { player: String, reason: String },
+    Unban(String),
+    Broadcast(String),
+    Access,
+    Plugins,
+    Reload,
+}
+
+/// A command that any player may give. `app/script/requests.rs` turns it into a `PlayerRequest`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GameplayCommand {
+    Equip(String),
+    Unequip,
+    Attach(String),
+    /// Empties a mount of the held gun, which by default is the sight's.
+    Detach(Option<String>),
+    /// Drops an item, which by default is the one in hand.
+    Drop(Option<String>),
+    Wear(String),
+    Unwear(String),
+    /// Moves an item between two inventory cells, each given as page, column and row.
+    Move {
+        from: [u8; 3],
+        to: [u8; 3],
+        is_turned: bool,
+    },
+    /// Picks up the nearest dropped item of this kind.
+    Take(String),
+    /// Sets a cosmetic toggle, or flips it if `is_on` is `None`.
+    Toggle {
+        toggle: String,
+        is_on: Option<bool>,
+    },
+    Craft(String),
+    Learn(String),
+    Invite(String),
+    AcceptInvitation,
+    LeaveGroup,
+    Loadout(String),
+    SwitchTeam,
+    Say {
+        text: String,
+        to_team: bool,
+    },
+}
+
+/// A command that stands in for the keys or the mouse. It is handled in `app/script/handlers.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScriptedInputCommand {
+    Look(ViewAngles),
+    Mouse(Vec2),
+    /// Raises a free-standing foundation's ghost by this many notches of the wheel.
+    Lift(i8),
+    Press(String),
+    Release(String),
+    Tap(String),
+}
+
+/// A command for the free camera. It is handled in `app/session/local_player.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CameraCommand {
+    /// Sets a camera tool, or flips it if `is_on` is `None`.
+    Switch {
+        tool: String,
+        is_on: Option<bool>,
+    },
+    Off,
+    /// Moves the free camera to a pose, or prints its pose if none is given.
+    Pose(Option<String>),
+    Fly {
+        seconds: f32,
+    },
+}
+
+/// A command for the renderer or the UI. It is handled in `app/frontend/commands.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FrontendCommand {
+    Show(OverlayPanel, bool),
+    Inventory(bool),
+    Screenshot(String),
+    Passes,
+    LoseGpu,
+    /// Opens the page with this name, or closes the menu if the name is `off`.
+    Menu(String),
+    Freeze(bool),
+    View(String),
+    Capture(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OverlayPanel {
+    Hud,
+    Guide,
+    Profiler,
+}
+
+/// `help` lists the commands in this order.
+pub const COMMANDS: &[CommandSpec] = &[
+    admin("mode", "MODE [MAP]", "starts a mode afresh, or as the world's file has it", |args| {
+        Ok(AdminCommand::Mode { mode: args.word(0), map: args.optional_word(1) })
+    }),
+    admin("time", "HH:MM", "sets the time of day", |args| {
+        Ok(AdminCommand::Time(args.words[0].parse()?))
+    }),
+    general("set", "KEY VALUE", "changes a setting or a rule", |args| {
+        let key = args.word(0);
+        if key.starts_with(RULE_PREFIX) {
+            return Ok(ConsoleCommand::Admin(AdminCommand::SetRule { key, value: args.word(1) }));
+        }
+        Ok(ConsoleCommand::Set { key, value: args.text(1) })
+    })
+    .also_on_server(),
+    general("get", "KEY", "prints a setting or a rule", |args| {
+        Ok(ConsoleCommand::Get { key: args.word(0) })
+    })
+    .also_on_server(),
+    general("settings", "", "prints every setting as JSON", |_| Ok(ConsoleCommand::Settings)),
+    admin("give", "ITEM [COUNT] [PLAYER]", "adds to the inventory", |args| {
+        let count = parse_number("COUNT", args.words.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
+        Ok(AdminCommand::Give { item: args.word(0), count, player: args.optional_word(2) })
+    }),
+    gameplay("equip", "ITEM", "takes something from the inventory in hand", |args| {
+        Ok(GameplayCommand::Equip(args.word(0)))
+    }),
+    gameplay("unequip", "", "puts away what is in hand", |_| Ok(GameplayCommand::Unequip)),
+    gameplay("attach", "ITEM", "fits a sight or a bayonet to the held gun", |args| {
+        Ok(GameplayCommand::Attach(args.word(0)))
+    }),
+    gameplay("detach", "[MOUNT]", "takes the sight, or the bayonet, off the held gun", |args| {
+        Ok(GameplayCommand::Detach(args.optional_word(0)))
+    }),
+    gameplay("drop", "[ITEM]", "drops a stack, or what is in hand", |args| {
+        Ok(GameplayCommand::Drop(args.optional_word(0)))
+    }),
+    gameplay("wear", "ITEM", "puts on a garment from the inventory", |args| {
+        Ok(GameplayCommand::Wear(args.word(0)))
+    }),
+    gameplay("unwear", "SLOT", "takes off what a slot holds", |args| {
+        Ok(GameplayCommand::Unwear(args.word(0)))
+    }),
+    gameplay(
+        "move",
+        "FROM TO [turned]",
+        "moves an item between two cells, each as PAGE,X,Y",
+        |args| {
+            let flag = args.optional_word(2);
+            let is_turned = flag.as_deref() == Some("turned");
+            ensure!(is_turned || flag.is_none(), "only the word `turned` may follow the two cells");
+            Ok(GameplayCommand::Move { from: args.cell(0)?, to: args.cell(1)?, is_turned })
+        },
+    ),
+    gameplay("take", "ITEM", "picks one up from the ground nearby", |args| {
+        Ok(GameplayCommand::Take(args.word(0)))
+    }),
+    gameplay(
+        "toggle",
+        "TOGGLE [on|off]",
+        "shows or hides one's cosmetic, skin or mythic looks",
+        |args| {
+            Ok(GameplayCommand::Toggle { toggle: args.word(0), is_on: args.optional_switch(1)? })
+        },
+    ),
+    general(
+        "character",
+        "FEATURE CHOICE",
+        "changes the face, hair, colours, hand or a cosmetic",
+        |args| Ok(ConsoleCommand::Character { feature: args.word(0), choice: args.text(1) }),
+    ),
+    gameplay("craft", "ITEM", "makes it from what is carried", |args| {
+        Ok(GameplayCommand::Craft(args.word(0)))
+    }),
+    gameplay("learn", "SKILL", "buys its next level", |args| {
+        Ok(GameplayCommand::Learn(args.word(0)))
+    }),
+    frontend("inventory", "on|off", "opens the inventory screen", |args| {
+        Ok(FrontendCommand::Inventory(args.switch(0)?))
+    }),
+    input("lift", "NOTCHES", "raises the ghost of a free-standing foundation", |args| {
+        Ok(ScriptedInputCommand::Lift(parse_number("NOTCHES", args.words[0], -100..=100)?))
+    }),
+    gameplay("invite", "PLAYER", "asks them into one's group", |args| {
+        Ok(GameplayCommand::Invite(args.text(0)))
+    }),
+    gameplay("accept", "", "joins the group of whoever last asked", |_| {
+        Ok(GameplayCommand::AcceptInvitation)
+    }),
+    gameplay("leave_group", "", "leaves one's group", |_| Ok(GameplayCommand::LeaveGroup)),
+    gameplay("loadout", "LOADOUT", "chooses what to respawn with in a skirmish", |args| {
+        Ok(GameplayCommand::Loadout(args.word(0)))
+    }),
+    gameplay("switch_team", "", "respawns on the other team", |_| Ok(GameplayCommand::SwitchTeam)),
+    gameplay("say", "TEXT", "sends the rest of the line to everyone", |args| {
+        Ok(GameplayCommand::Say { text: args.text(0), to_team: false })
+    })
+    .also_on_server(),
+    gameplay("say_team", "TEXT", "sends it to one's team", |args| {
+        Ok(GameplayCommand::Say { text: args.text(0), to_team: true })
+    }),
+    general("seats", "N", "splits the screen between 1 to 4 players", |args| {
+        Ok(ConsoleCommand::Seats(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
+    }),
+    general("seat", "N", "makes the lines that follow act as that one of them", |args| {
+        Ok(ConsoleCommand::Seat(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
+    }),
+    admin("teleport", "X Y Z [PLAYER]", "moves the feet there", |args| {
+        Ok(AdminCommand::Teleport(args.position(0)?, args.optional_word(3)))
+    }),
+    input("look", "YAW PITCH", "sets the view: yaw 0 is north, pitch 90 is level", |args| {
+        let pitch = parse_number("PITCH", args.words[1], -360.0..=360.0)?;
+        Ok(ScriptedInputCommand::Look(ViewAngles { yaw: args.number(0, "YAW")?, pitch }))
+    }),
+    input("mouse", "DX DY", "turns by raw mouse counts", |args| {
+        Ok(ScriptedInputCommand::Mouse(Vec2::new(args.number(0, "DX")?, args.number(1, "DY")?)))
+    }),
+    input("press", "ACTION", "holds an action down", |args| {
+        Ok(ScriptedInputCommand::Press(args.word(0)))
+    }),
+    input("release", "ACTION", "lets go of an action", |args| {
+        Ok(ScriptedInputCommand::Release(args.word(0)))
+    }),
+    input("tap", "ACTION", "holds an action for one tick", |args| {
+        Ok(ScriptedInputCommand::Tap(args.word(0)))
+    }),
+    general("wait", "SECONDS", "lets time pass", |args| {
+        Ok(ConsoleCommand::Wait { ticks: seconds_to_ticks(args.seconds(0)?) })
+    })
+    .also_on_server(),
+    general("hitch", "MS", "makes the next frame that long", |args| {
+        let milliseconds = parse_number("MS", args.words[0], 0.0..=MAX_HITCH_MS)?;
+        Ok(ConsoleCommand::Hitch { seconds: milliseconds / 1e3 })
+    }),
+    admin(
+        "spawn",
+        "KIND X Y Z",
+        "places a dummy, a marker, a kind of zombie or a vehicle",
+        |args| Ok(AdminCommand::Spawn { kind: args.word(0), position: args.position(1)? }),
+    ),
+    admin(
+        "township",
+        "COUNT X Z",
+        "builds that many pieces round there, as blocks of flats",
+        |args| {
+            let count = parse_number("COUNT", args.words[0], 1..=MAX_TOWNSHIP_PIECES)?;
+            let center = Vec2::new(args.number(1, "X")?, args.number(2, "Z")?);
+            Ok(AdminCommand::Township { count, center })
+        },
+    ),
+    admin("damage", "N [PLAYER]", "takes that much health; a negative N heals", |args| {
+        Ok(AdminCommand::Damage { amount: args.number(0, "N")?, player: args.optional_word(1) })
+    }),
+    admin("horde", "COUNT [PLAYER]", "sends that many zombies after them", |args| {
+        let size = parse_number("COUNT", args.words[0], 1..=MAX_HORDE_SIZE)?;
+        Ok(AdminCommand::Horde { size, player: args.optional_word(1) })
+    }),
+    admin("xp", "N [PLAYER]", "adds experience", |args| {
+        Ok(AdminCommand::Xp { amount: args.integer(0)?, player: args.optional_word(1) })
+    }),
+    admin("reputation", "N [PLAYER]", "adds to their reputation", |args| {
+        Ok(AdminCommand::Reputation { amount: args.integer(0)?, player: args.optional_word(1) })
+    }),
+    admin("explode", "X Y Z RADIUS", "sets off a grenade's blast there", |args| {
+        let radius = parse_number("RADIUS", args.words[3], BLAST_RADII)?;
+        Ok(AdminCommand::Explode { at: args.position(0)?, radius })
+    }),
+    admin(
+        "grant",
+        "PERMISSION [PLAYER]",
+        "allows free_camera, workzone, spectator_stats or supporter",
+        |args| {
+            Ok(AdminCommand::Permit {
+                permission: args.word(0),
+                player: args.optional_word(1),
+                is_granted: true,
+            })
+        },
+    ),
+    hosting("admin", "PLAYER", "makes them an admin", |args| {
+        Ok(HostingCommand::Admin { player: args.word(0), is_admin: true })
+    }),
+    hosting("unadmin", "PLAYER", "makes them an ordinary player", |args| {
+        Ok(HostingCommand::Admin { player: args.word(0), is_admin: false })
+    }),
+    hosting("kick", "PLAYER [REASON...]", "disconnects them", |args| {
+        Ok(HostingCommand::Kick { player: args.word(0), reason: args.rest(1) })
+    }),
+    hosting("ban", "PLAYER [REASON...]", "disconnects them, and keeps them out", |args| {
+        Ok(HostingCommand::Ban { player: args.word(0), reason: args.rest(1) })
+    }),
+    hosting("unban", "PLAYER", "lifts a ban", |args| Ok(HostingCommand::Unban(args.word(0)))),
+    hosting("allow", "PLAYER", "puts them on the allow list", |args| {
+        Ok(HostingCommand::Allow { player: args.word(0), is_allowed: true })
+    }),
+    hosting("disallow", "PLAYER", "takes them off it", |args| {
+        Ok(HostingCommand::Allow { player: args.word(0), is_allowed: false })
+    }),
+    hosting("allow_list", "on|off", "lets in only admins and those on the list", |args| {
+        Ok(HostingCommand::AllowList(args.switch(0)?))
+    }),
+    hosting("access", "", "prints the admins, bans, allow list and grants as JSON", |_| {
+        Ok(HostingCommand::Access)
+    }),
+    hosting("broadcast", "TEXT", "sends the rest of the line to everyone, as the server", |args| {
+        Ok(HostingCommand::Broadcast(args.text(0)))
+    }),
+    hosting("plugins", "", "prints each plugin's state and commands as JSON", |_| {
+        Ok(HostingCommand::Plugins)
+    }),
+    hosting("reload", "", "reads the plugins, access.toml and server.toml again", |_| {
+        Ok(HostingCommand::Reload)
+    }),
+    admin("revoke", "PERMISSION [PLAYER]", "takes a permission away", |args| {
+        Ok(AdminCommand::Permit {
+            permission: args.word(0),
+            player: args.optional_word(1),
+            is_granted: false,
+        })
+    }),
+    camera(
+        "camera",
+        "TOOL [on|off]",
+        "switches fly, track, lock, focus, smooth, workzone or stats; off returns",
+        |args| {
+            let tool = args.word(0);
+            if tool == "off" && args.words.len() == 1 {
+                return Ok(CameraCommand::Off);
+            }
+            Ok(CameraCommand::Switch { tool, is_on: args.optional_switch(1)? })
+        },
+    ),
+    camera(
+        "pose",
+        "[POSE]",
+        "prints the free camera's pose, or puts it at \"[x, y, z]:pitch,yaw\"",
+        |args| Ok(CameraCommand::Pose(args.optional_word(0))),
+    ),
+    camera("fly", "SECONDS", "flies the camera along the map's route; 0 brings it back", |args| {
+        Ok(CameraCommand::Fly { seconds: args.seconds(0)? })
+    }),
+    frontend("hud", "on|off", "shows the HUD, the crosshair and reticles", |args| {
+        Ok(FrontendCommand::Show(OverlayPanel::Hud, args.switch(0)?))
+    }),
+    frontend("guide", "on|off", "shows the guide to the keys", |args| {
+        Ok(FrontendCommand::Show(OverlayPanel::Guide, args.switch(0)?))
+    }),
+    frontend("profiler", "on|off", "shows the frame-time graph and each pass's cost", |args| {
+        Ok(FrontendCommand::Show(OverlayPanel::Profiler, args.switch(0)?))
+    }),
+    frontend("freeze", "on|off", "holds the profiler's figures still", |args| {
+        Ok(FrontendCommand::Freeze(args.switch(0)?))
+    }),
+    frontend(
+        "view",
+        "NAME",
+        "shows overdraw, cascades, levels or what a pass drew; normal ends that",
+        |args| Ok(FrontendCommand::View(args.word(0))),
+    ),
+    frontend("capture", "on|off", "records frames, and then writes their report", |args| {
+        Ok(FrontendCommand::Capture(args.switch(0)?))
+    }),
+    frontend("menu", "PAGE", "opens a page of the menu; off closes it", |args| {
+        Ok(FrontendCommand::Menu(args.word(0)))
+    }),
+    frontend("screenshot", "FILE", "saves a PNG, or a JPEG if it ends in .jpg", |args| {
+        Ok(FrontendCommand::Screenshot(args.text(0)))
+    }),
+    general("state", "", "prints the player and the view as JSON", |_| Ok(ConsoleCommand::State))
+        .also_on_server(),
+    general("players", "", "prints everyone's id, name, team, score and ping as JSON", |_| {
+        Ok(ConsoleCommand::Players)
+    })
+    .also_on_server(),
+    general("pieces", "", "prints all that is built as JSON", |_| Ok(ConsoleCommand::Pieces))
+        .also_on_server(),
+    general("places", "", "prints the map's sites, spawns, loot points and zones as JSON", |_| {
+        Ok(ConsoleCommand::Places)
+    }),
+    frontend("passes", "", "draws a frame and prints its passes as JSON", |_| {
+        Ok(FrontendCommand::Passes)
+    }),
+    frontend("lose_gpu", "", "drops the graphics device, as a driver's reset would", |_| {
+        Ok(FrontendCommand::LoseGpu)
+    }),
+    admin("save", "", "writes the world to its file", |_| Ok(AdminCommand::Save)),
+    general("help", "", "lists the commands", |_| Ok(ConsoleCommand::Help)).also_on_server(),
+    general("quit", "", "ends the game", |_| Ok(ConsoleCommand::Quit)).also_on_server(),
+];
