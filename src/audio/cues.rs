@@ -178,7 +178,7 @@ pub fn confirmation(event: &GameEvent, listener: PlayerId) -> Option<SoundCue<'s
 
 /// The whistle at each end of a match, and the chirp of a line of chat. It is called once a tick.
 pub fn for_match(client: &Client, was_over: &mut bool) -> Option<&'static str> {
-    let is_over = client.player_state.standing.is_some_and(MatchState::is_over);
+    let is_over = client.match_state().is_some_and(MatchState::is_over);
     let has_chat = client.chat.back().is_some_and(|(at, ..)| *at == client.tick);
     let has_changed = *was_over != is_over;
     *was_over = is_over;

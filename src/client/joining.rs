@@ -38,13 +38,15 @@ impl JoiningClient {
     /// Generates the map, which may take a second, and enters it.
     pub fn enter(self, welcome: WelcomeMessage, maps: &MapCache) -> Result<Client> {
         let WelcomeMessage { arena, seed, round, tick, player, kit, roster } = welcome;
+        let space = maps.space(&arena, seed)?;
         let mut client = Client {
             link: self.0,
             silence: Default::default(),
             is_rejoining: false,
             maps: maps.clone(),
             content: maps.content.clone(),
-            space: maps.space(&arena, seed)?,
+            mode: arena.mode.rules_on(&space.layout.map),
+            space,
             arena,
             seed,
             round,

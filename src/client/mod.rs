@@ -44,9 +44,9 @@ use crate::net::{
 };
 use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
-    InterpolatedPawn, Pawn, PawnAction, PermissionSet, PlayerAppearance, PlayerCommand, PlayerKit,
-    Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer, TraceHit, UseTarget,
-    find_use_target, is_nearby, trace,
+    InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAppearance,
+    PlayerCommand, PlayerKit, Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer,
+    TraceHit, UseTarget, find_use_target, is_nearby, trace,
 };
 
 pub struct Client {
@@ -57,6 +57,7 @@ pub struct Client {
     maps: MapCache,
     pub content: Arc<Content>,
     pub arena: Arena,
+    pub mode: ModeRules,
     pub seed: u64,
     pub space: CollisionSpace,
     pub placement: PiecePlacement,
@@ -113,6 +114,7 @@ impl Client {
             content: &self.content,
             space: &self.space,
             rules: self.rules(),
+            mode: self.mode,
             bodies: &[],
         };
         // The lag is how many ticks behind the predicted pawn the other bodies are drawn.
@@ -161,8 +163,14 @@ impl Client {
         Some(trace(&self.space, self.actors(1.0), self.remote_players(1.0), aboard, ray, range)?.0)
     }
 
-    pub fn surroundings(&self) -> StepContext<'_> {
-        StepContext { content: &self.content, space: &self.space, rules: self.rules(), bodies: &[] }
+    pub fn step_context(&self) -> StepContext<'_> {
+        StepContext {
+            content: &self.content,
+            space: &self.space,
+            rules: self.rules(),
+            mode: self.mode,
+            bodies: &[],
+        }
     }
 
     /// Returns the point where cover would stop a shot short of the crosshair's target.
@@ -179,12 +187,8 @@ impl Client {
         if self.pawn().ride.is_some() {
             return None;
         }
-        find_use_target(
-            &self.space,
-            &self.content,
-            self.dropped_items(1.0),
-            self.pawn().aim_line(self.surroundings()),
-        )
+        let context = self.step_context();
+        find_use_target(context, self.dropped_items(1.0), self.pawn().aim_line(context))
     }
 
     /// Returns the dropped items within reach, whichever way the player faces.
@@ -250,6 +254,10 @@ impl Client {
 
     pub fn rules(&self) -> GameRules {
         self.player_state.rules
+    }
+
+    pub fn match_state(&self) -> Option<MatchState> {
+        self.player_state.mode_state.as_match()
     }
 
     pub fn permissions(&self) -> PermissionSet {

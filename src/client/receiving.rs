@@ -128,6 +128,7 @@ impl Client {
     pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
         let WelcomeMessage { arena, seed, round, tick, player, kit, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
+        self.mode = arena.mode.rules_on(&self.space.layout.map);
         self.arena = arena;
         self.seed = seed;
         self.server_round = round;
@@ -155,6 +156,7 @@ impl Client {
             content: &self.content,
             space: &self.space,
             rules: player.rules,
+            mode: self.mode,
             bodies: &[],
         };
         self.prediction.reconcile(&player, restarted, context, &self.interpolation);

@@ -57,7 +57,7 @@ pub enum ConsoleCommand {
     Quit,
 }
 
-/// A command that runs on the server, for admins only. It is handled in `server/commands.rs`.
+/// A command that runs on the server, for admins only. It is handled in `server/admin_commands.rs`.
 ///
 /// A `player` of `None` is whoever gave the command.
 #[derive(Clone, Debug, PartialEq)]

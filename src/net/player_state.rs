@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::TimeOfDay;
-use crate::sim::{GameRules, MatchState, Pawn, PermissionSet, PlayerCareer};
+use crate::sim::{GameRules, ModeState, Pawn, PermissionSet, PlayerCareer};
 
 /// A client's own player, and the rules that it plays by. Unlike an entity it is never quantised,
 /// because prediction must restart from exactly what the server has.
@@ -20,5 +20,5 @@ pub struct PlayerState {
     /// This count changes when the server does something to the pawn that no command asked for.
     pub interventions: u32,
     pub time: TimeOfDay,
-    pub standing: Option<MatchState>,
+    pub mode_state: ModeState,
 }

@@ -105,7 +105,7 @@ fn player_state() -> PlayerState {
         acked_sequence: 0,
         interventions: 0,
         time,
-        standing: None,
+        mode_state: Default::default(),
         career: Default::default(),
     }
 }

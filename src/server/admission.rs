@@ -11,6 +11,7 @@ use super::{PlayerRole, Server, ServerLog};
 use crate::base::{PlayerId, names};
 use crate::net::{ChatLine, DisconnectReason, IncomingPlayer, LinkError, MAX_PLAYERS};
 use crate::save::{SaveJobHandle, WorldFile};
+use crate::sim::systems::rejoining;
 use crate::sim::{Character, PlayerRecord};
 
 /// This is far more than can be playing, and the queue empties in moments unless the disk hangs.
@@ -193,7 +194,7 @@ impl Server {
     ) -> Result<JoinKind, DisconnectReason> {
         let id = incoming.id;
         match record {
-            Ok(Some(record)) => self.world.load_saved_player(id, record),
+            Ok(Some(record)) => self.world.absent_players.load(id, record),
             Ok(None) => {}
             // Letting them in with nothing would overwrite the record that could not be read.
             Err(error) => {
@@ -242,7 +243,7 @@ impl Server {
     pub(super) fn remove_player(&mut self, id: PlayerId) {
         self.with_plugins(|plugins, host| plugins.notify(&PluginEvent::Leave(id), host));
         if let Some(player) = self.players.remove(id) {
-            self.world.leave(id, &player.name);
+            rejoining::leave(&mut self.world, id, &player.name);
         }
     }
 

@@ -97,7 +97,7 @@ fn may_read(reader: &ServerPlayer, line: &ChatLine, world: &World) -> bool {
         // In a game with no teams, team chat goes to the speaker's group.
         ChatLine::Said { by: Some(speaker), to_team: true, .. } => match team_of(*speaker) {
             Some(team) => team_of(reader.id) == Some(team),
-            None => world.are_allied(*speaker, reader.id),
+            None => world.groups.are_allied(*speaker, reader.id),
         },
         ChatLine::Joined(name) => reader.name != *name,
         ChatLine::Said { .. } | ChatLine::Left(_) => true,

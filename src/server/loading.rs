@@ -9,6 +9,7 @@ use super::saving::WorldSaver;
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::save::WorldFile;
+use crate::sim::systems::persistence;
 use crate::sim::{Arena, GameMode, GameRules, MapRecord, TerrainMismatchError, World};
 
 /// A saved world was not opened, because its map's terrain has changed since it was saved.
@@ -29,7 +30,8 @@ pub fn restore(
     file: &Path,
 ) -> Result<(), TerrainChangedError> {
     let Some(saved) = saved else { return Ok(()) };
-    world.restore(saved).map_err(|why| TerrainChangedError { why, file: file.to_owned() })
+    persistence::restore(world, saved)
+        .map_err(|why| TerrainChangedError { why, file: file.to_owned() })
 }
 
 pub struct WorldLoader<'a> {

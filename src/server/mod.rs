@@ -8,14 +8,14 @@
 //! | `mod.rs` | The tick, and what a host can call |
 //! | `admission.rs` | Joining and leaving |
 //! | `requests.rs` | What any player can ask for |
-//! | `commands.rs` | What an admin can order |
+//! | `admin_commands.rs` | What an admin can order |
 
 mod access;
+mod admin_commands;
 mod admission;
 mod bots;
 mod chat;
 mod command_buffer;
-mod commands;
 mod config;
 mod connection;
 mod loading;
@@ -53,6 +53,7 @@ use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::net::{DisconnectReason, LinkError, RosterEntry, SnapshotStats, TICKS_PER_SNAPSHOT};
 use crate::save::{SaveBatch, WorldFile};
+use crate::sim::systems::{commands, persistence, tick};
 use crate::sim::{Arena, GameRules, World};
 
 pub struct Server {
@@ -123,9 +124,13 @@ impl Server {
         self.bots.fill_places(&mut self.players, &mut self.world, &self.access, self.seed);
         self.bots.run(&mut self.players, &mut self.world);
 
-        self.world.step();
+        tick::step(&mut self.world);
         self.with_plugins(PluginManager::update);
-        self.world.record_rewind_frame(self.tick, is_snapshot_due);
+        let World { lag_compensation, players, actors, vehicles, .. } = &mut self.world;
+        lag_compensation.end_tick(self.tick);
+        if is_snapshot_due {
+            lag_compensation.record_frame(self.tick, players, actors, vehicles);
+        }
 
         // No item is on its way from one place to another here, so a save is consistent.
         self.saver.update(&mut self.players, &mut self.chat, &mut self.log);
@@ -146,7 +151,7 @@ impl Server {
         let connection = self.players.connection_mut(id);
         connection.receive()?;
         while let Some(command) = connection.commands.next() {
-            self.world.run_command(id, &command);
+            commands::run_command(&mut self.world, id, &command);
         }
         if connection.commands.is_starved() {
             lingering::run_idle_command(id, &mut self.world);
@@ -260,9 +265,9 @@ impl Server {
     fn take_save_batch(&mut self) -> SaveBatch {
         let name_of = |id| self.players.get(id).map_or("", |player| &player.name);
         SaveBatch {
-            changes: self.world.take_changes(name_of),
+            changes: persistence::take_changes(&mut self.world, name_of),
             arena: self.world.arena.clone(),
-            state: self.world.state(),
+            state: persistence::map_state(&self.world),
             stores: self.plugins.stores.take_changes(),
         }
     }

@@ -7,6 +7,7 @@ use crate::base::{Guid, PlayerId, text};
 use crate::console;
 use crate::content::{Content, ItemDef};
 use crate::net::{MAX_CHAT_CHARS, MAX_TEXT_CHARS, PlayerRequest};
+use crate::sim::systems::{construction, items, progression, spawning};
 use crate::sim::{GestureKind, Permission, RequestRefusal, World};
 
 impl Server {
@@ -20,49 +21,54 @@ impl Server {
         match *request {
             PlayerRequest::Equip(item) => equip(world, id, item),
             PlayerRequest::Hold(cell) => {
-                world.change_kit(id, |kit, content| kit.hold(content, cell))
+                items::change_kit(world, id, |kit, content| kit.hold(content, cell))
             }
-            PlayerRequest::Attach(item) => {
-                world.change_kit(id, |kit, content| kit.attach(content, find_item(content, item)?))
-            }
+            PlayerRequest::Attach(item) => items::change_kit(world, id, |kit, content| {
+                kit.attach(content, find_item(content, item)?)
+            }),
             PlayerRequest::Detach(mount) => {
-                world.change_kit(id, |kit, content| kit.detach(content, mount))
+                items::change_kit(world, id, |kit, content| kit.detach(content, mount))
             }
-            PlayerRequest::Move(from, to) => world.move_item(id, from, to),
-            PlayerRequest::Craft(item) => world.craft(id, item),
-            PlayerRequest::Learn(skill) => world.learn_skill(id, skill),
-            PlayerRequest::Drop(item) => world.drop_item(id, item),
-            PlayerRequest::DropFrom(cell) => world.drop_from(id, cell),
-            PlayerRequest::Take(item, to) => world.pick_up(id, item, to),
-            PlayerRequest::Wear(slot, cell) => world
-                .change_clothes(id, slot, |kit, content| kit.wear_from_cell(content, slot, cell)),
-            PlayerRequest::TakeOff(slot, to) => world.take_off_garment(id, slot, to),
-            PlayerRequest::Toggle(toggle, is_on) => world.set_toggle(id, toggle, is_on),
+            PlayerRequest::Move(from, to) => items::move_item(world, id, from, to),
+            PlayerRequest::Craft(item) => progression::craft(world, id, item),
+            PlayerRequest::Learn(skill) => progression::learn_skill(world, id, skill),
+            PlayerRequest::Drop(item) => items::drop_item(world, id, item),
+            PlayerRequest::DropFrom(cell) => items::drop_from(world, id, cell),
+            PlayerRequest::Take(item, to) => items::pick_up(world, id, item, to),
+            PlayerRequest::Wear(slot, cell) => {
+                items::change_clothes(world, id, slot, |kit, content| {
+                    kit.wear_from_cell(content, slot, cell)
+                })
+            }
+            PlayerRequest::TakeOff(slot, to) => items::take_off_garment(world, id, slot, to),
+            PlayerRequest::Toggle(toggle, is_on) => items::set_toggle(world, id, toggle, is_on),
             PlayerRequest::Character(ref character) => {
                 self.players.choose_character(id, character, &self.access, world)
             }
-            PlayerRequest::Loadout(loadout) => world.choose_loadout(id, loadout),
+            PlayerRequest::Loadout(loadout) => spawning::choose_loadout(world, id, loadout),
             PlayerRequest::SwitchTeam => teams::switch(id, &self.players, world),
             PlayerRequest::Invite(ref name) => {
                 let invited = lookup::find_player(&self.players, name)
                     .map_err(|error| RequestRefusal::BadCommand(format!("{error:#}")))?;
-                world.invite(id, invited)
+                world.groups.invite(&mut world.players, &world.mode, id, invited)
             }
-            PlayerRequest::AcceptInvitation => world.accept_invitation(id),
+            PlayerRequest::AcceptInvitation => {
+                world.groups.accept_invitation(&mut world.players, id)
+            }
             PlayerRequest::LeaveGroup => {
-                world.leave_group(id);
+                world.groups.leave(&mut world.players, id);
                 Ok(())
             }
             PlayerRequest::Build(placement) => {
-                let piece = world.validate_build(id, placement)?;
+                let piece = construction::validate_build(world, id, placement)?;
                 let position = piece.site.position();
                 let event = PluginEvent::Build(id, piece.kind, position);
                 self.with_plugins(|plugins, host| plugins.ask(&event, host))?;
-                self.world.begin_building(id, placement)?;
+                construction::begin_building(&mut self.world, id, placement)?;
                 self.players[id].building_at = position;
                 Ok(())
             }
-            PlayerRequest::EditPiece(piece, to) => world.edit_piece(id, piece, to),
+            PlayerRequest::EditPiece(piece, to) => construction::edit_piece(world, id, piece, to),
             PlayerRequest::Say { ref text, to_team } => self.on_chat(id, text, to_team),
             PlayerRequest::Admin(ref line) => {
                 let output = self.run_admin_line(id, line)?;
@@ -133,7 +139,7 @@ fn check_preconditions(
         }
         PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) | PlayerRequest::TakeOff(_, None) => {
             require_alive()?;
-            require(!world.is_course(), RequestRefusal::OnTheCourse)
+            require(!world.mode.is_side_on(), RequestRefusal::OnTheCourse)
         }
         PlayerRequest::Attach(_)
         | PlayerRequest::Detach(_)
@@ -161,7 +167,7 @@ fn check_preconditions(
 
 /// Takes a carried item in hand. `None` empties the hands.
 pub fn equip(world: &mut World, id: PlayerId, item: Option<Guid>) -> Result<(), RequestRefusal> {
-    world.change_kit(id, |kit, content| {
+    items::change_kit(world, id, |kit, content| {
         kit.equip(item.map(|guid| find_item(content, guid)).transpose()?)
     })
 }

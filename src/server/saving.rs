@@ -10,6 +10,7 @@ use super::players::PlayerTable;
 use crate::base::{PlayerId, seconds_to_ticks};
 use crate::net::ChatLine;
 use crate::save::{SaveBatch, SaveJobHandle, SaveThread, WorldFile};
+use crate::sim::systems::rejoining;
 use crate::sim::{GameMode, PlayerRecord, RequestRefusal, World};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,10 +46,10 @@ impl WorldSaver {
         self.thread.is_some()
     }
 
-    /// Opens the survival file, if the game has no file yet and is changing to survival.
+    /// Opens the survival file, if the game has no file yet and `mode` is saved by default.
     pub fn open_survival_file(&self, mode: GameMode, seed: u64) -> Result<Option<WorldFile>> {
         match &self.survival_file {
-            Some(path) if mode == GameMode::Survival && !self.has_file() => {
+            Some(path) if mode.rules().saves_by_default && !self.has_file() => {
                 Ok(Some(WorldFile::open(path, seed)?))
             }
             _ => Ok(None),
@@ -71,7 +72,7 @@ impl WorldSaver {
         world: &World,
     ) -> Option<SaveJobHandle<Option<PlayerRecord>>> {
         let thread = self.thread.as_ref()?;
-        if !world.needs_saved_player(id) {
+        if !rejoining::needs_saved_player(world, id) {
             return None;
         }
         let arena = world.arena.clone();

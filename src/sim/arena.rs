@@ -5,47 +5,13 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
 
+use super::GameMode;
 use crate::base::fold_name;
 use crate::content::Content;
 use crate::content::map::MapLayout;
 
-/// A way to play.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum GameMode {
-    Range,
-    Survival,
-    Skirmish,
-    Course,
-}
-
-impl GameMode {
-    const ALL: [Self; 4] = [Self::Range, Self::Survival, Self::Skirmish, Self::Course];
-
-    /// The one that it has unless another is chosen.
-    pub fn default_map(self) -> &'static str {
-        match self {
-            Self::Range => "range",
-            Self::Survival => "island",
-            Self::Skirmish => "depot",
-            Self::Course => "course",
-        }
-    }
-
-    /// The ids and names of the maps that mods have added, and that it can be played on.
-    pub fn added_maps(self, content: &Content) -> impl Iterator<Item = (&str, &str)> {
-        let added =
-            content.maps().filter(|(id, _)| Self::ALL.iter().all(|it| it.default_map() != *id));
-        let suited = added.filter(move |(_, map)| map.course.is_some() == (self == Self::Course));
-        suited.map(|(id, map)| (id, map.name.as_str()))
-    }
-}
-
-/// A mode on a map. A world's file keeps each apart.
+/// A mode on a map. A world file keeps each arena apart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arena {
     pub mode: GameMode,
@@ -60,11 +26,9 @@ impl Arena {
     pub fn generate_layout(&self, content: &Content, seed: u64) -> Result<MapLayout> {
         let map = &self.map;
         let is_a_course = content.map(&self.map)?.course.is_some();
-        ensure!(is_a_course || self.mode != GameMode::Course, "the map `{map}` has no `course`");
-        ensure!(
-            !is_a_course || self.mode == GameMode::Course,
-            "the map `{map}` is for the mode `course`"
-        );
+        let is_side_on = self.mode.rules().is_side_on();
+        ensure!(is_a_course || !is_side_on, "the map `{map}` has no `course`");
+        ensure!(!is_a_course || is_side_on, "the map `{map}` is for the mode `course`");
         content.generate_layout(map, seed)
     }
 }
@@ -75,7 +39,7 @@ impl From<GameMode> for Arena {
     }
 }
 
-/// As a world's file has it: `survival`, or on another map `survival:valley`.
+/// A world file stores an arena as `survival`, or on another map `survival:valley`.
 impl fmt::Display for Arena {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { mode, map } = self;

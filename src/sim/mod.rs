@@ -22,6 +22,7 @@ mod inventory_grid;
 mod item;
 mod kit;
 mod map_edge;
+mod mode;
 mod motion;
 mod nav_graph;
 mod pawn;
@@ -32,6 +33,7 @@ mod rules;
 mod skill;
 mod space;
 mod stance;
+pub mod systems;
 mod trace;
 mod use_target;
 mod vehicle;
@@ -43,7 +45,7 @@ mod zombie;
 
 pub use actor::{Actor, ActorId, ActorKind, SpawnKind};
 pub use aim_line::AimLine;
-pub use arena::{Arena, GameMode};
+pub use arena::Arena;
 pub use body::{BodyPose, Gait, HitZone, MovementMedium, Skeleton};
 pub use camera_boom::{CameraBoom, sweep_camera};
 pub use career::{PlayerCareer, Reputation, TutorialGoal};
@@ -59,6 +61,7 @@ pub use inventory_grid::{InventoryCell, InventoryPage, ItemPlacement, OccupancyG
 pub use item::{AttachmentMount, GunAttachments, ItemStack, MAX_QUALITY};
 pub use kit::{OverflowPolicy, PlayerKit, StorageContainer};
 pub use map_edge::{MapEdgeApproach, WARNING_ALTITUDE};
+pub use mode::{DeathDrop, GameMode, MatchResult, MatchState, ModeRules, ModeState, MovementPlane};
 pub use motion::{
     BlockingBody, CapsuleMover, LEAN_DEGREES, MovementRecord, MovementSupport, PLAYER_STEPS,
     SPEED_EASING, ZOMBIE_STEPS,
@@ -76,6 +79,10 @@ pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 pub use space::benchmark::MovementBenchmark;
 pub use space::{BoundingCylinder, CollisionSpace, Ray};
 pub use stance::Stance;
+pub use systems::items::PickupDestination;
+pub use systems::night::is_night;
+pub use systems::persistence::TerrainMismatchError;
+pub use systems::progression::ingredients;
 pub use trace::{DamageTarget, trace};
 pub use use_target::{UseTarget, find_use_target, is_nearby, piece_in_reach};
 pub use vehicle::{
@@ -84,12 +91,12 @@ pub use vehicle::{
 pub use vitals::{FULL_HEALTH, PlayerVitals};
 pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
 pub use weapon::{HeldGun, TriggerState};
+pub use world::actors::check_position;
 pub use world::{
     DeathMarkers, DeathPile, DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState,
     GroupId, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord, LootSpawnRecord, MAX_ZOMBIES,
-    MapRecord, MapStateRecord, MatchResult, MatchState, PickupDestination, PieceRecord, Player,
-    PlayerRecord, PlayerScore, RESPAWN_TICKS, Team, TerrainMismatchError, TerrainVersion,
-    UnsavedChanges, VehicleRecord, World, ingredients, is_night,
+    MapRecord, MapStateRecord, PieceRecord, Player, PlayerRecord, PlayerScore, Players, Team,
+    TerrainVersion, UnsavedChanges, VehicleRecord, World,
 };
 pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
 

@@ -8,12 +8,13 @@ use super::building::{BaseLattice, BuildingPiece, PieceId, PlacementError, Place
 use super::item::GunState;
 use super::{
     ChassisState, CollisionSpace, CommandButton, DamageCause, DamageInfo, GameMode, GameRules,
-    GunAttachments, HeldGun, HeldItem, Pawn, PawnAction, PlayerCommand, Ray, StepContext, Vehicle,
-    VehicleId, World,
+    GunAttachments, HeldGun, HeldItem, ItemStack, ModeRules, Pawn, PawnAction, PlayerCommand, Ray,
+    StepContext, Vehicle, VehicleId, World,
 };
 use crate::base::{PlayerId, Rng, ViewAngles, seconds_to_ticks, yaw_rotation};
 use crate::content::Content;
 use crate::content::map::{MapLayout, PropInstance};
+use crate::sim::systems::{combat, commands, construction, items, placing, seats, spawning, tick};
 
 /// A block is the `crate` model at ten times its size.
 const BLOCK_HALF_WIDTH: f32 = 3.9;
@@ -24,6 +25,7 @@ pub struct PawnFixture {
     pub content: Arc<Content>,
     pub space: CollisionSpace,
     pub rules: GameRules,
+    pub mode: ModeRules,
     pub pawn: Pawn,
 }
 
@@ -33,7 +35,7 @@ pub fn ledge(distance: f32, height: f32) -> PropInstance {
     PropInstance { position, yaw: 0.0, scale: 10.0, tint: 0.0 }
 }
 
-/// The same, with its underside at `height`.
+/// A block like `ledge`'s, with its underside at `height`.
 pub fn ceiling(distance: f32, height: f32) -> PropInstance {
     ledge(distance, height + BLOCK_TOP - BLOCK_BOTTOM)
 }
@@ -61,15 +63,13 @@ impl PawnFixture {
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
         let space = CollisionSpace::new(layout, &content);
         let rules = GameRules::default();
-        Self {
-            pawn: Pawn::new(ME, space.layout.map.spawns[0], &space, &rules),
-            content,
-            space,
-            rules,
-        }
+        let mode = GameMode::Range.rules();
+        let context = StepContext { content: &content, space: &space, rules, mode, bodies: &[] };
+        let pawn = Pawn::new(ME, space.layout.map.spawns[0], context);
+        Self { content, space, rules, mode, pawn }
     }
 
-    /// With a full magazine and 40 rounds to spare.
+    /// The gun has a full magazine, and 40 rounds to spare.
     pub fn holding(mut self, gun: &str, sight: Option<&str>) -> Self {
         let gun = self.content.guid(gun);
         let sight = sight.map(|id| self.content.guid(id));
@@ -85,19 +85,25 @@ impl PawnFixture {
 
     pub fn tick(&mut self, command: PlayerCommand) -> Option<PawnAction> {
         let mut pawn = self.pawn;
-        let deed = pawn.step(&command, self.surroundings()).action;
+        let action = pawn.step(&command, self.step_context()).action;
         self.pawn = pawn;
-        deed
+        action
     }
 
-    pub fn surroundings(&self) -> StepContext<'_> {
-        StepContext { content: &self.content, space: &self.space, rules: self.rules, bodies: &[] }
+    pub fn step_context(&self) -> StepContext<'_> {
+        StepContext {
+            content: &self.content,
+            space: &self.space,
+            rules: self.rules,
+            mode: self.mode,
+            bodies: &[],
+        }
     }
 
-    /// In first person.
+    /// Returns the first-person crosshair's ray after `seconds` of `command`.
     pub fn aim_after(&mut self, seconds: f32, command: PlayerCommand) -> Ray {
         self.run(seconds, command);
-        self.pawn.aim_line(self.surroundings()).crosshair()
+        self.pawn.aim_line(self.step_context()).crosshair()
     }
 
     pub fn run(&mut self, seconds: f32, command: PlayerCommand) -> &Pawn {
@@ -110,7 +116,7 @@ impl PawnFixture {
 
 pub const ME: PlayerId = PlayerId(1);
 pub const OTHER: PlayerId = PlayerId(2);
-/// For a floor in the middle of the range's plot.
+/// A floor that is placed here lies in the middle of the range's plot.
 pub const PLOT: Vec3 = Vec3::new(70.0, 0.35, 30.0);
 
 pub fn facing(yaw: f32, pitch: f32, command: PlayerCommand) -> PlayerCommand {
@@ -118,10 +124,10 @@ pub fn facing(yaw: f32, pitch: f32, command: PlayerCommand) -> PlayerCommand {
 }
 
 impl World {
-    /// With `ME` in it.
+    /// Makes a world with `ME` in it.
     pub fn of(mode: GameMode, seed: u64) -> Self {
         let mut world = Self::new(Content::shared(), mode, seed).unwrap();
-        world.join(ME);
+        spawning::join(&mut world, ME);
         world
     }
 
@@ -131,7 +137,7 @@ impl World {
 
     /// Gives `ME` each item, and then puts the first in hand with those of the rest on it that fit.
     pub fn arm(&mut self, ids: &[&str]) {
-        let armed = self.change_kit(ME, |kit, content| {
+        let armed = items::change_kit(self, ME, |kit, content| {
             let items = || ids.iter().map(|id| content.item_named(id).unwrap());
             for item in items() {
                 kit.give(content, item, 1);
@@ -146,13 +152,23 @@ impl World {
     }
 
     pub fn supply(&mut self, items: &[(&str, u16)]) {
-        let given = self.change_kit(ME, |kit, content| {
+        let given = items::change_kit(self, ME, |kit, content| {
             for (id, count) in items {
                 kit.give(content, content.item_named(id).unwrap(), *count);
             }
             Ok(())
         });
         given.unwrap();
+    }
+
+    pub fn dropped_stacks(&self) -> impl Iterator<Item = &ItemStack> {
+        self.dropped_items.iter().map(|dropped| &dropped.item)
+    }
+
+    pub fn move_all_dropped_items(&mut self, to: Vec3) {
+        for dropped in self.dropped_items.iter() {
+            self.space.move_body(dropped.body, to);
+        }
     }
 
     pub fn carried(&self, item: &str) -> u32 {
@@ -162,7 +178,7 @@ impl World {
     /// Gives `id` each garment and puts it on.
     pub fn dress(&mut self, id: PlayerId, garments: &[&str]) {
         for garment in garments {
-            let dressed = self.change_kit(id, |kit, content| {
+            let dressed = items::change_kit(self, id, |kit, content| {
                 let def = content.item_named(garment).unwrap();
                 kit.give(content, def, 1);
                 kit.wear(def)
@@ -173,8 +189,8 @@ impl World {
 
     /// Stands `id` at `feet` with one piece of this kind in hand.
     pub fn ready(&mut self, id: PlayerId, kind: &str, feet: Vec3) {
-        self.teleport(id, feet).unwrap();
-        let held = self.change_kit(id, |kit, content| {
+        placing::teleport(self, id, feet).unwrap();
+        let held = items::change_kit(self, id, |kit, content| {
             let def = content.item_named(kind).unwrap();
             kit.give(content, def, 1);
             kit.equip(Some(def))
@@ -182,7 +198,7 @@ impl World {
         held.unwrap();
     }
 
-    /// Builds it at once, if the validator lets somebody who is nowhere.
+    /// Builds a piece at once if its site is valid, whoever stands near it.
     pub fn put(&mut self, kind: &str, position: Vec3, yaw: f32) -> Result<PieceId, PlacementError> {
         let guid = self.content.guid(kind);
         let site = self.build_context().validate_placement(
@@ -191,7 +207,11 @@ impl World {
             None,
             [].into_iter(),
         )?;
-        Ok(self.add_piece(BuildingPiece::new(guid, site, ME, &self.content).unwrap()).unwrap())
+        Ok(construction::add_piece(
+            self,
+            BuildingPiece::new(guid, site, ME, &self.content).unwrap(),
+        )
+        .unwrap())
     }
 
     /// One cell at `PLOT`: a floor, four pillars, a wall to the north, a doorway with its door to the
@@ -215,27 +235,27 @@ impl World {
     /// One tick in which `id` faces `point`.
     pub fn act_at(&mut self, id: PlayerId, point: Vec3, command: PlayerCommand) {
         let look = ViewAngles::from_direction(point - self.players[&id].pawn.motion.eye());
-        self.run_command(id, &PlayerCommand { look, ..command });
-        self.step();
+        commands::run_command(self, id, &PlayerCommand { look, ..command });
+        tick::step(self);
     }
 
-    /// Adds one that faces north, and puts `ME` in its first seat.
+    /// Adds a vehicle that faces north, and puts `ME` in its first seat.
     pub fn drive(&mut self, kind: &str, at: Vec3) -> VehicleId {
         let vehicle =
             Vehicle::new(self.content.vehicle_named(kind).unwrap(), ChassisState::parked(at, 0.0));
-        let id = self.add_vehicle(vehicle, None).unwrap();
-        self.board(ME, id, 0).unwrap();
+        let id = self.vehicles.add(&mut self.space, vehicle, None).unwrap();
+        seats::board(self, ME, id, 0).unwrap();
         id
     }
 
     pub fn kill(&mut self, id: PlayerId, cause: DamageCause) {
-        self.hurt(id, DamageInfo { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
+        combat::hurt(self, id, DamageInfo { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
     }
 
     /// One tick of the whole world.
     pub fn tick(&mut self, command: PlayerCommand) -> &Pawn {
-        self.run_command(ME, &command);
-        self.step();
+        commands::run_command(self, ME, &command);
+        tick::step(self);
         self.me()
     }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::building::{BuildingPiece, PieceId, PieceLayer};
 use super::space::{SolidContact, VehicleShapeDetail, ray_to_box};
-use super::{AimLine, CollisionSpace, DroppedItemId, DroppedItemState, VehicleId};
+use super::{AimLine, CollisionSpace, DroppedItemId, DroppedItemState, StepContext, VehicleId};
 use crate::content::model::PickupDef;
 use crate::content::{Content, PieceRole};
 
@@ -28,11 +28,11 @@ pub enum UseTarget<'a> {
 /// The target must be under the crosshair, and near the eyes with nothing solid between. Of several
 /// dropped items, it is the one nearest the crosshair.
 pub fn find_use_target<'a>(
-    space: &'a CollisionSpace,
-    content: &Content,
+    context: StepContext<'a>,
     dropped: impl Iterator<Item = (DroppedItemId, DroppedItemState)>,
     line: AimLine,
 ) -> Option<UseTarget<'a>> {
+    let StepContext { space, content, mode, .. } = context;
     let near_ray = dropped
         .filter_map(|(id, item)| Some((id, item, crosshair_miss(space, content, &item, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
@@ -42,7 +42,7 @@ pub fn find_use_target<'a>(
         .or(dropped)
         .or_else(|| vehicle_in_reach(space, line))
         .or_else(|| usable_piece_in_reach(space, content, line))
-        .or_else(|| water_in_reach(space, content, line))
+        .or_else(|| if mode.hunger { water_in_reach(space, content, line) } else { None })
 }
 
 fn vehicle_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {
@@ -57,7 +57,7 @@ fn water_in_reach(
     content: &Content,
     line: AimLine,
 ) -> Option<UseTarget<'static>> {
-    let layout = Some(&space.layout).filter(|it| it.map.survival)?;
+    let layout = &space.layout;
     let ray = line.crosshair();
     let is_well = |hit: &SolidContact| {
         let prop = hit.prop.and_then(|id| layout.prop(id));

@@ -7,7 +7,7 @@ use super::theme::{ALARM, MUTED, TEXT, UiPen, text_font};
 use crate::base::{TICKS_PER_SECOND, ViewAngles, smoothstep, yaw_rotation};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
-use crate::sim::{DamageCause, DamageInfo, FULL_HEALTH, GameEvent, RESPAWN_TICKS};
+use crate::sim::{DamageCause, DamageInfo, FULL_HEALTH, GameEvent};
 
 const VIGNETTE_SECONDS: f32 = 0.7;
 const ARC_SECONDS: f32 = 1.8;
@@ -90,7 +90,7 @@ impl DamageOverlay {
         };
         pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &cause_text, text_font(15.0), MUTED);
         let at = at + vec2(0.0, 66.0);
-        let wait = RESPAWN_TICKS[0].saturating_sub(ticks);
+        let wait = context.client.mode.min_respawn_ticks.saturating_sub(ticks);
         if wait == 0 {
             pen.prompt(
                 at,

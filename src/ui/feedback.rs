@@ -57,7 +57,7 @@ impl HudFeedback {
             self.announce(language.format("hud.invited", &[("name", &name)]), context.seconds);
         }
         self.invited_by = host;
-        let is_evening = map.survival && EVENING.contains(&context.client.time());
+        let is_evening = context.client.mode.hordes && EVENING.contains(&context.client.time());
         if is_evening && !self.was_evening {
             self.announce(language.text("hud.evening").to_owned(), context.seconds);
         }
@@ -69,7 +69,7 @@ impl HudFeedback {
             }
         }
         if is_safe && !self.was_in_safezone {
-            let forfeits = map.survival && is_night(context.client.time());
+            let forfeits = context.client.mode.hordes && is_night(context.client.time());
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
             self.announce(language.text(key).to_owned(), context.seconds);
         }

@@ -7,7 +7,7 @@ use super::theme::{GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_fo
 use crate::base::TimeOfDay;
 use crate::scene::FrameContext;
 use crate::settings::{BindableAction, InputKey, QualityTier};
-use crate::sim::{GameEvent, GameMode, HitSurface, Stance};
+use crate::sim::{GameEvent, HitSurface, Stance};
 
 const WIDTH: f32 = 268.0;
 const ROW_HEIGHT: f32 = 21.0;
@@ -125,7 +125,7 @@ impl TutorialGuide {
         context: &FrameContext<'a>,
         localizer: Localizer<'a>,
     ) -> Vec<TutorialRow<'a>> {
-        let steps = STEPS.iter().filter(|_| context.client.arena.mode == GameMode::Range);
+        let steps = STEPS.iter().filter(|_| context.client.mode.tutorial);
         let row =
             |&(step, text, action): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
                 is_done: self.done[step as usize],
@@ -197,7 +197,7 @@ fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
 
 /// Returns each key's name, and what it does.
 fn key_hints<'a>(localizer: Localizer<'a>, context: &FrameContext) -> Vec<(String, &'a str)> {
-    let more = if context.client.space.layout.map.survival { &[] } else { RANGE_KEYS };
+    let more = if context.client.mode.hordes { &[] } else { RANGE_KEYS };
     let menu = (
         localizer.fixed_key_name(InputKey::Escape, InputKey::PadStart),
         localizer.language.text("guide.menu"),

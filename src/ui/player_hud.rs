@@ -83,7 +83,7 @@ impl PlayerHud {
         let client = context.client;
         let view = &context.camera;
         let shows_scores =
-            *wants_scoreboard || client.player_state.standing.is_some_and(MatchState::is_over);
+            *wants_scoreboard || client.match_state().is_some_and(MatchState::is_over);
         spectator::draw_stats(pen, context);
         match view.mode {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
@@ -134,10 +134,7 @@ impl PlayerHud {
         } else {
             0.0
         };
-        if visibility.corners_free
-            && visibility.shows_guide
-            && context.client.player_state.standing.is_none()
-        {
+        if visibility.corners_free && visibility.shows_guide && !context.client.mode.matches {
             let below = pen.within(pen.screen.with_min_y(pen.screen.top() + goals_height));
             self.guide.draw(&below, context, goals_height == 0.0);
         }

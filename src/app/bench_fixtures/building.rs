@@ -17,6 +17,7 @@ use crate::scene::{ModelCatalog, SceneBuilder};
 use crate::sim::building::{
     BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementRequest,
 };
+use crate::sim::systems::construction;
 use crate::sim::{GameMode, PieceAction, World};
 
 const CENTER: Vec2 = Vec2::new(70.0, 30.0);
@@ -35,7 +36,7 @@ impl BuildingBench {
         let content =
             Arc::new(Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?);
         let mut world = World::new(content, GameMode::Range, 0)?;
-        world.add_town(CENTER, pieces, OWNER)?;
+        construction::add_town(&mut world, CENTER, pieces, OWNER)?;
         let samples =
             world.space.pieces().iter().take(500).map(|(id, piece)| (id, *piece)).collect();
         Ok(Self { world, samples, next_sample: 0 })
@@ -71,9 +72,10 @@ impl BuildingBench {
             None,
             [].into_iter(),
         )?;
-        let id = self
-            .world
-            .add_piece(BuildingPiece::new(floor, site, OWNER, &content).context("no floor")?)?;
+        let id = construction::add_piece(
+            &mut self.world,
+            BuildingPiece::new(floor, site, OWNER, &content).context("no floor")?,
+        )?;
         let foundation = self.world.space.pieces().get(id).context("no floor")?;
         ensure!(foundation.role == PieceRole::Floor, "no floor");
         let base = foundation.site.base;
@@ -89,13 +91,14 @@ impl BuildingBench {
             tower.push((roof, storey.raised(1), 0));
         }
         for (kind, spot, turn) in tower.into_iter().take(pieces - 1) {
-            self.world.add_piece(
+            construction::add_piece(
+                &mut self.world,
                 BuildingPiece::new(kind, PieceSite { base, spot, turn }, OWNER, &content)
                     .context("no piece")?,
             )?;
         }
         let started = Instant::now();
-        self.world.demolish(id, OWNER, PieceAction::Broke);
+        construction::demolish(&mut self.world, id, OWNER, PieceAction::Broke);
         let time = started.elapsed();
         self.world.events = Default::default();
         self.world.structures.changed = Default::default();

@@ -14,6 +14,7 @@ use crate::net::{ClientLink, IncomingPlayer, LinkConditions, MAX_PLAYERS, loopba
 use crate::save::{SaveBatch, WorldFile};
 use crate::server::{PlayerRole, Server};
 use crate::sim::building::PieceId;
+use crate::sim::systems::{construction, items, persistence, rejoining, spawning};
 use crate::sim::{GameMode, GameRules, PieceAction, World};
 
 const STARTING_ITEMS: [&str; 6] = ["carbine", "axe", "beans", "bandage", "red_dot", "rifle_rounds"];
@@ -33,14 +34,19 @@ fn load_content() -> Result<Arc<Content>> {
 fn give_starting_items(world: &mut World, id: PlayerId) -> Result<()> {
     let content = world.content.clone();
     for item in STARTING_ITEMS {
-        world.give_item(id, content.item_named(item)?, 1)?;
+        items::give(world, id, content.item_named(item)?, 1)?;
     }
     Ok(())
 }
 
 fn take_save(world: &mut World) -> SaveBatch {
-    let changes = world.take_changes(|_| "Ash");
-    SaveBatch { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
+    let changes = persistence::take_changes(world, |_| "Ash");
+    SaveBatch {
+        arena: world.arena.clone(),
+        state: persistence::map_state(world),
+        changes,
+        stores: BTreeMap::new(),
+    }
 }
 
 fn admit(server: &mut Server, id: u64) -> ClientLink {
@@ -56,14 +62,14 @@ impl SavingBench {
     /// Saves a world on the range, with `past_players` who have left and one who is present.
     pub fn new(path: &Path, pieces: usize, past_players: u64) -> Result<Self> {
         let mut world = World::new(load_content()?, GameMode::Range, 0)?;
-        world.add_town(Vec2::new(70.0, 30.0), pieces, PlayerId::NOBODY)?;
+        construction::add_town(&mut world, Vec2::new(70.0, 30.0), pieces, PlayerId::NOBODY)?;
         for id in (1..=past_players).map(PlayerId) {
-            world.join(id);
+            spawning::join(&mut world, id);
             give_starting_items(&mut world, id)?;
-            world.leave(id, &format!("Birch {id}"));
+            rejoining::leave(&mut world, id, &format!("Birch {id}"));
             world.events.clear();
         }
-        world.join(PlayerId(1));
+        spawning::join(&mut world, PlayerId(1));
         let mut file = WorldFile::open(path, 0)?;
         file.save(take_save(&mut world))?;
         Ok(Self { path: path.to_owned(), world, file: Some(file) })
@@ -75,8 +81,8 @@ impl SavingBench {
         let id = PieceId(self.world.space.pieces().count() as u32 - 1);
         let mut piece = *self.world.space.pieces().get(id).context("no piece")?;
         piece.health = piece.health % 200 + 1;
-        self.world.demolish(id, PlayerId::NOBODY, PieceAction::Salvaged);
-        self.world.add_piece(piece)?;
+        construction::demolish(&mut self.world, id, PlayerId::NOBODY, PieceAction::Salvaged);
+        construction::add_piece(&mut self.world, piece)?;
         let started = Instant::now();
         let save = take_save(&mut self.world);
         let in_the_tick = started.elapsed();
@@ -108,9 +114,12 @@ impl SavingBench {
         let _links: Vec<_> = (1..=MAX_PLAYERS as u64).map(|id| admit(&mut server, id)).collect();
         for id in (1..=MAX_PLAYERS as u64).map(PlayerId) {
             give_starting_items(&mut server.world, id)?;
-            server.world.give_item(id, content.item_named("pistol")?, 50)?;
+            items::give(&mut server.world, id, content.item_named("pistol")?, 50)?;
         }
-        ensure!(server.world.dropped_item_states().count() >= 2500, "the ground is not full");
+        ensure!(
+            server.world.dropped_items.states(&server.world.space).count() >= 2500,
+            "the ground is not full"
+        );
         let mut times = Vec::new();
         for _ in 0..count {
             server.tick();

@@ -76,7 +76,7 @@ impl LaunchOptions {
 
     /// The world that the game starts in, if it is saved from the start.
     pub fn world_choice(&self) -> Option<WorldFileOptions> {
-        if self.world.is_some() || self.mode != GameMode::Survival {
+        if self.world.is_some() || !self.mode.rules().saves_by_default {
             return self.world.clone();
         }
         let path = self.survival_file()?;

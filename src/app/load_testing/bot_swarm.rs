@@ -104,7 +104,7 @@ impl BotClient {
         let heard = self.client.take_events();
         let client = &self.client;
         let others: Vec<_> = client.remote_players(1.0).collect();
-        let surroundings = client.surroundings();
+        let surroundings = client.step_context();
         let pawn = client.pawn();
         let kit = &client.kit;
         let team = client.team_of(client.id());

@@ -16,6 +16,7 @@ use crate::client::{Client, JoiningClient, MapCache};
 use crate::net::{IdentityKey, IncomingPlayer, LinkConditions, loopback};
 use crate::profile::{Percentiles, milliseconds};
 use crate::server::{PlayerRole, Server};
+use crate::sim::systems::{construction, items, placing};
 use crate::sim::{
     ActorId, ActorKind, CommandButton, FULL_HEALTH, GameMode, GameRules, PlayerCommand,
     PlayerVitals, World, ZombieKind, ZombieOrigin,
@@ -131,7 +132,7 @@ impl ServerLoadTest {
             rng: Rng::keyed(&[launch.seed]),
         };
         test.server.world.actors.clear();
-        test.server.world.add_town(center, options.pieces, PlayerId::NOBODY)?;
+        construction::add_town(&mut test.server.world, center, options.pieces, PlayerId::NOBODY)?;
         for number in 0..options.players {
             test.add_client(IdentityKey::from_name(&format!("load {number}"))?.id(), &maps)?;
         }
@@ -141,7 +142,13 @@ impl ServerLoadTest {
                 [ZombieKind::Walker, ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute]
                     [number % 4];
             let feet = test.random_position(RADIUS);
-            let zombie = test.server.world.spawn_zombie(kind, feet, ZombieOrigin::Placed)?;
+            let zombie = test.server.world.zombie_ai.spawn(
+                &mut test.server.world.actors,
+                &test.server.world.space,
+                kind,
+                feet,
+                ZombieOrigin::Placed,
+            )?;
             test.zombie_targets.push((zombie, id));
         }
         Ok(test)
@@ -162,7 +169,7 @@ impl ServerLoadTest {
         let (client_link, link) = loopback(LINK);
         let feet = self.random_position(RADIUS);
         self.server.admit(PlayerRole::Guest, IncomingPlayer { id, name: String::new(), link });
-        self.server.world.teleport(id, feet)?;
+        placing::teleport(&mut self.server.world, id, feet)?;
         let mut client = JoiningClient(client_link).enter_local(maps)?;
         // A copy of the world for each client would dwarf the server's share of the peak memory.
         client.discard_world();
@@ -199,7 +206,7 @@ impl ServerLoadTest {
             heal_and_rearm(&mut self.server.world, client.id())?;
         }
         for &(zombie, prey) in &self.zombie_targets {
-            self.server.world.provoke(zombie, prey);
+            self.server.world.zombie_ai.provoke(zombie, prey);
             if let Some(ActorKind::Zombie { health, .. }) =
                 self.server.world.actors.get_mut(zombie).map(|actor| &mut actor.kind)
             {
@@ -219,7 +226,7 @@ fn heal_and_rearm(world: &mut World, id: PlayerId) -> Result<()> {
     if player.pawn.weapon().is_none_or(|weapon| weapon.reserve == 0) {
         let content = world.content.clone();
         let gun = content.item_named(GUN)?;
-        world.change_kit(id, |kit, content| {
+        items::change_kit(world, id, |kit, content| {
             kit.take_all();
             kit.give(content, gun, 1);
             kit.equip(Some(gun))

@@ -119,7 +119,7 @@ impl LocalPlayer {
         });
         self.events = events;
         let pawn = self.client.pawn();
-        self.controls.is_side_scrolling = pawn.course_run.is_some();
+        self.controls.is_side_scrolling = pawn.is_side_on();
         self.controls.is_building = self.camera.tools().has(CameraTool::Workzone)
             || pawn.in_hand.guid().is_some_and(|guid| self.client.content.piece(guid).is_some());
         let actors = self.client.actors(1.0).map(|(_, actor)| actor);
@@ -253,7 +253,7 @@ fn camera_subject<'a>(
     blend: f32,
 ) -> CameraSubject<'a> {
     CameraSubject {
-        surroundings: client.surroundings(),
+        surroundings: client.step_context(),
         pawn: client.pawn(),
         kit: &client.kit,
         permissions: client.permissions(),

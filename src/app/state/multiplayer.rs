@@ -129,13 +129,13 @@ pub fn nearby_zombies(client: &Client) -> Vec<ZombieJson> {
 }
 
 pub fn match_state(client: &Client) -> Option<MatchJson<'_>> {
-    let standing = client.player_state.standing?;
+    let state = client.match_state()?;
     let rules = client.rules();
-    let [red, blue] = standing.team_kills;
+    let [red, blue] = state.team_kills;
     Some(MatchJson {
-        seconds_left: standing.ticks_left(&rules).map(|ticks| ticks as f32 * TICK_SECONDS),
-        over: standing.is_over(),
-        winner: match standing.result {
+        seconds_left: state.ticks_left(&rules).map(|ticks| ticks as f32 * TICK_SECONDS),
+        over: state.is_over(),
+        winner: match state.result {
             Some(MatchResult::Player(id)) => client.name_of(id),
             Some(MatchResult::Team(team)) => Some(team.into()),
             Some(MatchResult::Draw) | None => None,

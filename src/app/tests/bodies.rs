@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::*;
+use crate::sim::systems::placing;
 use crate::sim::testing::{facing, walking};
 use crate::sim::{CommandButton, PlayerVitals, SpawnKind, ZombieKind};
 
@@ -77,11 +78,12 @@ fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
             let mut table = TestGame::range(&[(PlayerRole::Admin, link)]);
             table.admin(0, "teleport 70 0 45");
             table.run(2.0);
-            let zombie = table
-                .server
-                .world
-                .spawn(SpawnKind::Zombie(breed), START + Vec3::NEG_Z * 14.0)
-                .unwrap();
+            let zombie = placing::spawn_actor(
+                &mut table.server.world,
+                SpawnKind::Zombie(breed),
+                START + Vec3::NEG_Z * 14.0,
+            )
+            .unwrap();
             table.run(0.5);
             let BodyCollisionResult { gaps, recoil, corrections } =
                 sprint_at(&mut table, |table| {

@@ -8,6 +8,7 @@ use crate::client::Client;
 use crate::net::PlayerRequest;
 use crate::server::PlayerRole;
 use crate::sim::building::{BuildPointer, BuildingPiece, PieceId, PieceLayer, PlacementRequest};
+use crate::sim::systems::{construction, persistence, placing};
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{
     CollisionSpace, CommandButton, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
@@ -60,7 +61,7 @@ fn the_ghost_agrees_with_the_server_wherever_it_points_at_a_growing_base() {
             continue;
         }
         let feet = PLOT + rng.in_cube().with_y(0.0) * 7.0;
-        table.server.world.teleport(PlayerId(1), feet).ok();
+        placing::teleport(&mut table.server.world, PlayerId(1), feet).ok();
         table.run(0.4);
         let look = ViewAngles { yaw: rng.unit() * 360.0, pitch: rng.between(70.0, 135.0) };
         let ghost = table.clients[0].ghost(pointer(&table.clients[0], look, false)).unwrap();
@@ -91,7 +92,7 @@ fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
     }
     table.run(2.0);
     let mut reloaded = World::new(table.maps.content.clone(), GameMode::Range, 0).unwrap();
-    reloaded.restore(crate::save::tests::reloaded(&table.server.world)).unwrap();
+    persistence::restore(&mut reloaded, crate::save::tests::reloaded(&table.server.world)).unwrap();
     for space in [&table.clients[0].space, &reloaded.space] {
         let [first, last] = [0, 23].map(|id| space.pieces().get(PieceId(id)).unwrap().site);
         assert!(are_alike(space, &table.server.world.space) && first.base == last.base);
@@ -112,7 +113,12 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
     while ticks < 120 || !are_alike(&table.clients[1].space, &table.server.world.space) {
         let before = table.clients[1].space.pieces().count();
         if ticks < 100 {
-            table.server.world.demolish(PieceId(ticks * 47), PlayerId(1), PieceAction::Broke);
+            construction::demolish(
+                &mut table.server.world,
+                PieceId(ticks * 47),
+                PlayerId(1),
+                PieceAction::Broke,
+            );
             table
                 .server
                 .world

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::server::{AccessControl, ServerConfig};
 use crate::sim::Permission;
+use crate::sim::systems::placing;
 
 fn hosted(dir: &Path) -> TestGame {
     let mut table = TestGame::of(GameMode::Range, &[]);
@@ -322,8 +323,9 @@ fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() 
     let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT); 3]);
     let world = &mut table.server.world;
     world
-        .invite(PlayerId(1), PlayerId(2))
-        .and_then(|()| world.accept_invitation(PlayerId(2)))
+        .groups
+        .invite(&mut world.players, &world.mode, PlayerId(1), PlayerId(2))
+        .and_then(|()| world.groups.accept_invitation(&mut world.players, PlayerId(2)))
         .unwrap();
     table.request(0, PlayerRequest::Say { text: "north gate".into(), to_team: true }).0.unwrap();
     table.run(0.1);
@@ -334,7 +336,8 @@ fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() 
 fn a_horde_that_the_world_has_no_room_for_says_so() {
     let mut table = TestGame::of(GameMode::Survival, &[]);
     table.join(PlayerRole::Admin, PERFECT);
-    table.server.world.teleport(PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0)).unwrap();
+    placing::teleport(&mut table.server.world, PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0))
+        .unwrap();
     let answers = [(); 2].map(|()| table.server.run_console_line(None, "horde 500 p1"));
     assert!(
         matches!(&answers, [Ok(_), Err(why)] if why.to_string().contains("holds 600 zombies")),

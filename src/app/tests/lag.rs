@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::base::Rng;
+use crate::sim::systems::placing;
 use crate::sim::testing::{facing, holding, tapping, walking};
 use crate::sim::{CommandButton, PlayerFigure, PlayerVitals, Stance};
 
@@ -171,7 +172,7 @@ fn a_shot_or_a_blow_meets_the_stance_and_the_place_that_were_drawn() {
 #[test]
 fn nobody_is_hit_where_they_were_before_a_teleport_or_seen_on_the_way() {
     let vanish = |table: &mut TestGame| {
-        table.server.world.teleport(PlayerId(2), Vec3::new(3.0, 0.0, -10.0)).unwrap()
+        placing::teleport(&mut table.server.world, PlayerId(2), Vec3::new(3.0, 0.0, -10.0)).unwrap()
     };
     assert!(!lands("marksman_rifle", 10.0, vanish));
     let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, PERFECT)]);

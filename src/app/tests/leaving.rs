@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::sim::CommandButton;
+use crate::sim::systems::seats;
 use crate::sim::testing::{holding, tapping};
 
 const SECOND: PlayerId = PlayerId(2);
@@ -97,7 +98,7 @@ fn a_flight_is_seen_through_but_a_kick_ends_the_stay() {
     let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Guest, PERFECT)]);
     table.admin(0, "spawn helicopter 70 0 30");
     let id = *table.server.world.vehicles.all.keys().last().unwrap();
-    table.server.world.board(SECOND, id, 0).unwrap();
+    seats::board(&mut table.server.world, SECOND, id, 0).unwrap();
     table.commands[1] = crate::sim::testing::walking(&[]);
     table.run(8.0);
     leave(&mut table);

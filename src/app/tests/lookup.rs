@@ -1,4 +1,5 @@
 use super::*;
+use crate::sim::systems::placing;
 
 /// Ann, Anna, Bob, who plays Rook, and somebody who asked to be 3 stand in a row 10 m apart, with the ids 1 to 4.
 fn row() -> TestGame {
@@ -8,7 +9,12 @@ fn row() -> TestGame {
         table
             .server
             .admit(PlayerRole::Guest, IncomingPlayer { id: PlayerId(id), name: name.into(), link });
-        table.server.world.teleport(PlayerId(id), glam::Vec3::NEG_Z * 10.0 * id as f32).unwrap();
+        placing::teleport(
+            &mut table.server.world,
+            PlayerId(id),
+            glam::Vec3::NEG_Z * 10.0 * id as f32,
+        )
+        .unwrap();
         table.clients.push(JoiningClient(near).enter_local(&table.maps).unwrap());
         table.commands.push(PlayerCommand::IDLE);
         table.heard.push(Vec::new());

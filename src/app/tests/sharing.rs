@@ -3,6 +3,7 @@
 use super::*;
 use crate::content::ClothingSlot;
 use crate::net::{ChatLine, DisconnectReason, LinkError};
+use crate::sim::systems::placing;
 use crate::sim::testing::{facing, holding, tapping};
 use crate::sim::{
     CommandButton, DamageCause, InventoryCell, InventoryPage, Permission, PermissionSet,
@@ -167,7 +168,7 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
         } else {
             crate::sim::SpawnKind::Dummy
         };
-        table.server.world.spawn(kind, place).unwrap();
+        placing::spawn_actor(&mut table.server.world, kind, place).unwrap();
     }
     let before = table.clients[1].traffic()[1];
     table.run(5.0);

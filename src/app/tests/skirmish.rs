@@ -2,6 +2,7 @@ use glam::Vec3;
 
 use super::*;
 use crate::net::ChatLine;
+use crate::sim::systems::{combat, placing};
 use crate::sim::testing::{holding, tapping};
 use crate::sim::{CommandButton, MatchResult, NavGraph, Stance, Team};
 
@@ -52,7 +53,7 @@ fn a_match_ends_at_the_kill_limit_and_the_next_begins_with_the_chosen_loadout() 
     table.request(0, PlayerRequest::Loadout(3)).0.unwrap();
     gun_down(&mut table, 0, 1);
     assert_eq!(
-        table.clients[1].player_state.standing.unwrap().result,
+        table.clients[1].match_state().unwrap().result,
         Some(MatchResult::Player(PlayerId(1)))
     );
     assert_eq!(table.clients[1].roster[&PlayerId(1)].score.kills, 1);
@@ -61,7 +62,7 @@ fn a_match_ends_at_the_kill_limit_and_the_next_begins_with_the_chosen_loadout() 
     let client = &table.clients[0];
     let content = Content::shared();
     assert!(
-        !client.player_state.standing.unwrap().is_over()
+        !client.match_state().unwrap().is_over()
             && client.roster.values().all(|it| it.score == Default::default())
     );
     assert_eq!(client.pawn().in_hand.attachments().sight, Some(content.guid("scope_4x")));
@@ -72,9 +73,9 @@ fn a_match_ends_at_the_kill_limit_and_the_next_begins_with_the_chosen_loadout() 
 fn when_time_is_up_equal_scores_are_a_draw() {
     let mut table = people(2, &[("match_minutes", "0.1")]);
     table.run(5.9);
-    assert_eq!(table.clients[0].player_state.standing.unwrap().result, None);
+    assert_eq!(table.clients[0].match_state().unwrap().result, None);
     table.run(0.2);
-    assert_eq!(table.clients[0].player_state.standing.unwrap().result, Some(MatchResult::Draw));
+    assert_eq!(table.clients[0].match_state().unwrap().result, Some(MatchResult::Draw));
 }
 
 #[test]
@@ -174,14 +175,14 @@ fn a_wounded_bot_in_the_open_runs_for_cover_and_bandages_itself_there() {
         table.run(3.1);
         let world = &mut table.server.world;
         let bot = table.clients[0].remote_players(1.0).next().unwrap().0;
-        world.teleport(PlayerId(1), Vec3::new(x + 12.0, 0.3, 0.0)).unwrap();
-        world.teleport(bot, Vec3::new(x, 0.3, 0.0)).unwrap();
+        placing::teleport(world, PlayerId(1), Vec3::new(x + 12.0, 0.3, 0.0)).unwrap();
+        placing::teleport(world, bot, Vec3::new(x, 0.3, 0.0)).unwrap();
         let harm = crate::sim::DamageInfo {
             amount: 70.0,
             cause: crate::sim::DamageCause::Shot(PlayerId(1)),
             direction: Vec3::NEG_X,
         };
-        world.hurt(bot, harm).unwrap();
+        combat::hurt(world, bot, harm).unwrap();
         let is_seen = |table: &TestGame| {
             let world = &table.server.world;
             let [ours, its] = [PlayerId(1), bot].map(|id| world.players[&id].pawn.motion.eye());

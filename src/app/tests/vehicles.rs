@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 
 use super::*;
+use crate::sim::systems::{placing, seats};
 use crate::sim::testing::{holding, walking};
 use crate::sim::{ActorKind, CommandButton, VehicleId};
 
@@ -12,9 +13,9 @@ fn crew(link: LinkConditions) -> (TestGame, VehicleId) {
         (PlayerRole::Guest, PERFECT),
     ]);
     let world = &mut table.server.world;
-    world.teleport(PlayerId(3), Vec3::new(70.0, 0.0, 10.0)).unwrap();
+    placing::teleport(world, PlayerId(3), Vec3::new(70.0, 0.0, 10.0)).unwrap();
     let id = world.drive("truck", Vec3::new(0.0, 0.0, -10.0));
-    world.board(PlayerId(2), id, 2).unwrap();
+    seats::board(world, PlayerId(2), id, 2).unwrap();
     table.run(3.0);
     (table, id)
 }
@@ -49,11 +50,12 @@ fn on_a_bad_link_nobody_aboard_is_corrected_and_their_eyes_move_evenly_at_144_fp
 #[test]
 fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seated_and_aiming() {
     let (mut table, id) = crew(BAD);
-    let target = table
-        .server
-        .world
-        .spawn(crate::sim::SpawnKind::Dummy, Vec3::new(-13.0, 0.0, -70.0))
-        .unwrap();
+    let target = placing::spawn_actor(
+        &mut table.server.world,
+        crate::sim::SpawnKind::Dummy,
+        Vec3::new(-13.0, 0.0, -70.0),
+    )
+    .unwrap();
     table.commands[0] = PlayerCommand { movement: Vec2::Y * 0.4, ..PlayerCommand::IDLE };
     table.run(3.0);
     for _ in 0..90 {

@@ -6,6 +6,7 @@ use super::*;
 use crate::base::{Rng, yaw_rotation};
 use crate::content::PieceRole;
 use crate::sim::building::{PieceId, PieceLayer};
+use crate::sim::systems::{construction, placing};
 use crate::sim::testing::{ClosedBaseFixture, ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{CollisionSpace, CommandButton, OverheardSound, PieceAction, PlayerFigure};
 
@@ -17,8 +18,8 @@ fn pair(link: LinkConditions) -> TestGame {
 }
 
 fn place(table: &mut TestGame, first: Vec3, guest: Vec3) {
-    table.server.world.teleport(ME, first).unwrap();
-    table.server.world.teleport(GUEST, guest).unwrap();
+    placing::teleport(&mut table.server.world, ME, first).unwrap();
+    placing::teleport(&mut table.server.world, GUEST, guest).unwrap();
 }
 
 fn is_drawn(table: &TestGame) -> bool {
@@ -61,15 +62,18 @@ fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
         table.run(0.5);
         assert_eq!(is_drawn(&table), line.starts_with("grant"), "{line}");
     }
-    table.server.world.teleport(ME, top + Vec3::Y * 90.0).unwrap();
+    placing::teleport(&mut table.server.world, ME, top + Vec3::Y * 90.0).unwrap();
     table.run(0.3);
     assert!(is_drawn(&table));
     place(&mut table, west, east);
     table
         .server
         .world
-        .invite(ME, GUEST)
-        .and_then(|()| table.server.world.accept_invitation(GUEST))
+        .groups
+        .invite(&mut table.server.world.players, &table.server.world.mode, ME, GUEST)
+        .and_then(|()| {
+            table.server.world.groups.accept_invitation(&mut table.server.world.players, GUEST)
+        })
         .unwrap();
     table.run(1.0);
     assert!(is_drawn(&table));
@@ -89,7 +93,7 @@ fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
             .space
             .first_between(Vec3::new(58.0, 0.8, 36.0), Vec3::new(58.0, 0.8, 22.0));
         let id = wall.unwrap().piece.unwrap();
-        table.server.world.demolish(id, ME, PieceAction::Broke);
+        construction::demolish(&mut table.server.world, id, ME, PieceAction::Broke);
         while table.clients[1].space.pieces().get(id).is_some() {
             table.tick();
         }
@@ -103,7 +107,7 @@ fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
         let mut table = TestGame::range(&[(PlayerRole::Admin, link)]);
         let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBaseFixture::random(&mut table.server.world, &mut rng);
-        table.server.world.teleport(ME, base.middle()).unwrap();
+        placing::teleport(&mut table.server.world, ME, base.middle()).unwrap();
         table.arm(0, "beans");
         table.gear(0, "drop");
         table.run(2.0);
@@ -116,7 +120,8 @@ fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
             [indoors, client.dropped_items(1.0).count(), client.remote_players(1.0).count()]
                 .map(|count| count > 0)
         };
-        table.server.world.teleport(GUEST, PLOT + Vec3::Y * (base.height() + 0.1)).unwrap();
+        placing::teleport(&mut table.server.world, GUEST, PLOT + Vec3::Y * (base.height() + 0.1))
+            .unwrap();
         for _ in 0..90 {
             assert_eq!(secrets(&table), [false; 3], "{seed}");
             table.tick();
@@ -129,14 +134,14 @@ fn nothing_in_a_closed_base_is_sent_to_a_stranger_until_it_is_open() {
             .find(|(_, it)| it.role == PieceRole::Roof)
             .map(|(id, it)| (id, *it))
             .unwrap();
-        table.server.world.teleport(GUEST, PLOT + Vec3::Y * 60.0).unwrap();
-        table.server.world.edit_piece(ME, id, None).unwrap();
+        placing::teleport(&mut table.server.world, GUEST, PLOT + Vec3::Y * 60.0).unwrap();
+        construction::edit_piece(&mut table.server.world, ME, id, None).unwrap();
         table.run(0.5);
         assert_eq!(secrets(&table), [true; 3], "{seed}");
-        table.server.world.add_piece(roof).unwrap();
+        construction::add_piece(&mut table.server.world, roof).unwrap();
         table.run(0.5);
         assert_eq!(secrets(&table), [false; 3], "{seed}");
-        table.server.world.teleport(GUEST, base.middle() + Vec3::X).unwrap();
+        placing::teleport(&mut table.server.world, GUEST, base.middle() + Vec3::X).unwrap();
         table.run(0.5);
         assert_eq!(secrets(&table), [true; 3], "{seed}");
     }
@@ -158,11 +163,14 @@ fn a_group_is_told_of_its_own_pieces_and_their_owners_wherever_they_are() {
     table
         .server
         .world
-        .invite(ME, GUEST)
-        .and_then(|()| table.server.world.accept_invitation(GUEST))
+        .groups
+        .invite(&mut table.server.world.players, &table.server.world.mode, ME, GUEST)
+        .and_then(|()| {
+            table.server.world.groups.accept_invitation(&mut table.server.world.players, GUEST)
+        })
         .unwrap();
     assert!(knows_all(&mut table));
-    table.server.world.leave_group(GUEST);
+    table.server.world.groups.leave(&mut table.server.world.players, GUEST);
     assert!(!knows_all(&mut table));
     table.admin(0, "grant workzone P2");
     assert!(knows_all(&mut table));
@@ -276,7 +284,7 @@ fn at_150_ms_somebody_who_sprints_round_a_corner_is_drawn_on_the_first_frame_100
     let mut table = pair(CLEAN);
     let mut rng = Rng::keyed(&[]);
     table.join(PlayerRole::Admin, CLEAN);
-    table.server.world.teleport(PlayerId(3), Vec3::new(60.0, 0.0, -300.0)).unwrap();
+    placing::teleport(&mut table.server.world, PlayerId(3), Vec3::new(60.0, 0.0, -300.0)).unwrap();
     build_a_wall(&mut table, 2, "stone_wall");
     table.arm(0, "marksman_rifle");
     table.run(2.0);

@@ -6,8 +6,8 @@ use super::game_window::GameWindow;
 use crate::app::script::{AdminRequest, QueuedCommand};
 use crate::console::ConsoleCommand;
 use crate::settings::{GraphicsSettings, TIER_KEY, VideoOutputSettings};
-use crate::sim::{Character, GameMode};
-use crate::ui::menu::{Menu, MenuContext, MenuRequest, MenuTextField};
+use crate::sim::Character;
+use crate::ui::menu::{Menu, MenuContext, MenuPage, MenuRequest, MenuTextField};
 
 impl GameWindow {
     /// Gives the menu some input, and carries out the requests that result.
@@ -60,8 +60,8 @@ impl GameWindow {
             }
 
             MenuRequest::Play(mode) => {
-                // These two start from the main page, which shows no choice of map.
-                if matches!(mode, GameMode::Range | GameMode::Course) {
+                // The other modes start from the main page, which shows no choice of map.
+                if MenuPage::setup_for(mode).is_none() {
                     game.frontend.ui.lobby.map = None;
                 }
                 self.launcher.play(mode, None, game)?;

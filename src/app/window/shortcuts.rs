@@ -55,7 +55,7 @@ impl ShortcutHandler<'_> {
             NextGlasses => self.queue_or_hint(item_cycling::next_glasses(client), "hud.no_glasses"),
             NextTime if !client.player_state.is_admin => self.hint("hud.not_allowed"),
             // A stray press must not cost a survivor their day.
-            NextTime if client.space.layout.map.survival => self.hint("hud.time_is_kept"),
+            NextTime if client.mode.hordes => self.hint("hud.time_is_kept"),
             NextTime => self.next_time(),
             NextTier => self.set(TIER_KEY, next_variant(graphics.tier)),
             NextScopeMode => self.set("graphics.scope_mode", next_variant(graphics.scope_mode)),
@@ -83,7 +83,7 @@ impl ShortcutHandler<'_> {
                     self.game.frontend.ui.chat_draft = Some(ChatDraft::default());
                 }
             }
-            Map if client.player_state.standing.is_some() => self.open_menu(MenuPage::Loadout),
+            Map if client.mode.loadouts => self.open_menu(MenuPage::Loadout),
             Map => self.open_menu(MenuPage::Map),
             Crafting => self.open_menu(MenuPage::Crafting(0)),
             Skills => self.open_menu(MenuPage::Skills),

@@ -275,7 +275,7 @@ impl CameraDirector {
 }
 
 fn attached_mode(pawn: &Pawn) -> CameraMode {
-    if pawn.course_run.is_some() {
+    if pawn.is_side_on() {
         CameraMode::Side
     } else if !pawn.vitals.is_alive() {
         CameraMode::Death

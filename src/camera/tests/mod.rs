@@ -50,7 +50,7 @@ impl CameraFixture {
         work: impl FnOnce(&mut CameraDirector, &CameraSubject, f64) -> T,
     ) -> T {
         let pawn = &self.bench.pawn;
-        let surroundings = self.bench.surroundings();
+        let surroundings = self.bench.step_context();
         let subject = CameraSubject {
             surroundings,
             pawn,

@@ -6,6 +6,7 @@ use super::reloaded;
 use crate::base::{Rng, TimeOfDay, ViewAngles};
 use crate::content::Content;
 use crate::sim::CommandButton::{self, *};
+use crate::sim::systems::{danger, persistence, placing, rejoining, spawning};
 use crate::sim::testing::{ME, holding};
 use crate::sim::{ActorKind, GameMode, GameRules, PlayerCommand, SpawnKind, World, ZombieKind};
 
@@ -19,7 +20,7 @@ fn fresh(mode: GameMode) -> World {
 
 fn set_up(scene: &str, rng: &mut Rng) -> World {
     let mut world = fresh(if scene == "horde" { GameMode::Survival } else { GameMode::Range });
-    world.join(ME);
+    spawning::join(&mut world, ME);
     world.arm(&[match scene {
         "grenade" => "grenade",
         "meal" => "berries",
@@ -34,13 +35,13 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
         "horde" => Vec3::new(-335.0, 5.1, 150.0),
         _ => field,
     };
-    world.teleport(ME, feet).unwrap();
+    placing::teleport(&mut world, ME, feet).unwrap();
     match scene {
         "drive" => drop(world.drive("car", field)),
         "zombies" => {
             for breed in [ZombieKind::Walker, ZombieKind::Runner] {
                 let at = field + Vec3::new(rng.signed() * 6.0, 0.0, -6.0);
-                world.spawn(SpawnKind::Zombie(breed), at).unwrap();
+                placing::spawn_actor(&mut world, SpawnKind::Zombie(breed), at).unwrap();
             }
         }
         "horde" => {
@@ -91,7 +92,7 @@ fn outcome(world: &World) -> Vec<(String, f32)> {
         ("shots", pawn.shots_fired as f32),
         ("rounds", pawn.weapon().map_or(0.0, |it| it.state.ammo.into())),
         ("things", world.players[&ME].kit.inventory.entries().len() as f32),
-        ("danger", world.is_in_danger(ME).into()),
+        ("danger", danger::is_in_danger(world, ME).into()),
     ];
     numbers.extend(pawn.motion.position.to_array().map(|it| ("position", it)));
     for actor in world.actors.values() {
@@ -139,8 +140,8 @@ fn assert_changes_nothing(interrupt: impl Fn(World) -> World) {
 #[test]
 fn leaving_and_rejoining_at_any_tick_changes_nothing() {
     assert_changes_nothing(|mut world| {
-        world.leave(ME, "Ash");
-        world.join(ME);
+        rejoining::leave(&mut world, ME, "Ash");
+        spawning::join(&mut world, ME);
         world
     });
 }
@@ -149,8 +150,8 @@ fn leaving_and_rejoining_at_any_tick_changes_nothing() {
 fn saving_and_loading_at_any_tick_changes_nothing() {
     assert_changes_nothing(|world| {
         let mut loaded = fresh(world.arena.mode);
-        loaded.restore(reloaded(&world)).unwrap();
-        loaded.join(ME);
+        persistence::restore(&mut loaded, reloaded(&world)).unwrap();
+        spawning::join(&mut loaded, ME);
         loaded
     });
 }

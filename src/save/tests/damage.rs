@@ -4,6 +4,7 @@ use rusqlite::Connection;
 
 use super::*;
 use crate::base::Rng;
+use crate::sim::systems::{construction, items, persistence, placing, rejoining, spawning};
 
 const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
 
@@ -11,14 +12,18 @@ const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
 fn rich_world(dir: &Path) -> (PathBuf, World) {
     let path = dir.join("a.world");
     let mut world = played(GameMode::Range).with_hut();
-    world.add_town(glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
+    construction::add_town(&mut world, glam::Vec2::new(70.0, -60.0), 100, ME).unwrap();
     for id in &PLAYERS[1..] {
-        world.join(*id);
+        spawning::join(&mut world, *id);
         world.dress(*id, &["parka", "helmet"]);
-        world.invite(ME, *id).and_then(|()| world.accept_invitation(*id)).unwrap();
-        world.teleport(*id, glam::Vec3::new(0.0, 0.0, -390.0)).unwrap();
-        world.take_off_garment(*id, crate::content::ClothingSlot::Hat, None).unwrap();
-        world.leave(*id, &format!("P{id}"));
+        world
+            .groups
+            .invite(&mut world.players, &world.mode, ME, *id)
+            .and_then(|()| world.groups.accept_invitation(&mut world.players, *id))
+            .unwrap();
+        placing::teleport(&mut world, *id, glam::Vec3::new(0.0, 0.0, -390.0)).unwrap();
+        items::take_off_garment(&mut world, *id, crate::content::ClothingSlot::Hat, None).unwrap();
+        rejoining::leave(&mut world, *id, &format!("P{id}"));
     }
     world.run(1.0, PlayerCommand::IDLE);
     let mut file = open(&path);
@@ -62,7 +67,7 @@ fn a_flipped_bit_is_harmless_or_noticed() {
             let mut file = WorldFile::open(&path, 0)?;
             assert_eq!(contents(&mut file)?, truth, "bit {bit}");
             let arena = world.arena.clone();
-            let state = world.state();
+            let state = persistence::map_state(&world);
             file.save_and_back_up(SaveBatch {
                 arena,
                 state,

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::*;
 use crate::base::PlayerId;
 use crate::content::Content;
+use crate::sim::systems::{items, persistence};
 use crate::sim::testing::ME;
 use crate::sim::{GameMode, MapRecord, PlayerCommand, World};
 
@@ -20,15 +21,20 @@ fn played(mode: GameMode) -> World {
     let mut world = World::of(mode, 0);
     world.dress(ME, &["parka", "gas_mask", "daypack"]);
     world.arm(&["axe", "beans"]);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.arm(&["carbine", "scope_4x"]);
     world.run(0.5, PlayerCommand::IDLE);
     world
 }
 
 fn changes_of(world: &mut World) -> SaveBatch {
-    let changes = world.take_changes(|_| "Ash");
-    SaveBatch { arena: world.arena.clone(), state: world.state(), changes, stores: BTreeMap::new() }
+    let changes = persistence::take_changes(world, |_| "Ash");
+    SaveBatch {
+        arena: world.arena.clone(),
+        state: persistence::map_state(world),
+        changes,
+        stores: BTreeMap::new(),
+    }
 }
 
 fn open(path: &Path) -> WorldFile {
@@ -39,7 +45,7 @@ fn open(path: &Path) -> WorldFile {
 pub fn reloaded(world: &World) -> MapRecord {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("a");
-    let map = world.record("Ash");
+    let map = persistence::full_record(world, "Ash");
     let players: Vec<PlayerId> = map.players.keys().copied().collect();
     open(&path).save(SaveBatch::whole(world.arena.clone(), map)).unwrap();
     open(&path).map(&world.arena, &players).unwrap().unwrap()

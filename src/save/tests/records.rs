@@ -6,6 +6,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::seeded_cases;
 use crate::sim::building::PieceId;
+use crate::sim::systems::{
+    construction, explosions, items, persistence, placing, progression, rejoining, spawning,
+};
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{
     CommandButton, CosmeticToggle, DamageCause, InventoryCell, InventoryPage, ItemPlacement,
@@ -16,7 +19,7 @@ use crate::sim::{
 fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost_it() {
     let mut world = played(GameMode::Survival);
     world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(CosmeticToggle::Skin, false);
-    assert_eq!(reloaded(&world), world.record("Ash"));
+    assert_eq!(reloaded(&world), persistence::full_record(&world, "Ash"));
     world.kill(ME, DamageCause::Fall);
     let map = reloaded(&world);
     assert_eq!((&map.players[&ME].kit, map.state.dropped_items.len()), (&Default::default(), 7));
@@ -25,16 +28,21 @@ fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost
 #[test]
 fn a_career_needs_and_taken_loot_come_back() {
     let mut world = World::of(GameMode::Survival, 0);
-    world.award_xp(ME, 47);
-    world.change_reputation(ME, -40);
-    world.learn_skill(ME, crate::sim::Skill::Stealth).unwrap();
+    progression::award_xp(&mut world, ME, 47);
+    world.players.change_reputation(ME, -40);
+    progression::learn_skill(&mut world, ME, crate::sim::Skill::Stealth).unwrap();
     world.run(7.0, PlayerCommand::IDLE);
-    world.clear_ground();
+    items::clear_ground(&mut world);
     let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
-    again.restore(reloaded(&world)).unwrap();
-    again.join(ME);
+    persistence::restore(&mut again, reloaded(&world)).unwrap();
+    spawning::join(&mut again, ME);
     let kept = |it: &World| {
-        (it.players[&ME].career, it.me().skills, it.me().vitals.food, it.state().loot_spawns)
+        (
+            it.players[&ME].career,
+            it.me().skills,
+            it.me().vitals.food,
+            persistence::map_state(it).loot_spawns,
+        )
     };
     assert_eq!(kept(&again), kept(&world));
     assert!(world.me().vitals.food < 1.0 && !kept(&world).3.is_empty());
@@ -46,9 +54,9 @@ fn a_pilot_comes_back_in_the_air_in_their_seat() {
     world.drive("helicopter", glam::Vec3::new(-335.0, 5.0, 200.0));
     world.run(5.0, crate::sim::testing::walking(&[]));
     let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
-    again.restore(reloaded(&world)).unwrap();
-    again.join(ME);
-    assert_eq!(again.state().vehicles, world.state().vehicles);
+    persistence::restore(&mut again, reloaded(&world)).unwrap();
+    spawning::join(&mut again, ME);
+    assert_eq!(persistence::map_state(&again).vehicles, persistence::map_state(&world).vehicles);
     assert!(
         again.run(2.0, PlayerCommand::IDLE).is_driving() && again.me().motion.position.y > 25.0
     );
@@ -57,8 +65,8 @@ fn a_pilot_comes_back_in_the_air_in_their_seat() {
 #[test]
 fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     let mut world = World::new(Content::shared(), GameMode::Range, 0).unwrap();
-    world.restore(reloaded(&played(GameMode::Range))).unwrap();
-    world.join(ME);
+    persistence::restore(&mut world, reloaded(&played(GameMode::Range))).unwrap();
+    spawning::join(&mut world, ME);
     let kit = &world.players[&ME].kit;
     assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
     assert!(world.me().weapon().is_some_and(|it| it.state.attachments.sight.is_some()));
@@ -70,8 +78,8 @@ fn what_has_lost_its_room_lies_at_its_owners_feet() {
     before.dress(ME, &["daypack"]);
     before.arm(&[&["axe"][..], &["red_dot"; 20]].concat());
     let mut after = World::new(Content::shared(), GameMode::Range, 0).unwrap();
-    after.restore(reloaded(&before)).unwrap();
-    after.join(ME);
+    persistence::restore(&mut after, reloaded(&before)).unwrap();
+    spawning::join(&mut after, ME);
     assert_eq!(after.players[&ME].kit.inventory.items().chain(after.dropped_stacks()).count(), 22);
 }
 
@@ -81,8 +89,8 @@ fn the_mark_of_a_death_and_its_pile_come_back() {
     world.kill(ME, DamageCause::Fall);
     let at = world.me().motion.position;
     let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
-    again.restore(reloaded(&world)).unwrap();
-    again.join(ME);
+    persistence::restore(&mut again, reloaded(&world)).unwrap();
+    spawning::join(&mut again, ME);
     let remains = &again.players[&ME].death_markers;
     assert_eq!((remains.last_death, remains.piles[0].seconds_left), (Some(at), 30 * 60));
 }
@@ -99,11 +107,11 @@ fn a_number_that_is_not_finite_cannot_make_a_world_unreadable() {
 #[test]
 fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
     let mut world = World::of(GameMode::Range, 0).with_hut();
-    world.join(OTHER);
-    world.leave(OTHER, "Birch");
+    spawning::join(&mut world, OTHER);
+    rejoining::leave(&mut world, OTHER, "Birch");
     let first = changes_of(&mut world).changes;
     assert_eq!((first.pieces.len(), first.players.len()), (10, 2));
-    world.demolish(PieceId(9), ME, PieceAction::Broke);
+    construction::demolish(&mut world, PieceId(9), ME, PieceAction::Broke);
     let second = changes_of(&mut world).changes;
     assert_eq!(second.pieces, [(PieceId(9), None)].into());
     assert_eq!(second.players.keys().collect::<Vec<_>>(), [&ME]);
@@ -114,7 +122,7 @@ fn change(world: &mut World, number: u8, file: &mut WorldFile) {
     let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
     let work = |world: &mut World, offset: Vec3| {
-        world.teleport(ME, PLOT + Vec3::new(0.3, 0.0, 0.4)).ok();
+        placing::teleport(world, ME, PLOT + Vec3::new(0.3, 0.0, 0.4)).ok();
         world.act_at(ME, PLOT + offset, tapping(CommandButton::Use));
     };
     match number {
@@ -123,30 +131,39 @@ fn change(world: &mut World, number: u8, file: &mut WorldFile) {
         2 | 3 => {
             work(world, Vec3::new(1.0, 0.4, -1.0));
             let (from, to) = if number == 2 { (hands, store) } else { (store, hands) };
-            world.move_item(ME, from.corner, to).ok();
+            items::move_item(world, ME, from.corner, to).ok();
         }
         4 => drop(world.put("bed", PLOT + Vec3::new(-1.0, 0.0, -0.6), 0.0)),
         5 => drop(world.put("wood_floor", PLOT + Vec3::X * 4.0, 0.0)),
-        6 | 7 => world.demolish(PieceId(u32::from(number) + 3), ME, PieceAction::Broke),
+        6 | 7 => {
+            construction::demolish(world, PieceId(u32::from(number) + 3), ME, PieceAction::Broke)
+        }
         8 => {
             let content = Content::shared();
             let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
-            world.explode(ME, PLOT + Vec3::new(0.0, 1.0, -7.0), 6.0, grenade);
+            explosions::explode(world, ME, PLOT + Vec3::new(0.0, 1.0, -7.0), 6.0, grenade);
         }
-        9 => drop(world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER))),
-        10 => world.leave_group(ME),
+        9 => drop(
+            world
+                .groups
+                .invite(&mut world.players, &world.mode, ME, OTHER)
+                .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER)),
+        ),
+        10 => world.groups.leave(&mut world.players, ME),
         11 if world.players.contains_key(&OTHER) => {
-            world.teleport(OTHER, Vec3::new(0.0, 0.0, -390.0)).unwrap();
-            world.give_item(OTHER, Content::shared().item_named("axe").unwrap(), 1).unwrap();
-            world.drop_item(OTHER, Some(world.content.guid("axe"))).unwrap();
-            world.leave(OTHER, "Ash");
+            placing::teleport(world, OTHER, Vec3::new(0.0, 0.0, -390.0)).unwrap();
+            items::give(world, OTHER, Content::shared().item_named("axe").unwrap(), 1).unwrap();
+            items::drop_item(world, OTHER, Some(world.content.guid("axe"))).unwrap();
+            rejoining::leave(world, OTHER, "Ash");
             world.run(1.0, PlayerCommand::IDLE);
         }
         11 => {
-            if world.needs_saved_player(OTHER) {
-                world.load_saved_player(OTHER, file.player(&world.arena, OTHER).unwrap().unwrap());
+            if rejoining::needs_saved_player(world, OTHER) {
+                world
+                    .absent_players
+                    .load(OTHER, file.player(&world.arena, OTHER).unwrap().unwrap());
             }
-            world.join(OTHER);
+            spawning::join(world, OTHER);
         }
         _ => file.save(changes_of(world)).unwrap(),
     }
@@ -160,12 +177,12 @@ proptest! {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a");
         let (mut world, mut file) = (World::of(GameMode::Range, 0).with_hut(), open(&path));
-        world.join(OTHER);
+        spawning::join(&mut world, OTHER);
         world.arm(&["axe"]);
         for number in numbers {
             change(&mut world, number, &mut file);
         }
-        let whole = world.record("Ash");
+        let whole = persistence::full_record(&world, "Ash");
         file.save(changes_of(&mut world)).unwrap();
         drop(file);
         let players: Vec<PlayerId> = whole.players.keys().copied().collect();

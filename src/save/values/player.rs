@@ -35,7 +35,7 @@ pub struct SavedPlayer {
 }
 
 impl SavedPlayer {
-    /// Only survival keeps wardrobes. Elsewhere what was worn is shelved, and so comes back in the inventory.
+    /// In a mode that saves no wardrobes, what was worn is shelved, and so comes back in the inventory.
     pub fn of(player: &sim::PlayerRecord, mode: GameMode) -> Self {
         let sim::PlayerRecord { kit, career, skills, .. } = player;
         let worn: Vec<&sim::ItemStack> =
@@ -44,7 +44,7 @@ impl SavedPlayer {
         let mut shelved: Vec<SavedInventoryItem> =
             kit.shelved.iter().map(SavedInventoryItem::of).collect();
         let mut wardrobe = None;
-        if mode != GameMode::Survival {
+        if !mode.rules().saves_wardrobe {
             let stow = |item| SavedInventoryItem {
                 item: SavedItem::of(item),
                 cell: None,

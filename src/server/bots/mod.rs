@@ -10,9 +10,10 @@ pub use senses::BotSenses;
 
 use super::players::{PlayerController, PlayerTable};
 use super::{AccessControl, requests};
-use crate::base::{PlayerId, Rng};
+use crate::base::Rng;
 use crate::content::Content;
 use crate::net::IdentityKey;
+use crate::sim::systems::{commands, spawning};
 use crate::sim::{Character, CharacterFeature, GameEvent, NavGraph, Team, World};
 
 const NAMES: [&str; 16] = [
@@ -34,7 +35,7 @@ impl BotDirector {
     pub fn new(world: &World) -> Self {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
-        let nav_graph = world.match_state.map(|_| NavGraph::build_for_bots(&world.space, spawns));
+        let nav_graph = world.mode.matches.then(|| NavGraph::build_for_bots(&world.space, spawns));
         Self { nav_graph, heard: Vec::new(), bots_added: 0 }
     }
 
@@ -82,7 +83,7 @@ impl BotDirector {
         let loadout = brain.loadout(&world.content);
         let controller = PlayerController::Bot(Box::new(brain));
         players.add(id, NAMES[number % NAMES.len()], controller, access, world)?;
-        world.choose_loadout(id, loadout).ok();
+        spawning::choose_loadout(world, id, loadout).ok();
         let character = random_character(Rng::keyed(&[seed, number as u64]), &world.content);
         players.choose_character(id, &character, access, world).ok();
         Some(())
@@ -104,7 +105,7 @@ impl BotDirector {
                 others: &figures,
                 heard: &self.heard,
             });
-            world.run_command(player.id, &command);
+            commands::run_command(world, player.id, &command);
             if wanted_item.is_some() {
                 // If this is refused, the bot asks again later.
                 requests::equip(world, player.id, wanted_item).ok();
@@ -135,7 +136,7 @@ fn random_character(mut rng: Rng, content: &Content) -> Character {
 fn remove_bot(players: &mut PlayerTable, world: &mut World) {
     let bots = players.with_bodies(world).filter(|(player, _)| player.is_bot());
     let spare = bots.max_by_key(|(_, body)| {
-        (body.team.map(|team| world.team_size(team)), std::cmp::Reverse(body.score.kills))
+        (body.team.map(|team| world.players.team_size(team)), std::cmp::Reverse(body.score.kills))
     });
     if let Some(id) = spare.map(|(player, _)| player.id) {
         world.players.remove(&id);
@@ -145,11 +146,12 @@ fn remove_bot(players: &mut PlayerTable, world: &mut World) {
 
 /// Moves one bot across, if its team is two or more larger than the other.
 fn balance_teams(players: &PlayerTable, world: &mut World) {
-    let is_too_large = |team: Team| world.team_size(team) > world.team_size(team.rival()) + 1;
+    let is_too_large =
+        |team: Team| world.players.team_size(team) > world.players.team_size(team.rival()) + 1;
     let surplus = players
         .iter()
         .find(|player| player.is_bot() && world.players[&player.id].team.is_some_and(is_too_large));
     if let Some(bot) = surplus {
-        world.switch_team(bot.id);
+        spawning::switch_team(world, bot.id);
     }
 }

@@ -5,7 +5,8 @@
 
 use super::{PlayerController, ServerPlayer};
 use crate::base::{PlayerId, TICKS_PER_SECOND, seconds_to_ticks};
-use crate::sim::{PlayerCommand, RESPAWN_TICKS, World};
+use crate::sim::systems::{commands, danger};
+use crate::sim::{PlayerCommand, World};
 
 /// No fuel tank lasts this long, so only an aircraft that is stuck in a tree is still up after it.
 const MAX_FLIGHT_TICKS: u32 = 60 * 60 * TICKS_PER_SECOND;
@@ -13,18 +14,20 @@ const MAX_FLIGHT_TICKS: u32 = 60 * 60 * TICKS_PER_SECOND;
 /// Whether the body of a player who has just disconnected must stay in the world.
 pub fn is_required(player: &ServerPlayer, world: &World) -> bool {
     // A player whom the server itself removes is not running away.
-    player.ejection.is_none() && world.rules().linger_seconds > 0.0 && world.is_in_danger(player.id)
+    player.ejection.is_none()
+        && world.rules().linger_seconds > 0.0
+        && danger::is_in_danger(world, player.id)
 }
 
 /// Whether an absent player's body may go now. A fall or a flight is seen through to its end.
 pub fn is_over(player: &ServerPlayer, world: &World) -> bool {
     let PlayerController::Absent { ticks } = player.controller else { return false };
-    let vitals = world.players[&player.id].pawn.vitals;
+    let pawn = &world.players[&player.id].pawn;
     let is_time_up = ticks >= seconds_to_ticks(world.rules().linger_seconds);
     player.ejection.is_some()
         || ticks >= MAX_FLIGHT_TICKS
-        || vitals.ticks_dead >= RESPAWN_TICKS[0]
-        || (is_time_up && !world.is_off_safe_ground(player.id))
+        || pawn.vitals.ticks_dead >= world.mode.min_respawn_ticks
+        || (is_time_up && !danger::is_off_safe_ground(pawn, &world.space))
 }
 
 /// Runs one tick for an absent player.
@@ -41,5 +44,5 @@ pub fn run_idle_command(id: PlayerId, world: &mut World) {
     let held = body.pawn.motion.stance.button().into_iter().collect();
     let command = PlayerCommand { look: body.pawn.input_look, held, ..PlayerCommand::IDLE };
     body.interventions += 1;
-    world.run_command(id, &command);
+    commands::run_command(world, id, &command);
 }

@@ -68,7 +68,7 @@ pub fn find_by_connection(players: &PlayerTable, number: u16) -> Option<PlayerId
 /// The players within `radius` metres of `point`, nearest first.
 pub fn players_within(world: &World, point: Vec3, radius: f32) -> Vec<PlayerId> {
     let mut near = Vec::new();
-    for (id, body) in &world.players {
+    for (id, body) in world.players.iter() {
         let distance = body.pawn.motion.position.distance(point);
         if distance <= radius {
             near.push((distance, *id));

@@ -18,6 +18,7 @@ use super::AccessControl;
 use super::connection::ClientConnection;
 use crate::base::PlayerId;
 use crate::net::{MAX_PLAYERS, NetId, ServerMessage};
+use crate::sim::systems::spawning;
 use crate::sim::{Character, CharacterFeature, PermissionSet, Player, RequestRefusal, World};
 
 /// The server's players, in order of id. People stay in it through a change of mode.
@@ -113,9 +114,9 @@ impl PlayerTable {
         let net_id = (0..MAX_PLAYERS as u16).map(NetId).find(is_free)?;
         let name = naming::unique_name(id, wanted_name, self, access);
         let mut player = ServerPlayer::new(id, net_id, name, controller);
-        player.is_new = !world.has_saved_player(id);
+        player.is_new = !world.absent_players.has_record(id);
         self.by_id.insert(id, player);
-        world.join(id);
+        spawning::join(world, id);
         if !self[id].is_bot() {
             teams::balance_newcomer(id, self, world);
         }
@@ -138,9 +139,9 @@ impl PlayerTable {
     pub fn move_to_world(&mut self, old: &World, new: &mut World) {
         self.by_id.retain(|_, player| !player.is_bot());
         for player in self.iter_mut() {
-            player.is_new = !new.has_saved_player(player.id);
-            new.join(player.id);
-            new.choose_loadout(player.id, old.players[&player.id].loadout).ok();
+            player.is_new = !new.absent_players.has_record(player.id);
+            spawning::join(new, player.id);
+            spawning::choose_loadout(new, player.id, old.players[&player.id].loadout).ok();
             player.apply_character(new);
         }
     }

@@ -4,13 +4,14 @@ use glam::Vec3;
 
 use super::PlayerTable;
 use crate::base::PlayerId;
+use crate::sim::systems::{combat, spawning};
 use crate::sim::{DamageCause, DamageInfo, FULL_HEALTH, RequestRefusal, Team, World};
 
 /// Moves a newcomer to the other team, if theirs has two more people than that one.
 pub(super) fn balance_newcomer(id: PlayerId, players: &PlayerTable, world: &mut World) {
     let Some(team) = world.players[&id].team else { return };
     if count_people(team, players, world) > count_people(team.rival(), players, world) + 1 {
-        world.switch_team(id);
+        spawning::switch_team(world, id);
     }
 }
 
@@ -31,9 +32,9 @@ pub fn switch(
     if world.players[&id].pawn.shield_ticks == 0 {
         let damage =
             DamageInfo { amount: FULL_HEALTH, cause: DamageCause::Command, direction: Vec3::Y };
-        world.hurt(id, damage)?;
+        combat::hurt(world, id, damage)?;
     }
-    world.switch_team(id);
+    spawning::switch_team(world, id);
     Ok(())
 }
 

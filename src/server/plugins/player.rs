@@ -8,7 +8,8 @@ use super::bridge::{
 };
 use crate::base::{PlayerId, text};
 use crate::content::ClothingSlot;
-use crate::host::players::ServerPlayer;
+use crate::server::players::ServerPlayer;
+use crate::sim::systems::{items, placing};
 use crate::sim::{Character, CharacterFeature, CosmeticToggle, Permission, Player, World};
 
 /// One call to `give` hands over at most this many.
@@ -114,7 +115,7 @@ fn register_actions(engine: &mut Engine, bridge: &PluginBridge) {
     methods! { engine, bridge, |host, id|
         tell(text: Dynamic) { host.players[id].tell( &text.to_string()); Ok(()) }
         kick(reason: String) { host.moderator().kick(&[id],  &reason).map(drop).or_else(refused) }
-        teleport(to: Array) { or_refusal(host.world.teleport(id, parse_position(&to)?)) }
+        teleport(to: Array) { or_refusal(placing::teleport(host.world, id, parse_position(&to)?)) }
         give(item: String) { give(host.world, id, &item, 1) }
         give(item: String, count: i64) { give(host.world, id, &item, count) }
         add_reputation(amount: Dynamic) { add_reputation(host.world, id, &amount) }
@@ -128,7 +129,7 @@ fn register_appearance(engine: &mut Engine, bridge: &PluginBridge) {
     methods! { engine, bridge, |host, id|
         worn(slot: String) { Ok(garment_value(host.world, id, slot_named(&slot)?)) }
         shows(name: String) { Ok(host.world.players[&id].kit.wardrobe.toggles.is_on(toggle_named(&name)?)) }
-        set_toggle(name: String, is_on: bool) { or_refusal(host.world.set_toggle(id, toggle_named(&name)?, is_on)) }
+        set_toggle(name: String, is_on: bool) { or_refusal(items::set_toggle(host.world, id, toggle_named(&name)?, is_on)) }
         set_face(face: String) { set_face(host, id, Some(&face)) }
         reset_face() { set_face(host, id, None) }
     }
@@ -151,11 +152,11 @@ fn give(world: &mut World, id: PlayerId, item: &str, count: i64) -> ScriptResult
     let content = world.content.clone();
     let item = or_script_error(content.item_named(&item.to_lowercase()))?;
     let count = text::parse_number("a count", &count.to_string(), 1..=MAX_GIVE_COUNT);
-    or_refusal(world.give_item(id, item, or_script_error(count)?))
+    or_refusal(items::give(world, id, item, or_script_error(count)?))
 }
 
 fn add_reputation(world: &mut World, id: PlayerId, amount: &Dynamic) -> ScriptResult<()> {
-    world.change_reputation(id, parse_number(amount)?.clamp(-1e6, 1e6) as i32);
+    world.players.change_reputation(id, parse_number(amount)?.clamp(-1e6, 1e6) as i32);
     Ok(())
 }
 

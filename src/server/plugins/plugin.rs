@@ -14,8 +14,8 @@ use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
 use super::stores::PluginStores;
 use super::{PluginEvent, calls, engine, player, store};
 use crate::base::text;
-use crate::host::ServerLog;
 use crate::net::MAX_CHAT_CHARS;
+use crate::server::ServerLog;
 
 /// A script's deepest recursion, and freeing its deepest value, both fit in this.
 const STACK_BYTES: usize = 64 << 20;

@@ -38,7 +38,7 @@ impl AppearanceReplicator {
 
     /// Broadcasts what has changed since the last update.
     pub fn update(&mut self, players: &mut PlayerTable, world: &World) {
-        for (&id, body) in &world.players {
+        for (&id, body) in world.players.iter() {
             let wardrobe = &body.kit.wardrobe;
             let character = &body.character;
             let sent = self.sent.get(&id);

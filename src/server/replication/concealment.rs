@@ -25,7 +25,7 @@ impl PieceClearance {
             return Self { is_exempt: true, ..Self::default() };
         }
         let feet = world.players[&id].pawn.motion.position;
-        let allies = world.mates_of(id).chain([id]).collect();
+        let allies = world.groups.mates_of(id).chain([id]).collect();
         Self { is_exempt: false, allies, room: room_at(world, feet) }
     }
 

@@ -45,7 +45,7 @@ impl SentPrivateState {
     pub fn update_others(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
         let body = &world.players[&id];
         let mut messages = Vec::new();
-        let container = world.open_container_of(id);
+        let container = world.structures.container_opened_by(body);
         if self.open_container.as_ref() != container {
             self.open_container = container.cloned();
             messages.push(ServerMessage::OpenContainer(container.cloned()));
@@ -54,7 +54,8 @@ impl SentPrivateState {
             self.death_markers.clone_from(&body.death_markers);
             messages.push(ServerMessage::Remains(body.death_markers.clone()));
         }
-        let group = GroupState { mates: world.mates_of(id).collect(), invited_by: body.invited_by };
+        let group =
+            GroupState { mates: world.groups.mates_of(id).collect(), invited_by: body.invited_by };
         if self.group != group {
             self.group.clone_from(&group);
             messages.push(ServerMessage::Group(group));

@@ -38,7 +38,7 @@ pub struct SnapshotRecipient {
 impl SnapshotRecipient {
     pub fn new(id: PlayerId, context: &ReplicationContext) -> Self {
         let player = &context.players[id];
-        let mates = context.world.mates_of(id).filter_map(|mate| context.players.get(mate));
+        let mates = context.world.groups.mates_of(id).filter_map(|mate| context.players.get(mate));
         Self {
             id,
             net_id: player.net_id,
@@ -61,7 +61,7 @@ impl SnapshotRecipient {
             acked_sequence: connection.commands.acknowledged,
             interventions: body.interventions,
             time: world.time,
-            standing: world.match_state,
+            mode_state: world.mode_state,
         }
     }
 }
@@ -93,7 +93,8 @@ impl SnapshotBuilder {
             .iter()
             .map(|(id, actor)| (NetId::of_actor(id), EntityState::Actor(id, *actor)));
         let items = world
-            .dropped_item_states()
+            .dropped_items
+            .states(&world.space)
             .map(|(id, item)| (NetId::of_dropped_item(id), EntityState::DroppedItem(id, item)));
         let all = players.chain(vehicles).chain(actors).chain(items);
         self.entities.update(context.stamp.tick, all, &world.content);

@@ -255,9 +255,9 @@ impl VisibilityCuller {
     fn compute_view(&mut self, index: usize, now: Tick, world: &World) -> PlayerVisibility {
         let viewer = &self.targets[index];
         let player = &world.players[&viewer.id];
-        let camera = SightLineEnd { volume: volumes::of_camera(player, world), ..me.body };
+        let camera = SightLineEnd { volume: volumes::of_camera(player, world), ..viewer.body };
         let range = sight_range(&player.pawn, &world.content);
-        let has_mates = world.mates_of(viewer.id).next().is_some();
+        let has_mates = world.groups.mates_of(viewer.id).next().is_some();
         let mut view = PlayerVisibility {
             room: viewer.room,
             ears: player.pawn.motion.eye(),
@@ -268,7 +268,7 @@ impl VisibilityCuller {
             let distance_squared = other.feet.distance_squared(view.ears);
             let is_friend = other.id == viewer.id
                 || (viewer.team.is_some() && other.team == viewer.team)
-                || (has_mates && world.are_allied(viewer.id, other.id));
+                || (has_mates && world.groups.are_allied(viewer.id, other.id));
             let is_lit = other.has_lamp && distance_squared < LAMP_RANGE * LAMP_RANGE;
             if is_friend {
                 view.friends |= bit;
@@ -285,7 +285,7 @@ impl VisibilityCuller {
 
 /// Whether a player may know where everybody is. A course is seen from the side, all at once.
 fn sees_all(permissions: PermissionSet, world: &World) -> bool {
-    world.is_course()
+    world.mode.is_side_on()
         || permissions.has(Permission::FreeCamera)
         || permissions.has(Permission::SpectatorStats)
 }

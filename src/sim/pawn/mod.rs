@@ -22,7 +22,8 @@ use super::wardrobe::OutfitModifiers;
 use super::weapon::HolsteredCooldown;
 use super::{
     AimLine, BlockingBody, CameraBoom, CollisionSpace, CommandButton, DamageCause, DamageInfo,
-    GameRules, HandGesture, MapEdgeApproach, PlayerCommand, PlayerVitals, RideState, Stance,
+    GameRules, HandGesture, MapEdgeApproach, ModeRules, PlayerCommand, PlayerVitals, RideState,
+    Stance,
 };
 use crate::base::{PlayerId, ViewAngles, ViewDelta, yaw_rotation};
 use crate::content::Content;
@@ -64,7 +65,7 @@ pub struct Pawn {
     pub teleports: u8,
     /// While the player sits in a vehicle, their angles are relative to it.
     pub ride: Option<RideState>,
-    /// Only a player on a course has a run. The movement keys then decide their angles.
+    /// A pawn has a run exactly if its mode is side-on. The movement keys then decide its angles.
     pub course_run: Option<CourseRun>,
 }
 
@@ -74,6 +75,7 @@ pub struct StepContext<'a> {
     pub content: &'a Content,
     pub space: &'a CollisionSpace,
     pub rules: GameRules,
+    pub mode: ModeRules,
     /// These are the other people near by. Only movement needs them.
     pub bodies: &'a [BlockingBody],
 }
@@ -87,14 +89,15 @@ pub struct StepOutcome {
 }
 
 impl Pawn {
-    pub fn new(id: PlayerId, spawn: SpawnPoint, space: &CollisionSpace, rules: &GameRules) -> Self {
+    pub fn new(id: PlayerId, spawn: SpawnPoint, context: StepContext) -> Self {
+        let space = context.space;
         Self {
             id,
             spread_seed: 1,
             motion: MovementState::standing_at(space.layout.terrain.on_ground(spawn.at), space),
             input_look: ViewAngles { yaw: spawn.yaw.rem_euclid(360.0), ..ViewAngles::NORTH },
             aim: AimState::default(),
-            boom_state: BoomState::new(rules),
+            boom_state: BoomState::new(&context.rules),
             vitals: PlayerVitals::default(),
             in_hand: HeldItem::Nothing,
             cooling: None,
@@ -106,14 +109,14 @@ impl Pawn {
             shield_ticks: 0,
             teleports: 0,
             ride: None,
-            course_run: space.layout.map.course.as_ref().map(|_| CourseRun::default()),
+            course_run: context.mode.is_side_on().then(CourseRun::default),
         }
     }
 
     /// Starts a new life at `spawn`. The client keeps its own angles, so the aim's offset turns the
     /// pawn to face the spawn's way.
-    pub fn respawn(&mut self, spawn: SpawnPoint, space: &CollisionSpace, rules: &GameRules) {
-        let fresh = Self::new(self.id, spawn, space, rules);
+    pub fn respawn(&mut self, spawn: SpawnPoint, context: StepContext) {
+        let fresh = Self::new(self.id, spawn, context);
         let Self {
             spread_seed,
             input_look,
@@ -138,10 +141,16 @@ impl Pawn {
             course_run: self.course_run.map(|run| CourseRun { scroll: None, ..run }),
             ..fresh
         };
-        match self.course_run {
-            Some(_) => self.input_look = fresh.input_look,
-            None => self.aim.add_recoil(fresh.input_look - input_look, ViewDelta::ZERO),
+        if context.mode.is_side_on() {
+            self.input_look = fresh.input_look;
+        } else {
+            self.aim.add_recoil(fresh.input_look - input_look, ViewDelta::ZERO);
         }
+    }
+
+    /// This is `ModeRules::is_side_on`, for callers that have only the pawn.
+    pub fn is_side_on(&self) -> bool {
+        self.course_run.is_some()
     }
 
     /// Stops all that only the living do.
@@ -153,11 +162,8 @@ impl Pawn {
 
     /// Returns the view angles for `input_look`, with recoil but before sway. The dead do not turn.
     pub fn look_with(&self, input_look: ViewAngles) -> ViewAngles {
-        let input_look = if self.vitals.is_alive() && self.course_run.is_none() {
-            input_look
-        } else {
-            self.input_look
-        };
+        let input_look =
+            if self.vitals.is_alive() && !self.is_side_on() { input_look } else { self.input_look };
         self.clamp_look(input_look + self.aim.offset)
     }
 
@@ -245,9 +251,12 @@ impl Pawn {
     }
 
     fn step_hunger(&mut self, context: StepContext) -> Option<f32> {
+        if !context.mode.hunger {
+            return None;
+        }
         let pace = self.skills.mastery(Skill::Metabolism).reduces_by(0.5)
             * context.rules.difficulty.severity_factor();
-        context.space.layout.map.survival.then(|| self.vitals.step_hunger(pace))?
+        self.vitals.step_hunger(pace)
     }
 
     /// Clothes and the athletics skill multiply the speed by this.
@@ -271,15 +280,17 @@ impl Pawn {
             look: self.look(),
             speed_factor: self.speed_factor()
                 * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
-            may_sprint: (!is_busy || self.course_run.is_some()) && self.vitals.may_sprint(),
+            may_sprint: (!is_busy || context.mode.is_side_on()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
             is_dead: false,
             // A course is one line, on which nobody could get past.
-            bodies: if self.course_run.is_some() { &[] } else { context.bodies },
+            bodies: if context.mode.is_side_on() { &[] } else { context.bodies },
         };
         let moved = self.motion.step(intent, context.space);
         self.vitals.step_stamina(self.motion.stance == Stance::Sprint, moved.jumped);
-        self.turn_from_map_edge(command, context.space);
+        if !context.mode.is_side_on() {
+            self.turn_from_map_edge(command, context.space);
+        }
         self.land(moved.landing_speed?)
     }
 
@@ -290,7 +301,7 @@ impl Pawn {
 
     pub fn is_near_map_edge(&self, space: &CollisionSpace) -> bool {
         let approach = MapEdgeApproach::new(space, self.motion.position, self.motion.velocity);
-        self.course_run.is_none() && self.vitals.is_alive() && approach.is_warned()
+        !self.is_side_on() && self.vitals.is_alive() && approach.is_warned()
     }
 
     /// The turn goes by the player's push, since somebody who has reached the edge has no velocity.
@@ -298,7 +309,7 @@ impl Pawn {
         let push = command.direction() * self.motion.stance.speed();
         let velocity = yaw_rotation(self.look().yaw) * Vec3::new(push.x, 0.0, -push.y);
         let turn = MapEdgeApproach::new(space, self.motion.position, velocity).turn();
-        if let Some(degrees) = turn.filter(|_| self.course_run.is_none()) {
+        if let Some(degrees) = turn {
             self.aim.add_recoil(ViewDelta::new(degrees, 0.0), ViewDelta::ZERO);
         }
     }

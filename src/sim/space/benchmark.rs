@@ -32,6 +32,11 @@ pub struct MovementBenchmark {
     next_walker: usize,
 }
 
+fn step_context<'a>(content: &'a Content, space: &'a CollisionSpace) -> StepContext<'a> {
+    let mode = GameMode::Survival.rules();
+    StepContext { content, space, rules: GameRules::default(), mode, bodies: &[] }
+}
+
 impl MovementBenchmark {
     pub fn new() -> Result<Self> {
         let content = Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?;
@@ -54,7 +59,7 @@ impl MovementBenchmark {
             std::iter::repeat_with(anywhere).filter(is_fit).take(WALKERS).collect();
         let pawn = |feet: &Vec3| {
             let mut pawn =
-                Pawn::new(PlayerId(1), space.layout.map.spawns[0], &space, &GameRules::default());
+                Pawn::new(PlayerId(1), space.layout.map.spawns[0], step_context(&content, &space));
             pawn.motion.teleport(*feet, &space);
             (pawn, 0.0)
         };
@@ -74,15 +79,7 @@ impl MovementBenchmark {
             ..PlayerCommand::IDLE
         };
         let before = pawn.motion.position;
-        pawn.step(
-            &command,
-            StepContext {
-                content: &self.content,
-                space: &self.space,
-                rules: GameRules::default(),
-                bodies: &[],
-            },
-        );
+        pawn.step(&command, step_context(&self.content, &self.space));
         pawn.motion.position.distance(before)
     }
 

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use crate::base::{ViewAngles, seeded_cases, yaw_rotation};
 use crate::sim::building::{GhostAdjustment, PlacementError, PlacementObstacle, PlacementRequest};
+use crate::sim::systems::{commands, construction, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT};
 use crate::sim::{
     GameEvent, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, SpawnKind, World,
@@ -21,7 +22,9 @@ fn owned(world: &World) -> [usize; 2] {
 
 fn both_wait(world: &mut World, ticks: u32) {
     (0..ticks).for_each(|_| {
-        [ME, OTHER].into_iter().for_each(|id| world.run_command(id, &PlayerCommand::IDLE))
+        [ME, OTHER]
+            .into_iter()
+            .for_each(|id| commands::run_command(world, id, &PlayerCommand::IDLE))
     });
 }
 
@@ -29,7 +32,7 @@ fn both_wait(world: &mut World, ticks: u32) {
 fn each_reason_is_reached() {
     let thing = |name: &str| PlacementError::Obstructed(PlacementObstacle::Thing(name.into()));
     let mut range = World::of(GameMode::Range, 0).with_hut();
-    range.spawn(SpawnKind::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
+    placing::spawn_actor(&mut range, SpawnKind::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
     let mut island = World::of(GameMode::Survival, 0);
     let mut check =
         |on_the_island: bool, kind: &str, feet: Vec3, position: Vec3, reason: PlacementError| {
@@ -41,7 +44,7 @@ fn each_reason_is_reached() {
             };
             world.ready(ME, kind, feet.with_y(world.space.terrain_under(feet).0));
             assert_eq!(
-                world.begin_building(ME, at(position + ground)),
+                construction::begin_building(world, ME, at(position + ground)),
                 Err(reason.into()),
                 "{kind} at {position}"
             );
@@ -95,8 +98,11 @@ fn each_reason_is_reached() {
 #[test]
 fn a_request_from_afar_or_with_no_number_or_without_the_item_builds_nothing() {
     let mut world = World::of(GameMode::Range, 0);
-    world.teleport(ME, SOUTH).unwrap();
-    assert_eq!(world.begin_building(ME, at(PLOT)), Err(RequestRefusal::NoPiece));
+    placing::teleport(&mut world, ME, SOUTH).unwrap();
+    assert_eq!(
+        construction::begin_building(&mut world, ME, at(PLOT)),
+        Err(RequestRefusal::NoPiece)
+    );
     world.ready(ME, "wood_floor", SOUTH);
     let eye = world.me().motion.eye();
     for plan in [
@@ -105,11 +111,14 @@ fn a_request_from_afar_or_with_no_number_or_without_the_item_builds_nothing() {
         at(PLOT.with_x(f32::INFINITY)),
         PlacementRequest { yaw: f32::NAN, ..at(PLOT) },
     ] {
-        assert_eq!(world.begin_building(ME, plan), Err(PlacementError::TooFar.into()));
+        assert_eq!(
+            construction::begin_building(&mut world, ME, plan),
+            Err(PlacementError::TooFar.into())
+        );
     }
-    world.begin_building(ME, at(eye + Vec3::X * 15.9)).unwrap();
+    construction::begin_building(&mut world, ME, at(eye + Vec3::X * 15.9)).unwrap();
     world.run(0.9, PlayerCommand::IDLE);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.run(1.0, PlayerCommand::IDLE);
     assert_eq!(world.space.pieces().count(), 0);
 }
@@ -120,17 +129,23 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
     world.ready(ME, "wood_floor", SOUTH);
     world.actors.clear();
     let places = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
-    let zombies = places.map(|it| world.spawn(SpawnKind::Zombie(ZombieKind::Walker), it).unwrap());
-    world.begin_building(ME, at(PLOT)).unwrap();
+    let zombies = places.map(|it| {
+        placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Walker), it).unwrap()
+    });
+    construction::begin_building(&mut world, ME, at(PLOT)).unwrap();
     let happenings: Vec<_> = (1..=70)
         .map(|tick| {
-            world.run_command(ME, &PlayerCommand::IDLE);
+            commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
             let has_sounded = world.events.iter().any(|it| {
                 matches!(it, GameEvent::PieceChanged { work: PieceAction::Hammered, .. })
             });
             (
                 tick,
-                (has_sounded, zombies.map(|id| world.is_alerted(id)), world.space.pieces().count()),
+                (
+                    has_sounded,
+                    zombies.map(|id| world.zombie_ai.is_alerted(id)),
+                    world.space.pieces().count(),
+                ),
             )
         })
         .collect();
@@ -143,10 +158,10 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
 #[test]
 fn of_two_who_claim_one_place_on_one_tick_the_loser_keeps_the_item_and_is_told_why() {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
+    spawning::join(&mut world, OTHER);
     for id in [ME, OTHER] {
         world.ready(id, "wood_floor", SOUTH);
-        world.begin_building(id, at(PLOT)).unwrap();
+        construction::begin_building(&mut world, id, at(PLOT)).unwrap();
     }
     both_wait(&mut world, 60);
     assert_eq!((world.space.pieces().count(), owned(&world)), (1, [0, 1]));
@@ -161,11 +176,11 @@ fn of_two_who_claim_one_place_on_one_tick_the_loser_keeps_the_item_and_is_told_w
 #[test]
 fn somebody_who_steps_in_during_the_work_stops_it() {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
+    spawning::join(&mut world, OTHER);
     world.ready(ME, "wood_floor", SOUTH);
-    world.begin_building(ME, at(PLOT)).unwrap();
+    construction::begin_building(&mut world, ME, at(PLOT)).unwrap();
     both_wait(&mut world, 59);
-    world.teleport(OTHER, PLOT.with_y(0.0)).unwrap();
+    placing::teleport(&mut world, OTHER, PLOT.with_y(0.0)).unwrap();
     both_wait(&mut world, 1);
     assert_eq!((world.space.pieces().count(), owned(&world)), (0, [1, 0]));
     assert!(world.events.contains(&GameEvent::Refused {
@@ -220,7 +235,7 @@ fn stairs_descend_from_a_foundations_edge_and_a_player_walks_up_them() {
     let foot = PLOT.with_y(-0.2) + Vec3::Z * 4.0;
     assert_eq!(world.put("stone_stairs", foot, 90.0), Err(PlacementError::Unsupported));
     world.put("stone_stairs", foot, 0.0).unwrap();
-    world.teleport(ME, SOUTH + Vec3::Z).unwrap();
+    placing::teleport(&mut world, ME, SOUTH + Vec3::Z).unwrap();
     let feet = world.run(1.9, crate::sim::testing::walking(&[])).motion.position;
     assert!((feet.y - 3.0).abs() < 0.02 && feet.z < 32.0, "{feet}");
 }
@@ -234,17 +249,17 @@ proptest! {
     ) {
         const KINDS: [&str; 8] = ["floor", "pillar", "wall", "doorway", "roof", "stairs", "rampart", "door"];
         let mut world = World::of(GameMode::Range, 0).with_hut();
-        world.join(OTHER);
+        spawning::join(&mut world, OTHER);
         for (kind, yaw, pitch, bearing, metres) in tries {
             let kind = format!("wood_{}", KINDS[kind]);
             world.ready(ME, &kind, PLOT - Vec3::X);
-            world.teleport(OTHER, PLOT + yaw_rotation(bearing) * Vec3::NEG_Z * metres).ok();
+            placing::teleport(&mut world, OTHER, PLOT + yaw_rotation(bearing) * Vec3::NEG_Z * metres).ok();
             both_wait(&mut world, 40);
             let ray = Ray { origin: world.me().motion.eye(), direction: ViewAngles { yaw, pitch }.forward() };
             let (plan, _) = world.build_context().propose_placement(world.content.guid(&kind), ray, GhostAdjustment::default()).unwrap();
             let feet = |world: &World| [ME, OTHER].map(|id| world.players[&id].pawn.motion.position);
             let before = feet(&world);
-            if world.begin_building(ME, plan).is_ok() {
+            if construction::begin_building(&mut world, ME, plan).is_ok() {
                 both_wait(&mut world, 65);
                 prop_assert!(before.iter().zip(feet(&world)).all(|(a, b)| a.distance(b) < 0.02 && world.space.body_fits(b, 2.0)), "{kind}");
             }

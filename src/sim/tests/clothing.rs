@@ -3,6 +3,7 @@ use glam::Vec3;
 use crate::base::ViewAngles;
 use crate::content::{ClothingSlot, Content, GridSize};
 use crate::sim::CommandButton::{Fire, Reload};
+use crate::sim::systems::{items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, tapping};
 use crate::sim::{
     DamageCause, GameEvent, GameMode, GameRules, HitZone, InventoryCell, InventoryPage,
@@ -20,7 +21,7 @@ fn place(page: u8, x: u8, y: u8, is_turned: bool) -> ItemPlacement {
 }
 
 fn take_off(world: &mut World, slot: ClothingSlot) -> Result<(), RequestRefusal> {
-    world.change_clothes(ME, slot, |kit, content| {
+    items::change_clothes(world, ME, slot, |kit, content| {
         kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
     })
 }
@@ -81,8 +82,8 @@ fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
 fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
     let losses = [&[][..], &["heavy_vest"]].map(|garments| {
         let mut world = World::of(GameMode::Range, 0);
-        world.join(OTHER);
-        world.teleport(OTHER, Vec3::NEG_Z * 3.0).unwrap();
+        spawning::join(&mut world, OTHER);
+        placing::teleport(&mut world, OTHER, Vec3::NEG_Z * 3.0).unwrap();
         world.dress(OTHER, garments);
         world.arm(&["pistol"]);
         let look = ViewAngles::from_direction(Vec3::new(0.0, 1.2, -3.0) - world.me().motion.eye());
@@ -119,11 +120,10 @@ fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
 fn what_is_held_from_a_pocket_is_put_away_first_unless_it_is_busy() {
     let mut world = dressed(&["field_jacket"]);
     world.arm(&["pistol"]);
-    world
-        .change_kit(ME, |kit, content| {
-            kit.move_item(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
-        })
-        .unwrap();
+    items::change_kit(&mut world, ME, |kit, content| {
+        kit.move_item(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
+    })
+    .unwrap();
     world.run(1.0, tapping(Fire));
     world.tick(tapping(Reload));
     let before = world.players[&ME].kit.clone();
@@ -141,7 +141,7 @@ fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
     let mut world = dressed(&[]);
     world.arm(&["bayonet", "red_dot", "beans"]);
     let mut shift = |from: ItemPlacement, to: ItemPlacement| {
-        world.change_kit(ME, |kit, content| kit.move_item(content, from.corner, to))
+        items::change_kit(&mut world, ME, |kit, content| kit.move_item(content, from.corner, to))
     };
     assert_eq!(
         shift(place(9, 1, 0, false), place(9, 4, 0, false)),
@@ -185,7 +185,7 @@ fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
             .count();
         let expected = if strips { (vec!["beans", "helmet"], 0) } else { (vec!["beans"], 2) };
         assert_eq!((on_the_ground(&world), worn), expected, "{cause:?}");
-        assert!(world.dropped_item_states().all(|(_, it)| it.is_death_drop));
+        assert!(world.dropped_items.states(&world.space).all(|(_, it)| it.is_death_drop));
     }
 }
 

@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use crate::sim::CommandButton::{Aim, Crouch, Fire, Jump, Melee, Prone};
+use crate::sim::systems::{combat, commands, explosions, placing, spawning};
 use crate::sim::testing::{ME, OTHER, facing, holding, tapping, walking};
 use crate::sim::{
     CommandButton, DamageCause, DamageInfo, GameEvent, GameMode, PlayerCommand, World,
@@ -9,8 +10,8 @@ use crate::sim::{
 /// `ME` is at the origin, and `OTHER` this far down the lane with their back turned.
 fn duel(distance: f32, ids: &[&str]) -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
-    world.teleport(OTHER, Vec3::NEG_Z * distance).unwrap();
+    spawning::join(&mut world, OTHER);
+    placing::teleport(&mut world, OTHER, Vec3::NEG_Z * distance).unwrap();
     world.arm(ids);
     world
 }
@@ -27,9 +28,12 @@ fn shoot_at(world: &mut World, point: Vec3) {
 }
 
 fn kill(world: &mut World) {
-    world
-        .hurt(ME, DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y })
-        .unwrap();
+    combat::hurt(
+        world,
+        ME,
+        DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y },
+    )
+    .unwrap();
 }
 
 #[test]
@@ -53,7 +57,9 @@ fn a_bullet_deals_its_damage_by_hit_zone_and_a_kill_is_credited_to_the_shooter()
 fn hit_zones_follow_the_stance() {
     for (stance, height, damage) in [(Crouch, 1.7, 0.0), (Prone, 1.0, 0.0), (Prone, 0.15, 28.0)] {
         let mut world = duel(10.0, &["carbine"]);
-        (0..120).for_each(|_| world.run_command(OTHER, &facing(90.0, 90.0, holding(&[stance]))));
+        (0..120).for_each(|_| {
+            commands::run_command(&mut world, OTHER, &facing(90.0, 90.0, holding(&[stance])))
+        });
         shoot_at(&mut world, Vec3::new(if damage > 0.0 { -0.5 } else { 0.0 }, height, -10.0));
         assert_eq!(lost(&world), damage, "{stance:?} at {height}");
     }
@@ -88,7 +94,7 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
     world.tick(facing(0.0, 165.0, tapping(Fire)));
     let heights = (0..240).filter_map(|_| {
         world.tick(facing(0.0, 165.0, PlayerCommand::IDLE));
-        world.dropped_item_states().next().map(|(_, it)| it.position.y)
+        world.dropped_items.states(&world.space).next().map(|(_, it)| it.position.y)
     });
     let heights: Vec<f32> = heights.collect();
     let rebound = heights[10..].iter().copied().fold(0.0, f32::max);
@@ -101,7 +107,10 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
         world.events.iter().rfind(|it| matches!(it, GameEvent::Exploded { .. })),
         Some(GameEvent::Exploded { radius: 9.0, .. })
     ));
-    assert!(world.me().in_hand.guid().is_none() && world.dropped_item_states().next().is_none());
+    assert!(
+        world.me().in_hand.guid().is_none()
+            && world.dropped_items.states(&world.space).next().is_none()
+    );
 }
 
 #[test]
@@ -110,16 +119,16 @@ fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
     for (x, pitch) in
         (0..12u8).map(|it| (3.4 + 0.15 * f32::from(it), [90.0, 179.0][usize::from(it % 2)]))
     {
-        world.join(ME);
+        spawning::join(&mut world, ME);
         // The rack's boards are 4 cm thick, at Z = −3.84.
-        world.teleport(ME, Vec3::new(x, 0.0, -2.0 - (x - 3.4) / 4.0)).unwrap();
+        placing::teleport(&mut world, ME, Vec3::new(x, 0.0, -2.0 - (x - 3.4) / 4.0)).unwrap();
         world.arm(&["grenade"]);
         world.tick(facing(0.0, pitch, tapping(Fire)));
         for tick in 0..200 {
             world.tick(facing(0.0, pitch, PlayerCommand::IDLE));
             let is_through = |at: Vec3| at.y < -0.05 || (tick < 40 && at.z < -3.84);
             assert!(
-                !world.dropped_item_states().any(|(_, it)| is_through(it.position)),
+                !world.dropped_items.states(&world.space).any(|(_, it)| is_through(it.position)),
                 "from {x} at {pitch}"
             );
         }
@@ -130,10 +139,10 @@ fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
 fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
     let harm = |victim: Vec3, blast: Vec3| {
         let mut world = duel(0.0, &[]);
-        world.teleport(OTHER, victim).unwrap();
+        placing::teleport(&mut world, OTHER, victim).unwrap();
         let content = world.content.clone();
         let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
-        world.explode(ME, blast + Vec3::Y * 0.875, 10.0, grenade);
+        explosions::explode(&mut world, ME, blast + Vec3::Y * 0.875, 10.0, grenade);
         lost(&world)
     };
     let lane = Vec3::NEG_Z * 40.0;
@@ -146,7 +155,7 @@ fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
 #[test]
 fn the_dead_neither_move_nor_look_and_may_return_after_three_seconds() {
     let mut world = duel(10.0, &["carbine"]);
-    world.teleport(ME, Vec3::NEG_Z * 50.0).unwrap();
+    placing::teleport(&mut world, ME, Vec3::NEG_Z * 50.0).unwrap();
     let alive = *world.run(1.0, walking(&[]));
     kill(&mut world);
     let struggling =

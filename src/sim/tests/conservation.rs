@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::base::{Guid, PlayerId, Rng};
 use crate::content::ClothingSlot;
+use crate::sim::systems::{commands, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, tapping};
 use crate::sim::{
     CommandButton, DamageCause, GameMode, InventoryCell, InventoryPage, ItemPlacement, ItemStack,
@@ -53,7 +54,7 @@ impl RandomChoices {
 /// One of every kind, each garment with a quality and a state of its own: far more than two can carry.
 fn heaped(dice: &mut RandomChoices) -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
+    spawning::join(&mut world, OTHER);
     for def in world.content.clone().items() {
         let mut item = ItemStack { count: def.stack.get().min(3), ..ItemStack::new(def) };
         if def.garment.is_some() {
@@ -61,7 +62,7 @@ fn heaped(dice: &mut RandomChoices) -> World {
             item.state = vec![dice.below(256) as u8; dice.below(4)];
         }
         world.players.get_mut(&ME).unwrap().kit.inventory.push(item, None);
-        world.drop_item(ME, Some(def.guid)).unwrap();
+        items::drop_item(&mut world, ME, Some(def.guid)).unwrap();
     }
     world
 }
@@ -81,27 +82,29 @@ fn act(
     Some(match dice.below(14) {
         0..=2 => {
             let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
-            world.change_clothes(by, slot, |kit, content| kit.wear_from_cell(content, slot, cell))
+            items::change_clothes(world, by, slot, |kit, content| {
+                kit.wear_from_cell(content, slot, cell)
+            })
         }
-        3 => world.change_clothes(by, slot, |kit, content| {
+        3 => items::change_clothes(world, by, slot, |kit, content| {
             kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
         }),
-        4 => world.take_off_garment(by, slot, Some(to).filter(|it| it.is_turned)),
+        4 => items::take_off_garment(world, by, slot, Some(to).filter(|it| it.is_turned)),
         5 | 6 => stowed.map(|(cell, _)| {
-            world.change_kit(by, |kit, content| kit.move_item(content, cell, to))
+            items::change_kit(world, by, |kit, content| kit.move_item(content, cell, to))
         })?,
-        7 => {
-            stowed.map(|(cell, _)| world.change_kit(by, |kit, content| kit.hold(content, cell)))?
-        }
-        8 => world.drop_from(by, stowed?.0),
+        7 => stowed.map(|(cell, _)| {
+            items::change_kit(world, by, |kit, content| kit.hold(content, cell))
+        })?,
+        8 => items::drop_from(world, by, stowed?.0),
         _ => {
-            let (id, item) = dice.any(world.dropped_item_states())?;
+            let (id, item) = dice.any(world.dropped_items.states(&world.space))?;
             let body = content.item(item.guid)?.slot().map(PickupDestination::Body);
             let way = dice.any(
                 [PickupDestination::Anywhere, PickupDestination::At(to)].into_iter().chain(body),
             )?;
-            let [first, second] =
-                [by, if by == ME { OTHER } else { ME }].map(|by| world.pick_up(by, id, way));
+            let [first, second] = [by, if by == ME { OTHER } else { ME }]
+                .map(|by| items::pick_up(world, by, id, way));
             assert!(first.is_err() || second == Err(RequestRefusal::OutOfReach));
             first
         }
@@ -129,9 +132,9 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
             }
             world.kill(by, DamageCause::Fall);
             while !world.players[&by].pawn.vitals.is_alive() {
-                world.run_command(by, &tapping(CommandButton::Jump));
+                commands::run_command(&mut world, by, &tapping(CommandButton::Jump));
             }
-            world.teleport(by, Vec3::ZERO).unwrap();
+            placing::teleport(&mut world, by, Vec3::ZERO).unwrap();
             "died"
         } else {
             match act(&mut world, by, &mut dice) {

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::sim::CommandButton::{PitchUp, RollLeft, RollRight, Sprint, Use};
+use crate::sim::systems::{placing, seats};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
 use crate::sim::{ChassisState, GameMode, GameRules, PlayerCommand, Vehicle, World};
 
@@ -30,7 +31,7 @@ fn shallow_water_does_not_break_a_fall_and_deep_water_does() {
             |z: u16| world.space.layout.terrain.on_ground(Vec2::new(255.0, f32::from(z) / 4.0));
         let bottom = (1600..2400).map(ground).find(|it| it.y < -depth).unwrap();
         world.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
-        world.teleport(ME, bottom + Vec3::Y * 20.0).unwrap();
+        placing::teleport(&mut world, ME, bottom + Vec3::Y * 20.0).unwrap();
         least_health(&mut world, |_| PlayerCommand::IDLE)
     };
     for depth in [0.5, 1.0, 1.35] {
@@ -44,10 +45,10 @@ fn getting_into_a_vehicle_ends_a_fall_as_the_ground_would() {
     let mut world = World::of(GameMode::Range, 0);
     let car =
         Vehicle::new(world.content.vehicle_named("car").unwrap(), ChassisState::parked(FIELD, 0.0));
-    let id = world.add_vehicle(car, None).unwrap();
-    world.teleport(ME, FIELD + Vec3::new(2.0, 22.0, 0.0)).unwrap();
+    let id = world.vehicles.add(&mut world.space, car, None).unwrap();
+    placing::teleport(&mut world, ME, FIELD + Vec3::new(2.0, 22.0, 0.0)).unwrap();
     while world.tick(PlayerCommand::IDLE).motion.position.y > 2.0 {}
-    world.board(ME, id, 0).unwrap();
+    seats::board(&mut world, ME, id, 0).unwrap();
     assert!(
         (100.0 - world.me().vitals.health - price(20.0)).abs() < 4.0
             && world.me().vitals.legs_broken()
@@ -88,7 +89,13 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
             let id = world.drive(kind, start);
             let chassis =
                 ChassisState { velocity: ahead * speed, ..ChassisState::parked(start, yaw) };
-            world.set_vehicle(id, Vehicle { chassis, power: 1.0, ..*world.vehicle(id).unwrap() });
+            world.vehicles.set(
+                &mut world.space,
+                &mut world.players,
+                &world.content,
+                id,
+                Vehicle { chassis, power: 1.0, ..*world.vehicles.get(id).unwrap() },
+            );
             let mut warned_for = 0;
             let mut furthest = 0.0f32;
             for tick in 0..20 * 60 {
@@ -106,7 +113,7 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
                 assert!(is_turning.is_none() || warned_for > 120, "{kind} {yaw}: {warned_for}");
             }
             assert!(
-                furthest < 635.0 && world.vehicle(id).unwrap().health == 1.0,
+                furthest < 635.0 && world.vehicles.get(id).unwrap().health == 1.0,
                 "{kind} {yaw}: {furthest}"
             );
             assert!(warned_for > 0 || kind == "helicopter", "{kind} {yaw}");
@@ -117,7 +124,7 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
 #[test]
 fn a_swimmer_is_warned_and_then_turned_back() {
     let mut world = World::of(GameMode::Survival, 0);
-    world.teleport(ME, Vec3::new(0.0, -1.45, -590.0)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(0.0, -1.45, -590.0)).unwrap();
     assert!(!world.run(0.5, holding(&[])).clone().is_near_map_edge(&world.space));
     let mut northernmost = 0.0f32;
     let mut was_warned = false;

@@ -2,6 +2,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
 use crate::content::{Content, SurfaceKind};
+use crate::sim::systems::{commands, placing, tick};
 use crate::sim::testing::{ME, walking};
 use crate::sim::{
     CommandButton, GameMode, GameRules, HitSurface, PlayerCommand, Ray, Stance, World,
@@ -21,7 +22,8 @@ fn walk_to(world: &mut World, goal: Vec2, buttons: &[CommandButton]) -> bool {
         let way = goal - feet(world).xz();
         let look =
             ViewAngles { yaw: way.x.atan2(-way.y).to_degrees().rem_euclid(360.0), pitch: 90.0 };
-        world.run_command(
+        commands::run_command(
+            world,
             ME,
             &PlayerCommand { look, movement: Vec2::Y * way.length().min(1.0), ..walking(buttons) },
         );
@@ -53,7 +55,7 @@ fn every_building_can_be_walked_into_and_every_stair_up() {
             let mut stops = route
                 .iter()
                 .map(|&[x, z]| building.transform().transform_point3(Vec3::new(x, 0.0, z)));
-            world.teleport(ME, stops.next().unwrap()).unwrap();
+            placing::teleport(&mut world, ME, stops.next().unwrap()).unwrap();
             assert!(
                 stops.all(|stop| walk_to(&mut world, stop.xz(), &[])),
                 "stuck at {} in {model}",
@@ -117,7 +119,7 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
     let after_ten_seconds = |mode, day_minutes| {
         let mut world = World::new(Content::shared(), mode, 0).unwrap();
         world.set_rules(GameRules { day_minutes, ..GameRules::default() });
-        (0..600).for_each(|_| world.step());
+        (0..600).for_each(|_| tick::step(&mut world));
         world.time
     };
     assert_eq!(after_ten_seconds(GameMode::Survival, 48.0), TimeOfDay::at(8, 5));
@@ -129,13 +131,13 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
 #[test]
 fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
-    world.step();
+    tick::step(&mut world);
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
     let waists =
         |world: &World| world.actors.values().map(|it| it.position + Vec3::Y).collect::<Vec<_>>();
     for _ in 0..seconds_to_ticks(90.0) / 6 {
         let before = waists(&world);
-        (0..6).for_each(|_| world.step());
+        (0..6).for_each(|_| tick::step(&mut world));
         assert!(
             before
                 .into_iter()

@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::ClothingSlot;
 use crate::sim::building::PieceId;
+use crate::sim::systems::{construction, items, persistence, placing, rejoining, spawning, tick};
 use crate::sim::testing::{ME, PLOT, tapping};
 use crate::sim::{
     CommandButton, DamageCause, GameEvent, GameMode, InventoryCell, InventoryPage, ItemPlacement,
@@ -16,7 +17,7 @@ const NEAR: Vec3 = Vec3::new(70.0, 0.0, 36.0);
 const FAR: Vec3 = Vec3::new(20.0, 0.0, -390.0);
 
 fn pass(world: &mut World, seconds: u32) {
-    (0..seconds * TICKS_PER_SECOND).for_each(|_| world.step());
+    (0..seconds * TICKS_PER_SECOND).for_each(|_| tick::step(world));
 }
 
 fn count(world: &World, item: &str) -> usize {
@@ -25,15 +26,15 @@ fn count(world: &World, item: &str) -> usize {
 
 fn drop_one(world: &mut World, id: PlayerId, item: &str) {
     let content = world.content.clone();
-    world.give_item(id, content.item_named(item).unwrap(), 1).unwrap();
-    world.drop_item(id, Some(content.guid(item))).unwrap();
+    items::give(world, id, content.item_named(item).unwrap(), 1).unwrap();
+    items::drop_item(world, id, Some(content.guid(item))).unwrap();
 }
 
 /// `ME` has died at `at` with a carbine, and `OTHER` is near the firing line.
 fn with_a_death(at: Vec3) -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
-    world.teleport(ME, at).unwrap();
+    spawning::join(&mut world, OTHER);
+    placing::teleport(&mut world, ME, at).unwrap();
     world.arm(&["carbine"]);
     world.kill(ME, DamageCause::Fall);
     world
@@ -50,18 +51,19 @@ fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
     (0..650).for_each(|_| drop_one(&mut world, OTHER, "wood_pillar"));
     assert_eq!(count(&world, "wood_pillar"), 512);
     let content = world.content.clone();
-    (0..30)
-        .for_each(|_| world.give_item(OTHER, content.item_named("helmet").unwrap(), 100).unwrap());
+    (0..30).for_each(|_| {
+        items::give(&mut world, OTHER, content.item_named("helmet").unwrap(), 100).unwrap()
+    });
     assert_eq!([count(&world, "carbine"), count(&world, "axe")], [1, 1]);
-    let heaped = world.record("").heaps.values().flatten().count();
+    let heaped = persistence::full_record(&world, "").heaps.values().flatten().count();
     assert_eq!(
         count(&world, "helmet") + heaped + world.players[&OTHER].kit.inventory.items().count(),
         3000
     );
     world.arm(&["pistol"]);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     assert!(
-        heaped > 0 && world.record("").heaps.keys().any(|it| it.owner == ME),
+        heaped > 0 && persistence::full_record(&world, "").heaps.keys().any(|it| it.owner == ME),
         "it waits for room"
     );
 }
@@ -74,15 +76,18 @@ fn a_pile_ages_only_while_its_owner_is_alive_and_in_the_game() {
     world.tick(tapping(CommandButton::Jump));
     pass(&mut world, 100);
     assert_eq!(seconds_left(&world), [1700]);
-    world.leave(ME, "Ash");
+    rejoining::leave(&mut world, ME, "Ash");
     pass(&mut world, 1800);
-    assert_eq!((count(&world, "carbine"), world.record("").heaps.len()), (0, 1));
-    world.teleport(OTHER, FAR + Vec3::Z * 60.0).unwrap();
+    assert_eq!(
+        (count(&world, "carbine"), persistence::full_record(&world, "").heaps.len()),
+        (0, 1)
+    );
+    placing::teleport(&mut world, OTHER, FAR + Vec3::Z * 60.0).unwrap();
     pass(&mut world, 1);
     assert_eq!(count(&world, "carbine"), 1, "others can still find it");
-    world.teleport(OTHER, NEAR).unwrap();
+    placing::teleport(&mut world, OTHER, NEAR).unwrap();
     pass(&mut world, 1);
-    world.join(ME);
+    spawning::join(&mut world, ME);
     assert_eq!(seconds_left(&world), [1700]);
     pass(&mut world, 1699);
     assert_eq!(count(&world, "carbine"), 1);
@@ -96,7 +101,7 @@ fn nothing_vanishes_in_front_of_anybody() {
     drop_one(&mut world, ME, "axe");
     pass(&mut world, 1900);
     assert_eq!(count(&world, "axe"), 1);
-    world.teleport(ME, FAR).unwrap();
+    placing::teleport(&mut world, ME, FAR).unwrap();
     pass(&mut world, 1);
     assert_eq!(count(&world, "axe"), 0);
 }
@@ -105,14 +110,15 @@ fn nothing_vanishes_in_front_of_anybody() {
 fn what_falls_out_of_a_crate_waits_for_the_crates_owner() {
     let mut world = World::of(GameMode::Range, 0).with_hut();
     world.arm(&["axe"]);
-    world.teleport(ME, PLOT).unwrap();
+    placing::teleport(&mut world, ME, PLOT).unwrap();
     world.act_at(ME, PLOT + Vec3::new(1.0, 0.4, -1.0), tapping(CommandButton::Use));
     let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| InventoryCell { page, x: 0, y: 0 });
-    world.move_item(ME, hands, ItemPlacement { corner: store, is_turned: false }).unwrap();
-    world.leave(ME, "Ash");
-    world.join(OTHER);
-    world.demolish(PieceId(9), OTHER, PieceAction::Broke);
+    items::move_item(&mut world, ME, hands, ItemPlacement { corner: store, is_turned: false })
+        .unwrap();
+    rejoining::leave(&mut world, ME, "Ash");
+    spawning::join(&mut world, OTHER);
+    construction::demolish(&mut world, PieceId(9), OTHER, PieceAction::Broke);
     pass(&mut world, 1900);
     assert_eq!(count(&world, "axe"), 1);
 }
@@ -122,11 +128,12 @@ fn goggles_that_have_no_room_fall_and_their_owner_is_told() {
     let mut world = World::of(GameMode::Range, 0);
     world.dress(ME, &["goggles_military"]);
     let content = world.content.clone();
-    world.give_item(ME, content.item_named("red_dot").unwrap(), 40).unwrap();
+    items::give(&mut world, ME, content.item_named("red_dot").unwrap(), 40).unwrap();
     world.events.clear();
-    world
-        .change_clothes(ME, ClothingSlot::Glasses, |kit, _| kit.unwear(ClothingSlot::Glasses, None))
-        .unwrap();
+    items::change_clothes(&mut world, ME, ClothingSlot::Glasses, |kit, _| {
+        kit.unwear(ClothingSlot::Glasses, None)
+    })
+    .unwrap();
     let item = content.guid("goggles_military");
     assert!(world.events.contains(&GameEvent::Spilled { by: ME, item, count: 1 }));
 }

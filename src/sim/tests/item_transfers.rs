@@ -3,6 +3,7 @@ use glam::Vec3;
 use crate::base::seconds_to_ticks;
 use crate::content::{Content, GridSize};
 use crate::sim::CommandButton::{Fire, FireMode, Melee, Reload, Use};
+use crate::sim::systems::{combat, commands, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, facing, tapping};
 use crate::sim::{
     DamageCause, DamageInfo, GameEvent, GameMode, ItemStack, PlayerCommand, RequestRefusal, World,
@@ -25,40 +26,44 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
     let mut world = World::of(GameMode::Range, 0);
     let interruptions: [fn(&mut World); 5] = [
         |world| {
-            world
-                .change_kit(ME, |kit, content| kit.equip(content.item_named("pistol").ok()))
-                .unwrap()
+            items::change_kit(world, ME, |kit, content| {
+                kit.equip(content.item_named("pistol").ok())
+            })
+            .unwrap()
         },
-        |world| world.drop_item(ME, None).unwrap(),
+        |world| items::drop_item(world, ME, None).unwrap(),
         |world| {
             let gun = world.me().gun(&world.content).unwrap();
-            world.drop_item(ME, Some(world.content.guid(&gun.rounds))).unwrap();
+            let rounds = world.content.guid(&gun.rounds);
+            items::drop_item(world, ME, Some(rounds)).unwrap();
         },
-        |world| world.run_command(ME, &tapping(Melee)),
+        |world| commands::run_command(world, ME, &tapping(Melee)),
         |world| {
-            world
-                .hurt(
-                    ME,
-                    DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y },
-                )
-                .unwrap()
+            combat::hurt(
+                world,
+                ME,
+                DamageInfo { amount: 100.0, cause: DamageCause::Command, direction: Vec3::Y },
+            )
+            .unwrap()
         },
     ];
     for item in content.items().filter(|item| item.gun.is_some()) {
         // Two shells' worth, for the gun that loads singly.
         let ticks = seconds_to_ticks(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
         for (tick, interrupt) in (0..ticks).flat_map(|tick| interruptions.map(|it| (tick, it))) {
-            world.clear_ground();
+            items::clear_ground(&mut world);
             world.events.clear();
-            world.join(ME);
+            spawning::join(&mut world, ME);
             world.arm(&[&item.id, "pistol"]);
             let before = rounds(&world);
-            (0..60).for_each(|_| world.run_command(ME, &facing(0.0, 10.0, tapping(Fire))));
-            world.run_command(ME, &tapping(Reload));
+            (0..60).for_each(|_| {
+                commands::run_command(&mut world, ME, &facing(0.0, 10.0, tapping(Fire)))
+            });
+            commands::run_command(&mut world, ME, &tapping(Reload));
             assert!(world.me().weapon().unwrap().is_reloading());
-            (0..tick).for_each(|_| world.run_command(ME, &PlayerCommand::IDLE));
+            (0..tick).for_each(|_| commands::run_command(&mut world, ME, &PlayerCommand::IDLE));
             interrupt(&mut world);
-            (0..ticks).for_each(|_| world.run_command(ME, &PlayerCommand::IDLE));
+            (0..ticks).for_each(|_| commands::run_command(&mut world, ME, &PlayerCommand::IDLE));
             assert_eq!(
                 rounds(&world) + world.me().shots_fired,
                 before,
@@ -70,40 +75,41 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
 }
 
 fn look_at_the_ground(world: &World, command: PlayerCommand) -> PlayerCommand {
-    let way = (world.dropped_item_states().next().unwrap().1.position - world.me().motion.eye())
-        .normalize();
+    let way = (world.dropped_items.states(&world.space).next().unwrap().1.position
+        - world.me().motion.eye())
+    .normalize();
     facing(way.x.atan2(-way.z).to_degrees(), way.y.acos().to_degrees(), command)
 }
 
 #[test]
 fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
-    world.teleport(OTHER, glam::Vec3::ZERO).unwrap();
+    spawning::join(&mut world, OTHER);
+    placing::teleport(&mut world, OTHER, glam::Vec3::ZERO).unwrap();
     world.arm(&["carbine", "scope_4x", "bayonet"]);
     world.run(0.1, tapping(Fire));
     world.tick(tapping(FireMode));
     let gun = world.players[&ME].kit.held().cloned();
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.run(3.0, PlayerCommand::IDLE);
-    let (_, lying) = world.dropped_item_states().next().unwrap();
+    let (_, lying) = world.dropped_items.states(&world.space).next().unwrap();
     assert!((0.0..0.15).contains(&lying.position.y) && world.me().weapon().is_none(), "{lying:?}");
 
     world.tick(facing(180.0, 120.0, tapping(Use)));
-    assert_eq!(world.dropped_item_states().count(), 1);
+    assert_eq!(world.dropped_items.states(&world.space).count(), 1);
     let reaching = look_at_the_ground(&world, tapping(Use));
     for id in [OTHER, ME] {
-        world.run_command(id, &reaching);
+        commands::run_command(&mut world, id, &reaching);
     }
     let held = [OTHER, ME].map(|id| world.players[&id].kit.held().cloned());
-    assert_eq!((held, world.dropped_item_states().count()), ([gun, None], 0));
+    assert_eq!((held, world.dropped_items.states(&world.space).count()), ([gun, None], 0));
 }
 
 #[test]
 fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
     let mut world = World::of(GameMode::Range, 0);
     world.arm(&["axe"]);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.run(2.0, PlayerCommand::IDLE);
     // Two in the weapon slots, and in the hands three lying and two upright.
     world.arm(&["axe"; 7]);
@@ -115,7 +121,7 @@ fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
             why: RequestRefusal::NoRoom { size: GridSize(3, 1), count: 1 }
         })
     );
-    assert_eq!(world.dropped_item_states().count(), 1);
+    assert_eq!(world.dropped_items.states(&world.space).count(), 1);
 }
 
 #[test]
@@ -125,18 +131,19 @@ fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
     for (place, yaw) in
         [(Vec3::new(14.0, 0.0, 54.05), 180.0), (Vec3::new(-27.0, 0.0, -3.0), 270.0), (edge, 90.0)]
     {
-        world.clear_ground();
+        items::clear_ground(&mut world);
         world.events.clear();
-        world.teleport(ME, place.with_y(world.space.terrain_under(place).0)).unwrap();
+        let feet = place.with_y(world.space.terrain_under(place).0);
+        placing::teleport(&mut world, ME, feet).unwrap();
         world.arm(&["marksman_rifle"]);
         world.tick(facing(yaw, 90.0, PlayerCommand::IDLE));
-        world.drop_item(ME, None).unwrap();
+        items::drop_item(&mut world, ME, None).unwrap();
         world.run(4.0, PlayerCommand::IDLE);
         world.tick(look_at_the_ground(&world, tapping(Use)));
         assert!(
             world.me().weapon().is_some(),
             "at {place}: {:?}",
-            world.dropped_item_states().next()
+            world.dropped_items.states(&world.space).next()
         );
     }
 }

@@ -2,6 +2,7 @@ use glam::{Vec2, Vec3};
 
 use crate::content::model::Ladder;
 use crate::sim::CommandButton::{Fire, Jump};
+use crate::sim::systems::{commands, placing, spawning};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
 use crate::sim::{GameMode, Pawn, PlayerCommand, Stance, World};
 
@@ -13,7 +14,7 @@ fn bearing(ladder: &Ladder) -> f32 {
 /// Runs `command` until `is_done`, for at most 20 s.
 fn until(world: &mut World, command: PlayerCommand, is_done: impl Fn(&Pawn) -> bool) -> bool {
     (0..1200).any(|_| {
-        world.run_command(ME, &command);
+        commands::run_command(world, ME, &command);
         is_done(world.me())
     })
 }
@@ -27,8 +28,8 @@ fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
         for ladder in ladders {
             let [up, down] =
                 [0.0, 180.0].map(|turn| facing(bearing(&ladder) + turn, 90.0, walking(&[])));
-            world.join(ME);
-            world.teleport(ME, ladder.foot).unwrap();
+            spawning::join(&mut world, ME);
+            placing::teleport(&mut world, ME, ladder.foot).unwrap();
             let is_up = |it: &Pawn| {
                 it.motion.on_ground() && (it.motion.position - ladder.top).length() < 0.3
             };
@@ -53,7 +54,7 @@ fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
     let ladder = *ladders.iter().find(|it| it.foot.y == 0.0 && it.top.y > 6.0).unwrap();
     let toward = |command| facing(bearing(&ladder), 170.0, command);
     world.arm(&["carbine"]);
-    world.teleport(ME, ladder.foot).unwrap();
+    placing::teleport(&mut world, ME, ladder.foot).unwrap();
     let start = world.run(0.6, toward(walking(&[]))).motion.position;
     let pawn = *world.run(1.0, toward(walking(&[Fire])));
     assert!(

@@ -9,6 +9,7 @@ mod island;
 mod item_expiry;
 mod item_transfers;
 mod ladders;
+mod modes;
 mod movement;
 mod perches;
 mod range;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::{Rng, TimeOfDay, ViewAngles};
+use crate::sim::systems::{placing, rejoining, seats, spawning, tick};
 use crate::sim::testing::{ME, PawnFixture, facing, ledge, tapping, walking};
 use crate::sim::zombie::ChaseTarget;
 use crate::sim::{
@@ -14,10 +15,10 @@ use crate::sim::{
 
 /// Whether a zombie that sets out from `from` hurts `ME` within that many seconds.
 fn is_hurt_within(world: &mut World, from: Vec3, seconds: u32) -> bool {
-    let zombie = world.spawn(SpawnKind::Zombie(ZombieKind::Walker), from).unwrap();
+    let zombie = placing::spawn_actor(world, SpawnKind::Zombie(ZombieKind::Walker), from).unwrap();
     let health = world.me().vitals.health;
     let is_hurt = (0..seconds * 60).any(|_| {
-        world.provoke(zombie, ME);
+        world.zombie_ai.provoke(zombie, ME);
         world.tick(PlayerCommand::IDLE).vitals.health < health - 2.0
     });
     world.actors.clear();
@@ -43,7 +44,8 @@ fn a_zombie_climbs_every_ledge_that_a_player_can_jump_onto_and_no_wall() {
             (0u8..).zip(heights).map(|(step, height)| ledge(2.0 + 1.2 * f32::from(step), *height));
         let mut world = World::of(GameMode::Range, 0);
         world.space = PawnFixture::with_blocks(&steps.collect::<Vec<_>>()).space;
-        world.teleport(ME, Vec3::new(0.0, heights[heights.len() - 1], -8.0)).unwrap();
+        placing::teleport(&mut world, ME, Vec3::new(0.0, heights[heights.len() - 1], -8.0))
+            .unwrap();
         assert_eq!(is_hurt_within(&mut world, Vec3::Z * 5.0, 30), is_reached, "{heights:?}");
     }
 }
@@ -55,7 +57,7 @@ fn a_zombie_wades_out_to_anybody_who_can_stand() {
         |z: u16| world.space.layout.terrain.on_ground(Vec2::new(255.0, f32::from(z) / 4.0));
     let deepest = (1600..2000).map(ground).take_while(|it| it.y > -1.29).last().unwrap();
     let shore = ground(1640);
-    world.teleport(ME, deepest).unwrap();
+    placing::teleport(&mut world, ME, deepest).unwrap();
     assert!(deepest.y < -1.2 && world.run(1.0, PlayerCommand::IDLE).motion.stance == Stance::Stand);
     assert!(is_hurt_within(&mut world, shore, 30));
 }
@@ -70,23 +72,28 @@ fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
                 world.content.vehicle_named(kind).unwrap(),
                 ChassisState::parked(at, 0.0),
             );
-            let id = world.add_vehicle(vehicle, None).unwrap();
+            let id = world.vehicles.add(&mut world.space, vehicle, None).unwrap();
             world.run(3.0, PlayerCommand::IDLE);
             match is_seated {
-                true => world.board(ME, id, 0).unwrap(),
-                false => world.teleport(ME, at + Vec3::Y * 2.8).unwrap(),
+                true => seats::board(&mut world, ME, id, 0).unwrap(),
+                false => placing::teleport(&mut world, ME, at + Vec3::Y * 2.8).unwrap(),
             }
             world.run(1.0, PlayerCommand::IDLE);
-            let zombie =
-                world.spawn(SpawnKind::Zombie(ZombieKind::Brute), at + Vec3::NEG_Z * 12.0).unwrap();
-            world.send_after(zombie, ME);
+            let zombie = placing::spawn_actor(
+                &mut world,
+                SpawnKind::Zombie(ZombieKind::Brute),
+                at + Vec3::NEG_Z * 12.0,
+            )
+            .unwrap();
+            world.zombie_ai.send_after(zombie, ME);
             let mut fastest = 0.0f32;
             let mut health = 100.0f32;
             for _ in 0..900 {
                 health = health.min(world.tick(PlayerCommand::IDLE).vitals.health);
-                fastest = fastest.max(world.vehicle(id).unwrap().chassis.angular_velocity.length());
+                fastest =
+                    fastest.max(world.vehicles.get(id).unwrap().chassis.angular_velocity.length());
             }
-            let is_rocked = world.vehicle(id).unwrap().health < 1.0 && fastest > 0.3;
+            let is_rocked = world.vehicles.get(id).unwrap().health < 1.0 && fastest > 0.3;
             assert!(is_rocked || (!is_seated && health < 100.0), "{kind} {is_seated}");
         }
     }
@@ -101,16 +108,16 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
         world.set_rules(GameRules { day_minutes: 0.4, ..world.rules() });
         world.time = TimeOfDay::at(20, 0);
         world.supply(&[("axe", 1)]);
-        world.teleport(ME, by_night).unwrap();
+        placing::teleport(&mut world, ME, by_night).unwrap();
         world.run(1.0, PlayerCommand::IDLE);
         if is_away {
-            world.leave(ME, "Ash");
-            (0..8 * 60).for_each(|_| world.step());
-            world.join(ME);
+            rejoining::leave(&mut world, ME, "Ash");
+            (0..8 * 60).for_each(|_| tick::step(&mut world));
+            spawning::join(&mut world, ME);
         } else {
             world.run(8.0, PlayerCommand::IDLE);
         }
-        world.teleport(ME, at_dawn).unwrap();
+        placing::teleport(&mut world, ME, at_dawn).unwrap();
         world.run(1.0, PlayerCommand::IDLE);
         let is_told = world.events.iter().any(|it| {
             matches!(it, GameEvent::ReachedGoal { goal: crate::sim::TutorialGoal::Dawn, .. })
@@ -284,7 +291,7 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
             .filter(is_afoot)
             .min_by(|a, b| a.distance(quarry.feet).total_cmp(&b.distance(quarry.feet)));
         trial.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
-        trial.teleport(ME, quarry.feet).unwrap();
+        placing::teleport(&mut trial, ME, quarry.feet).unwrap();
         if !layout.map.is_in_safezone(quarry.feet) && !is_hurt_within(&mut trial, from.unwrap(), 60)
         {
             missed.push((model, quarry.feet));

@@ -2,6 +2,7 @@ use glam::{Vec2, Vec3};
 
 use crate::base::{PlayerId, Rng};
 use crate::content::Content;
+use crate::sim::systems::{placing, spawning};
 use crate::sim::{
     Actor, ActorKind, GameMode, HitSurface, HitZone, Ray, RequestRefusal, SpawnKind, World,
 };
@@ -95,12 +96,15 @@ fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
 fn a_teleport_finds_room_nearby_or_says_why_not() {
     let mut world = range(0);
     let id = PlayerId(1);
-    world.join(id);
+    spawning::join(&mut world, id);
     let in_crate = Vec3::new(-6.0, 0.0, 6.5);
-    world.teleport(id, in_crate).unwrap();
+    placing::teleport(&mut world, id, in_crate).unwrap();
     let feet = world.players[&id].pawn.motion.position;
     assert!(feet != in_crate && feet.distance(in_crate) < 2.5 && world.space.body_fits(feet, 2.0));
     for place in [Vec3::NEG_Y * 10.0, Vec3::X * 5000.0] {
-        assert!(matches!(world.teleport(id, place), Err(RequestRefusal::BadPlace(_))));
+        assert!(matches!(
+            placing::teleport(&mut world, id, place),
+            Err(RequestRefusal::BadPlace(_))
+        ));
     }
 }

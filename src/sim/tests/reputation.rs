@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use crate::base::{PlayerId, Srgb};
+use crate::sim::systems::{combat, placing, spawning};
 use crate::sim::testing::{ME, OTHER, tapping};
 use crate::sim::{
     CommandButton, DamageCause, DamageInfo, GameMode, PlayerCommand, Reputation, World,
@@ -46,15 +47,18 @@ fn the_colour_goes_from_red_through_yellow_and_white_to_green() {
 
 fn pair(others_reputation: i32) -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.join(OTHER);
-    world.change_reputation(OTHER, others_reputation);
+    spawning::join(&mut world, OTHER);
+    world.players.change_reputation(OTHER, others_reputation);
     world
 }
 
 fn strike(world: &mut World, by: PlayerId, victim: PlayerId, amount: f32) {
-    world
-        .hurt(victim, DamageInfo { amount, cause: DamageCause::Melee(by), direction: Vec3::Y })
-        .unwrap();
+    combat::hurt(
+        world,
+        victim,
+        DamageInfo { amount, cause: DamageCause::Melee(by), direction: Vec3::Y },
+    )
+    .unwrap();
 }
 
 fn mine(world: &World) -> i32 {
@@ -92,10 +96,13 @@ fn an_aggressor_is_fair_game_for_thirty_seconds() {
 fn healing_another_gives_one_and_only_if_they_needed_it() {
     let tend = |wound: f32| {
         let mut world = pair(0);
-        world.teleport(OTHER, Vec3::NEG_Z * 1.5).unwrap();
-        world
-            .hurt(OTHER, DamageInfo { amount: wound, cause: DamageCause::Fall, direction: Vec3::Y })
-            .unwrap();
+        placing::teleport(&mut world, OTHER, Vec3::NEG_Z * 1.5).unwrap();
+        combat::hurt(
+            &mut world,
+            OTHER,
+            DamageInfo { amount: wound, cause: DamageCause::Fall, direction: Vec3::Y },
+        )
+        .unwrap();
         world.arm(&["bandage"]);
         world.tick(tapping(CommandButton::Aim));
         world.run(5.0, PlayerCommand::IDLE);

@@ -2,6 +2,7 @@ use glam::Vec3;
 
 use crate::base::{PlayerId, ViewAngles};
 use crate::sim::CommandButton::{Fire, Perspective, Reload, Use};
+use crate::sim::systems::{commands, placing, rejoining, seats, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping};
 use crate::sim::{
     DamageCause, GameEvent, GameMode, PlayerCommand, RequestRefusal, Stance, VehicleId, World,
@@ -57,39 +58,47 @@ fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
     world.run(2.0, facing(90.0, 90.0, PlayerCommand::IDLE));
     // 750 a minute for 5 s, and then none for 3.5.
     assert!((62..=64).contains(&world.run(8.0, facing(90.0, 90.0, holding(&[Fire]))).shots_fired));
-    let sight =
-        world.vehicle(id).unwrap().chassis.transform().transform_point3(Vec3::new(0.05, 3.1, 1.5));
+    let sight = world
+        .vehicles
+        .get(id)
+        .unwrap()
+        .chassis
+        .transform()
+        .transform_point3(Vec3::new(0.05, 3.1, 1.5));
     let shot = world
         .events
         .iter()
         .rev()
         .find_map(|it| if let GameEvent::Fired { from, .. } = it { Some(*from) } else { None });
-    assert!(shot.unwrap().abs_diff_eq(sight, 0.01) && world.vehicle(id).unwrap().health == 1.0);
+    assert!(
+        shot.unwrap().abs_diff_eq(sight, 0.01) && world.vehicles.get(id).unwrap().health == 1.0
+    );
 }
 
 #[test]
 fn seats_fill_in_turn_and_leaving_dying_and_teleporting_each_free_one() {
     let (mut world, id) = seated("plane", 1);
     for it in [OTHER, PlayerId(3)] {
-        world.join(it);
+        spawning::join(&mut world, it);
     }
     assert_eq!(
-        [OTHER, PlayerId(3)].map(|it| world.board(it, id, 0)),
+        [OTHER, PlayerId(3)].map(|it| seats::board(&mut world, it, id, 0)),
         [Ok(()), Err(RequestRefusal::NoFreeSeat)]
     );
-    world.leave(ME, "");
+    rejoining::leave(&mut world, ME, "");
     assert!(
-        world.board(PlayerId(3), id, 0).is_ok() && world.players[&PlayerId(3)].pawn.is_driving()
+        seats::board(&mut world, PlayerId(3), id, 0).is_ok()
+            && world.players[&PlayerId(3)].pawn.is_driving()
     );
     world.kill(PlayerId(3), DamageCause::Command);
-    world.teleport(OTHER, Vec3::ZERO).unwrap();
+    placing::teleport(&mut world, OTHER, Vec3::ZERO).unwrap();
     assert!(
         world
             .players
             .values()
             .all(|it| it.pawn.ride.is_none() && it.pawn.motion.stance == Stance::Stand)
     );
-    world.join(ME);
+    spawning::join(&mut world, ME);
     assert!(world.me().is_driving(), "they come back to the seat that they left");
 }
 
@@ -119,11 +128,17 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
     }
     // A garage that is too small: with the car hard against one wall, there is room by the other.
     for (aside, expected) in [(-0.85, Some(1.0)), (0.0, None)] {
-        let mut vehicle = *world.vehicle(VehicleId(0)).unwrap();
+        let mut vehicle = *world.vehicles.get(VehicleId(0)).unwrap();
         vehicle.chassis.position = PLOT + Vec3::X * aside;
-        world.set_vehicle(VehicleId(0), vehicle);
-        world.board(ME, VehicleId(0), 0).unwrap();
-        world.run_command(ME, &tapping(Use));
+        world.vehicles.set(
+            &mut world.space,
+            &mut world.players,
+            &world.content,
+            VehicleId(0),
+            vehicle,
+        );
+        seats::board(&mut world, ME, VehicleId(0), 0).unwrap();
+        commands::run_command(&mut world, ME, &tapping(Use));
         let out =
             Some(world.me()).filter(|it| it.ride.is_none()).map(|it| it.motion.position - PLOT);
         assert!(out.is_none_or(|it| it.x.abs() < 1.6 && it.z.abs() < 1.6));
@@ -140,7 +155,7 @@ fn leaving_a_helicopter_takes_a_tap_on_the_ground_and_a_hold_of_a_second_in_the_
     use crate::sim::testing::{holding, walking};
     let (mut world, id) = seated("helicopter", 1);
     assert!(world.tick(tapping(Use)).ride.is_none());
-    world.board(ME, id, 0).unwrap();
+    seats::board(&mut world, ME, id, 0).unwrap();
     assert!(world.run(6.0, walking(&[])).motion.position.y > 20.0);
     world.tick(tapping(Use));
     assert!(world.events.contains(&GameEvent::Refused { by: ME, why: RequestRefusal::Airborne }));

@@ -3,10 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use crate::base::{Rng, ViewAngles, yaw_rotation};
+use crate::content::Content;
 use crate::sim::CommandButton::{
     Aim, Fire, Jump, LeanLeft, LeanRight, Melee, Perspective, Prone, Sprint, Use,
 };
 use crate::sim::building::{BuildingPiece, LatticeSpot, PieceId, PlacementRequest};
+use crate::sim::systems::{
+    commands, construction, explosions, items, placing, rejoining, seats, spawning,
+};
 use crate::sim::testing::{ClosedBaseFixture, ME, OTHER, holding, tapping, walking};
 use crate::sim::{
     ChassisState, CommandButton, DamageCause, GameMode, PickupDestination, PlayerCommand, Vehicle,
@@ -55,13 +59,14 @@ impl SiegeFixture {
         let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
-        world.teleport(ME, base.middle()).unwrap();
-        world.join(OTHER);
+        placing::teleport(&mut world, ME, base.middle()).unwrap();
+        spawning::join(&mut world, OTHER);
         let mut siege = Self { world, base, rng, posture: PlayerCommand::IDLE };
         for item in ["marksman_rifle", "beans", "spear"] {
             siege.press_to_a_wall();
             siege.world.supply(&[(item, 1)]);
-            siege.world.drop_item(ME, Some(siege.world.content.guid(item))).unwrap();
+            let guid = siege.world.content.guid(item);
+            items::drop_item(&mut siege.world, ME, Some(guid)).unwrap();
         }
         siege.press_to_a_wall();
         siege.run(PlayerCommand::IDLE, 400);
@@ -81,7 +86,7 @@ impl SiegeFixture {
     fn run(&mut self, command: PlayerCommand, ticks: u32) {
         for tick in 0..ticks {
             let pressed = if tick == 0 { command.pressed } else { Default::default() };
-            self.world.run_command(OTHER, &PlayerCommand { pressed, ..command });
+            commands::run_command(&mut self.world, OTHER, &PlayerCommand { pressed, ..command });
             self.world.tick(self.posture);
         }
         self.world.events.clear();
@@ -93,7 +98,8 @@ impl SiegeFixture {
         let pieces = world.space.pieces().iter().filter(|(id, it)| {
             !base.shell.contains(id) && base.contains(it.site.position() + Vec3::Y * 0.1)
         });
-        let things = world.dropped_item_states().filter(|(_, it)| base.contains(it.position));
+        let things =
+            world.dropped_items.states(&world.space).filter(|(_, it)| base.contains(it.position));
         BaseContents {
             pieces: pieces.map(|(id, it)| (id, *it)).collect(),
             things: things
@@ -101,7 +107,7 @@ impl SiegeFixture {
                 .collect(),
             health: world.me().vitals.health,
             is_stranger_inside: base.contains(world.players[&OTHER].pawn.motion.eye()),
-            is_a_crate_open: world.open_container_of(OTHER).is_some()
+            is_a_crate_open: world.structures.container_opened_by(&world.players[&OTHER]).is_some()
                 && self.has_no_crate_of_their_own(),
             is_a_door_open: base
                 .shell
@@ -122,7 +128,7 @@ impl SiegeFixture {
             let height = if self.rng.unit() < 0.2 { self.base.height() + 0.1 } else { -0.3 };
             let feet =
                 *self.rng.pick(&self.base.cells).unwrap() + Vec3::new(aside.x, height, aside.y);
-            let is_placed = self.world.teleport(OTHER, feet).is_ok();
+            let is_placed = placing::teleport(&mut self.world, OTHER, feet).is_ok();
             if is_placed && !self.base.contains(self.world.players[&OTHER].pawn.motion.eye()) {
                 break;
             }
@@ -146,7 +152,7 @@ impl SiegeFixture {
     }
 
     fn hold(&mut self, item: &str) {
-        let held = self.world.change_kit(OTHER, |kit, content| {
+        let held = items::change_kit(&mut self.world, OTHER, |kit, content| {
             let def = content.item_named(item).unwrap();
             kit.take_all();
             kit.give(content, def, 1);
@@ -174,7 +180,9 @@ impl SiegeFixture {
         let yaw = lattice.yaw + 90.0 * (self.rng.unit() * 4.0).floor();
         let plans =
             [ghost.unwrap().0, PlacementRequest { position: lattice.to_world(spot.local()), yaw }];
-        if self.world.begin_building(OTHER, *self.rng.pick(&plans).unwrap()).is_ok() {
+        if construction::begin_building(&mut self.world, OTHER, *self.rng.pick(&plans).unwrap())
+            .is_ok()
+        {
             self.run(PlayerCommand { look, ..PlayerCommand::IDLE }, 65);
         }
     }
@@ -187,11 +195,15 @@ impl SiegeFixture {
         let start = (self.base.middle() + back * 20.0).with_y(0.0);
         let chassis =
             ChassisState { velocity: -back * 25.0, ..ChassisState::parked(start, look.yaw) };
-        let id = self.world.add_vehicle(Vehicle::new(kind, chassis), None).unwrap();
-        self.world.board(OTHER, id, 0).unwrap();
+        let id = self
+            .world
+            .vehicles
+            .add(&mut self.world.space, Vehicle::new(kind, chassis), None)
+            .unwrap();
+        seats::board(&mut self.world, OTHER, id, 0).unwrap();
         self.run(walking(&[]), 70);
         self.run(tapping(Use), 5);
-        self.world.teleport(OTHER, Vec3::ZERO).unwrap();
+        placing::teleport(&mut self.world, OTHER, Vec3::ZERO).unwrap();
         self.world.vehicles.all.remove(&id);
         self.world.space.set_vehicle(id, None);
     }
@@ -230,14 +242,16 @@ impl SiegeFixture {
             }
             "use" => self.run(at(tapping(Use)), 2),
             "take" => {
-                for (id, _) in self.world.dropped_item_states().collect::<Vec<_>>() {
-                    self.world.pick_up(OTHER, id, PickupDestination::Anywhere).ok();
+                for (id, _) in
+                    self.world.dropped_items.states(&self.world.space).collect::<Vec<_>>()
+                {
+                    items::pick_up(&mut self.world, OTHER, id, PickupDestination::Anywhere).ok();
                 }
             }
             "drop" => {
                 self.hold("machine_gun");
                 self.run(at(walking(&[Sprint])), 15);
-                self.world.drop_item(OTHER, None).unwrap();
+                items::drop_item(&mut self.world, OTHER, None).unwrap();
                 self.run(at(PlayerCommand::IDLE), 60);
             }
             "build" => self.build(look),
@@ -250,15 +264,19 @@ impl SiegeFixture {
                 self.run(at(PlayerCommand { movement: Vec2::Y, ..tapping(held) }), 60);
             }
             "die" => {
-                self.world
-                    .give_item(OTHER, self.world.content.clone().item_named("wood").unwrap(), 9)
-                    .unwrap();
+                items::give(
+                    &mut self.world,
+                    OTHER,
+                    Content::shared().item_named("wood").unwrap(),
+                    9,
+                )
+                .unwrap();
                 self.world.kill(OTHER, DamageCause::Command);
             }
             "rejoin" => {
                 self.hold("axe");
-                self.world.leave(OTHER, "Birch");
-                self.world.join(OTHER);
+                rejoining::leave(&mut self.world, OTHER, "Birch");
+                spawning::join(&mut self.world, OTHER);
             }
             "blast" => {
                 let content = self.world.content.clone();
@@ -266,7 +284,7 @@ impl SiegeFixture {
                 let wall = self.world.space.first_between(eye, eye + look.forward() * 6.0);
                 let point = wall.map_or(eye, |it| it.point + it.normal * 0.045);
                 let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
-                self.world.explode(OTHER, point, grenade.radius, grenade);
+                explosions::explode(&mut self.world, OTHER, point, grenade.radius, grenade);
                 self.run(PlayerCommand::IDLE, 10);
             }
             _ => self.ram(look),
@@ -287,7 +305,7 @@ impl SiegeFixture {
                 let whole = BuildingPiece::new(piece.kind, piece.site, ME, &content);
                 self.world.space.set_piece(id, whole, &content);
             } else if piece.owner == OTHER && is_crowded {
-                self.world.edit_piece(OTHER, id, None).unwrap();
+                construction::edit_piece(&mut self.world, OTHER, id, None).unwrap();
             }
         }
         self.world.players.get_mut(&OTHER).unwrap().pawn.vitals = Default::default();

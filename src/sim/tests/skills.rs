@@ -4,6 +4,7 @@ use glam::Vec3;
 use strum::VariantArray;
 
 use crate::sim::CommandButton::{Aim, Fire, HoldBreath, Reload};
+use crate::sim::systems::{commands, placing, progression};
 use crate::sim::testing::{ME, PawnFixture, holding, tapping, walking};
 use crate::sim::{
     DamageCause, GameMode, GameRules, PlayerCommand, RequestRefusal, Skill, Skillset, SpawnKind,
@@ -81,10 +82,14 @@ fn stealth_halves_how_far_a_shot_is_heard() {
         world.arm(&["pistol"]);
         world.run(0.5, PlayerCommand::IDLE);
         let radius = world.me().gun(&world.content).unwrap().noise_radius;
-        let id =
-            world.spawn(SpawnKind::Zombie(ZombieKind::Walker), Vec3::X * radius * share).unwrap();
-        world.run_command(ME, &tapping(Fire));
-        world.is_alerted(id)
+        let id = placing::spawn_actor(
+            &mut world,
+            SpawnKind::Zombie(ZombieKind::Walker),
+            Vec3::X * radius * share,
+        )
+        .unwrap();
+        commands::run_command(&mut world, ME, &tapping(Fire));
+        world.zombie_ai.is_alerted(id)
     };
     let cases = [(0, 0.97), (0, 1.03), (5, 0.47), (5, 0.53)];
     assert_eq!(cases.map(|(level, share)| is_heard(level, share)), [true, false, true, false]);
@@ -113,7 +118,8 @@ fn carpentry_takes_a_third_off_pieces_and_off_nothing_else() {
     let spent = |item: &str| {
         let mut world = master(GameMode::Range, Skill::Carpentry, 5);
         world.supply(&[("wood", 20), ("scrap", 1)]);
-        world.craft(ME, world.content.guid(item)).unwrap();
+        let guid = world.content.guid(item);
+        progression::craft(&mut world, ME, guid).unwrap();
         20 - world.carried("wood")
     };
     assert_eq!([spent("wood_floor"), spent("storage_crate"), spent("club")], [4, 6, 4]);
@@ -134,12 +140,18 @@ fn level_n_costs_ten_n_or_half_that_in_ones_skillset_if_the_rule_is_on() {
         let mut world = soldier(GameRules { skillset_reduces_cost, ..GameRules::default() }, 0);
         let is_cheap = skillset_reduces_cost && matches!(skill, Skill::Marksman | Skill::Dexterity);
         for cost in if is_cheap { [5, 10, 15, 20, 25] } else { [10, 20, 30, 40, 50] } {
-            world.award_xp(ME, cost - 1);
-            assert_eq!(world.learn_skill(ME, skill), Err(RequestRefusal::TooLittleXp(cost as u32)));
-            world.award_xp(ME, 1);
-            assert_eq!((world.learn_skill(ME, skill), world.players[&ME].career.xp), (Ok(()), 0));
+            progression::award_xp(&mut world, ME, cost - 1);
+            assert_eq!(
+                progression::learn_skill(&mut world, ME, skill),
+                Err(RequestRefusal::TooLittleXp(cost as u32))
+            );
+            progression::award_xp(&mut world, ME, 1);
+            assert_eq!(
+                (progression::learn_skill(&mut world, ME, skill), world.players[&ME].career.xp),
+                (Ok(()), 0)
+            );
         }
-        assert_eq!(world.learn_skill(ME, skill), Err(RequestRefusal::Mastered));
+        assert_eq!(progression::learn_skill(&mut world, ME, skill), Err(RequestRefusal::Mastered));
     }
 }
 

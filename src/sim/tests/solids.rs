@@ -6,6 +6,7 @@ use crate::base::{Rng, yaw_rotation};
 use crate::content::{Bone, PieceRole};
 use crate::sim::CommandButton::{Aim, Jump, Prone, Use};
 use crate::sim::building::{PieceId, PlacementError, PlacementObstacle, PlacementRequest};
+use crate::sim::systems::{commands, construction, items, placing, rejoining, spawning};
 use crate::sim::testing::{
     ClosedBaseFixture, ME, OTHER, PLOT, PawnFixture, facing, holding, ledge, tapping, walking,
 };
@@ -28,7 +29,7 @@ fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn(
     let mut world = closed_hut();
     let mut verdict = |kind: &str, feet: Vec3, position: Vec3| {
         world.ready(ME, kind, feet);
-        world.validate_build(ME, PlacementRequest { position, yaw: 0.0 }).map(drop)
+        construction::validate_build(&world, ME, PlacementRequest { position, yaw: 0.0 }).map(drop)
     };
     let bed = PLOT + Vec3::NEG_X;
     let wall = PlacementObstacle::Thing("wood wall".to_owned());
@@ -47,12 +48,15 @@ fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn(
 #[test]
 fn a_roof_can_be_put_on_from_the_ground_outside() {
     let mut world = closed_hut();
-    world.edit_piece(ME, PieceId(8), None).unwrap();
+    construction::edit_piece(&mut world, ME, PieceId(8), None).unwrap();
     world.ready(ME, "wood_roof", PLOT + Vec3::Z * 5.0);
     assert!(
-        world
-            .validate_build(ME, PlacementRequest { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 })
-            .is_ok()
+        construction::validate_build(
+            &world,
+            ME,
+            PlacementRequest { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 }
+        )
+        .is_ok()
     );
 }
 
@@ -60,19 +64,19 @@ fn a_roof_can_be_put_on_from_the_ground_outside() {
 fn a_door_does_not_open_through_the_wall_of_another_base() {
     let opens = |gap: f32| {
         let mut world = World::of(GameMode::Range, 0).with_hut();
-        world.teleport(ME, PLOT + Vec3::NEG_Z).unwrap();
+        placing::teleport(&mut world, ME, PLOT + Vec3::NEG_Z).unwrap();
         let other = PLOT + Vec3::Z * (4.0 + gap);
         world.put("wood_floor", other, 0.0).unwrap();
         for x in [-2.0, 2.0] {
             world.put("wood_pillar", other + Vec3::new(x, 0.0, -2.0), 0.0).unwrap();
         }
         world.put("wood_wall", other + Vec3::NEG_Z * 2.0, 0.0).unwrap();
-        world.edit_piece(ME, PieceId(7), None).unwrap();
+        construction::edit_piece(&mut world, ME, PieceId(7), None).unwrap();
         let doors = [0.0, 180.0].map(|yaw| {
             let id = world.put("wood_door", PLOT + Vec3::Z * 2.0, yaw).unwrap();
             world.act_at(ME, PLOT + Vec3::new(0.0, 1.2, 2.0), tapping(Use));
             let is_open = world.space.pieces().get(id).unwrap().is_open;
-            world.edit_piece(ME, id, None).unwrap();
+            construction::edit_piece(&mut world, ME, id, None).unwrap();
             is_open
         });
         doors.into_iter().filter(|is_open| *is_open).count()
@@ -115,17 +119,18 @@ fn no_ray_finds_a_gap_in_a_closed_base() {
 #[test]
 fn a_wall_that_is_built_on_a_thing_moves_it_aside_and_not_onto_the_roof() {
     let mut world = World::of(GameMode::Range, 0).with_hut();
-    world.teleport(ME, PLOT + Vec3::new(-1.0, 0.0, 0.5)).unwrap();
+    placing::teleport(&mut world, ME, PLOT + Vec3::new(-1.0, 0.0, 0.5)).unwrap();
     world.arm(&["beans"]);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.run(2.0, PlayerCommand::IDLE);
     let edge = PLOT + Vec3::NEG_X * 2.0;
     world.put("wood_floor", PLOT + Vec3::NEG_X * 4.0, 0.0).unwrap();
     world.move_all_dropped_items(edge + Vec3::new(0.02, 0.1, 0.0));
     world.ready(ME, "wood_wall", PLOT);
-    world.begin_building(ME, PlacementRequest { position: edge, yaw: 90.0 }).unwrap();
+    construction::begin_building(&mut world, ME, PlacementRequest { position: edge, yaw: 90.0 })
+        .unwrap();
     world.run(3.0, PlayerCommand::IDLE);
-    let at = world.dropped_item_states().next().unwrap().1.position - edge;
+    let at = world.dropped_items.states(&world.space).next().unwrap().1.position - edge;
     assert!(
         world.space.pieces().count() == 12 && at.y < 0.3 && (0.1..0.7).contains(&at.x.abs()),
         "{at}"
@@ -203,9 +208,9 @@ fn a_hammer_takes_back_only_what_holds_nothing_up() {
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
         let mut taken = 0;
         let mut refused = 0;
-        world.teleport(ME, base.middle()).unwrap();
+        placing::teleport(&mut world, ME, base.middle()).unwrap();
         for _ in 0..60 {
-            world.change_kit(ME, |kit, _| Ok(kit.take_all())).unwrap();
+            items::change_kit(&mut world, ME, |kit, _| Ok(kit.take_all())).unwrap();
             world.arm(&["hammer"]);
             let before = world.space.pieces().count();
             let look = facing(rng.unit() * 360.0, rng.between(10.0, 170.0), PlayerCommand::IDLE);
@@ -232,7 +237,7 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
         let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
-        world.teleport(ME, base.middle()).unwrap();
+        placing::teleport(&mut world, ME, base.middle()).unwrap();
         let before: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
         let from = PLOT.with_y(0.0) + yaw_rotation(rng.unit() * 360.0) * Vec3::Z * 22.0;
         for breed in [
@@ -243,9 +248,12 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
             ZombieKind::Brute,
         ] {
             let aside = rng.in_disc() * 3.0;
-            let zombie =
-                world.spawn(SpawnKind::Zombie(breed), from + Vec3::new(aside.x, 0.0, aside.y));
-            world.send_after(zombie.unwrap(), ME);
+            let zombie = placing::spawn_actor(
+                &mut world,
+                SpawnKind::Zombie(breed),
+                from + Vec3::new(aside.x, 0.0, aside.y),
+            );
+            world.zombie_ai.send_after(zombie.unwrap(), ME);
         }
         let is_hurt = (0..120 * 60).any(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0);
         let lost = before.iter().filter(|(id, _)| world.space.pieces().get(*id).is_none());
@@ -263,12 +271,15 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
 fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
     let lost = |feet: Vec3| {
         let mut world = closed_hut();
-        world.teleport(ME, feet).unwrap();
+        placing::teleport(&mut world, ME, feet).unwrap();
         let roles: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
         for x in [-2.0, 0.0, 2.0] {
-            let zombie =
-                world.spawn(SpawnKind::Zombie(ZombieKind::Brute), PLOT + Vec3::new(x, -0.35, -9.0));
-            world.send_after(zombie.unwrap(), ME);
+            let zombie = placing::spawn_actor(
+                &mut world,
+                SpawnKind::Zombie(ZombieKind::Brute),
+                PLOT + Vec3::new(x, -0.35, -9.0),
+            );
+            world.zombie_ai.send_after(zombie.unwrap(), ME);
         }
         assert!((0..600 * 60).any(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0));
         let lost = roles.into_iter().filter(|(id, _)| world.space.pieces().get(*id).is_none());
@@ -283,19 +294,23 @@ fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
     for (seed, has_a_roof, are_mates) in (0..24).map(|it| (it, it % 2 == 0, it % 3 == 0)) {
         let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
-        world.join(OTHER);
+        spawning::join(&mut world, OTHER);
         if are_mates {
-            world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER)).unwrap();
+            world
+                .groups
+                .invite(&mut world.players, &world.mode, ME, OTHER)
+                .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER))
+                .unwrap();
         }
-        world.teleport(OTHER, PLOT).unwrap();
-        world.leave(OTHER, "Birch");
+        placing::teleport(&mut world, OTHER, PLOT).unwrap();
+        rejoining::leave(&mut world, OTHER, "Birch");
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
         let roofs =
             world.space.pieces().iter().filter(|(_, it)| it.role == PieceRole::Roof && !has_a_roof);
         for id in roofs.map(|(id, _)| id).collect::<Vec<_>>() {
-            world.edit_piece(ME, id, None).unwrap();
+            construction::edit_piece(&mut world, ME, id, None).unwrap();
         }
-        world.join(OTHER);
+        spawning::join(&mut world, OTHER);
         let feet = world.players[&OTHER].pawn.motion.position;
         assert_eq!(base.contains(feet + Vec3::Y), are_mates, "{seed}");
         assert!(feet.xz().distance(PLOT.xz()) < 12.0, "{seed}: {feet}");
@@ -305,22 +320,25 @@ fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
 #[test]
 fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
     let mut world = closed_hut();
-    world.join(OTHER);
+    spawning::join(&mut world, OTHER);
     world.ready(OTHER, "bed", PLOT + Vec3::new(0.5, 0.0, 0.5));
-    world
-        .begin_building(OTHER, PlacementRequest { position: PLOT + Vec3::NEG_X, yaw: 0.0 })
-        .unwrap();
-    (0..70).for_each(|_| world.run_command(OTHER, &PlayerCommand::IDLE));
+    construction::begin_building(
+        &mut world,
+        OTHER,
+        PlacementRequest { position: PLOT + Vec3::NEG_X, yaw: 0.0 },
+    )
+    .unwrap();
+    (0..70).for_each(|_| commands::run_command(&mut world, OTHER, &PlayerCommand::IDLE));
     // A world from before spawns were kept clear may have this.
     let spawn = Vec3::Y * 0.35;
-    world.teleport(ME, Vec3::Z * 20.0).unwrap();
+    placing::teleport(&mut world, ME, Vec3::Z * 20.0).unwrap();
     world.put("stone_floor", spawn, 0.0).unwrap();
     for (x, z) in [(-2.0, -2.0), (2.0, -2.0)] {
         world.put("stone_pillar", spawn + Vec3::new(x, 0.0, z), 0.0).unwrap();
     }
     world.put("stone_roof", spawn + Vec3::Y * 3.2, 0.0).unwrap();
     world.kill(OTHER, DamageCause::Command);
-    (0..200).for_each(|_| world.run_command(OTHER, &tapping(Jump)));
+    (0..200).for_each(|_| commands::run_command(&mut world, OTHER, &tapping(Jump)));
     let feet = world.players[&OTHER].pawn.motion.position;
     assert!(
         world.events.contains(&GameEvent::Refused { by: OTHER, why: RequestRefusal::BedEnclosed })

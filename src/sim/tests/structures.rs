@@ -4,6 +4,7 @@ use crate::base::PlayerId;
 use crate::content::PieceRole;
 use crate::sim::CommandButton::{Aim, Fire, Use};
 use crate::sim::building::{PieceId, SupportRequirement};
+use crate::sim::systems::{construction, explosions, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, tapping, walking};
 use crate::sim::{
     CommandButton, DamageCause, GameEvent, GameMode, GameRules, InventoryCell, InventoryPage,
@@ -18,8 +19,8 @@ const ON_THE_DOOR: Vec3 = Vec3::new(70.0, 1.6, 32.0);
 
 fn hut() -> World {
     let mut world = World::of(GameMode::Range, 0).with_hut();
-    world.join(OTHER);
-    world.teleport(ME, PLOT - Vec3::X * 0.5).unwrap();
+    spawning::join(&mut world, OTHER);
+    placing::teleport(&mut world, ME, PLOT - Vec3::X * 0.5).unwrap();
     world
 }
 
@@ -54,7 +55,7 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
     work(&mut world, ME, ON_THE_WALL, Fire);
     assert_eq!(health(&world, WALL), Some(full - 28 / 2));
     world.ready(OTHER, "hammer", PLOT - Vec3::X * 0.5);
-    world.teleport(ME, Vec3::ZERO).unwrap();
+    placing::teleport(&mut world, ME, Vec3::ZERO).unwrap();
     work(&mut world, OTHER, ON_THE_WALL, Fire);
     work(&mut world, OTHER, ON_THE_WALL, Aim);
     assert!(
@@ -64,12 +65,20 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
                 .contains(&GameEvent::Refused { by: OTHER, why: RequestRefusal::NotYours })
     );
 
-    assert_eq!(world.accept_invitation(OTHER), Err(RequestRefusal::NotInvited));
-    world.invite(ME, OTHER).and_then(|()| world.accept_invitation(OTHER)).unwrap();
+    assert_eq!(
+        world.groups.accept_invitation(&mut world.players, OTHER),
+        Err(RequestRefusal::NotInvited)
+    );
+    world
+        .groups
+        .invite(&mut world.players, &world.mode, ME, OTHER)
+        .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER))
+        .unwrap();
     work(&mut world, OTHER, ON_THE_WALL, Fire);
     assert_eq!(health(&world, WALL), Some(full));
     let content = world.content.clone();
-    world.explode(
+    explosions::explode(
+        &mut world,
         ME,
         Vec3::new(70.0, 0.0, 26.0),
         9.0,
@@ -92,12 +101,16 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
 #[test]
 fn a_group_takes_no_friendly_fire_until_one_leaves_it() {
     let mut world = hut();
-    world.teleport(OTHER, PLOT + Vec3::X * 4.0).unwrap();
+    placing::teleport(&mut world, OTHER, PLOT + Vec3::X * 4.0).unwrap();
     world.arm(&["pistol"]);
-    world.invite(OTHER, ME).and_then(|()| world.accept_invitation(ME)).unwrap();
+    world
+        .groups
+        .invite(&mut world.players, &world.mode, OTHER, ME)
+        .and_then(|()| world.groups.accept_invitation(&mut world.players, ME))
+        .unwrap();
     let healths = [(); 2].map(|()| {
         work(&mut world, ME, PLOT + Vec3::new(4.0, 1.2, 0.0), Fire);
-        world.leave_group(OTHER);
+        world.groups.leave(&mut world.players, OTHER);
         world.players[&OTHER].pawn.vitals.health
     });
     assert!(healths[0] == 100.0 && healths[1] < 100.0, "{healths:?}");
@@ -111,13 +124,13 @@ fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
         (0..40).for_each(|_| world.act_at(OTHER, ON_THE_DOOR.with_z(0.0), walking(&[])));
         world.players[&OTHER].pawn.motion.position.z < 32.0
     };
-    world.teleport(OTHER, Vec3::new(70.0, 0.0, 33.5)).unwrap();
+    placing::teleport(&mut world, OTHER, Vec3::new(70.0, 0.0, 33.5)).unwrap();
     work(&mut world, OTHER, ON_THE_DOOR, Use);
     assert!(!is_open(&world) && !walk_in(&mut world));
-    world.teleport(ME, Vec3::new(69.4, 0.35, 31.2)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(69.4, 0.35, 31.2)).unwrap();
     work(&mut world, ME, ON_THE_DOOR, Use);
     assert!(!is_open(&world));
-    world.teleport(ME, Vec3::new(71.0, 0.35, 30.5)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(71.0, 0.35, 30.5)).unwrap();
     work(&mut world, ME, ON_THE_DOOR, Use);
     assert!(is_open(&world) && walk_in(&mut world));
 }
@@ -128,17 +141,23 @@ fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
     world.arm(&["axe"]);
     let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
-    assert_eq!(world.move_item(ME, hands.corner, store), Err(RequestRefusal::OutOfReach));
+    assert_eq!(
+        items::move_item(&mut world, ME, hands.corner, store),
+        Err(RequestRefusal::OutOfReach)
+    );
     work(&mut world, ME, PLOT + Vec3::new(1.0, 0.4, -1.0), Use);
-    world.move_item(ME, hands.corner, store).unwrap();
+    items::move_item(&mut world, ME, hands.corner, store).unwrap();
     assert!(
         world.me().in_hand.guid().is_none()
-            && world.open_container_of(ME).unwrap().items.len() == 1
+            && world.structures.container_opened_by(&world.players[&ME]).unwrap().items.len() == 1
     );
-    world.teleport(ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
     world.tick(PlayerCommand::IDLE);
-    assert_eq!(world.move_item(ME, store.corner, hands), Err(RequestRefusal::OutOfReach));
-    world.demolish(FLOOR, ME, PieceAction::Broke);
+    assert_eq!(
+        items::move_item(&mut world, ME, store.corner, hands),
+        Err(RequestRefusal::OutOfReach)
+    );
+    construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
     assert_eq!((world.space.pieces().count(), world.dropped_stacks().count()), (0, 1));
 }
 
@@ -146,17 +165,17 @@ fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
 fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
     let mut world = hut();
     world.ready(ME, "bed", PLOT + Vec3::new(1.0, 0.0, 1.0));
-    world
-        .begin_building(
-            ME,
-            crate::sim::building::PlacementRequest { position: PLOT - Vec3::X, yaw: 0.0 },
-        )
-        .unwrap();
+    construction::begin_building(
+        &mut world,
+        ME,
+        crate::sim::building::PlacementRequest { position: PLOT - Vec3::X, yaw: 0.0 },
+    )
+    .unwrap();
     world.run(1.0, PlayerCommand::IDLE);
     let distances = [(); 2].map(|()| {
         world.kill(ME, DamageCause::Fall);
         let woke = world.run(16.0, PlayerCommand::IDLE).motion.position;
-        world.demolish(PieceId(10), ME, PieceAction::Broke);
+        construction::demolish(&mut world, PieceId(10), ME, PieceAction::Broke);
         woke.distance(PLOT)
     });
     assert!(distances[0] < 2.0 && distances[1] > 50.0, "{distances:?}");
@@ -166,21 +185,21 @@ fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
 fn a_piece_falls_with_its_last_support_unless_the_rule_is_off() {
     let mut world = hut();
     let counts = [1, 2, 3, 4].map(|pillar| {
-        world.demolish(PieceId(pillar), ME, PieceAction::Broke);
+        construction::demolish(&mut world, PieceId(pillar), ME, PieceAction::Broke);
         world.space.pieces().count()
     });
     // The wall goes with its second pillar, and the doorway, the door and the roof with the last.
     assert_eq!(counts, [9, 7, 6, 2]);
     let mut world = hut();
     world.set_rules(GameRules { collapse: false, ..GameRules::default() });
-    world.demolish(FLOOR, ME, PieceAction::Broke);
+    construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
     assert_eq!(world.space.pieces().count(), 9);
 }
 
 #[test]
 fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
     let mut world = World::of(GameMode::Range, 0);
-    world.add_town(Vec2::new(70.0, 30.0), 900, ME).unwrap();
+    construction::add_town(&mut world, Vec2::new(70.0, 30.0), 900, ME).unwrap();
     let is_sound = |world: &World, need: SupportRequirement| {
         world.space.pieces().iter().all(|(_, it)| {
             it.role == PieceRole::Floor
@@ -189,7 +208,7 @@ fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
     };
     assert!(is_sound(&world, SupportRequirement::ToBeBuilt));
     for id in (0..900).map(|step| PieceId(step * 37 % 900)) {
-        world.demolish(id, ME, PieceAction::Broke);
+        construction::demolish(&mut world, id, ME, PieceAction::Broke);
         assert!(is_sound(&world, SupportRequirement::ToStand), "{id:?}");
     }
     assert_eq!(world.space.pieces().count(), 0);
@@ -198,21 +217,21 @@ fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
 #[test]
 fn what_lay_where_a_floor_goes_ends_on_it_and_falls_when_that_has_gone() {
     let mut world = World::of(GameMode::Range, 0);
-    world.teleport(ME, Vec3::new(70.0, 0.0, 32.0)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(70.0, 0.0, 32.0)).unwrap();
     world.arm(&["beans"]);
-    world.drop_item(ME, None).unwrap();
+    items::drop_item(&mut world, ME, None).unwrap();
     world.run(2.0, PlayerCommand::IDLE);
     world.ready(ME, "wood_floor", Vec3::new(70.0, 0.0, 36.0));
-    world
-        .begin_building(
-            ME,
-            crate::sim::building::PlacementRequest { position: PLOT.with_y(1.0), yaw: 0.0 },
-        )
-        .unwrap();
+    construction::begin_building(
+        &mut world,
+        ME,
+        crate::sim::building::PlacementRequest { position: PLOT.with_y(1.0), yaw: 0.0 },
+    )
+    .unwrap();
     let heights = [(); 2].map(|()| {
         world.run(6.0, PlayerCommand::IDLE);
-        world.demolish(FLOOR, ME, PieceAction::Broke);
-        (world.dropped_item_states().next().unwrap().1.position.y * 2.0).floor() / 2.0
+        construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
+        (world.dropped_items.states(&world.space).next().unwrap().1.position.y * 2.0).floor() / 2.0
     });
     assert_eq!(heights, [1.0, 0.0]);
 }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use crate::base::{Rng, seconds_to_ticks, seeded_cases};
 use crate::content::Content;
 use crate::content::map::PropId;
+use crate::sim::systems::{items, placing, progression, tick};
 use crate::sim::testing::{ME, tapping};
 use crate::sim::{
     CommandButton, Difficulty, GameMode, GameRules, PlayerCommand, PlayerVitals, Skill,
@@ -17,7 +18,7 @@ fn island() -> World {
 }
 
 fn pass(world: &mut World, seconds: f32) {
-    (0..seconds_to_ticks(seconds)).for_each(|_| world.step());
+    (0..seconds_to_ticks(seconds)).for_each(|_| tick::step(world));
 }
 
 #[test]
@@ -35,7 +36,7 @@ fn chop(world: &mut World) -> (PropId, Vec3, usize) {
     let (id, (_, oak)) =
         oaks.find(|(_, (_, it))| it.position.distance(Vec3::ZERO) > 200.0).unwrap();
     let stand = layout.terrain.on_ground(glam::vec2(oak.position.x + 1.4, oak.position.z));
-    world.teleport(ME, stand).unwrap();
+    placing::teleport(world, ME, stand).unwrap();
     let blows = (1..80).find(|_| {
         let trunk = oak.position.with_y(world.me().motion.eye().y);
         world.act_at(ME, trunk, tapping(CommandButton::Fire));
@@ -70,7 +71,7 @@ fn a_felled_tree_is_no_longer_solid_and_is_back_in_half_an_hour_unless_somebody_
     assert!(world.space.body_fits(root + Vec3::Y, 1.0));
     pass(&mut world, 31.0 * 60.0);
     assert!(world.space.felled().contains(&id));
-    world.teleport(ME, Vec3::new(215.0, 4.0, 385.0)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(215.0, 4.0, 385.0)).unwrap();
     pass(&mut world, 3.1 * 60.0);
     assert!(world.space.felled().is_empty() && !world.space.body_fits(root + Vec3::Y, 1.0));
 }
@@ -81,10 +82,10 @@ fn crafting_takes_all_of_a_recipe_or_nothing() {
     let axe = world.content.guid("stone_axe");
     world.supply(&[("wood", 5), ("stone", 3)]);
     let held = |world: &World| ["wood", "stone", "stone_axe"].map(|it| world.carried(it));
-    assert_eq!((world.craft(ME, axe), held(&world)), (Ok(()), [3, 1, 1]));
-    assert!(
-        world.craft(ME, axe).is_err() && world.craft(ME, world.content.guid("carbine")).is_err()
-    );
+    assert_eq!((progression::craft(&mut world, ME, axe), held(&world)), (Ok(()), [3, 1, 1]));
+    let carbine = world.content.guid("carbine");
+    assert!(progression::craft(&mut world, ME, axe).is_err());
+    assert!(progression::craft(&mut world, ME, carbine).is_err());
     assert_eq!(held(&world), [3, 1, 1]);
 }
 
@@ -93,12 +94,13 @@ fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_m
     let mut world = island();
     let beach = Vec3::new(213.0, 3.5, 380.0);
     let visit = |world: &mut World| {
-        world.teleport(ME, beach + Vec3::new(0.0, 30.0, -200.0)).unwrap();
+        placing::teleport(world, ME, beach + Vec3::new(0.0, 30.0, -200.0)).unwrap();
         pass(world, 1.1);
-        world.teleport(ME, beach + Vec3::X).unwrap();
+        placing::teleport(world, ME, beach + Vec3::X).unwrap();
         pass(world, 2.0);
         world
-            .dropped_item_states()
+            .dropped_items
+            .states(&world.space)
             .filter(|(_, it)| it.position.distance(beach) < 1.0)
             .collect::<Vec<_>>()
     };
@@ -107,10 +109,10 @@ fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_m
     };
     let first = visit(&mut world);
     assert_eq!((first.len(), names(&first)), (2, names(&visit(&mut world))));
-    world.clear_ground();
+    items::clear_ground(&mut world);
     pass(&mut world, 11.5 * 60.0);
     assert_eq!(visit(&mut world).len(), 0);
-    world.teleport(ME, beach + Vec3::X * 20.0 + Vec3::Y).unwrap();
+    placing::teleport(&mut world, ME, beach + Vec3::X * 20.0 + Vec3::Y).unwrap();
     pass(&mut world, 31.0);
     assert_eq!(visit(&mut world).len(), 2);
 }
@@ -141,9 +143,9 @@ fn a_teleport_out_of_a_fall_never_ends_inside_a_solid_and_never_hurts() {
     let world = std::cell::RefCell::new(island());
     proptest!(seeded_cases(300), |(x in 195.0..235.0f32, z in 285.0..370.0f32, up in -1.0..1.0f32)| {
         let mut world = world.borrow_mut();
-        world.teleport(ME, Vec3::new(215.0, 200.0, 330.0)).unwrap();
+        placing::teleport(&mut world, ME, Vec3::new(215.0, 200.0, 330.0)).unwrap();
         let falling = world.run(1.5, PlayerCommand::IDLE).motion.position;
-        match world.teleport(ME, Vec3::new(x, 3.5 + up, z)) {
+        match placing::teleport(&mut world, ME, Vec3::new(x, 3.5 + up, z)) {
             Ok(()) => {
                 prop_assert!(world.space.body_fits(world.me().motion.position, 1.8));
                 prop_assert_eq!(world.run(0.7, PlayerCommand::IDLE).vitals.health, 100.0);

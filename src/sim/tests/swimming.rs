@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::sim::CommandButton::{Crouch, Fire, Jump};
+use crate::sim::systems::placing;
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
 use crate::sim::{DamageCause, GameEvent, GameMode, PlayerCommand, Stance, World};
 
@@ -8,7 +9,7 @@ const POOL_LEVEL: f32 = -0.3;
 
 fn afloat() -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.teleport(ME, Vec3::new(14.0, -1.0, 80.0)).unwrap();
+    placing::teleport(&mut world, ME, Vec3::new(14.0, -1.0, 80.0)).unwrap();
     world.run(3.0, PlayerCommand::IDLE);
     world
 }
@@ -59,7 +60,7 @@ fn diving_spends_breath_and_then_health_and_air_brings_breath_back() {
 fn deep_water_breaks_any_fall() {
     let mut world = World::of(GameMode::Range, 0);
     for height in (0..20u8).map(|it| 16.0 + 3.31 * f32::from(it)) {
-        world.teleport(ME, Vec3::new(14.0, height, 80.0)).unwrap();
+        placing::teleport(&mut world, ME, Vec3::new(14.0, height, 80.0)).unwrap();
         let pawn = world.run(8.0, PlayerCommand::IDLE);
         assert_eq!(
             (pawn.vitals.health, pawn.motion.stance),

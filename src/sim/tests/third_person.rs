@@ -3,6 +3,7 @@ use glam::Vec3;
 use crate::base::TICK_SECONDS;
 use crate::sim::CommandButton::{Aim, Fire, LeanLeft, LeanRight, Melee, Perspective};
 use crate::sim::rules::CameraRule;
+use crate::sim::systems::{placing, spawning};
 use crate::sim::testing::{ME, OTHER, PawnFixture, holding, ledge, tapping};
 use crate::sim::{
     AimLine, CommandButton, GameEvent, GameMode, GameRules, HitSurface, PlayerCommand, SpawnKind,
@@ -50,7 +51,7 @@ fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
             let mut world = over_shoulder(PawnFixture::empty(), lean);
             let chest = under_crosshair(&world, distance);
             assert!(chest.x * side > 1.0);
-            world.spawn(SpawnKind::Dummy, chest.with_y(0.0)).unwrap();
+            placing::spawn_actor(&mut world, SpawnKind::Dummy, chest.with_y(0.0)).unwrap();
             assert_eq!(obstacle(&world), None);
             let hit = hit_by(&mut world, Fire);
             assert!(
@@ -64,7 +65,8 @@ fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
 #[test]
 fn a_blow_goes_to_what_the_crosshair_covers_too() {
     let mut world = over_shoulder(PawnFixture::empty(), LeanRight);
-    world.spawn(SpawnKind::Dummy, under_crosshair(&world, 1.0).with_y(0.0)).unwrap();
+    let feet = under_crosshair(&world, 1.0).with_y(0.0);
+    placing::spawn_actor(&mut world, SpawnKind::Dummy, feet).unwrap();
     assert!(matches!(hit_by(&mut world, Melee).struck, HitSurface::Body(_)));
 }
 
@@ -74,7 +76,8 @@ fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
     let mut cover = ledge(1.0, 3.0);
     cover.position.x = -3.4;
     let mut world = over_shoulder(PawnFixture::with_blocks(&[cover]), LeanRight);
-    world.spawn(SpawnKind::Dummy, under_crosshair(&world, 20.0).with_y(0.0)).unwrap();
+    let feet = under_crosshair(&world, 20.0).with_y(0.0);
+    placing::spawn_actor(&mut world, SpawnKind::Dummy, feet).unwrap();
     let mark = obstacle(&world).unwrap();
     let hit = hit_by(&mut world, Fire);
     assert!(
@@ -104,7 +107,7 @@ fn the_rule_applies_at_once_and_on_joining_and_each_switch_raises_an_event() {
         assert_eq!(switches(&mut world), by_rule);
         world.run(2.0 * TICK_SECONDS, tapping(Perspective));
         assert_eq!(switches(&mut world), by_two_presses);
-        world.join(OTHER);
+        spawning::join(&mut world, OTHER);
         assert_eq!(world.players[&OTHER].pawn.boom_state.is_third_person, on_joining);
     }
 }
@@ -120,6 +123,6 @@ fn the_camera_of_somebody_with_their_back_to_a_truck_stays_out_of_it() {
     assert!(behind(&world) > 1.5);
     // Its side is about a metre behind them.
     let truck = Vehicle::new(kind, ChassisState::parked(Vec3::new(0.5, 0.0, 2.1), 90.0));
-    world.add_vehicle(truck, None).unwrap();
+    world.vehicles.add(&mut world.space, truck, None).unwrap();
     assert!(behind(&world) < 0.8, "{}", behind(&world));
 }

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use crate::base::{seeded_cases, yaw_rotation};
 use crate::sim::CommandButton::{Fire, Jump, RollRight, Use};
+use crate::sim::systems::{placing, rejoining, seats, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
     ChassisState, DamageCause, GameEvent, GameMode, PlayerCommand, Skill, SpawnKind, Vehicle,
@@ -19,13 +20,13 @@ fn driving(kind: &str, at: Vec3) -> (World, VehicleId) {
 }
 
 fn change(world: &mut World, id: VehicleId, change: impl FnOnce(&mut Vehicle)) {
-    let mut vehicle = *world.vehicle(id).unwrap();
+    let mut vehicle = *world.vehicles.get(id).unwrap();
     change(&mut vehicle);
-    world.set_vehicle(id, vehicle);
+    world.vehicles.set(&mut world.space, &mut world.players, &world.content, id, vehicle);
 }
 
 fn top_speed(world: &World, id: VehicleId) -> f32 {
-    world.content.vehicle(world.vehicle(id).unwrap().kind).unwrap().top_speed
+    world.content.vehicle(world.vehicles.get(id).unwrap().kind).unwrap().top_speed
 }
 
 #[test]
@@ -59,11 +60,11 @@ fn at_top_speed_none_passes_through_a_wall() {
             change(&mut world, id, |it| it.chassis = ChassisState { rotation: yaw_rotation(yaw), velocity, ..it.chassis });
             for _ in 0..50 {
                 world.tick(walking(&[]));
-                let at = world.vehicle(id).unwrap().chassis.position - PLOT;
+                let at = world.vehicles.get(id).unwrap().chassis.position - PLOT;
                 prop_assert!(at.z > 2.0 || at.x.abs() > 10.0 || at.y > 3.0, "{}", at);
             }
             // Skids stop the others first.
-    prop_assert!(kind > 2 || world.vehicle(id).unwrap().health < 1.0);
+    prop_assert!(kind > 2 || world.vehicles.get(id).unwrap().health < 1.0);
         });
 }
 
@@ -92,9 +93,9 @@ fn a_tank_lasts_its_minutes_or_twice_that_for_a_mechanic_and_an_empty_one_moves_
         let (mut world, id) = driving("helicopter", FIELD);
         world.players.get_mut(&ME).unwrap().pawn.skills.set(Skill::Mechanics, level);
         world.run(2.0, PlayerCommand::IDLE);
-        let before = world.vehicle(id).unwrap().fuel;
+        let before = world.vehicles.get(id).unwrap().fuel;
         world.run(6.0, PlayerCommand::IDLE);
-        before - world.vehicle(id).unwrap().fuel
+        before - world.vehicles.get(id).unwrap().fuel
     });
     // Six seconds of ten minutes.
     assert!((plain - 0.01).abs() < 1e-4 && (skilled - 0.005).abs() < 1e-4, "{plain} {skilled}");
@@ -108,7 +109,7 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
     let (mut world, id) = driving("car", Vec3::new(42.0, 0.0, 61.0));
     change(&mut world, id, |it| it.fuel = 0.0);
     world.run(9.0, PlayerCommand::IDLE);
-    assert_eq!(world.vehicle(id).unwrap().fuel, 1.0);
+    assert_eq!(world.vehicles.get(id).unwrap().fuel, 1.0);
 
     let (mut world, id) = driving("car", FIELD);
     world.tick(tapping(Use));
@@ -122,7 +123,7 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
         world.tick(PlayerCommand { look: look(&world), ..tapping(Fire) });
         world.run(1.5, PlayerCommand { look: look(&world), ..PlayerCommand::IDLE });
     }
-    let vehicle = world.vehicle(id).unwrap();
+    let vehicle = world.vehicles.get(id).unwrap();
     assert!(
         vehicle.fuel == 0.75 && vehicle.health > 0.5 && world.carried("fuel_can") == 0,
         "{vehicle:?}"
@@ -133,10 +134,10 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
 fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() {
     let mut world = World::of(GameMode::Range, 0);
     let car = VehicleId(0);
-    let berth = world.vehicle(car).unwrap().chassis.position;
-    world.join(OTHER);
-    world.board(OTHER, car, 0).unwrap();
-    world.teleport(ME, berth + Vec3::NEG_Z * 15.0).unwrap();
+    let berth = world.vehicles.get(car).unwrap().chassis.position;
+    spawning::join(&mut world, OTHER);
+    seats::board(&mut world, OTHER, car, 0).unwrap();
+    placing::teleport(&mut world, ME, berth + Vec3::NEG_Z * 15.0).unwrap();
     world.arm(&["machine_gun"]);
     let exploded = (0..2000).any(|_| {
         let look = crate::base::ViewAngles::from_direction(
@@ -145,27 +146,31 @@ fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() 
         world.tick(PlayerCommand { look, ..holding(&[Fire, crate::sim::CommandButton::Aim]) });
         world.events.iter().any(|it| matches!(it, GameEvent::Exploded { .. }))
     });
-    assert!(exploded && world.vehicle(car).unwrap().is_wreck());
+    assert!(exploded && world.vehicles.get(car).unwrap().is_wreck());
     assert!(world.events.iter().any(|it| matches!(
         it,
         GameEvent::Died { by: OTHER, cause: DamageCause::Explosion(ME), .. }
     )));
-    assert!(world.board(ME, car, 0).is_err());
-    world.leave(OTHER, "");
+    assert!(seats::board(&mut world, ME, car, 0).is_err());
+    rejoining::leave(&mut world, OTHER, "");
     world.run(31.0, PlayerCommand::IDLE);
-    assert_eq!(world.vehicle(car).map(|it| it.health), Some(1.0));
+    assert_eq!(world.vehicles.get(car).map(|it| it.health), Some(1.0));
 }
 
 #[test]
 fn it_runs_a_zombie_down_and_a_parked_one_stops_a_walker() {
     let (mut world, id) = driving("car", FIELD + Vec3::Z * 10.0);
-    let zombie =
-        world.spawn(SpawnKind::Zombie(ZombieKind::Walker), FIELD + Vec3::NEG_Z * 20.0).unwrap();
+    let zombie = placing::spawn_actor(
+        &mut world,
+        SpawnKind::Zombie(ZombieKind::Walker),
+        FIELD + Vec3::NEG_Z * 20.0,
+    )
+    .unwrap();
     world.run(3.0, walking(&[]));
     assert!(world.actors[zombie].is_down());
     world.run(3.0, holding(&[Jump]));
-    let at = world.vehicle(id).unwrap().chassis.position;
-    world.teleport(ME, at + Vec3::NEG_X * 4.0).unwrap();
+    let at = world.vehicles.get(id).unwrap().chassis.position;
+    placing::teleport(&mut world, ME, at + Vec3::NEG_X * 4.0).unwrap();
     let turned = 90.0 - world.me().aim.offset.x;
     let feet = world.run(2.0, facing(turned, 90.0, walking(&[]))).motion.position;
     assert!((feet.x - (at.x - 0.95 - 0.4)).abs() < 0.1, "{feet} by {at}");
@@ -182,7 +187,7 @@ fn a_roll_key_does_what_the_mouse_does_at_the_air_turn_responsiveness() {
         let (mut world, id) = driving("helicopter", FIELD);
         world.run(4.0, walking(&[]));
         world.run(0.3, command);
-        (world.vehicle(id).unwrap().chassis.rotation * Vec3::Y).x
+        (world.vehicles.get(id).unwrap().chassis.rotation * Vec3::Y).x
     });
     assert!(key == mouse && key > 0.05 && faster > key * 1.4, "{key} {mouse} {faster}");
 }
@@ -194,5 +199,5 @@ fn a_car_on_its_roof_is_rolled_back_by_steering() {
     world.run(1.0, PlayerCommand::IDLE);
     world.run(4.0, PlayerCommand { movement: glam::Vec2::X, ..PlayerCommand::IDLE });
     world.run(2.0, PlayerCommand::IDLE);
-    assert!((world.vehicle(id).unwrap().chassis.rotation * Vec3::Y).y > 0.99);
+    assert!((world.vehicles.get(id).unwrap().chassis.rotation * Vec3::Y).y > 0.99);
 }

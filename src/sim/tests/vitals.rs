@@ -2,6 +2,7 @@ use glam::{Vec2, Vec3};
 
 use crate::sim::CommandButton::{Fire, Jump, Sprint};
 use crate::sim::skill::SkillMastery;
+use crate::sim::systems::{items, placing, spawning};
 use crate::sim::testing::{ME, PawnFixture, tapping, walking};
 use crate::sim::wardrobe::OutfitModifiers;
 use crate::sim::{GameMode, PlayerCommand, PlayerVitals, Stance, World};
@@ -74,8 +75,8 @@ fn each_consumable_does_its_good_at_the_end_of_its_time_and_is_used_up() {
     ];
     let mut world = World::of(GameMode::Range, 0);
     for (id, seconds, is_done) in goods {
-        world.join(ME);
-        world.teleport(ME, Vec3::Y * 18.0).unwrap();
+        spawning::join(&mut world, ME);
+        placing::teleport(&mut world, ME, Vec3::Y * 18.0).unwrap();
         world.run(2.0, PlayerCommand::IDLE);
         world.players.get_mut(&ME).unwrap().pawn.vitals.stamina = 0.0;
         world.arm(&[id]);
@@ -95,7 +96,7 @@ fn putting_a_bandage_away_half_used_keeps_it_and_heals_nothing() {
     world.players.get_mut(&ME).unwrap().pawn.vitals.hurt(50.0);
     world.arm(&["bandage"]);
     world.run(2.0, tapping(Fire));
-    world.change_kit(ME, |kit, _| kit.equip(None)).unwrap();
+    items::change_kit(&mut world, ME, |kit, _| kit.equip(None)).unwrap();
     assert_eq!(world.run(3.0, PlayerCommand::IDLE).vitals.health, 50.0);
     assert_eq!(world.players[&ME].kit.inventory.items().count(), 1);
 }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use crate::base::{seeded_cases, yaw_rotation};
 use crate::content::map::PropInstance;
 use crate::sim::CommandButton::{Crouch, Jump, LeanLeft, LeanRight, Prone, Sprint, Use};
+use crate::sim::systems::{commands, placing, spawning};
 use crate::sim::testing::{ME, PawnFixture, ceiling, facing, ledge, tapping, walking};
 use crate::sim::{CollisionSpace, CommandButton, GameMode, Pawn, PlayerCommand, World};
 
@@ -83,8 +84,7 @@ fn stairs_never_snag_going_up_or_down_straight_or_askew() {
         for (yaw, buttons) in
             [0.0, 15.0].into_iter().flat_map(|it| [(it, &[][..]), (it, &[Sprint]), (it, &[Crouch])])
         {
-            bench.pawn =
-                Pawn::new(ME, bench.space.layout.map.spawns[0], &bench.space, &bench.rules);
+            bench.pawn = Pawn::new(ME, bench.space.layout.map.spawns[0], bench.step_context());
             bench.pawn.motion.teleport(Vec3::new(-2.0, 0.0, 2.0), &bench.space);
             for (yaw, end) in [(yaw, -2.5 - 12.0 * run), (yaw + 180.0, 0.0)] {
                 let command = facing(yaw, 90.0, walking(buttons));
@@ -180,10 +180,10 @@ fn no_series_of_moves_on_either_map_ends_inside_a_solid_or_under_the_terrain() {
         let world = RefCell::new(world);
         proptest!(seeded_cases(400), |(start in prop::sample::select(starts), spells in spells())| {
             let world = &mut *world.borrow_mut();
-            world.join(ME);
-            prop_assume!(world.teleport(ME, start).is_ok());
+            spawning::join(world, ME);
+            prop_assume!(placing::teleport(world, ME, start).is_ok());
             for command in commands(spells) {
-                world.run_command(ME, &command);
+                commands::run_command(world, ME, &command);
                 prop_assert!(is_in_the_open(world.me(), &world.space), "{:?}", world.me().motion);
             }
         });

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 
 use crate::base::{TimeOfDay, seeded_cases, yaw_rotation};
 use crate::sim::CommandButton::{Crouch, Fire, Prone, Sprint, Use};
+use crate::sim::systems::placing;
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
     ActorId, CommandButton, Difficulty, GameEvent, GameMode, GameRules, PlayerCommand, SpawnKind,
@@ -14,25 +15,25 @@ const HUT: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 fn field() -> World {
     let mut world = World::of(GameMode::Range, 0);
     world.actors.clear();
-    world.teleport(ME, HUT).unwrap();
+    placing::teleport(&mut world, ME, HUT).unwrap();
     world
 }
 
 /// With `ME` inside, behind the shut door to the south.
 fn sealed_hut() -> World {
     let mut world = field();
-    world.teleport(ME, HUT + Vec3::Z * 9.0).unwrap();
+    placing::teleport(&mut world, ME, HUT + Vec3::Z * 9.0).unwrap();
     let mut world = world.with_hut();
     for x in [-2.0, 2.0] {
         world.put("wood_wall", PLOT + Vec3::X * x, 90.0).unwrap();
     }
-    world.teleport(ME, PLOT).unwrap();
+    placing::teleport(&mut world, ME, PLOT).unwrap();
     world
 }
 
 /// It faces south.
 fn zombie(world: &mut World, breed: ZombieKind, from_me: Vec3) -> ActorId {
-    world.spawn(SpawnKind::Zombie(breed), HUT + from_me).unwrap()
+    placing::spawn_actor(world, SpawnKind::Zombie(breed), HUT + from_me).unwrap()
 }
 
 fn is_indoors(feet: Vec3) -> bool {
@@ -51,7 +52,7 @@ fn it_sees_further_by_day_and_by_a_lamp_than_in_the_dark_and_less_of_a_lower_sta
         world.run(1.0, holding(stance));
         let id = zombie(&mut world, ZombieKind::Walker, Vec3::NEG_Z * metres);
         world.run(0.3, holding(stance));
-        world.is_alerted(id)
+        world.zombie_ai.is_alerted(id)
     };
     // 28 m, times 0.3 in the dark, 0.55 crouching and 0.25 prone.
     for (hour, stance, has_lamp, reach) in [
@@ -76,7 +77,7 @@ fn with_its_back_turned_it_hears_shots_and_steps_by_how_loud_they_are() {
         let from_me = world.me().motion.position - HUT + Vec3::Z * metres;
         let id = zombie(&mut world, ZombieKind::Walker, from_me);
         world.run(0.5, facing(90.0, 90.0, command));
-        world.is_alerted(id)
+        world.zombie_ai.is_alerted(id)
     };
     let loud = [tapping(Fire), walking(&[Sprint]), walking(&[]), walking(&[Crouch])];
     assert_eq!(loud.map(|it| is_heard(it, 25.0)), [true, false, false, false]);
@@ -89,7 +90,7 @@ fn it_goes_round_a_house_and_in_by_the_open_door_and_breaks_nothing() {
     let mut world = sealed_hut();
     world.act_at(ME, PLOT + Vec3::new(0.0, 1.2, 2.0), tapping(Use));
     let id = zombie(&mut world, ZombieKind::Walker, Vec3::NEG_Z * 8.0);
-    world.send_after(id, ME);
+    world.zombie_ai.send_after(id, ME);
     let count = world.space.pieces().count();
     let ticks = (0..1800).position(|_| world.tick(PlayerCommand::IDLE).vitals.health < 100.0);
     assert!(ticks.is_some() && world.space.pieces().count() == count);
@@ -101,11 +102,11 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
     let cases = (0.0..360.0f32, [-1.5..1.5f32, -0.3..1.5f32]);
     proptest!(seeded_cases(6), |((bearing, [x, z]) in cases)| {
         let mut world = sealed_hut();
-        world.teleport(ME, PLOT + Vec3::new(x, 0.0, z)).unwrap();
+        placing::teleport(&mut world, ME, PLOT + Vec3::new(x, 0.0, z)).unwrap();
         let ids: Vec<_> = (0..24u8).map(|number| {
             let from_me = yaw_rotation(bearing + 9.0 * f32::from(number)) * Vec3::Z * 7.0;
             let id = zombie(&mut world, [ZombieKind::Walker, ZombieKind::Runner][usize::from(number % 2)], from_me);
-            world.send_after(id, ME);
+            world.zombie_ai.send_after(id, ME);
             id
         }).collect();
         let count = world.space.pieces().count();
@@ -124,7 +125,7 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
 fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
     let mut world = sealed_hut();
     let id = zombie(&mut world, ZombieKind::Walker, Vec3::Z * 8.0);
-    world.send_after(id, ME);
+    world.zombie_ai.send_after(id, ME);
     world.run(8.0, PlayerCommand::IDLE);
     for _ in 0..600 {
         world.tick(PlayerCommand::IDLE);
@@ -150,10 +151,12 @@ fn a_blow_hurts_by_breed_and_difficulty() {
 #[test]
 fn a_safezone_keeps_zombies_out_and_nobody_in_it_is_hurt_or_hurts() {
     let mut world = World::of(GameMode::Survival, 0);
-    let ground = |world: &World, z: f32| world.space.layout.terrain.on_ground(glam::vec2(215.0, z));
-    world.teleport(ME, ground(&world, 346.0)).unwrap();
-    let id = world.spawn(SpawnKind::Zombie(ZombieKind::Runner), ground(&world, 335.0)).unwrap();
-    world.send_after(id, ME);
+    let layout = world.space.layout.clone();
+    let ground = |z: f32| layout.terrain.on_ground(glam::vec2(215.0, z));
+    placing::teleport(&mut world, ME, ground(346.0)).unwrap();
+    let id = placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Runner), ground(335.0))
+        .unwrap();
+    world.zombie_ai.send_after(id, ME);
     world.arm(&["pistol"]);
     world.run(1.1, facing(180.0, 90.0, walking(&[])));
     assert!(world.space.layout.map.is_in_safezone(world.me().motion.position));
@@ -168,7 +171,8 @@ fn a_safezone_keeps_zombies_out_and_nobody_in_it_is_hurt_or_hurts() {
 #[test]
 fn hordes_come_three_times_a_night_and_grow_with_each_night_survived() {
     let mut world = World::of(GameMode::Survival, 0);
-    world.teleport(ME, world.space.layout.terrain.on_ground(glam::vec2(60.0, 300.0))).unwrap();
+    let feet = world.space.layout.terrain.on_ground(glam::vec2(60.0, 300.0));
+    placing::teleport(&mut world, ME, feet).unwrap();
     world.tick(PlayerCommand::IDLE);
     let mut risen_at = |hour: u32, minute: u32| {
         world.time = TimeOfDay::at(hour, minute - 1);

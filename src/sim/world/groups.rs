@@ -4,71 +4,93 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{World, unknown_player};
+use super::Players;
 use crate::base::PlayerId;
-use crate::sim::RequestRefusal;
+use crate::sim::{ModeRules, RequestRefusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct GroupId(pub u32);
 
-/// A piece goes by the group that its owner is in now.
 pub type GroupMembership = BTreeMap<PlayerId, GroupId>;
 
-impl World {
+/// A piece belongs to the group that its owner is in now.
+#[derive(Default)]
+pub struct Groups {
+    members: GroupMembership,
+    /// The changes since the last save. `None` is a player who has left their group.
+    unsaved: BTreeMap<PlayerId, Option<GroupId>>,
+}
+
+impl Groups {
     /// Everybody is allied with themselves.
     pub fn are_allied(&self, one: PlayerId, other: PlayerId) -> bool {
         one == other
-            || self.groups.get(&one).is_some_and(|group| self.groups.get(&other) == Some(group))
+            || self.members.get(&one).is_some_and(|group| self.members.get(&other) == Some(group))
     }
 
-    /// The others in their group, present or not.
+    /// The others in the group of `id`, present or not.
     pub fn mates_of(&self, id: PlayerId) -> impl Iterator<Item = PlayerId> {
-        let members = self
-            .groups
-            .get(&id)
-            .into_iter()
-            .flat_map(|own| self.groups.iter().filter(move |(_, it)| *it == own));
-        members.map(|(mate, _)| *mate).filter(move |mate| *mate != id)
+        let groups = self.members.get(&id).into_iter();
+        let members =
+            groups.flat_map(|own| self.members.iter().filter(move |(_, group)| *group == own));
+        members.map(|(member, _)| *member).filter(move |member| *member != id)
     }
 
-    /// It takes the place of any invitation that they had.
-    pub fn invite(&mut self, by: PlayerId, guest: PlayerId) -> Result<(), RequestRefusal> {
-        if self.match_state.is_some() || self.are_allied(by, guest) {
-            let why = if self.match_state.is_some() {
-                "a skirmish has no groups"
-            } else {
-                "they are in your group already"
-            };
-            return Err(RequestRefusal::BadCommand(why.to_owned()));
+    /// The invitation takes the place of any that the guest had.
+    pub fn invite(
+        &self,
+        players: &mut Players,
+        mode: &ModeRules,
+        host: PlayerId,
+        guest: PlayerId,
+    ) -> Result<(), RequestRefusal> {
+        if !mode.groups {
+            return Err(RequestRefusal::BadCommand("this mode has no groups".to_owned()));
         }
-        self.players.get_mut(&guest).ok_or_else(|| unknown_player(guest))?.invited_by = Some(by);
+        if self.are_allied(host, guest) {
+            return Err(RequestRefusal::BadCommand("they are in your group already".to_owned()));
+        }
+        players.find_mut(guest)?.invited_by = Some(host);
         Ok(())
     }
 
-    /// They leave any group that they were in.
-    pub fn accept_invitation(&mut self, by: PlayerId) -> Result<(), RequestRefusal> {
-        let host = self
-            .players
-            .get_mut(&by)
-            .and_then(|it| it.invited_by.take())
-            .ok_or(RequestRefusal::NotInvited)?;
-        let fresh =
-            GroupId(self.groups.values().map(|it| it.0).max().unwrap_or(0).saturating_add(1));
-        let group = self.groups.get(&host).copied().unwrap_or(fresh);
-        for member in [host, by] {
-            self.groups.insert(member, group);
-            self.unsaved.groups.insert(member, Some(group));
+    /// The guest leaves any group that they were in.
+    pub fn accept_invitation(
+        &mut self,
+        players: &mut Players,
+        guest: PlayerId,
+    ) -> Result<(), RequestRefusal> {
+        let host = players.get_mut(&guest).and_then(|guest| guest.invited_by.take());
+        let host = host.ok_or(RequestRefusal::NotInvited)?;
+        let highest = self.members.values().map(|group| group.0).max().unwrap_or(0);
+        let group = self.members.get(&host).copied().unwrap_or(GroupId(highest.saturating_add(1)));
+        for member in [host, guest] {
+            self.members.insert(member, group);
+            self.unsaved.insert(member, Some(group));
         }
         Ok(())
     }
 
     /// The invitations that they gave lapse.
-    pub fn leave_group(&mut self, by: PlayerId) {
-        if self.groups.remove(&by).is_some() {
-            self.unsaved.groups.insert(by, None);
+    pub fn leave(&mut self, players: &mut Players, id: PlayerId) {
+        if self.members.remove(&id).is_some() {
+            self.unsaved.insert(id, None);
         }
-        for player in self.players.values_mut() {
-            player.invited_by = player.invited_by.filter(|host| *host != by);
+        for player in players.values_mut() {
+            player.invited_by.take_if(|host| *host == id);
         }
+    }
+
+    pub fn restore(&mut self, members: GroupMembership) {
+        self.members = members;
+    }
+
+    pub fn take_unsaved(&mut self) -> BTreeMap<PlayerId, Option<GroupId>> {
+        std::mem::take(&mut self.unsaved)
+    }
+
+    #[cfg(test)]
+    pub fn members(&self) -> &GroupMembership {
+        &self.members
     }
 }

@@ -1,118 +1,139 @@
-//! Loot. It lies in the world only while somebody is near, and what is there is fixed until it is taken.
+//! Loot spawns. Their items lie in the world only while somebody is near, and what each holds is
+//! fixed until it is taken.
+
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{DroppedItemId, DroppedItemRecord, World};
+use super::{DroppedItemId, DroppedItems, Players};
 use crate::base::{Rng, TICKS_PER_SECOND, yaw_rotation};
-use crate::content::map::MapLayout;
+use crate::content::map::LootPoint;
 use crate::content::{Content, ItemDef};
-use crate::sim::ItemStack;
+use crate::sim::{CollisionSpace, Difficulty, ItemStack};
 
 const RESTOCK_TICKS: u32 = 12 * 60 * TICKS_PER_SECOND;
-/// Metres from the nearest player: it is laid out within the first, and cleared away beyond the second.
-const PRESENCE: [f32; 2] = [70.0, 110.0];
-/// Nothing comes back with somebody this near.
+/// An item appears when a player comes within this many metres.
+const SPAWN_DISTANCE: f32 = 70.0;
+/// It is put away again when every player is beyond this many.
+const DESPAWN_DISTANCE: f32 = 110.0;
+/// Nothing is restocked with a player within this many metres.
 const MIN_RESTOCK_DISTANCE: f32 = 15.0;
-/// Metres from a point to each of the things at it, and above it.
+/// The items of one loot point lie this many metres from it, and start this far above it.
 const SPREAD: f32 = 0.22;
 const LIFT: f32 = 0.2;
 
-/// What is saved of one.
+/// What is saved of a loot spawn. Its position identifies it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LootSpawnRecord {
     pub at: Vec3,
-    /// How often it has been filled again, which seeds what it holds.
+    /// How often it has been restocked, which seeds what it holds.
     pub round: u32,
-    /// Until it is. With 0 it is full.
+    /// Ticks until it is restocked. With 0 it is full.
     pub ticks_left: u32,
 }
 
-pub struct LootSpawn {
-    pub record: LootSpawnRecord,
+struct LootSpawn {
+    record: LootSpawnRecord,
     table: String,
     item: Option<DroppedItemId>,
 }
 
-pub fn loot_spawns(layout: &MapLayout, content: &Content) -> Vec<LootSpawn> {
-    let at_each = layout.loot.iter().flat_map(|point| {
-        let rolls = content.loot.get(&point.table).map_or(0, |table| table.rolls);
-        (0..rolls).map(move |roll| {
-            let aside = yaw_rotation(360.0 * f32::from(roll) / f32::from(rolls)) * Vec3::X * SPREAD;
-            let stock = LootSpawnRecord {
-                at: point.at + aside * f32::from(rolls > 1),
-                round: 0,
-                ticks_left: 0,
-            };
-            LootSpawn { record: stock, table: point.table.clone(), item: None }
-        })
-    });
-    at_each.collect()
+impl LootSpawn {
+    fn mark_taken(&mut self) {
+        self.record.round = self.record.round.wrapping_add(1);
+        self.record.ticks_left = RESTOCK_TICKS;
+        self.item = None;
+    }
 }
 
 /// A gun comes loaded.
-pub fn loot_item((def, count): (&ItemDef, u16)) -> ItemStack {
+pub fn loot_item(def: &ItemDef, count: u16) -> ItemStack {
     ItemStack { count, ..ItemStack::new(def) }
 }
 
-impl World {
-    /// Once a tick, for a sixtieth of them.
-    pub(super) fn update_loot_spawns(&mut self) {
-        for index in ((self.age % TICKS_PER_SECOND) as usize..self.loot_spawns.len())
-            .step_by(TICKS_PER_SECOND as usize)
-        {
-            let nearest = self.distance_to_players(self.loot_spawns[index].record.at);
-            let LootSpawn { record: stock, item: lying, .. } = &mut self.loot_spawns[index];
-            match (*lying, stock.ticks_left) {
-                (Some(_), _) if nearest > PRESENCE[1] => {
-                    drop(lying.take().map(|id| self.remove_dropped_item(id)))
+pub struct LootSpawns {
+    content: Arc<Content>,
+    seed: u64,
+    spawns: Vec<LootSpawn>,
+}
+
+impl LootSpawns {
+    /// Each point has a spawn for each roll of its table.
+    pub fn new(content: Arc<Content>, points: &[LootPoint], seed: u64) -> Self {
+        let mut spawns = Vec::new();
+        for point in points {
+            let rolls = content.loot.get(&point.table).map_or(0, |table| table.rolls);
+            for roll in 0..rolls {
+                let bearing = 360.0 * f32::from(roll) / f32::from(rolls);
+                let offset =
+                    if rolls > 1 { yaw_rotation(bearing) * Vec3::X * SPREAD } else { Vec3::ZERO };
+                let record = LootSpawnRecord { at: point.at + offset, round: 0, ticks_left: 0 };
+                spawns.push(LootSpawn { record, table: point.table.clone(), item: None });
+            }
+        }
+        Self { content, seed, spawns }
+    }
+
+    /// Visits a sixtieth of the spawns in each tick, so each once a second.
+    pub fn step(
+        &mut self,
+        age: u32,
+        difficulty: Difficulty,
+        players: &Players,
+        items: &mut DroppedItems,
+        space: &mut CollisionSpace,
+    ) {
+        let due = self.spawns.iter_mut().enumerate().skip((age % TICKS_PER_SECOND) as usize);
+        for (index, spawn) in due.step_by(TICKS_PER_SECOND as usize) {
+            let nearest = players.distance_to(spawn.record.at);
+            match (spawn.item, spawn.record.ticks_left) {
+                (Some(id), _) if nearest > DESPAWN_DISTANCE => {
+                    items.remove(space, id);
+                    spawn.item = None;
                 }
-                (None, 0) if nearest < PRESENCE[0] => self.spawn_loot(index),
+                (None, 0) if nearest < SPAWN_DISTANCE => {
+                    let mut rng = Rng::keyed(&[self.seed, index as u64, spawn.record.round.into()]);
+                    let factor = difficulty.loot_factor();
+                    match self.content.roll_loot(&spawn.table, factor, &mut rng) {
+                        Some((def, count)) => {
+                            let position = spawn.record.at + Vec3::Y * LIFT;
+                            let yaw = rng.unit() * 360.0;
+                            let id = items.add_loot(space, loot_item(def, count), position, yaw);
+                            spawn.item = Some(id);
+                        }
+                        None => spawn.mark_taken(),
+                    }
+                }
                 (None, 1..=TICKS_PER_SECOND) if nearest < MIN_RESTOCK_DISTANCE => {}
-                (_, left) => stock.ticks_left = left.saturating_sub(TICKS_PER_SECOND),
+                (_, left) => spawn.record.ticks_left = left.saturating_sub(TICKS_PER_SECOND),
             }
         }
     }
 
-    fn spawn_loot(&mut self, index: usize) {
-        let content = self.content.clone();
-        let LootSpawn { record: stock, table, .. } = &self.loot_spawns[index];
-        let at = stock.at;
-        let mut rng = Rng::keyed(&[self.seed, index as u64, stock.round.into()]);
-        let plenty = self.rules.difficulty.loot_factor();
-        let item = content.roll_loot(table, plenty, &mut rng);
-        let lying = item.map(loot_item).map(|item| DroppedItemRecord {
-            rotation: self.resting_rotation(&item, rng.unit() * 360.0),
-            ..DroppedItemRecord::fresh(item, at + Vec3::Y * LIFT)
-        });
-        self.loot_spawns[index].item = lying.map(|it| self.add_loot(it));
-        if self.loot_spawns[index].item.is_none() {
-            self.loot_spawns[index].mark_taken();
+    /// Must follow the taking at once, so that no save holds the item both here and with its taker.
+    pub fn on_taken(&mut self, id: DroppedItemId) {
+        if let Some(spawn) = self.spawns.iter_mut().find(|spawn| spawn.item == Some(id)) {
+            spawn.mark_taken();
         }
     }
 
-    /// At once, so that no save holds it both here and with whoever took it.
-    pub(super) fn on_loot_removed(&mut self, id: DroppedItemId) {
-        self.loot_spawns
-            .iter_mut()
-            .filter(|it| it.item == Some(id))
-            .for_each(LootSpawn::mark_taken);
-    }
-
-    pub(super) fn restore_loot_spawns(&mut self, stocks: &[LootSpawnRecord]) {
-        for LootSpawn { record: stock, .. } in &mut self.loot_spawns {
-            let saved = stocks.iter().find(|it| it.at.distance(stock.at) < SPREAD / 4.0);
-            *stock = saved.map_or(*stock, |it| LootSpawnRecord { at: stock.at, ..*it });
+    pub fn on_ground_cleared(&mut self) {
+        for spawn in self.spawns.iter_mut().filter(|spawn| spawn.item.is_some()) {
+            spawn.mark_taken();
         }
     }
-}
 
-impl LootSpawn {
-    fn mark_taken(&mut self) {
-        self.record = LootSpawnRecord {
-            round: self.record.round.wrapping_add(1),
-            ticks_left: RESTOCK_TICKS,
-            ..self.record
-        };
-        self.item = None;
+    /// Only spawns that have ever been emptied need saving.
+    pub fn records(&self) -> Vec<LootSpawnRecord> {
+        self.spawns.iter().map(|spawn| spawn.record).filter(|record| record.round > 0).collect()
+    }
+
+    pub fn restore(&mut self, records: &[LootSpawnRecord]) {
+        for spawn in &mut self.spawns {
+            let at = spawn.record.at;
+            if let Some(saved) = records.iter().find(|saved| saved.at.distance(at) < SPREAD / 4.0) {
+                spawn.record = LootSpawnRecord { at, ..*saved };
+            }
+        }
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::groups::GroupMembership;
 use super::{
-    DroppedItemRecord, GroupId, GroupMembership, ItemHeapKey, LiveGrenadeRecord, LootSpawnRecord,
-    PlayerScore, VehicleRecord,
+    DroppedItemRecord, GroupId, ItemHeapKey, LiveGrenadeRecord, LootSpawnRecord, PlayerScore,
+    VehicleRecord,
 };
 use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::sim::building::{PieceId, PieceSite, PlacementRequest};
@@ -14,7 +15,7 @@ use crate::sim::{
     Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerKit, SkillLevels, ZombieRecord,
 };
 
-/// One arena. It need not have all of its players, since each can be recalled as they come.
+/// One saved arena. It need not have all of its players, since each can be loaded as they join.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MapRecord {
     pub state: MapStateRecord,
@@ -26,8 +27,13 @@ pub struct MapRecord {
 
 impl MapRecord {
     pub fn of(state: MapStateRecord) -> Self {
-        let (players, pieces, groups, heaps) = Default::default();
-        Self { state, players, pieces, groups, heaps }
+        Self {
+            state,
+            players: BTreeMap::new(),
+            pieces: BTreeMap::new(),
+            groups: GroupMembership::new(),
+            heaps: BTreeMap::new(),
+        }
     }
 }
 
@@ -36,39 +42,37 @@ impl MapRecord {
 pub struct MapStateRecord {
     pub time: TimeOfDay,
     pub terrain_version: TerrainVersion,
-    /// Only a map for survival has one.
+    /// Only a mode that saves its difficulty has one.
     pub difficulty: Option<Difficulty>,
-    /// All that is on the ground and in no heap.
+    /// The items that are on the ground and in no heap.
     pub dropped_items: Vec<DroppedItemRecord>,
     /// Where a tree or a rock stood, and the ticks until it is back.
     pub stumps: Vec<(Vec3, u32)>,
-    /// Of the loot that has ever been taken.
+    /// Only the loot spawns that have ever been emptied are listed.
     pub loot_spawns: Vec<LootSpawnRecord>,
     pub vehicles: Vec<VehicleRecord>,
     pub grenades: Vec<LiveGrenadeRecord>,
     pub zombies: Vec<ZombieRecord>,
-    /// Without it, each site gets all of its zombies at once.
+    /// While this is false, each site is due all of its zombies at once.
     pub has_filled_sites: bool,
-    /// It times the zombies' thoughts and their return.
+    /// The world's age in ticks, which times the zombies' thinking and their return.
     pub age: u32,
 }
 
 impl MapStateRecord {
     pub fn at(time: TimeOfDay) -> Self {
-        let (ground, difficulty, lying, stumps, stocks, vehicles) = Default::default();
-        let (grenades, zombies, has_filled_sites, age) = Default::default();
         Self {
             time,
-            terrain_version: ground,
-            difficulty,
-            dropped_items: lying,
-            stumps,
-            loot_spawns: stocks,
-            vehicles,
-            grenades,
-            zombies,
-            has_filled_sites,
-            age,
+            terrain_version: TerrainVersion::default(),
+            difficulty: None,
+            dropped_items: Vec::new(),
+            stumps: Vec::new(),
+            loot_spawns: Vec::new(),
+            vehicles: Vec::new(),
+            grenades: Vec::new(),
+            zombies: Vec::new(),
+            has_filled_sites: false,
+            age: 0,
         }
     }
 }
@@ -76,7 +80,7 @@ impl MapStateRecord {
 /// The terrain that an arena's bases and players stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TerrainVersion {
-    /// With none, any terrain is accepted.
+    /// With no checksum, any terrain is accepted.
     pub checksum: Option<u32>,
     /// Counts the times that the host has accepted other terrain.
     pub revision: u32,
@@ -98,28 +102,28 @@ pub struct PieceRecord {
     pub health: u16,
     pub owner: PlayerId,
     pub is_open: bool,
-    /// In a crate.
+    /// Only a container has items.
     pub items: Vec<InventoryEntry>,
-    /// Whose bed it is.
+    /// The players who have claimed this bed.
     pub sleepers: Vec<PlayerId>,
-    /// It is out of play, so it gives way to whatever is built in its place meanwhile.
+    /// A piece of a missing mod is out of play, and gives way to whatever is built in its place meanwhile.
     pub is_mislaid: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlayerRecord {
-    /// Only so that a host can tell who it is.
+    /// The name is kept only so that a host can tell who this is.
     pub name: String,
     pub kit: PlayerKit,
     pub score: PlayerScore,
     pub career: PlayerCareer,
     pub skills: SkillLevels,
-    /// With none, they start afresh at a spawn.
+    /// A player with no living body starts afresh at a spawn.
     pub living: Option<LivingPlayerRecord>,
     pub last_death: Option<Vec3>,
 }
 
-/// Of somebody who is alive.
+/// What is saved of a player's body while they are alive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LivingPlayerRecord {
     pub pawn: PawnRecord,
@@ -130,6 +134,6 @@ pub struct LivingPlayerRecord {
     pub sheltered_ms: u32,
     /// The time of day when they stood there, if it is known.
     pub time: Option<TimeOfDay>,
-    /// The `Ground::revision` at the time that they stood there.
+    /// The `TerrainVersion::revision` at the time that they stood there.
     pub terrain_revision: u32,
 }

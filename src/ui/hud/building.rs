@@ -40,7 +40,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     let looked_at = if pointer.in_workzone {
         client.pointed_at(pointer.ray).and_then(|id| client.space.pieces().get(id))
     } else {
-        piece_in_reach(&client.space, client.pawn().aim_line(client.surroundings()))
+        piece_in_reach(&client.space, client.pawn().aim_line(client.step_context()))
             .map(|(_, piece)| piece)
     };
     match &ghost {

@@ -29,9 +29,9 @@ fn action_for(goal: TutorialGoal) -> Option<BindableAction> {
 
 /// Returns the height that the panel takes, or `None` if there is no panel.
 pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
-    let open = TutorialGoal::VARIANTS.iter().filter(|goal| {
-        client.space.layout.map.survival && !client.player_state.career.has_reached(**goal)
-    });
+    let open = TutorialGoal::VARIANTS
+        .iter()
+        .filter(|goal| client.mode.goals && !client.player_state.career.has_reached(**goal));
     let goals: Vec<_> = open.take(MAX_SHOWN).collect();
     let inner = WIDTH - 2.0 * PADDING;
     let about = pen.localizer.language.setting_help(&format!("goal.{}", goals.first()?));

@@ -29,7 +29,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     let panel =
         Align2::LEFT_BOTTOM.anchor_size(corner, vec2(NUMBER_WIDTH + BAR_WIDTH + PADDING, HEIGHT));
     draw_gauges(pen, panel, vitals);
-    if context.client.space.layout.map.survival {
+    if context.client.mode.hunger {
         draw_food_and_water(pen, panel, vitals);
     }
 

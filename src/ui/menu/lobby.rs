@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{
@@ -14,7 +14,7 @@ use crate::base::names::MAX_NAME_CHARS;
 use crate::console::{ConsoleCommand, MAX_LOCAL_PLAYERS};
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, PlayerRequest};
-use crate::sim::{Character, GameMode, GameRules};
+use crate::sim::{Character, GameMode, GameRules, ModeRules};
 
 const MAX_RECENT_SERVERS: usize = 8;
 const MAX_ADDRESSES: usize = 4;
@@ -158,17 +158,20 @@ impl MenuContext<'_> {
     pub(super) fn rule_rows(&self) -> Vec<MenuRow> {
         let switch = |key: &str| self.rule_row(key, &["false", "true"]);
         let choice = |key: &str| self.rule_row(key, GameRules::choices(key));
-        let mut rows = match self.lobby.game.as_ref().map(|game| game.mode) {
-            Some(GameMode::Survival) => vec![
+        let mode = self.lobby.game.as_ref().map_or(ModeRules::SANDBOX, |game| game.mode.rules());
+        let mut rows = Vec::new();
+        if mode.saves_difficulty {
+            rows.extend([
                 self.difficulty_row(),
                 switch("rules.lose_clothes_pvp"),
                 switch("rules.lose_clothes_pve"),
                 switch("rules.skillset_reduces_cost"),
                 switch("rules.skillset_prevents_loss"),
-            ],
-            Some(GameMode::Skirmish) => self.match_rule_rows(),
-            Some(GameMode::Range | GameMode::Course) | None => Vec::new(),
-        };
+            ]);
+        }
+        if mode.matches {
+            rows.extend(self.match_rule_rows());
+        }
         rows.extend([
             choice("rules.camera"),
             switch("rules.shoulder_camera"),
@@ -205,12 +208,12 @@ impl MenuContext<'_> {
         ]
     }
 
-    pub(super) fn skirmish_rows(&self) -> Vec<MenuRow> {
+    pub(super) fn match_setup_rows(&self, mode: GameMode) -> Vec<MenuRow> {
         let mut rows = vec![
-            self.request_button("menu.play", MenuRequest::Play(GameMode::Skirmish)),
+            self.request_button("menu.play", MenuRequest::Play(mode)),
             self.local_players_row(),
         ];
-        rows.extend(self.map_row(GameMode::Skirmish));
+        rows.extend(self.map_row(mode));
         rows.extend(self.match_rule_rows());
         rows.push(self.back());
         rows
@@ -219,7 +222,9 @@ impl MenuContext<'_> {
     pub(super) fn host_rows(&self) -> Vec<MenuRow> {
         let host_mode = self.lobby.host_mode;
         let language = self.localizer.language;
-        let modes = [GameMode::Skirmish, GameMode::Survival, GameMode::Range, GameMode::Course];
+        // Matches and saved worlds are what most hosts want, so they come first.
+        let mut modes = GameMode::VARIANTS.to_vec();
+        modes.sort_by_key(|mode| (!mode.rules().matches, !mode.rules().saves_by_default));
         let all = modes.iter().map(|&mode| {
             (
                 language.text(&format!("menu.{mode}.name")).to_owned(),
@@ -243,7 +248,7 @@ impl MenuContext<'_> {
         if !picks_world {
             rows.extend(self.map_row(host_mode));
         }
-        if host_mode == GameMode::Skirmish {
+        if host_mode.rules().matches {
             rows.extend(self.match_rule_rows());
         }
         rows.push(self.back());

@@ -5,7 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
 use super::{
     BenchmarkKind, HostingState, LobbyState, MachineCapabilities, MenuDialog, MenuRequest,
-    WorldOpenMode, settings,
+    RunningGameInfo, WorldOpenMode, settings,
 };
 use crate::camera::{CameraTool, CameraToolSet};
 use crate::console::{ConsoleCommand, FrontendCommand, OverlayPanel};
@@ -44,7 +44,8 @@ pub enum MenuPage {
     World(String, WorldOpenMode),
     /// Lists the backups of the world with this name.
     Backups(String),
-    Skirmish,
+    /// Sets the rules of a match in this mode, and starts it.
+    MatchSetup(GameMode),
     Host,
     Join,
     Multiplayer,
@@ -80,7 +81,7 @@ impl MenuPage {
             Self::Crafting(0),
             Self::Skills,
             Self::Worlds(WorldOpenMode::Solo),
-            Self::Skirmish,
+            Self::MatchSetup(GameMode::Skirmish),
             Self::Host,
             Self::Join,
             Self::Multiplayer,
@@ -88,6 +89,15 @@ impl MenuPage {
             Self::Rules,
         ];
         pages.into_iter().chain(SettingsTab::VARIANTS.iter().copied().map(Self::Settings))
+    }
+
+    /// Returns the page that comes between the main page and a game of `mode`, if one does.
+    pub fn setup_for(mode: GameMode) -> Option<Self> {
+        if mode == GameMode::Survival {
+            Some(Self::Worlds(WorldOpenMode::Solo))
+        } else {
+            mode.rules().matches.then_some(Self::MatchSetup(mode))
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -105,7 +115,7 @@ impl MenuPage {
             Self::Worlds(_) => "worlds",
             Self::World(..) => "world",
             Self::Backups(_) => "backups",
-            Self::Skirmish => "skirmish",
+            Self::MatchSetup(mode) => mode.into(),
             Self::Host => "host",
             Self::Join => "join",
             Self::Multiplayer => "together",
@@ -155,7 +165,7 @@ impl MenuPage {
             Self::Worlds(open_mode) => context.worlds_rows(*open_mode),
             Self::World(name, open_mode) => context.world_rows(name, *open_mode),
             Self::Backups(name) => context.backup_rows(name),
-            Self::Skirmish => context.skirmish_rows(),
+            Self::MatchSetup(mode) => context.match_setup_rows(*mode),
             Self::Host => context.host_rows(),
             Self::Join => context.join_rows(),
             Self::Multiplayer => context.multiplayer_rows(),
@@ -192,60 +202,72 @@ impl SettingsTab {
 }
 
 fn main_rows(context: &MenuContext) -> Vec<MenuRow> {
-    vec![
-        context.request_button("menu.range", MenuRequest::Play(GameMode::Range)),
-        context.button("menu.survival", MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Solo))),
-        context.button("menu.skirmish", MenuAction::Open(MenuPage::Skirmish)),
-        context.request_button("menu.course", MenuRequest::Play(GameMode::Course)),
+    let mut rows = Vec::new();
+    for &mode in GameMode::VARIANTS {
+        let action = match MenuPage::setup_for(mode) {
+            Some(page) => MenuAction::Open(page),
+            None => MenuAction::Request(MenuRequest::Play(mode)),
+        };
+        rows.push(context.button(&format!("menu.{mode}"), action));
+    }
+    rows.extend([
         context.button("menu.host", MenuAction::Open(MenuPage::Host)),
         context.button("menu.join", MenuAction::Open(MenuPage::Join)),
         context.button("menu.character", MenuAction::Open(MenuPage::Character)),
         context
             .button("menu.settings", MenuAction::Open(MenuPage::Settings(SettingsTab::Graphics))),
         context.request_button("menu.quit", MenuRequest::Quit),
-    ]
+    ]);
+    rows
+}
+
+/// Lists the pause menu's rows that depend on the mode.
+fn mode_rows(game: &RunningGameInfo, context: &MenuContext) -> Vec<MenuRow> {
+    let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
+    let closing = |id: &str, request| context.button(id, MenuAction::Close(Some(request)));
+    let mode = game.mode.rules();
+    let mut rows = Vec::new();
+    if mode.is_side_on() {
+        if game.is_admin {
+            let restart = MenuRequest::Restart { mode: game.mode, map: game.map.clone() };
+            rows.push(closing("menu.restart", restart));
+        }
+        return rows;
+    }
+    if mode.loadouts {
+        rows.push(link("menu.loadout", MenuPage::Loadout));
+    } else {
+        rows.push(link("menu.map", MenuPage::Map));
+    }
+    if mode.harvest {
+        rows.push(link("menu.crafting", MenuPage::Crafting(0)));
+    }
+    if mode.experience {
+        rows.push(link("menu.skills", MenuPage::Skills));
+    }
+    if mode.matches && game.rules.teams {
+        rows.push(closing("menu.switch_team", MenuRequest::Server(PlayerRequest::SwitchTeam)));
+    }
+    if game.is_admin {
+        rows.push(link("menu.rules", MenuPage::Rules));
+    }
+    rows
 }
 
 fn pause_rows(context: &MenuContext) -> Vec<MenuRow> {
     let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
-    let closing = |id: &str, request| context.button(id, MenuAction::Close(Some(request)));
     let mut rows = vec![context.button("menu.resume", MenuAction::Close(None))];
     let mut later_rows = Vec::new();
     let mut may_group = false;
     if let Some(game) = &context.lobby.game {
-        let rules_row = game.is_admin.then(|| link("menu.rules", MenuPage::Rules));
-        match game.mode {
-            GameMode::Course => {
-                if game.is_admin {
-                    let restart = MenuRequest::Restart { mode: game.mode, map: game.map.clone() };
-                    rows.push(closing("menu.restart", restart));
-                }
-            }
-            GameMode::Survival => {
-                rows.push(link("menu.map", MenuPage::Map));
-                rows.push(link("menu.crafting", MenuPage::Crafting(0)));
-                rows.push(link("menu.skills", MenuPage::Skills));
-                rows.extend(rules_row);
-            }
-            GameMode::Skirmish => {
-                rows.push(link("menu.loadout", MenuPage::Loadout));
-                if game.rules.teams {
-                    rows.push(closing(
-                        "menu.switch_team",
-                        MenuRequest::Server(PlayerRequest::SwitchTeam),
-                    ));
-                }
-                rows.extend(rules_row);
-            }
-            // These pages matter less on the range, and so come later.
-            GameMode::Range => {
-                later_rows.push(link("menu.map", MenuPage::Map));
-                later_rows.push(link("menu.skills", MenuPage::Skills));
-                later_rows.extend(rules_row);
-            }
+        // These pages matter less to somebody who is only trying things, and so come later.
+        if game.mode.rules().tutorial {
+            later_rows = mode_rows(game, context);
+        } else {
+            rows.extend(mode_rows(game, context));
         }
         let is_multiplayer = game.local_players > 1 || game.hosting != HostingState::Private;
-        may_group = is_multiplayer && game.mode != GameMode::Skirmish;
+        may_group = is_multiplayer && game.mode.rules().groups;
     }
     rows.push(link("menu.settings", MenuPage::Settings(SettingsTab::Graphics)));
     rows.push(link("menu.character", MenuPage::Character));

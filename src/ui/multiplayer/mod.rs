@@ -31,7 +31,7 @@ pub fn team_color(team: Option<Team>) -> Color32 {
 }
 
 fn seconds_left(client: &Client) -> Option<u32> {
-    Some(client.player_state.standing?.ticks_left(&client.rules())?.div_ceil(TICKS_PER_SECOND))
+    Some(client.match_state()?.ticks_left(&client.rules())?.div_ceil(TICKS_PER_SECOND))
 }
 
 fn format_clock(seconds: u32) -> String {
@@ -40,12 +40,13 @@ fn format_clock(seconds: u32) -> String {
 
 /// Draws the match clock between two scores: the player's or their team's, and the best rival's.
 pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
-    let standing = client.player_state.standing.filter(|state| !state.is_over())?;
+    let state = client.match_state().filter(|state| !state.is_over())?;
     let me = client.roster.get(&client.id())?;
     let rivals = client.roster.values().filter(|entry| entry.id != me.id);
     let sides = match me.team {
-        Some(own) => [own, own.rival()]
-            .map(|team| (standing.team_kills[team as usize], team_color(Some(team)))),
+        Some(own) => {
+            [own, own.rival()].map(|team| (state.team_kills[team as usize], team_color(Some(team))))
+        }
         None => [
             (me.score.kills, TEXT),
             (rivals.map(|rival| rival.score.kills).max().unwrap_or_default(), MUTED),
@@ -79,7 +80,10 @@ pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
 pub fn draw_match_hints(pen: &UiPen, client: &Client) -> Option<()> {
     let pawn = client.pawn();
     let loadout = client.content.loadouts.get(usize::from(client.player_state.loadout))?;
-    client.player_state.standing.filter(|_| pawn.shield_ticks > 0 || !pawn.vitals.is_alive())?;
+    let is_between_lives = pawn.shield_ticks > 0 || !pawn.vitals.is_alive();
+    if !client.mode.loadouts || !is_between_lives {
+        return None;
+    }
     let loadout = pen.format("hud.loadout", &[("name", &loadout.name)]);
     let hints = [
         (BindableAction::Map, &*loadout),

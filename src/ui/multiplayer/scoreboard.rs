@@ -64,9 +64,9 @@ pub fn draw_scoreboard(pen: &UiPen, client: &Client) {
     }
 }
 
-/// A skirmish changes no reputation, so there it shows only for a player who has been given one.
+/// In a mode that changes no reputation, it shows only for a player who has been given one.
 fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
-    if client.player_state.standing.is_some() && member.reputation.0 == 0 {
+    if !client.mode.bounties && member.reputation.0 == 0 {
         pen.text(at, Align2::LEFT_CENTER, &member.name, text_font(15.0), team_color(member.team));
         return;
     }
@@ -125,11 +125,11 @@ fn draw_columns(pen: &UiPen, rect: Rect, cells: [(&str, Color32); 3], size: f32)
 
 fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
     let language = pen.localizer.language;
-    let standing = client.player_state.standing;
+    let state = client.match_state();
     let rules = client.rules();
     let team = |team: Team| pen.translate(if team == Team::Red { "hud.red" } else { "hud.blue" });
     let wins = |name: &str| language.format("hud.wins", &[("name", &name)]);
-    let (title, color) = match standing.and_then(|state| state.result) {
+    let (title, color) = match state.and_then(|state| state.result) {
         Some(MatchResult::Player(id)) if id == client.id() => {
             (pen.translate("hud.you_win").to_owned(), ACCENT)
         }
@@ -145,7 +145,7 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
         text_font(22.0),
         color,
     );
-    let is_over = standing.is_some_and(|state| state.is_over());
+    let is_over = state.is_some_and(|state| state.is_over());
     let time = seconds_left(client).map(|left| {
         if is_over {
             language.format("hud.next_match", &[("seconds", &left)])
@@ -164,7 +164,7 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
     let strip = rect
         .with_min_y(rect.top() + HEADER_HEIGHT - 26.0)
         .with_max_y(rect.top() + HEADER_HEIGHT - 6.0);
-    let summary = match standing {
+    let summary = match state {
         Some(state) if rules.teams => format!(
             "{} {} : {} {}",
             team(Team::Red),

@@ -14,9 +14,12 @@ use super::plugins::PluginManager;
 use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
 use crate::console::{self, AdminCommand, ConsoleCommand, HostingCommand};
+use crate::sim::systems::{
+    combat, construction, explosions, items, placing, progression, zombie_spawning,
+};
 use crate::sim::{
     ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, RequestRefusal, SpawnKind,
-    Vehicle, World,
+    Vehicle, World, check_position,
 };
 
 /// The item whose blast `explode` makes.
@@ -47,7 +50,7 @@ impl Server {
             AdminCommand::SetRule { key, value } => set_rules(&mut self.world, [&(key, value)])?,
             AdminCommand::Time(time) => self.world.time = time,
             AdminCommand::Township { count, center } => {
-                self.world.add_town(center, count, author)?
+                construction::add_town(&mut self.world, center, count, author)?
             }
             AdminCommand::Spawn { kind, position } => spawn(&mut self.world, &kind, position)?,
             AdminCommand::Explode { at, radius } => explode(&mut self.world, author, at, radius)?,
@@ -58,7 +61,7 @@ impl Server {
             }
             AdminCommand::Teleport(feet, player) => {
                 for id in self.selector(caller).select(player.as_deref())? {
-                    self.world.teleport(id, feet)?;
+                    placing::teleport(&mut self.world, id, feet)?;
                 }
             }
             AdminCommand::Horde { size, player } => {
@@ -73,12 +76,12 @@ impl Server {
             }
             AdminCommand::Xp { amount, player } => {
                 for id in self.selector(caller).select(player.as_deref())? {
-                    self.world.award_xp(id, amount);
+                    progression::award_xp(&mut self.world, id, amount);
                 }
             }
             AdminCommand::Reputation { amount, player } => {
                 for id in self.selector(caller).select(player.as_deref())? {
-                    self.world.change_reputation(id, amount);
+                    self.world.players.change_reputation(id, amount);
                 }
             }
             AdminCommand::Permit { permission, player, is_granted } => {
@@ -208,7 +211,7 @@ impl Server {
 fn give(world: &mut World, id: PlayerId, item: &str, count: u16) -> Result<()> {
     let content = world.content.clone();
     let item = content.item_named(item)?;
-    world.change_kit(id, |kit, content| {
+    items::change_kit(world, id, |kit, content| {
         kit.give(content, item, count);
         Ok(())
     })?;
@@ -218,9 +221,13 @@ fn give(world: &mut World, id: PlayerId, item: &str, count: u16) -> Result<()> {
 fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
     let content = world.content.clone();
     if let Ok(vehicle) = content.vehicle_named(kind) {
-        world.add_vehicle(Vehicle::new(vehicle, ChassisState::parked(position, 0.0)), None)?;
+        world.vehicles.add(
+            &mut world.space,
+            Vehicle::new(vehicle, ChassisState::parked(position, 0.0)),
+            None,
+        )?;
     } else if let Some((_, kind)) = SpawnKind::NAMED.iter().find(|(name, _)| *name == kind) {
-        world.spawn(*kind, position)?;
+        placing::spawn_actor(world, *kind, position)?;
     } else {
         return Err(text::unknown("kind", kind, SpawnKind::names(&content)));
     }
@@ -228,8 +235,9 @@ fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
 }
 
 fn send_horde(world: &mut World, id: PlayerId, size: usize) -> Result<()> {
-    let room = world.room_for_zombies();
-    let sent = world.send_horde(id, size).context("there is no dry land for it to come from")?;
+    let room = world.zombie_ai.room_for_more();
+    let sent = zombie_spawning::send_horde(world, id, size)
+        .context("there is no dry land for it to come from")?;
     ensure!(size <= room, "only {sent} of {size} came, since a world holds {MAX_ZOMBIES} zombies");
     Ok(())
 }
@@ -237,14 +245,20 @@ fn send_horde(world: &mut World, id: PlayerId, size: usize) -> Result<()> {
 /// Hurts a player from straight ahead of them.
 fn damage(world: &mut World, id: PlayerId, amount: f32) -> Result<()> {
     let ahead = world.players.get(&id).map_or(Vec3::Y, |player| player.pawn.look().forward());
-    world.hurt(id, DamageInfo { amount, cause: DamageCause::Command, direction: -ahead })?;
+    combat::hurt(world, id, DamageInfo { amount, cause: DamageCause::Command, direction: -ahead })?;
     Ok(())
 }
 
 fn explode(world: &mut World, author: PlayerId, at: Vec3, radius: f32) -> Result<()> {
-    world.check_position(at)?;
+    check_position(&world.space, at)?;
     let content = world.content.clone();
     let grenade = content.item_named(GRENADE)?.grenade.as_ref();
-    world.explode(author, at, radius, grenade.context("the item `grenade` is no grenade")?);
+    explosions::explode(
+        world,
+        author,
+        at,
+        radius,
+        grenade.context("the item `grenade` is no grenade")?,
+    );
     Ok(())
 }

@@ -1,0 +1,244 @@
+//! Shots and blows, who may hurt whom, and the health and death of players.
+
+use glam::{Quat, Vec3};
+
+use super::{construction, harvesting, items, progression, seats, vehicle_damage, zombie_spawning};
+use crate::base::{Guid, PlayerId, Rng, ViewDelta};
+use crate::content::{ClothingSlot, HitZoneDamage, SurfaceKind};
+use crate::sim::pawn::ShotPellets;
+use crate::sim::{
+    AimLine, DamageCause, DamageInfo, DamageTarget, GameEvent, HitSurface, HitZone, MeleeAttack,
+    Pawn, PieceAction, Player, Ray, RequestRefusal, TraceHit, World,
+};
+
+/// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
+const MELEE_SPREAD_DEGREES: f32 = 9.0;
+/// A zombie's blow lands on one of these at random.
+const ZOMBIE_HIT_ZONES: [HitZone; 5] =
+    [HitZone::Torso, HitZone::Head, HitZone::Torso, HitZone::Leg, HitZone::Torso];
+
+/// Turns a line from the eyes toward what is under a third-person crosshair.
+fn converge(world: &World, by: PlayerId, line: AimLine) -> AimLine {
+    line.converged(|ray, range| Some(world.trace(by, ray, range)?.0))
+}
+
+pub(super) fn aim_of(world: &World, pawn: &Pawn) -> AimLine {
+    converge(world, pawn.id, pawn.aim_line(world.step_context()))
+}
+
+pub(super) fn shoot(world: &mut World, by: PlayerId, mut pellets: ShotPellets) {
+    pellets.line = converge(world, by, pellets.line);
+    let guid = pellets.gun;
+    let from = pellets.line.eye;
+    let content = world.content.clone();
+    let Some(gun) = content.gun(guid) else { return };
+    world.events.push(GameEvent::Fired { by, gun: guid, from });
+    for ray in pellets {
+        let found = world.trace(by, ray, gun.range);
+        let to = found.map_or(ray.at(gun.range), |(hit, _)| hit.point);
+        world.events.push(GameEvent::BulletTrace { by, gun: guid, from, to });
+        world.players.on_bullet_passed(by, ray, from.distance(to));
+        if let Some(found) = found {
+            apply_hit(world, DamageCause::Shot(by), found, ray.direction, gun.damage());
+        }
+    }
+    world.make_noise(by, from, gun.noise_radius);
+}
+
+pub(super) fn melee_attack(world: &mut World, pawn: &Pawn, attack: MeleeAttack) {
+    let line = aim_of(world, pawn);
+    let aim = line.crosshair();
+    let trace_at = |offset: ViewDelta| {
+        let [right, down] = (offset * MELEE_SPREAD_DEGREES).map(f32::to_radians).to_array();
+        let turn = Quat::from_rotation_y(-right) * Quat::from_rotation_x(-down);
+        world.trace(
+            pawn.id,
+            Ray { direction: line.facing * turn * Vec3::NEG_Z, ..aim },
+            attack.reach,
+        )
+    };
+    let offsets = [ViewDelta::ZERO, ViewDelta::X, ViewDelta::NEG_X, ViewDelta::Y, ViewDelta::NEG_Y];
+    let on_body = offsets.into_iter().filter_map(trace_at).find(|(_, target)| is_body(*target));
+    if let Some(found) = on_body.or_else(|| trace_at(ViewDelta::ZERO)) {
+        apply_hit(world, DamageCause::Melee(pawn.id), found, aim.direction, attack.damage);
+    }
+}
+
+fn is_body(target: Option<DamageTarget>) -> bool {
+    matches!(target, Some(DamageTarget::Actor(_) | DamageTarget::Player(_)))
+}
+
+fn apply_hit(
+    world: &mut World,
+    cause: DamageCause,
+    (mut hit, mut target): (TraceHit, Option<DamageTarget>),
+    direction: Vec3,
+    damage: HitZoneDamage,
+) {
+    if let (Some(DamageTarget::Prop(prop)), DamageCause::Melee(by)) = (target, cause) {
+        harvesting::harvest(world, by, prop, damage.torso, hit.point);
+    }
+    // A body that takes no damage earns no hit mark.
+    let spared = target.take_if(|target| !can_hurt(world, cause, *target));
+    if is_body(spared) {
+        hit.struck = HitSurface::World(SurfaceKind::Cloth);
+    }
+    if let Some(by) = cause.attacker() {
+        world.events.push(GameEvent::Hit { by, hit });
+    }
+    let Some(target) = target else { return };
+    let amount = match hit.struck {
+        HitSurface::Body(zone) => {
+            zone.damage_from(damage) * absorb_with_armour(world, target, zone)
+        }
+        HitSurface::Plate { .. } | HitSurface::World(_) => damage.torso,
+    };
+    deal_damage(world, target, DamageInfo { amount, cause, direction });
+}
+
+pub(super) fn apply_zombie_blow(world: &mut World, target: DamageTarget, damage: DamageInfo) {
+    match target {
+        DamageTarget::Piece(id) => {
+            if let Some(&piece) = world.space.pieces().get(id) {
+                construction::raise_piece_event(
+                    world,
+                    PlayerId::NOBODY,
+                    &piece,
+                    PieceAction::Battered,
+                );
+            }
+        }
+        DamageTarget::Vehicle(id) => vehicle_damage::rock(world, id, damage.direction),
+        DamageTarget::Actor(_) | DamageTarget::Player(_) | DamageTarget::Prop(_) => {}
+    }
+    let zone = Rng::keyed(&[world.seed, world.age.into()]).pick(&ZOMBIE_HIT_ZONES).copied();
+    let amount = damage.amount * absorb_with_armour(world, target, zone.unwrap_or(HitZone::Torso));
+    deal_damage(world, target, DamageInfo { amount, ..damage });
+}
+
+/// Returns what the hit's damage is multiplied by. The hit wears down the garments that take it.
+fn absorb_with_armour(world: &mut World, target: DamageTarget, zone: HitZone) -> f32 {
+    let DamageTarget::Player(by) = target else { return 1.0 };
+    let Some(player) = world.players.get_mut(&by) else { return 1.0 };
+    player.kit.wardrobe.absorb_hit(zone, &world.content, |slot: ClothingSlot, quality: u8| {
+        world.events.push(GameEvent::GarmentDamaged { by, slot, quality });
+    })
+}
+
+pub(super) fn can_hurt(world: &World, cause: DamageCause, target: DamageTarget) -> bool {
+    let is_safe = |position: Vec3| world.space.layout.map.is_in_safezone(position);
+    let attacker = cause.attacker().and_then(|by| world.players.get(&by));
+    if attacker.is_some_and(|attacker| is_safe(attacker.feet())) {
+        return false;
+    }
+    match target {
+        DamageTarget::Prop(_) => false,
+        DamageTarget::Actor(id) => !world.actors[id].is_down(),
+        DamageTarget::Piece(_) => true,
+        DamageTarget::Vehicle(id) => {
+            world.vehicles.get(id).is_some_and(|vehicle| !is_safe(vehicle.chassis.position))
+        }
+        DamageTarget::Player(id) => {
+            let victim = &world.players[&id];
+            !is_safe(victim.feet())
+                && victim.pawn.shield_ticks == 0
+                && !world.mode_state.is_match_over()
+                && !cause.attacker().is_some_and(|by| by != id && is_spared_by(world, victim, by))
+        }
+    }
+}
+
+/// A group never hurts its own, and a team does only with friendly fire.
+fn is_spared_by(world: &World, victim: &Player, attacker: PlayerId) -> bool {
+    let team = world.players.get(&attacker).and_then(|attacker| attacker.team);
+    let are_team_mates = world.mode.is_cooperative || (team.is_some() && team == victim.team);
+    (are_team_mates && !world.rules.friendly_fire)
+        || world.groups.are_allied(attacker, victim.pawn.id)
+}
+
+/// The caller has asked `can_hurt`, where that applies.
+pub(super) fn deal_damage(world: &mut World, target: DamageTarget, damage: DamageInfo) {
+    match target {
+        DamageTarget::Player(id) => {
+            hurt(world, id, damage).ok();
+        }
+        DamageTarget::Piece(id) => construction::damage_piece(world, id, damage),
+        DamageTarget::Vehicle(id) => vehicle_damage::damage_vehicle(world, id, damage),
+        DamageTarget::Actor(id) => {
+            let is_killed = world.actors[id].take_damage(damage.amount, damage.direction);
+            let attacker = damage.cause.attacker();
+            if let Some(by) = attacker {
+                world.zombie_ai.provoke(id, by);
+            }
+            if is_killed {
+                world.events.extend(attacker.map(|by| GameEvent::Killed { by }));
+                zombie_spawning::on_zombie_killed(world, id, attacker);
+            }
+        }
+        DamageTarget::Prop(_) => {}
+    }
+}
+
+/// A negative amount heals. Neither touches the dead.
+pub fn hurt(world: &mut World, id: PlayerId, damage: DamageInfo) -> Result<(), RequestRefusal> {
+    let player = world.players.find_mut(id)?;
+    if player.is_alive() {
+        player.pawn.vitals.hurt(damage.amount);
+        player.interventions += 1;
+        on_player_hurt(world, id, damage);
+    }
+    Ok(())
+}
+
+/// Lands a player at `speed`, where a vehicle and not their own step ends the fall.
+pub(super) fn end_fall(world: &mut World, id: PlayerId, speed: f32) {
+    if let Some(amount) = world.players.get_mut(&id).and_then(|player| player.pawn.land(speed)) {
+        hurt(world, id, DamageInfo { amount, cause: DamageCause::Fall, direction: Vec3::Y }).ok();
+    }
+}
+
+/// Follows damage that has just been taken from a living player's health.
+pub(super) fn on_player_hurt(world: &mut World, id: PlayerId, damage: DamageInfo) {
+    if damage.amount > 0.0 {
+        world.events.push(GameEvent::Hurt { by: id, harm: damage });
+    }
+    let attacker = damage.cause.attacker().filter(|attacker| *attacker != id);
+    if let Some(attacker) = attacker {
+        world.players.mark_aggressor(attacker, id);
+        world.players.mark_in_danger(attacker);
+    }
+    if damage.amount > 0.0 && damage.cause != DamageCause::Starvation {
+        world.players.mark_in_danger(id);
+    }
+    if world.players.get(&id).is_some_and(|player| !player.is_alive()) {
+        on_death(world, id, damage.cause, attacker);
+    }
+}
+
+fn on_death(world: &mut World, id: PlayerId, cause: DamageCause, killer: Option<PlayerId>) {
+    seats::eject(world, id);
+    let Some(player) = world.players.get_mut(&id) else { return };
+    player.pawn.die();
+    let pawn = player.pawn;
+    let with = weapon_of(world, cause);
+    world.events.push(GameEvent::Died { by: id, cause, with });
+    if let Some(killer) = killer {
+        progression::credit_kill(world, killer, id);
+    }
+    if let Some(player) = world.players.get_mut(&id) {
+        player.apply_death_penalty(&world.rules, &mut world.rng, &mut world.events);
+    }
+    world.zombie_ai.call_off_horde(Some(id));
+    world.events.extend(killer.map(|by| GameEvent::Killed { by }));
+    world.players.score_death(id, killer);
+    world.arena.mode.controller().on_death(world, id, killer);
+    items::drop_on_death(world, &pawn, killer.is_some());
+}
+
+/// The item that the kill feed shows for `cause`.
+fn weapon_of(world: &World, cause: DamageCause) -> Option<Guid> {
+    if let DamageCause::Explosion(_) = cause {
+        return world.content.items().find(|item| item.grenade.is_some()).map(|item| item.guid);
+    }
+    world.players.get(&cause.attacker()?)?.pawn.in_hand.guid()
+}

@@ -1,0 +1,260 @@
+//! Changes to what a player owns, and passing items to and from containers and the ground.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::progression::reach_goal;
+use crate::base::{Guid, PlayerId};
+use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
+use crate::sim::{
+    CosmeticToggle, DeathDrop, DropCause, DroppedItemId, GameEvent, InventoryCell, InventoryPage,
+    ItemPlacement, ItemStack, OverflowPolicy, Pawn, PlayerKit, RequestRefusal, TutorialGoal, World,
+    is_nearby,
+};
+
+/// A dropped item is tossed at these metres a second, along the aim and upward.
+const TOSS_SPEED: f32 = 3.5;
+const TOSS_UPWARD_SPEED: f32 = 1.5;
+/// It starts this many metres below the eyes, if they are high enough.
+const TOSS_DROP: f32 = 0.4;
+
+/// Where an item from the ground is to go.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PickupDestination {
+    Anywhere,
+    /// If it does not fit there, it goes anywhere.
+    At(ItemPlacement),
+    Body(ClothingSlot),
+}
+
+/// Runs `Player::transact`, and puts whatever that spills on the ground.
+fn transact<T>(
+    world: &mut World,
+    by: PlayerId,
+    overflow: OverflowPolicy,
+    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+) -> Result<T, RequestRefusal> {
+    let player = world.players.find_mut(by)?;
+    let content = &world.content;
+    let (result, spilled) =
+        player.transact(content, overflow, &mut world.events, |kit| change(kit, content))?;
+    if player.pawn.weapon().is_some() {
+        player.reach_goal(TutorialGoal::Arm, &world.mode, &mut world.events);
+    }
+    if ClothingSlot::all().iter().any(|slot| player.kit.wardrobe.worn(*slot).is_some()) {
+        player.reach_goal(TutorialGoal::Dress, &world.mode, &mut world.events);
+    }
+    world.dropped_items.spill_from_pawn(&mut world.space, &player.pawn, spilled);
+    Ok(result)
+}
+
+/// Refuses a change after which not everything fits.
+pub fn change_kit<T>(
+    world: &mut World,
+    by: PlayerId,
+    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+) -> Result<T, RequestRefusal> {
+    transact(world, by, OverflowPolicy::Refuse, change)
+}
+
+/// Changes what is worn in `slot`. What no longer fits falls to the ground.
+pub fn change_clothes<T>(
+    world: &mut World,
+    by: PlayerId,
+    slot: ClothingSlot,
+    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+) -> Result<T, RequestRefusal> {
+    let player = world.players.find(by)?;
+    if player.pawn.is_busy() && player.kit.holds_from(InventoryPage::of(slot)) {
+        return Err(RequestRefusal::Busy);
+    }
+    transact(world, by, OverflowPolicy::Spill, change)
+}
+
+/// What there is no room for falls to the ground.
+pub fn give(
+    world: &mut World,
+    by: PlayerId,
+    def: &ItemDef,
+    count: u16,
+) -> Result<(), RequestRefusal> {
+    transact(world, by, OverflowPolicy::Spill, |kit, _| {
+        kit.inventory.add(def, count.into());
+        Ok(())
+    })
+}
+
+pub fn set_toggle(
+    world: &mut World,
+    by: PlayerId,
+    toggle: CosmeticToggle,
+    is_on: bool,
+) -> Result<(), RequestRefusal> {
+    change_kit(world, by, |kit, _| {
+        kit.wardrobe.toggles.set(toggle, is_on);
+        Ok(())
+    })
+}
+
+/// The pawn's step has already applied the item's effect.
+pub(super) fn consume_held(world: &mut World, pawn: &Pawn) {
+    if let Some(ItemUsage::Consumable(consumed)) = pawn.usage(&world.content)
+        && consumed.food + consumed.water > 0.0
+    {
+        reach_goal(world, pawn.id, TutorialGoal::Eat);
+    }
+    change_kit(world, pawn.id, |kit, _| kit.take_held(1)).ok();
+}
+
+/// Moves a stack within the inventory, or into, out of or within the container that they have open.
+pub fn move_item(
+    world: &mut World,
+    by: PlayerId,
+    from: InventoryCell,
+    to: ItemPlacement,
+) -> Result<(), RequestRefusal> {
+    if from.page != InventoryPage::CONTAINER && to.corner.page != InventoryPage::CONTAINER {
+        return change_kit(world, by, |kit, content| kit.move_item(content, from, to));
+    }
+    let player = world.players.get(&by).ok_or(RequestRefusal::OutOfReach)?;
+    let id = player.open_container.ok_or(RequestRefusal::OutOfReach)?;
+    let container = world.structures.container_opened_by(player);
+    let mut container = container.ok_or(RequestRefusal::OutOfReach)?.clone();
+    change_kit(world, by, |kit, content| {
+        kit.move_item_with_container(&mut container, content, from, to)
+    })?;
+    world.structures.set_container(&world.space, id, container);
+    Ok(())
+}
+
+/// Tosses a stack of `what`, or else of what is in hand, onto the ground.
+pub fn drop_item(
+    world: &mut World,
+    by: PlayerId,
+    what: Option<Guid>,
+) -> Result<(), RequestRefusal> {
+    let item = change_kit(world, by, |kit, content| match what {
+        Some(guid) => kit.take_stack(content.item(guid).ok_or(RequestRefusal::UnknownItem)?),
+        None => kit.take_held(u16::MAX),
+    })?;
+    toss(world, by, item)
+}
+
+pub fn drop_from(
+    world: &mut World,
+    by: PlayerId,
+    cell: InventoryCell,
+) -> Result<(), RequestRefusal> {
+    let item = change_kit(world, by, |kit, content| kit.take_from(content, cell))?;
+    toss(world, by, item)
+}
+
+/// Takes a garment off into a place in the inventory, or else onto the ground.
+pub fn take_off_garment(
+    world: &mut World,
+    by: PlayerId,
+    slot: ClothingSlot,
+    to: Option<ItemPlacement>,
+) -> Result<(), RequestRefusal> {
+    let to_toss = change_clothes(world, by, slot, |kit, content| {
+        if to.is_none() && kit.wardrobe.garment(slot, content).is_some() {
+            kit.take_off(slot).map(Some)
+        } else {
+            kit.unwear(slot, to).map(|()| None)
+        }
+    })?;
+    match to_toss {
+        Some(item) => toss(world, by, item),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn toss(world: &mut World, by: PlayerId, item: ItemStack) -> Result<(), RequestRefusal> {
+    let pawn = &mut world.players.find_mut(by)?.pawn;
+    pawn.shield_ticks = 0;
+    let from = pawn.motion.upright_eye() - Vec3::Y * TOSS_DROP.min(pawn.motion.eye_height / 4.0);
+    let velocity = pawn.motion.velocity
+        + pawn.facing() * Vec3::NEG_Z * TOSS_SPEED
+        + Vec3::Y * TOSS_UPWARD_SPEED;
+    world.events.push(GameEvent::Dropped { by, item: item.guid });
+    world.dropped_items.drop_from_pawn(
+        &mut world.space,
+        pawn,
+        item,
+        DropCause::Dropped,
+        from,
+        velocity,
+    );
+    Ok(())
+}
+
+pub fn pick_up(
+    world: &mut World,
+    by: PlayerId,
+    id: DroppedItemId,
+    to: PickupDestination,
+) -> Result<(), RequestRefusal> {
+    let eye = world.players.find(by)?.pawn.motion.eye();
+    let dropped = world.dropped_items.get(id).ok_or(RequestRefusal::OutOfReach)?;
+    if !is_nearby(&world.space, eye, &dropped.state(&world.space)) {
+        return Err(RequestRefusal::OutOfReach);
+    }
+    let item = dropped.item.clone();
+    let content = world.content.clone();
+    let def = content.item(item.guid).ok_or(RequestRefusal::UnknownItem)?;
+    let stow = |kit: &mut PlayerKit, count: u16, placement: Option<ItemPlacement>| {
+        kit.inventory.stack(def, &item, count.into(), placement);
+        Ok(())
+    };
+    match to {
+        PickupDestination::Anywhere => change_kit(world, by, |kit, _| stow(kit, item.count, None))?,
+        PickupDestination::At(placement) => {
+            change_kit(world, by, |kit, _| stow(kit, item.count, Some(placement)))?;
+        }
+        PickupDestination::Body(slot) if def.slot() != Some(slot) => {
+            return Err(RequestRefusal::NoRoomThere);
+        }
+        PickupDestination::Body(slot) => change_clothes(world, by, slot, |kit, _| {
+            kit.put_on(slot, ItemStack { count: 1, ..item.clone() }, None);
+            stow(kit, item.count.saturating_sub(1), None)
+        })?,
+    }
+    if world.dropped_items.remove(&mut world.space, id).is_some_and(|taken| taken.is_loot()) {
+        world.loot_spawns.on_taken(id);
+        reach_goal(world, by, TutorialGoal::Search);
+    }
+    world.events.push(GameEvent::PickedUp { by, item: item.guid });
+    Ok(())
+}
+
+pub(super) fn drop_on_death(world: &mut World, pawn: &Pawn, was_killed_by_player: bool) {
+    let loses_clothes = if was_killed_by_player {
+        world.rules.lose_clothes_pvp
+    } else {
+        world.rules.lose_clothes_pve
+    };
+    let lost = match world.mode.death_drop {
+        DeathDrop::Nothing => return,
+        DeathDrop::HeldItem => {
+            change_kit(world, pawn.id, |kit, content| Ok(kit.take_match_drops(content)))
+        }
+        DeathDrop::Everything => change_kit(world, pawn.id, |kit, content| {
+            let mut lost = kit.take_all();
+            lost.extend(kit.unshelve(content));
+            if loses_clothes {
+                lost.extend(kit.strip(content));
+            }
+            Ok(lost)
+        }),
+    };
+    world.dropped_items.spill_from_pawn(&mut world.space, pawn, lost.unwrap_or_default());
+    if let Some(player) = world.players.get_mut(&pawn.id) {
+        player.death_markers.last_death = Some(pawn.motion.position);
+    }
+    world.dropped_items.update_death_piles(&world.space, &mut world.players);
+}
+
+pub fn clear_ground(world: &mut World) {
+    world.dropped_items.clear(&mut world.space);
+    world.loot_spawns.on_ground_cleared();
+}

@@ -1,0 +1,124 @@
+//! Where and with what a player comes into the world.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{items, placing, rejoining};
+use crate::base::{PlayerId, yaw_rotation};
+use crate::content::map::SpawnPoint;
+use crate::sim::{
+    CommandButton, GameEvent, Pawn, Player, PlayerCommand, PlayerKit, RequestRefusal, Stance, World,
+};
+
+/// Whoever joins while somebody stands on their spawn is put these many metres to its right.
+const SPAWN_OFFSETS: [f32; 5] = [0.0, -1.5, 1.5, -3.0, 3.0];
+
+pub fn join(world: &mut World, id: PlayerId) {
+    let controller = world.arena.mode.controller();
+    if world.players.is_empty() {
+        controller.restart(world);
+    }
+    let team = controller.choose_team(world);
+    let spawns = &world.space.layout.map.spawns;
+    let home = free_spot_beside(world, spawns[world.players.len() % spawns.len()]);
+    let spawn = controller.choose_spawn(world, id, team).unwrap_or(home);
+    let mut pawn = Pawn::new(id, spawn, world.step_context());
+    pawn.spread_seed = world.players.len() as u8 + 1;
+    world.players.insert(id, Player::new(pawn, team, home));
+    match world.absent_players.take(id) {
+        Some(record) => rejoining::restore_player(world, id, record),
+        None => place_at_spawn(world, id),
+    }
+    world.dropped_items.on_join(&mut world.space, &mut world.players, id);
+    controller.on_spawn(world, id);
+}
+
+pub(super) fn respawn_if_due(world: &mut World, id: PlayerId, command: &PlayerCommand) {
+    let Some(player) = world.players.get_mut(&id) else { return };
+    let asks = command.pressed.has(CommandButton::Jump) || command.pressed.has(CommandButton::Use);
+    let wait = if asks { world.mode.min_respawn_ticks } else { world.mode.max_respawn_ticks };
+    if player.pawn.vitals.ticks_dead >= wait {
+        player.pawn.input_look = command.look.clamped(f32::MIN..=f32::MAX);
+        respawn(world, id);
+    }
+}
+
+pub fn respawn(world: &mut World, id: PlayerId) {
+    let controller = world.arena.mode.controller();
+    let Some(&Player { mut pawn, team, home, .. }) = world.players.get(&id) else { return };
+    let spawn = controller.choose_spawn(world, id, team).unwrap_or(home);
+    pawn.respawn(spawn, world.step_context());
+    if let Some(player) = world.players.get_mut(&id) {
+        player.pawn = pawn;
+        player.interventions += 1;
+        player.danger_ticks = 0;
+    }
+    place_at_spawn(world, id);
+    world.events.push(GameEvent::Respawned { by: id });
+    controller.on_spawn(world, id);
+}
+
+/// The living take a new life at once, so that nobody changes sides among their enemies.
+pub fn switch_team(world: &mut World, id: PlayerId) {
+    let Some(player) = world.players.get_mut(&id) else { return };
+    let Some(team) = player.team else { return };
+    player.team = Some(team.rival());
+    if player.is_alive() {
+        respawn(world, id);
+    }
+}
+
+/// The loadout is theirs from their next life, or at once if this one has only just begun.
+pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), RequestRefusal> {
+    if !world.mode.loadouts {
+        return Err(RequestRefusal::NoLoadouts);
+    }
+    let content = world.content.clone();
+    let loadout = content.loadouts.get(usize::from(index)).ok_or(RequestRefusal::UnknownItem)?;
+    let player = world.players.find_mut(id)?;
+    player.loadout = index;
+    if player.pawn.shield_ticks == 0 {
+        return Ok(());
+    }
+    items::change_kit(world, id, |kit, content| {
+        let toggles = kit.wardrobe.toggles;
+        *kit = PlayerKit::of_loadout(content, loadout)?;
+        kit.wardrobe.toggles = toggles;
+        Ok(())
+    })
+}
+
+/// Moves a player who stands at a spawn to their bed. With none they stay, or go to another spawn if
+/// this one is built over. Only if all are is it to somewhere near one.
+pub(super) fn place_at_spawn(world: &mut World, id: PlayerId) {
+    let Some(here) = world.players.get(&id).map(Player::feet) else { return };
+    if let Some(bed) = world.structures.bed_of(&world.space, &world.groups, id) {
+        let woken = if placing::is_in_strangers_building(world, id, bed) {
+            Err(RequestRefusal::BedEnclosed)
+        } else {
+            placing::teleport(world, id, bed)
+        };
+        let Err(why) = woken else { return };
+        world.events.push(GameEvent::Refused { by: id, why });
+    }
+    let is_free = |feet: &Vec3| {
+        world.space.body_fits(*feet + Vec3::Y * 0.01, Stance::Stand.capsule_height())
+            && !placing::is_in_strangers_building(world, id, *feet)
+    };
+    if !is_free(&here) {
+        let layout = &world.space.layout;
+        let mut spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
+        let feet = spawns.find(is_free).unwrap_or(here);
+        placing::place_near(world, id, feet);
+    }
+}
+
+pub fn free_spot_beside(world: &World, spawn: SpawnPoint) -> SpawnPoint {
+    let right = (yaw_rotation(spawn.yaw) * Vec3::X).xz();
+    let is_free = |at: &Vec2| {
+        let feet = world.space.layout.terrain.on_ground(*at);
+        world.players.distance_to(feet) > 1.0
+            && (*at == spawn.at || world.space.body_fits(feet, Stance::Stand.capsule_height()))
+    };
+    let at = SPAWN_OFFSETS.map(|offset| spawn.at + right * offset).into_iter().find(is_free);
+    SpawnPoint { at: at.unwrap_or(spawn.at), ..spawn }
+}

@@ -1,0 +1,128 @@
+//! One tick of everything that no player's command drives.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{combat, explosions, night, vehicle_damage, zombie_spawning};
+use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
+use crate::content::{Content, PieceRole};
+use crate::sim::building::BuildingPiece;
+use crate::sim::world::zombies::ZombieContext;
+use crate::sim::{CollisionSpace, Player, Stance, World};
+
+/// What zombies can see and hear of each player is brought up to date once in this many ticks.
+const PERCEPTION_TICKS: usize = TICKS_PER_SECOND as usize / 2;
+/// A lamp within this many metres shows a player to zombies.
+const LAMP_RANGE: f32 = 7.0;
+
+pub fn step(world: &mut World) {
+    let time_before = world.time;
+    world.age = world.age.wrapping_add(1);
+    if world.mode.day_from.is_some() && world.rules.day_minutes > 0.0 {
+        world.time = world.time.after_tick(world.rules.day_minutes);
+    }
+    for actor in world.actors.values_mut() {
+        actor.step(world.space.layout.map.gravity);
+    }
+    step_vehicles(world);
+    night::step(world, time_before);
+    zombie_spawning::step(world, time_before);
+    world.players.step_timers();
+    update_perception(world);
+    step_zombies(world);
+    world.loot_spawns.step(
+        world.age,
+        world.rules.difficulty,
+        &world.players,
+        &mut world.dropped_items,
+        &mut world.space,
+    );
+    if world.age.is_multiple_of(TICKS_PER_SECOND) {
+        regrow_props(world);
+        world.dropped_items.age(&mut world.space, &mut world.players);
+    }
+    world.dropped_items.step(&mut world.space, &mut world.events);
+    explosions::detonate_due_grenades(world);
+    world.structures.rooms.step();
+    world.arena.mode.controller().step(world);
+    world.dropped_items.heaps.record_changes();
+}
+
+/// A driven vehicle has already been moved by its driver's command, and one that sleeps costs nothing.
+fn step_vehicles(world: &mut World) {
+    let vehicles = world.vehicles.all.iter().map(|(id, entry)| (*id, entry.vehicle));
+    let active = vehicles.filter(|(_, vehicle)| !vehicle.is_asleep() || vehicle.is_wreck());
+    for (id, mut vehicle) in active.collect::<Vec<_>>() {
+        let driver = world.players.driver(id);
+        if driver.is_none() {
+            let impact = vehicle.step(id, None, &world.content, &world.space);
+            world.vehicles.set(&mut world.space, &mut world.players, &world.content, id, vehicle);
+            vehicle_damage::on_crash(world, id, PlayerId::NOBODY, impact);
+        }
+        vehicle_damage::run_over(world, id, driver);
+        vehicle_damage::land_passengers(world, id);
+        if vehicle.is_wreck() {
+            vehicle_damage::step_wreck(world, id);
+        }
+    }
+}
+
+/// A few players have their turn in each tick.
+fn update_perception(world: &mut World) {
+    let ids = world.players.keys().copied();
+    let due = ids.skip(world.age as usize % PERCEPTION_TICKS).step_by(PERCEPTION_TICKS);
+    for id in due.collect::<SmallVec<[PlayerId; 4]>>() {
+        let Some(player) = world.players.get_mut(&id) else { continue };
+        let feet = player.feet();
+        player.is_near_lamp = is_near_lamp(&world.space, &world.content, feet);
+        if let Some(radius) = footstep_radius(player) {
+            world.make_noise(id, feet, radius);
+        }
+    }
+}
+
+/// Metres within which zombies hear a moving player.
+fn footstep_radius(player: &Player) -> Option<f32> {
+    let motion = &player.pawn.motion;
+    motion.is_moving().then_some(match motion.stance {
+        Stance::Drive => 45.0,
+        Stance::Sprint => 14.0,
+        Stance::Stand | Stance::Swim | Stance::Climb => 6.0,
+        Stance::Crouch | Stance::Prone | Stance::Sit => 1.5,
+    })
+}
+
+fn is_near_lamp(space: &CollisionSpace, content: &Content, feet: Vec3) -> bool {
+    let is_lamp = |piece: &BuildingPiece| {
+        let model = content.piece(piece.kind).and_then(|def| content.models.get(&def.model));
+        model.is_some_and(|model| !model.attachments.lamps.is_empty())
+    };
+    let mut pieces = space.pieces_in(Aabb::from_points([feet]).expanded(LAMP_RANGE));
+    space.layout.attachments.lamps.iter().any(|lamp| lamp.at.distance(feet) < LAMP_RANGE)
+        || pieces.any(|(_, piece)| piece.role == PieceRole::Furniture && is_lamp(piece))
+}
+
+fn step_zombies(world: &mut World) {
+    let context = ZombieContext {
+        content: &world.content,
+        space: &world.space,
+        players: &world.players,
+        vehicles: &world.vehicles,
+        movement: world.mode.movement,
+        difficulty: world.rules.difficulty,
+        time: world.time,
+        age: world.age,
+        seed: world.seed,
+    };
+    for (target, damage) in world.zombie_ai.step(&mut world.actors, &context) {
+        combat::apply_zombie_blow(world, target, damage);
+    }
+}
+
+fn regrow_props(world: &mut World) {
+    let actors = world.actors.values().map(|actor| actor.position);
+    let bodies = world.players.values().map(Player::feet).chain(actors);
+    if let Some(bounds) = world.harvest.regrow(&mut world.space, bodies) {
+        world.zombie_ai.on_solids_changed(bounds);
+    }
+}

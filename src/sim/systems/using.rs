@@ -1,0 +1,156 @@
+//! What the use button does: taking items, opening doors and containers, claiming beds, boarding and drinking.
+
+use glam::Vec3;
+
+use super::items::{self, PickupDestination};
+use super::{construction, seats};
+use crate::base::{Guid, PlayerId};
+use crate::content::model::PickupDef;
+use crate::content::{Content, PieceRole};
+use crate::sim::building::{
+    BuildingPiece, PieceId, PieceLayer, PlacementError, PlacementObstacle, SiteOccupant,
+};
+use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
+use crate::sim::{
+    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceAction, Player, PlayerKit, RequestRefusal,
+    UseTarget, World, find_use_target, rack,
+};
+
+/// A container shuts when it is more than this many metres from the eyes.
+const CONTAINER_REACH: f32 = 4.5;
+/// That distance is to a point this many metres above its foot.
+const CONTAINER_HEIGHT: f32 = 0.4;
+
+pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), RequestRefusal> {
+    let by = pawn.id;
+    let context = world.step_context();
+    let dropped = world.dropped_items.states(&world.space);
+    let target = find_use_target(context, dropped, pawn.aim_line(context));
+    match target {
+        Some(UseTarget::Rack(pickup)) => {
+            let pickup = pickup.clone();
+            let item = take_from_rack(world, by, &pickup)?;
+            world.events.push(GameEvent::PickedUp { by, item });
+        }
+        Some(UseTarget::Dropped(id, state)) => take_from_ground(world, pawn, id, state.guid)?,
+        Some(UseTarget::Piece(id, &piece)) => use_piece(world, by, id, piece)?,
+        Some(UseTarget::Vehicle(id)) => seats::board(world, by, id, 0)?,
+        Some(UseTarget::Water) => world.players.find_mut(by)?.drink(&world.mode, &mut world.events),
+        None => {}
+    }
+    Ok(())
+}
+
+/// A garment goes on if its slot is empty, and empty hands take hold of what they can.
+fn take_from_ground(
+    world: &mut World,
+    pawn: &Pawn,
+    id: DroppedItemId,
+    guid: Guid,
+) -> Result<(), RequestRefusal> {
+    let wardrobe = &world.players.find(pawn.id)?.kit.wardrobe;
+    let destination = match world.content.garment(guid) {
+        Some(garment) if wardrobe.worn(garment.slot).is_none() => {
+            PickupDestination::Body(garment.slot)
+        }
+        _ => PickupDestination::Anywhere,
+    };
+    items::pick_up(world, pawn.id, id, destination)?;
+    if pawn.in_hand.guid().is_none() {
+        items::change_kit(world, pawn.id, |kit, content| kit.equip(content.item(guid))).ok();
+    }
+    Ok(())
+}
+
+/// If there is no room, the fewest weapons make way, so that everything can be tried in turn.
+fn take_from_rack(
+    world: &mut World,
+    by: PlayerId,
+    pickup: &PickupDef,
+) -> Result<Guid, RequestRefusal> {
+    let take = |kit: &mut PlayerKit, content: &Content| rack::take(kit, content, pickup);
+    let def = world.content.item_named(&pickup.item).map_err(|_| RequestRefusal::UnknownItem)?;
+    if let Some(slot) = def.slot() {
+        return items::change_clothes(world, by, slot, take);
+    }
+    let can_be_held = def.usage().is_some();
+    let why = match items::change_kit(world, by, take) {
+        Err(why) if can_be_held => why,
+        result => return result,
+    };
+    for count in 1..=world.players.find(by)?.kit.inventory.entries().len() {
+        let trade = |kit: &mut PlayerKit, content: &Content| {
+            Ok((kit.take_weapons(content, count), take(kit, content)?))
+        };
+        if let Ok((given_up, taken)) = items::change_kit(world, by, trade) {
+            for item in given_up {
+                items::toss(world, by, item)?;
+            }
+            return Ok(taken);
+        }
+    }
+    Err(why)
+}
+
+/// A container opens to anybody who can get at it. Doors and beds are only for their owner's group.
+fn use_piece(
+    world: &mut World,
+    by: PlayerId,
+    id: PieceId,
+    piece: BuildingPiece,
+) -> Result<(), RequestRefusal> {
+    let is_private = matches!(piece.role, PieceRole::Door | PieceRole::Bed);
+    if is_private && !world.groups.are_allied(by, piece.owner) {
+        return Err(RequestRefusal::NotYours);
+    }
+    let action = if piece.role == PieceRole::Door {
+        let swung = BuildingPiece { is_open: !piece.is_open, ..piece };
+        if let Some(shape) = swung.placed_shape(&world.space, &world.content) {
+            SiteOccupant::check(&shape, world.occupants())?;
+            check_swing(&world.space, &swung, &shape)?;
+        }
+        construction::set_piece(world, id, Some(swung));
+        PieceAction::Swung
+    } else if piece.role == PieceRole::Bed {
+        world.structures.claim_bed(&world.space, by, id);
+        PieceAction::Claimed
+    } else {
+        world.structures.open_container(&world.content, id, &piece);
+        world.players.find_mut(by)?.open_container = Some(id);
+        PieceAction::Opened
+    };
+    construction::raise_piece_event(world, by, &piece, action);
+    Ok(())
+}
+
+/// A door must not open through the wall of another base.
+fn check_swing(
+    space: &CollisionSpace,
+    door: &BuildingPiece,
+    shape: &PlacedPieceShape,
+) -> Result<(), PlacementError> {
+    let is_foreign_wall = |id: PieceId| {
+        space.pieces().get(id).is_some_and(|other| {
+            other.site.base.id != door.site.base.id
+                && matches!(other.layer(), PieceLayer::Edge | PieceLayer::Door)
+        })
+    };
+    if door.is_open
+        && matches!(space.find_blocker(shape, is_foreign_wall), Some(PlacementBlocker::Piece(_)))
+    {
+        return Err(PlacementError::Obstructed(PlacementObstacle::Thing("wall".to_owned())));
+    }
+    Ok(())
+}
+
+pub(super) fn close_distant_container(player: &mut Player, space: &CollisionSpace) {
+    let Some(id) = player.open_container else { return };
+    let Some(container) = space.pieces().get(id) else { return };
+    let eye = player.pawn.motion.eye();
+    let middle = container.site.position() + Vec3::Y * CONTAINER_HEIGHT;
+    let is_in_reach = middle.distance(eye) < CONTAINER_REACH
+        && space.first_between(eye, middle).is_none_or(|hit| hit.piece == Some(id));
+    if !is_in_reach {
+        player.open_container = None;
+    }
+}

@@ -1,0 +1,75 @@
+//! Saving and restoring living zombies, in the middle of a step or a swing.
+
+use super::ZombieAi;
+use super::attacks::SWING_TICKS;
+use crate::base::TICKS_PER_SECOND;
+use crate::sim::world::actors::Actors;
+use crate::sim::zombie::ZombieBrain;
+use crate::sim::{Actor, ActorKind, CollisionSpace, ZombieGoal, ZombieRecord};
+
+impl ZombieAi {
+    pub fn records(&self, actors: &Actors, age: u32) -> Vec<ZombieRecord> {
+        let records = self.brains.iter().filter_map(|(id, brain)| {
+            let &Actor { kind, position, yaw, gait, tilt, tilt_speed, .. } = actors.get(id)?;
+            let ActorKind::Zombie { breed, health, ticks_down: 0 } = kind else { return None };
+            Some(ZombieRecord {
+                breed,
+                position,
+                yaw,
+                gait,
+                tilt,
+                tilt_speed,
+                health,
+                origin: brain.origin,
+                home: brain.home,
+                goal: brain.goal,
+                patience_ticks: brain.patience_ticks,
+                swing_ticks: brain.swing_ticks,
+                phase: brain.phase,
+                is_blocked: brain.locomotion.is_blocked,
+                step_end: brain.locomotion.step_end.unwrap_or(position),
+                ticks_to_think: brain.next_think_tick.saturating_sub(age),
+            })
+        });
+        records.collect()
+    }
+
+    /// A zombie that no longer has a place on the map is left out.
+    pub fn restore(
+        &mut self,
+        actors: &mut Actors,
+        space: &CollisionSpace,
+        age: u32,
+        record: ZombieRecord,
+    ) {
+        let ZombieRecord { breed, position, origin, .. } = record;
+        if position.y < space.terrain_under(position).0 - 0.1 {
+            return;
+        }
+        let Ok(id) = self.spawn(actors, space, breed, position, origin) else { return };
+        let health = record.health.clamp(f32::MIN_POSITIVE, breed.stats().health);
+        let zombie = &mut actors[id];
+        zombie.kind = ActorKind::Zombie { breed, health, ticks_down: 0 };
+        zombie.yaw = record.yaw;
+        zombie.is_alerted = record.goal != ZombieGoal::Wander;
+        zombie.gait = record.gait;
+        zombie.tilt = record.tilt;
+        zombie.tilt_speed = record.tilt_speed;
+        zombie.swing = (record.swing_ticks as f32 / SWING_TICKS as f32).min(1.0);
+
+        let ticks = record.ticks_to_think.min(TICKS_PER_SECOND);
+        let mut brain = ZombieBrain {
+            goal: record.goal,
+            patience_ticks: record.patience_ticks,
+            swing_ticks: record.swing_ticks.min(SWING_TICKS),
+            next_think_tick: age + ticks,
+            ..ZombieBrain::new(origin, record.home, record.phase % u32::from(u16::MAX))
+        };
+        brain.locomotion.is_blocked = record.is_blocked;
+        if ticks > 0 {
+            brain.locomotion.step_per_tick = (record.step_end - position) / ticks as f32;
+            brain.locomotion.step_end = Some(record.step_end);
+        }
+        self.brains.insert(id, brain);
+    }
+}

@@ -1,0 +1,270 @@
+//! One think of one zombie: what it notices, and the step that it takes until the next.
+
+use glam::{Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
+
+use super::SIDE_ON_SENSE_RANGE;
+use super::attacks::{HIT_RANGE, STOP_RANGE, SWING_RANGE, SWING_TICKS};
+use crate::base::{PlayerId, Rng, TICK_SECONDS, TimeOfDay, ViewAngles, yaw_rotation};
+use crate::content::{Content, VisionEffectKind};
+use crate::sim::space::VehicleShapeDetail;
+use crate::sim::world::vehicles::Vehicles;
+use crate::sim::zombie::{
+    BATTERING_DISTANCE, CrowdSeparation, PreyInfo, ZombieBrain, detection_range,
+};
+use crate::sim::{
+    Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty,
+    MovementPlane, Player, Players, Ray, Stance, ZombieGoal, ZombieOrigin,
+};
+
+/// Ticks between thinks. Both are even, so that all thinking stays off the ticks that send snapshots.
+const THINK_TICKS: u32 = 6;
+const IDLE_THINK_TICKS: u32 = 60;
+/// A wandering zombie with nobody within this many metres is idle.
+const IDLE_DISTANCE: f32 = 70.0;
+const THINKS_PER_SIGHT_CHECK: u32 = 4;
+/// A wandering zombie walks at this many metres a second.
+const WANDER_SPEED: f32 = 0.7;
+/// A searching zombie walks at this share of its chasing speed.
+const SEARCH_PACE: f32 = 0.7;
+/// A wandering zombie turns toward home from beyond this many metres.
+const WANDER_RADIUS: f32 = 12.0;
+const MAX_TURN_DEGREES_PER_TICK: f32 = 7.0;
+/// A zombie's feet come no nearer to a player's than this many metres.
+const CLEARANCE: f32 = 1.05;
+/// It steps back from a player who is within this many.
+const TOO_NEAR: f32 = 0.9;
+/// What is lower than this many metres can be climbed, and so is no wall to a zombie.
+const FACE_HEIGHT: f32 = 1.75;
+
+/// All that a zombie may know of the world. It changes none of it.
+pub struct ZombieContext<'a> {
+    pub content: &'a Content,
+    pub space: &'a CollisionSpace,
+    pub players: &'a Players,
+    pub vehicles: &'a Vehicles,
+    pub movement: MovementPlane,
+    pub difficulty: Difficulty,
+    pub time: TimeOfDay,
+    /// The world's age, in ticks.
+    pub age: u32,
+    pub seed: u64,
+}
+
+impl ZombieContext<'_> {
+    fn is_side_on(&self) -> bool {
+        self.movement == MovementPlane::SideOn
+    }
+
+    /// The dead, the shielded and those in a safezone are no prey.
+    pub(super) fn as_prey(&self, player: &Player) -> Option<PreyInfo> {
+        let pawn = &player.pawn;
+        let motion = &pawn.motion;
+        let is_safe =
+            pawn.shield_ticks > 0 || self.space.layout.map.is_in_safezone(motion.position);
+        if is_safe || !player.is_alive() {
+            return None;
+        }
+        let vision = player.kit.wardrobe.vision(self.content);
+        let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
+        let detection_range = match self.movement {
+            MovementPlane::Free => {
+                detection_range(motion.stance, self.time, player.is_near_lamp || has_headlamp)
+            }
+            MovementPlane::SideOn => SIDE_ON_SENSE_RANGE,
+        };
+        let vehicle_underfoot = || {
+            let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
+            Some(self.space.cast_at_vehicles(down, 2.0, VehicleShapeDetail::Hull, None)?.0)
+        };
+        Some(PreyInfo {
+            id: pawn.id,
+            feet: motion.position,
+            eye: motion.eye(),
+            detection_range,
+            velocity: motion.velocity,
+            height: motion.stance.capsule_height(),
+            vehicle: pawn.ride.map(|ride| ride.seat.vehicle).or_else(vehicle_underfoot),
+            is_seated: pawn.ride.is_some(),
+        })
+    }
+
+    /// Returns the blow that the zombie lands.
+    pub(super) fn think(
+        &self,
+        zombie: &mut Actor,
+        brain: &mut ZombieBrain,
+        prey: &[PreyInfo],
+        crowd: &CrowdSeparation,
+    ) -> Option<(DamageTarget, DamageInfo)> {
+        let chase_speed = zombie.breed()?.stats().speed;
+        zombie.position = brain.locomotion.step_end.unwrap_or(zombie.position);
+        let feet = zombie.position;
+        let nearest = prey.iter().min_by_key(|prey| prey.feet.distance_squared(feet).to_bits());
+        let chased = self.update_goal(zombie, brain, prey, nearest);
+        let is_wandering = brain.goal == ZombieGoal::Wander;
+        let is_idle =
+            is_wandering && nearest.is_none_or(|prey| prey.feet.distance(feet) > IDLE_DISTANCE);
+        let ticks = self.schedule_next_think(brain, is_idle);
+
+        // Steer and turn.
+        let (goal, speed) = match (chased, brain.goal) {
+            (Some(prey), _) => (prey.feet, chase_speed),
+            (None, ZombieGoal::Search(at)) => (at, chase_speed * SEARCH_PACE),
+            // Side-on, it waits where it was put.
+            _ if self.is_side_on() => (feet + yaw_rotation(zombie.yaw) * Vec3::NEG_Z, 0.0),
+            _ => (self.wander_target(zombie, brain), WANDER_SPEED),
+        };
+        if is_wandering {
+            brain.locomotion.clear_route();
+        }
+        let to_waypoint = brain.locomotion.steer(feet, goal);
+        let barrier = brain.locomotion.barrier.filter(|piece| piece.is_in_reach(feet, self.space));
+        turn_toward(
+            zombie,
+            barrier.map_or(to_waypoint, |piece| (piece.point - feet).with_y(0.0)),
+            ticks,
+        );
+
+        let blow = self.step_swing(zombie, brain, chased, ticks);
+
+        // Step, unless there is something to strike.
+        let is_close = chased.is_some_and(|prey| self.can_reach(zombie, prey, STOP_RANGE));
+        let is_busy = is_close || barrier.is_some();
+        let max_step = speed * TICK_SECONDS * ticks as f32;
+        let onward = to_waypoint.clamp_length_max(if is_close { 0.0 } else { max_step })
+            + crowd.separation(feet) * max_step.min(0.25);
+        let bodies = self.prey_bodies_near(prey, nearest, feet);
+        let height = Stance::Stand.capsule_height();
+        let mover = CapsuleMover { space: self.space, height, bodies: &bodies };
+        if !is_wandering && !is_busy && !self.is_side_on() {
+            brain.locomotion.begin_climb(mover, feet, to_waypoint);
+        }
+        // It presses close to a wall to reach up at somebody on a ledge.
+        let reaches_up =
+            goal.y > feet.y + 1.0 && barrier.is_none() && to_waypoint.length() < 2.0 * SWING_RANGE;
+        let is_held_up = brain.locomotion.is_stalled() && !reaches_up;
+        let off_the_wall = if is_held_up { self.back_off_wall(zombie) } else { None };
+        let mut step = step_back(&bodies, feet).or(off_the_wall).unwrap_or(onward);
+        if self.is_side_on() {
+            step.z = 0.0;
+        }
+        brain.locomotion.step(mover, feet, step.clamp_length_max(max_step), ticks);
+
+        // Standing under its prey is as good as facing a wall.
+        let is_under_goal = to_waypoint.length() < STOP_RANGE
+            && !brain.locomotion.has_route()
+            && (chased.is_some() || (goal.y - feet.y).abs() > HIT_RANGE);
+        brain.locomotion.is_blocked =
+            (brain.locomotion.is_blocked || is_under_goal || off_the_wall.is_some()) && !is_busy;
+        zombie.gait.speed = brain.locomotion.step_per_tick.xz().length() / TICK_SECONDS;
+        zombie.is_alerted = !is_wandering;
+        zombie.swing = brain.swing_ticks as f32 / SWING_TICKS as f32;
+        blow
+    }
+
+    /// Returns the ticks until that think. Each zombie has its own phase, which spreads them over the ticks.
+    fn schedule_next_think(&self, brain: &mut ZombieBrain, is_idle: bool) -> u32 {
+        let period = if is_idle { IDLE_THINK_TICKS } else { THINK_TICKS };
+        let ticks = period - (self.age + 1 + 2 * brain.phase) % period;
+        brain.next_think_tick = self.age + ticks;
+        brain.patience_ticks = brain.patience_ticks.saturating_sub(ticks);
+        ticks
+    }
+
+    /// Returns the prey that the zombie now chases.
+    fn update_goal<'a>(
+        &self,
+        zombie: &Actor,
+        brain: &mut ZombieBrain,
+        prey: &'a [PreyInfo],
+        nearest: Option<&'a PreyInfo>,
+    ) -> Option<&'a PreyInfo> {
+        let find = |id: PlayerId| Some(&prey[prey.binary_search_by_key(&id, |prey| prey.id).ok()?]);
+        let chased = |brain: &ZombieBrain| match brain.goal {
+            ZombieGoal::Chase(id) => find(id),
+            ZombieGoal::Search(_) | ZombieGoal::Wander => None,
+        };
+        let looks_about = brain.goal == ZombieGoal::Wander
+            || (self.age / THINK_TICKS + brain.phase).is_multiple_of(THINKS_PER_SIGHT_CHECK);
+        if looks_about
+            && let Some(prey) = nearest
+            && prey.is_seen_by(zombie, brain.goal == ZombieGoal::Chase(prey.id), self.space)
+        {
+            brain.chase(prey.id);
+        }
+        let hunted = if let ZombieOrigin::Horde(id) = brain.origin { find(id) } else { None };
+        let has_patience = brain.patience_ticks > 0;
+        match (brain.goal, chased(brain), hunted) {
+            (ZombieGoal::Chase(_), Some(_), _) if has_patience => {}
+            (_, _, Some(hunted)) => brain.chase(hunted.id),
+            (ZombieGoal::Chase(_), Some(lost), None) => brain.search(lost.feet),
+            (ZombieGoal::Search(at), ..)
+                if has_patience && at.distance(zombie.position) > HIT_RANGE => {}
+            _ => brain.goal = ZombieGoal::Wander,
+        }
+        chased(brain)
+    }
+
+    /// A point a little way ahead, bending toward home.
+    fn wander_target(&self, zombie: &Actor, brain: &ZombieBrain) -> Vec3 {
+        let is_blocked = brain.locomotion.is_blocked;
+        let mut rng = Rng::keyed(&[self.seed, self.age.into(), brain.phase.into()]);
+        let turn = rng.signed() * 8.0 + if is_blocked { 70.0 } else { 0.0 };
+        let homeward = (brain.home - zombie.position) / WANDER_RADIUS;
+        let pull = if homeward.length() > 1.0 && !is_blocked {
+            homeward.normalize() * 0.4
+        } else {
+            Vec3::ZERO
+        };
+        zombie.position + (yaw_rotation(zombie.yaw + turn) * Vec3::NEG_Z + pull).normalize_or_zero()
+    }
+
+    /// The step that keeps its outstretched arms out of a wall that it faces.
+    fn back_off_wall(&self, zombie: &Actor) -> Option<Vec3> {
+        let face = zombie.position + Vec3::Y * FACE_HEIGHT;
+        let ahead = yaw_rotation(zombie.yaw) * Vec3::NEG_Z;
+        let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE)?;
+        Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
+    }
+
+    /// The bodies of the players who are near enough to get in its way.
+    fn prey_bodies_near(
+        &self,
+        prey: &[PreyInfo],
+        nearest: Option<&PreyInfo>,
+        feet: Vec3,
+    ) -> SmallVec<[BlockingBody; 4]> {
+        let is_near =
+            |prey: &PreyInfo| prey.feet.distance_squared(feet) < BlockingBody::RANGE.powi(2);
+        if self.is_side_on() || !nearest.is_some_and(is_near) {
+            return SmallVec::new();
+        }
+        prey.iter()
+            .filter(|prey| is_near(prey) && !prey.is_seated)
+            .map(|prey| BlockingBody {
+                feet: prey.feet,
+                height: prey.height,
+                clearance: CLEARANCE,
+                lead: prey.velocity * THINK_TICKS as f32 * TICK_SECONDS,
+                pushes: true,
+            })
+            .collect()
+    }
+}
+
+fn turn_toward(zombie: &mut Actor, offset: Vec3, ticks: u32) {
+    let Some(direction) = offset.try_normalize() else { return };
+    let facing = ViewAngles { yaw: zombie.yaw, ..ViewAngles::NORTH };
+    let turn = (ViewAngles::from_direction(direction) - facing).x;
+    let max_turn = MAX_TURN_DEGREES_PER_TICK * ticks as f32;
+    zombie.yaw = (zombie.yaw + turn.clamp(-max_turn, max_turn)).rem_euclid(360.0);
+}
+
+/// The step that takes a zombie out of a player who has fallen, or been put, too near.
+fn step_back(bodies: &[BlockingBody], feet: Vec3) -> Option<Vec3> {
+    bodies.iter().filter(|body| (body.feet.y - feet.y).abs() < SWING_RANGE).find_map(|body| {
+        let away = (feet - body.feet).with_y(0.0);
+        (away.length() < TOO_NEAR).then(|| away.normalize_or(Vec3::X) * (CLEARANCE - away.length()))
+    })
+}
