@@ -21,7 +21,7 @@ fn main() -> io::Result<()> {
             .set_icon("packaging/icon.ico")
             .set_manifest_file("packaging/nightglass.manifest")
             .compile()?;
-        if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "gnu") {
+        if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|target_env| target_env == "gnu") {
             println!("cargo::rustc-link-arg=-Wl,--stack,{STACK_BYTES}");
             link_cpp_runtime_statically()?;
         } else {

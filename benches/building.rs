@@ -4,18 +4,18 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use nightglass::BuildingBench;
 
 fn building(criterion: &mut Criterion) {
-    for standing in [500, 50_000] {
-        let mut fixture = BuildingBench::new(standing).expect("a township");
+    for built in [500, 50_000] {
+        let mut fixture = BuildingBench::new(built).expect("a township");
         // A validator that refused early would win.
         println!(
             "{} of 500 placements are valid",
             (0..500).filter(|_| fixture.validate_next()).count()
         );
-        criterion.bench_function(&format!("validate among {standing}"), |bench| {
+        criterion.bench_function(&format!("validate among {built}"), |bench| {
             bench.iter(|| fixture.validate_next())
         });
         for falling in [10, 100, 1000] {
-            criterion.bench_function(&format!("{falling} fall among {standing}"), |bench| {
+            criterion.bench_function(&format!("{falling} fall among {built}"), |bench| {
                 bench.iter_custom(|runs| {
                     (0..runs).map(|_| fixture.time_collapse(falling).expect("a collapse")).sum()
                 })

@@ -99,7 +99,7 @@ fn list_backups(world: &Path, as_json: bool) -> Result<()> {
             })
             .to_string(),
             (false, Ok(summary)) => format!("{name:<34}ok, {}", describe_contents(summary)),
-            (false, Err(why)) => format!("{name:<34}cannot be used: {why:#}"),
+            (false, Err(error)) => format!("{name:<34}cannot be used: {error:#}"),
         };
         print(line)?;
     }

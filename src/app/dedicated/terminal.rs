@@ -44,14 +44,14 @@ pub struct ServerTerminal {
 
 impl ServerTerminal {
     pub fn open() -> Result<Self> {
-        let tell_of_gap = |_: &mut OrderedStdout, count: usize| {
+        let report_dropped = |_: &mut OrderedStdout, count: usize| {
             tracing::warn!("{count} answers were dropped, since standard output was not read");
         };
-        let answers = BackgroundWriter::start(OrderedStdout, MAX_QUEUED_BYTES, tell_of_gap)?;
+        let output = BackgroundWriter::start(OrderedStdout, MAX_QUEUED_BYTES, report_dropped)?;
         let (sender, lines) = channel();
         std::thread::spawn(move || read_stdin(&sender));
         Ok(Self {
-            output: answers,
+            output: output,
             lines,
             resume_at: Instant::now(),
             line_number: 0,
@@ -137,7 +137,7 @@ fn status_json(Server { world, .. }: &Server, ticks: &VecDeque<f32>) -> serde_js
         "world": {
             "players": world.players.len(),
             "pieces": world.space.pieces().count(),
-            "zombies": world.actors.values().filter(|it| it.breed().is_some()).count(),
+            "zombies": world.actors.values().filter(|actor| actor.breed().is_some()).count(),
         },
         "tick_ms": Percentiles::of(ticks.iter().copied()),
         "resident_bytes": resident_bytes(),

@@ -35,7 +35,7 @@ impl Frontend {
         {
             let memory = renderer.memory();
             let ticks = session.tick_meter.last_second;
-            let pools = self.pool_loads(session);
+            let pools = self.pool_stats(session);
             self.ui.profiler.set_resources(ProfilerResourceStats { memory, ticks, pools, pacing });
         }
     }

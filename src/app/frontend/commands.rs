@@ -69,7 +69,7 @@ impl Frontend {
         self.query_level = usual;
         let sample = sample?;
         let pipelines_made = self.renderer(session)?.pipelines_built;
-        let pools = self.pool_loads(session);
+        let pools = self.pool_stats(session);
         let json = serde_json::to_string(&PassesJson {
             passes: sample.passes.clone(),
             pipelines_made,

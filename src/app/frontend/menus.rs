@@ -93,7 +93,7 @@ impl Frontend {
         let seat = self.menu_owner(session);
         let player = &session.players[seat];
         let client = &player.client;
-        let hosting = match session.invitation() {
+        let hosting = match session.join_instructions() {
             Some(JoinInstructions { addresses, port, key }) => HostingState::Hosting {
                 addresses: addresses.iter().map(ToString::to_string).collect(),
                 port: *port,

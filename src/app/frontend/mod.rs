@@ -216,7 +216,7 @@ impl Frontend {
         }
     }
 
-    fn pool_loads(&self, session: &GameSession) -> Vec<EffectPoolStats> {
+    fn pool_stats(&self, session: &GameSession) -> Vec<EffectPoolStats> {
         self.scenes
             .first()
             .map(|scene| scene.builder.pool_stats(session.seconds(1.0)))

@@ -136,8 +136,8 @@ impl ServerLoadTest {
         for number in 0..options.players {
             test.add_client(IdentityKey::from_name(&format!("load {number}"))?.id(), &maps)?;
         }
-        let prey: Vec<PlayerId> = test.server.world.players.keys().copied().collect();
-        for (number, id) in prey.into_iter().cycle().take(options.zombies).enumerate() {
+        let targets: Vec<PlayerId> = test.server.world.players.keys().copied().collect();
+        for (number, id) in targets.into_iter().cycle().take(options.zombies).enumerate() {
             let kind =
                 [ZombieKind::Walker, ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute]
                     [number % 4];
@@ -157,9 +157,9 @@ impl ServerLoadTest {
     /// Picks a point on dry ground, with room to stand.
     fn random_position(&mut self, radius: f32) -> Vec3 {
         let space = &self.server.world.space;
-        let mut places = (0..100)
+        let mut candidates = (0..100)
             .map(|_| space.layout.terrain.on_ground(self.center + self.rng.in_disc() * radius));
-        let free = places.find(|feet| {
+        let free = candidates.find(|feet| {
             space.water_depth(*feet) == 0.0 && space.body_fits(*feet + Vec3::Y * 0.1, 2.0)
         });
         free.unwrap_or(space.layout.terrain.on_ground(self.center))
@@ -205,8 +205,8 @@ impl ServerLoadTest {
             });
             heal_and_rearm(&mut self.server.world, client.id())?;
         }
-        for &(zombie, prey) in &self.zombie_targets {
-            self.server.world.zombie_ai.provoke(zombie, prey);
+        for &(zombie, target) in &self.zombie_targets {
+            self.server.world.zombie_ai.provoke(zombie, target);
             if let Some(ActorKind::Zombie { health, .. }) =
                 self.server.world.actors.get_mut(zombie).map(|actor| &mut actor.kind)
             {

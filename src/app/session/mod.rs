@@ -179,7 +179,7 @@ impl GameSession {
         matches!(self.server, ServerHandle::Private(..))
     }
 
-    pub fn invitation(&self) -> Option<&JoinInstructions> {
+    pub fn join_instructions(&self) -> Option<&JoinInstructions> {
         if let ServerHandle::Hosted(hosting) = &self.server {
             Some(&hosting.join_instructions)
         } else {

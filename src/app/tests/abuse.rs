@@ -7,18 +7,18 @@ use crate::sim::testing::walking;
 
 #[test]
 fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
+    let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
     for client in 0..2 {
-        table.arm(client, "machine_gun");
+        game.arm(client, "machine_gun");
     }
-    table.commands = vec![walking(&[CommandButton::Fire]); 2];
+    game.commands = vec![walking(&[CommandButton::Fire]); 2];
     let mut progress = |ticks: u32| {
         for _ in 0..ticks {
-            (0..3).for_each(|_| table.clients[1].send_command(table.commands[1]));
-            table.tick();
+            (0..3).for_each(|_| game.clients[1].send_command(game.commands[1]));
+            game.tick();
         }
         [0, 1].map(|client| {
-            (table.player(client).pawn.motion.gait().walked, table.player(client).pawn.shots_fired)
+            (game.player(client).pawn.motion.gait().walked, game.player(client).pawn.shots_fired)
         })
     };
     // All that it can gain is the quarter of a second that any client may save up, once.
@@ -31,17 +31,17 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
 
 /// Why the second of two clients is dropped for what it does, while the first plays on.
 fn disconnect_reason(misbehave: impl Fn(&mut Client)) -> Option<LinkError> {
-    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
-    let mut rogue = table.clients.pop().unwrap();
-    table.commands[0] = walking(&[]);
+    let mut game = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
+    let mut rogue = game.clients.pop().unwrap();
+    game.commands[0] = walking(&[]);
     for _ in 0..30 {
         misbehave(&mut rogue);
-        table.tick();
+        game.tick();
     }
-    assert!(table.player(0).pawn.motion.position.z < -1.5 && table.clients[0].corrections() == 0);
-    let fate = rogue.receive().err().map(|error| error.downcast().unwrap());
-    assert_eq!(table.clients[0].roster.len(), if fate.is_some() { 1 } else { 2 });
-    fate
+    assert!(game.player(0).pawn.motion.position.z < -1.5 && game.clients[0].corrections() == 0);
+    let link_error = rogue.receive().err().map(|error| error.downcast().unwrap());
+    assert_eq!(game.clients[0].roster.len(), if link_error.is_some() { 1 } else { 2 });
+    link_error
 }
 
 #[test]
@@ -49,11 +49,11 @@ fn a_malformed_oversized_or_flooding_message_drops_that_client_alone() {
     let commands = |command: PlayerCommand, count: usize| {
         ClientMessage::Commands(vec![command; count], Default::default())
     };
-    let lost =
+    let not_finite =
         PlayerCommand { look: ViewAngles { yaw: f32::NAN, pitch: 90.0 }, ..PlayerCommand::IDLE };
-    let fates = [
+    let link_errors = [
         disconnect_reason(|rogue| rogue.link.send_raw(vec![0xff; 3])),
-        disconnect_reason(|rogue| rogue.link.send(&commands(lost, 1))),
+        disconnect_reason(|rogue| rogue.link.send(&commands(not_finite, 1))),
         disconnect_reason(|rogue| {
             rogue.link.send(&ClientMessage::Request(PlayerRequest::Admin("x".repeat(5000))))
         }),
@@ -68,8 +68,9 @@ fn a_malformed_oversized_or_flooding_message_drops_that_client_alone() {
     ];
     use DisconnectReason::*;
     assert_eq!(
-        fates,
-        [Malformed, Malformed, Oversized, Oversized, Flooding, Flooding].map(|it| Some(it.into()))
+        link_errors,
+        [Malformed, Malformed, Oversized, Oversized, Flooding, Flooding]
+            .map(|reason| Some(reason.into()))
     );
     assert_eq!(disconnect_reason(|rogue| rogue.send_command(PlayerCommand::IDLE)), None);
 }

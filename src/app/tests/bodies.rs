@@ -18,45 +18,43 @@ struct BodyCollisionResult {
 }
 
 /// The first player sprints north for four seconds, at `other`, which gives the true and the drawn place.
-fn sprint_at(table: &mut TestGame, other: impl Fn(&TestGame) -> [Vec3; 2]) -> BodyCollisionResult {
-    let before = table.clients[0].corrections();
+fn sprint_at(game: &mut TestGame, other: impl Fn(&TestGame) -> [Vec3; 2]) -> BodyCollisionResult {
+    let before = game.clients[0].corrections();
     let mut gaps = [f32::MAX; 2];
     let mut recoil = 0.0f32;
     let mut last = START.z;
-    table.commands[0] = facing(0.0, 90.0, walking(&[CommandButton::Sprint]));
+    game.commands[0] = facing(0.0, 90.0, walking(&[CommandButton::Sprint]));
     for _ in 0..240 {
-        table.tick();
-        let player = table.player(0);
+        game.tick();
+        let player = game.player(0);
         if player.pawn.vitals.health < 50.0 {
             player.pawn.vitals = PlayerVitals::default();
             player.interventions += 1;
         }
-        let own = [player.pawn.motion.position, table.clients[0].interpolated_pawn(1.0).boom.eye];
-        for (gap, (own, other)) in gaps.iter_mut().zip(own.into_iter().zip(other(table))) {
+        let own = [player.pawn.motion.position, game.clients[0].interpolated_pawn(1.0).boom.eye];
+        for (gap, (own, other)) in gaps.iter_mut().zip(own.into_iter().zip(other(game))) {
             *gap = gap.min(own.xz().distance(other.xz()));
         }
         recoil = recoil.max(own[1].z - std::mem::replace(&mut last, own[1].z));
     }
-    BodyCollisionResult { gaps, recoil, corrections: table.clients[0].corrections() - before }
+    BodyCollisionResult { gaps, recoil, corrections: game.clients[0].corrections() - before }
 }
 
 #[test]
 fn two_players_block_each_other_and_neither_is_pulled_back() {
     for link in [PERFECT, CLEAN, BAD] {
         for (charges, aside) in [(false, 0.0), (false, 0.3), (true, 0.0), (true, 0.2)] {
-            let mut table =
-                TestGame::range(&[(PlayerRole::Admin, link), (PlayerRole::Admin, link)]);
-            table.admin(0, "teleport 70 0 45");
-            table.admin(1, &format!("teleport {} 0 35", 70.0 + aside));
-            table.run(2.0);
+            let mut game = TestGame::range(&[(PlayerRole::Admin, link), (PlayerRole::Admin, link)]);
+            game.admin(0, "teleport 70 0 45");
+            game.admin(1, &format!("teleport {} 0 35", 70.0 + aside));
+            game.run(2.0);
             if charges {
-                table.commands[1] = facing(180.0, 90.0, walking(&[CommandButton::Sprint]));
+                game.commands[1] = facing(180.0, 90.0, walking(&[CommandButton::Sprint]));
             }
-            let BodyCollisionResult { gaps, recoil, corrections } =
-                sprint_at(&mut table, |table| {
-                    let drawn = table.clients[0].remote_players(1.0).next().unwrap().1.position;
-                    [table.server.world.players[&PlayerId(2)].pawn.motion.position, drawn]
-                });
+            let BodyCollisionResult { gaps, recoil, corrections } = sprint_at(&mut game, |game| {
+                let drawn = game.clients[0].remote_players(1.0).next().unwrap().1.position;
+                [game.server.world.players[&PlayerId(2)].pawn.motion.position, drawn]
+            });
             let case = format!("{link:?} {charges} {aside}: {gaps:?} {recoil} {corrections}");
             println!("{case}");
             // Two capsules touch at 0.8 m.
@@ -64,8 +62,8 @@ fn two_players_block_each_other_and_neither_is_pulled_back() {
             assert!(corrections == 0 || link.loss > 0.0, "{case}");
             assert!(
                 aside > 0.0
-                    || table.player(0).pawn.motion.position.z
-                        > table.player(1).pawn.motion.position.z
+                    || game.player(0).pawn.motion.position.z
+                        > game.player(1).pawn.motion.position.z
             );
         }
     }
@@ -74,24 +72,22 @@ fn two_players_block_each_other_and_neither_is_pulled_back() {
 #[test]
 fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
     for link in [PERFECT, CLEAN, BAD] {
-        for breed in [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute] {
-            let mut table = TestGame::range(&[(PlayerRole::Admin, link)]);
-            table.admin(0, "teleport 70 0 45");
-            table.run(2.0);
+        for kind in [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute] {
+            let mut game = TestGame::range(&[(PlayerRole::Admin, link)]);
+            game.admin(0, "teleport 70 0 45");
+            game.run(2.0);
             let zombie = placing::spawn_actor(
-                &mut table.server.world,
-                SpawnKind::Zombie(breed),
+                &mut game.server.world,
+                SpawnKind::Zombie(kind),
                 START + Vec3::NEG_Z * 14.0,
             )
             .unwrap();
-            table.run(0.5);
-            let BodyCollisionResult { gaps, recoil, corrections } =
-                sprint_at(&mut table, |table| {
-                    let drawn =
-                        table.clients[0].actors(1.0).find(|(id, _)| *id == zombie).unwrap().1;
-                    [table.server.world.actors[zombie].position, drawn.position]
-                });
-            let case = format!("{link:?} {breed:?}: {gaps:?} {recoil} {corrections}");
+            game.run(0.5);
+            let BodyCollisionResult { gaps, recoil, corrections } = sprint_at(&mut game, |game| {
+                let drawn = game.clients[0].actors(1.0).find(|(id, _)| *id == zombie).unwrap().1;
+                [game.server.world.actors[zombie].position, drawn.position]
+            });
+            let case = format!("{link:?} {kind:?}: {gaps:?} {recoil} {corrections}");
             println!("{case}");
             // Across a lost snapshot it is drawn on a little further than it went.
             let least = if link.loss > 0.0 { 0.6 } else { 0.7 };
@@ -103,10 +99,10 @@ fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
 
 #[test]
 fn somebody_who_falls_into_another_slides_out() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, CLEAN)]);
-    table.admin(0, "teleport 70 0 45");
-    table.admin(1, "teleport 70.1 3 45");
-    table.run(3.0);
-    let gap = table.player(0).pawn.motion.position - table.player(1).pawn.motion.position;
+    let mut game = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, CLEAN)]);
+    game.admin(0, "teleport 70 0 45");
+    game.admin(1, "teleport 70.1 3 45");
+    game.run(3.0);
+    let gap = game.player(0).pawn.motion.position - game.player(1).pawn.motion.position;
     assert!((0.6..1.2).contains(&gap.length()) && gap.y == 0.0, "{gap}");
 }

@@ -55,11 +55,11 @@ fn damaged_text(text: &str, damage: &[(usize, ByteMutation)]) -> String {
 
 #[test]
 fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
-    let table = std::cell::RefCell::new(TestGame::of(
+    let game = std::cell::RefCell::new(TestGame::of(
         GameMode::Skirmish,
         &[("places", "0"), ("teams", "on")],
     ));
-    table.borrow_mut().join(PlayerRole::Guest, PERFECT);
+    game.borrow_mut().join(PlayerRole::Guest, PERFECT);
     let firing = PlayerCommand {
         sequence: 1,
         view_time: crate::base::FractionalTick::from_ticks(9.0),
@@ -93,30 +93,29 @@ fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
         .chain(vec![ClientMessage::Commands(vec![firing; 2], Default::default()); 4])
         .collect();
     proptest!(crate::base::seeded_cases(1500), |(message in prop::sample::select(messages), damage in damage())| {
-        let mut table = table.borrow_mut();
-        let mut rogue = table.connect(9, PlayerRole::Guest, PERFECT);
+        let mut game = game.borrow_mut();
+        let mut rogue = game.connect(9, PlayerRole::Guest, PERFECT);
         rogue.link.send_raw(damaged(postcard::to_stdvec(&message).unwrap(), &damage));
-        (0..2).for_each(|_| table.tick());
-        prop_assert!(table.server.world.players.values().all(|it| it.pawn.motion.position.is_finite()));
+        (0..2).for_each(|_| game.tick());
+        prop_assert!(game.server.world.players.values().all(|player| player.pawn.motion.position.is_finite()));
     });
 }
 
 #[test]
 fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_finite() {
-    let mut table = TestGame::of(GameMode::Skirmish, &[]);
+    let mut game = TestGame::of(GameMode::Skirmish, &[]);
     let (mut tap, link) = loopback(LinkConditions { latency_ms: 1.0, ..PERFECT });
-    table
-        .server
+    game.server
         .admit(PlayerRole::Guest, IncomingPlayer { id: PlayerId(1), name: String::new(), link });
     let mut messages = Vec::new();
     for _ in 0..900 {
-        table.server.tick();
+        game.server.tick();
         tap.tick();
         messages.extend(std::iter::from_fn(|| tap.receive().unwrap()));
     }
     let welcome = messages[0].clone();
-    let _space = table.connect(2, PlayerRole::Guest, PERFECT);
-    let is_rare = |it: &&crate::net::ServerMessage| !matches!(it, crate::net::ServerMessage::Snapshot(it) if it.shots.is_empty());
+    let _space = game.connect(2, PlayerRole::Guest, PERFECT);
+    let is_rare = |message: &&crate::net::ServerMessage| !matches!(message, crate::net::ServerMessage::Snapshot(snapshot) if snapshot.shots.is_empty());
     let messages: Vec<_> = messages.iter().filter(is_rare).chain([&welcome; 8]).cloned().collect();
     proptest!(crate::base::seeded_cases(3000), |(message in prop::sample::select(messages), damage in damage())| {
         // Another mode or seed would only cost the time to lay out its map.
@@ -124,13 +123,13 @@ fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_fini
         let damage: Vec<_> = damage.into_iter().map(|(at, edit)| (if is_welcome { WELCOME_HEADER + at % 400 } else { at }, edit)).collect();
         let (near, mut far) = loopback(PERFECT);
         far.send(&welcome);
-        let mut client = JoiningClient(near).enter_local(&table.maps).unwrap();
+        let mut client = JoiningClient(near).enter_local(&game.maps).unwrap();
         far.send_raw(damaged(postcard::to_stdvec(&message).unwrap(), &damage));
         for _ in 0..3 {
             if client.receive().is_ok() {
                 client.send_command(walking(&[CommandButton::Fire]));
                 prop_assert!(client.interpolated_pawn(0.5).boom.eye.is_finite());
-                prop_assert!(client.remote_players(0.5).all(|(_, it)| it.eye().is_finite() && it.pose().skeleton().right_hand().is_finite()));
+                prop_assert!(client.remote_players(0.5).all(|(_, figure)| figure.eye().is_finite() && figure.pose().skeleton().right_hand().is_finite()));
             }
         }
     });
@@ -138,13 +137,13 @@ fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_fini
 
 #[test]
 fn a_damaged_wardrobe_file_is_refused_or_can_be_written_and_read_again() {
-    let mut table = TestGame::of(GameMode::Skirmish, &[("places", "0")]);
-    table.join(PlayerRole::Guest, PERFECT);
-    let newest = ClothingFile::of(&table.player(0).kit.wardrobe).write();
+    let mut game = TestGame::of(GameMode::Skirmish, &[("places", "0")]);
+    game.join(PlayerRole::Guest, PERFECT);
+    let newest = ClothingFile::of(&game.player(0).kit.wardrobe).write();
     let older = (1..7)
         .flat_map(|version| (8..48).map(move |length| [vec![version], vec![0; length]].concat()));
     let files: Vec<_> =
-        older.filter(|it| ClothingFile::read(it).is_ok()).chain(vec![newest; 6]).collect();
+        older.filter(|bytes| ClothingFile::read(bytes).is_ok()).chain(vec![newest; 6]).collect();
     proptest!(seeded_cases(5000), |(file in prop::sample::select(files), damage in damage())| {
         if let Ok(clothing) = ClothingFile::read(&damaged(file, &damage)) {
             let written = clothing.resolved(&Content::shared()).write();
@@ -158,13 +157,13 @@ fn no_damaged_console_line_harms_the_server_that_runs_it() {
     let lines = "time 12:30;give carbine 2 @all;teleport 1e3 -2.5 30 p1;spawn car 50 1 9;spawn brute 1e6 1e6 1e6;damage -1e6 @within:9;\
         xp 1000000;reputation -999999 @connection:0;explode 50 0 9 1000;township 9 70 30;horde 2 1;set rules.day_minutes 1e-30;\
         set rules.places 3;grant workzone \"P1\";ban 7 a reason;unban 7;allow 1;kick @nearest:5;broadcast hello;access";
-    let table = RefCell::new(TestGame::range(&[(PlayerRole::Admin, PERFECT)]));
+    let game = RefCell::new(TestGame::range(&[(PlayerRole::Admin, PERFECT)]));
     proptest!(seeded_cases(1500), |(line in prop::sample::select(lines.split(';').collect::<Vec<_>>()), damage in damage())| {
-        let (mut table, line) = (table.borrow_mut(), damaged_text(line, &damage));
+        let (mut game, line) = (game.borrow_mut(), damaged_text(line, &damage));
         console::complete(&line, |_| vec!["Éa".to_owned(), "éb".to_owned()]);
-        table.server.run_console_line(Some(PlayerId(1)), &line).ok();
-        table.tick();
-        prop_assert!(table.player(0).pawn.motion.position.is_finite() && table.player(0).pawn.vitals.health.is_finite());
+        game.server.run_console_line(Some(PlayerId(1)), &line).ok();
+        game.tick();
+        prop_assert!(game.player(0).pawn.motion.position.is_finite() && game.player(0).pawn.vitals.health.is_finite());
     });
 }
 

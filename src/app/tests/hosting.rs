@@ -8,10 +8,10 @@ use crate::sim::Permission;
 use crate::sim::systems::placing;
 
 fn hosted(dir: &Path) -> TestGame {
-    let mut table = TestGame::of(GameMode::Range, &[]);
-    table.server.access = AccessControl::read(Some(dir)).unwrap();
-    table.server.log.is_public = true;
-    table
+    let mut game = TestGame::of(GameMode::Range, &[]);
+    game.server.access = AccessControl::read(Some(dir)).unwrap();
+    game.server.log.is_public = true;
+    game
 }
 
 impl TestGame {
@@ -29,38 +29,38 @@ impl TestGame {
             PlayerRole::Guest,
             IncomingPlayer { id: PlayerId(id), name: name.to_owned(), link },
         );
-        JoiningClient(near).enter_local(&self.maps).map_err(|why| why.to_string())
+        JoiningClient(near).enter_local(&self.maps).map_err(|error| error.to_string())
     }
 
     fn disconnect_reason(&mut self, client: &mut Client) -> String {
         self.server.tick();
-        client.receive().err().map(|why| why.to_string()).unwrap_or_default()
+        client.receive().err().map(|error| error.to_string()).unwrap_or_default()
     }
 }
 
 #[test]
 fn a_guest_can_run_no_admin_command_by_the_console_or_the_chat() {
-    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
+    let mut game = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
     let lines = "admin 1;unadmin 2;kick p2;ban p2;unban 2;allow 1;disallow 2;allow_list on;access;plugins;reload;broadcast hi;grant workzone;set rules.teams on";
     for line in lines.split(';') {
         assert_eq!(
-            table.request(0, PlayerRequest::Admin(line.to_owned())).0,
+            game.request(0, PlayerRequest::Admin(line.to_owned())).0,
             Err(RequestRefusal::NotAdmin),
             "{line}"
         );
         assert_eq!(
-            table.say(0, &format!("/{line}")),
+            game.say(0, &format!("/{line}")),
             Err(RequestRefusal::NotAdmin.to_string()),
             "{line}"
         );
     }
-    assert_eq!(table.last_chat_line(1), "");
-    table.console("admin p1");
-    table.say(0, "/broadcast Restart at 5 # sharp").unwrap();
-    assert_eq!(table.last_chat_line(1), "Restart at 5 # sharp");
-    table.console("unadmin p1");
+    assert_eq!(game.last_chat_line(1), "");
+    game.console("admin p1");
+    game.say(0, "/broadcast Restart at 5 # sharp").unwrap();
+    assert_eq!(game.last_chat_line(1), "Restart at 5 # sharp");
+    game.console("unadmin p1");
     assert_eq!(
-        table.request(0, PlayerRequest::Admin("access".to_owned())).0,
+        game.request(0, PlayerRequest::Admin("access".to_owned())).0,
         Err(RequestRefusal::NotAdmin)
     );
 }
@@ -68,13 +68,13 @@ fn a_guest_can_run_no_admin_command_by_the_console_or_the_chat() {
 #[test]
 fn admins_grants_bans_and_the_allow_list_outlast_a_restart_and_are_logged() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let [_ash, mut birch, mut cedar] = [(1, "Ash"), (2, "Birch"), (3, "Cedar")]
-        .map(|(id, name)| table.join_as_guest(id, name, id as u8).unwrap());
-    table.console("admin ash;revoke workzone ash;grant supporter 4;kick birch go to bed");
-    assert_eq!(table.disconnect_reason(&mut birch), "an admin removed this player: go to bed");
-    table.console("ban BIRCH stole a car;allow 4;allow_list on");
-    assert!(table.disconnect_reason(&mut cedar).contains("`allow 3`"));
+        .map(|(id, name)| game.join_as_guest(id, name, id as u8).unwrap());
+    game.console("admin ash;revoke workzone ash;grant supporter 4;kick birch go to bed");
+    assert_eq!(game.disconnect_reason(&mut birch), "an admin removed this player: go to bed");
+    game.console("ban BIRCH stole a car;allow 4;allow_list on");
+    assert!(game.disconnect_reason(&mut cedar).contains("`allow 3`"));
     let log = log_capture::take();
     for line in [
         "Ash (1) is an admin",
@@ -82,40 +82,40 @@ fn admins_grants_bans_and_the_allow_list_outlast_a_restart_and_are_logged() {
         "Birch (2) is banned",
         "(4) has supporter",
     ] {
-        assert!(log.iter().any(|it| it == line), "{line}: {log:#?}");
+        assert!(log.iter().any(|logged| logged == line), "{line}: {log:#?}");
     }
 
-    let mut table = hosted(dir.path());
-    let ash = table.join_as_guest(1, "Ash", 1).unwrap();
+    let mut game = hosted(dir.path());
+    let ash = game.join_as_guest(1, "Ash", 1).unwrap();
     assert!(
         ash.player_state.is_admin
             && ash.permissions().has(Permission::FreeCamera)
             && !ash.permissions().has(Permission::Workzone)
     );
     assert_eq!(
-        table.join_as_guest(2, "Birch", 9).err().unwrap(),
+        game.join_as_guest(2, "Birch", 9).err().unwrap(),
         "this player is banned from the server: stole a car"
     );
-    assert!(table.join_as_guest(3, "Cedar", 3).is_err());
-    table.console("allow_list off");
-    assert!(table.join_as_guest(5, "Birch with a new key", 2).err().unwrap().contains("banned"));
-    let vouched_for = table.join_as_guest(4, "Birch's sister", 2).unwrap();
+    assert!(game.join_as_guest(3, "Cedar", 3).is_err());
+    game.console("allow_list off");
+    assert!(game.join_as_guest(5, "Birch with a new key", 2).err().unwrap().contains("banned"));
+    let vouched_for = game.join_as_guest(4, "Birch's sister", 2).unwrap();
     assert_eq!(vouched_for.permissions().iter().collect::<Vec<_>>(), [Permission::Supporter]);
-    table.console("unban birch");
-    assert!(table.join_as_guest(2, "Birch", 2).is_ok());
+    game.console("unban birch");
+    assert!(game.join_as_guest(2, "Birch", 2).is_ok());
 }
 
 #[test]
 fn a_name_is_never_an_id_and_neither_it_nor_chat_can_forge_a_line_of_the_log() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let _guests =
-        [table.join_as_guest(1, "77", 1), table.join_as_guest(2, "a\n\u{1b}[2Jb\u{202e}", 2)];
-    table.console("admin 77");
-    table.server.say(Some(PlayerId(2)), "hi\r\nthe console ran: \u{7}x", false);
+        [game.join_as_guest(1, "77", 1), game.join_as_guest(2, "a\n\u{1b}[2Jb\u{202e}", 2)];
+    game.console("admin 77");
+    game.server.say(Some(PlayerId(2)), "hi\r\nthe console ran: \u{7}x", false);
     assert!(
-        !table.join_as_guest(1, "77", 1).unwrap().player_state.is_admin
-            && table.join_as_guest(77, "Ash", 3).unwrap().player_state.is_admin
+        !game.join_as_guest(1, "77", 1).unwrap().player_state.is_admin
+            && game.join_as_guest(77, "Ash", 3).unwrap().player_state.is_admin
     );
     let log = log_capture::take();
     assert!(log.contains(&"<a [2Jb> hi the console ran: x".to_owned()), "{log:#?}");
@@ -124,19 +124,19 @@ fn a_name_is_never_an_id_and_neither_it_nor_chat_can_forge_a_line_of_the_log() {
 #[test]
 fn a_broken_access_file_is_left_alone_and_changes_nothing() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let path = dir.path().join("access.toml");
-    table.console("ban 2");
+    game.console("ban 2");
     std::fs::write(&path, "# Mine.\n[players.2]\nbaned = true\n").unwrap();
     for line in ["reload", "ban 3"] {
-        let error = table.server.run_console_line(None, line).unwrap_err().to_string();
+        let error = game.server.run_console_line(None, line).unwrap_err().to_string();
         assert!(
             error.contains("access.toml:3:") && error.contains("did you mean `banned`"),
             "{error}"
         );
     }
     assert!(
-        table.join_as_guest(2, "Birch", 2).is_err()
+        game.join_as_guest(2, "Birch", 2).is_err()
             && AccessControl::read(Some(dir.path())).is_err()
     );
     assert!(std::fs::read_to_string(&path).unwrap().starts_with("# Mine."));
@@ -163,7 +163,7 @@ fn the_configuration_has_every_rule_and_any_slip_in_it_names_its_line() {
         ("camera = \"both\"", "camera = \"frist\"", "did you mean `first`"),
         ("places = 8", "places = 99", "from 0 to 32"),
     ] {
-        let line = template.lines().position(|it| it == right).unwrap() + 1;
+        let line = template.lines().position(|text| text == right).unwrap() + 1;
         let error = read(&template.replace(right, wrong)).unwrap_err().to_string();
         assert!(
             error.contains(&format!("server.toml:{line}:")) && error.contains(cause),
@@ -175,11 +175,10 @@ fn the_configuration_has_every_rule_and_any_slip_in_it_names_its_line() {
 #[test]
 fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let path = dir.path().join("server.toml");
     std::fs::write(&path, "rules.places = 3").unwrap();
-    table
-        .server
+    game.server
         .configure(ServerConfig::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
         .unwrap();
     std::fs::write(
@@ -187,21 +186,20 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
         "max_players = 1\ngreeting = 'Hello, You'\nrules = { places = 3, camera = 'First' }",
     )
     .unwrap();
-    table.console("reload");
+    game.console("reload");
     assert_eq!(
-        (table.server.world.rules().places, table.server.world.rules().camera.to_string()),
+        (game.server.world.rules().places, game.server.world.rules().camera.to_string()),
         (5, "first".into())
     );
-    table.join(PlayerRole::Guest, PERFECT);
-    table.run(0.1);
+    game.join(PlayerRole::Guest, PERFECT);
+    game.run(0.1);
     assert_eq!(
-        (table.join_as_guest(2, "Birch", 2).err().unwrap().as_str(), table.last_chat_line(0)),
+        (game.join_as_guest(2, "Birch", 2).err().unwrap().as_str(), game.last_chat_line(0)),
         ("the server is full", "Hello, You")
     );
     std::fs::write(&path, "password = 'oak'").unwrap();
     assert!(
-        table
-            .server
+        game.server
             .run_console_line(None, "reload")
             .unwrap_err()
             .to_string()
@@ -212,34 +210,33 @@ fn reloading_applies_what_changed_in_the_configuration_and_says_what_must_wait()
 #[test]
 fn reloading_gives_a_rule_that_has_been_taken_out_its_default_or_its_flag() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let path = dir.path().join("server.toml");
     std::fs::write(&path, "[rules]\nautosave_seconds = 0\ncamera = 'first'\nplaces = 3").unwrap();
-    table
-        .server
+    game.server
         .configure(ServerConfig::read(&path).unwrap(), &[("rules.places".into(), "5".into())])
         .unwrap();
     std::fs::write(&path, "[rules]\n# autosave_seconds = 0").unwrap();
-    table.console("reload");
-    assert_eq!(table.server.world.rules(), GameRules { places: 5, ..GameRules::default() });
+    game.console("reload");
+    assert_eq!(game.server.world.rules(), GameRules { places: 5, ..GameRules::default() });
 }
 
 #[test]
 fn lists_that_are_emptied_or_removed_lift_no_ban() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
     let path = dir.path().join("access.toml");
     std::fs::write(&path, "[players.2]\nbanned = true").unwrap();
-    table.console("reload;unban 2;reload;ban 2");
+    game.console("reload;unban 2;reload;ban 2");
     std::fs::write(&path, "\n").unwrap();
     assert!(
-        table.server.run_console_line(None, "reload").is_err()
+        game.server.run_console_line(None, "reload").is_err()
             && AccessControl::read(Some(dir.path())).is_err()
     );
     std::fs::remove_file(&path).unwrap();
     assert!(
-        table.server.run_console_line(None, "reload").is_err()
-            && table.join_as_guest(2, "Birch", 2).is_err()
+        game.server.run_console_line(None, "reload").is_err()
+            && game.join_as_guest(2, "Birch", 2).is_err()
     );
 }
 
@@ -250,9 +247,9 @@ fn two_servers_on_one_folder_keep_each_others_bans() {
         for first in [100, 200] {
             let dir = dir.path();
             scope.spawn(move || {
-                let mut table = hosted(dir);
+                let mut game = hosted(dir);
                 for id in first..first + 20 {
-                    table.console(&format!("ban {id}"));
+                    game.console(&format!("ban {id}"));
                 }
             });
         }
@@ -264,35 +261,35 @@ fn two_servers_on_one_folder_keep_each_others_bans() {
 #[test]
 fn a_punishment_or_a_grant_takes_an_id_or_a_whole_name_and_finds_past_players() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
-    drop([table.join_as_guest(1, "Griefer", 1), table.join_as_guest(2, "Sam", 2)]);
-    drop(table);
-    let mut table = hosted(dir.path());
+    let mut game = hosted(dir.path());
+    drop([game.join_as_guest(1, "Griefer", 1), game.join_as_guest(2, "Sam", 2)]);
+    drop(game);
+    let mut game = hosted(dir.path());
     let mut guests = [(3, "NotAGriefer"), (4, "Sam")]
-        .map(|(id, name)| table.join_as_guest(id, name, id as u8).unwrap());
+        .map(|(id, name)| game.join_as_guest(id, name, id as u8).unwrap());
     for verb in ["kick", "ban", "admin", "allow", "grant workzone"] {
-        let why =
-            table.server.run_console_line(None, &format!("{verb} NotA")).unwrap_err().to_string();
-        assert!(why.contains("did you mean NotAGriefer (3)?"), "{verb}: {why}");
+        let error =
+            game.server.run_console_line(None, &format!("{verb} NotA")).unwrap_err().to_string();
+        assert!(error.contains("did you mean NotAGriefer (3)?"), "{verb}: {error}");
     }
-    let why = table.server.run_console_line(None, "ban sam").unwrap_err().to_string();
-    assert!(why.ends_with("ids: 2, 4 (playing)"), "{why}");
-    assert!(table.server.run_console_line(None, "kick Griefer").is_err());
-    table.console("ban Griefer");
-    assert_eq!(guests.each_mut().map(|it| table.disconnect_reason(it)), ["", ""]);
+    let error = game.server.run_console_line(None, "ban sam").unwrap_err().to_string();
+    assert!(error.ends_with("ids: 2, 4 (playing)"), "{error}");
+    assert!(game.server.run_console_line(None, "kick Griefer").is_err());
+    game.console("ban Griefer");
+    assert_eq!(guests.each_mut().map(|guest| game.disconnect_reason(guest)), ["", ""]);
     assert!(
-        table.join_as_guest(1, "Saint", 9).is_err() && table.join_as_guest(9, "Saint", 1).is_err()
+        game.join_as_guest(1, "Saint", 9).is_err() && game.join_as_guest(9, "Saint", 1).is_err()
     );
 }
 
 #[test]
 fn nobody_can_pass_for_another_player_an_absent_admin_or_the_server() {
     let dir = tempfile::tempdir().unwrap();
-    let mut table = hosted(dir.path());
-    let admin = table.join_as_guest(1, "Ash", 1);
-    table.console("admin ash");
+    let mut game = hosted(dir.path());
+    let admin = game.join_as_guest(1, "Ash", 1);
+    game.console("admin ash");
     drop(admin);
-    table.server.tick();
+    game.server.tick();
     let mut guests = Vec::new();
     for (id, (wanted, given)) in (2..).zip([
         ("Ash\u{200c}", "Ash 2"),
@@ -304,43 +301,46 @@ fn nobody_can_pass_for_another_player_an_absent_admin_or_the_server() {
         ("@all", "all"),
         ("1337", "Player 1337"),
     ]) {
-        let guest = table.join_as_guest(id, wanted, id as u8).unwrap();
+        let guest = game.join_as_guest(id, wanted, id as u8).unwrap();
         assert_eq!(guest.roster[&PlayerId(id)].name, given);
         guests.push(guest);
     }
-    assert_eq!(table.join_as_guest(1, "Ash", 1).unwrap().roster[&PlayerId(1)].name, "Ash");
-    table.add_client(guests.remove(0));
+    assert_eq!(game.join_as_guest(1, "Ash", 1).unwrap().roster[&PlayerId(1)].name, "Ash");
+    game.add_client(guests.remove(0));
     for (wanted, given) in [("BIRCH", ""), ("Server", ""), ("Rook", "Rook")] {
         let mut character = crate::sim::Character::default();
         character.name = wanted.into();
-        table.request(0, PlayerRequest::Character(character)).0.unwrap();
-        assert_eq!(table.player(1).character.name, given);
+        game.request(0, PlayerRequest::Character(character)).0.unwrap();
+        assert_eq!(game.player(1).character.name, given);
     }
 }
 
 #[test]
 fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() {
-    let mut table = TestGame::range(&[(PlayerRole::Guest, PERFECT); 3]);
-    let world = &mut table.server.world;
+    let mut game = TestGame::range(&[(PlayerRole::Guest, PERFECT); 3]);
+    let world = &mut game.server.world;
     world
         .groups
         .invite(&mut world.players, &world.mode, PlayerId(1), PlayerId(2))
         .and_then(|()| world.groups.accept_invitation(&mut world.players, PlayerId(2)))
         .unwrap();
-    table.request(0, PlayerRequest::Say { text: "north gate".into(), to_team: true }).0.unwrap();
-    table.run(0.1);
-    assert_eq!([0, 1, 2].map(|it| table.last_chat_line(it)), ["north gate", "north gate", ""]);
+    game.request(0, PlayerRequest::Say { text: "north gate".into(), to_team: true }).0.unwrap();
+    game.run(0.1);
+    assert_eq!(
+        [0, 1, 2].map(|client| game.last_chat_line(client)),
+        ["north gate", "north gate", ""]
+    );
 }
 
 #[test]
 fn a_horde_that_the_world_has_no_room_for_says_so() {
-    let mut table = TestGame::of(GameMode::Survival, &[]);
-    table.join(PlayerRole::Admin, PERFECT);
-    placing::teleport(&mut table.server.world, PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0))
+    let mut game = TestGame::of(GameMode::Survival, &[]);
+    game.join(PlayerRole::Admin, PERFECT);
+    placing::teleport(&mut game.server.world, PlayerId(1), glam::Vec3::new(246.0, 3.5, 319.0))
         .unwrap();
-    let answers = [(); 2].map(|()| table.server.run_console_line(None, "horde 500 p1"));
+    let answers = [(); 2].map(|()| game.server.run_console_line(None, "horde 500 p1"));
     assert!(
-        matches!(&answers, [Ok(_), Err(why)] if why.to_string().contains("holds 600 zombies")),
+        matches!(&answers, [Ok(_), Err(error)] if error.to_string().contains("holds 600 zombies")),
         "{answers:?}"
     );
 }

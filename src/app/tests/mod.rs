@@ -43,7 +43,7 @@ struct TestGame {
     /// What each client sends on each tick.
     commands: Vec<PlayerCommand>,
     /// All that each has heard.
-    heard: Vec<Vec<GameEvent>>,
+    events: Vec<Vec<GameEvent>>,
     /// With real sockets, ticks keep real time. This is their listener, and when the next is due.
     sockets: Option<(QuicListener, Instant)>,
 }
@@ -56,23 +56,23 @@ impl TestGame {
             chosen.set(&format!("rules.{key}"), value).unwrap();
         }
         let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
-        let (clients, commands, heard) = Default::default();
+        let (clients, commands, events) = Default::default();
         Self {
             server,
             maps: MapCache::new(Content::shared()),
             clients,
             commands,
-            heard,
+            events,
             sockets: None,
         }
     }
 
-    fn range(seats: &[(PlayerRole, LinkConditions)]) -> Self {
-        let mut table = Self::of(GameMode::Range, &[]);
-        for &(role, link) in seats.iter() {
-            table.join(role, link);
+    fn range(players: &[(PlayerRole, LinkConditions)]) -> Self {
+        let mut game = Self::of(GameMode::Range, &[]);
+        for &(role, link) in players.iter() {
+            game.join(role, link);
         }
-        table
+        game
     }
 
     fn connect(&mut self, id: u64, role: PlayerRole, conditions: LinkConditions) -> Client {
@@ -98,7 +98,7 @@ impl TestGame {
         })
         .unwrap();
         for (id, &conditions) in (1..).zip(links) {
-            let call = DialConfig {
+            let config = DialConfig {
                 address: listener.address.to_string(),
                 known_key: None,
                 identity: IdentityKey::generate().unwrap(),
@@ -107,12 +107,12 @@ impl TestGame {
                 content: Default::default(),
                 conditions,
             };
-            let mut joining = JoiningClient(dial(call).unwrap().0);
+            let mut joining = JoiningClient(dial(config).unwrap().0);
             let welcome = (0..30_000).find_map(|_| {
                 std::thread::sleep(Duration::from_millis(1));
-                for applicant in listener.arrivals().flatten() {
+                for incoming in listener.arrivals().flatten() {
                     self.server
-                        .admit(PlayerRole::Admin, IncomingPlayer { id: PlayerId(id), ..applicant });
+                        .admit(PlayerRole::Admin, IncomingPlayer { id: PlayerId(id), ..incoming });
                 }
                 joining.poll().unwrap()
             });
@@ -127,7 +127,7 @@ impl TestGame {
             ..PlayerCommand::IDLE
         });
         self.clients.push(client);
-        self.heard.push(Vec::new());
+        self.events.push(Vec::new());
     }
 
     fn tick(&mut self) {
@@ -137,14 +137,14 @@ impl TestGame {
             let tick = Duration::from_secs_f32(TICK_SECONDS);
             *due = (*due + tick).max(Instant::now() + tick / 2);
         }
-        for (client, it) in self.clients.iter_mut().zip(&self.commands) {
-            client.send_command(*it);
+        for (client, command) in self.clients.iter_mut().zip(&self.commands) {
+            client.send_command(*command);
         }
         self.server.tick();
-        for (client, heard) in self.clients.iter_mut().zip(&mut self.heard) {
+        for (client, events) in self.clients.iter_mut().zip(&mut self.events) {
             client.begin_frame();
             client.receive().unwrap();
-            heard.extend(client.take_events());
+            events.extend(client.take_events());
         }
     }
 
@@ -178,7 +178,7 @@ impl TestGame {
     }
 
     /// Runs console lines that stand for requests.
-    fn gear(&mut self, client: usize, lines: &str) {
+    fn run_gameplay(&mut self, client: usize, lines: &str) {
         for line in lines.split(';') {
             let Ok(Some(console::ConsoleCommand::Gameplay(command))) = console::parse(line) else {
                 panic!("{line}")
@@ -197,7 +197,7 @@ impl TestGame {
         let answer =
             self.request(client, PlayerRequest::Say { text: text.to_owned(), to_team: false }).0;
         self.run(0.1);
-        answer.map_err(|why| why.to_string())
+        answer.map_err(|error| error.to_string())
     }
 
     /// The last line of its chat.
@@ -222,6 +222,6 @@ impl TestGame {
     /// Confirmed hits on a body.
     fn hits(&self, client: usize) -> usize {
         let is_hit = |event: &&GameEvent| matches!(event, GameEvent::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::HitSurface::Body(_)));
-        self.heard[client].iter().filter(is_hit).count()
+        self.events[client].iter().filter(is_hit).count()
     }
 }

@@ -14,13 +14,13 @@ const PAIR: &[(PlayerRole, LinkConditions)] =
 
 #[test]
 fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
-    table.admin(1, "teleport 0 0 -8;give axe");
-    table.arm(0, "carbine");
+    let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
+    game.admin(1, "teleport 0 0 -8;give axe");
+    game.arm(0, "carbine");
     let mut play = |seconds: f32, ours: PlayerCommand, theirs: PlayerCommand| {
-        table.commands = vec![ours, theirs];
-        table.run(seconds);
-        let [host, guest] = &table.clients[..] else { unreachable!() };
+        game.commands = vec![ours, theirs];
+        game.run(seconds);
+        let [host, guest] = &game.clients[..] else { unreachable!() };
         (
             guest.pawn().vitals.health,
             host.remote_players(1.0).next().unwrap().1.fallen,
@@ -35,18 +35,20 @@ fn a_guest_who_is_shot_dies_on_both_screens_spills_their_things_and_comes_back()
     assert_eq!(play(2.0, firing, PlayerCommand::IDLE), (0.0, 1.0, 1));
     assert_eq!(play(2.5, PlayerCommand::IDLE, tapping(CommandButton::Jump)), (100.0, 0.0, 1));
     let with = Some(Content::shared().guid("carbine"));
-    assert!(table.heard[1].contains(&GameEvent::Died {
+    assert!(game.events[1].contains(&GameEvent::Died {
         by: PlayerId(2),
         cause: DamageCause::Shot(PlayerId(1)),
         with
     }));
-    assert!(table.heard[1].iter().filter(|it| matches!(it, GameEvent::Fired { .. })).count() > 15);
+    assert!(
+        game.events[1].iter().filter(|event| matches!(event, GameEvent::Fired { .. })).count() > 15
+    );
 }
 
 #[test]
 fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectator_stats() {
-    let mut table = TestGame::range(PAIR);
-    assert_eq!(table.clients[0].permissions(), PermissionSet::ALL);
+    let mut game = TestGame::range(PAIR);
+    assert_eq!(game.clients[0].permissions(), PermissionSet::ALL);
     for (line, granted, health) in [
         ("damage 30", &[][..], None),
         ("grant spectator_stats 2", &[Permission::SpectatorStats], Some(70.0)),
@@ -54,41 +56,40 @@ fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectat
         ("revoke spectator_stats 2", &[Permission::FreeCamera], None),
         ("mode range", &[Permission::FreeCamera], None),
     ] {
-        table.admin(0, line);
-        table.run(0.1);
-        assert_eq!(table.clients[1].permissions().iter().collect::<Vec<_>>(), granted);
-        assert_eq!(table.clients[1].remote_players(1.0).next().unwrap().1.health, health);
+        game.admin(0, line);
+        game.run(0.1);
+        assert_eq!(game.clients[1].permissions().iter().collect::<Vec<_>>(), granted);
+        assert_eq!(game.clients[1].remote_players(1.0).next().unwrap().1.health, health);
     }
-    let several = table.request(0, PlayerRequest::Admin("damage 1 p".into())).0.unwrap_err();
+    let several = game.request(0, PlayerRequest::Admin("damage 1 p".into())).0.unwrap_err();
     assert_eq!(several.to_string(), "`p` fits several players: P1, P2");
 }
 
 #[test]
 fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
-    let mut table = TestGame::range(PAIR);
+    let mut game = TestGame::range(PAIR);
     let carbine = Content::shared().guid("carbine");
-    table.arm(0, "carbine");
+    game.arm(0, "carbine");
     for line in ["give carbine", "grant workzone"] {
         assert_eq!(
-            table.request(1, PlayerRequest::Admin(line.into())).0,
+            game.request(1, PlayerRequest::Admin(line.into())).0,
             Err(RequestRefusal::NotAdmin)
         );
     }
     for request in [PlayerRequest::Equip(Some(carbine)), PlayerRequest::Drop(Some(carbine))] {
-        assert_eq!(table.request(1, request).0, Err(RequestRefusal::NotOwned("carbine".into())));
+        assert_eq!(game.request(1, request).0, Err(RequestRefusal::NotOwned("carbine".into())));
     }
     assert!(
-        table.clients[1].kit.inventory.entries().is_empty()
-            && table.clients[0].kit.held().is_some()
+        game.clients[1].kit.inventory.entries().is_empty() && game.clients[0].kit.held().is_some()
     );
 }
 
 #[test]
 fn a_second_change_of_one_slot_waits_half_a_second_and_a_fifth_line_of_chat_a_whole_one() {
-    let mut table = TestGame::range(PAIR);
-    table.admin(0, "give headlamp");
+    let mut game = TestGame::range(PAIR);
+    game.admin(0, "give headlamp");
     assert_eq!(
-        table.request(
+        game.request(
             0,
             PlayerRequest::Wear(
                 ClothingSlot::Glasses,
@@ -98,54 +99,54 @@ fn a_second_change_of_one_slot_waits_half_a_second_and_a_fifth_line_of_chat_a_wh
         (Ok(()), 1)
     );
     assert_eq!(
-        table.request(0, PlayerRequest::Wear(ClothingSlot::Glasses, InventoryCell::NOTHING)),
+        game.request(0, PlayerRequest::Wear(ClothingSlot::Glasses, InventoryCell::NOTHING)),
         (Ok(()), 30)
     );
     let say = PlayerRequest::Say { text: " hello\u{1b}[2J\n there".into(), to_team: false };
-    let ticks: u32 = (0..5).map(|_| table.request(1, say.clone()).1).sum();
+    let ticks: u32 = (0..5).map(|_| game.request(1, say.clone()).1).sum();
     assert!((60..=62).contains(&ticks), "{ticks}");
     let said =
         ChatLine::Said { by: Some(PlayerId(2)), text: "hello[2J there".into(), to_team: false };
-    assert_eq!(table.clients[0].chat.back().unwrap().2, said);
+    assert_eq!(game.clients[0].chat.back().unwrap().2, said);
 }
 
 #[test]
 fn a_client_that_leaves_is_forgotten_and_finds_its_things_when_it_comes_back() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, BAD), (PlayerRole::Admin, PERFECT)]);
-    table.admin(1, "give axe;teleport 0 0 -8");
-    table.run(0.5);
-    let company = |client: &Client| (client.remote_players(1.0).count(), client.roster.len());
-    assert_eq!(company(&table.clients[0]), (1, 2));
-    table.clients.pop();
-    table.run(1.0);
-    assert_eq!(company(&table.clients[0]), (0, 1));
-    let back = table.connect(2, PlayerRole::Guest, PERFECT);
+    let mut game = TestGame::range(&[(PlayerRole::Admin, BAD), (PlayerRole::Admin, PERFECT)]);
+    game.admin(1, "give axe;teleport 0 0 -8");
+    game.run(0.5);
+    let player_counts = |client: &Client| (client.remote_players(1.0).count(), client.roster.len());
+    assert_eq!(player_counts(&game.clients[0]), (1, 2));
+    game.clients.pop();
+    game.run(1.0);
+    assert_eq!(player_counts(&game.clients[0]), (0, 1));
+    let back = game.connect(2, PlayerRole::Guest, PERFECT);
     assert_eq!((back.kit.inventory.items().count(), back.pawn().motion.position.z), (1, -8.0));
 }
 
 #[test]
 fn a_second_login_replaces_the_first() {
-    let mut table = TestGame::range(PAIR);
-    table.run(0.5);
-    let second = table.connect(2, PlayerRole::Guest, PERFECT);
-    let error = std::mem::replace(&mut table.clients[1], second).receive().unwrap_err();
+    let mut game = TestGame::range(PAIR);
+    game.run(0.5);
+    let second = game.connect(2, PlayerRole::Guest, PERFECT);
+    let error = std::mem::replace(&mut game.clients[1], second).receive().unwrap_err();
     assert_eq!(error.downcast_ref(), Some(&LinkError::Disconnected(DisconnectReason::Replaced)));
-    table.commands[1].movement.y = 1.0;
-    table.run(1.0);
-    assert!(table.player(1).pawn.motion.position.z < -3.0 && table.clients[0].roster.len() == 2);
+    game.commands[1].movement.y = 1.0;
+    game.run(1.0);
+    assert!(game.player(1).pawn.motion.position.z < -3.0 && game.clients[0].roster.len() == 2);
 }
 
 #[test]
 fn somebody_far_off_is_known_only_through_a_scope_that_points_their_way() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, PERFECT)]);
-    table.admin(0, "revoke free_camera;teleport 0 0 60;give scope_8x");
-    table.arm(0, "marksman_rifle");
-    table.request(0, PlayerRequest::Attach(Content::shared().guid("scope_8x"))).0.unwrap();
+    let mut game = TestGame::range(&[(PlayerRole::Admin, CLEAN), (PlayerRole::Admin, PERFECT)]);
+    game.admin(0, "revoke free_camera;teleport 0 0 60;give scope_8x");
+    game.arm(0, "marksman_rifle");
+    game.request(0, PlayerRequest::Attach(Content::shared().guid("scope_8x"))).0.unwrap();
     let mut is_known = |z: i32, command: PlayerCommand| {
-        table.admin(1, &format!("teleport 0 3 {z}"));
-        table.commands[0] = command;
-        table.run(1.0);
-        table.clients[0].remote_players(1.0).count() == 1
+        game.admin(1, &format!("teleport 0 3 {z}"));
+        game.commands[0] = command;
+        game.run(1.0);
+        game.clients[0].remote_players(1.0).count() == 1
     };
     let scoping = |yaw: f32| facing(yaw, 90.0, holding(&[CommandButton::Aim]));
     let known = [
@@ -159,42 +160,40 @@ fn somebody_far_off_is_known_only_through_a_scope_that_points_their_way() {
 
 #[test]
 fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
+    let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, BAD)]);
     for number in 0..400 {
-        let place =
+        let position =
             glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
         let kind = if number % 2 == 0 {
             crate::sim::SpawnKind::Zombie(crate::sim::ZombieKind::Walker)
         } else {
             crate::sim::SpawnKind::Dummy
         };
-        placing::spawn_actor(&mut table.server.world, kind, place).unwrap();
+        placing::spawn_actor(&mut game.server.world, kind, position).unwrap();
     }
-    let before = table.clients[1].traffic()[1];
-    table.run(5.0);
-    assert!(table.clients[1].traffic()[1] - before < 5 * 30_000);
-    table
-        .server
+    let before = game.clients[1].traffic()[1];
+    game.run(5.0);
+    assert!(game.clients[1].traffic()[1] - before < 5 * 30_000);
+    game.server
         .world
         .actors
-        .retain(|_, it| !matches!(it.kind, crate::sim::ActorKind::Zombie { .. }));
-    table.run(2.0);
-    let [near, far] = [0, 1].map(|client| table.clients[client].actors(1.0).collect::<Vec<_>>());
+        .retain(|_, actor| !matches!(actor.kind, crate::sim::ActorKind::Zombie { .. }));
+    game.run(2.0);
+    let [near, far] = [0, 1].map(|client| game.clients[client].actors(1.0).collect::<Vec<_>>());
     assert!(near.len() > 200 && near == far);
 }
 
 #[test]
 fn nobody_respawns_inside_what_now_stands_on_their_spawn() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
-    table.admin(0, "teleport 50 0 30;spawn car 0 0 0;damage 100");
-    table.commands[0].pressed = [crate::sim::CommandButton::Use].into_iter().collect();
-    while !table.player(0).pawn.vitals.is_alive() {
-        table.tick();
+    let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
+    game.admin(0, "teleport 50 0 30;spawn car 0 0 0;damage 100");
+    game.commands[0].pressed = [crate::sim::CommandButton::Use].into_iter().collect();
+    while !game.player(0).pawn.vitals.is_alive() {
+        game.tick();
     }
-    let motion = table.player(0).pawn.motion;
+    let motion = game.player(0).pawn.motion;
     assert!(
-        table
-            .server
+        game.server
             .world
             .space
             .body_fits(motion.position + glam::Vec3::Y * 0.01, motion.stance.capsule_height())

@@ -7,81 +7,82 @@ use crate::sim::{ActorKind, CommandButton, VehicleId};
 
 /// The first drives a truck up the range, the second has its turret, and the third watches.
 fn crew(link: LinkConditions) -> (TestGame, VehicleId) {
-    let mut table = TestGame::range(&[
+    let mut game = TestGame::range(&[
         (PlayerRole::Admin, link),
         (PlayerRole::Guest, link),
         (PlayerRole::Guest, PERFECT),
     ]);
-    let world = &mut table.server.world;
+    let world = &mut game.server.world;
     placing::teleport(world, PlayerId(3), Vec3::new(70.0, 0.0, 10.0)).unwrap();
     let id = world.drive("truck", Vec3::new(0.0, 0.0, -10.0));
     seats::board(world, PlayerId(2), id, 2).unwrap();
-    table.run(3.0);
-    (table, id)
+    game.run(3.0);
+    (game, id)
 }
 
 #[test]
 fn on_a_bad_link_nobody_aboard_is_corrected_and_their_eyes_move_evenly_at_144_fps() {
-    let (mut table, _) = crew(BAD);
-    let before = [0, 1].map(|it| table.clients[it].corrections());
-    table.commands[0] = walking(&[]);
-    table.run(6.0);
+    let (mut game, _) = crew(BAD);
+    let before = [0, 1].map(|client| game.clients[client].corrections());
+    game.commands[0] = walking(&[]);
+    game.run(6.0);
     let mut eyes = [Vec::new(), Vec::new()];
     let mut ticks = 0.0;
     for frame in 0..432u16 {
         while ticks < f32::from(frame) / 2.4 {
-            table.tick();
+            game.tick();
             ticks += 1.0;
         }
         let blend = f32::from(frame) / 2.4 + 1.0 - ticks;
-        for (eyes, client) in eyes.iter_mut().zip(&table.clients) {
+        for (eyes, client) in eyes.iter_mut().zip(&game.clients) {
             eyes.push(client.interpolated_pawn(blend).boom.eye);
         }
     }
-    assert_eq!([0, 1].map(|it| table.clients[it].corrections()), before);
+    assert_eq!([0, 1].map(|client| game.clients[client].corrections()), before);
     // The passenger is drawn from snapshots, by a clock that may run a tenth fast or slow.
     for (eyes, tolerance) in eyes.iter().zip([0.01, 0.25]) {
-        let steps: Vec<f32> = eyes.windows(2).map(|it| it[0].distance(it[1])).collect();
-        let worst = steps.windows(2).map(|it| (it[1] / it[0] - 1.0).abs()).fold(0.0, f32::max);
+        let steps: Vec<f32> = eyes.windows(2).map(|pair| pair[0].distance(pair[1])).collect();
+        let worst =
+            steps.windows(2).map(|pair| (pair[1] / pair[0] - 1.0).abs()).fold(0.0, f32::max);
         assert!(steps[0] > 0.1 && worst < tolerance, "{worst}");
     }
 }
 
 #[test]
 fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seated_and_aiming() {
-    let (mut table, id) = crew(BAD);
+    let (mut game, id) = crew(BAD);
     let target = placing::spawn_actor(
-        &mut table.server.world,
+        &mut game.server.world,
         crate::sim::SpawnKind::Dummy,
         Vec3::new(-13.0, 0.0, -70.0),
     )
     .unwrap();
-    table.commands[0] = PlayerCommand { movement: Vec2::Y * 0.4, ..PlayerCommand::IDLE };
-    table.run(3.0);
+    game.commands[0] = PlayerCommand { movement: Vec2::Y * 0.4, ..PlayerCommand::IDLE };
+    game.run(3.0);
     for _ in 0..90 {
-        let dummy = &mut table.server.world.actors[target];
+        let dummy = &mut game.server.world.actors[target];
         dummy.kind = ActorKind::Dummy { health: 1e4, ticks_down: 0 };
         dummy.tilt_speed = 0.0;
-        let client = &table.clients[1];
+        let client = &game.clients[1];
         let chest = dummy.position + Vec3::Y * 1.2;
-        let stride = client.interpolated_pawn(1.0);
-        let way =
-            stride.ride.unwrap().vehicle.chassis.rotation.inverse() * (chest - stride.boom.eye);
-        table.commands[1] = PlayerCommand {
-            look: ViewAngles::from_direction(way) + -client.pawn().aim.offset,
+        let interpolated = client.interpolated_pawn(1.0);
+        let direction = interpolated.ride.unwrap().vehicle.chassis.rotation.inverse()
+            * (chest - interpolated.boom.eye);
+        game.commands[1] = PlayerCommand {
+            look: ViewAngles::from_direction(direction) + -client.pawn().aim.offset,
             ..holding(&[CommandButton::Fire])
         };
-        table.tick();
+        game.tick();
     }
-    table.commands[1].held = Default::default();
-    table.run(0.5);
-    let shots = table.clients[1].pawn().shots_fired as usize;
-    assert!(shots > 15 && table.hits(1) * 10 >= shots * 7, "{} of {shots}", table.hits(1));
+    game.commands[1].held = Default::default();
+    game.run(0.5);
+    let shots = game.clients[1].pawn().shots_fired as usize;
+    assert!(shots > 15 && game.hits(1) * 10 >= shots * 7, "{} of {shots}", game.hits(1));
 
-    let watcher = &table.clients[2];
-    let aim = table.clients[1].pawn().look();
+    let watcher = &game.clients[2];
+    let aim = game.clients[1].pawn().look();
     let truck = watcher.vehicle(id, 1.0).unwrap();
-    let gunner = watcher.remote_players(1.0).find(|it| it.0 == PlayerId(2)).unwrap().1;
+    let gunner = watcher.remote_players(1.0).find(|(id, _)| *id == PlayerId(2)).unwrap().1;
     assert!(
         truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_gunner()
     );
@@ -93,28 +94,28 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
 
 #[test]
 fn when_the_driver_disconnects_it_rolls_to_a_stop_and_the_seat_is_free() {
-    let (mut table, id) = crew(CLEAN);
-    table.commands[0] = walking(&[]);
-    table.run(2.0);
-    table.clients.remove(0);
-    table.commands.remove(0);
-    table.run(6.0);
-    assert!(table.clients[0].vehicle(id, 1.0).unwrap().is_asleep());
-    table.commands[0] = crate::sim::testing::tapping(CommandButton::Reload);
-    table.tick();
-    table.commands[0] = PlayerCommand::IDLE;
-    table.run(0.5);
-    assert!(table.clients[0].pawn().is_driving());
+    let (mut game, id) = crew(CLEAN);
+    game.commands[0] = walking(&[]);
+    game.run(2.0);
+    game.clients.remove(0);
+    game.commands.remove(0);
+    game.run(6.0);
+    assert!(game.clients[0].vehicle(id, 1.0).unwrap().is_asleep());
+    game.commands[0] = crate::sim::testing::tapping(CommandButton::Reload);
+    game.tick();
+    game.commands[0] = PlayerCommand::IDLE;
+    game.run(0.5);
+    assert!(game.clients[0].pawn().is_driving());
 }
 
 #[test]
 fn walking_along_a_parked_one_is_never_corrected() {
-    let mut table = TestGame::range(&[(PlayerRole::Admin, BAD)]);
-    table.admin(0, "teleport 43 0 70");
-    table.run(3.0);
-    let before = table.clients[0].corrections();
-    table.commands[0] = crate::sim::testing::facing(70.0, 90.0, walking(&[]));
-    table.run(1.5);
-    assert!(table.clients[0].pawn().motion.position.x < 45.0);
-    assert_eq!(table.clients[0].corrections(), before);
+    let mut game = TestGame::range(&[(PlayerRole::Admin, BAD)]);
+    game.admin(0, "teleport 43 0 70");
+    game.run(3.0);
+    let before = game.clients[0].corrections();
+    game.commands[0] = crate::sim::testing::facing(70.0, 90.0, walking(&[]));
+    game.run(1.5);
+    assert!(game.clients[0].pawn().motion.position.x < 45.0);
+    assert_eq!(game.clients[0].corrections(), before);
 }

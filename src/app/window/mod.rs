@@ -86,14 +86,14 @@ impl WindowApp {
         };
         let language = &window.game.frontend.ui.language;
         let log = crash::write_log(self.launch.data_dir.as_deref(), format_args!("{error:#}"));
-        let fate = match window.game.session.close() {
+        let save_outcome = match window.game.session.close() {
             Ok(()) => language.text("notice.saved_first").to_owned(),
             Err(save_error) => format!("{save_error:#}."),
         };
         let log = log.unwrap_or_default();
         let notice = language.format(
             "notice.gpu_failed",
-            &[("reason", &format!("{error:#}")), ("fate", &fate), ("log", &log.display())],
+            &[("reason", &format!("{error:#}")), ("fate", &save_outcome), ("log", &log.display())],
         );
         let script = window.commands.script.take();
         drop(window);
