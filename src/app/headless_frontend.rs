@@ -1,11 +1,11 @@
 //! The frontend of a build with no `client` feature: scripts run, but nothing can be drawn.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::session::GameSession;
 use super::state::MenuFocusJson;
 use super::{LaunchOptions, LoadingStep};
-use crate::console::ScreenCommand;
+use crate::console::FrontendCommand;
 
 pub struct Frontend;
 
@@ -30,14 +30,15 @@ impl Frontend {
 
     pub fn run_command(
         &mut self,
-        command: &ScreenCommand,
+        command: &FrontendCommand,
         _seat: usize,
         _: &GameSession,
     ) -> Result<Option<String>> {
-        match command {
-            ScreenCommand::Show(..) | ScreenCommand::Inventory(_) => Ok(None),
-            _ => bail!("this build cannot draw; build it with the default `client` feature"),
-        }
+        // Showing or hiding a panel changes nothing that a script can read. All else needs a renderer or a menu.
+        let is_harmless =
+            matches!(command, FrontendCommand::Show(..) | FrontendCommand::Inventory(_));
+        ensure!(is_harmless, "this build cannot draw; build it with the default `client` feature");
+        Ok(None)
     }
 
     pub fn menu_focus(&mut self, _: &GameSession) -> Option<MenuFocusJson> {

@@ -3,6 +3,7 @@
 pub mod signals;
 #[cfg(not(windows))]
 mod unix;
+#[cfg(feature = "client")]
 pub mod window;
 #[cfg(windows)]
 mod windows;
