@@ -53,8 +53,7 @@ use frontend::Frontend;
 #[cfg(not(feature = "client"))]
 use headless_frontend::Frontend;
 use launch::loading_step::LoadingStep;
-pub use launch::open_world::WorldFileOptions;
-pub use launch::options::{LaunchOptions, default_data_dir};
+pub use launch::options::{LaunchOptions, MultiplayerOptions, WorldFileOptions, default_data_dir};
 #[cfg(feature = "client")]
 pub use profiling::progress::TaskProgress;
 pub use runner::{DEFAULT_FPS, run};

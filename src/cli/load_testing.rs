@@ -7,8 +7,7 @@ use super::network::{LinkConditionArgs, PasswordArgs};
 use super::options::CommonArgs;
 use super::output::print_report;
 use crate::app::load_testing::{self, BotSwarmOptions, ServerLoadOptions};
-use crate::app::multiplayer::MultiplayerOptions;
-use crate::app::{LaunchOptions, print};
+use crate::app::{LaunchOptions, MultiplayerOptions, print};
 use crate::base::text;
 use crate::net::MAX_PLAYERS;
 

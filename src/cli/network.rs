@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::app::multiplayer::MultiplayerOptions;
+use crate::app::MultiplayerOptions;
 use crate::base::text;
 use crate::console::MAX_LOCAL_PLAYERS;
 use crate::net::LinkConditions;

@@ -8,8 +8,7 @@ use clap::Args;
 
 use super::network::JoinArgs;
 use super::options::{CommonArgs, parse_mode, parse_tier};
-use crate::app::multiplayer::MultiplayerOptions;
-use crate::app::{ConsoleScript, LaunchOptions, WorldFileOptions, window};
+use crate::app::{ConsoleScript, LaunchOptions, MultiplayerOptions, WorldFileOptions, window};
 use crate::net::parse_bind;
 use crate::settings::QualityTier;
 use crate::sim::GameMode;

@@ -7,8 +7,7 @@ use clap::Args;
 
 use super::network::{JoinArgs, LinkConditionArgs};
 use super::options::{CommonArgs, parse_fps, parse_tier};
-use crate::app::multiplayer::MultiplayerOptions;
-use crate::app::{self, ConsoleScript, LaunchOptions, WorldFileOptions};
+use crate::app::{self, ConsoleScript, LaunchOptions, MultiplayerOptions, WorldFileOptions};
 use crate::settings::QualityTier;
 
 #[derive(Args)]

@@ -8,9 +8,8 @@ use clap::Args;
 
 use super::network::PasswordArgs;
 use super::options::{CommonArgs, parse_mode};
-use crate::app::LaunchOptions;
 use crate::app::dedicated::{self, DedicatedServerOptions};
-use crate::app::multiplayer::MultiplayerOptions;
+use crate::app::{LaunchOptions, MultiplayerOptions};
 use crate::base::PlayerId;
 use crate::net::parse_bind;
 use crate::sim::GameMode;

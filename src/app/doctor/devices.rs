@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 
 use super::report::DoctorFinding;
 use crate::app::LaunchOptions;
-use crate::app::window::{ProfilingWindow, WindowSystem};
+use crate::app::platform::window::WindowSystem;
+use crate::app::profiling::window::ProfilingWindow;
 use crate::audio::{self, AudioDeviceReport};
 use crate::base::AssetFolder;
 use crate::input::Gamepads;

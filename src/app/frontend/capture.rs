@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::Frontend;
-use crate::app::profiling::summarize_run;
+use super::run_summary::summarize_run;
 use crate::app::session::GameSession;
 use crate::console::OverlayPanel;
 use crate::profile::{FramePacingLimits, FrameSample, ProfileRun, ProfileSummary, SystemInfo};
@@ -56,7 +56,7 @@ impl Frontend {
         self.screenshot(&folder.join(SCREENSHOT_FILE), session)?;
         let renderer = self.renderer(session)?;
         let run =
-            summarize_run("capture", size, renderer, (session.settings.camera.fov, seed), frames);
+            summarize_run("capture", size, renderer, session.settings.camera.fov, seed, frames);
         let runs = vec![ProfileRun { picture: Some(SCREENSHOT_FILE.to_owned()), ..run }];
         ProfileSummary { adapter: renderer.gpu.describe(), host: SystemInfo::current(), runs }
             .export(&folder)?;

@@ -9,6 +9,7 @@ pub mod image_file;
 mod menus;
 mod off_screen;
 mod on_screen;
+pub mod run_summary;
 mod split_screen;
 
 use std::sync::Arc;

@@ -1,6 +1,5 @@
 //! Creating a server, and loading its world from a file.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -10,16 +9,6 @@ use crate::content::Content;
 use crate::save::WorldFile;
 use crate::server::{AccessControl, Server, ServerLog};
 use crate::sim::Arena;
-
-/// The file that a world is loaded from and saved in.
-#[derive(Clone, Debug)]
-pub struct WorldFileOptions {
-    pub path: PathBuf,
-    /// An existing world goes on in the mode that it was left in, whatever `LaunchOptions::mode` says.
-    pub resumes_last_mode: bool,
-    /// A save blocks the tick until it is written. This suits a game on a virtual clock.
-    pub waits_for_disk: bool,
-}
 
 /// Creates a server with its world, access list and plugins. It warns in `log` if a backup
 /// had to be used, or a plugin failed to load.

@@ -1,5 +1,6 @@
 //! `LaunchOptions`, and the settings, content and paths that follow from them.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -7,10 +8,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use directories::ProjectDirs;
 
-use crate::app::WorldFileOptions;
-use crate::app::multiplayer::MultiplayerOptions;
 use crate::base::AssetFolder;
 use crate::content::{Content, ContentSource, ProblemCollector};
+use crate::net::LinkConditions;
 use crate::settings::{QualityTier, Settings, SettingsFile, TIER_KEY};
 use crate::sim::{GameMode, GameRules};
 
@@ -43,6 +43,34 @@ pub struct LaunchOptions {
     pub source: Option<PathBuf>,
     /// Warnings about content are suppressed, as for work in the background.
     pub is_quiet: bool,
+}
+
+/// The file that a world is loaded from and saved in.
+#[derive(Clone, Debug)]
+pub struct WorldFileOptions {
+    pub path: PathBuf,
+    /// An existing world goes on in the mode that it was left in, whatever `LaunchOptions::mode` says.
+    pub resumes_last_mode: bool,
+    /// A save blocks the tick until it is written. This suits a game on a virtual clock.
+    pub waits_for_disk: bool,
+}
+
+/// The command line's options for joining, hosting and split-screen play.
+#[derive(Clone, Debug, Default)]
+pub struct MultiplayerOptions {
+    /// The address of a server to join.
+    pub connect: Option<String>,
+    /// The server's key is accepted even if it differs from the one that was pinned.
+    pub trusts_new_key: bool,
+    /// Where to listen, if not on the default port of every address.
+    pub bind: Option<SocketAddr>,
+    pub password: Option<String>,
+    /// This names a separate key and profile, so that one machine can be several players.
+    pub identity: Option<String>,
+    pub name: Option<String>,
+    /// How many players share the screen with the first.
+    pub extra_players: usize,
+    pub conditions: LinkConditions,
 }
 
 /// The platform's data folder, which `--data-dir` overrides.

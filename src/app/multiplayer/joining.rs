@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::{LocalIdentities, MultiplayerOptions};
+use super::LocalIdentities;
+use crate::app::MultiplayerOptions;
 use crate::base::TICK_SECONDS;
 use crate::client::JoiningClient;
 use crate::content::{Content, ContentManifest};

@@ -17,31 +17,3 @@ pub mod window;
 pub use options::{ProfileOptions, ProfileSubject};
 pub use run::profile;
 pub use scenarios::{scenario_names, start_scenario};
-pub use target::{ProfileTarget, WindowedProfileTarget};
-
-use crate::profile::{FrameSample, ProfileRun};
-use crate::render::{Renderer, Size};
-
-/// With the settings that change what a frame costs.
-pub(super) fn summarize_run(
-    name: &str,
-    size: Size,
-    renderer: &Renderer,
-    (fov, seed): (f32, u64),
-    samples: Vec<FrameSample>,
-) -> ProfileRun {
-    let graphics = renderer.graphics();
-    let settings = graphics.values().map(|(key, value)| (key, value.to_string()));
-    let settings = settings.chain([("camera.fov", fov.to_string()), ("seed", seed.to_string())]);
-    let settings = settings.map(|(key, value)| (key.to_owned(), value)).collect();
-    ProfileRun {
-        settings,
-        ..ProfileRun::from_samples(
-            name,
-            &graphics.tier.to_string(),
-            size,
-            renderer.memory(),
-            samples,
-        )
-    }
-}

@@ -6,9 +6,9 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::ProfileOptions;
-use super::summarize_run;
 use super::target::ProfileTarget;
 use crate::app::frontend::image_file;
+use crate::app::frontend::run_summary::summarize_run;
 use crate::profile::{FrameSample, GpuAdapterInfo, ModelDrawCounter, ProfileRun};
 
 pub struct ProfileRecorder<'a> {
@@ -51,10 +51,10 @@ impl<'a> ProfileRecorder<'a> {
 
     pub fn finish(mut self, seed: u64) -> Result<(ProfileRun, GpuAdapterInfo)> {
         let size = self.target.size();
-        let view = (self.target.fov(), seed);
+        let fov = self.target.fov();
         let renderer = self.target.renderer()?;
         let models = self.model_counts.means(self.samples.len());
-        let run = summarize_run(self.name, size, renderer, view, self.samples);
+        let run = summarize_run(self.name, size, renderer, fov, seed, self.samples);
         Ok((ProfileRun { picture: self.image_file, models, ..run }, renderer.gpu.describe()))
     }
 }

@@ -12,8 +12,8 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
+use super::target::{ProfileTarget, WindowedProfileTarget};
 use crate::app::platform::window::{InitialWindowSize, create_window, event_loop};
-use crate::app::profiling::{ProfileTarget, WindowedProfileTarget};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
 

@@ -25,8 +25,6 @@ mod world_browser;
 
 use std::time::{Duration, Instant};
 
-pub(super) use super::platform::window::WindowSystem;
-pub(super) use super::profiling::window::ProfilingWindow;
 use anyhow::{Error, Result, anyhow};
 use game_window::GameWindow;
 pub use startup::WindowStartOptions;

@@ -3,10 +3,10 @@
 
 use anyhow::{Error, Result};
 
-use crate::app::LoadingStep;
 use crate::app::game::Game;
-use crate::app::multiplayer::{ConnectAttempt, MultiplayerOptions, RemoteServer};
+use crate::app::multiplayer::{ConnectAttempt, RemoteServer};
 use crate::app::session::GameSession;
+use crate::app::{LoadingStep, MultiplayerOptions};
 use crate::client::MapCache;
 use crate::net::{DisconnectReason, LinkError};
 use crate::ui::GameUi;

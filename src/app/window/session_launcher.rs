@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 
 use crate::app::game::Game;
-use crate::app::multiplayer::MultiplayerOptions;
 use crate::app::session::GameSession;
-use crate::app::{LaunchOptions, WorldFileOptions};
+use crate::app::{LaunchOptions, MultiplayerOptions, WorldFileOptions};
 use crate::net::{ANY_ADDRESS, LinkError};
 use crate::server::TerrainChangedError;
 use crate::sim::GameMode;

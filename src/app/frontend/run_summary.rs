@@ -1,0 +1,27 @@
+//! Turns recorded frames into a `ProfileRun`, for a capture in the game and for `nightglass profile`.
+
+use crate::profile::{FrameSample, ProfileRun};
+use crate::render::{Renderer, Size};
+
+/// The run lists every setting that changes what a frame costs.
+pub fn summarize_run(
+    name: &str,
+    size: Size,
+    renderer: &Renderer,
+    fov: f32,
+    seed: u64,
+    samples: Vec<FrameSample>,
+) -> ProfileRun {
+    let graphics = renderer.graphics();
+    let settings = graphics
+        .values()
+        .map(|(key, value)| (key, value.to_string()))
+        .chain([("camera.fov", fov.to_string()), ("seed", seed.to_string())])
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect();
+    let tier = graphics.tier.to_string();
+    ProfileRun {
+        settings,
+        ..ProfileRun::from_samples(name, &tier, size, renderer.memory(), samples)
+    }
+}
