@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use anyhow::ensure;
 use glam::{Vec2, Vec3};
 
-use super::spec::{CommandSpec, admin, camera, frontend, gameplay, general, hosting, input};
+use super::spec::{CommandSpec, admin, camera, frontend, gameplay, general, hosting, input, local};
 use super::{MAX_LOCAL_PLAYERS, RULE_PREFIX};
 use crate::base::text::parse_number;
 use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
@@ -19,7 +19,8 @@ const MAX_TOWNSHIP_PIECES: usize = 100_000;
 const MAX_HORDE_SIZE: usize = 500;
 const MAX_HITCH_MS: f64 = 60_000.0;
 
-/// A parsed line. Commands outside the families are handled in `app/script/handlers.rs`.
+/// A parsed line. The commands outside the families run both at a player's machine and at a dedicated
+/// server's terminal, and so are handled in `app/script/handlers.rs` and `app/dedicated/terminal.rs`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ConsoleCommand {
     Admin(AdminCommand),
@@ -27,6 +28,19 @@ pub enum ConsoleCommand {
     Input(ScriptedInputCommand),
     Camera(CameraCommand),
     Frontend(FrontendCommand),
+    Local(LocalCommand),
+    Get { key: String },
+    Wait { ticks: u32 },
+    Players,
+    State,
+    Pieces,
+    Help,
+    Quit,
+}
+
+/// A command for the game at a player's machine. It is handled in `app/script/handlers.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LocalCommand {
     Character {
         feature: String,
         choice: String,
@@ -35,12 +49,6 @@ pub enum ConsoleCommand {
         key: String,
         value: String,
     },
-    Get {
-        key: String,
-    },
-    Wait {
-        ticks: u32,
-    },
     Hitch {
         seconds: f64,
     },
@@ -48,13 +56,8 @@ pub enum ConsoleCommand {
     Seat(usize),
     /// Sets the number of local players.
     Seats(usize),
-    Players,
     Settings,
-    State,
     Places,
-    Pieces,
-    Help,
-    Quit,
 }
 
 /// A command that runs on the server, for admins only. It is handled in `server/admin_commands.rs`.
@@ -195,14 +198,14 @@ pub const COMMANDS: &[CommandSpec] = &[
         if key.starts_with(RULE_PREFIX) {
             return Ok(ConsoleCommand::Admin(AdminCommand::SetRule { key, value: args.word(1) }));
         }
-        Ok(ConsoleCommand::Set { key, value: args.text(1) })
+        Ok(ConsoleCommand::Local(LocalCommand::Set { key, value: args.text(1) }))
     })
     .also_on_server(),
     general("get", "KEY", "prints a setting or a rule", |args| {
         Ok(ConsoleCommand::Get { key: args.word(0) })
     })
     .also_on_server(),
-    general("settings", "", "prints every setting as JSON", |_| Ok(ConsoleCommand::Settings)),
+    local("settings", "", "prints every setting as JSON", |_| Ok(LocalCommand::Settings)),
     admin("give", "ITEM [COUNT] [PLAYER]", "adds to the inventory", |args| {
         let count = parse_number("COUNT", args.words.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
         Ok(AdminCommand::Give { item: args.word(0), count, player: args.optional_word(2) })
@@ -248,11 +251,11 @@ pub const COMMANDS: &[CommandSpec] = &[
             Ok(GameplayCommand::Toggle { toggle: args.word(0), is_on: args.optional_switch(1)? })
         },
     ),
-    general(
+    local(
         "character",
         "FEATURE CHOICE",
         "changes the face, hair, colours, hand or a cosmetic",
-        |args| Ok(ConsoleCommand::Character { feature: args.word(0), choice: args.text(1) }),
+        |args| Ok(LocalCommand::Character { feature: args.word(0), choice: args.text(1) }),
     ),
     gameplay("craft", "ITEM", "makes it from what is carried", |args| {
         Ok(GameplayCommand::Craft(args.word(0)))
@@ -284,11 +287,11 @@ pub const COMMANDS: &[CommandSpec] = &[
     gameplay("say_team", "TEXT", "sends it to one's team", |args| {
         Ok(GameplayCommand::Say { text: args.text(0), to_team: true })
     }),
-    general("seats", "N", "splits the screen between 1 to 4 players", |args| {
-        Ok(ConsoleCommand::Seats(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
+    local("seats", "N", "splits the screen between 1 to 4 players", |args| {
+        Ok(LocalCommand::Seats(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
     }),
-    general("seat", "N", "makes the lines that follow act as that one of them", |args| {
-        Ok(ConsoleCommand::Seat(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
+    local("seat", "N", "makes the lines that follow act as that one of them", |args| {
+        Ok(LocalCommand::Seat(parse_number("N", args.words[0], 1..=MAX_LOCAL_PLAYERS)?))
     }),
     admin("teleport", "X Y Z [PLAYER]", "moves the feet there", |args| {
         Ok(AdminCommand::Teleport(args.position(0)?, args.optional_word(3)))
@@ -313,9 +316,9 @@ pub const COMMANDS: &[CommandSpec] = &[
         Ok(ConsoleCommand::Wait { ticks: seconds_to_ticks(args.seconds(0)?) })
     })
     .also_on_server(),
-    general("hitch", "MS", "makes the next frame that long", |args| {
+    local("hitch", "MS", "makes the next frame that long", |args| {
         let milliseconds = parse_number("MS", args.words[0], 0.0..=MAX_HITCH_MS)?;
-        Ok(ConsoleCommand::Hitch { seconds: milliseconds / 1e3 })
+        Ok(LocalCommand::Hitch { seconds: milliseconds / 1e3 })
     }),
     admin(
         "spawn",
@@ -459,8 +462,8 @@ pub const COMMANDS: &[CommandSpec] = &[
     .also_on_server(),
     general("pieces", "", "prints all that is built as JSON", |_| Ok(ConsoleCommand::Pieces))
         .also_on_server(),
-    general("places", "", "prints the map's sites, spawns, loot points and zones as JSON", |_| {
-        Ok(ConsoleCommand::Places)
+    local("places", "", "prints the map's sites, spawns, loot points and zones as JSON", |_| {
+        Ok(LocalCommand::Places)
     }),
     frontend("passes", "", "draws a frame and prints its passes as JSON", |_| {
         Ok(FrontendCommand::Passes)

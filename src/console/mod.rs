@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use commands::COMMANDS;
 pub use commands::{
     AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
-    OverlayPanel, ScriptedInputCommand,
+    LocalCommand, OverlayPanel, ScriptedInputCommand,
 };
 pub use completion::{CompletionKind, complete};
 pub use parse::{parse, split_words};

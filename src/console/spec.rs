@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::arguments::CommandArgs;
 use super::commands::{
     AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
-    ScriptedInputCommand,
+    LocalCommand, ScriptedInputCommand,
 };
 
 type ArgumentParser<Command> = fn(CommandArgs) -> Result<Command>;
@@ -29,6 +29,7 @@ enum CommandParser {
     Input(ArgumentParser<ScriptedInputCommand>),
     Camera(ArgumentParser<CameraCommand>),
     Frontend(ArgumentParser<FrontendCommand>),
+    Local(ArgumentParser<LocalCommand>),
 }
 
 impl CommandSpec {
@@ -69,6 +70,7 @@ impl CommandSpec {
             CommandParser::Input(parse) => ConsoleCommand::Input(parse(args)?),
             CommandParser::Camera(parse) => ConsoleCommand::Camera(parse(args)?),
             CommandParser::Frontend(parse) => ConsoleCommand::Frontend(parse(args)?),
+            CommandParser::Local(parse) => ConsoleCommand::Local(parse(args)?),
         })
     }
 
@@ -141,4 +143,13 @@ pub const fn frontend(
     parse: ArgumentParser<FrontendCommand>,
 ) -> CommandSpec {
     CommandSpec::new(name, arguments, help, CommandParser::Frontend(parse))
+}
+
+pub const fn local(
+    name: &'static str,
+    arguments: &'static str,
+    help: &'static str,
+    parse: ArgumentParser<LocalCommand>,
+) -> CommandSpec {
+    CommandSpec::new(name, arguments, help, CommandParser::Local(parse))
 }

@@ -105,7 +105,13 @@ impl ServerTerminal {
             }
             ConsoleCommand::State => self.print(status_json(server, ticks)),
             ConsoleCommand::Help => self.print(console::server_help(&server.plugin_commands())),
-            _ => bail!("that is for a player; `help` lists what the server takes"),
+            ConsoleCommand::Gameplay(_)
+            | ConsoleCommand::Input(_)
+            | ConsoleCommand::Camera(_)
+            | ConsoleCommand::Frontend(_)
+            | ConsoleCommand::Local(_) => {
+                bail!("that is for a player; `help` lists what the server takes")
+            }
         }
         Ok(())
     }

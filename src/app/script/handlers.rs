@@ -11,7 +11,9 @@ use crate::app::session::local_player::LocalPlayer;
 use crate::app::state::places;
 use crate::app::{LoadingStep, state};
 use crate::base::{PlayerId, TimeOfDay, text};
-use crate::console::{self, AdminCommand, ConsoleCommand, RULE_PREFIX, ScriptedInputCommand};
+use crate::console::{
+    self, AdminCommand, ConsoleCommand, LocalCommand, RULE_PREFIX, ScriptedInputCommand,
+};
 use crate::input::{InputAction, InputSource};
 use crate::net::PlayerRequest;
 use crate::settings::Settings;
@@ -71,39 +73,16 @@ impl ConsoleScript {
                 game.animate(1.0);
                 printed = game.frontend.run_command(&command, seat, &game.session)?;
             }
-            ConsoleCommand::Character { feature, choice } => {
-                self.change_character(&feature, &choice, session)?;
-            }
-            ConsoleCommand::Set { key, value } => {
-                session.settings.set(&key, &value)?;
-                output(ScriptOutput::SettingChanged(key))?;
+            ConsoleCommand::Local(command) => {
+                printed = self.run_local_command(command, game, output)?
             }
             ConsoleCommand::Get { key } => printed = Some(setting_or_rule_json(&key, session)?),
             ConsoleCommand::Wait { ticks } => {
                 let now = find_player(&mut session.players, seat)?.client.tick;
                 self.wait = Some(ScriptWait::Until(now.after(ticks)));
             }
-            ConsoleCommand::Hitch { seconds } => game.hitch_seconds = Some(seconds),
-            ConsoleCommand::Seat(number) => {
-                ensure!(
-                    number <= session.wanted_players,
-                    "there is no player {number} at this machine; `seats {number}` adds them"
-                );
-                self.seat = number - 1;
-                self.wait = Some(ScriptWait::LocalPlayers);
-            }
-            ConsoleCommand::Seats(count) => {
-                session.wanted_players = count;
-                session.update_player_count();
-                self.seat = seat.min(count - 1);
-                self.wait = Some(ScriptWait::LocalPlayers);
-            }
             ConsoleCommand::Players => {
                 printed = Some(state::players(session.client().roster.values())?);
-            }
-            ConsoleCommand::Settings => {
-                let values: BTreeMap<_, _> = session.settings.clone().values().collect();
-                printed = Some(serde_json::to_string(&values)?);
             }
             ConsoleCommand::State => {
                 game.animate(1.0);
@@ -111,7 +90,6 @@ impl ConsoleScript {
                 let player = find_player(&mut game.session.players, seat)?;
                 printed = Some(state::json(player, &game.session.settings, menu)?);
             }
-            ConsoleCommand::Places => printed = Some(places::json(session.client())?),
             ConsoleCommand::Pieces => {
                 let client = &find_player(&mut session.players, seat)?.client;
                 let is_ours = |owner: PlayerId| client.is_allied_with(owner);
@@ -126,6 +104,46 @@ impl ConsoleScript {
             output(ScriptOutput::Text(text))?;
         }
         Ok(LoopControl::Continue)
+    }
+
+    /// Returns what the command prints.
+    fn run_local_command(
+        &mut self,
+        command: LocalCommand,
+        game: &mut Game,
+        output: &mut impl FnMut(ScriptOutput) -> Result<()>,
+    ) -> Result<Option<String>> {
+        let session = &mut game.session;
+        match command {
+            LocalCommand::Character { feature, choice } => {
+                self.change_character(&feature, &choice, session)?;
+            }
+            LocalCommand::Set { key, value } => {
+                session.settings.set(&key, &value)?;
+                output(ScriptOutput::SettingChanged(key))?;
+            }
+            LocalCommand::Hitch { seconds } => game.hitch_seconds = Some(seconds),
+            LocalCommand::Seat(number) => {
+                ensure!(
+                    number <= session.wanted_players,
+                    "there is no player {number} at this machine; `seats {number}` adds them"
+                );
+                self.seat = number - 1;
+                self.wait = Some(ScriptWait::LocalPlayers);
+            }
+            LocalCommand::Seats(count) => {
+                session.wanted_players = count;
+                session.update_player_count();
+                self.seat = self.seat.min(count - 1);
+                self.wait = Some(ScriptWait::LocalPlayers);
+            }
+            LocalCommand::Settings => {
+                let values: BTreeMap<_, _> = session.settings.clone().values().collect();
+                return Ok(Some(serde_json::to_string(&values)?));
+            }
+            LocalCommand::Places => return Ok(Some(places::json(session.client())?)),
+        }
+        Ok(None)
     }
 
     /// Sends `request`, and makes the script wait for the server's response.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::game_window::GameWindow;
 use crate::app::script::{AdminRequest, QueuedCommand};
-use crate::console::ConsoleCommand;
+use crate::console::{ConsoleCommand, LocalCommand};
 use crate::settings::{GraphicsSettings, TIER_KEY, VideoOutputSettings};
 use crate::sim::Character;
 use crate::ui::menu::{Menu, MenuContext, MenuPage, MenuRequest, MenuTextField};
@@ -137,7 +137,7 @@ impl GameWindow {
                 // The console could not quote a name that had a double quote in it.
                 let choice = trimmed.replace('"', "'");
                 let feature = Character::NAME_KEY.to_owned();
-                let command = ConsoleCommand::Character { feature, choice };
+                let command = ConsoleCommand::Local(LocalCommand::Character { feature, choice });
                 self.commands.push(seat, QueuedCommand::Command(command));
             }
             MenuTextField::Name => {

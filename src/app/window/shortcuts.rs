@@ -9,7 +9,9 @@ use crate::app::game::Game;
 use crate::app::script::{AdminRequest, QueuedCommand};
 use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
-use crate::console::{ConsoleCommand, FrontendCommand, OverlayPanel, ScriptedInputCommand};
+use crate::console::{
+    ConsoleCommand, FrontendCommand, LocalCommand, OverlayPanel, ScriptedInputCommand,
+};
 use crate::content::HeldItemCategory;
 use crate::net::PlayerRequest;
 use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings, TIER_KEY, WindowMode};
@@ -164,7 +166,7 @@ impl ShortcutHandler<'_> {
         let value = value.to_string();
         let name_key = format!("{key}.name");
         let text = format!("{}: {}", language.text(&name_key), value_name(key, &value, language));
-        let command = ConsoleCommand::Set { key: key.to_owned(), value };
+        let command = ConsoleCommand::Local(LocalCommand::Set { key: key.to_owned(), value });
         self.commands.push(0, QueuedCommand::Command(command));
         self.game.frontend.announce(0, &text, &self.game.session);
     }

@@ -2,7 +2,7 @@
 
 use super::rows::{MenuChoices, MenuRow, MenuWidget};
 use super::{MenuContext, MenuRequest, MenuTextField};
-use crate::console::ConsoleCommand;
+use crate::console::{ConsoleCommand, LocalCommand};
 use crate::content::Content;
 use crate::sim::{Character, CharacterFeature, CosmeticTarget};
 
@@ -45,8 +45,10 @@ impl MenuContext<'_> {
             } else {
                 name
             };
-            let command =
-                ConsoleCommand::Character { feature: key.clone(), choice: choice.id.to_owned() };
+            let command = ConsoleCommand::Local(LocalCommand::Character {
+                feature: key.clone(),
+                choice: choice.id.to_owned(),
+            });
             (label, MenuRequest::Command(command))
         });
         let all: Vec<_> = all.collect();

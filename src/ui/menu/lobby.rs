@@ -11,7 +11,7 @@ use super::{
     WorldOpenMode,
 };
 use crate::base::names::MAX_NAME_CHARS;
-use crate::console::{ConsoleCommand, MAX_LOCAL_PLAYERS};
+use crate::console::{ConsoleCommand, LocalCommand, MAX_LOCAL_PLAYERS};
 use crate::content::Content;
 use crate::net::{DEFAULT_PORT, PlayerRequest};
 use crate::sim::{Character, GameMode, GameRules, ModeRules};
@@ -182,8 +182,12 @@ impl MenuContext<'_> {
     }
 
     fn local_players_row(&self) -> MenuRow {
-        let all = (1..=MAX_LOCAL_PLAYERS)
-            .map(|count| (count.to_string(), MenuRequest::Command(ConsoleCommand::Seats(count))));
+        let all = (1..=MAX_LOCAL_PLAYERS).map(|count| {
+            (
+                count.to_string(),
+                MenuRequest::Command(ConsoleCommand::Local(LocalCommand::Seats(count))),
+            )
+        });
         let chosen = self.lobby.game.as_ref().map_or(0, |game| game.local_players - 1);
         self.choice_row("menu.seats", all.collect(), chosen)
     }
