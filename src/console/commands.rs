@@ -1,7 +1,7 @@
 //! Every console command: its typed form, and its row in `COMMANDS`.
 //!
 //! To add a command, give it a variant and a row here. The compiler then asks for its arm in the
-//! family's handler, which each enum's comment names.
+//! family's handler, which each enum's comment names. A test asks for its line in `docs/scripting.md`.
 
 use std::ops::RangeInclusive;
 
@@ -82,7 +82,7 @@ pub enum AdminCommand {
     Permit { permission: String, player: Option<String>, is_granted: bool },
 }
 
-/// An admin's command for access, moderation or plugins. It is handled in `server/moderation.rs`.
+/// An admin's command for access, moderation or plugins. It is handled in `server/admin_commands.rs`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HostingCommand {
     Admin { player: String, is_admin: bool },

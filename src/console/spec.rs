@@ -12,8 +12,9 @@ type ArgumentParser<Command> = fn(CommandArgs) -> Result<Command>;
 
 pub struct CommandSpec {
     pub name: &'static str,
-    /// One placeholder for each argument. `[X]` may be left out, `[X...]` may be several words, and
-    /// a lone `TEXT` is the rest of the line. `completion.rs` knows placeholders such as `ITEM`.
+    /// The syntax has one placeholder for each argument. `[X]` may be left out, `[X...]` may be several
+    /// words, and a lone `TEXT` is the rest of the line.
+    /// `completion.rs` knows placeholders such as `ITEM`.
     pub arguments: &'static str,
     pub help: &'static str,
     /// Whether a dedicated server's terminal offers the command.

@@ -73,10 +73,12 @@ fn apply_config(
     // The file's map belongs to the file's mode, so it is ignored if the command line picks another.
     let overrides_mode = startup.mode.is_some() && startup.mode != mode;
     let map = if overrides_mode { launch.map } else { launch.map.or(startup.map) };
+    let default_mode = if world.is_some() { GameMode::Survival } else { GameMode::Skirmish };
+    let saved_world = if launch.saves_survival { world } else { None };
     LaunchOptions {
-        mode: mode.unwrap_or(if world.is_some() { GameMode::Survival } else { GameMode::Skirmish }),
+        mode: mode.unwrap_or(default_mode),
         map,
-        world: world.filter(|_| launch.saves_survival).map(|path| WorldFileOptions {
+        world: saved_world.map(|path| WorldFileOptions {
             path,
             resumes_last_mode: mode.is_none(),
             waits_for_disk: false,

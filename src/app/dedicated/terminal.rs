@@ -19,7 +19,7 @@ use crate::server::Server;
 /// Answers are dropped once this many bytes wait for standard output. One `pieces` can be 13 MB.
 const MAX_QUEUED_BYTES: usize = 64 << 20;
 
-/// Standard output, behind whatever has been logged until then.
+/// Writes to standard output, after whatever has been logged until then.
 struct OrderedStdout;
 
 impl Write for OrderedStdout {
@@ -36,7 +36,7 @@ impl Write for OrderedStdout {
 pub struct ServerTerminal {
     output: BackgroundWriter,
     lines: Receiver<String>,
-    /// After `wait`, no line runs before this.
+    /// A `wait` holds back the next line until this moment.
     resume_at: Instant,
     line_number: usize,
     has_quit: bool,
@@ -50,20 +50,15 @@ impl ServerTerminal {
         let output = BackgroundWriter::start(OrderedStdout, MAX_QUEUED_BYTES, report_dropped)?;
         let (sender, lines) = channel();
         std::thread::spawn(move || read_stdin(&sender));
-        Ok(Self {
-            output: output,
-            lines,
-            resume_at: Instant::now(),
-            line_number: 0,
-            has_quit: false,
-        })
+        Ok(Self { output, lines, resume_at: Instant::now(), line_number: 0, has_quit: false })
     }
 
     fn print(&self, answer: impl Display) {
         self.output.send(format!("{answer}\n").into_bytes());
     }
 
-    /// Runs the lines that have come, and returns whether the server goes on. `ticks` are the last ones' milliseconds.
+    /// Runs the lines that have come, and returns whether the server goes on.
+    /// `ticks` holds the durations of the latest ticks, in milliseconds.
     pub fn run_pending_lines(&mut self, server: &mut Server, ticks: &VecDeque<f32>) -> bool {
         while !self.has_quit
             && self.resume_at <= Instant::now()
@@ -82,7 +77,8 @@ impl ServerTerminal {
         if server.plugin_commands().contains_key(&text::first_word(line).0.to_lowercase()) {
             return Ok(server.run_plugin_command(None, line)?);
         }
-        let (Some(command), world) = (console::parse(line)?, &server.world) else { return Ok(()) };
+        let Some(command) = console::parse(line)? else { return Ok(()) };
+        let world = &server.world;
         match command {
             ConsoleCommand::Quit => self.has_quit = true,
             ConsoleCommand::Wait { ticks } => {

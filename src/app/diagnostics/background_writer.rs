@@ -15,7 +15,7 @@ struct WriteQueue {
     /// Each entry, with the number of entries that were dropped just after it.
     entries: VecDeque<(Vec<u8>, usize)>,
     bytes: usize,
-    /// When the write that is under way began.
+    /// The moment at which the write under way began.
     writing_since: Option<Instant>,
 }
 

@@ -13,11 +13,11 @@ enum DoctorFindingKind {
     Table,
 }
 
-/// One line of the report.
+/// One result of a check, which is a line or a table in the report.
 pub struct DoctorFinding {
     kind: DoctorFindingKind,
     text: String,
-    /// Each image, after its caption.
+    /// Each image follows its caption.
     pictures: Vec<(&'static str, RgbImage)>,
 }
 

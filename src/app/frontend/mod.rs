@@ -62,7 +62,7 @@ pub struct Frontend {
     pub shaders: AssetFolder,
     /// The GPU queries to make while the profiler's overlay is hidden.
     pub query_level: GpuQueryLevel,
-    /// Which players have fired since their gamepads last rumbled.
+    /// A seat's flag is set if that player has fired since their gamepad last rumbled.
     pub has_fired: [bool; MAX_LOCAL_PLAYERS],
     /// The local player who opened the menu.
     pub menu_seat: usize,

@@ -17,7 +17,7 @@ pub fn open_server(
     content: Arc<Content>,
     log: ServerLog,
 ) -> Result<Server> {
-    let data_dir = launch.data_dir.as_deref().filter(|_| !launch.is_backdrop);
+    let data_dir = if launch.is_backdrop { None } else { launch.data_dir.as_deref() };
     let access = AccessControl::read(data_dir)?;
     let mut server = open_world(launch, content, log)?;
     server.access = access;
@@ -36,7 +36,7 @@ fn open_world(launch: &LaunchOptions, content: Arc<Content>, log: ServerLog) -> 
         return Ok(server);
     };
     let file = WorldFile::open(&options.path, launch.seed)?;
-    if ![0, file.seed()].contains(&launch.seed) {
+    if launch.seed != 0 && launch.seed != file.seed() {
         tracing::warn!("this world keeps its own seed, {}", file.seed());
     }
     if launch.world.is_none() {

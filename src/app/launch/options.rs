@@ -23,7 +23,7 @@ pub struct LaunchOptions {
     /// The game is only scenery, as behind the main menu, so its server has no plugins and saves nothing.
     pub is_backdrop: bool,
     pub world: Option<WorldFileOptions>,
-    /// With no `world`, survival is saved in the data folder if this is set, and nothing is saved otherwise.
+    /// Survival is saved in the data folder if `world` names no file.
     pub saves_survival: bool,
     pub rules: GameRules,
     pub multiplayer: MultiplayerOptions,
@@ -62,7 +62,7 @@ pub struct MultiplayerOptions {
     pub connect: Option<String>,
     /// The server's key is accepted even if it differs from the one that was pinned.
     pub trusts_new_key: bool,
-    /// Where to listen, if not on the default port of every address.
+    /// The address to listen on. `None` is the default port of every address.
     pub bind: Option<SocketAddr>,
     pub password: Option<String>,
     /// This names a separate key and profile, so that one machine can be several players.

@@ -134,7 +134,7 @@ fn build_nav_graph(client: &Client) -> NavGraph {
 pub struct BotSwarmOptions {
     pub count: usize,
     pub seconds: f32,
-    /// At this interval, the oldest bot leaves and a new one joins.
+    /// The oldest bot leaves and a new one joins at this interval.
     pub churn_seconds: Option<f32>,
 }
 

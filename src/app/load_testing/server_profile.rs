@@ -28,6 +28,8 @@ const RADIUS: f32 = 40.0;
 const SITE_INDEX: usize = 1;
 /// Zombies are reset to this health on every tick, and no tick's bullets take as much.
 const ZOMBIE_HEALTH: f32 = 5_000.0;
+const ZOMBIE_MIX: [ZombieKind; 4] =
+    [ZombieKind::Walker, ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute];
 const GUN: &str = "carbine";
 const WARM_UP_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// Delta baselines are a round trip old, so a snapshot's size depends on the latency.
@@ -138,9 +140,7 @@ impl ServerLoadTest {
         }
         let targets: Vec<PlayerId> = test.server.world.players.keys().copied().collect();
         for (number, id) in targets.into_iter().cycle().take(options.zombies).enumerate() {
-            let kind =
-                [ZombieKind::Walker, ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute]
-                    [number % 4];
+            let kind = ZOMBIE_MIX[number % ZOMBIE_MIX.len()];
             let feet = test.random_position(RADIUS);
             let zombie = test.server.world.zombie_ai.spawn(
                 &mut test.server.world.actors,
@@ -187,7 +187,7 @@ impl ServerLoadTest {
             // A client with no world predicts no obstacle, so only the server knows that it is stuck.
             let player = self.server.world.players.get(&pawn.id);
             let is_stuck = player.is_some_and(|player| !player.pawn.motion.is_moving());
-            *bearing += self.rng.signed() * 4.0 + f32::from(is_stuck) * 15.0;
+            *bearing += self.rng.signed() * 4.0 + if is_stuck { 15.0 } else { 0.0 };
             if to_center.length() > RADIUS {
                 *bearing = ViewAngles::from_direction(Vec3::new(to_center.x, 0.0, to_center.y)).yaw;
             }

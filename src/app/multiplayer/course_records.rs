@@ -18,7 +18,7 @@ pub struct CourseRecords {
 }
 
 impl CourseRecords {
-    /// With no folder, the record lasts only until the game ends.
+    /// The record lasts only until the game ends if there is no folder.
     pub fn in_dir(dir: Option<&Path>) -> Self {
         Self {
             file: SharedTomlFile(dir.map(|dir| dir.join("records.toml"))),

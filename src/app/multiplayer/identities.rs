@@ -18,7 +18,7 @@ use crate::net::IdentityKey;
 pub struct LocalIdentities {
     pub known_servers: KnownServers,
     pub records: CourseRecords,
-    /// With no folder, keys last only as long as the process.
+    /// Keys last only as long as the process if there is no folder.
     dir: Option<PathBuf>,
     identity: Option<String>,
     name: Option<String>,

@@ -14,7 +14,7 @@ use crate::net::{
     self, DialConfig, IdentityKey, KeyFingerprint, LinkConditions, LinkError, WelcomeMessage,
 };
 
-/// This is for a server that connects and then sends no welcome. One that never answers times out sooner.
+/// A server that connects gets this long to send its welcome. One that never answers times out sooner.
 const WELCOME_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A server on another machine, with all that is needed to connect a local player to it.

@@ -24,7 +24,7 @@ fn canonical_address(address: &str) -> String {
 }
 
 impl KnownServers {
-    /// With no folder, nothing is remembered.
+    /// Nothing is remembered if there is no folder.
     pub fn in_dir(dir: Option<&Path>) -> Self {
         Self(SharedTomlFile(dir.map(|dir| dir.join("network.toml"))))
     }

@@ -29,12 +29,12 @@ impl<'a> ProfileRecorder<'a> {
         let tier = target.renderer()?.graphics().tier;
         tracing::info!("timing {} frames of {name} on {tier}", options.frames);
         target.warm_up()?;
-        let mut picture = None;
+        let mut saved_image = None;
         if let Some(folder) = &options.out {
             let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
             let file = format!("{stem}-{tier}.png");
             image_file::save(&target.read_image()?, &folder.join(&file))?;
-            picture = Some(file);
+            saved_image = Some(file);
             // In a window, the frames that were still in flight have been delayed by the readback.
             if options.in_window {
                 target.warm_up()?;
@@ -43,7 +43,7 @@ impl<'a> ProfileRecorder<'a> {
         Ok(Self {
             target,
             name,
-            image_file: picture,
+            image_file: saved_image,
             samples: Vec::new(),
             model_counts: ModelDrawCounter::default(),
         })

@@ -14,7 +14,7 @@ use crate::profile::Percentiles;
 use crate::settings::{GraphicsSettings, quality_ladder};
 
 const SCENARIOS: [&str; 3] = ["forest", "scope-forest", "nightvision"];
-/// With this many frames, the 95th percentile allows two slow ones.
+/// The 95th percentile of this many frames allows two slow ones.
 const FRAMES_PER_TRIAL: usize = 40;
 const MAX_SLOW_FRAMES: usize = FRAMES_PER_TRIAL / 20;
 

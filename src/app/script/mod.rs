@@ -24,7 +24,7 @@ use crate::net::PlayerRequest;
 /// A script that blocks on its next line checks for a quit signal this often.
 const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// One entry of a script's queue.
+/// A command that waits in a script's queue.
 pub enum QueuedCommand {
     /// Text that a person wrote, which has yet to be parsed.
     Line(String),

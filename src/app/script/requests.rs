@@ -1,4 +1,4 @@
-//! Console commands as the requests that they stand for.
+//! Turns each gameplay command into the request that the server takes.
 
 use anyhow::{Context, Result};
 
@@ -7,8 +7,7 @@ use crate::client::Client;
 use crate::console::GameplayCommand;
 use crate::net::{MAX_CHAT_CHARS, PlayerRequest};
 use crate::sim::{
-    AttachmentMount, InventoryCell, InventoryEntry, InventoryPage, ItemPlacement,
-    PickupDestination, RequestRefusal,
+    AttachmentMount, InventoryCell, InventoryPage, ItemPlacement, PickupDestination, RequestRefusal,
 };
 
 pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerRequest> {
@@ -59,11 +58,11 @@ pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerReques
 fn wear(id: &str, client: &Client) -> Result<PlayerRequest> {
     let def = client.content.item_named(id)?;
     let slot = def.slot().ok_or_else(|| RequestRefusal::wrong_kind(def, "garment"))?;
-    let stowed = client.kit.inventory.entries().iter().find(|it| it.item.guid == def.guid);
-    let place = stowed
-        .and_then(|it: &InventoryEntry| it.place)
+    let entry = client.kit.inventory.entries().iter().find(|entry| entry.item.guid == def.guid);
+    let placement = entry
+        .and_then(|entry| entry.place)
         .ok_or_else(|| RequestRefusal::NotOwned(def.id.clone()))?;
-    Ok(PlayerRequest::Wear(slot, place.corner))
+    Ok(PlayerRequest::Wear(slot, placement.corner))
 }
 
 fn take(id: &str, client: &Client) -> Result<PlayerRequest> {
@@ -71,10 +70,8 @@ fn take(id: &str, client: &Client) -> Result<PlayerRequest> {
     let feet = client.pawn().motion.position;
     let nearest = client
         .nearby_items()
-        .filter(|(_, it)| it.guid == guid)
-        .min_by(|a, b| a.1.position.distance(feet).total_cmp(&b.1.position.distance(feet)));
-    Ok(PlayerRequest::Take(
-        nearest.with_context(|| format!("no `{id}` lies within reach"))?.0,
-        PickupDestination::Anywhere,
-    ))
+        .filter(|(_, item)| item.guid == guid)
+        .min_by(|(_, a), (_, b)| a.position.distance(feet).total_cmp(&b.position.distance(feet)));
+    let (item_id, _) = nearest.with_context(|| format!("no `{id}` lies within reach"))?;
+    Ok(PlayerRequest::Take(item_id, PickupDestination::Anywhere))
 }

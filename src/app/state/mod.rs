@@ -118,7 +118,7 @@ struct CameraJson {
     fov: f32,
     wind: f32,
     tools: Vec<String>,
-    /// Where cover would stop a third-person shot.
+    /// The point at which cover would stop a third-person shot.
     blocked_at: Option<Vec3>,
 }
 
@@ -167,12 +167,12 @@ struct WorldJson<'a> {
     near_zombies: Vec<multiplayer::ZombieJson>,
 }
 
-/// What `get` prints. `value` is JSON already.
+/// Returns what `get` prints. `value` is JSON already.
 pub fn key_value(key: &str, value: &str) -> String {
     format!(r#"{{"key":{},"value":{value}}}"#, serde_json::json!(key))
 }
 
-/// What `state` prints: the view of one local player at their newest tick.
+/// Returns what `state` prints: the view of one local player at their newest tick.
 pub fn json(
     local_player: &LocalPlayer,
     settings: &Settings,
@@ -203,7 +203,7 @@ pub fn json(
             .open_container
             .as_ref()
             .map(|container| items::inventory_items(&container.items, &client.content)),
-        placement: client.ghost(view.pointer).filter(|_| view.can_build()).map(Into::into),
+        placement: if view.can_build() { client.ghost(view.pointer).map(Into::into) } else { None },
         group: client.group.mates.iter().map(ToString::to_string).collect(),
         world: WorldJson {
             players: client.roster.len(),
@@ -296,7 +296,11 @@ fn camera(local_player: &LocalPlayer, settings: &Settings) -> CameraJson {
         mode: view.mode.into(),
         wind: view.wind,
         tools: view.tools.iter().map(|tool| tool.to_string()).collect(),
-        blocked_at: local_player.client.obstacle(view.look, 1.0).filter(|_| view.mode.can_aim()),
+        blocked_at: if view.mode.can_aim() {
+            local_player.client.obstacle(view.look, 1.0)
+        } else {
+            None
+        },
         position: viewpoint.position,
         forward: viewpoint.forward(),
         up: viewpoint.rotation * Vec3::Y,

@@ -31,7 +31,7 @@ pub struct RemotePlayerJson<'a> {
 pub struct MatchJson<'a> {
     seconds_left: Option<f32>,
     over: bool,
-    /// A player's name or a team's. There is none until it is over, or in a draw.
+    /// A player's name or a team's. There is none until the match is over, or in a draw.
     winner: Option<&'a str>,
     team_kills: Option<TeamKillsJson>,
     loadout: Option<&'a str>,

@@ -14,14 +14,16 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
     game.commands = vec![walking(&[CommandButton::Fire]); 2];
     let mut progress = |ticks: u32| {
         for _ in 0..ticks {
-            (0..3).for_each(|_| game.clients[1].send_command(game.commands[1]));
+            for _ in 0..3 {
+                game.clients[1].send_command(game.commands[1]);
+            }
             game.tick();
         }
         [0, 1].map(|client| {
             (game.player(client).pawn.motion.gait().walked, game.player(client).pawn.shots_fired)
         })
     };
-    // All that it can gain is the quarter of a second that any client may save up, once.
+    // All that the hasty client can gain is the quarter of a second that any client may save up, once.
     let [honest, hasty] = progress(60);
     let [honest_later, hasty_later] = progress(360);
     assert!(hasty.0 - honest.0 <= 0.25 * 4.5 + 0.01);
@@ -29,7 +31,7 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
     assert!(hasty_later.1 - hasty.1 <= honest_later.1 - honest.1 + 1 && honest_later.1 > 40);
 }
 
-/// Why the second of two clients is dropped for what it does, while the first plays on.
+/// Returns why the second of two clients is dropped for misbehaving, while the first plays on.
 fn disconnect_reason(misbehave: impl Fn(&mut Client)) -> Option<LinkError> {
     let mut game = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
     let mut rogue = game.clients.pop().unwrap();
@@ -59,11 +61,14 @@ fn a_malformed_oversized_or_flooding_message_drops_that_client_alone() {
         }),
         disconnect_reason(|rogue| rogue.link.send(&commands(PlayerCommand::IDLE, 9))),
         disconnect_reason(|rogue| {
-            (0..100).for_each(|_| rogue.link.send(&commands(PlayerCommand::IDLE, 1)))
+            for _ in 0..100 {
+                rogue.link.send(&commands(PlayerCommand::IDLE, 1));
+            }
         }),
         disconnect_reason(|rogue| {
-            (0..2)
-                .for_each(|_| rogue.link.send(&ClientMessage::Request(PlayerRequest::Equip(None))))
+            for _ in 0..2 {
+                rogue.link.send(&ClientMessage::Request(PlayerRequest::Equip(None)));
+            }
         }),
     ];
     use DisconnectReason::*;

@@ -12,12 +12,12 @@ const START: Vec3 = Vec3::new(70.0, 0.0, 45.0);
 struct BodyCollisionResult {
     /// The least distance from the first player to the other body: on the server, and as they were drawn.
     gaps: [f32; 2],
-    /// The most that their camera ever moved south in a tick, while they pushed north.
+    /// The most that the first player's camera moved south in one tick, while they pushed north.
     recoil: f32,
     corrections: u32,
 }
 
-/// The first player sprints north for four seconds, at `other`, which gives the true and the drawn place.
+/// The first player sprints north for four seconds, at `other`, which gives the true and the drawn position.
 fn sprint_at(game: &mut TestGame, other: impl Fn(&TestGame) -> [Vec3; 2]) -> BodyCollisionResult {
     let before = game.clients[0].corrections();
     let mut gaps = [f32::MAX; 2];
@@ -89,7 +89,7 @@ fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
             });
             let case = format!("{link:?} {kind:?}: {gaps:?} {recoil} {corrections}");
             println!("{case}");
-            // Across a lost snapshot it is drawn on a little further than it went.
+            // Across a lost snapshot the zombie is drawn a little further than it went.
             let least = if link.loss > 0.0 { 0.6 } else { 0.7 };
             assert!(gaps.iter().all(|gap| (least..1.2).contains(gap)) && recoil < 0.02, "{case}");
             assert!(corrections == 0 || link.loss > 0.0, "{case}");

@@ -1,3 +1,5 @@
+//! The placement ghost, the workzone, and how built pieces reach clients.
+
 use std::collections::BTreeSet;
 
 use glam::Vec3;
@@ -85,7 +87,7 @@ fn a_ring_of_floors_closes_exactly_on_a_client_and_after_reloading() {
     let mut at = Vec3::new(58.123, 0.35, 36.456);
     for step in (0..4).flat_map(side) {
         game.server.world.put("wood_floor", at, 37.3).unwrap();
-        // Each is asked for from the last, and a little off, as no real request is exact.
+        // Each floor is requested beside the last, and a little off, as no real request is exact.
         at =
             game.server.world.space.pieces().iter().last().unwrap().1.site.position() + step + 0.02;
     }

@@ -1,3 +1,5 @@
+//! What other players see and hear of clothes and characters.
+
 use super::{BAD, PERFECT, TestGame};
 use crate::base::PlayerId;
 use crate::client::Client;

@@ -17,7 +17,7 @@ use crate::sim::{
     PickupDestination,
 };
 
-/// Bytes of a welcome up to the end of its seed.
+/// A welcome message's seed ends after this many bytes.
 const WELCOME_HEADER: usize = 9;
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ enum ByteMutation {
     Cut,
 }
 
-/// At places that go round the length.
+/// Generates mutations, each with an offset that `damaged` wraps to the length of its input.
 fn damage() -> impl Strategy<Value = Vec<(usize, ByteMutation)>> {
     let byte =
         || prop_oneof![any::<u8>(), prop::sample::select(&b"\0\x01\x7f\x80\xff-e9. ,:\"@"[..])];
@@ -96,7 +96,9 @@ fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
         let mut game = game.borrow_mut();
         let mut rogue = game.connect(9, PlayerRole::Guest, PERFECT);
         rogue.link.send_raw(damaged(postcard::to_stdvec(&message).unwrap(), &damage));
-        (0..2).for_each(|_| game.tick());
+        for _ in 0..2 {
+            game.tick();
+        }
         prop_assert!(game.server.world.players.values().all(|player| player.pawn.motion.position.is_finite()));
     });
 }
@@ -159,7 +161,8 @@ fn no_damaged_console_line_harms_the_server_that_runs_it() {
         set rules.places 3;grant workzone \"P1\";ban 7 a reason;unban 7;allow 1;kick @nearest:5;broadcast hello;access";
     let game = RefCell::new(TestGame::range(&[(PlayerRole::Admin, PERFECT)]));
     proptest!(seeded_cases(1500), |(line in prop::sample::select(lines.split(';').collect::<Vec<_>>()), damage in damage())| {
-        let (mut game, line) = (game.borrow_mut(), damaged_text(line, &damage));
+        let mut game = game.borrow_mut();
+        let line = damaged_text(line, &damage);
         console::complete(&line, |_| vec!["Éa".to_owned(), "éb".to_owned()]);
         game.server.run_console_line(Some(PlayerId(1)), &line).ok();
         game.tick();

@@ -21,7 +21,7 @@ impl TestGame {
         }
     }
 
-    /// As a guest from the address 192.0.2.`host`, which is never dialled.
+    /// Joins a guest whose link reports the address 192.0.2.`host`, which is never dialled.
     fn join_as_guest(&mut self, id: u64, name: &str, host: u8) -> Result<Client, String> {
         let (near, mut link) = loopback(PERFECT);
         link.address = Some([192, 0, 2, host].into());

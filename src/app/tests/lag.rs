@@ -45,8 +45,8 @@ fn share_of_hits(link: LinkConditions, rewind: &str) -> f32 {
     shoot_at_a_runner(&mut game, rewind, 300, |_| {})
 }
 
-/// The share that hit of `count` shots at the drawn chest of somebody 30 m away, who sprints across
-/// and turns every half second. `watch` is called after each tick.
+/// Fires `count` shots at the drawn chest of a player 30 m away, who sprints across and turns every half
+/// second, and returns the share that hit. `watch` is called after each tick.
 fn shoot_at_a_runner(
     game: &mut TestGame,
     rewind: &str,
@@ -66,7 +66,7 @@ fn shoot_at_a_runner(
         let chest = (target.transform()
             * target.pose().skeleton().bone_transform(crate::content::Bone::Chest))
         .transform_point3(Vec3::Y * 1.2);
-        // Every 17 ticks, so that shots fall on every part of the turn.
+        // The trigger is pulled every 17 ticks, so that shots fall on every part of the turn.
         let trigger = if tick > 180 && tick % 17 == 0 {
             tapping(CommandButton::Fire)
         } else {
@@ -122,7 +122,7 @@ fn rewinding_goes_back_no_more_than_350_ms() {
     assert!(share(280.0) > 0.95 && share(600.0) < 0.5);
 }
 
-/// Whether an attack on the drawn head lands, though its owner began to `evade` a moment before.
+/// Returns whether an attack on the drawn head lands, though its owner began to `evade` a moment before.
 fn lands(weapon: &str, metres: f32, evade: impl Fn(&mut TestGame)) -> bool {
     let mut game = TestGame::range(&[
         (PlayerRole::Admin, LinkConditions { latency_ms: 260.0, ..PERFECT }),
@@ -179,7 +179,12 @@ fn nobody_is_hit_where_they_were_before_a_teleport_or_seen_on_the_way() {
     game.admin(1, "teleport 0 0 -10");
     game.run(1.0);
     vanish(&mut game);
-    let positions: Vec<f32> = (0..30).map(|_| (game.tick(), drawn(&game).position.x).1).collect();
+    let positions: Vec<f32> = (0..30)
+        .map(|_| {
+            game.tick();
+            drawn(&game).position.x
+        })
+        .collect();
     assert!(
         positions.iter().all(|x| *x == 0.0 || *x == 3.0) && positions[29] == 3.0,
         "{positions:?}"
@@ -192,7 +197,12 @@ fn somebody_on_a_bad_link_is_seen_over_another_to_walk_evenly() {
     game.admin(1, "teleport 0 0 0");
     game.commands[1] = walking(&[]);
     game.run(3.0);
-    let positions: Vec<f32> = (0..1800).map(|_| (game.tick(), drawn(&game).position.z).1).collect();
+    let positions: Vec<f32> = (0..1800)
+        .map(|_| {
+            game.tick();
+            drawn(&game).position.z
+        })
+        .collect();
     let pace = Stance::Stand.speed() / 60.0;
     let uneven =
         positions.windows(2).filter(|pair| ((pair[0] - pair[1]) / pace - 1.0).abs() > 0.3).count();
@@ -206,7 +216,10 @@ fn a_correction_is_a_glide_and_a_teleport_replays_the_unconfirmed_commands_from_
     game.run(1.0);
     game.player(0).pawn.motion.position.x += 1.0;
     let eyes: Vec<f32> = (0..60)
-        .map(|_| (game.tick(), game.clients[0].interpolated_pawn(1.0).boom.eye.x).1)
+        .map(|_| {
+            game.tick();
+            game.clients[0].interpolated_pawn(1.0).boom.eye.x
+        })
         .collect();
     assert!(eyes.windows(2).all(|pair| (0.0..0.2).contains(&(pair[1] - pair[0]))), "{eyes:?}");
     assert_eq!((game.clients[0].corrections(), eyes[59]), (1, 1.0));

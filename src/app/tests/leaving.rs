@@ -9,7 +9,7 @@ use crate::sim::testing::{holding, tapping};
 
 const SECOND: PlayerId = PlayerId(2);
 
-/// The first has a carbine, and the second an axe, 10 m north of them.
+/// The first player has a carbine. The second has an axe, and stands 10 m to the north.
 fn duel() -> TestGame {
     let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Admin, PERFECT)]);
     game.admin(0, "teleport 70 0 40");
@@ -55,9 +55,27 @@ fn a_body_stays_for_half_a_minute_after_any_danger_and_for_no_time_after_none() 
         (|game| fire_at(game, CHEST + Vec3::X * 2.0), true),
         (|game| fire_at(game, CHEST + Vec3::X * 9.0), false),
         (|game| game.admin(0, "explode 70 0 12 4"), true),
-        (|game| (game.admin(0, "spawn zombie 70 0 5"), game.run(1.0)).1, true),
-        (|game| (fire_at(game, CHEST), game.run(21.0)).1, false),
-        (|game| (fire_at(game, CHEST), game.admin(0, "set rules.linger_seconds 0")).1, false),
+        (
+            |game| {
+                game.admin(0, "spawn zombie 70 0 5");
+                game.run(1.0);
+            },
+            true,
+        ),
+        (
+            |game| {
+                fire_at(game, CHEST);
+                game.run(21.0);
+            },
+            false,
+        ),
+        (
+            |game| {
+                fire_at(game, CHEST);
+                game.admin(0, "set rules.linger_seconds 0");
+            },
+            false,
+        ),
     ];
     for (number, (threaten, stays)) in threats.into_iter().enumerate() {
         let mut game = duel();
@@ -79,7 +97,9 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
         fire_at(&mut game, CHEST);
         let before = game.player(1).pawn.vitals.health;
         leave(&mut game);
-        (0..shots).for_each(|_| fire_at(&mut game, CHEST));
+        for _ in 0..shots {
+            fire_at(&mut game, CHEST);
+        }
         game.run(5.0);
         game.join(PlayerRole::Admin, CLEAN);
         game.run(1.0);

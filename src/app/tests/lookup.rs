@@ -1,3 +1,5 @@
+//! How a command finds the players that its argument names.
+
 use super::*;
 use crate::sim::systems::placing;
 
@@ -24,7 +26,7 @@ fn players_in_a_row() -> TestGame {
     game
 }
 
-/// Those whom `words` stands for, when Ann types it.
+/// Returns the ids of the players that `words` selects when Ann types it.
 fn found(game: &mut TestGame, words: &str) -> Result<Vec<u64>, String> {
     for player in game.server.world.players.values_mut() {
         player.career.xp = 0;

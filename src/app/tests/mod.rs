@@ -42,9 +42,9 @@ struct TestGame {
     clients: Vec<Client>,
     /// What each client sends on each tick.
     commands: Vec<PlayerCommand>,
-    /// All that each has heard.
+    /// Every event that each client has received.
     events: Vec<Vec<GameEvent>>,
-    /// With real sockets, ticks keep real time. This is their listener, and when the next is due.
+    /// The listener and the time of the next tick, if the game runs over real sockets in real time.
     sockets: Option<(QuicListener, Instant)>,
 }
 
@@ -56,13 +56,13 @@ impl TestGame {
             chosen.set(&format!("rules.{key}"), value).unwrap();
         }
         let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
-        let (clients, commands, events) = Default::default();
+
         Self {
             server,
             maps: MapCache::new(Content::shared()),
-            clients,
-            commands,
-            events,
+            clients: Vec::new(),
+            commands: Vec::new(),
+            events: Vec::new(),
             sockets: None,
         }
     }
@@ -86,7 +86,7 @@ impl TestGame {
         self.add_client(client);
     }
 
-    /// Each is an admin, over QUIC on loopback.
+    /// Joins an admin for each link, over QUIC on loopback.
     fn join_over_sockets(&mut self, links: &[LinkConditions]) {
         let address = "127.0.0.1:0".parse().unwrap();
         let identity = IdentityKey::generate().unwrap();
@@ -149,7 +149,9 @@ impl TestGame {
     }
 
     fn run(&mut self, seconds: f32) {
-        (0..seconds_to_ticks(seconds)).for_each(|_| self.tick());
+        for _ in 0..seconds_to_ticks(seconds) {
+            self.tick();
+        }
     }
 
     /// Returns the answer, and the ticks that it took.
@@ -192,7 +194,7 @@ impl TestGame {
         }
     }
 
-    /// Returns the answer in words.
+    /// Sends a line of chat, and returns any refusal as text.
     fn say(&mut self, client: usize, text: &str) -> Result<(), String> {
         let answer =
             self.request(client, PlayerRequest::Say { text: text.to_owned(), to_team: false }).0;
@@ -200,7 +202,6 @@ impl TestGame {
         answer.map_err(|error| error.to_string())
     }
 
-    /// The last line of its chat.
     fn last_chat_line(&self, client: usize) -> &str {
         match self.clients[client].chat.back() {
             Some((.., ChatLine::Said { text, .. })) => text,
@@ -208,18 +209,18 @@ impl TestGame {
         }
     }
 
-    /// On the server.
+    /// Returns the server's copy of a client's player.
     fn player(&mut self, client: usize) -> &mut Player {
         self.server.world.players.get_mut(&PlayerId(client as u64 + 1)).unwrap()
     }
 
-    /// The hand's angles with which `client` faces `point`, whatever its recoil.
+    /// Returns the input angles with which `client` faces `point`, whatever its recoil.
     fn aim(&self, client: usize, point: glam::Vec3) -> ViewAngles {
         let pawn = self.clients[client].pawn();
         ViewAngles::from_direction(point - pawn.motion.eye()) + -(pawn.aim.offset + pawn.aim.sway)
     }
 
-    /// Confirmed hits on a body.
+    /// Counts the client's hits on a body that the server has confirmed.
     fn hits(&self, client: usize) -> usize {
         let is_hit = |event: &&GameEvent| matches!(event, GameEvent::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::HitSurface::Body(_)));
         self.events[client].iter().filter(is_hit).count()

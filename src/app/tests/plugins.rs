@@ -8,7 +8,7 @@ use crate::base::AssetFolder;
 use crate::sim::building::PlacementRequest;
 use crate::sim::{CharacterFeature, CommandButton, CosmeticToggle, Permission};
 
-/// An admin and a guest on the range, with these plugins.
+/// Starts the range with these plugins, an admin and a guest.
 fn with_plugins(plugins: &[(&str, &str)]) -> (TestGame, TempDir) {
     let dir = tempfile::tempdir().unwrap();
     for (name, script) in plugins.iter() {
@@ -35,7 +35,7 @@ fn shipped(name: &str) -> (TestGame, TempDir) {
 }
 
 impl TestGame {
-    /// By the plugin `a`, since the last call.
+    /// Returns the lines that the plugin `a` has printed since the last call.
     fn printed(&mut self) -> Vec<String> {
         assert_eq!(self.server.log.player_notices, [""; 0]);
         let log = log_capture::take();

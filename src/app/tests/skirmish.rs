@@ -1,3 +1,5 @@
+//! Teams, the end of a match, and bots.
+
 use glam::Vec3;
 
 use super::*;
@@ -8,11 +10,13 @@ use crate::sim::{CommandButton, MatchResult, NavGraph, Stance, Team};
 
 fn skirmish(count: usize, rules: &[(&str, &str)]) -> TestGame {
     let mut game = TestGame::of(GameMode::Skirmish, &[&[("places", "0")], rules].concat());
-    (0..count).for_each(|_| game.join(PlayerRole::Admin, PERFECT));
+    for _ in 0..count {
+        game.join(PlayerRole::Admin, PERFECT);
+    }
     game
 }
 
-/// On the tracks, for one second, with `victim` 4 m from `shooter`.
+/// Puts both players on the tracks, 4 m apart, and has `shooter` fire at `victim` for one second.
 fn gun_down(game: &mut TestGame, shooter: usize, victim: usize) {
     game.admin(shooter, "teleport -30 0.2 0");
     game.admin(victim, "teleport -26 0.2 0");
@@ -202,7 +206,8 @@ fn a_wounded_bot_in_the_open_runs_for_cover_and_bandages_itself_there() {
         let healed = (0..seconds_to_ticks(12.0)).find_map(|_| {
             game.player(0).pawn.vitals = Default::default();
             game.tick();
-            Some(game.server.world.players[&bot].pawn).filter(|pawn| pawn.vitals.health > 30.0)
+            let pawn = game.server.world.players[&bot].pawn;
+            (pawn.vitals.health > 30.0).then_some(pawn)
         });
         assert!(
             healed.is_some_and(|pawn| pawn.motion.stance == Stance::Crouch) && !is_seen(&game),

@@ -1,3 +1,5 @@
+//! Prediction and interpolation for the players in a vehicle.
+
 use glam::{Vec2, Vec3};
 
 use super::*;
@@ -5,7 +7,7 @@ use crate::sim::systems::{placing, seats};
 use crate::sim::testing::{holding, walking};
 use crate::sim::{ActorKind, CommandButton, VehicleId};
 
-/// The first drives a truck up the range, the second has its turret, and the third watches.
+/// The first player drives a truck up the range, the second has its turret, and the third watches.
 fn crew(link: LinkConditions) -> (TestGame, VehicleId) {
     let mut game = TestGame::range(&[
         (PlayerRole::Admin, link),

@@ -12,7 +12,7 @@ use crate::sim::{CollisionSpace, CommandButton, OverheardSound, PieceAction, Pla
 
 const GUEST: PlayerId = PlayerId(2);
 
-/// The first, an admin, owns whatever is built. The second is a guest.
+/// The first player, an admin, owns whatever is built. The second is a guest.
 fn pair(link: LinkConditions) -> TestGame {
     TestGame::range(&[(PlayerRole::Admin, link), (PlayerRole::Guest, link)])
 }
@@ -26,7 +26,7 @@ fn is_drawn(game: &TestGame) -> bool {
     game.clients[1].remote_players(1.0).any(|(id, _)| id == ME)
 }
 
-/// A straight wall, 24 m long, that runs west from 2 m east of `PLOT`, along its north edge.
+/// Builds a straight wall, 24 m long, that runs west from 2 m east of `PLOT`, along its north edge.
 fn build_a_wall(game: &mut TestGame, storeys: u8, fourth: &str) {
     let world = &mut game.server.world;
     for cell in 0..6u8 {
@@ -213,7 +213,7 @@ fn somebody_hidden_is_heard_from_a_coarse_place_and_is_not_named() {
     }
 }
 
-/// Whether any part of `figure`, or of a gun that it holds, is in the open from `camera`.
+/// Returns whether any part of `figure`, or of a gun that it holds, is in the open from `camera`.
 fn could_be_seen(figure: &PlayerFigure, camera: Vec3, space: &CollisionSpace) -> bool {
     let around = (0..8u8).map(|eighth| yaw_rotation(f32::from(eighth) * 45.0) * Vec3::X * 0.4);
     let body =
@@ -222,7 +222,7 @@ fn could_be_seen(figure: &PlayerFigure, camera: Vec3, space: &CollisionSpace) ->
     body.chain(muzzle).any(|point| space.has_line_of_sight(camera, point))
 }
 
-/// The first two are a wall's end away from each other. One or both sprint for it, and the guest may
+/// The first two players are a wall's end away from each other. One or both sprint for it, and the guest may
 /// jump, lean or be in third person. Returns whether the other was hidden at first, and was in time.
 fn round_the_corner(game: &mut TestGame, rng: &mut Rng) -> (bool, bool) {
     let mut side =

@@ -43,7 +43,7 @@ pub struct DisplayController {
     wanted_size: Option<Size>,
     /// The window has left exclusive full screen only until it has the focus again.
     is_fullscreen_suspended: bool,
-    /// When the window last moved or changed its size.
+    /// The moment at which the window last moved or changed its size.
     last_moved: Instant,
     refresh_interval: Duration,
 }

@@ -109,7 +109,7 @@ impl GameWindow {
             }
             MenuRequest::CancelBenchmark => {
                 self.benchmark.cancel();
-                // That the file exists is how the next start knows not to offer a tuning again.
+                // The next start offers no tuning if the settings file exists.
                 if self.settings_writer.is_first_run() {
                     self.settings_writer.save([TIER_KEY], &game.session.settings, &game.frontend);
                 }

@@ -100,9 +100,9 @@ pub struct Menu {
     is_lb_down: bool,
     /// The last page is in front. With no pages, the menu is closed.
     stack: Vec<OpenMenuPage>,
-    /// Which of a binding's keys has the focus.
+    /// The index of the binding's key that has the focus.
     binding_slot: usize,
-    /// The places that the mouse can click, as they were last drawn.
+    /// The areas that the mouse can click, as they were last drawn.
     hit_boxes: Vec<MenuHitBox>,
     pointer: Option<egui::Pos2>,
     dragged: Option<MenuHitBox>,

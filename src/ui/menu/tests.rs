@@ -11,7 +11,7 @@ use crate::ui::GameUi;
 struct MenuTestDriver {
     ui: GameUi,
     settings: Settings,
-    /// All but the changes of settings, which are carried out.
+    /// The menu's requests, apart from changes of settings, which are carried out.
     requests: Vec<MenuRequest>,
 }
 
