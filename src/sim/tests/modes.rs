@@ -8,6 +8,8 @@ use crate::sim::{Arena, GameEvent, GameMode, PlayerCommand, PlayerVitals, World}
 
 /// These are the built-in maps that are not courses.
 const MAPS: [&str; 3] = ["range", "depot", "island"];
+/// Hunger is applied only once in three seconds, so a test of it must run for longer.
+const HUNGER_SECONDS: f32 = 3.5;
 
 fn playing(mode: GameMode, map: &str) -> World {
     let mut world = World::new(Content::shared(), Arena::new(mode, Some(map)), 0).unwrap();
@@ -29,7 +31,7 @@ fn survival_has_hunger_loot_zombies_and_a_running_day_on_every_map() {
     for map in MAPS {
         let mut world = playing(GameMode::Survival, map);
         let start = world.time;
-        world.run(2.0, PlayerCommand::IDLE);
+        world.run(HUNGER_SECONDS, PlayerCommand::IDLE);
         assert!(world.time > start, "{map}");
         assert!(world.me().vitals.food < PlayerVitals::default().food, "{map}");
         assert!(world.zombie_ai.count() > 0, "{map}");
@@ -55,7 +57,7 @@ fn a_skirmish_has_no_zombies_and_no_hunger_on_any_map() {
 #[test]
 fn the_range_keeps_noon_and_has_no_hunger_or_loot() {
     let mut world = playing(GameMode::Range, "range");
-    world.run(2.0, PlayerCommand::IDLE);
+    world.run(HUNGER_SECONDS, PlayerCommand::IDLE);
     assert_eq!(world.time, TimeOfDay::NOON);
     assert_eq!(world.me().vitals.food, PlayerVitals::default().food);
     assert_eq!(world.dropped_items.iter().count(), 0);
