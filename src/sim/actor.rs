@@ -67,12 +67,12 @@ pub enum ActorKind {
     Plate {
         diameter: f32,
     },
-    /// It lies down when its health is gone, and gets up again healed.
+    /// A dummy lies down when its health is gone, and gets up again healed.
     Dummy {
         health: f32,
         ticks_down: u32,
     },
-    /// It falls as a dummy does. Its corpse is removed once `ticks_down` has counted down to 1.
+    /// A zombie falls as a dummy does. Its corpse is removed once `ticks_down` has counted down to 1.
     Zombie {
         breed: ZombieKind,
         health: f32,

@@ -12,7 +12,7 @@ use crate::base::{TICK_SECONDS, ViewAngles, ease, smoothstep};
 const CAMERA_RADIUS: f32 = 0.39;
 /// The pivot keeps this many metres inside the capsule's ends, so that the camera's sweep starts in the open.
 const PIVOT_MARGIN: f32 = 0.395;
-/// Without this the camera of somebody prone would lie on the ground.
+/// The camera of somebody prone is lifted by this many metres, or it would lie on the ground.
 const PRONE_LIFT: f32 = 0.5;
 /// The camera floats this many metres above water.
 const WATER_CLEARANCE: f32 = 0.3;

@@ -42,7 +42,7 @@ pub enum DamageCause {
     Zombie,
     /// Thirst counts as starvation too.
     Starvation,
-    /// The console's `damage` command dealt it.
+    /// The console's `damage` command dealt the damage.
     Command,
 }
 

@@ -63,7 +63,7 @@ pub enum GameEvent {
     Died {
         by: PlayerId,
         cause: DamageCause,
-        /// This is the gun, blade or grenade that killed them, if any did.
+        /// This is the gun, blade or grenade that killed the player, if any did.
         with: Option<Guid>,
     },
     Respawned {
@@ -76,7 +76,7 @@ pub enum GameEvent {
         /// A camera at the centre is thrown by this many degrees.
         shake: f32,
     },
-    /// Something that they threw or dropped struck the world at `speed`.
+    /// Something that the player threw or dropped struck the world at `speed`.
     Bounced {
         by: PlayerId,
         at: Vec3,
@@ -179,7 +179,7 @@ pub enum GameEvent {
         by: PlayerId,
         goal: TutorialGoal,
     },
-    /// A horde has set out for them, from this bearing.
+    /// A horde has set out for the player, from this bearing.
     HordeSent {
         by: PlayerId,
         bearing: f32,
@@ -232,7 +232,7 @@ pub enum PieceAction {
     Hammered,
     Built,
     Repaired,
-    /// A zombie struck it.
+    /// A zombie struck the piece.
     Battered,
     Salvaged,
     Broke,

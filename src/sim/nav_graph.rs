@@ -21,7 +21,7 @@ use crate::sim::{CapsuleMover, CollisionSpace, Stance};
 const MAX_PREBUILT_NODES: usize = 10_000;
 /// The graph starts afresh once it has more nodes than this.
 const MAX_NODES: usize = 100_000;
-/// It also starts afresh after a change that is wider than this many metres.
+/// The graph also starts afresh after a change that is wider than this many metres.
 const MAX_INVALIDATED_WIDTH: i32 = 24;
 /// A search gives up after this many nodes, which is enough to go round a large house and upstairs.
 const MAX_SEARCH_NODES: usize = 900;
@@ -33,7 +33,7 @@ const MIN_GAP_DEPTH: f32 = 0.6;
 const LADDER_REACH: f32 = 1.2;
 const STEP: f32 = 0.25;
 const MAX_STEPS: usize = 6;
-/// Two places in a square that are more metres apart are on two floors, or either side of a wall.
+/// Two places in a square that are more than this many metres apart are on two floors, or either side of a wall.
 const MERGE_DISTANCE: f32 = 0.65;
 /// A search for cover looks through this many of the nearest nodes, and casts this many rays.
 const MAX_COVER_NODES: usize = 400;

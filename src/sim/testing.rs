@@ -214,7 +214,7 @@ impl World {
         .unwrap())
     }
 
-    /// One cell at `PLOT`: a floor, four pillars, a wall to the north, a doorway with its door to the
+    /// Builds one cell at `PLOT`: a floor, four pillars, a wall to the north, a doorway with its door to the
     /// south, a roof and a crate, in the order of their ids.
     pub fn with_hut(mut self) -> Self {
         let pillars = [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]
@@ -232,7 +232,7 @@ impl World {
         self
     }
 
-    /// One tick in which `id` faces `point`.
+    /// Runs one tick in which `id` faces `point`.
     pub fn act_at(&mut self, id: PlayerId, point: Vec3, command: PlayerCommand) {
         let look = ViewAngles::from_direction(point - self.players[&id].pawn.motion.eye());
         commands::run_command(self, id, &PlayerCommand { look, ..command });
@@ -252,7 +252,7 @@ impl World {
         combat::hurt(self, id, DamageInfo { amount: 100.0, cause, direction: Vec3::Y }).unwrap();
     }
 
-    /// One tick of the whole world.
+    /// Runs one tick of the whole world.
     pub fn tick(&mut self, command: PlayerCommand) -> &Pawn {
         commands::run_command(self, ME, &command);
         tick::step(self);
@@ -272,7 +272,7 @@ pub struct ClosedBaseFixture {
     pub lattice: BaseLattice,
     /// The middle of each cell's floor.
     pub cells: Vec<Vec3>,
-    /// All that can be seen from outside, and every floor and pillar.
+    /// The shell is all that can be seen from outside, and every floor and pillar.
     pub shell: Vec<PieceId>,
     storeys: u8,
 }

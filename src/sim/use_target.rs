@@ -11,7 +11,7 @@ use crate::content::{Content, PieceRole};
 const USE_RANGE: f32 = 3.5;
 /// The crosshair may always miss a dropped item's centre by this many metres.
 const MIN_TARGET_RADIUS: f32 = 0.3;
-/// An item is seen if the way is clear to this far above its centre.
+/// An item is seen if the way is clear to this many metres above its centre.
 const SIGHT_LIFT: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug)]

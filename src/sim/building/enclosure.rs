@@ -76,7 +76,7 @@ impl<'a, F: Fn(PlayerId) -> bool> EnclosureQuery<'a, F> {
         }
         let mut reached = HashSet::from([start]);
         let mut open = vec![start];
-        // Depth first, so that on open ground it runs straight for the rim.
+        // The fill goes depth first, so that on open ground it runs straight for the rim.
         while let Some(square) = open.pop() {
             if (square - start).abs().max_element() > MAX_RADIUS {
                 return false;

@@ -9,7 +9,7 @@ use crate::sim::{
     CommandButton, CourseRun, PlayerCommand, PlayerKit, World, ZombieKind, ZombieOrigin,
 };
 
-/// This is long enough to see what happened, and for the picture to fade.
+/// The wait for a respawn is long enough to see what happened, and for the picture to fade.
 const RESPAWN_TICKS: u32 = TICKS_PER_SECOND;
 /// Enemies face west, toward the start.
 const ENEMY_YAW: f32 = 270.0;

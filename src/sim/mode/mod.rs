@@ -116,7 +116,7 @@ pub trait ModeController {
         None
     }
 
-    /// With `None`, a player spawns where they first joined. A newcomer is not in the world yet.
+    /// A player spawns where they first joined if this returns `None`. A newcomer is not in the world yet.
     fn choose_spawn(
         &self,
         _world: &World,

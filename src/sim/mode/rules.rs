@@ -16,7 +16,7 @@ pub enum DeathDrop {
     Nothing,
     /// The item in hand and one stack of its rounds fall, and the rest vanishes.
     HeldItem,
-    /// All that they carried falls, and their clothes too if the host's rules say so.
+    /// All that the player carried falls, and their clothes too if the host's rules say so.
     Everything,
 }
 
@@ -24,7 +24,7 @@ pub enum DeathDrop {
 pub struct ModeRules {
     pub default_map: &'static str,
     pub movement: MovementPlane,
-    /// The time at which a running day starts, unless the map has its own. With neither it is always noon.
+    /// The time at which a running day starts, unless the map has its own. A world with neither stays at noon.
     pub day_from: Option<TimeOfDay>,
 
     /// Players get hungry and thirsty, and can drink at wells and lakes.
@@ -66,7 +66,7 @@ pub struct ModeRules {
     pub death_drop: DeathDrop,
     /// The dead may ask to respawn after this many ticks.
     pub min_respawn_ticks: u32,
-    /// They respawn unasked after this many.
+    /// The dead respawn unasked after this many ticks.
     pub max_respawn_ticks: u32,
     /// A wreck goes after this many ticks, and one of the map's vehicles is then back at its spawn.
     pub vehicle_respawn_ticks: u32,

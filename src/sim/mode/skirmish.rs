@@ -21,6 +21,7 @@ const FAR_ENOUGH: f32 = 40.0;
 /// In a spawn's rating, a team mate near by and chance are worth these many metres from enemies.
 const TEAM_MATE_BONUS: f32 = 8.0;
 const CHANCE_BONUS: f32 = 6.0;
+/// A team mate within this many metres counts as near by.
 const TEAM_MATE_RADIUS: f32 = 20.0;
 /// Only this many of the best spawns are checked for who can see them, since rays cost time.
 const CHECKED_SPAWNS: usize = 8;
@@ -145,7 +146,7 @@ impl ModeController for SkirmishMode {
         let Some(player) = world.players.get_mut(&id) else { return };
         player.pawn.shield_ticks = SHIELD_TICKS;
         let loadout = player.loadout;
-        // A loadout that cannot be carried leaves them empty-handed, and still in the game.
+        // A loadout that cannot be carried leaves the player empty-handed, and still in the game.
         spawning::choose_loadout(world, id, loadout).ok();
     }
 

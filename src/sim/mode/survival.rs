@@ -30,14 +30,15 @@ pub const RULES: ModeRules = ModeRules {
 /// The default loot points take these tables in turn.
 const LOOT_TABLES: [&str; 4] = ["village", "farm", "village", "military"];
 const LOOT_POINTS: usize = 32;
-/// Each is within this many metres of a spawn.
+/// Each default loot point is within this many metres of a spawn.
 const LOOT_RADIUS: f32 = 45.0;
 const LOOT_ATTEMPTS: usize = 16;
-/// This key sets their random numbers apart from all others of the seed.
+/// This key sets the loot points' random numbers apart from all others of the seed.
 const LOOT_KEY: u64 = 2 << 32;
 
 const ZOMBIE_SITES: usize = 4;
 const SITE_POPULATION: ZombiePopulation = ZombiePopulation { walkers: 4, runners: 1, brutes: 0 };
+/// A default site's zombies appear within this many metres of its centre.
 const SITE_RADIUS: f32 = 12.0;
 /// A default site's centre is at least this many metres from the first spawn.
 const SITE_DISTANCE: f32 = 55.0;

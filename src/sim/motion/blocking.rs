@@ -78,7 +78,7 @@ impl BlockingBody {
         }
     }
 
-    /// Whether it could stop a step from `feet`. Most of a crowd cannot, and need not be swept against.
+    /// Whether the body could stop a step from `feet`. Most of a crowd cannot, and need not be swept against.
     pub fn can_block_step_from(&self, feet: Vec3) -> bool {
         let offset = (self.feet - feet).xz();
         let reach = self.clearance + MAX_STEP + self.lead.xz().length();

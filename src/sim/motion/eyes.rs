@@ -12,7 +12,7 @@ pub const HEIGHT_EASING: f32 = 4.0;
 const HEAD_RADIUS: f32 = 0.25;
 const MAX_CAST_HEIGHT: f32 = 1.5;
 
-/// A full lean rolls the upper body by this much.
+/// A full lean rolls the upper body by this many degrees.
 pub const LEAN_DEGREES: f32 = 20.0;
 /// A full lean moves the eyes aside and down by these metres.
 const LEAN_REACH: f32 = 0.4;

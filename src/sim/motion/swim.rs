@@ -9,7 +9,7 @@ use crate::sim::{CollisionSpace, CommandButton, Stance};
 /// Swimming starts a little deeper than it ends, so that the state does not flicker.
 const START_SWIMMING_DEPTH: f32 = 1.3;
 const STOP_SWIMMING_DEPTH: f32 = 1.25;
-/// A swimmer at the surface has the eyes well clear of it.
+/// A swimmer at the surface has the feet this many metres under it, and the eyes well clear.
 const FLOATING_DEPTH: f32 = 1.45;
 const SURFACE_BAND: f32 = 0.05;
 /// At the surface, a swimmer goes down only when looking further down than this pitch.

@@ -259,7 +259,7 @@ impl CollisionSpace {
     /// Finds the first prop, piece or vehicle that a body's capsule meets as its feet move along `path`.
     /// Terrain is left to `terrain_under`, which is many times as fast.
     pub fn sweep_body(&self, height: f32, path: Ray, range: f32) -> Option<SolidContact> {
-        // It is stopped only by what would take half its skin, and then backs off to a whole one.
+        // The body is stopped only by what would take half its skin, and then backs off to a whole one.
         // So a body that slides along a wall or a floor never feels the seam to the next.
         const SLACK: f32 = SKIN_WIDTH / 2.0;
         let path = Ray { origin: path.origin + Vec3::Y * height / 2.0, ..path };

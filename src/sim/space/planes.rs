@@ -29,7 +29,7 @@ fn planes_of(solid: &dyn Shape) -> impl Iterator<Item = (Vec3, f32)> {
 
 /// Returns the point of `solid` that is closest to an upright segment, and the vector from there
 /// to the segment.
-/// It is found only if it lies on a face and not on an edge, which is the usual case.
+/// The point is found only if it lies on a face and not on an edge, which is the usual case.
 pub(super) fn closest_point_on_face(
     center: Vec3,
     half_height: f32,

@@ -1,7 +1,7 @@
 //! Rigid bodies for dropped items and grenades. They bounce off the static world, and no ray, sweep
 //! or other body meets them.
 //!
-//! They have a physics world of their own, into which a solid is copied when one first comes near it.
+//! The bodies have a physics world of their own, into which a solid is copied when one first comes near it.
 
 use std::collections::HashMap;
 
@@ -32,9 +32,9 @@ pub struct RigidBodyId(RigidBodyHandle);
 
 #[derive(Clone, Copy, Debug)]
 pub enum RigidBodyShape {
-    /// It bounces and rolls.
+    /// A ball bounces and rolls.
     Ball { radius: f32 },
-    /// It tumbles and settles. `extent` is half its size.
+    /// A cuboid tumbles and settles. `extent` is half its size.
     Cuboid { extent: Vec3 },
 }
 

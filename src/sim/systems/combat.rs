@@ -13,7 +13,7 @@ use crate::sim::{
 
 /// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
 const MELEE_SPREAD_DEGREES: f32 = 9.0;
-/// A zombie's blow lands on one of these at random.
+/// A zombie's blow lands on one of these zones at random.
 const ZOMBIE_HIT_ZONES: [HitZone; 5] =
     [HitZone::Torso, HitZone::Head, HitZone::Torso, HitZone::Leg, HitZone::Torso];
 
@@ -179,7 +179,7 @@ pub(super) fn deal_damage(world: &mut World, target: DamageTarget, damage: Damag
     }
 }
 
-/// A negative amount heals. Neither touches the dead.
+/// A negative amount heals. The dead are neither hurt nor healed.
 pub fn hurt(world: &mut World, id: PlayerId, damage: DamageInfo) -> Result<(), RequestRefusal> {
     let player = world.players.find_mut(id)?;
     if player.is_alive() {

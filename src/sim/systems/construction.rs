@@ -73,7 +73,7 @@ pub(super) fn raise_piece_event(
     world.events.push(GameEvent::PieceChanged { by, at, kind: piece.kind, work: action });
 }
 
-/// Returns the piece that the item in their hand would become at `placement`.
+/// Returns the piece that the item in the player's hand would become at `placement`.
 pub fn validate_build(
     world: &World,
     by: PlayerId,

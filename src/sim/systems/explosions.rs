@@ -30,7 +30,7 @@ struct Blast {
 }
 
 impl Blast {
-    /// The share of its full force that reaches `point`, cover aside.
+    /// The share of the blast's full force that reaches `point`, cover aside.
     fn falloff(&self, point: Vec3) -> f32 {
         (1.0 - point.distance(self.center) / self.radius).max(0.0).powi(2)
     }

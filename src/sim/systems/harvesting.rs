@@ -48,7 +48,7 @@ pub(super) fn harvest(world: &mut World, by: PlayerId, prop: PropId, damage: f32
     }
 }
 
-/// What they have no room for falls at their feet.
+/// What the player has no room for falls at their feet.
 fn gather(world: &mut World, by: PlayerId, def: &ItemDef, count: u16) {
     if count > 0 && items::give(world, by, def, count).is_ok() {
         world.events.push(GameEvent::Gathered { by, item: def.guid, count });

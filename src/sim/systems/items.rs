@@ -15,14 +15,14 @@ use crate::sim::{
 /// A dropped item is tossed at these metres a second, along the aim and upward.
 const TOSS_SPEED: f32 = 3.5;
 const TOSS_UPWARD_SPEED: f32 = 1.5;
-/// It starts this many metres below the eyes, if they are high enough.
+/// A tossed item starts this many metres below the eyes, if they are high enough.
 const TOSS_DROP: f32 = 0.4;
 
 /// Where an item from the ground is to go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PickupDestination {
     Anywhere,
-    /// If it does not fit there, it goes anywhere.
+    /// An item that does not fit there goes anywhere.
     At(ItemPlacement),
     Body(ClothingSlot),
 }
@@ -106,7 +106,7 @@ pub(super) fn consume_held(world: &mut World, pawn: &Pawn) {
     change_kit(world, pawn.id, |kit, _| kit.take_held(1)).ok();
 }
 
-/// Moves a stack within the inventory, or into, out of or within the container that they have open.
+/// Moves a stack within the inventory, or into, out of or within the player's open container.
 pub fn move_item(
     world: &mut World,
     by: PlayerId,

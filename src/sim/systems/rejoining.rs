@@ -11,7 +11,7 @@ const KNEE_HEIGHT: f32 = 0.5;
 /// Whoever left while seated gets back a seat that is still within this many metres.
 const SEAT_RANGE: f32 = 3.0;
 
-/// A horde that is after them waits for their return, until dawn.
+/// A horde that is after the player waits for their return, until dawn.
 pub fn leave(world: &mut World, id: PlayerId, name: &str) {
     let Some(player) = world.players.remove(&id) else { return };
     if world.mode.is_persistent {
@@ -20,7 +20,7 @@ pub fn leave(world: &mut World, id: PlayerId, name: &str) {
     }
 }
 
-/// Whether a save may know more of them than the world does.
+/// Whether a save may know more of the player than the world does.
 pub fn needs_saved_player(world: &World, id: PlayerId) -> bool {
     world.mode.is_persistent
         && !world.players.contains_key(&id)
@@ -45,7 +45,7 @@ pub(super) fn restore_player(world: &mut World, id: PlayerId, record: PlayerReco
     world.dropped_items.spill_from_pawn(&mut world.space, &world.players[&id].pawn, misfits);
 }
 
-/// Returns whether there was room for them, where they were or near it.
+/// Returns whether there was room for the player, where they were or near it.
 fn restore_body(world: &mut World, id: PlayerId, saved: &LivingPlayerRecord) -> bool {
     let is_placed = restore_position(world, id, saved);
     if let Some(player) = world.players.get_mut(&id) {

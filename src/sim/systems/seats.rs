@@ -13,11 +13,11 @@ use crate::sim::{
 
 /// Whoever gets out stands this many metres from the hull.
 const EXIT_CLEARANCE: f32 = BODY_RADIUS + 0.2;
-/// A ball with this radius, in metres, must pass from their seat to there.
+/// A ball with this radius, in metres, must pass from the seat to that position.
 const EXIT_RADIUS: f32 = 0.3;
-/// The ground is looked for this many metres under their chest.
+/// The ground is looked for this many metres under the chest of whoever gets out.
 const STEP_DOWN: f32 = 3.5;
-/// Use must be held this long to leave an aircraft that is further than that above the ground.
+/// Use must be held this long to leave an aircraft that is more than `STEP_DOWN` above the ground.
 const JUMP_OUT_TICKS: u32 = TICKS_PER_SECOND;
 /// Zombies within this many metres hear a horn.
 const HORN_RADIUS: f32 = 80.0;
@@ -63,7 +63,7 @@ pub(super) fn run_seat_command(
         let feet = find_exit(&world.space, &world.content, ride).ok_or(RequestRefusal::NoWayOut)?;
         let player = world.players.find_mut(by)?;
         player.stand_at(feet, &world.space, &world.rules, &mut world.events);
-        // They go on falling as fast as the vehicle did.
+        // The player goes on falling as fast as the vehicle did.
         player.pawn.motion.fall_at(-ride.vehicle.chassis.velocity.y);
     } else if command.pressed.has(CommandButton::Reload) {
         board(world, by, ride.seat.vehicle, ride.seat.index + 1)?;

@@ -67,7 +67,7 @@ pub fn switch_team(world: &mut World, id: PlayerId) {
     }
 }
 
-/// The loadout is theirs from their next life, or at once if this one has only just begun.
+/// The player has the loadout from their next life, or at once if this one has only just begun.
 pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), RequestRefusal> {
     if !world.mode.loadouts {
         return Err(RequestRefusal::NoLoadouts);
@@ -87,8 +87,8 @@ pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), 
     })
 }
 
-/// Moves a player who stands at a spawn to their bed. With none they stay, or go to another spawn if
-/// this one is built over. Only if all are is it to somewhere near one.
+/// Moves a player who stands at a spawn to their bed. A player with no bed stays, or goes to
+/// another spawn if this one is built over. If all are, they go to open ground near by.
 pub(super) fn place_at_spawn(world: &mut World, id: PlayerId) {
     let Some(here) = world.players.get(&id).map(Player::feet) else { return };
     if let Some(bed) = world.structures.bed_of(&world.space, &world.groups, id) {

@@ -18,7 +18,7 @@ use crate::sim::{
 
 /// A container shuts when it is more than this many metres from the eyes.
 const CONTAINER_REACH: f32 = 4.5;
-/// That distance is to a point this many metres above its foot.
+/// That distance is measured to a point this many metres above the container's foot.
 const CONTAINER_HEIGHT: f32 = 0.4;
 
 pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), RequestRefusal> {

@@ -10,15 +10,17 @@ use crate::sim::{
     VehicleSound, World,
 };
 
-/// A crash must take this many metres a second to hurt those inside. Each one more does this much damage.
+/// A crash must take this many metres a second to hurt those inside.
 const SAFE_CRASH_SPEED: f32 = 13.0;
+/// Each further metre a second does this much damage.
 const CRASH_DAMAGE_PER_SPEED: f32 = 4.0;
-/// A vehicle must go this many metres a second to hurt whoever it hits. Each one more does this much damage.
+/// A vehicle must go this many metres a second to hurt whoever it hits.
 const SAFE_RAMMING_SPEED: f32 = 3.0;
+/// Each further metre a second does this much damage.
 const RAMMING_DAMAGE_PER_SPEED: f32 = 14.0;
 /// The vehicle takes this much damage for each body that it hits.
 const RAMMING_SELF_DAMAGE: f32 = 4.0;
-/// A zombie's blow adds this many radians a second.
+/// A zombie's blow adds this many radians a second to a vehicle's spin.
 const ROCKING_SPIN: f32 = 0.8;
 /// A vehicle takes these multiples of a bullet's and a blast's damage.
 const BULLET_FACTOR: f32 = 0.35;

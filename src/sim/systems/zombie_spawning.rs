@@ -13,7 +13,7 @@ use crate::sim::{
     World, ZombieKind, ZombieOrigin,
 };
 
-/// When each wave sets out, and how many it has on a player's first night.
+/// When each wave sets out, and how many zombies it has on a player's first night.
 const WAVES: [(TimeOfDay, f32); 3] =
     [(DUSK, 4.0), (TimeOfDay::at(23, 30), 7.0), (TimeOfDay::at(2, 30), 10.0)];
 /// Each night survived adds this many zombies to a wave, for up to this many nights.

@@ -112,7 +112,7 @@ fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
         page_size(InventoryPage::of(ClothingSlot::Backpack), kit, &world.content),
         GridSize(0, 0)
     );
-    // The pack itself, and the twelve things that were in it.
+    // The pack itself falls, with the twelve items that were in it.
     assert_eq!((kit.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
 }
 

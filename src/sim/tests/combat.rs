@@ -65,7 +65,7 @@ fn hit_zones_follow_the_stance() {
     }
 }
 
-/// What a second of holding `button`, aimed at the chest from `distance`, takes.
+/// Returns the health lost to a second of holding `button`, aimed at the chest from `distance`.
 fn struck(ids: &[&str], button: CommandButton, distance: f32) -> f32 {
     let mut world = duel(distance, ids);
     let pitch = 90.0 + (0.5 / distance).atan().to_degrees();
@@ -148,7 +148,7 @@ fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
     let lane = Vec3::NEG_Z * 40.0;
     let found = [2.0, 5.0, 9.0, 10.5].map(|away| harm(lane, lane + Vec3::Z * away).round());
     assert_eq!(found, [100.0, 45.0, 2.0, 0.0]);
-    // The hut stands between them.
+    // The hut stands between the victim and the blast.
     assert_eq!(harm(Vec3::new(-17.5, 0.0, 16.0), Vec3::new(-9.0, 0.0, 16.0)), 0.0);
 }
 

@@ -51,7 +51,8 @@ impl RandomChoices {
     }
 }
 
-/// One of every kind, each garment with a quality and a state of its own: far more than two can carry.
+/// Drops one item of every kind, which is far more than two can carry. Each garment has a quality
+/// and a state of its own.
 fn heaped(dice: &mut RandomChoices) -> World {
     let mut world = World::of(GameMode::Range, 0);
     spawning::join(&mut world, OTHER);

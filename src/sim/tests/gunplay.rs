@@ -33,7 +33,7 @@ fn swapping_guns_fires_neither_sooner_than_its_rate() {
         let has_fired = matches!(bench.tick(tapping(Fire)), Some(PawnAction::Fired(_)));
         shots.extend((has_fired && is_shotgun).then_some(tick));
     }
-    // 75 rounds a minute.
+    // The shotgun fires 75 rounds a minute.
     assert_eq!(shots, [0, 48, 96]);
 }
 
@@ -70,7 +70,7 @@ fn the_selector_goes_round_automatic_bursts_of_three_and_single_shots() {
 
 #[test]
 fn pulling_on_every_tick_fires_no_faster_than_the_guns_rate() {
-    // 420 a minute is 7 a second.
+    // The pistol fires 420 rounds a minute, which is 7 a second.
     assert_eq!(
         PawnFixture::empty().holding("pistol", None).run(2.0, tapping(Fire)).shots_fired,
         14

@@ -9,7 +9,7 @@ use crate::sim::{
     DamageCause, DamageInfo, GameEvent, GameMode, ItemStack, PlayerCommand, RequestRefusal, World,
 };
 
-/// In magazines, in the inventory and on the ground.
+/// Counts the rounds in magazines, in the inventory and on the ground.
 fn rounds(world: &World) -> u32 {
     let content = &world.content;
     let carried = world.players[&ME].kit.inventory.items();
@@ -48,7 +48,7 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
         },
     ];
     for item in content.items().filter(|item| item.gun.is_some()) {
-        // Two shells' worth, for the gun that loads singly.
+        // The gun that loads singly gets the time for two shells.
         let ticks = seconds_to_ticks(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
         for (tick, interrupt) in (0..ticks).flat_map(|tick| interruptions.map(|it| (tick, it))) {
             items::clear_ground(&mut world);
@@ -111,7 +111,7 @@ fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
     world.arm(&["axe"]);
     items::drop_item(&mut world, ME, None).unwrap();
     world.run(2.0, PlayerCommand::IDLE);
-    // Two in the weapon slots, and in the hands three lying and two upright.
+    // Two axes go in the weapon slots, and the hands take three lying and two upright.
     world.arm(&["axe"; 7]);
     world.tick(look_at_the_ground(&world, tapping(Use)));
     assert_eq!(

@@ -138,7 +138,7 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
     );
 }
 
-/// Places, by the square metre that they are over.
+/// Positions, indexed by the square metre that they are over.
 #[derive(Default)]
 struct PositionGrid(HashMap<IVec2, Vec<Vec3>>);
 
@@ -161,7 +161,7 @@ struct StandingSpot<'a> {
     model: &'a str,
 }
 
-/// Every floor under each point of a grid of metres, at which a player has room and is not swimming.
+/// Lists every floor under each point of a grid of metres, at which a player has room and is not swimming.
 fn footings(space: &CollisionSpace) -> Vec<StandingSpot<'_>> {
     let terrain = &space.layout.terrain;
     let mut all = Vec::new();

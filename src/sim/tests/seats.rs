@@ -10,7 +10,7 @@ use crate::sim::{
 
 const FIELD: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 
-/// In this seat of one, counted from 1.
+/// Puts `ME` in a new vehicle of this kind. Seats are counted from 1.
 fn seated(kind: &str, seat: u8) -> (World, VehicleId) {
     let mut world = World::of(GameMode::Range, 0);
     let id = world.drive(kind, FIELD);
@@ -56,7 +56,7 @@ fn the_eyes_are_at_1_6_m_plus_the_offsets_and_the_head_shifts_by_a_360th_of_the_
 fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
     let (mut world, id) = seated("truck", 3);
     world.run(2.0, facing(90.0, 90.0, PlayerCommand::IDLE));
-    // 750 a minute for 5 s, and then none for 3.5.
+    // The turret fires 750 rounds a minute for 5 s, and then none for 3.5 s.
     assert!((62..=64).contains(&world.run(8.0, facing(90.0, 90.0, holding(&[Fire]))).shots_fired));
     let sight = world
         .vehicles
@@ -126,7 +126,7 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
     for (x, z, yaw) in [(-2.0, 0.0, 90.0), (2.0, 0.0, 90.0), (0.0, -2.0, 0.0), (0.0, 2.0, 0.0)] {
         world.put("wood_wall", PLOT + Vec3::new(x, 0.0, z), yaw).unwrap();
     }
-    // A garage that is too small: with the car hard against one wall, there is room by the other.
+    // The garage is too small: with the car hard against one wall, there is room by the other.
     for (aside, expected) in [(-0.85, Some(1.0)), (0.0, None)] {
         let mut vehicle = *world.vehicles.get(VehicleId(0)).unwrap();
         vehicle.chassis.position = PLOT + Vec3::X * aside;

@@ -121,7 +121,7 @@ impl SiegeFixture {
         self.world.space.pieces().iter().all(|(_, it)| it.owner == ME || it.kind != kind)
     }
 
-    /// Close by a wall or on the roof. Returns a look at something inside, or at a door's edge.
+    /// Puts the stranger by a wall or on the roof. Returns a look at something inside, or at a door's edge.
     fn take_position(&mut self) -> ViewAngles {
         loop {
             let aside = self.rng.in_disc() * 3.5;
@@ -187,7 +187,7 @@ impl SiegeFixture {
         }
     }
 
-    /// It drives at the base, and they get out.
+    /// The stranger drives at the base, and gets out.
     fn ram(&mut self, look: ViewAngles) {
         let kind =
             self.world.content.vehicle_named(self.rng.pick(&["car", "truck"]).unwrap()).unwrap();

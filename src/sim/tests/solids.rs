@@ -15,7 +15,7 @@ use crate::sim::{
     Stance, World, ZombieKind,
 };
 
-/// `with_hut`, with its two other walls.
+/// Builds the hut of `with_hut`, and its two other walls.
 fn closed_hut() -> World {
     let mut world = World::of(GameMode::Range, 0).with_hut();
     for x in [-2.0, 2.0] {
@@ -81,7 +81,7 @@ fn a_door_does_not_open_through_the_wall_of_another_base() {
         });
         doors.into_iter().filter(|is_open| *is_open).count()
     };
-    // One way round it swings inward. Its leaf is 1.4 m long.
+    // One way round the door swings inward. Its leaf is 1.4 m long.
     assert_eq!([0.6, 1.8].map(opens), [1, 2]);
 }
 

@@ -29,7 +29,8 @@ fn water_lasts_35_minutes_and_food_50_and_each_want_then_takes_a_point_in_three_
     assert_eq!([33, 36, 48, 51].map(|it| harm[it]), [0.0, 20.0, 20.0, 40.0]);
 }
 
-/// Stands `ME` by a lone oak, and chops until it is down. Returns it, and the blows.
+/// Stands `ME` by a lone oak, and chops until it is down. Returns the oak, its position and
+/// the number of blows.
 fn chop(world: &mut World) -> (PropId, Vec3, usize) {
     let layout = world.space.layout.clone();
     let mut oaks = layout.all_props().filter(|(_, (model, _))| *model == "oak");

@@ -10,7 +10,7 @@ use crate::sim::{
     TraceHit, World,
 };
 
-/// On bare ground, with a steadied rifle, looking over the shoulder of `lean`.
+/// `ME` stands on bare ground with a steadied rifle, and looks over the shoulder of `lean`.
 fn over_shoulder(bench: PawnFixture, lean: CommandButton) -> World {
     let mut world = World::of(GameMode::Range, 0);
     world.space = bench.space;
@@ -72,7 +72,7 @@ fn a_blow_goes_to_what_the_crosshair_covers_too() {
 
 #[test]
 fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
-    // Its right edge is half a metre to the right: past the eyes, and short of the crosshair.
+    // The cover's right edge is half a metre to the right: past the eyes, and short of the crosshair.
     let mut cover = ledge(1.0, 3.0);
     cover.position.x = -3.4;
     let mut world = over_shoulder(PawnFixture::with_blocks(&[cover]), LeanRight);
@@ -121,7 +121,7 @@ fn the_camera_of_somebody_with_their_back_to_a_truck_stays_out_of_it() {
     boom.extension = 1.0;
     let behind = |world: &World| boom.camera_position(glam::Quat::IDENTITY, &world.space).z;
     assert!(behind(&world) > 1.5);
-    // Its side is about a metre behind them.
+    // The truck's side is about a metre behind the player.
     let truck = Vehicle::new(kind, ChassisState::parked(Vec3::new(0.5, 0.0, 2.1), 90.0));
     world.vehicles.add(&mut world.space, truck, None).unwrap();
     assert!(behind(&world) < 0.8, "{}", behind(&world));

@@ -63,7 +63,7 @@ fn at_top_speed_none_passes_through_a_wall() {
                 let at = world.vehicles.get(id).unwrap().chassis.position - PLOT;
                 prop_assert!(at.z > 2.0 || at.x.abs() > 10.0 || at.y > 3.0, "{}", at);
             }
-            // Skids stop the others first.
+            // Skids stop the helicopter and the blimp before the wall does.
     prop_assert!(kind > 2 || world.vehicles.get(id).unwrap().health < 1.0);
         });
 }
@@ -97,7 +97,7 @@ fn a_tank_lasts_its_minutes_or_twice_that_for_a_mechanic_and_an_empty_one_moves_
         world.run(6.0, PlayerCommand::IDLE);
         before - world.vehicles.get(id).unwrap().fuel
     });
-    // Six seconds of ten minutes.
+    // Six seconds burn a hundredth of a tank that lasts ten minutes.
     assert!((plain - 0.01).abs() < 1e-4 && (skilled - 0.005).abs() < 1e-4, "{plain} {skilled}");
     let (mut world, id) = driving("car", FIELD);
     change(&mut world, id, |it| it.fuel = 0.0);

@@ -58,7 +58,7 @@ fn sprinting_and_jumping_spend_stamina_and_rest_brings_it_back() {
     assert_eq!(bench.run(24.9, walking(&[Sprint])).motion.stance, Stance::Sprint);
     assert_eq!(bench.run(0.2, walking(&[Sprint])).motion.stance, Stance::Stand);
     assert!(bench.run(0.2, tapping(Jump)).motion.on_ground());
-    // A second's rest, and then a fifth of the bar at an eighth a second.
+    // A sprint needs a second's rest, and then a fifth of the bar, which fills an eighth a second.
     assert_eq!(bench.run(2.2, walking(&[Sprint])).motion.stance, Stance::Stand);
     assert_eq!(bench.run(0.2, walking(&[Sprint])).motion.stance, Stance::Sprint);
 }

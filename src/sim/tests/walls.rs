@@ -10,7 +10,7 @@ use crate::sim::systems::{commands, placing, spawning};
 use crate::sim::testing::{ME, PawnFixture, ceiling, facing, ledge, tapping, walking};
 use crate::sim::{CollisionSpace, CommandButton, GameMode, Pawn, PlayerCommand, World};
 
-/// Of a crate at four times its size.
+/// A crate at four times its size is this many metres wide.
 const WALL: f32 = 3.12;
 
 /// Fifty blocks in a row along `bearing`, whose left faces make one wall through `start`.
@@ -116,7 +116,7 @@ fn a_wall_is_never_ground() {
     assert_eq!(bench.run(0.6, jumping).motion.position.y, 0.0);
 }
 
-/// A way to face, a button, and for how many ticks.
+/// Each move has a yaw, a pitch, a button and a length in ticks.
 fn spells() -> impl Strategy<Value = Vec<(f32, f32, CommandButton, u32)>> {
     let buttons = vec![Use, Jump, Jump, Sprint, Crouch, Prone, LeanLeft, LeanRight];
     prop::collection::vec(

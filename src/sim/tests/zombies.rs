@@ -19,7 +19,7 @@ fn field() -> World {
     world
 }
 
-/// With `ME` inside, behind the shut door to the south.
+/// `ME` stands inside the hut, behind the shut door to the south.
 fn sealed_hut() -> World {
     let mut world = field();
     placing::teleport(&mut world, ME, HUT + Vec3::Z * 9.0).unwrap();
@@ -31,7 +31,7 @@ fn sealed_hut() -> World {
     world
 }
 
-/// It faces south.
+/// The zombie faces south.
 fn zombie(world: &mut World, breed: ZombieKind, from_me: Vec3) -> ActorId {
     placing::spawn_actor(world, SpawnKind::Zombie(breed), HUT + from_me).unwrap()
 }
@@ -54,7 +54,7 @@ fn it_sees_further_by_day_and_by_a_lamp_than_in_the_dark_and_less_of_a_lower_sta
         world.run(0.3, holding(stance));
         world.zombie_ai.is_alerted(id)
     };
-    // 28 m, times 0.3 in the dark, 0.55 crouching and 0.25 prone.
+    // A zombie sees 28 m, times 0.3 in the dark, 0.55 crouching and 0.25 prone.
     for (hour, stance, has_lamp, reach) in [
         (12, &[][..], false, 28.0),
         (12, &[Crouch], false, 15.4),
@@ -129,7 +129,7 @@ fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
     world.run(8.0, PlayerCommand::IDLE);
     for _ in 0..600 {
         world.tick(PlayerCommand::IDLE);
-        // Its hands are 0.75 m ahead of it, and the door is 2 m from the middle.
+        // The zombie's hands are 0.75 m ahead of it, and the door is 2 m from the middle.
         assert!((2.75..3.1).contains(&(world.actors[id].position.z - HUT.z)));
     }
 }

@@ -71,7 +71,7 @@ pub fn step_plane(vehicle: &mut Vehicle, input: DriverInput, def: &VehicleDef, i
     chassis.steer(stick, yaw, Vec2::new(0.35, 0.0), lift_share.max(0.2 * aloft));
 }
 
-/// Forward and back climb and sink, and with neither it holds its height. The brake levels and stops it.
+/// Forward and back climb and sink, and with neither a helicopter holds its height. The brake levels and stops it.
 pub fn step_helicopter(
     vehicle: &mut Vehicle,
     input: DriverInput,

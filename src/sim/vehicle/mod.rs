@@ -245,7 +245,7 @@ impl Vehicle {
         impact
     }
 
-    /// This also turns the wheels and the rotors.
+    /// This step also turns the wheels and the rotors.
     fn update_fuel_and_sleep(
         &mut self,
         input: DriverInput,

@@ -11,7 +11,7 @@ use crate::sim::{CollisionSpace, Ray};
 /// A wheel's ray starts `BUMP` metres above its rest, and the wheel hangs at most `DROOP` below it.
 const BUMP: f32 = 0.45;
 const DROOP: f32 = 0.16;
-/// This is a share of critical damping.
+/// The springs have this share of critical damping.
 const DAMPING: f32 = 0.55;
 /// A tyre takes away this share of its sideways speed a second, up to `GRIP` times its load.
 const STIFFNESS: f32 = 16.0;
@@ -26,7 +26,7 @@ const REVERSE_SHARE: f32 = 0.35;
 /// The front wheels turn this many degrees at a standstill, and half as far at `HALF_LOCK_SPEED`.
 const STEERING_LOCK: f32 = 34.0;
 const HALF_LOCK_SPEED: f32 = 9.0;
-/// They turn at this many degrees a second.
+/// The front wheels turn at this many degrees a second.
 const STEERING_RATE: f32 = 110.0;
 /// Below this many metres a second, and with no throttle, a vehicle holds on any slope.
 const CREEP: f32 = 0.8;

@@ -18,7 +18,7 @@ pub struct AbsentPlayers {
 }
 
 impl AbsentPlayers {
-    /// Whether what is known of them here is newer than any save.
+    /// Whether what is known of the player here is newer than any save.
     pub fn is_known(&self, id: PlayerId) -> bool {
         self.records.contains_key(&id)
     }

@@ -71,7 +71,7 @@ impl Groups {
         Ok(())
     }
 
-    /// The invitations that they gave lapse.
+    /// The invitations that the player gave lapse.
     pub fn leave(&mut self, players: &mut Players, id: PlayerId) {
         if self.members.remove(&id).is_some() {
             self.unsaved.insert(id, None);

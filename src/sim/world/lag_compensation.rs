@@ -34,7 +34,7 @@ struct RewindBody {
     /// A zombie's owner is `NOBODY`.
     owner: PlayerId,
     body: BlockingBody,
-    /// Where its feet were in the frame before.
+    /// Where the body's feet were in the frame before.
     earlier_feet: Vec3,
 }
 

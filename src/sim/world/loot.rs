@@ -14,7 +14,7 @@ use crate::sim::{CollisionSpace, Difficulty, ItemStack};
 const RESTOCK_TICKS: u32 = 12 * 60 * TICKS_PER_SECOND;
 /// An item appears when a player comes within this many metres.
 const SPAWN_DISTANCE: f32 = 70.0;
-/// It is put away again when every player is beyond this many.
+/// The item is put away again when every player is more than this many metres off.
 const DESPAWN_DISTANCE: f32 = 110.0;
 /// Nothing is restocked with a player within this many metres.
 const MIN_RESTOCK_DISTANCE: f32 = 15.0;
@@ -26,9 +26,9 @@ const LIFT: f32 = 0.2;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LootSpawnRecord {
     pub at: Vec3,
-    /// How often it has been restocked, which seeds what it holds.
+    /// How often the spawn has been restocked, which seeds what it holds.
     pub round: u32,
-    /// Ticks until it is restocked. With 0 it is full.
+    /// Ticks until the spawn is restocked. A full spawn has 0.
     pub ticks_left: u32,
 }
 

@@ -49,7 +49,7 @@ pub struct Player {
     pub career: PlayerCareer,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
     pub interventions: u32,
-    /// The lag that their last command claimed, in ticks.
+    /// The lag that the player's last command claimed, in ticks.
     pub lag: u8,
     pub team: Option<Team>,
     pub score: PlayerScore,
@@ -57,19 +57,19 @@ pub struct Player {
     pub loadout: u8,
     pub invited_by: Option<PlayerId>,
     pub death_markers: DeathMarkers,
-    /// The spawn at which they joined. They respawn there unless the mode chooses another.
+    /// The spawn at which the player joined. They respawn there unless the mode chooses another.
     pub home: SpawnPoint,
-    /// Ticks until they no longer count as an aggressor.
+    /// Ticks until the player no longer counts as an aggressor.
     pub aggressor_ticks: u32,
-    /// Ticks until they can leave the game without their body staying in a fight.
+    /// Ticks until the player can leave the game without their body staying in a fight.
     pub danger_ticks: u32,
-    /// Milliseconds of tonight that they have spent in a safezone, or out of the game.
+    /// Milliseconds of tonight that the player has spent in a safezone, or out of the game.
     pub sheltered_ms: u32,
     pub is_near_lamp: bool,
-    /// Where the piece goes that they are building.
+    /// Where the piece goes that the player is building.
     pub placement: Option<PlacementRequest>,
     pub open_container: Option<PieceId>,
-    /// Ticks for which they have held the use button in a flying aircraft.
+    /// Ticks for which the player has held the use button in a flying aircraft.
     pub leaving_ticks: Option<u32>,
 }
 
@@ -153,7 +153,7 @@ impl Player {
         events.push(GameEvent::VehicleSounded { by: before.id, at, what: VehicleSound::Door });
     }
 
-    /// Stands them at `feet`, out of any seat. The caller has checked that there is room.
+    /// Stands the player at `feet`, out of any seat. The caller has checked that there is room.
     pub fn stand_at(
         &mut self,
         feet: Vec3,
@@ -203,7 +203,7 @@ impl Player {
         self.pawn.hold(self.kit.in_hand(content));
     }
 
-    /// Switches the goggles or the headlamp that they wear.
+    /// Switches the goggles or the headlamp that the player wears.
     pub fn toggle_vision(
         &mut self,
         content: &Content,

@@ -80,7 +80,7 @@ impl MapStateRecord {
 /// The terrain that an arena's bases and players stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TerrainVersion {
-    /// With no checksum, any terrain is accepted.
+    /// A record with no checksum accepts any terrain.
     pub checksum: Option<u32>,
     /// Counts the times that the host has accepted other terrain.
     pub revision: u32,
@@ -127,13 +127,13 @@ pub struct PlayerRecord {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LivingPlayerRecord {
     pub pawn: PawnRecord,
-    /// Where the piece goes that they are building.
+    /// Where the piece goes that the player is building.
     pub placement: Option<PlacementRequest>,
     pub aggressor_ticks: u32,
     pub danger_ticks: u32,
     pub sheltered_ms: u32,
-    /// The time of day when they stood there, if it is known.
+    /// The time of day at which the record was made, if it is known.
     pub time: Option<TimeOfDay>,
-    /// The `TerrainVersion::revision` at the time that they stood there.
+    /// The `TerrainVersion::revision` at the time that the record was made.
     pub terrain_revision: u32,
 }

@@ -22,10 +22,10 @@ pub struct VehicleEntry {
     pub vehicle: Vehicle,
     /// An index into the map's vehicle spawns.
     pub spawn: Option<usize>,
-    /// The player who last harmed it.
+    /// The player who last damaged the vehicle.
     pub attacker: PlayerId,
     pub ticks_wrecked: u32,
-    /// How fast it was coming down a tick ago, in metres a second. It is `None` during a landing.
+    /// How fast the vehicle was coming down a tick ago, in metres a second. The speed is `None` during a landing.
     fall_speed: Option<f32>,
 }
 

@@ -14,7 +14,7 @@ const CLIMBING_SPEED: f32 = 2.0;
 const LEAPING_SPEED: f32 = 5.0;
 /// A zombie wades this many metres deep, which is deeper than a player can stand in.
 const MAX_WADING_DEPTH: f32 = 1.6;
-/// Water deeper than this many metres slows it.
+/// Water deeper than this many metres slows a zombie.
 const SLOW_WADING_DEPTH: f32 = 0.9;
 const WADING_PACE: f32 = 2.0 / 3.0;
 /// A waypoint is reached within these metres, level and upright.
@@ -23,11 +23,11 @@ const WAYPOINT_HEIGHT: f32 = 1.0;
 /// A route is dropped once its goal has moved this many metres.
 const STALE_ROUTE: f32 = 4.0;
 const SEPARATION_RADIUS: f32 = 0.85;
-/// A neighbour this near is the zombie itself, which rounding has put a hair away.
+/// A neighbour within this many metres is the zombie itself, which rounding has put a hair away.
 const SELF_RADIUS: f32 = 0.01;
 /// A zombie batters a piece from this many metres away, which keeps its arms out of the far side.
 pub const BATTERING_DISTANCE: f32 = 0.9;
-/// A climb goes on to its next point when it is this near, or covers less than this share of its way.
+/// A climb goes on to its next point when it is within this many metres, or covers less than this share of its way.
 const CLIMB_RADIUS: f32 = 0.03;
 const CLIMB_HEADWAY: f32 = 0.15;
 /// A stride that covers less than this share is blocked.
@@ -70,7 +70,7 @@ impl CrowdSeparation {
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
     pub feet: Vec3,
-    /// If it cannot be walked to, these points lead there through the air, in reverse order.
+    /// If the waypoint cannot be walked to, these points lead there through the air, in reverse order.
     pub climb: Option<[Vec3; 4]>,
 }
 
@@ -197,7 +197,7 @@ impl ZombieLocomotion {
         let path = remaining.clamp_length_max(speed * seconds);
         let to = mover.air_move(feet, path).feet;
         let is_stuck = (to - feet).dot(path) < CLIMB_HEADWAY * path.length_squared();
-        // It hangs on below somebody who stands at the top, and strikes at them from there.
+        // The zombie hangs on below somebody who stands at the top, and strikes at them from there.
         let is_below_somebody =
             mover.bodies.iter().any(|body| body.feet.distance(feet) < 2.0 * body.clearance);
         if is_stuck && !is_below_somebody {

@@ -69,13 +69,13 @@ pub enum ZombieGoal {
 /// Why a zombie exists, which decides when it is removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZombieOrigin {
-    /// It belongs to the site with this index on the map.
+    /// The zombie belongs to the site with this index on the map.
     Site(usize),
-    /// It knows where this player is, until dawn.
+    /// The zombie knows where this player is, until dawn.
     Horde(PlayerId),
-    /// It is left over from a horde, and goes once nobody is near.
+    /// The zombie is left over from a horde, and goes once nobody is near.
     Straggler,
-    /// A command or a course put it there.
+    /// A command or a course put the zombie there.
     Placed,
 }
 
@@ -90,7 +90,7 @@ pub struct ZombieBrain {
     /// The phase staggers its thinking against that of the others, and seeds its wandering.
     pub phase: u32,
     pub next_think_tick: u32,
-    /// Its attack began this many ticks ago. This is 0 between attacks.
+    /// The zombie's attack began this many ticks ago. This is 0 between attacks.
     pub swing_ticks: u32,
     pub locomotion: ZombieLocomotion,
 }
@@ -122,7 +122,7 @@ impl ZombieBrain {
         self.patience_ticks = Self::SEARCH_TICKS;
     }
 
-    /// A noise never takes it off a chase.
+    /// A noise never takes a zombie off a chase.
     pub fn hear(&mut self, at: Vec3) {
         if !matches!(self.goal, ZombieGoal::Chase(_)) {
             self.search(at);
@@ -136,7 +136,7 @@ pub struct ZombieRecord {
     pub breed: ZombieKind,
     pub position: Vec3,
     pub yaw: f32,
-    /// Gait and tilt pose it, and so decide what an attack on it meets.
+    /// Gait and tilt pose the zombie, and so decide what an attack on it meets.
     pub gait: Gait,
     pub tilt: f32,
     pub tilt_speed: f32,

@@ -22,7 +22,7 @@ pub struct ChaseTarget {
 }
 
 impl ChaseTarget {
-    /// Whether a zombie at `feet` can lay a hand on them, with nothing solid between.
+    /// Whether a zombie at `feet` can lay a hand on the target, with nothing solid between.
     pub fn is_in_reach(self, feet: Vec3, range: f32, space: &CollisionSpace) -> bool {
         let offset = self.feet - feet;
         let [low, level, overhead] = STRIKE_HEIGHTS.map(|height| feet + Vec3::Y * height);
@@ -69,7 +69,7 @@ impl BlockingPiece {
         barriers.min_by(|a, b| a.breach_cost.total_cmp(&b.breach_cost))
     }
 
-    /// Whether a zombie at `feet` can strike it, with nothing else between.
+    /// Whether a zombie at `feet` can strike the piece, with nothing else between.
     pub fn is_in_reach(&self, feet: Vec3, space: &CollisionSpace) -> bool {
         let height = (self.point.y - feet.y).clamp(STRIKE_HEIGHTS[0], STRIKE_HEIGHTS[2]);
         let shoulder = feet + Vec3::Y * height;

@@ -19,7 +19,7 @@ use crate::sim::{CollisionSpace, Players};
 const IN_VIEW: f32 = 40.0;
 /// Heaps within this many squares of a player are unpacked.
 const UNPACK_WITHIN: i32 = 2;
-/// Items beyond this many squares of every player may go into heaps.
+/// Items beyond this many squares from every player may go into heaps.
 const HEAP_BEYOND: i32 = 3;
 /// A player is told of this many of their death piles, the newest.
 const MAX_PILES: usize = 3;

@@ -15,9 +15,9 @@ slotmap::new_key_type! { pub struct DroppedItemId; }
 /// How an item came to be on the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DropCause {
-    /// Its owner let go of it.
+    /// The item's owner let go of it.
     Dropped,
-    /// It fell out of a crate or a pocket.
+    /// The item fell out of a crate or a pocket.
     Spilled,
     Died,
 }
@@ -94,7 +94,7 @@ pub struct DroppedItemRecord {
     pub item: ItemStack,
     pub position: Vec3,
     pub rotation: Quat,
-    /// Ticks until the item vanishes. They pass only while its owner is in the game.
+    /// Ticks until the item vanishes. The count runs only while the item's owner is in the game.
     pub ticks_left: u32,
     pub owner: PlayerId,
     pub cause: DropCause,
@@ -131,10 +131,10 @@ pub struct DroppedItemState {
     pub count: u16,
     pub quality: u8,
     pub attachments: GunAttachments,
-    /// The position is that of the middle of its model.
+    /// The position is that of the middle of the item's model.
     pub position: Vec3,
     pub rotation: Quat,
-    /// Whether it is a grenade whose fuse is burning.
+    /// Whether the item is a grenade whose fuse is burning.
     pub is_live: bool,
     pub is_death_drop: bool,
     pub is_loot: bool,

@@ -23,14 +23,14 @@ use crate::sim::building::BuildingPiece;
 use crate::sim::space::RigidBodyShape;
 use crate::sim::{CollisionSpace, GameEvent, ItemStack, ModeRules, Pawn};
 
-/// One owner may have dropped this many items. Past it, their own oldest goes.
+/// One owner may have dropped this many items. Each further drop removes their oldest.
 const MAX_DROPPED_PER_OWNER: usize = 512;
 /// Past this many rigid bodies, items wait in heaps. Net ids run out at about 4,000.
 const MAX_DROPPED_ITEMS: usize = 2500;
 /// What falls at a death has room of its own on top.
 const MAX_DROPPED_ITEMS_WITH_DEATHS: usize = 3000;
 const GRENADE_RADIUS: f32 = 0.045;
-/// A change of velocity of fewer metres a second than this makes no sound.
+/// A bounce is heard only if it changes the velocity by more than this many metres a second.
 const MIN_BOUNCE_SPEED: f32 = 2.0;
 /// An item is let go rolled by this many radians, nearly on its side, so that it lands lying.
 const DROPPED_ROLL: f32 = 1.3;
@@ -125,7 +125,7 @@ impl DroppedItems {
         position: Vec3,
         velocity: Vec3,
     ) {
-        // It lies across the player's way, so that a long gun does not start in the wall ahead.
+        // The item lies across the player's way, so that a long gun does not start in the wall ahead.
         let rotation = self.resting_rotation(&item, pawn.look().yaw - 90.0);
         let ticks_left = self.lifetime_ticks;
         let record =

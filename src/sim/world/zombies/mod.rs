@@ -22,7 +22,7 @@ use crate::sim::{
     PathResult, RequestRefusal, SpawnKind, ZombieGoal, ZombieKind, ZombieOrigin,
 };
 
-/// No more zombies appear by themselves past this many.
+/// No more zombies appear by themselves past this many living ones.
 pub const MAX_ZOMBIES: usize = 600;
 /// This many navigation nodes may be expanded in a tick, for all routes together.
 const NAV_NODE_BUDGET: u32 = 12;
@@ -30,7 +30,7 @@ const NAV_NODE_BUDGET: u32 = 12;
 const HALT_RANGE: f32 = 3.0;
 /// A change within this many metres of the piece that a zombie batters may have opened a better route.
 const RETHINK_RANGE: f32 = 30.0;
-/// Side-on, nothing is seen or heard from more metres than this, which is about the edge of the view.
+/// A side-on zombie sees and hears no further than this many metres, which is about the edge of the view.
 const SIDE_ON_SENSE_RANGE: f32 = 17.0;
 /// A straggler vanishes once every player is this many metres away.
 const STRAGGLER_RANGE: f32 = 55.0;

@@ -10,7 +10,7 @@ use crate::sim::{Difficulty, ZombieKind, ZombieOrigin};
 #[derive(Clone, Copy)]
 pub struct ZombieSite {
     pub center: Vec2,
-    /// Its zombies appear within this many metres of the centre.
+    /// The site's zombies appear within this many metres of the centre.
     pub radius: f32,
     pub population: ZombiePopulation,
 }

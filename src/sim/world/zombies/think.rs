@@ -32,7 +32,7 @@ const WANDER_RADIUS: f32 = 12.0;
 const MAX_TURN_DEGREES_PER_TICK: f32 = 7.0;
 /// A zombie's feet come no nearer to a player's than this many metres.
 const CLEARANCE: f32 = 1.05;
-/// It steps back from a player who is within this many.
+/// A zombie steps back from a player who is within this many metres.
 const TOO_NEAR: f32 = 0.9;
 /// What is lower than this many metres can be climbed, and so is no wall to a zombie.
 const FACE_HEIGHT: f32 = 1.75;
@@ -111,7 +111,7 @@ impl ZombieContext<'_> {
         let (goal, speed) = match (chased, brain.goal) {
             (Some(prey), _) => (prey.feet, chase_speed),
             (None, ZombieGoal::Search(at)) => (at, chase_speed * SEARCH_PACE),
-            // Side-on, it waits where it was put.
+            // A side-on zombie waits where it was put.
             _ if self.is_side_on() => (feet + yaw_rotation(zombie.yaw) * Vec3::NEG_Z, 0.0),
             _ => (self.wander_target(zombie, brain), WANDER_SPEED),
         };
@@ -140,7 +140,7 @@ impl ZombieContext<'_> {
         if !is_wandering && !is_busy && !self.is_side_on() {
             brain.locomotion.begin_climb(mover, feet, to_waypoint);
         }
-        // It presses close to a wall to reach up at somebody on a ledge.
+        // A zombie presses close to a wall to reach up at somebody on a ledge.
         let reaches_up =
             goal.y > feet.y + 1.0 && barrier.is_none() && to_waypoint.length() < 2.0 * SWING_RANGE;
         let is_held_up = brain.locomotion.is_stalled() && !reaches_up;
@@ -163,7 +163,7 @@ impl ZombieContext<'_> {
         blow
     }
 
-    /// Returns the ticks until that think. Each zombie has its own phase, which spreads them over the ticks.
+    /// Returns the ticks until the next think. Each zombie has its own phase, which spreads them over the ticks.
     fn schedule_next_think(&self, brain: &mut ZombieBrain, is_idle: bool) -> u32 {
         let period = if is_idle { IDLE_THINK_TICKS } else { THINK_TICKS };
         let ticks = period - (self.age + 1 + 2 * brain.phase) % period;
@@ -220,7 +220,7 @@ impl ZombieContext<'_> {
         zombie.position + (yaw_rotation(zombie.yaw + turn) * Vec3::NEG_Z + pull).normalize_or_zero()
     }
 
-    /// The step that keeps its outstretched arms out of a wall that it faces.
+    /// The step that keeps a zombie's outstretched arms out of a wall that it faces.
     fn back_off_wall(&self, zombie: &Actor) -> Option<Vec3> {
         let face = zombie.position + Vec3::Y * FACE_HEIGHT;
         let ahead = yaw_rotation(zombie.yaw) * Vec3::NEG_Z;
@@ -228,7 +228,7 @@ impl ZombieContext<'_> {
         Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
     }
 
-    /// The bodies of the players who are near enough to get in its way.
+    /// The bodies of the players who are near enough to get in the zombie's way.
     fn prey_bodies_near(
         &self,
         prey: &[PreyInfo],
