@@ -287,7 +287,7 @@ impl ClosedBaseFixture {
             let next = *rng.pick(&squares).unwrap() + *rng.pick(&SIDES).unwrap();
             squares.extend((!squares.contains(&next)).then_some(next));
         }
-        let place = |at: Vec2, level: u8| {
+        let position_of = |at: Vec2, level: u8| {
             PLOT + yaw_rotation(yaw) * Vec3::new(at.x * 4.0, f32::from(level) * 3.2, at.y * 4.0)
         };
         let mut put = |rng: &mut Rng, shape: &str, at: Vec3, turn: f32| {
@@ -299,22 +299,23 @@ impl ClosedBaseFixture {
             };
             world.put(&kind, at, yaw + turn).ok()
         };
-        let cells: Vec<Vec3> = squares.iter().map(|it| place(it.as_vec2(), 0)).collect();
+        let cells: Vec<Vec3> =
+            squares.iter().map(|square| position_of(square.as_vec2(), 0)).collect();
         let mut shell: Vec<_> =
             cells.iter().map(|at| put(rng, "floor", *at, 0.0).unwrap()).collect();
         for (level, square) in
-            (0..storeys).flat_map(|level| squares.iter().map(move |it| (level, *it)))
+            (0..storeys).flat_map(|level| squares.iter().map(move |square| (level, *square)))
         {
             for corner in [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]] {
                 shell.extend(put(
                     rng,
                     "pillar",
-                    place(square.as_vec2() + Vec2::from(corner), level),
+                    position_of(square.as_vec2() + Vec2::from(corner), level),
                     0.0,
                 ));
             }
             for side in SIDES {
-                let at = place(square.as_vec2() + side.as_vec2() / 2.0, level);
+                let at = position_of(square.as_vec2() + side.as_vec2() / 2.0, level);
                 let turn = if side.x == 0 { 0.0 } else { 90.0 }
                     + if rng.unit() < 0.5 { 0.0 } else { 180.0 };
                 if squares.contains(&(square + side)) {
@@ -329,9 +330,9 @@ impl ClosedBaseFixture {
             }
         }
         for square in &squares {
-            shell.push(put(rng, "roof", place(square.as_vec2(), storeys), 0.0).unwrap());
+            shell.push(put(rng, "roof", position_of(square.as_vec2(), storeys), 0.0).unwrap());
             for (kind, offset) in [("storage_crate", [0.25, -0.375]), ("torch", [-0.375, 0.375])] {
-                put(rng, kind, place(square.as_vec2() + Vec2::from(offset), 0), 0.0).unwrap();
+                put(rng, kind, position_of(square.as_vec2() + Vec2::from(offset), 0), 0.0).unwrap();
             }
         }
         let lattice = world.space.pieces().get(shell[0]).unwrap().site.base;
@@ -350,7 +351,7 @@ impl ClosedBaseFixture {
     pub fn contains(&self, point: Vec3) -> bool {
         let local = self.lattice.to_local(point);
         let is_in_a_cell = |aside: Vec2| {
-            let mut middles = self.cells.iter().map(|it| self.lattice.to_local(*it).xz());
+            let mut middles = self.cells.iter().map(|cell| self.lattice.to_local(*cell).xz());
             middles.any(|middle| (local.xz() + aside - middle).abs().max_element() <= 2.001)
         };
         let corners = [[-0.05, -0.05], [0.05, -0.05], [0.05, 0.05], [-0.05, 0.05]];

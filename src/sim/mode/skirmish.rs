@@ -125,10 +125,10 @@ impl ModeController for SkirmishMode {
 
         let mut rated = Vec::new();
         for spawn in &layout.map.spawns {
-            let has_company = distance_to_nearest(&mates, eye_at(spawn)) < TEAM_MATE_RADIUS;
-            let company = if has_company { TEAM_MATE_BONUS } else { 0.0 };
+            let is_near_mate = distance_to_nearest(&mates, eye_at(spawn)) < TEAM_MATE_RADIUS;
+            let mate_bonus = if is_near_mate { TEAM_MATE_BONUS } else { 0.0 };
             let safety = distance_to_nearest(&enemies, eye_at(spawn));
-            rated.push((safety + company + rng.unit() * CHANCE_BONUS, *spawn));
+            rated.push((safety + mate_bonus + rng.unit() * CHANCE_BONUS, *spawn));
         }
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
 

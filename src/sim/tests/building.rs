@@ -17,7 +17,8 @@ fn at(position: Vec3) -> PlacementRequest {
 }
 
 fn owned(world: &World) -> [usize; 2] {
-    [ME, OTHER].map(|id| world.players.get(&id).map_or(0, |it| it.kit.inventory.items().count()))
+    [ME, OTHER]
+        .map(|id| world.players.get(&id).map_or(0, |player| player.kit.inventory.items().count()))
 }
 
 fn both_wait(world: &mut World, ticks: u32) {
@@ -105,14 +106,14 @@ fn a_request_from_afar_or_with_no_number_or_without_the_item_builds_nothing() {
     );
     world.ready(ME, "wood_floor", SOUTH);
     let eye = world.me().motion.eye();
-    for plan in [
+    for placement in [
         at(eye + Vec3::X * 16.0),
         at(Vec3::NAN),
         at(PLOT.with_x(f32::INFINITY)),
         PlacementRequest { yaw: f32::NAN, ..at(PLOT) },
     ] {
         assert_eq!(
-            construction::begin_building(&mut world, ME, plan),
+            construction::begin_building(&mut world, ME, placement),
             Err(PlacementError::TooFar.into())
         );
     }
@@ -128,16 +129,16 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
     let mut world = World::of(GameMode::Range, 0);
     world.ready(ME, "wood_floor", SOUTH);
     world.actors.clear();
-    let places = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
-    let zombies = places.map(|it| {
-        placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Walker), it).unwrap()
+    let positions = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
+    let zombies = positions.map(|position| {
+        placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Walker), position).unwrap()
     });
     construction::begin_building(&mut world, ME, at(PLOT)).unwrap();
-    let happenings: Vec<_> = (1..=70)
+    let history: Vec<_> = (1..=70)
         .map(|tick| {
             commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
-            let has_sounded = world.events.iter().any(|it| {
-                matches!(it, GameEvent::PieceChanged { work: PieceAction::Hammered, .. })
+            let has_sounded = world.events.iter().any(|event| {
+                matches!(event, GameEvent::PieceChanged { work: PieceAction::Hammered, .. })
             });
             (
                 tick,
@@ -150,7 +151,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
         })
         .collect();
     let changes: Vec<_> =
-        happenings.windows(2).filter(|it| it[0].1 != it[1].1).map(|it| it[1]).collect();
+        history.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1]).collect();
     assert_eq!(changes, [(48, (true, [true, false], 0)), (60, (true, [true, false], 1))]);
     assert_eq!(owned(&world), [0, 0]);
 }
@@ -211,16 +212,18 @@ fn the_ghost_turns_by_its_kinds_step_and_a_free_foundation_rises_by_notches_with
         ("wood_wall", Vec3::Y, Vec3::new(2.0, 1.0, 0.0), 180.0),
         ("wood_pillar", roof, Vec3::new(1.8, 3.2, -1.8), 30.0),
     ] {
-        let [still, ahead, back] =
-            [GhostAdjustment::default(), forward, backward].map(|it| ghost(kind, from, to, it).yaw);
+        let [still, ahead, back] = [GhostAdjustment::default(), forward, backward]
+            .map(|adjustment| ghost(kind, from, to, adjustment).yaw);
         assert_eq!(
-            [ahead - still, still - back].map(|it| it.rem_euclid(360.0).round()),
+            [ahead - still, still - back].map(|turn| turn.rem_euclid(360.0).round()),
             [step; 2],
             "{kind}"
         );
     }
-    let height = |it: GhostAdjustment| {
-        ghost("wood_floor", Vec3::new(19.0, 1.4, 5.0), Vec3::new(19.0, -0.35, 0.0), it).position.y
+    let height = |adjustment: GhostAdjustment| {
+        ghost("wood_floor", Vec3::new(19.0, 1.4, 5.0), Vec3::new(19.0, -0.35, 0.0), adjustment)
+            .position
+            .y
     };
     for (notches, metres) in [(3, 0.15), (100, 1.0), (-100, -1.0)] {
         raised.raise(notches);
@@ -256,10 +259,10 @@ proptest! {
             placing::teleport(&mut world, OTHER, PLOT + yaw_rotation(bearing) * Vec3::NEG_Z * metres).ok();
             both_wait(&mut world, 40);
             let ray = Ray { origin: world.me().motion.eye(), direction: ViewAngles { yaw, pitch }.forward() };
-            let (plan, _) = world.build_context().propose_placement(world.content.guid(&kind), ray, GhostAdjustment::default()).unwrap();
+            let (placement, _) = world.build_context().propose_placement(world.content.guid(&kind), ray, GhostAdjustment::default()).unwrap();
             let feet = |world: &World| [ME, OTHER].map(|id| world.players[&id].pawn.motion.position);
             let before = feet(&world);
-            if construction::begin_building(&mut world, ME, plan).is_ok() {
+            if construction::begin_building(&mut world, ME, placement).is_ok() {
                 both_wait(&mut world, 65);
                 prop_assert!(before.iter().zip(feet(&world)).all(|(a, b)| a.distance(b) < 0.02 && world.space.body_fits(b, 2.0)), "{kind}");
             }

@@ -27,8 +27,10 @@ fn take_off(world: &mut World, slot: ClothingSlot) -> Result<(), RequestRefusal>
 }
 
 fn on_the_ground(world: &World) -> Vec<&str> {
-    let mut ids: Vec<_> =
-        world.dropped_stacks().map(|it| world.content.item(it.guid).unwrap().id.as_str()).collect();
+    let mut ids: Vec<_> = world
+        .dropped_stacks()
+        .map(|item| world.content.item(item.guid).unwrap().id.as_str())
+        .collect();
     ids.sort_unstable();
     ids
 }
@@ -37,7 +39,7 @@ fn on_the_ground(world: &World) -> Vec<&str> {
 fn there_are_several_garments_for_each_slot_and_at_least_28_in_all() {
     let content = Content::shared();
     let counts = ClothingSlot::all()
-        .map(|slot| content.items().filter(|it| it.slot() == Some(slot)).count());
+        .map(|slot| content.items().filter(|def| def.slot() == Some(slot)).count());
     assert!(
         counts.iter().all(|count| *count >= 3) && counts.iter().sum::<usize>() >= 28,
         "{counts:?}"
@@ -62,18 +64,18 @@ fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
     let world = dressed(&["helmet", "heavy_vest", "parka", "tactical_pants"]);
     let mut wardrobe = world.players[&ME].kit.wardrobe.clone();
     wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality = 50;
-    for (zone, expected, frays) in [
+    for (zone, expected, expected_damage) in [
         (HitZone::Head, 0.6 + 0.4 * 0.5, vec![(ClothingSlot::Hat, 49)]),
         (HitZone::Torso, 0.6 * 0.9, vec![(ClothingSlot::Vest, 99), (ClothingSlot::Shirt, 99)]),
         (HitZone::Arm, 0.9 + 0.1 * 0.01, vec![(ClothingSlot::Shirt, 98)]),
         (HitZone::Leg, 0.85, vec![(ClothingSlot::Pants, 99)]),
     ] {
-        let mut frayed = Vec::new();
-        let share =
-            wardrobe.absorb_hit(zone, &world.content, |slot, quality| frayed.push((slot, quality)));
+        let mut damaged = Vec::new();
+        let share = wardrobe
+            .absorb_hit(zone, &world.content, |slot, quality| damaged.push((slot, quality)));
         assert!(
-            (share - expected).abs() < 1e-6 && frayed == frays,
-            "{zone:?}: {share}, {frayed:?}"
+            (share - expected).abs() < 1e-6 && damaged == expected_damage,
+            "{zone:?}: {share}, {damaged:?}"
         );
     }
 }
@@ -89,12 +91,12 @@ fn a_shot_at_a_vest_hurts_less_and_wears_it_down() {
         let look = ViewAngles::from_direction(Vec3::new(0.0, 1.2, -3.0) - world.me().motion.eye());
         world.run(1.0, PlayerCommand { look, ..PlayerCommand::IDLE });
         world.tick(PlayerCommand { look, ..tapping(Fire) });
-        let frayed = world.events.contains(&GameEvent::GarmentDamaged {
+        let damaged = world.events.contains(&GameEvent::GarmentDamaged {
             by: OTHER,
             slot: ClothingSlot::Vest,
             quality: 99,
         });
-        (100.0 - world.players[&OTHER].pawn.vitals.health, frayed)
+        (100.0 - world.players[&OTHER].pawn.vitals.health, damaged)
     });
     assert!(
         (losses[1].0 / losses[0].0 - 0.6).abs() < 1e-4 && losses[1].1 && !losses[0].1,
@@ -158,8 +160,13 @@ fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
         shift(place(9, 2, 0, false), place(200, 255, 255, true)),
         Err(RequestRefusal::NoRoomThere)
     );
-    let places: Vec<_> =
-        world.players[&ME].kit.inventory.entries().iter().map(|it| it.place.unwrap()).collect();
+    let places: Vec<_> = world.players[&ME]
+        .kit
+        .inventory
+        .entries()
+        .iter()
+        .map(|entry| entry.place.unwrap())
+        .collect();
     assert_eq!(places, [place(9, 4, 0, true), place(9, 3, 0, false), place(9, 2, 0, false)]);
 }
 
@@ -181,11 +188,11 @@ fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
         world.kill(ME, cause);
         let worn = ClothingSlot::all()
             .iter()
-            .filter(|it| world.players[&ME].kit.wardrobe.worn(**it).is_some())
+            .filter(|slot| world.players[&ME].kit.wardrobe.worn(**slot).is_some())
             .count();
         let expected = if strips { (vec!["beans", "helmet"], 0) } else { (vec!["beans"], 2) };
         assert_eq!((on_the_ground(&world), worn), expected, "{cause:?}");
-        assert!(world.dropped_items.states(&world.space).all(|(_, it)| it.is_death_drop));
+        assert!(world.dropped_items.states(&world.space).all(|(_, item)| item.is_death_drop));
     }
 }
 
@@ -198,8 +205,9 @@ fn a_left_hander_is_hit_as_the_mirror_image_of_a_right_hander() {
     let mut hits = 0;
     for (x, y) in (-12..12).flat_map(|x| (0..40).map(move |y| (x as f32 * 0.051, y as f32 * 0.05)))
     {
-        let struck = |it: &PlayerFigure, x: f32| {
-            it.cast_ray(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
+        let struck = |figure: &PlayerFigure, x: f32| {
+            figure
+                .cast_ray(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
                 .map(|hit| hit.struck)
         };
         assert_eq!(struck(&right, x), struck(&left, -x), "at {x}, {y}");

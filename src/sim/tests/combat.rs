@@ -21,8 +21,9 @@ fn lost(world: &World) -> f32 {
 }
 
 fn shoot_at(world: &mut World, point: Vec3) {
-    let way = (point - world.me().motion.eye()).normalize();
-    let aimed = facing(way.x.asin().to_degrees(), way.y.acos().to_degrees(), holding(&[Aim]));
+    let direction = (point - world.me().motion.eye()).normalize();
+    let aimed =
+        facing(direction.x.asin().to_degrees(), direction.y.acos().to_degrees(), holding(&[Aim]));
     world.run(0.3, aimed);
     world.tick(PlayerCommand { pressed: tapping(Fire).pressed, ..aimed });
 }
@@ -94,7 +95,7 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
     world.tick(facing(0.0, 165.0, tapping(Fire)));
     let heights = (0..240).filter_map(|_| {
         world.tick(facing(0.0, 165.0, PlayerCommand::IDLE));
-        world.dropped_items.states(&world.space).next().map(|(_, it)| it.position.y)
+        world.dropped_items.states(&world.space).next().map(|(_, item)| item.position.y)
     });
     let heights: Vec<f32> = heights.collect();
     let rebound = heights[10..].iter().copied().fold(0.0, f32::max);
@@ -104,7 +105,7 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
     );
     assert!(world.events.iter().any(|event| matches!(event, GameEvent::Bounced { .. })));
     assert!(matches!(
-        world.events.iter().rfind(|it| matches!(it, GameEvent::Exploded { .. })),
+        world.events.iter().rfind(|event| matches!(event, GameEvent::Exploded { .. })),
         Some(GameEvent::Exploded { radius: 9.0, .. })
     ));
     assert!(
@@ -116,8 +117,8 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
 #[test]
 fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
     let mut world = World::of(GameMode::Range, 0);
-    for (x, pitch) in
-        (0..12u8).map(|it| (3.4 + 0.15 * f32::from(it), [90.0, 179.0][usize::from(it % 2)]))
+    for (x, pitch) in (0..12u8)
+        .map(|index| (3.4 + 0.15 * f32::from(index), [90.0, 179.0][usize::from(index % 2)]))
     {
         spawning::join(&mut world, ME);
         // The rack's boards are 4 cm thick, at Z = −3.84.
@@ -128,7 +129,10 @@ fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
             world.tick(facing(0.0, pitch, PlayerCommand::IDLE));
             let is_through = |at: Vec3| at.y < -0.05 || (tick < 40 && at.z < -3.84);
             assert!(
-                !world.dropped_items.states(&world.space).any(|(_, it)| is_through(it.position)),
+                !world
+                    .dropped_items
+                    .states(&world.space)
+                    .any(|(_, item)| is_through(item.position)),
                 "from {x} at {pitch}"
             );
         }
@@ -137,7 +141,7 @@ fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
 
 #[test]
 fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
-    let harm = |victim: Vec3, blast: Vec3| {
+    let damage_at = |victim: Vec3, blast: Vec3| {
         let mut world = duel(0.0, &[]);
         placing::teleport(&mut world, OTHER, victim).unwrap();
         let content = world.content.clone();
@@ -146,10 +150,10 @@ fn a_blast_falls_off_to_its_edge_and_a_wall_stops_it() {
         lost(&world)
     };
     let lane = Vec3::NEG_Z * 40.0;
-    let found = [2.0, 5.0, 9.0, 10.5].map(|away| harm(lane, lane + Vec3::Z * away).round());
+    let found = [2.0, 5.0, 9.0, 10.5].map(|away| damage_at(lane, lane + Vec3::Z * away).round());
     assert_eq!(found, [100.0, 45.0, 2.0, 0.0]);
     // The hut stands between the victim and the blast.
-    assert_eq!(harm(Vec3::new(-17.5, 0.0, 16.0), Vec3::new(-9.0, 0.0, 16.0)), 0.0);
+    assert_eq!(damage_at(Vec3::new(-17.5, 0.0, 16.0), Vec3::new(-9.0, 0.0, 16.0)), 0.0);
 }
 
 #[test]

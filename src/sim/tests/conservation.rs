@@ -15,8 +15,8 @@ use crate::sim::{
 
 type ItemCounts = BTreeMap<(Guid, u8, Vec<u8>), u32>;
 
-fn census(world: &World) -> ItemCounts {
-    let kits = || world.players.values().map(|it| &it.kit);
+fn count_items(world: &World) -> ItemCounts {
+    let kits = || world.players.values().map(|player| &player.kit);
     let worn = kits()
         .flat_map(|kit| ClothingSlot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)));
     let mut counts = ItemCounts::new();
@@ -41,7 +41,7 @@ impl RandomChoices {
         all.get(self.below(all.len())).copied()
     }
 
-    fn place(&mut self) -> ItemPlacement {
+    fn placement(&mut self) -> ItemPlacement {
         let [page, x, y, turn] =
             [InventoryPage::COUNT, 5, 3, 2].map(|count| self.below(count) as u8);
         ItemPlacement {
@@ -53,14 +53,14 @@ impl RandomChoices {
 
 /// Drops one item of every kind, which is far more than two can carry. Each garment has a quality
 /// and a state of its own.
-fn heaped(dice: &mut RandomChoices) -> World {
+fn heaped(random: &mut RandomChoices) -> World {
     let mut world = World::of(GameMode::Range, 0);
     spawning::join(&mut world, OTHER);
     for def in world.content.clone().items() {
         let mut item = ItemStack { count: def.stack.get().min(3), ..ItemStack::new(def) };
         if def.garment.is_some() {
-            item.quality = dice.below(101) as u8;
-            item.state = vec![dice.below(256) as u8; dice.below(4)];
+            item.quality = random.below(101) as u8;
+            item.state = vec![random.below(256) as u8; random.below(4)];
         }
         world.players.get_mut(&ME).unwrap().kit.inventory.push(item, None);
         items::drop_item(&mut world, ME, Some(def.guid)).unwrap();
@@ -71,16 +71,16 @@ fn heaped(dice: &mut RandomChoices) -> World {
 fn act(
     world: &mut World,
     by: PlayerId,
-    dice: &mut RandomChoices,
+    random: &mut RandomChoices,
 ) -> Option<Result<(), RequestRefusal>> {
     let kit = world.players[&by].kit.clone();
     let content = world.content.clone();
-    let stowed = dice
+    let stowed = random
         .any(kit.inventory.entries())
-        .map(|it| (it.place.unwrap().corner, content.item(it.item.guid).unwrap()));
-    let slot = dice.any(ClothingSlot::all())?;
-    let to = dice.place();
-    Some(match dice.below(14) {
+        .map(|entry| (entry.place.unwrap().corner, content.item(entry.item.guid).unwrap()));
+    let slot = random.any(ClothingSlot::all())?;
+    let to = random.placement();
+    Some(match random.below(14) {
         0..=2 => {
             let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
             items::change_clothes(world, by, slot, |kit, content| {
@@ -90,7 +90,12 @@ fn act(
         3 => items::change_clothes(world, by, slot, |kit, content| {
             kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
         }),
-        4 => items::take_off_garment(world, by, slot, Some(to).filter(|it| it.is_turned)),
+        4 => items::take_off_garment(
+            world,
+            by,
+            slot,
+            Some(to).filter(|placement| placement.is_turned),
+        ),
         5 | 6 => stowed.map(|(cell, _)| {
             items::change_kit(world, by, |kit, content| kit.move_item(content, cell, to))
         })?,
@@ -99,13 +104,13 @@ fn act(
         })?,
         8 => items::drop_from(world, by, stowed?.0),
         _ => {
-            let (id, item) = dice.any(world.dropped_items.states(&world.space))?;
+            let (id, item) = random.any(world.dropped_items.states(&world.space))?;
             let body = content.item(item.guid)?.slot().map(PickupDestination::Body);
-            let way = dice.any(
+            let destination = random.any(
                 [PickupDestination::Anywhere, PickupDestination::At(to)].into_iter().chain(body),
             )?;
             let [first, second] = [by, if by == ME { OTHER } else { ME }]
-                .map(|by| items::pick_up(world, by, id, way));
+                .map(|by| items::pick_up(world, by, id, destination));
             assert!(first.is_err() || second == Err(RequestRefusal::OutOfReach));
             first
         }
@@ -114,14 +119,14 @@ fn act(
 
 #[test]
 fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_destroys() {
-    let mut dice = RandomChoices(Rng::keyed(&[9]));
-    let mut world = heaped(&mut dice);
-    let mut expected = census(&world);
+    let mut random = RandomChoices(Rng::keyed(&[9]));
+    let mut world = heaped(&mut random);
+    let mut expected = count_items(&world);
     let mut tally = BTreeMap::<&str, u32>::new();
     let mut done = 0;
     while done < 10_000 {
-        let by = if dice.below(2) == 0 { ME } else { OTHER };
-        let outcome = if dice.below(150) == 0 {
+        let by = if random.below(2) == 0 { ME } else { OTHER };
+        let outcome = if random.below(150) == 0 {
             for worn in ClothingSlot::all()
                 .into_iter()
                 .filter_map(|slot| world.players[&by].kit.wardrobe.worn(slot))
@@ -138,7 +143,7 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
             placing::teleport(&mut world, by, Vec3::ZERO).unwrap();
             "died"
         } else {
-            match act(&mut world, by, &mut dice) {
+            match act(&mut world, by, &mut random) {
                 Some(Ok(())) => "done",
                 Some(Err(RequestRefusal::NoRoom { .. })) => "full",
                 _ => "other",
@@ -147,7 +152,7 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
         done += u32::from(outcome != "other");
         *tally.entry(outcome).or_default() += 1;
         world.events.clear();
-        assert_eq!(census(&world), expected, "after {done}");
+        assert_eq!(count_items(&world), expected, "after {done}");
     }
     assert!(tally["full"] > 300 && tally["died"] > 50 && tally["destroyed"] > 0, "{tally:?}");
 }

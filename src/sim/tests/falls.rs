@@ -29,7 +29,7 @@ fn shallow_water_does_not_break_a_fall_and_deep_water_does() {
     let mut health_after = |depth: f32| {
         let ground =
             |z: u16| world.space.layout.terrain.on_ground(Vec2::new(255.0, f32::from(z) / 4.0));
-        let bottom = (1600..2400).map(ground).find(|it| it.y < -depth).unwrap();
+        let bottom = (1600..2400).map(ground).find(|point| point.y < -depth).unwrap();
         world.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
         placing::teleport(&mut world, ME, bottom + Vec3::Y * 20.0).unwrap();
         least_health(&mut world, |_| PlayerCommand::IDLE)

@@ -15,7 +15,7 @@ fn kit_with(content: &Content, ids: &[&str]) -> PlayerKit {
 }
 
 /// How many of each item there are, wherever they are.
-fn census(kit: &PlayerKit) -> BTreeMap<Guid, u32> {
+fn count_items(kit: &PlayerKit) -> BTreeMap<Guid, u32> {
     let mut counts = BTreeMap::new();
     for item in kit.inventory.items().chain(kit.wardrobe.worn(ClothingSlot::Glasses)) {
         *counts.entry(item.guid).or_default() += u32::from(item.count);
@@ -91,7 +91,7 @@ proptest! {
     ) {
         let content = Content::shared();
         let mut kit = kit_with(&content, &OWNED);
-        let before = census(&kit);
+        let before = count_items(&kit);
         for (verb, id) in requests {
             let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
             let done = kit.transact(&content, OverflowPolicy::Refuse, |kit| match verb {
@@ -102,7 +102,7 @@ proptest! {
                 _ => kit.wear(item),
             });
             let expected = if verb == 0 && done.is_ok() { Some(item.guid) } else { held };
-            prop_assert_eq!((census(&kit), kit.held().map(|item| item.guid)), (before.clone(), expected));
+            prop_assert_eq!((count_items(&kit), kit.held().map(|item| item.guid)), (before.clone(), expected));
         }
     }
 }

@@ -7,16 +7,17 @@ fn scoped() -> PawnFixture {
     PawnFixture::empty().holding("marksman_rifle", Some("scope_8x"))
 }
 
-fn rounds(bench: &PawnFixture) -> (u8, u32) {
-    bench.pawn.weapon().map(|weapon| (weapon.state.ammo, weapon.reserve)).unwrap()
+fn rounds(fixture: &PawnFixture) -> (u8, u32) {
+    fixture.pawn.weapon().map(|weapon| (weapon.state.ammo, weapon.reserve)).unwrap()
 }
 
 #[test]
 fn the_fire_timer_carries_its_remainder() {
     for (gun, first_to_last) in [("carbine", 174..=174), ("smg", 149..=150)] {
-        let mut bench = PawnFixture::empty().holding(gun, None);
-        bench.run(0.12, PlayerCommand::IDLE);
-        let shots: Vec<u32> = (0..300).filter(|_| bench.tick(holding(&[Fire])).is_some()).collect();
+        let mut fixture = PawnFixture::empty().holding(gun, None);
+        fixture.run(0.12, PlayerCommand::IDLE);
+        let shots: Vec<u32> =
+            (0..300).filter(|_| fixture.tick(holding(&[Fire])).is_some()).collect();
         assert_eq!(shots.len(), 30);
         assert!(first_to_last.contains(&(shots[29] - shots[0])), "{shots:?}");
     }
@@ -24,13 +25,14 @@ fn the_fire_timer_carries_its_remainder() {
 
 #[test]
 fn swapping_guns_fires_neither_sooner_than_its_rate() {
-    let [shotgun, pistol] = ["shotgun", "pistol"].map(|it| PawnFixture::empty().holding(it, None));
-    let mut bench = PawnFixture::empty();
+    let [shotgun, pistol] =
+        ["shotgun", "pistol"].map(|gun| PawnFixture::empty().holding(gun, None));
+    let mut fixture = PawnFixture::empty();
     let mut shots = Vec::new();
     for tick in 0..120 {
         let (gun, is_shotgun) = if tick % 4 < 2 { (&shotgun, true) } else { (&pistol, false) };
-        bench.pawn.hold(gun.pawn.in_hand);
-        let has_fired = matches!(bench.tick(tapping(Fire)), Some(PawnAction::Fired(_)));
+        fixture.pawn.hold(gun.pawn.in_hand);
+        let has_fired = matches!(fixture.tick(tapping(Fire)), Some(PawnAction::Fired(_)));
         shots.extend((has_fired && is_shotgun).then_some(tick));
     }
     // The shotgun fires 75 rounds a minute.
@@ -40,30 +42,30 @@ fn swapping_guns_fires_neither_sooner_than_its_rate() {
 #[test]
 fn a_scope_does_not_sway_the_aim_in_third_person() {
     let sways = [false, true].map(|is_third_person| {
-        let mut bench = scoped();
-        bench.pawn.boom_state.is_third_person = is_third_person;
-        bench.run(1.5, holding(&[Aim])).aim.sway != ViewDelta::ZERO
+        let mut fixture = scoped();
+        fixture.pawn.boom_state.is_third_person = is_third_person;
+        fixture.run(1.5, holding(&[Aim])).aim.sway != ViewDelta::ZERO
     });
     assert_eq!(sways, [true, false]);
 }
 
 #[test]
 fn a_semi_automatic_fires_once_for_each_pull() {
-    let mut bench = scoped();
-    bench.tick(tapping(Fire));
-    assert_eq!(bench.run(2.0, holding(&[Fire])).shots_fired, 1);
+    let mut fixture = scoped();
+    fixture.tick(tapping(Fire));
+    assert_eq!(fixture.run(2.0, holding(&[Fire])).shots_fired, 1);
 }
 
 #[test]
 fn the_selector_goes_round_automatic_bursts_of_three_and_single_shots() {
-    let mut bench = PawnFixture::empty().holding("carbine", None);
+    let mut fixture = PawnFixture::empty().holding("carbine", None);
     let shots = [(); 4].map(|()| {
-        let before = bench.pawn.shots_fired;
-        bench.tick(tapping(Fire));
-        bench.run(0.45, holding(&[Fire]));
-        bench.run(0.2, PlayerCommand::IDLE);
-        bench.tick(tapping(FireMode));
-        bench.pawn.shots_fired - before
+        let before = fixture.pawn.shots_fired;
+        fixture.tick(tapping(Fire));
+        fixture.run(0.45, holding(&[Fire]));
+        fixture.run(0.2, PlayerCommand::IDLE);
+        fixture.tick(tapping(FireMode));
+        fixture.pawn.shots_fired - before
     });
     assert_eq!(shots, [5, 3, 1, 5]);
 }
@@ -79,88 +81,88 @@ fn pulling_on_every_tick_fires_no_faster_than_the_guns_rate() {
 
 #[test]
 fn a_shell_is_one_round_and_eight_rays_inside_the_cone() {
-    let mut bench = PawnFixture::empty().holding("shotgun", None);
-    let Some(PawnAction::Fired(volley)) = bench.tick(tapping(Fire)) else { panic!("no shot") };
-    let mut strays: Vec<f32> = volley
+    let mut fixture = PawnFixture::empty().holding("shotgun", None);
+    let Some(PawnAction::Fired(pellets)) = fixture.tick(tapping(Fire)) else { panic!("no shot") };
+    let mut strays: Vec<f32> = pellets
         .map(|ray| ray.direction.angle_between(ViewAngles::NORTH.forward()).to_degrees())
         .collect();
     strays.dedup();
     assert!(strays.len() == 8 && strays.iter().all(|stray| *stray < 3.61), "{strays:?}");
-    assert_eq!(rounds(&bench), (5, 40));
+    assert_eq!(rounds(&fixture), (5, 40));
 }
 
 #[test]
 fn a_shotgun_loads_shell_by_shell_until_it_is_full_or_the_trigger_is_pulled() {
-    let mut bench = PawnFixture::empty().holding("shotgun", None);
-    bench.run(3.0, tapping(Fire));
-    bench.tick(tapping(Reload));
-    bench.run(0.6, PlayerCommand::IDLE);
-    assert_eq!(rounds(&bench), (3, 39));
-    bench.tick(tapping(Fire));
-    bench.run(3.0, PlayerCommand::IDLE);
-    assert_eq!(rounds(&bench), (4, 38));
-    bench.tick(tapping(Reload));
-    bench.run(3.0, PlayerCommand::IDLE);
-    assert_eq!(rounds(&bench), (6, 36));
+    let mut fixture = PawnFixture::empty().holding("shotgun", None);
+    fixture.run(3.0, tapping(Fire));
+    fixture.tick(tapping(Reload));
+    fixture.run(0.6, PlayerCommand::IDLE);
+    assert_eq!(rounds(&fixture), (3, 39));
+    fixture.tick(tapping(Fire));
+    fixture.run(3.0, PlayerCommand::IDLE);
+    assert_eq!(rounds(&fixture), (4, 38));
+    fixture.tick(tapping(Reload));
+    fixture.run(3.0, PlayerCommand::IDLE);
+    assert_eq!(rounds(&fixture), (6, 36));
 }
 
 #[test]
 fn an_empty_gun_reloads_at_the_next_pull_and_cannot_fire_meanwhile() {
-    let mut bench = PawnFixture::empty().holding("carbine", None);
-    bench.run(4.0, holding(&[Fire]));
+    let mut fixture = PawnFixture::empty().holding("carbine", None);
+    fixture.run(4.0, holding(&[Fire]));
     assert!(matches!(
-        bench.tick(tapping(Fire)),
+        fixture.tick(tapping(Fire)),
         Some(PawnAction::Cosmetic(GameEvent::BeganReload { .. }))
     ));
-    assert_eq!(bench.run(2.0, holding(&[Fire])).shots_fired, 30);
-    assert_eq!(rounds(&bench), (0, 40));
-    bench.run(0.2, PlayerCommand::IDLE);
-    assert_eq!(rounds(&bench), (30, 10));
+    assert_eq!(fixture.run(2.0, holding(&[Fire])).shots_fired, 30);
+    assert_eq!(rounds(&fixture), (0, 40));
+    fixture.run(0.2, PlayerCommand::IDLE);
+    assert_eq!(rounds(&fixture), (30, 10));
 
-    bench.run(2.0, holding(&[Fire]));
-    bench.tick(tapping(Reload));
-    bench.run(2.2, PlayerCommand::IDLE);
-    assert_eq!(rounds(&bench), (20, 0));
+    fixture.run(2.0, holding(&[Fire]));
+    fixture.tick(tapping(Reload));
+    fixture.run(2.2, PlayerCommand::IDLE);
+    assert_eq!(rounds(&fixture), (20, 0));
 }
 
 #[test]
 fn shots_stay_inside_the_spread_cone_and_use_its_width() {
-    let mut bench = PawnFixture::empty().holding("carbine", None);
+    let mut fixture = PawnFixture::empty().holding("carbine", None);
     let mut widest = 0.0f32;
     for _ in 0..180 {
-        let aim = bench.aim_after(0.0, PlayerCommand::IDLE).direction;
-        if let Some(PawnAction::Fired(mut volley)) = bench.tick(holding(&[Fire])) {
-            let ray = volley.next().unwrap();
+        let aim = fixture.aim_after(0.0, PlayerCommand::IDLE).direction;
+        if let Some(PawnAction::Fired(mut pellets)) = fixture.tick(holding(&[Fire])) {
+            let ray = pellets.next().unwrap();
             widest = widest.max(ray.direction.angle_between(aim).to_degrees());
         }
     }
-    let spread = bench.pawn.gun(&bench.content).unwrap().spread;
+    let spread = fixture.pawn.gun(&fixture.content).unwrap().spread;
     assert!(widest > 0.8 * spread && widest < 1.01 * spread, "{widest}");
 }
 
 #[test]
 fn recoil_raises_the_aim_and_its_owed_share_comes_back() {
-    let mut bench = PawnFixture::empty().holding("carbine", None);
-    bench.tick(tapping(Fire));
-    let left = -bench.run(5.0, PlayerCommand::IDLE).aim.offset.y;
-    let recoil = &bench.pawn.gun(&bench.content).unwrap().recoil;
+    let mut fixture = PawnFixture::empty().holding("carbine", None);
+    fixture.tick(tapping(Fire));
+    let left = -fixture.run(5.0, PlayerCommand::IDLE).aim.offset.y;
+    let recoil = &fixture.pawn.gun(&fixture.content).unwrap().recoil;
     let [least, most] = recoil.rise.map(|rise| rise * (1.0 - recoil.recovery.y));
     assert!((least..=most).contains(&left), "{left}");
 }
 
 #[test]
 fn the_sight_is_up_in_a_fifth_of_a_second() {
-    let mut bench = scoped();
-    assert!((bench.run(0.1, holding(&[Aim])).aim.alpha - 0.5).abs() < 1e-5);
-    assert_eq!(bench.run(0.1, holding(&[Aim])).aim.alpha, 1.0);
+    let mut fixture = scoped();
+    assert!((fixture.run(0.1, holding(&[Aim])).aim.alpha - 0.5).abs() < 1e-5);
+    assert_eq!(fixture.run(0.1, holding(&[Aim])).aim.alpha, 1.0);
 }
 
 #[test]
 fn sway_settles_where_the_held_breath_stopped_its_clock() {
     for (stance, factor) in [(Aim, 1.0), (Crouch, 0.85), (Prone, 0.7)] {
-        let mut bench = scoped();
-        bench.run(2.0, holding(&[Aim, stance]));
-        let sway = bench.run(3.0, holding(&[Aim, stance, HoldBreath])).aim.sway;
+        let mut fixture = scoped();
+        fixture.run(2.0, holding(&[Aim, stance]));
+        let sway = fixture.run(3.0, holding(&[Aim, stance, HoldBreath])).aim.sway;
         let expected =
             ViewDelta::new(2.0f32.sin(), 1.5f32.sin()) * 1.25 * (1.0 - 1.0 / 8.0) * factor;
         assert!(sway.abs_diff_eq(expected, 1e-3), "{stance:?}: {sway}");
@@ -169,19 +171,19 @@ fn sway_settles_where_the_held_breath_stopped_its_clock() {
 
 #[test]
 fn sway_returns_when_the_breath_runs_out() {
-    let mut bench = scoped();
-    assert_eq!(bench.run(7.9, holding(&[Aim, HoldBreath])).aim.sway, ViewDelta::ZERO);
-    assert!(bench.run(1.5, holding(&[Aim, HoldBreath])).aim.sway.x > 0.5);
+    let mut fixture = scoped();
+    assert_eq!(fixture.run(7.9, holding(&[Aim, HoldBreath])).aim.sway, ViewDelta::ZERO);
+    assert!(fixture.run(1.5, holding(&[Aim, HoldBreath])).aim.sway.x > 0.5);
 }
 
 #[test]
 fn sway_is_part_of_the_real_aim_and_lowering_the_sight_does_not_move_it() {
-    let mut bench = scoped();
-    let swayed = bench.aim_after(1.5, holding(&[Aim])).direction;
+    let mut fixture = scoped();
+    let swayed = fixture.aim_after(1.5, holding(&[Aim])).direction;
     assert!(swayed.angle_between(ViewAngles::NORTH.forward()).to_degrees() > 1.0);
     for _ in 0..30 {
-        bench.tick(PlayerCommand::IDLE);
-        assert!(bench.aim_after(0.0, PlayerCommand::IDLE).direction.abs_diff_eq(swayed, 1e-6));
+        fixture.tick(PlayerCommand::IDLE);
+        assert!(fixture.aim_after(0.0, PlayerCommand::IDLE).direction.abs_diff_eq(swayed, 1e-6));
     }
-    assert_eq!(bench.pawn.aim.sway, ViewDelta::ZERO);
+    assert_eq!(fixture.pawn.aim.sway, ViewDelta::ZERO);
 }

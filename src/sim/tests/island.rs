@@ -19,15 +19,21 @@ fn feet(world: &World) -> Vec3 {
 /// Walks straight at `goal` for at most 40 s, and returns whether it got there.
 fn walk_to(world: &mut World, goal: Vec2, buttons: &[CommandButton]) -> bool {
     (0..seconds_to_ticks(40.0)).any(|_| {
-        let way = goal - feet(world).xz();
-        let look =
-            ViewAngles { yaw: way.x.atan2(-way.y).to_degrees().rem_euclid(360.0), pitch: 90.0 };
+        let offset = goal - feet(world).xz();
+        let look = ViewAngles {
+            yaw: offset.x.atan2(-offset.y).to_degrees().rem_euclid(360.0),
+            pitch: 90.0,
+        };
         commands::run_command(
             world,
             ME,
-            &PlayerCommand { look, movement: Vec2::Y * way.length().min(1.0), ..walking(buttons) },
+            &PlayerCommand {
+                look,
+                movement: Vec2::Y * offset.length().min(1.0),
+                ..walking(buttons)
+            },
         );
-        way.length() < 0.1
+        offset.length() < 0.1
     })
 }
 
@@ -49,7 +55,7 @@ fn every_building_can_be_walked_into_and_every_stair_up() {
     ];
     for (model, route, height) in routes
         .iter()
-        .flat_map(|(models, route, height)| models.iter().map(move |it| (*it, route, height)))
+        .flat_map(|(models, route, height)| models.iter().map(move |model| (*model, route, height)))
     {
         for building in world.space.layout.props[model].clone() {
             let mut stops = route
@@ -76,12 +82,14 @@ fn spawns_loot_and_the_feet_of_ladders_have_room_for_a_player() {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
         let loot = layout.loot.iter().map(|point| point.at);
-        for place in spawns.chain(loot).chain(layout.attachments.ladders.iter().map(|it| it.foot)) {
-            assert!(world.space.body_fits(place + Vec3::Y * 0.05, 1.2), "no room at {place}");
-            let floor = Ray { origin: place + Vec3::splat(0.1), direction: Vec3::NEG_Y };
+        for position in
+            spawns.chain(loot).chain(layout.attachments.ladders.iter().map(|ladder| ladder.foot))
+        {
+            assert!(world.space.body_fits(position + Vec3::Y * 0.05, 1.2), "no room at {position}");
+            let floor = Ray { origin: position + Vec3::splat(0.1), direction: Vec3::NEG_Y };
             assert!(
-                world.space.cast_ray(floor, 0.3).is_some() && place.y > 0.5,
-                "no dry floor at {place}"
+                world.space.cast_ray(floor, 0.3).is_some() && position.y > 0.5,
+                "no dry floor at {position}"
             );
         }
         assert!(layout.map.is_in_safezone(feet(&world)) && layout.loot.len() > 40);
@@ -133,8 +141,9 @@ fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
     tick::step(&mut world);
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
-    let waists =
-        |world: &World| world.actors.values().map(|it| it.position + Vec3::Y).collect::<Vec<_>>();
+    let waists = |world: &World| {
+        world.actors.values().map(|zombie| zombie.position + Vec3::Y).collect::<Vec<_>>()
+    };
     for _ in 0..seconds_to_ticks(90.0) / 6 {
         let before = waists(&world);
         (0..6).for_each(|_| tick::step(&mut world));

@@ -21,7 +21,7 @@ fn pass(world: &mut World, seconds: u32) {
 }
 
 fn count(world: &World, item: &str) -> usize {
-    world.dropped_stacks().filter(|it| it.guid == world.content.guid(item)).count()
+    world.dropped_stacks().filter(|stack| stack.guid == world.content.guid(item)).count()
 }
 
 fn drop_one(world: &mut World, id: PlayerId, item: &str) {
@@ -41,7 +41,7 @@ fn with_a_death(at: Vec3) -> World {
 }
 
 fn seconds_left(world: &World) -> Vec<u32> {
-    world.players[&ME].death_markers.piles.iter().map(|it| it.seconds_left).collect()
+    world.players[&ME].death_markers.piles.iter().map(|pile| pile.seconds_left).collect()
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
     world.arm(&["pistol"]);
     items::drop_item(&mut world, ME, None).unwrap();
     assert!(
-        heaped > 0 && persistence::full_record(&world, "").heaps.keys().any(|it| it.owner == ME),
+        heaped > 0 && persistence::full_record(&world, "").heaps.keys().any(|key| key.owner == ME),
         "it waits for room"
     );
 }
@@ -112,9 +112,9 @@ fn what_falls_out_of_a_crate_waits_for_the_crates_owner() {
     world.arm(&["axe"]);
     placing::teleport(&mut world, ME, PLOT).unwrap();
     world.act_at(ME, PLOT + Vec3::new(1.0, 0.4, -1.0), tapping(CommandButton::Use));
-    let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
+    let [hands, container] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| InventoryCell { page, x: 0, y: 0 });
-    items::move_item(&mut world, ME, hands, ItemPlacement { corner: store, is_turned: false })
+    items::move_item(&mut world, ME, hands, ItemPlacement { corner: container, is_turned: false })
         .unwrap();
     rejoining::leave(&mut world, ME, "Ash");
     spawning::join(&mut world, OTHER);

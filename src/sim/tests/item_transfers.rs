@@ -50,7 +50,9 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
     for item in content.items().filter(|item| item.gun.is_some()) {
         // The gun that loads singly gets the time for two shells.
         let ticks = seconds_to_ticks(item.gun.as_ref().unwrap().reload_seconds.max(1.2)) + 2;
-        for (tick, interrupt) in (0..ticks).flat_map(|tick| interruptions.map(|it| (tick, it))) {
+        for (tick, interrupt) in
+            (0..ticks).flat_map(|tick| interruptions.map(|interrupt| (tick, interrupt)))
+        {
             items::clear_ground(&mut world);
             world.events.clear();
             spawning::join(&mut world, ME);
@@ -75,10 +77,10 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
 }
 
 fn look_at_the_ground(world: &World, command: PlayerCommand) -> PlayerCommand {
-    let way = (world.dropped_items.states(&world.space).next().unwrap().1.position
+    let direction = (world.dropped_items.states(&world.space).next().unwrap().1.position
         - world.me().motion.eye())
     .normalize();
-    facing(way.x.atan2(-way.z).to_degrees(), way.y.acos().to_degrees(), command)
+    facing(direction.x.atan2(-direction.z).to_degrees(), direction.y.acos().to_degrees(), command)
 }
 
 #[test]
@@ -92,8 +94,11 @@ fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() 
     let gun = world.players[&ME].kit.held().cloned();
     items::drop_item(&mut world, ME, None).unwrap();
     world.run(3.0, PlayerCommand::IDLE);
-    let (_, lying) = world.dropped_items.states(&world.space).next().unwrap();
-    assert!((0.0..0.15).contains(&lying.position.y) && world.me().weapon().is_none(), "{lying:?}");
+    let (_, dropped) = world.dropped_items.states(&world.space).next().unwrap();
+    assert!(
+        (0.0..0.15).contains(&dropped.position.y) && world.me().weapon().is_none(),
+        "{dropped:?}"
+    );
 
     world.tick(facing(180.0, 120.0, tapping(Use)));
     assert_eq!(world.dropped_items.states(&world.space).count(), 1);
@@ -128,12 +133,12 @@ fn an_item_stays_on_the_ground_when_there_is_no_room_for_it() {
 fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
     let mut world = World::of(GameMode::Range, 0);
     let edge = world.space.clamp_to_map(Vec3::X * 9000.0);
-    for (place, yaw) in
+    for (position, yaw) in
         [(Vec3::new(14.0, 0.0, 54.05), 180.0), (Vec3::new(-27.0, 0.0, -3.0), 270.0), (edge, 90.0)]
     {
         items::clear_ground(&mut world);
         world.events.clear();
-        let feet = place.with_y(world.space.terrain_under(place).0);
+        let feet = position.with_y(world.space.terrain_under(position).0);
         placing::teleport(&mut world, ME, feet).unwrap();
         world.arm(&["marksman_rifle"]);
         world.tick(facing(yaw, 90.0, PlayerCommand::IDLE));
@@ -142,7 +147,7 @@ fn nothing_dropped_against_a_wall_on_a_hill_or_at_the_maps_edge_is_lost() {
         world.tick(look_at_the_ground(&world, tapping(Use)));
         assert!(
             world.me().weapon().is_some(),
-            "at {place}: {:?}",
+            "at {position}: {:?}",
             world.dropped_items.states(&world.space).next()
         );
     }

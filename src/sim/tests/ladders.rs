@@ -7,8 +7,8 @@ use crate::sim::testing::{ME, facing, holding, tapping, walking};
 use crate::sim::{GameMode, Pawn, PlayerCommand, Stance, World};
 
 fn bearing(ladder: &Ladder) -> f32 {
-    let way = ladder.top - ladder.foot;
-    way.x.atan2(-way.z).to_degrees()
+    let offset = ladder.top - ladder.foot;
+    offset.x.atan2(-offset.z).to_degrees()
 }
 
 /// Runs `command` until `is_done`, for at most 20 s.
@@ -30,16 +30,22 @@ fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
                 [0.0, 180.0].map(|turn| facing(bearing(&ladder) + turn, 90.0, walking(&[])));
             spawning::join(&mut world, ME);
             placing::teleport(&mut world, ME, ladder.foot).unwrap();
-            let is_up = |it: &Pawn| {
-                it.motion.on_ground() && (it.motion.position - ladder.top).length() < 0.3
+            let is_up = |pawn: &Pawn| {
+                pawn.motion.on_ground() && (pawn.motion.position - ladder.top).length() < 0.3
             };
             assert!(
                 until(&mut world, up, is_up),
                 "{ladder:?}: stuck at {}",
                 world.me().motion.position
             );
-            assert!(until(&mut world, down, |it| it.motion.stance == Stance::Climb), "{ladder:?}");
-            assert!(until(&mut world, down, |it| it.motion.stance != Stance::Climb), "{ladder:?}");
+            assert!(
+                until(&mut world, down, |pawn| pawn.motion.stance == Stance::Climb),
+                "{ladder:?}"
+            );
+            assert!(
+                until(&mut world, down, |pawn| pawn.motion.stance != Stance::Climb),
+                "{ladder:?}"
+            );
             let Pawn { motion, vitals, .. } = world.me();
             let is_down = motion.position.distance(ladder.foot) < 0.75 && vitals.health == 100.0;
             assert!(is_down, "{ladder:?}: let go at {}", motion.position);
@@ -51,7 +57,7 @@ fn every_ladder_on_both_maps_can_be_walked_up_and_walked_down_unhurt() {
 fn a_climber_rises_at_2_25_hangs_on_cannot_fire_and_can_jump_off() {
     let mut world = World::of(GameMode::Range, 0);
     let ladders = &world.space.layout.attachments.ladders;
-    let ladder = *ladders.iter().find(|it| it.foot.y == 0.0 && it.top.y > 6.0).unwrap();
+    let ladder = *ladders.iter().find(|ladder| ladder.foot.y == 0.0 && ladder.top.y > 6.0).unwrap();
     let toward = |command| facing(bearing(&ladder), 170.0, command);
     world.arm(&["carbine"]);
     placing::teleport(&mut world, ME, ladder.foot).unwrap();

@@ -55,7 +55,7 @@ fn a_zombie_wades_out_to_anybody_who_can_stand() {
     let mut world = island();
     let ground =
         |z: u16| world.space.layout.terrain.on_ground(Vec2::new(255.0, f32::from(z) / 4.0));
-    let deepest = (1600..2000).map(ground).take_while(|it| it.y > -1.29).last().unwrap();
+    let deepest = (1600..2000).map(ground).take_while(|point| point.y > -1.29).last().unwrap();
     let shore = ground(1640);
     placing::teleport(&mut world, ME, deepest).unwrap();
     assert!(deepest.y < -1.2 && world.run(1.0, PlayerCommand::IDLE).motion.stance == Stance::Stand);
@@ -119,8 +119,8 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
         }
         placing::teleport(&mut world, ME, at_dawn).unwrap();
         world.run(1.0, PlayerCommand::IDLE);
-        let is_told = world.events.iter().any(|it| {
-            matches!(it, GameEvent::ReachedGoal { goal: crate::sim::TutorialGoal::Dawn, .. })
+        let is_told = world.events.iter().any(|event| {
+            matches!(event, GameEvent::ReachedGoal { goal: crate::sim::TutorialGoal::Dawn, .. })
         });
         assert_eq!(is_told, world.players[&ME].career.nights == 1);
         world.players[&ME].career.nights
@@ -143,8 +143,8 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
 struct PositionGrid(HashMap<IVec2, Vec<Vec3>>);
 
 impl PositionGrid {
-    fn add(&mut self, place: Vec3) {
-        self.0.entry(place.xz().round().as_ivec2()).or_default().push(place);
+    fn add(&mut self, position: Vec3) {
+        self.0.entry(position.xz().round().as_ivec2()).or_default().push(position);
     }
 
     fn near(&self, point: Vec3, metres: i32) -> impl Iterator<Item = Vec3> {
@@ -157,7 +157,7 @@ impl PositionGrid {
 
 #[derive(Clone, Copy)]
 struct StandingSpot<'a> {
-    quarry: ChaseTarget,
+    target: ChaseTarget,
     model: &'a str,
 }
 
@@ -178,17 +178,17 @@ fn footings(space: &CollisionSpace) -> Vec<StandingSpot<'_>> {
             floors.push((hit.point, hit.normal, model));
             from = hit.point - Vec3::Y * 0.01;
         }
-        let roof = floors.last().map_or("terrain", |it| it.2);
+        let roof = floors.last().map_or("terrain", |floor| floor.2);
         floors.push((ground, space.terrain_under(ground).1, roof));
-        for (point, normal, model) in floors.into_iter().filter(|it| it.1.y > 0.58) {
+        for (point, normal, model) in floors.into_iter().filter(|floor| floor.1.y > 0.58) {
             // On a slope the capsule's round foot rests above the point.
             let feet =
                 if point == ground { point } else { point + Vec3::Y * (0.41 / normal.y - 0.4) };
             let heights =
                 [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::capsule_height);
-            let height = heights.into_iter().find(|it| space.body_fits(feet, *it));
+            let height = heights.into_iter().find(|height| space.body_fits(feet, *height));
             if let Some(height) = height.filter(|_| space.water_depth(feet) < 1.3) {
-                all.push(StandingSpot { quarry: ChaseTarget { feet, height }, model });
+                all.push(StandingSpot { target: ChaseTarget { feet, height }, model });
             }
         }
     }
@@ -231,27 +231,30 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     let sites = layout.map.sites.iter().map(|site| site.at + Vec2::X * site.radius * 0.9);
     let starts = sites.map(|at| layout.terrain.on_ground(at));
     let mut trodden = PositionGrid::default();
-    for feet in NavGraph::all_for_zombies(space, starts.filter(|it| space.body_fits(*it, 2.0))) {
+    for feet in
+        NavGraph::all_for_zombies(space, starts.filter(|point| space.body_fits(*point, 2.0)))
+    {
         trodden.add(feet);
     }
     let footings = footings(space);
-    let is_reached = |it: &StandingSpot| {
-        trodden.near(it.quarry.feet, 2).any(|feet| it.quarry.is_in_reach(feet, 1.45, space))
+    let is_reached = |spot: &StandingSpot| {
+        trodden.near(spot.target.feet, 2).any(|feet| spot.target.is_in_reach(feet, 1.45, space))
     };
     let (reached, safe): (Vec<StandingSpot>, Vec<StandingSpot>) =
-        footings.iter().partition(|it| is_reached(it));
+        footings.iter().partition(|spot| is_reached(spot));
 
     let mut reasons = BTreeMap::<&str, BTreeMap<&str, (usize, Vec3)>>::new();
-    for StandingSpot { quarry, model } in safe.iter().copied() {
-        let feet = quarry.feet;
+    for StandingSpot { target, model } in safe.iter().copied() {
+        let feet = target.feet;
         let is_over_water = |at: Vec3| space.water_depth(layout.terrain.on_ground(at.xz())) > 0.0;
-        let starts = trodden.near(feet, 5).filter(|it| feet.y - it.y < 1.6 && it.y - feet.y < 8.0);
+        let starts =
+            trodden.near(feet, 5).filter(|point| feet.y - point.y < 1.6 && point.y - feet.y < 8.0);
         let mut starts: Vec<Vec3> = starts.collect();
         starts.sort_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)));
         let reason = if layout.map.is_in_safezone(feet) {
             "safezone"
-        } else if starts.iter().take(12).any(|from| gets_to(&world, *from, quarry)) {
-            if quarry.height < 2.0 { "crawl" } else { "leap" }
+        } else if starts.iter().take(12).any(|from| gets_to(&world, *from, target)) {
+            if target.height < 2.0 { "crawl" } else { "leap" }
         } else if is_over_water(feet) || (trodden.near(feet, 12).next().is_none() && feet.y < 4.0) {
             "water"
         } else {
@@ -261,7 +264,7 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     }
     println!("{} places, of which {} are safe", footings.len(), safe.len());
     for (reason, models) in &reasons {
-        println!("{reason}: {}", models.values().map(|it| it.0).sum::<usize>());
+        println!("{reason}: {}", models.values().map(|entry| entry.0).sum::<usize>());
         for (model, (count, at)) in models.iter() {
             println!("    {model}: {count}, as at {at}");
         }
@@ -275,26 +278,27 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     assert!(!models("no way on foot").contains(&"terrain") && safe.len() < footings.len() / 100);
 
     // A way may exist that a zombie's own search does not find, so real ones are sent to a sample.
-    let above = |it: &&StandingSpot| it.quarry.feet.y - space.terrain_under(it.quarry.feet).0;
+    let above = |spot: &&StandingSpot| spot.target.feet.y - space.terrain_under(spot.target.feet).0;
     let high: Vec<&StandingSpot> =
-        reached.iter().filter(|it| above(it) > 1.0 && it.quarry.height == 2.0).collect();
+        reached.iter().filter(|spot| above(spot) > 1.0 && spot.target.height == 2.0).collect();
     let mut rng = Rng::keyed(&[]);
     let mut trial = island();
     let mut missed = Vec::new();
     const TRIALS: usize = 200;
     for _ in 0..TRIALS {
-        let StandingSpot { quarry, model } = **rng.pick(&high).unwrap();
-        let is_afoot =
-            |it: &Vec3| it.y == space.terrain_under(*it).0 && it.distance(quarry.feet) > 10.0;
+        let StandingSpot { target, model } = **rng.pick(&high).unwrap();
+        let is_afoot = |point: &Vec3| {
+            point.y == space.terrain_under(*point).0 && point.distance(target.feet) > 10.0
+        };
         let from = trodden
-            .near(quarry.feet, 30)
+            .near(target.feet, 30)
             .filter(is_afoot)
-            .min_by(|a, b| a.distance(quarry.feet).total_cmp(&b.distance(quarry.feet)));
+            .min_by(|a, b| a.distance(target.feet).total_cmp(&b.distance(target.feet)));
         trial.players.get_mut(&ME).unwrap().pawn.vitals = Default::default();
-        placing::teleport(&mut trial, ME, quarry.feet).unwrap();
-        if !layout.map.is_in_safezone(quarry.feet) && !is_hurt_within(&mut trial, from.unwrap(), 60)
+        placing::teleport(&mut trial, ME, target.feet).unwrap();
+        if !layout.map.is_in_safezone(target.feet) && !is_hurt_within(&mut trial, from.unwrap(), 60)
         {
-            missed.push((model, quarry.feet));
+            missed.push((model, target.feet));
         }
     }
     println!("of {TRIALS} among {} raised places, a walker missed {missed:?}", high.len());

@@ -24,10 +24,10 @@ fn the_lane_and_the_building_plot_are_clear_for_any_seed() {
             (-1600..=80).flat_map(|z| [-1.6, 0.0, 1.6].map(|x| Vec2::new(x, z as f32 / 4.0)));
         let plot =
             (81..200).flat_map(|x| (1..120).map(move |z| Vec2::new(x as f32, z as f32) / 2.0));
-        for place in lane.chain(plot) {
+        for position in lane.chain(plot) {
             assert!(
-                world.space.body_fits(Vec3::new(place.x, 0.0, place.y), 30.0),
-                "blocked at {place}"
+                world.space.body_fits(Vec3::new(position.x, 0.0, position.y), 30.0),
+                "blocked at {position}"
             );
         }
         assert!(world.actors.values().all(|actor| actor.position.x.abs() > 3.0));
@@ -101,9 +101,9 @@ fn a_teleport_finds_room_nearby_or_says_why_not() {
     placing::teleport(&mut world, id, in_crate).unwrap();
     let feet = world.players[&id].pawn.motion.position;
     assert!(feet != in_crate && feet.distance(in_crate) < 2.5 && world.space.body_fits(feet, 2.0));
-    for place in [Vec3::NEG_Y * 10.0, Vec3::X * 5000.0] {
+    for position in [Vec3::NEG_Y * 10.0, Vec3::X * 5000.0] {
         assert!(matches!(
-            placing::teleport(&mut world, id, place),
+            placing::teleport(&mut world, id, position),
             Err(RequestRefusal::BadPlace(_))
         ));
     }

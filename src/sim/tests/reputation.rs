@@ -23,7 +23,7 @@ fn each_title_holds_from_its_first_number_to_its_last_and_has_its_words() {
         (100, 199, "Sheriff"),
         (200, i32::MAX, "Paragon"),
     ] {
-        assert_eq!([first, last].map(|it| Reputation(it).title().to_string()), [title; 2]);
+        assert_eq!([first, last].map(|points| Reputation(points).title().to_string()), [title; 2]);
         assert_eq!(language.find(&format!("title.{}", title.to_lowercase())), Some(title));
     }
 }

@@ -65,11 +65,9 @@ fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
         .chassis
         .transform()
         .transform_point3(Vec3::new(0.05, 3.1, 1.5));
-    let shot = world
-        .events
-        .iter()
-        .rev()
-        .find_map(|it| if let GameEvent::Fired { from, .. } = it { Some(*from) } else { None });
+    let shot = world.events.iter().rev().find_map(|event| {
+        if let GameEvent::Fired { from, .. } = event { Some(*from) } else { None }
+    });
     assert!(
         shot.unwrap().abs_diff_eq(sight, 0.01) && world.vehicles.get(id).unwrap().health == 1.0
     );
@@ -78,11 +76,11 @@ fn a_turret_fires_from_its_own_aim_point_at_its_guns_rate_until_it_overheats() {
 #[test]
 fn seats_fill_in_turn_and_leaving_dying_and_teleporting_each_free_one() {
     let (mut world, id) = seated("plane", 1);
-    for it in [OTHER, PlayerId(3)] {
-        spawning::join(&mut world, it);
+    for player in [OTHER, PlayerId(3)] {
+        spawning::join(&mut world, player);
     }
     assert_eq!(
-        [OTHER, PlayerId(3)].map(|it| seats::board(&mut world, it, id, 0)),
+        [OTHER, PlayerId(3)].map(|player| seats::board(&mut world, player, id, 0)),
         [Ok(()), Err(RequestRefusal::NoFreeSeat)]
     );
     rejoining::leave(&mut world, ME, "");
@@ -96,7 +94,7 @@ fn seats_fill_in_turn_and_leaving_dying_and_teleporting_each_free_one() {
         world
             .players
             .values()
-            .all(|it| it.pawn.ride.is_none() && it.pawn.motion.stance == Stance::Stand)
+            .all(|player| player.pawn.ride.is_none() && player.pawn.motion.stance == Stance::Stand)
     );
     spawning::join(&mut world, ME);
     assert!(world.me().is_driving(), "they come back to the seat that they left");
@@ -109,7 +107,7 @@ fn the_vehicle_rule_allows_third_person_only_while_driving() {
     rules.set("rules.camera", "vehicle").unwrap();
     world.set_rules(rules);
     let views = [Perspective, Reload, Perspective, Use, Perspective]
-        .map(|it| world.tick(tapping(it)).boom_state.is_third_person);
+        .map(|button| world.tick(tapping(button)).boom_state.is_third_person);
     assert_eq!(views, [true, false, false, false, false]);
 }
 
@@ -139,10 +137,11 @@ fn getting_out_takes_the_side_that_is_clear_never_passes_a_wall_and_is_otherwise
         );
         seats::board(&mut world, ME, VehicleId(0), 0).unwrap();
         commands::run_command(&mut world, ME, &tapping(Use));
-        let out =
-            Some(world.me()).filter(|it| it.ride.is_none()).map(|it| it.motion.position - PLOT);
-        assert!(out.is_none_or(|it| it.x.abs() < 1.6 && it.z.abs() < 1.6));
-        assert_eq!(out.map(|it| it.x.signum()), expected);
+        let out = Some(world.me())
+            .filter(|pawn| pawn.ride.is_none())
+            .map(|pawn| pawn.motion.position - PLOT);
+        assert!(out.is_none_or(|offset| offset.x.abs() < 1.6 && offset.z.abs() < 1.6));
+        assert_eq!(out.map(|offset| offset.x.signum()), expected);
     }
     assert_eq!(
         world.events.last(),

@@ -47,7 +47,7 @@ struct SiegeFixture {
 #[derive(Debug, PartialEq)]
 struct BaseContents {
     pieces: Vec<(PieceId, BuildingPiece)>,
-    things: Vec<(u16, [i32; 3])>,
+    items: Vec<(u16, [i32; 3])>,
     health: f32,
     is_stranger_inside: bool,
     is_a_crate_open: bool,
@@ -95,15 +95,17 @@ impl SiegeFixture {
     fn contents(&self) -> BaseContents {
         let world = &self.world;
         let base = &self.base;
-        let pieces = world.space.pieces().iter().filter(|(id, it)| {
-            !base.shell.contains(id) && base.contains(it.site.position() + Vec3::Y * 0.1)
+        let pieces = world.space.pieces().iter().filter(|(id, piece)| {
+            !base.shell.contains(id) && base.contains(piece.site.position() + Vec3::Y * 0.1)
         });
-        let things =
-            world.dropped_items.states(&world.space).filter(|(_, it)| base.contains(it.position));
+        let items = world
+            .dropped_items
+            .states(&world.space)
+            .filter(|(_, item)| base.contains(item.position));
         BaseContents {
-            pieces: pieces.map(|(id, it)| (id, *it)).collect(),
-            things: things
-                .map(|(_, it)| (it.count, (it.position * 10.0).as_ivec3().into()))
+            pieces: pieces.map(|(id, piece)| (id, *piece)).collect(),
+            items: items
+                .map(|(_, item)| (item.count, (item.position * 10.0).as_ivec3().into()))
                 .collect(),
             health: world.me().vitals.health,
             is_stranger_inside: base.contains(world.players[&OTHER].pawn.motion.eye()),
@@ -118,7 +120,7 @@ impl SiegeFixture {
 
     fn has_no_crate_of_their_own(&self) -> bool {
         let kind = self.world.content.guid("storage_crate");
-        self.world.space.pieces().iter().all(|(_, it)| it.owner == ME || it.kind != kind)
+        self.world.space.pieces().iter().all(|(_, piece)| piece.owner == ME || piece.kind != kind)
     }
 
     /// Puts the stranger by a wall or on the roof. Returns a look at something inside, or at a door's edge.
@@ -134,7 +136,7 @@ impl SiegeFixture {
             }
         }
         let pieces: Vec<BuildingPiece> =
-            self.world.space.pieces().iter().map(|(_, it)| *it).collect();
+            self.world.space.pieces().iter().map(|(_, piece)| *piece).collect();
         let site = self.rng.pick(&pieces).unwrap().site;
         let limbs = self.world.me().motion.position + self.rng.in_cube() * Vec3::new(1.5, 0.2, 1.5);
         let seam = Vec3::new(
@@ -178,10 +180,14 @@ impl SiegeFixture {
         let local = cell + ((self.rng.in_cube() * Vec3::new(2.4, 0.0, 2.4)) / step).round() * step;
         let spot = LatticeSpot::nearest(local).raised((self.rng.unit() * 2.0) as i8);
         let yaw = lattice.yaw + 90.0 * (self.rng.unit() * 4.0).floor();
-        let plans =
+        let placements =
             [ghost.unwrap().0, PlacementRequest { position: lattice.to_world(spot.local()), yaw }];
-        if construction::begin_building(&mut self.world, OTHER, *self.rng.pick(&plans).unwrap())
-            .is_ok()
+        if construction::begin_building(
+            &mut self.world,
+            OTHER,
+            *self.rng.pick(&placements).unwrap(),
+        )
+        .is_ok()
         {
             self.run(PlayerCommand { look, ..PlayerCommand::IDLE }, 65);
         }
@@ -282,7 +288,7 @@ impl SiegeFixture {
                 let content = self.world.content.clone();
                 let eye = self.world.players[&OTHER].pawn.motion.eye();
                 let wall = self.world.space.first_between(eye, eye + look.forward() * 6.0);
-                let point = wall.map_or(eye, |it| it.point + it.normal * 0.045);
+                let point = wall.map_or(eye, |hit| hit.point + hit.normal * 0.045);
                 let grenade = content.item_named("grenade").unwrap().grenade.as_ref().unwrap();
                 explosions::explode(&mut self.world, OTHER, point, grenade.radius, grenade);
                 self.run(PlayerCommand::IDLE, 10);
@@ -298,8 +304,9 @@ impl SiegeFixture {
     /// The shell is mended, and the stranger is healed and loses all but their newest pieces.
     fn reset(&mut self) {
         let content = self.world.content.clone();
-        let pieces: Vec<_> = self.world.space.pieces().iter().map(|(id, it)| (id, *it)).collect();
-        let is_crowded = pieces.iter().filter(|(_, it)| it.owner == OTHER).count() > 6;
+        let pieces: Vec<_> =
+            self.world.space.pieces().iter().map(|(id, piece)| (id, *piece)).collect();
+        let is_crowded = pieces.iter().filter(|(_, piece)| piece.owner == OTHER).count() > 6;
         for (id, piece) in pieces {
             if self.base.shell.contains(&id) {
                 let whole = BuildingPiece::new(piece.kind, piece.site, ME, &content);
@@ -319,17 +326,15 @@ fn ten_thousand_attempts_from_outside_change_nothing_inside_a_closed_base() {
     for seed in 0..BASES {
         let mut siege = SiegeFixture::new(seed);
         let before = siege.contents();
-        assert!(
-            before.things.len() == 3 && !before.pieces.is_empty() && !before.is_stranger_inside
-        );
+        assert!(before.items.len() == 3 && !before.pieces.is_empty() && !before.is_stranger_inside);
         for number in 0..ATTEMPTS_A_BASE {
             let action = siege.attempt();
             assert_eq!(siege.contents(), before, "base {seed}, attempt {number}: {action}");
             let content = &siege.world.content;
             let pieces = || siege.world.space.pieces().iter();
-            built += usize::from(pieces().any(|(_, it)| it.owner == OTHER));
+            built += usize::from(pieces().any(|(_, piece)| piece.owner == OTHER));
             dented += usize::from(
-                pieces().any(|(_, it)| it.health < content.piece(it.kind).unwrap().health),
+                pieces().any(|(_, piece)| piece.health < content.piece(piece.kind).unwrap().health),
             );
             siege.reset();
         }

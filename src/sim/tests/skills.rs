@@ -14,47 +14,51 @@ use crate::sim::{
 /// What `measure` gives at full mastery, over what it gives with none.
 fn gain(skill: Skill, measure: impl Fn(&mut PawnFixture) -> f32) -> f32 {
     let [none, full] = [0, 5].map(|level| {
-        let mut bench = PawnFixture::empty().holding("marksman_rifle", Some("scope_8x"));
-        bench.pawn.skills.set(skill, level);
-        measure(&mut bench)
+        let mut fixture = PawnFixture::empty().holding("marksman_rifle", Some("scope_8x"));
+        fixture.pawn.skills.set(skill, level);
+        measure(&mut fixture)
     });
     full / none
 }
 
 fn ticks_until(
-    bench: &mut PawnFixture,
+    fixture: &mut PawnFixture,
     command: PlayerCommand,
     holds: impl Fn(&PawnFixture) -> bool,
 ) -> f32 {
     let ticks = (1..10_000).find(|_| {
-        bench.tick(command);
-        holds(bench)
+        fixture.tick(command);
+        holds(fixture)
     });
     ticks.unwrap() as f32
 }
 
 #[test]
 fn each_skill_of_the_body_has_its_effect() {
-    let spread = |it: &mut PawnFixture| it.pawn.spread(it.pawn.gun(&it.content).unwrap());
-    let recoil = |it: &mut PawnFixture| {
-        it.run(0.5, PlayerCommand::IDLE);
-        it.tick(tapping(Fire));
-        it.pawn.aim.offset.length()
+    let spread = |fixture: &mut PawnFixture| {
+        fixture.pawn.spread(fixture.pawn.gun(&fixture.content).unwrap())
     };
-    let reload = |it: &mut PawnFixture| {
-        recoil(it);
-        it.run(1.5, PlayerCommand::IDLE);
-        it.tick(tapping(Reload));
-        ticks_until(it, PlayerCommand::IDLE, |it| !it.pawn.is_busy())
+    let recoil = |fixture: &mut PawnFixture| {
+        fixture.run(0.5, PlayerCommand::IDLE);
+        fixture.tick(tapping(Fire));
+        fixture.pawn.aim.offset.length()
     };
-    let speed = |it: &mut PawnFixture| it.run(1.0, walking(&[])).motion.velocity.length();
-    let sway = |it: &mut PawnFixture| it.run(2.0, holding(&[Aim])).aim.sway.length();
-    let breath = |it: &mut PawnFixture| {
-        ticks_until(it, holding(&[Aim, HoldBreath]), |it| it.pawn.vitals.breath == 0.0)
+    let reload = |fixture: &mut PawnFixture| {
+        recoil(fixture);
+        fixture.run(1.5, PlayerCommand::IDLE);
+        fixture.tick(tapping(Reload));
+        ticks_until(fixture, PlayerCommand::IDLE, |fixture| !fixture.pawn.is_busy())
     };
-    let fall = |it: &mut PawnFixture| {
-        it.pawn.motion.teleport(Vec3::Y * 18.0, &it.space);
-        100.0 - it.run(3.0, PlayerCommand::IDLE).vitals.health
+    let speed = |fixture: &mut PawnFixture| fixture.run(1.0, walking(&[])).motion.velocity.length();
+    let sway = |fixture: &mut PawnFixture| fixture.run(2.0, holding(&[Aim])).aim.sway.length();
+    let breath = |fixture: &mut PawnFixture| {
+        ticks_until(fixture, holding(&[Aim, HoldBreath]), |fixture| {
+            fixture.pawn.vitals.breath == 0.0
+        })
+    };
+    let fall = |fixture: &mut PawnFixture| {
+        fixture.pawn.motion.teleport(Vec3::Y * 18.0, &fixture.space);
+        100.0 - fixture.run(3.0, PlayerCommand::IDLE).vitals.health
     };
     for (name, found, expected) in [
         ("spread", gain(Skill::Marksman, spread), 0.6),
@@ -134,8 +138,9 @@ fn soldier(rules: GameRules, seed: u64) -> World {
 
 #[test]
 fn level_n_costs_ten_n_or_half_that_in_ones_skillset_if_the_rule_is_on() {
-    for (skillset_reduces_cost, &skill) in
-        [false, true].into_iter().flat_map(|on| Skill::VARIANTS.iter().map(move |it| (on, it)))
+    for (skillset_reduces_cost, &skill) in [false, true]
+        .into_iter()
+        .flat_map(|on| Skill::VARIANTS.iter().map(move |skill| (on, skill)))
     {
         let mut world = soldier(GameRules { skillset_reduces_cost, ..GameRules::default() }, 0);
         let is_cheap = skillset_reduces_cost && matches!(skill, Skill::Marksman | Skill::Dexterity);
@@ -162,16 +167,16 @@ fn death_takes_half_the_experience_and_one_level_but_none_of_the_skillsets_if_th
         let mut lost = std::collections::BTreeSet::new();
         for _ in 0..120 {
             let player = world.players.get_mut(&ME).unwrap();
-            for it in Skill::VARIANTS.iter() {
-                player.pawn.skills.set(*it, 2);
+            for skill in Skill::VARIANTS.iter() {
+                player.pawn.skills.set(*skill, 2);
             }
             player.career.xp = 80;
             player.career.skillset = Skillset::Soldier;
             player.pawn.vitals.health = 100.0;
             world.kill(ME, DamageCause::Fall);
-            let levels = Skill::VARIANTS.iter().map(|it| world.me().skills.level(*it));
+            let levels = Skill::VARIANTS.iter().map(|skill| world.me().skills.level(*skill));
             assert_eq!((levels.clone().sum::<u8>(), world.players[&ME].career.xp), (23, 40));
-            lost.extend(levels.clone().position(|it| it == 1));
+            lost.extend(levels.clone().position(|level| level == 1));
         }
         assert!(lost.into_iter().eq(if skillset_prevents_loss { 2..12 } else { 0..12 }));
     }

@@ -27,21 +27,21 @@ fn closed_hut() -> World {
 #[test]
 fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn() {
     let mut world = closed_hut();
-    let mut verdict = |kind: &str, feet: Vec3, position: Vec3| {
+    let mut validate = |kind: &str, feet: Vec3, position: Vec3| {
         world.ready(ME, kind, feet);
         construction::validate_build(&world, ME, PlacementRequest { position, yaw: 0.0 }).map(drop)
     };
     let bed = PLOT + Vec3::NEG_X;
     let wall = PlacementObstacle::Thing("wood wall".to_owned());
-    assert_eq!(verdict("bed", PLOT + Vec3::X, bed), Ok(()));
+    assert_eq!(validate("bed", PLOT + Vec3::X, bed), Ok(()));
     assert_eq!(
-        verdict("bed", PLOT + Vec3::NEG_X * 3.0, bed),
+        validate("bed", PLOT + Vec3::NEG_X * 3.0, bed),
         Err(PlacementError::Obstructed(wall).into())
     );
-    assert!(verdict("bed", PLOT + Vec3::Y * 3.21, bed).is_err());
-    assert!(verdict("torch", PLOT, PLOT + Vec3::Y * 3.2).is_err());
+    assert!(validate("bed", PLOT + Vec3::Y * 3.21, bed).is_err());
+    assert!(validate("torch", PLOT, PLOT + Vec3::Y * 3.2).is_err());
     // A floor reaches 2 m from its middle, and a spawn keeps 2 m clear.
-    let floors = [3.9, 4.1].map(|z| verdict("wood_floor", Vec3::Z * 9.0, Vec3::new(0.0, 0.35, z)));
+    let floors = [3.9, 4.1].map(|z| validate("wood_floor", Vec3::Z * 9.0, Vec3::new(0.0, 0.35, z)));
     assert_eq!(floors, [Err(PlacementError::NoBuildZone.into()), Ok(())]);
 }
 
@@ -95,19 +95,20 @@ fn no_ray_finds_a_gap_in_a_closed_base() {
             .space
             .pieces()
             .iter()
-            .filter(|(_, it)| matches!(it.role, PieceRole::Door | PieceRole::Wall))
+            .filter(|(_, piece)| matches!(piece.role, PieceRole::Door | PieceRole::Wall))
         {
-            let place = piece.site.transform();
+            let transform = piece.site.transform();
             for (x, y) in [-0.7, -0.695, 0.695, 0.7, 2.0]
                 .into_iter()
                 .flat_map(|x| [0.0, 0.01, 1.0, 2.39, 2.4, 3.18].map(|y| (x, y)))
             {
-                let [from, to] = [-0.3, 0.3].map(|z| place.transform_point3(Vec3::new(x, y, z)));
+                let [from, to] =
+                    [-0.3, 0.3].map(|z| transform.transform_point3(Vec3::new(x, y, z)));
                 assert!(!world.space.has_line_of_sight(from, to), "{seed}: {x} {y}");
             }
         }
         let seams = base.cells.iter().flat_map(|a| base.cells.iter().map(|b| a.midpoint(*b)));
-        for seam in seams.filter(|it| base.contains(*it + Vec3::Y)) {
+        for seam in seams.filter(|seam| base.contains(*seam + Vec3::Y)) {
             let hit = world
                 .space
                 .cast_ray(Ray { origin: seam + Vec3::Y * 9.0, direction: Vec3::NEG_Y }, 9.0);
@@ -149,23 +150,23 @@ fn northernmost(figure: &PlayerFigure) -> f32 {
 
 #[test]
 fn a_prone_body_keeps_its_legs_out_of_a_wall_and_crouches_where_it_has_no_room() {
-    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 3.0)]);
+    let mut fixture = PawnFixture::with_blocks(&[ledge(0.5, 3.0)]);
     let backing = PlayerCommand { movement: Vec2::NEG_Y, ..holding(&[Prone]) };
     for command in [
         facing(180.0, 90.0, backing),
         facing(0.0, 90.0, walking(&[Prone])),
         facing(180.0, 90.0, holding(&[Prone])),
     ] {
-        let pawn = *bench.run(2.0, command);
+        let pawn = *fixture.run(2.0, command);
         assert!(
             pawn.motion.stance == Stance::Prone && northernmost(&PlayerFigure::of(&pawn)) < 0.5
         );
     }
     let mut behind = ledge(0.0, 3.0);
     behind.position.z = 3.9 + 1.0;
-    let mut bench = PawnFixture::with_blocks(&[ledge(0.5, 3.0), behind]);
+    let mut fixture = PawnFixture::with_blocks(&[ledge(0.5, 3.0), behind]);
     let stances =
-        [0.0, 90.0].map(|yaw| bench.run(1.0, facing(yaw, 90.0, holding(&[Prone]))).motion.stance);
+        [0.0, 90.0].map(|yaw| fixture.run(1.0, facing(yaw, 90.0, holding(&[Prone]))).motion.stance);
     assert_eq!(stances, [Stance::Crouch, Stance::Prone]);
 }
 
@@ -174,13 +175,13 @@ fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
     for gun in ["pistol", "carbine", "marksman_rifle", "machine_gun"] {
         for held in [&[][..], &[Aim], &[crate::sim::CommandButton::Crouch], &[Prone]] {
             for yaw in [0.0, 30.0, 320.0] {
-                let mut bench = PawnFixture::with_blocks(&[ledge(2.5, 3.0)]).holding(gun, None);
-                let content = bench.content.clone();
+                let mut fixture = PawnFixture::with_blocks(&[ledge(2.5, 3.0)]).holding(gun, None);
+                let content = fixture.content.clone();
                 let model = &content.models[&content.item_named(gun).unwrap().model];
-                assert_eq!(bench.run(0.5, facing(yaw, 90.0, holding(held))).aim.lowered, 0.0);
+                assert_eq!(fixture.run(0.5, facing(yaw, 90.0, holding(held))).aim.lowered, 0.0);
                 for _ in 0..120 {
                     let figure =
-                        PlayerFigure::of(bench.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
+                        PlayerFigure::of(fixture.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
                     let hand = figure.transform() * figure.pose().skeleton().right_hand();
                     let rotation = match model.has_point("fore") {
                         true => figure.gun_rotation(),
@@ -222,8 +223,8 @@ fn a_hammer_takes_back_only_what_holds_nothing_up() {
             refused += world
                 .events
                 .drain(..)
-                .filter(|it| {
-                    matches!(it, GameEvent::Refused { why: RequestRefusal::LoadBearing, .. })
+                .filter(|event| {
+                    matches!(event, GameEvent::Refused { why: RequestRefusal::LoadBearing, .. })
                 })
                 .count();
         }
@@ -238,9 +239,10 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
         let mut rng = Rng::keyed(&[seed]);
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
         placing::teleport(&mut world, ME, base.middle()).unwrap();
-        let before: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
+        let before: Vec<_> =
+            world.space.pieces().iter().map(|(id, piece)| (id, piece.role)).collect();
         let from = PLOT.with_y(0.0) + yaw_rotation(rng.unit() * 360.0) * Vec3::Z * 22.0;
-        for breed in [
+        for kind in [
             ZombieKind::Walker,
             ZombieKind::Walker,
             ZombieKind::Runner,
@@ -250,7 +252,7 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
             let aside = rng.in_disc() * 3.0;
             let zombie = placing::spawn_actor(
                 &mut world,
-                SpawnKind::Zombie(breed),
+                SpawnKind::Zombie(kind),
                 from + Vec3::new(aside.x, 0.0, aside.y),
             );
             world.zombie_ai.send_after(zombie.unwrap(), ME);
@@ -260,8 +262,10 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
         let lost: Vec<PieceRole> = lost.map(|(_, role)| *role).collect();
         assert!(is_hurt && !lost.is_empty() && lost.len() <= 3, "{seed}: {is_hurt} {lost:?}");
         assert!(
-            lost.iter()
-                .all(|it| matches!(it, PieceRole::Door | PieceRole::Wall | PieceRole::Furniture)),
+            lost.iter().all(|role| matches!(
+                role,
+                PieceRole::Door | PieceRole::Wall | PieceRole::Furniture
+            )),
             "{seed}: {lost:?}"
         );
     }
@@ -272,7 +276,8 @@ fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
     let lost = |feet: Vec3| {
         let mut world = closed_hut();
         placing::teleport(&mut world, ME, feet).unwrap();
-        let roles: Vec<_> = world.space.pieces().iter().map(|(id, it)| (id, it.role)).collect();
+        let roles: Vec<_> =
+            world.space.pieces().iter().map(|(id, piece)| (id, piece.role)).collect();
         for x in [-2.0, 0.0, 2.0] {
             let zombie = placing::spawn_actor(
                 &mut world,
@@ -291,7 +296,7 @@ fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
 
 #[test]
 fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
-    for (seed, has_a_roof, are_mates) in (0..24).map(|it| (it, it % 2 == 0, it % 3 == 0)) {
+    for (seed, has_a_roof, are_mates) in (0..24).map(|seed| (seed, seed % 2 == 0, seed % 3 == 0)) {
         let mut world = World::of(GameMode::Range, 0);
         let mut rng = Rng::keyed(&[seed]);
         spawning::join(&mut world, OTHER);
@@ -305,8 +310,11 @@ fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
         placing::teleport(&mut world, OTHER, PLOT).unwrap();
         rejoining::leave(&mut world, OTHER, "Birch");
         let base = ClosedBaseFixture::random(&mut world, &mut rng);
-        let roofs =
-            world.space.pieces().iter().filter(|(_, it)| it.role == PieceRole::Roof && !has_a_roof);
+        let roofs = world
+            .space
+            .pieces()
+            .iter()
+            .filter(|(_, piece)| piece.role == PieceRole::Roof && !has_a_roof);
         for id in roofs.map(|(id, _)| id).collect::<Vec<_>>() {
             construction::edit_piece(&mut world, ME, id, None).unwrap();
         }

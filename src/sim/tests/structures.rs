@@ -31,7 +31,7 @@ fn work(world: &mut World, id: PlayerId, point: Vec3, button: CommandButton) {
 }
 
 fn health(world: &World, id: PieceId) -> Option<u16> {
-    world.space.pieces().get(id).map(|it| it.health)
+    world.space.pieces().get(id).map(|piece| piece.health)
 }
 
 #[test]
@@ -41,8 +41,9 @@ fn health_rises_from_wood_to_stone_to_metal_for_every_shape() {
         "floor", "roof", "hatch", "stairs", "ramp", "wall", "doorway", "window", "rampart",
         "pillar", "post", "door",
     ] {
-        let healths = ["wood", "stone", "metal"]
-            .map(|it| content.piece(content.guid(&format!("{it}_{shape}"))).unwrap().health);
+        let healths = ["wood", "stone", "metal"].map(|material| {
+            content.piece(content.guid(&format!("{material}_{shape}"))).unwrap().health
+        });
         assert!(healths.is_sorted_by(|a, b| a < b), "{shape}");
     }
 }
@@ -139,14 +140,14 @@ fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
 fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
     let mut world = hut();
     world.arm(&["axe"]);
-    let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
+    let [hands, container] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
     assert_eq!(
-        items::move_item(&mut world, ME, hands.corner, store),
+        items::move_item(&mut world, ME, hands.corner, container),
         Err(RequestRefusal::OutOfReach)
     );
     work(&mut world, ME, PLOT + Vec3::new(1.0, 0.4, -1.0), Use);
-    items::move_item(&mut world, ME, hands.corner, store).unwrap();
+    items::move_item(&mut world, ME, hands.corner, container).unwrap();
     assert!(
         world.me().in_hand.guid().is_none()
             && world.structures.container_opened_by(&world.players[&ME]).unwrap().items.len() == 1
@@ -154,7 +155,7 @@ fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
     placing::teleport(&mut world, ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
     world.tick(PlayerCommand::IDLE);
     assert_eq!(
-        items::move_item(&mut world, ME, store.corner, hands),
+        items::move_item(&mut world, ME, container.corner, hands),
         Err(RequestRefusal::OutOfReach)
     );
     construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
@@ -201,9 +202,9 @@ fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
     let mut world = World::of(GameMode::Range, 0);
     construction::add_town(&mut world, Vec2::new(70.0, 30.0), 900, ME).unwrap();
     let is_sound = |world: &World, need: SupportRequirement| {
-        world.space.pieces().iter().all(|(_, it)| {
-            it.role == PieceRole::Floor
-                || world.build_context().is_supported(it.role, it.site, need)
+        world.space.pieces().iter().all(|(_, piece)| {
+            piece.role == PieceRole::Floor
+                || world.build_context().is_supported(piece.role, piece.site, need)
         })
     };
     assert!(is_sound(&world, SupportRequirement::ToBeBuilt));

@@ -25,8 +25,8 @@ fn pass(world: &mut World, seconds: f32) {
 fn water_lasts_35_minutes_and_food_50_and_each_want_then_takes_a_point_in_three_seconds() {
     let mut vitals = PlayerVitals::default();
     let mut minute = || (0..3600).filter_map(|_| vitals.step_hunger(1.0)).sum::<f32>();
-    let harm: Vec<f32> = (0..52).map(|_| minute()).collect();
-    assert_eq!([33, 36, 48, 51].map(|it| harm[it]), [0.0, 20.0, 20.0, 40.0]);
+    let damage: Vec<f32> = (0..52).map(|_| minute()).collect();
+    assert_eq!([33, 36, 48, 51].map(|minute| damage[minute]), [0.0, 20.0, 20.0, 40.0]);
 }
 
 /// Stands `ME` by a lone oak, and chops until it is down. Returns the oak, its position and
@@ -35,7 +35,7 @@ fn chop(world: &mut World) -> (PropId, Vec3, usize) {
     let layout = world.space.layout.clone();
     let mut oaks = layout.all_props().filter(|(_, (model, _))| *model == "oak");
     let (id, (_, oak)) =
-        oaks.find(|(_, (_, it))| it.position.distance(Vec3::ZERO) > 200.0).unwrap();
+        oaks.find(|(_, (_, oak))| oak.position.distance(Vec3::ZERO) > 200.0).unwrap();
     let stand = layout.terrain.on_ground(glam::vec2(oak.position.x + 1.4, oak.position.z));
     placing::teleport(world, ME, stand).unwrap();
     let blows = (1..80).find(|_| {
@@ -82,7 +82,7 @@ fn crafting_takes_all_of_a_recipe_or_nothing() {
     let mut world = island();
     let axe = world.content.guid("stone_axe");
     world.supply(&[("wood", 5), ("stone", 3)]);
-    let held = |world: &World| ["wood", "stone", "stone_axe"].map(|it| world.carried(it));
+    let held = |world: &World| ["wood", "stone", "stone_axe"].map(|item| world.carried(item));
     assert_eq!((progression::craft(&mut world, ME, axe), held(&world)), (Ok(()), [3, 1, 1]));
     let carbine = world.content.guid("carbine");
     assert!(progression::craft(&mut world, ME, axe).is_err());
@@ -102,11 +102,11 @@ fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_m
         world
             .dropped_items
             .states(&world.space)
-            .filter(|(_, it)| it.position.distance(beach) < 1.0)
+            .filter(|(_, item)| item.position.distance(beach) < 1.0)
             .collect::<Vec<_>>()
     };
     let names = |found: &[(_, crate::sim::DroppedItemState)]| {
-        found.iter().map(|(_, it)| it.guid).collect::<std::collections::BTreeSet<_>>()
+        found.iter().map(|(_, item)| item.guid).collect::<std::collections::BTreeSet<_>>()
     };
     let first = visit(&mut world);
     assert_eq!((first.len(), names(&first)), (2, names(&visit(&mut world))));
@@ -127,15 +127,15 @@ fn the_best_guns_lie_where_the_most_zombies_are_and_a_hard_world_has_less() {
         rolls.flatten().filter(|(def, _)| counts(&def.id)).count() as f32 / 5000.0
     };
     let sites = &content.map("island").unwrap().sites;
-    let danger = |it: &&crate::content::map::MapSite| {
-        it.zombies.walkers + 2 * it.zombies.runners + 5 * it.zombies.brutes
+    let danger = |site: &&crate::content::map::MapSite| {
+        site.zombies.walkers + 2 * site.zombies.runners + 5 * site.zombies.brutes
     };
     assert_eq!(sites.iter().max_by_key(danger).unwrap().loot.as_deref(), Some("military"));
     let is_best = |id: &str| ["carbine", "marksman_rifle", "goggles_military"].contains(&id);
     assert!(share("military", Difficulty::Normal, &is_best) > 0.05);
     assert_eq!(share("village", Difficulty::Normal, &is_best), 0.0);
-    let [normal, hard] =
-        [Difficulty::Normal, Difficulty::Hard].map(|it| share("village", it, &|_| true));
+    let [normal, hard] = [Difficulty::Normal, Difficulty::Hard]
+        .map(|difficulty| share("village", difficulty, &|_| true));
     assert!((hard / normal - 0.7).abs() < 0.04);
 }
 

@@ -59,7 +59,7 @@ fn diving_spends_breath_and_then_health_and_air_brings_breath_back() {
 #[test]
 fn deep_water_breaks_any_fall() {
     let mut world = World::of(GameMode::Range, 0);
-    for height in (0..20u8).map(|it| 16.0 + 3.31 * f32::from(it)) {
+    for height in (0..20u8).map(|index| 16.0 + 3.31 * f32::from(index)) {
         placing::teleport(&mut world, ME, Vec3::new(14.0, height, 80.0)).unwrap();
         let pawn = world.run(8.0, PlayerCommand::IDLE);
         assert_eq!(

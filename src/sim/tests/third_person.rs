@@ -11,9 +11,9 @@ use crate::sim::{
 };
 
 /// `ME` stands on bare ground with a steadied rifle, and looks over the shoulder of `lean`.
-fn over_shoulder(bench: PawnFixture, lean: CommandButton) -> World {
+fn over_shoulder(fixture: PawnFixture, lean: CommandButton) -> World {
     let mut world = World::of(GameMode::Range, 0);
-    world.space = bench.space;
+    world.space = fixture.space;
     world.actors.clear();
     world.arm(&["marksman_rifle"]);
     world.tick(tapping(Perspective));
@@ -22,17 +22,17 @@ fn over_shoulder(bench: PawnFixture, lean: CommandButton) -> World {
     world
 }
 
-fn sightline(world: &World) -> AimLine {
+fn aim_line(world: &World) -> AimLine {
     world.me().boom().aim_line(world.me().look(), &world.space)
 }
 
 fn obstacle(world: &World) -> Option<Vec3> {
-    sightline(world).obstacle(|ray, range| Some(world.trace(ME, ray, range)?.0))
+    aim_line(world).obstacle(|ray, range| Some(world.trace(ME, ray, range)?.0))
 }
 
 /// Where the crosshair is, `distance` north of the player.
 fn under_crosshair(world: &World, distance: f32) -> Vec3 {
-    let ray = sightline(world).crosshair();
+    let ray = aim_line(world).crosshair();
     ray.at(ray.origin.z + distance)
 }
 

@@ -34,10 +34,14 @@ fn every_vehicle_on_the_maps_comes_to_rest_unharmed_and_sleeps() {
     for mode in [GameMode::Range, GameMode::Survival] {
         let mut world = World::of(mode, 0);
         world.run(4.0, PlayerCommand::IDLE);
-        let all =
-            |world: &World| world.vehicles.all.values().map(|it| it.vehicle).collect::<Vec<_>>();
+        let all = |world: &World| {
+            world.vehicles.all.values().map(|entry| entry.vehicle).collect::<Vec<_>>()
+        };
         let parked = all(&world);
-        assert!(parked.len() >= 5 && parked.iter().all(|it| it.is_asleep() && it.health == 1.0));
+        assert!(
+            parked.len() >= 5
+                && parked.iter().all(|vehicle| vehicle.is_asleep() && vehicle.health == 1.0)
+        );
         world.run(1.0, PlayerCommand::IDLE);
         assert_eq!(all(&world), parked);
     }
@@ -57,7 +61,7 @@ fn at_top_speed_none_passes_through_a_wall() {
                 world.put("metal_wall", PLOT + Vec3::new(x, 0.0, 2.0), 0.0).unwrap();
             }
             let velocity = yaw_rotation(yaw) * Vec3::NEG_Z * top_speed(&world, id);
-            change(&mut world, id, |it| it.chassis = ChassisState { rotation: yaw_rotation(yaw), velocity, ..it.chassis });
+            change(&mut world, id, |vehicle| vehicle.chassis = ChassisState { rotation: yaw_rotation(yaw), velocity, ..vehicle.chassis });
             for _ in 0..50 {
                 world.tick(walking(&[]));
                 let at = world.vehicles.get(id).unwrap().chassis.position - PLOT;
@@ -100,20 +104,20 @@ fn a_tank_lasts_its_minutes_or_twice_that_for_a_mechanic_and_an_empty_one_moves_
     // Six seconds burn a hundredth of a tank that lasts ten minutes.
     assert!((plain - 0.01).abs() < 1e-4 && (skilled - 0.005).abs() < 1e-4, "{plain} {skilled}");
     let (mut world, id) = driving("car", FIELD);
-    change(&mut world, id, |it| it.fuel = 0.0);
+    change(&mut world, id, |vehicle| vehicle.fuel = 0.0);
     assert!(world.run(2.0, walking(&[])).motion.velocity.length() < 0.1);
 }
 
 #[test]
 fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
     let (mut world, id) = driving("car", Vec3::new(42.0, 0.0, 61.0));
-    change(&mut world, id, |it| it.fuel = 0.0);
+    change(&mut world, id, |vehicle| vehicle.fuel = 0.0);
     world.run(9.0, PlayerCommand::IDLE);
     assert_eq!(world.vehicles.get(id).unwrap().fuel, 1.0);
 
     let (mut world, id) = driving("car", FIELD);
     world.tick(tapping(Use));
-    change(&mut world, id, |it| (it.fuel, it.health) = (0.25, 0.5));
+    change(&mut world, id, |vehicle| (vehicle.fuel, vehicle.health) = (0.25, 0.5));
     for tool in ["fuel_can", "hammer"] {
         world.arm(&[tool]);
         let look = |world: &World| {
@@ -131,30 +135,30 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
 }
 
 #[test]
-fn shot_to_pieces_it_explodes_kills_its_driver_and_is_back_at_its_berth_later() {
+fn a_vehicle_shot_to_pieces_explodes_kills_its_driver_and_is_back_at_its_spawn_later() {
     let mut world = World::of(GameMode::Range, 0);
     let car = VehicleId(0);
-    let berth = world.vehicles.get(car).unwrap().chassis.position;
+    let spawn = world.vehicles.get(car).unwrap().chassis.position;
     spawning::join(&mut world, OTHER);
     seats::board(&mut world, OTHER, car, 0).unwrap();
-    placing::teleport(&mut world, ME, berth + Vec3::NEG_Z * 15.0).unwrap();
+    placing::teleport(&mut world, ME, spawn + Vec3::NEG_Z * 15.0).unwrap();
     world.arm(&["machine_gun"]);
     let exploded = (0..2000).any(|_| {
         let look = crate::base::ViewAngles::from_direction(
-            berth + Vec3::Y * 0.8 - world.me().motion.eye(),
+            spawn + Vec3::Y * 0.8 - world.me().motion.eye(),
         ) + -world.me().aim.offset;
         world.tick(PlayerCommand { look, ..holding(&[Fire, crate::sim::CommandButton::Aim]) });
-        world.events.iter().any(|it| matches!(it, GameEvent::Exploded { .. }))
+        world.events.iter().any(|event| matches!(event, GameEvent::Exploded { .. }))
     });
     assert!(exploded && world.vehicles.get(car).unwrap().is_wreck());
-    assert!(world.events.iter().any(|it| matches!(
-        it,
+    assert!(world.events.iter().any(|event| matches!(
+        event,
         GameEvent::Died { by: OTHER, cause: DamageCause::Explosion(ME), .. }
     )));
     assert!(seats::board(&mut world, ME, car, 0).is_err());
     rejoining::leave(&mut world, OTHER, "");
     world.run(31.0, PlayerCommand::IDLE);
-    assert_eq!(world.vehicles.get(car).map(|it| it.health), Some(1.0));
+    assert_eq!(world.vehicles.get(car).map(|vehicle| vehicle.health), Some(1.0));
 }
 
 #[test]
@@ -195,7 +199,9 @@ fn a_roll_key_does_what_the_mouse_does_at_the_air_turn_responsiveness() {
 #[test]
 fn a_car_on_its_roof_is_rolled_back_by_steering() {
     let (mut world, id) = driving("car", FIELD + Vec3::Y * 2.4);
-    change(&mut world, id, |it| it.chassis.rotation = Quat::from_rotation_z(std::f32::consts::PI));
+    change(&mut world, id, |vehicle| {
+        vehicle.chassis.rotation = Quat::from_rotation_z(std::f32::consts::PI)
+    });
     world.run(1.0, PlayerCommand::IDLE);
     world.run(4.0, PlayerCommand { movement: glam::Vec2::X, ..PlayerCommand::IDLE });
     world.run(2.0, PlayerCommand::IDLE);

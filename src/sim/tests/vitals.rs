@@ -8,11 +8,11 @@ use crate::sim::wardrobe::OutfitModifiers;
 use crate::sim::{GameMode, PlayerCommand, PlayerVitals, Stance, World};
 
 fn dropped(height: f32, outfit: OutfitModifiers) -> PawnFixture {
-    let mut bench = PawnFixture::empty();
-    bench.pawn.outfit = outfit;
-    bench.pawn.motion.teleport(Vec3::Y * height, &bench.space);
-    while !bench.run(1.0 / 60.0, PlayerCommand::IDLE).motion.on_ground() {}
-    bench
+    let mut fixture = PawnFixture::empty();
+    fixture.pawn.outfit = outfit;
+    fixture.pawn.motion.teleport(Vec3::Y * height, &fixture.space);
+    while !fixture.run(1.0 / 60.0, PlayerCommand::IDLE).motion.on_ground() {}
+    fixture
 }
 
 #[test]
@@ -39,39 +39,39 @@ fn clothing_and_strength_scale_a_fall_after_its_cap_of_101() {
 
 #[test]
 fn broken_legs_bar_sprinting_and_jumping_for_a_minute() {
-    let mut bench = dropped(10.0, OutfitModifiers::BARE);
+    let mut fixture = dropped(10.0, OutfitModifiers::BARE);
     let trying =
         PlayerCommand { movement: Vec2::Y, pressed: tapping(Jump).pressed, ..walking(&[Sprint]) };
     for _ in 0..3600 {
-        let motion = bench.run(1.0 / 60.0, trying).motion;
+        let motion = fixture.run(1.0 / 60.0, trying).motion;
         assert!(motion.stance == Stance::Stand && motion.on_ground());
     }
-    let motion = bench.run(0.1, trying).motion;
+    let motion = fixture.run(0.1, trying).motion;
     assert!(motion.stance == Stance::Sprint && motion.position.y > 0.3);
 }
 
 #[test]
 fn sprinting_and_jumping_spend_stamina_and_rest_brings_it_back() {
-    let mut bench = PawnFixture::empty();
-    assert_eq!(bench.run(1.0 / 60.0, tapping(Jump)).vitals.stamina, 0.95);
-    assert_eq!(bench.run(2.0, walking(&[])).vitals.stamina, 1.0);
-    assert_eq!(bench.run(24.9, walking(&[Sprint])).motion.stance, Stance::Sprint);
-    assert_eq!(bench.run(0.2, walking(&[Sprint])).motion.stance, Stance::Stand);
-    assert!(bench.run(0.2, tapping(Jump)).motion.on_ground());
+    let mut fixture = PawnFixture::empty();
+    assert_eq!(fixture.run(1.0 / 60.0, tapping(Jump)).vitals.stamina, 0.95);
+    assert_eq!(fixture.run(2.0, walking(&[])).vitals.stamina, 1.0);
+    assert_eq!(fixture.run(24.9, walking(&[Sprint])).motion.stance, Stance::Sprint);
+    assert_eq!(fixture.run(0.2, walking(&[Sprint])).motion.stance, Stance::Stand);
+    assert!(fixture.run(0.2, tapping(Jump)).motion.on_ground());
     // A sprint needs a second's rest, and then a fifth of the bar, which fills an eighth a second.
-    assert_eq!(bench.run(2.2, walking(&[Sprint])).motion.stance, Stance::Stand);
-    assert_eq!(bench.run(0.2, walking(&[Sprint])).motion.stance, Stance::Sprint);
+    assert_eq!(fixture.run(2.2, walking(&[Sprint])).motion.stance, Stance::Stand);
+    assert_eq!(fixture.run(0.2, walking(&[Sprint])).motion.stance, Stance::Sprint);
 }
 
 #[test]
 fn each_consumable_does_its_good_at_the_end_of_its_time_and_is_used_up() {
     type VitalsCheck = fn(PlayerVitals) -> bool;
     let goods: [(&str, f32, VitalsCheck); 5] = [
-        ("bandage", 3.0, |it| it.health.round() == 75.0),
-        ("splint", 3.0, |it| !it.legs_broken()),
-        ("beans", 2.5, |it| it.health.round() == 55.0),
-        ("canteen", 2.0, |it| it.stamina == 1.0),
-        ("berries", 1.5, |it| it.hallucination_ticks > 19 * 60),
+        ("bandage", 3.0, |vitals| vitals.health.round() == 75.0),
+        ("splint", 3.0, |vitals| !vitals.legs_broken()),
+        ("beans", 2.5, |vitals| vitals.health.round() == 55.0),
+        ("canteen", 2.0, |vitals| vitals.stamina == 1.0),
+        ("berries", 1.5, |vitals| vitals.hallucination_ticks > 19 * 60),
     ];
     let mut world = World::of(GameMode::Range, 0);
     for (id, seconds, is_done) in goods {

@@ -32,8 +32,8 @@ fn sealed_hut() -> World {
 }
 
 /// The zombie faces south.
-fn zombie(world: &mut World, breed: ZombieKind, from_me: Vec3) -> ActorId {
-    placing::spawn_actor(world, SpawnKind::Zombie(breed), HUT + from_me).unwrap()
+fn zombie(world: &mut World, kind: ZombieKind, from_me: Vec3) -> ActorId {
+    placing::spawn_actor(world, SpawnKind::Zombie(kind), HUT + from_me).unwrap()
 }
 
 fn is_indoors(feet: Vec3) -> bool {
@@ -80,9 +80,9 @@ fn with_its_back_turned_it_hears_shots_and_steps_by_how_loud_they_are() {
         world.zombie_ai.is_alerted(id)
     };
     let loud = [tapping(Fire), walking(&[Sprint]), walking(&[]), walking(&[Crouch])];
-    assert_eq!(loud.map(|it| is_heard(it, 25.0)), [true, false, false, false]);
-    assert_eq!(loud.map(|it| is_heard(it, 10.0)), [true, true, false, false]);
-    assert_eq!(loud.map(|it| is_heard(it, 4.0)), [true, true, true, false]);
+    assert_eq!(loud.map(|command| is_heard(command, 25.0)), [true, false, false, false]);
+    assert_eq!(loud.map(|command| is_heard(command, 10.0)), [true, true, false, false]);
+    assert_eq!(loud.map(|command| is_heard(command, 4.0)), [true, true, true, false]);
 }
 
 #[test]
@@ -135,15 +135,17 @@ fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
 }
 
 #[test]
-fn a_blow_hurts_by_breed_and_difficulty() {
-    let first_blow = |breed: ZombieKind, difficulty: Difficulty| {
+fn a_blow_hurts_by_kind_and_difficulty() {
+    let first_blow = |kind: ZombieKind, difficulty: Difficulty| {
         let mut world = field();
         world.set_rules(GameRules { difficulty, ..world.rules() });
-        zombie(&mut world, breed, Vec3::NEG_Z * 3.0);
-        (0..300).map(|_| 100.0 - world.tick(PlayerCommand::IDLE).vitals.health).find(|it| *it > 0.0)
+        zombie(&mut world, kind, Vec3::NEG_Z * 3.0);
+        (0..300)
+            .map(|_| 100.0 - world.tick(PlayerCommand::IDLE).vitals.health)
+            .find(|damage| *damage > 0.0)
     };
-    let breeds = [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute];
-    assert_eq!(breeds.map(|it| first_blow(it, Difficulty::Normal)), [12.0, 8.0, 30.0].map(Some));
+    let kinds = [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute];
+    assert_eq!(kinds.map(|kind| first_blow(kind, Difficulty::Normal)), [12.0, 8.0, 30.0].map(Some));
     assert_eq!(first_blow(ZombieKind::Brute, Difficulty::Hard), Some(45.0));
     assert_eq!(first_blow(ZombieKind::Brute, Difficulty::Easy), Some(18.0));
 }
@@ -179,7 +181,7 @@ fn hordes_come_three_times_a_night_and_grow_with_each_night_survived() {
         world.actors.clear();
         world.events.clear();
         world.run(2.1, PlayerCommand::IDLE);
-        let is_told = world.events.iter().any(|it| matches!(it, GameEvent::HordeSent { .. }));
+        let is_told = world.events.iter().any(|event| matches!(event, GameEvent::HordeSent { .. }));
         assert_eq!(is_told, !world.actors.is_empty());
         world.actors.len()
     };
