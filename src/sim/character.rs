@@ -225,8 +225,10 @@ impl Character {
         let features = CharacterFeature::all(content);
         let mut allowed = Self { name, ..Self::default() };
         for &(feature, _) in &self.picks {
-            let choice = self.choice(feature, content).filter(|_| features.contains(&feature));
-            let choice = choice.ok_or(RequestRefusal::UnknownLook)?;
+            if !features.contains(&feature) {
+                return Err(RequestRefusal::UnknownLook);
+            }
+            let choice = self.choice(feature, content).ok_or(RequestRefusal::UnknownLook)?;
             if is_supporter || !choice.is_for_supporters {
                 allowed.choose(feature, self.pick(feature));
             }

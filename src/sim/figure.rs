@@ -54,6 +54,7 @@ impl PlayerFigure {
     pub fn of(pawn: &Pawn) -> Self {
         let motion = &pawn.motion;
         let vitals = &pawn.vitals;
+        let in_hand = if motion.stance.needs_both_hands() { None } else { pawn.in_hand.guid() };
         let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
         Self {
             position: motion.position,
@@ -62,11 +63,7 @@ impl PlayerFigure {
             look: pawn.look(),
             stance: motion.stance,
             gait: motion.gait(),
-            held: pawn
-                .in_hand
-                .guid()
-                .filter(|_| !motion.stance.needs_both_hands())
-                .or(pawn.ride.and_then(|ride| ride.gun)),
+            held: in_hand.or(pawn.ride.and_then(|ride| ride.gun)),
             is_armed: pawn.weapon().is_some(),
             aim_alpha: pawn.aim.alpha,
             lowered: pawn.aim.lowered,

@@ -144,7 +144,7 @@ impl World {
             }
             kit.equip(items().next())?;
             for item in items().skip(1) {
-                drop(kit.attach(content, item));
+                kit.attach(content, item).ok();
             }
             Ok(())
         });
@@ -285,7 +285,9 @@ impl ClosedBaseFixture {
         let mut squares = vec![IVec2::ZERO];
         for _ in 0..(rng.unit() * 5.0) as u8 {
             let next = *rng.pick(&squares).unwrap() + *rng.pick(&SIDES).unwrap();
-            squares.extend((!squares.contains(&next)).then_some(next));
+            if !squares.contains(&next) {
+                squares.push(next);
+            }
         }
         let position_of = |at: Vec2, level: u8| {
             PLOT + yaw_rotation(yaw) * Vec3::new(at.x * 4.0, f32::from(level) * 3.2, at.y * 4.0)
@@ -319,7 +321,9 @@ impl ClosedBaseFixture {
                 let turn = if side.x == 0 { 0.0 } else { 90.0 }
                     + if rng.unit() < 0.5 { 0.0 } else { 180.0 };
                 if squares.contains(&(square + side)) {
-                    (rng.unit() < 0.2).then(|| put(rng, "doorway", at, turn));
+                    if rng.unit() < 0.2 {
+                        put(rng, "doorway", at, turn);
+                    }
                 } else if rng.unit() < 0.3 {
                     shell.extend(
                         ["doorway", "door"].map(|shape| put(rng, shape, at, turn).unwrap()),

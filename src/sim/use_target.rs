@@ -74,8 +74,10 @@ fn water_in_reach(
 /// Finds the piece that is under the crosshair, and near the eyes with nothing solid between.
 pub fn piece_in_reach(space: &CollisionSpace, line: AimLine) -> Option<(PieceId, &BuildingPiece)> {
     let hit = space.cast_ray(line.crosshair(), USE_RANGE + line.camera.distance(line.eye))?;
-    let id =
-        hit.piece.filter(|_| is_reachable(space, line.eye, hit.point + hit.normal * SIGHT_LIFT))?;
+    let id = hit.piece?;
+    if !is_reachable(space, line.eye, hit.point + hit.normal * SIGHT_LIFT) {
+        return None;
+    }
     Some((id, space.pieces().get(id)?))
 }
 

@@ -102,7 +102,8 @@ impl RoomGraph {
         }
         let mut reached = HashSet::from([start]);
         let is_closed = self.flood(base, start, &mut reached, context);
-        let room = reached.iter().min().filter(|_| is_closed).map(|&cell| RoomId { base, cell });
+        let room =
+            if is_closed { reached.iter().min().map(|&cell| RoomId { base, cell }) } else { None };
         self.cells.entry(base).or_default().extend(reached.into_iter().map(|cell| (cell, room)));
         room
     }

@@ -298,11 +298,11 @@ impl BuildContext<'_> {
         shape: &PlacedPieceShape,
     ) -> Result<(), PlacementError> {
         let can_block = |id: PieceId| {
-            let other = self.space.pieces().get(id).filter(|_| Some(id) != self.ignoring);
-            other.is_some_and(|other| {
-                other.site.base.id != site.base.id
-                    || [other.layer(), PieceLayer::of(role)].contains(&PieceLayer::Furniture)
-            })
+            Some(id) != self.ignoring
+                && self.space.pieces().get(id).is_some_and(|other| {
+                    other.site.base.id != site.base.id
+                        || [other.layer(), PieceLayer::of(role)].contains(&PieceLayer::Furniture)
+                })
         };
         match self.space.find_blocker(shape, can_block) {
             None => Ok(()),

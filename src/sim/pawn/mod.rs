@@ -275,11 +275,11 @@ impl Pawn {
         let is_busy = aims
             || self.gesture.is_some()
             || (gun.is_some() && command.held.has(CommandButton::Fire));
+        let aim_speed = if aims && let Some(gun) = gun { gun.aim_speed } else { 1.0 };
         let intent = MoveIntent {
             command,
             look: self.look(),
-            speed_factor: self.speed_factor()
-                * gun.filter(|_| aims).map_or(1.0, |gun| gun.aim_speed),
+            speed_factor: self.speed_factor() * aim_speed,
             may_sprint: (!is_busy || context.mode.is_side_on()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
             is_dead: false,
@@ -316,7 +316,7 @@ impl Pawn {
 
     fn step_aim(&mut self, aims: bool, holds_breath: bool, content: &Content) {
         let Some(gun) = self.gun(content) else { return self.aim.step(None, f32::EPSILON) };
-        let sight = self.sight(content).filter(|_| !self.boom_state.is_third_person);
+        let sight = if self.boom_state.is_third_person { None } else { self.sight(content) };
         let aiming = aims.then(|| AimDownSights {
             zoom: sight.map_or(1.0, |sight| sight.zoom),
             stance: self.motion.stance,

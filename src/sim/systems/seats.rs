@@ -30,9 +30,10 @@ pub fn board(
     first_seat: u8,
 ) -> Result<(), RequestRefusal> {
     let vehicle = *world.vehicles.get(id).ok_or(RequestRefusal::OutOfReach)?;
-    let Some(def) = world.content.vehicle(vehicle.kind).filter(|_| !vehicle.is_wreck()) else {
+    if vehicle.is_wreck() {
         return Err(RequestRefusal::Wrecked);
-    };
+    }
+    let def = world.content.vehicle(vehicle.kind).ok_or(RequestRefusal::Wrecked)?;
     let mut seats =
         (0..def.seats.len() as u8).cycle().skip(first_seat.into()).take(def.seats.len());
     let index = seats.find(|seat| world.players.seat_occupant(id, *seat).is_none());

@@ -22,11 +22,11 @@ fn owned(world: &World) -> [usize; 2] {
 }
 
 fn both_wait(world: &mut World, ticks: u32) {
-    (0..ticks).for_each(|_| {
-        [ME, OTHER]
-            .into_iter()
-            .for_each(|id| commands::run_command(world, id, &PlayerCommand::IDLE))
-    });
+    for _ in 0..ticks {
+        for id in [ME, OTHER] {
+            commands::run_command(world, id, &PlayerCommand::IDLE);
+        }
+    }
 }
 
 #[test]
@@ -201,8 +201,9 @@ fn the_ghost_turns_by_its_kinds_step_and_a_free_foundation_rises_by_notches_with
             .unwrap()
             .0
     };
-    let (mut forward, mut backward, mut raised) =
-        <(GhostAdjustment, GhostAdjustment, GhostAdjustment)>::default();
+    let mut forward = GhostAdjustment::default();
+    let mut backward = GhostAdjustment::default();
+    let mut raised = GhostAdjustment::default();
     forward.turn(false);
     backward.turn(true);
     let roof = Vec3::new(0.0, 5.0, 1.5);

@@ -58,9 +58,9 @@ fn a_bullet_deals_its_damage_by_hit_zone_and_a_kill_is_credited_to_the_shooter()
 fn hit_zones_follow_the_stance() {
     for (stance, height, damage) in [(Crouch, 1.7, 0.0), (Prone, 1.0, 0.0), (Prone, 0.15, 28.0)] {
         let mut world = duel(10.0, &["carbine"]);
-        (0..120).for_each(|_| {
-            commands::run_command(&mut world, OTHER, &facing(90.0, 90.0, holding(&[stance])))
-        });
+        for _ in 0..120 {
+            commands::run_command(&mut world, OTHER, &facing(90.0, 90.0, holding(&[stance])));
+        }
         shoot_at(&mut world, Vec3::new(if damage > 0.0 { -0.5 } else { 0.0 }, height, -10.0));
         assert_eq!(lost(&world), damage, "{stance:?} at {height}");
     }
@@ -117,9 +117,9 @@ fn a_grenade_bounces_comes_to_rest_and_goes_off_three_seconds_after_it_leaves_th
 #[test]
 fn a_grenade_at_full_speed_passes_through_neither_a_thin_wall_nor_the_ground() {
     let mut world = World::of(GameMode::Range, 0);
-    for (x, pitch) in (0..12u8)
-        .map(|index| (3.4 + 0.15 * f32::from(index), [90.0, 179.0][usize::from(index % 2)]))
-    {
+    for index in 0..12u8 {
+        let x = 3.4 + 0.15 * f32::from(index);
+        let pitch = if index.is_multiple_of(2) { 90.0 } else { 179.0 };
         spawning::join(&mut world, ME);
         // The rack's boards are 4 cm thick, at Z = −3.84.
         placing::teleport(&mut world, ME, Vec3::new(x, 0.0, -2.0 - (x - 3.4) / 4.0)).unwrap();

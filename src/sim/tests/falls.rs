@@ -64,9 +64,10 @@ fn a_falling_vehicle_is_no_cushion_whether_they_stay_in_it_or_step_out_at_the_la
             let is_low = world.me().ride.is_some() && world.me().motion.position.y < 2.5;
             if steps_out && is_low { tapping(Use) } else { PlayerCommand::IDLE }
         });
-        match metres < 8.0 {
-            true => assert_eq!(health, 100.0),
-            false => assert!(100.0 - health > price(metres - 2.5), "{steps_out}: {health}"),
+        if metres < 8.0 {
+            assert_eq!(health, 100.0);
+        } else {
+            assert!(100.0 - health > price(metres - 2.5), "{steps_out}: {health}");
         }
     }
 }
@@ -99,9 +100,8 @@ fn an_aircraft_is_warned_and_then_turned_back_at_speed_whatever_its_pilot_does()
             let mut warned_for = 0;
             let mut furthest = 0.0f32;
             for tick in 0..20 * 60 {
-                let held: Vec<_> =
-                    stick.into_iter().filter(|_| warned_for > 150 && tick % 4 == 0).collect();
-                let pawn = *world.tick(walking(&held));
+                let held = if warned_for > 150 && tick % 4 == 0 { stick.as_slice() } else { &[] };
+                let pawn = *world.tick(walking(held));
                 furthest = furthest.max(pawn.motion.position.xz().abs().max_element());
                 let is_turning = crate::sim::MapEdgeApproach::new(
                     &world.space,

@@ -93,7 +93,8 @@ proptest! {
         let mut kit = kit_with(&content, &OWNED);
         let before = count_items(&kit);
         for (verb, id) in requests {
-            let (item, held) = (content.item_named(id).unwrap(), kit.held().map(|item| item.guid));
+            let item = content.item_named(id).unwrap();
+            let held = kit.held().map(|item| item.guid);
             let done = kit.transact(&content, OverflowPolicy::Refuse, |kit| match verb {
                 0 => kit.equip(Some(item)),
                 1 => kit.attach(&content, item),

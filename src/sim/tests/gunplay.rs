@@ -33,7 +33,9 @@ fn swapping_guns_fires_neither_sooner_than_its_rate() {
         let (gun, is_shotgun) = if tick % 4 < 2 { (&shotgun, true) } else { (&pistol, false) };
         fixture.pawn.hold(gun.pawn.in_hand);
         let has_fired = matches!(fixture.tick(tapping(Fire)), Some(PawnAction::Fired(_)));
-        shots.extend((has_fired && is_shotgun).then_some(tick));
+        if has_fired && is_shotgun {
+            shots.push(tick);
+        }
     }
     // The shotgun fires 75 rounds a minute.
     assert_eq!(shots, [0, 48, 96]);

@@ -127,7 +127,9 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
     let after_ten_seconds = |mode, day_minutes| {
         let mut world = World::new(Content::shared(), mode, 0).unwrap();
         world.set_rules(GameRules { day_minutes, ..GameRules::default() });
-        (0..600).for_each(|_| tick::step(&mut world));
+        for _ in 0..600 {
+            tick::step(&mut world);
+        }
         world.time
     };
     assert_eq!(after_ten_seconds(GameMode::Survival, 48.0), TimeOfDay::at(8, 5));
@@ -146,7 +148,9 @@ fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     };
     for _ in 0..seconds_to_ticks(90.0) / 6 {
         let before = waists(&world);
-        (0..6).for_each(|_| tick::step(&mut world));
+        for _ in 0..6 {
+            tick::step(&mut world);
+        }
         assert!(
             before
                 .into_iter()

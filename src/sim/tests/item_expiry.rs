@@ -17,7 +17,9 @@ const NEAR: Vec3 = Vec3::new(70.0, 0.0, 36.0);
 const FAR: Vec3 = Vec3::new(20.0, 0.0, -390.0);
 
 fn pass(world: &mut World, seconds: u32) {
-    (0..seconds * TICKS_PER_SECOND).for_each(|_| tick::step(world));
+    for _ in 0..seconds * TICKS_PER_SECOND {
+        tick::step(world);
+    }
 }
 
 fn count(world: &World, item: &str) -> usize {
@@ -48,12 +50,14 @@ fn seconds_left(world: &World) -> Vec<u32> {
 fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
     let mut world = with_a_death(NEAR);
     drop_one(&mut world, ME, "axe");
-    (0..650).for_each(|_| drop_one(&mut world, OTHER, "wood_pillar"));
+    for _ in 0..650 {
+        drop_one(&mut world, OTHER, "wood_pillar");
+    }
     assert_eq!(count(&world, "wood_pillar"), 512);
     let content = world.content.clone();
-    (0..30).for_each(|_| {
-        items::give(&mut world, OTHER, content.item_named("helmet").unwrap(), 100).unwrap()
-    });
+    for _ in 0..30 {
+        items::give(&mut world, OTHER, content.item_named("helmet").unwrap(), 100).unwrap();
+    }
     assert_eq!([count(&world, "carbine"), count(&world, "axe")], [1, 1]);
     let heaped = persistence::full_record(&world, "").heaps.values().flatten().count();
     assert_eq!(

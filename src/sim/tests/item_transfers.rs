@@ -58,14 +58,18 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
             spawning::join(&mut world, ME);
             world.arm(&[&item.id, "pistol"]);
             let before = rounds(&world);
-            (0..60).for_each(|_| {
-                commands::run_command(&mut world, ME, &facing(0.0, 10.0, tapping(Fire)))
-            });
+            for _ in 0..60 {
+                commands::run_command(&mut world, ME, &facing(0.0, 10.0, tapping(Fire)));
+            }
             commands::run_command(&mut world, ME, &tapping(Reload));
             assert!(world.me().weapon().unwrap().is_reloading());
-            (0..tick).for_each(|_| commands::run_command(&mut world, ME, &PlayerCommand::IDLE));
+            for _ in 0..tick {
+                commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
+            }
             interrupt(&mut world);
-            (0..ticks).for_each(|_| commands::run_command(&mut world, ME, &PlayerCommand::IDLE));
+            for _ in 0..ticks {
+                commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
+            }
             assert_eq!(
                 rounds(&world) + world.me().shots_fired,
                 before,

@@ -74,9 +74,10 @@ fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
             );
             let id = world.vehicles.add(&mut world.space, vehicle, None).unwrap();
             world.run(3.0, PlayerCommand::IDLE);
-            match is_seated {
-                true => seats::board(&mut world, ME, id, 0).unwrap(),
-                false => placing::teleport(&mut world, ME, at + Vec3::Y * 2.8).unwrap(),
+            if is_seated {
+                seats::board(&mut world, ME, id, 0).unwrap();
+            } else {
+                placing::teleport(&mut world, ME, at + Vec3::Y * 2.8).unwrap();
             }
             world.run(1.0, PlayerCommand::IDLE);
             let zombie = placing::spawn_actor(
@@ -112,7 +113,9 @@ fn a_night_counts_only_if_it_is_spent_in_the_game_and_outside_the_safezone() {
         world.run(1.0, PlayerCommand::IDLE);
         if is_away {
             rejoining::leave(&mut world, ME, "Ash");
-            (0..8 * 60).for_each(|_| tick::step(&mut world));
+            for _ in 0..8 * 60 {
+                tick::step(&mut world);
+            }
             spawning::join(&mut world, ME);
         } else {
             world.run(8.0, PlayerCommand::IDLE);
@@ -187,7 +190,9 @@ fn footings(space: &CollisionSpace) -> Vec<StandingSpot<'_>> {
             let heights =
                 [Stance::Stand, Stance::Crouch, Stance::Prone].map(Stance::capsule_height);
             let height = heights.into_iter().find(|height| space.body_fits(feet, *height));
-            if let Some(height) = height.filter(|_| space.water_depth(feet) < 1.3) {
+            if let Some(height) = height
+                && space.water_depth(feet) < 1.3
+            {
                 all.push(StandingSpot { target: ChaseTarget { feet, height }, model });
             }
         }
@@ -198,11 +203,10 @@ fn footings(space: &CollisionSpace) -> Vec<StandingSpot<'_>> {
 /// Whether a real player gets from `from` to `to` by a run and a jump, or on their belly.
 fn gets_to(world: &World, from: Vec3, to: ChaseTarget) -> bool {
     let yaw = ViewAngles::from_direction((to.feet - from).with_y(0.0).normalize_or(Vec3::X)).yaw;
-    let stances: &[(CommandButton, u32)] = match to.height < 2.0 {
-        true => &[(CommandButton::Prone, 999), (CommandButton::Crouch, 0)],
-        false => {
-            &[(CommandButton::Sprint, 0), (CommandButton::Sprint, 8), (CommandButton::Sprint, 16)]
-        }
+    let stances: &[(CommandButton, u32)] = if to.height < 2.0 {
+        &[(CommandButton::Prone, 999), (CommandButton::Crouch, 0)]
+    } else {
+        &[(CommandButton::Sprint, 0), (CommandButton::Sprint, 8), (CommandButton::Sprint, 16)]
     };
     stances.iter().any(|&(button, jump_at)| {
         let mut pawn: Pawn = *world.me();

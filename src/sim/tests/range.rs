@@ -66,9 +66,13 @@ fn bullets_meet_the_same_ground_that_feet_stand_on() {
 fn a_struck_plate_swings_away_and_comes_to_rest() {
     let mut plate = Actor::plate(Vec3::NEG_Z * 50.0, 1.0);
     plate.take_damage(28.0, Vec3::NEG_Z);
-    (0..12).for_each(|_| plate.step(25.0));
+    for _ in 0..12 {
+        plate.step(25.0);
+    }
     assert!(plate.transform().transform_point3(Vec3::NEG_Y).z < -50.1);
-    (0..900).for_each(|_| plate.step(25.0));
+    for _ in 0..900 {
+        plate.step(25.0);
+    }
     assert!(plate.tilt.abs() < 0.001);
 }
 
@@ -83,9 +87,13 @@ fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
 
     let ray = toward(Vec3::new(0.0, 1.7, -390.0));
     assert!(dummy.take_damage(130.0, ray.direction));
-    (0..60).for_each(|_| dummy.step(25.0));
+    for _ in 0..60 {
+        dummy.step(25.0);
+    }
     assert_eq!(dummy.cast_ray(ray), None);
-    (0..240).for_each(|_| dummy.step(25.0));
+    for _ in 0..240 {
+        dummy.step(25.0);
+    }
     assert!(
         dummy.cast_ray(ray).is_some()
             && dummy.kind == ActorKind::Dummy { health: 100.0, ticks_down: 0 }

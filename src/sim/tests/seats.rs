@@ -14,7 +14,9 @@ const FIELD: Vec3 = Vec3::new(70.0, 0.0, 30.0);
 fn seated(kind: &str, seat: u8) -> (World, VehicleId) {
     let mut world = World::of(GameMode::Range, 0);
     let id = world.drive(kind, FIELD);
-    (1..seat).for_each(|_| assert!(world.tick(tapping(Reload)).ride.is_some()));
+    for _ in 1..seat {
+        assert!(world.tick(tapping(Reload)).ride.is_some());
+    }
     (world, id)
 }
 

@@ -183,9 +183,10 @@ fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
                     let figure =
                         PlayerFigure::of(fixture.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
                     let hand = figure.transform() * figure.pose().skeleton().right_hand();
-                    let rotation = match model.has_point("fore") {
-                        true => figure.gun_rotation(),
-                        false => glam::Quat::from_affine3a(&hand),
+                    let rotation = if model.has_point("fore") {
+                        figure.gun_rotation()
+                    } else {
+                        glam::Quat::from_affine3a(&hand)
                     };
                     let muzzle = Vec3::from(hand.translation)
                         + rotation * (model.point("muzzle") - model.point("grip"));
@@ -336,7 +337,9 @@ fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
         PlacementRequest { position: PLOT + Vec3::NEG_X, yaw: 0.0 },
     )
     .unwrap();
-    (0..70).for_each(|_| commands::run_command(&mut world, OTHER, &PlayerCommand::IDLE));
+    for _ in 0..70 {
+        commands::run_command(&mut world, OTHER, &PlayerCommand::IDLE);
+    }
     // A world from before spawns were kept clear may have this.
     let spawn = Vec3::Y * 0.35;
     placing::teleport(&mut world, ME, Vec3::Z * 20.0).unwrap();
@@ -346,7 +349,9 @@ fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
     }
     world.put("stone_roof", spawn + Vec3::Y * 3.2, 0.0).unwrap();
     world.kill(OTHER, DamageCause::Command);
-    (0..200).for_each(|_| commands::run_command(&mut world, OTHER, &tapping(Jump)));
+    for _ in 0..200 {
+        commands::run_command(&mut world, OTHER, &tapping(Jump));
+    }
     let feet = world.players[&OTHER].pawn.motion.position;
     assert!(
         world.events.contains(&GameEvent::Refused { by: OTHER, why: RequestRefusal::BedEnclosed })

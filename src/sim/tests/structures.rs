@@ -25,9 +25,13 @@ fn hut() -> World {
 }
 
 fn work(world: &mut World, id: PlayerId, point: Vec3, button: CommandButton) {
-    (0..30).for_each(|_| world.act_at(id, point, PlayerCommand::IDLE));
+    for _ in 0..30 {
+        world.act_at(id, point, PlayerCommand::IDLE);
+    }
     world.act_at(id, point, tapping(button));
-    (0..65).for_each(|_| world.act_at(id, point, PlayerCommand::IDLE));
+    for _ in 0..65 {
+        world.act_at(id, point, PlayerCommand::IDLE);
+    }
 }
 
 fn health(world: &World, id: PieceId) -> Option<u16> {
@@ -122,7 +126,9 @@ fn a_door_bars_the_way_opens_only_to_its_group_and_never_swings_into_anybody() {
     let mut world = hut();
     let is_open = |world: &World| world.space.pieces().get(DOOR).unwrap().is_open;
     let walk_in = |world: &mut World| {
-        (0..40).for_each(|_| world.act_at(OTHER, ON_THE_DOOR.with_z(0.0), walking(&[])));
+        for _ in 0..40 {
+            world.act_at(OTHER, ON_THE_DOOR.with_z(0.0), walking(&[]));
+        }
         world.players[&OTHER].pawn.motion.position.z < 32.0
     };
     placing::teleport(&mut world, OTHER, Vec3::new(70.0, 0.0, 33.5)).unwrap();

@@ -18,7 +18,9 @@ fn island() -> World {
 }
 
 fn pass(world: &mut World, seconds: f32) {
-    (0..seconds_to_ticks(seconds)).for_each(|_| tick::step(world));
+    for _ in 0..seconds_to_ticks(seconds) {
+        tick::step(world);
+    }
 }
 
 #[test]
@@ -41,7 +43,9 @@ fn chop(world: &mut World) -> (PropId, Vec3, usize) {
     let blows = (1..80).find(|_| {
         let trunk = oak.position.with_y(world.me().motion.eye().y);
         world.act_at(ME, trunk, tapping(CommandButton::Fire));
-        (0..90).for_each(|_| world.act_at(ME, trunk, PlayerCommand::IDLE));
+        for _ in 0..90 {
+            world.act_at(ME, trunk, PlayerCommand::IDLE);
+        }
         world.space.felled().contains(&id)
     });
     (id, oak.position, blows.unwrap())

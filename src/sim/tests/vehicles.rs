@@ -117,7 +117,10 @@ fn a_pump_fills_it_a_can_pours_half_a_tank_and_a_hammer_mends_it() {
 
     let (mut world, id) = driving("car", FIELD);
     world.tick(tapping(Use));
-    change(&mut world, id, |vehicle| (vehicle.fuel, vehicle.health) = (0.25, 0.5));
+    change(&mut world, id, |vehicle| {
+        vehicle.fuel = 0.25;
+        vehicle.health = 0.5;
+    });
     for tool in ["fuel_can", "hammer"] {
         world.arm(&[tool]);
         let look = |world: &World| {

@@ -165,10 +165,10 @@ fn no_series_of_moves_on_either_map_ends_inside_a_solid_or_under_the_terrain() {
         let layout = &world.space.layout;
         let ladders =
             layout.attachments.ladders.iter().flat_map(|ladder| [ladder.foot, ladder.top]);
-        let course = (17..92u8)
-            .step_by(3)
-            .map(|z| Vec3::new(14.0, 0.0, z.into()))
-            .filter(|_| mode == GameMode::Range);
+        let mut course = Vec::new();
+        if mode == GameMode::Range {
+            course.extend((17..92u8).step_by(3).map(|z| Vec3::new(14.0, 0.0, z.into())));
+        }
         let cliffs = layout.terrain.heights.iter().zip(0..).filter_map(|(_, index): (_, u32)| {
             let node = layout.terrain.node(
                 [index / (layout.terrain.cells + 1), index % (layout.terrain.cells + 1)].into(),

@@ -105,7 +105,8 @@ fn none_walks_or_strikes_through_a_wall_however_many_press_on_it() {
         placing::teleport(&mut world, ME, PLOT + Vec3::new(x, 0.0, z)).unwrap();
         let ids: Vec<_> = (0..24u8).map(|number| {
             let from_me = yaw_rotation(bearing + 9.0 * f32::from(number)) * Vec3::Z * 7.0;
-            let id = zombie(&mut world, [ZombieKind::Walker, ZombieKind::Runner][usize::from(number % 2)], from_me);
+            let kind = if number.is_multiple_of(2) { ZombieKind::Walker } else { ZombieKind::Runner };
+            let id = zombie(&mut world, kind, from_me);
             world.zombie_ai.send_after(id, ME);
             id
         }).collect();
