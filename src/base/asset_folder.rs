@@ -42,9 +42,9 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn read_up_to(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
-    let facts = path.metadata()?;
-    ensure!(facts.is_file(), "it is not a file");
-    ensure!(facts.len() <= mebibytes << 20, "it is larger than the limit of {mebibytes} MiB");
+    let metadata = path.metadata()?;
+    ensure!(metadata.is_file(), "it is not a file");
+    ensure!(metadata.len() <= mebibytes << 20, "it is larger than the limit of {mebibytes} MiB");
     Ok(std::fs::read(path)?)
 }
 
@@ -99,7 +99,7 @@ impl AssetFolder {
         ensure!(!written.starts_with(['/', '\\']) && !written.contains(':'), leaves());
         let mut parts: Vec<String> = from.split('/').map(String::from).collect();
         parts.pop();
-        for part in written.split(['/', '\\']).filter(|it| !matches!(*it, "" | ".")) {
+        for part in written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
             if part == ".." {
                 parts.pop().with_context(leaves)?;
             } else {
@@ -108,11 +108,11 @@ impl AssetFolder {
         }
         let mut path = String::new();
         for part in &parts {
-            let names: Vec<String> = self.entries(&path).into_iter().map(|it| it.0).collect();
-            let alike = || names.iter().find(|it| fold_name(it) == fold_name(part));
-            let Some(name) = names.iter().find(|it| *it == part).or_else(alike) else {
+            let names: Vec<String> = self.entries(&path).into_iter().map(|entry| entry.0).collect();
+            let alike = || names.iter().find(|name| fold_name(name) == fold_name(part));
+            let Some(name) = names.iter().find(|name| *name == part).or_else(alike) else {
                 let near = text::closest_match(part, names.iter().map(String::as_str));
-                let hint = near.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+                let hint = near.map(|name| format!("; did you mean `{it}`?")).unwrap_or_default();
                 bail!("the mod has no {}{hint}", parts.join("/"));
             };
             path = join_path(&path, name);
@@ -127,11 +127,15 @@ impl AssetFolder {
             Self::Embedded(root) => {
                 let dir = if dir.is_empty() { Some(*root) } else { root.get_dir(dir) };
                 let entries = dir.into_iter().flat_map(Dir::entries);
-                entries.filter_map(|it| Some((name(it.path())?, it.as_dir().is_some()))).collect()
+                entries
+                    .filter_map(|entry| Some((name(entry.path())?, entry.as_dir().is_some())))
+                    .collect()
             }
             Self::Disk(root) => {
                 let entries = root.join(dir).read_dir().into_iter().flatten().flatten();
-                entries.filter_map(|it| Some((name(&it.path())?, it.path().is_dir()))).collect()
+                entries
+                    .filter_map(|entry| Some((name(&entry.path())?, entry.path().is_dir())))
+                    .collect()
             }
         };
         entries.retain(|(name, _)| !name.starts_with('.') && name != "__MACOSX");

@@ -26,7 +26,7 @@ pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 #[cfg_attr(not(unix), expect(unused_variables, unused_mut, reason = "only Unix has modes"))]
-fn replace(path: &Path, contents: &[u8], readers: FileVisibility) -> Result<()> {
+fn replace(path: &Path, contents: &[u8], visibility: FileVisibility) -> Result<()> {
     let replace = || -> io::Result<()> {
         let target = match (path.canonicalize(), path.read_link()) {
             (Ok(target), _) => target,
@@ -34,13 +34,13 @@ fn replace(path: &Path, contents: &[u8], readers: FileVisibility) -> Result<()> 
             (Err(_), Err(_)) => path.to_owned(),
         };
         // A device or a pipe must not be replaced by a file.
-        if path.metadata().is_ok_and(|it| !it.is_file()) {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return fs::write(path, contents);
         }
         target.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut options = AtomicWriteFile::options();
         #[cfg(unix)]
-        if readers == FileVisibility::OwnerOnly {
+        if visibility == FileVisibility::OwnerOnly {
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
         let mut file = options.open(target)?;

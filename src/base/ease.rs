@@ -26,14 +26,14 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 }
 
 /// A smooth curve that is at `points[n]` when `place` is `n`. `points` must not be empty.
-pub fn catmull_rom<T>(points: &[T], place: f32) -> T
+pub fn catmull_rom<T>(points: &[T], position: f32) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {
-    let leg = place as usize;
-    let t = place.fract();
-    let [a, b, c, d] =
-        [leg.saturating_sub(1), leg, leg + 1, leg + 2].map(|it| points[it.min(points.len() - 1)]);
+    let segment = position as usize;
+    let t = position.fract();
+    let [a, b, c, d] = [segment.saturating_sub(1), segment, segment + 1, segment + 2]
+        .map(|index| points[index.min(points.len() - 1)]);
     let start = (c - a) * 0.5;
     let end = (d - b) * 0.5;
     let span = c - b;

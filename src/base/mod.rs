@@ -38,7 +38,7 @@ pub use view_angles::{ViewAngles, ViewDelta, wrap_degrees, yaw_rotation};
 /// Property tests try the same cases on every run, unless `scripts/fuzz` gives them another seed.
 #[cfg(test)]
 pub fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
-    let seed = std::env::var("NIGHTGLASS_FUZZ_SEED").ok().and_then(|it| it.parse().ok());
+    let seed = std::env::var("NIGHTGLASS_FUZZ_SEED").ok().and_then(|seed| seed.parse().ok());
     proptest::test_runner::Config {
         cases,
         rng_seed: proptest::test_runner::RngSeed::Fixed(seed.unwrap_or(27400)),

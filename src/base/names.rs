@@ -52,9 +52,10 @@ pub fn sanitize(wanted: &str) -> String {
     let visible: String =
         text::sanitize_line(wanted, usize::MAX).chars().filter(is_allowed).collect();
     let name = text::sanitize_line(&visible, MAX_NAME_CHARS);
-    let digits = name.chars().filter(|it| it.is_numeric()).count();
-    let first_word = name.split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty());
-    if digits > MAX_DIGITS || first_word.is_some_and(|it| are_confusable(it, "server")) {
+    let digits = name.chars().filter(|letter| letter.is_numeric()).count();
+    let first_word =
+        name.split(|letter: char| !letter.is_alphanumeric()).find(|letter| !letter.is_empty());
+    if digits > MAX_DIGITS || first_word.is_some_and(|word| are_confusable(word, "server")) {
         String::new()
     } else if digits > 0 && !name.chars().any(char::is_alphabetic) {
         text::sanitize_line(&format!("{DEFAULT_NAME} {name}"), MAX_NAME_CHARS)

@@ -24,7 +24,7 @@ impl SharedTomlFile {
             .transpose()?
             .unwrap_or_default();
         Document::parse(source.clone())
-            .map_err(|it| self.error_at(&source, it.span(), it.message()))
+            .map_err(|error| self.error_at(&source, error.span(), error.message()))
     }
 
     pub fn error_at(
@@ -47,11 +47,11 @@ impl SharedTomlFile {
             Some(name) => document.entry(name).or_insert(Item::Table(Table::new())),
             None => document.as_item_mut(),
         };
-        let misfit =
+        let not_a_table =
             || format!("{}: `{}` must be a table", path.display(), table.unwrap_or_default());
-        edit(item.as_table_like_mut().with_context(misfit)?);
+        edit(item.as_table_like_mut().with_context(not_a_table)?);
         // An empty file would look like one that has lost its contents.
-        if let Some(table) = item.as_table_mut().filter(|it| it.is_empty()) {
+        if let Some(table) = item.as_table_mut().filter(|table| table.is_empty()) {
             table.set_implicit(false);
         }
         disk::write_private(path, document.to_string())

@@ -21,11 +21,11 @@ pub struct SpringParams {
 impl DampedSpring {
     /// By fourth-order Runge–Kutta. The follower is integrated with the spring, since easing toward
     /// a moving target in steps would depend on their length.
-    pub fn advance(&mut self, seconds: f32, rates: SpringParams) {
+    pub fn advance(&mut self, seconds: f32, params: SpringParams) {
         let slope = |state: Mat3| {
             let Mat3 { x_axis: displacement, y_axis: velocity, z_axis: follower } = state;
-            let force = -rates.stiffness * displacement - rates.damping * velocity;
-            Mat3::from_cols(velocity, force, rates.follow_rate * (displacement - follower))
+            let force = -params.stiffness * displacement - params.damping * velocity;
+            Mat3::from_cols(velocity, force, params.follow_rate * (displacement - follower))
         };
         let steps = (seconds / MAX_STEP_SECONDS).ceil();
         let mut state = Mat3::from_cols(self.displacement, self.velocity, self.follower);

@@ -57,7 +57,8 @@ pub fn closest_match<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -
     let word = word.to_lowercase();
     let known: Vec<&str> = known.into_iter().collect();
     let slips = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), *name));
-    let mistyped = slips.min().filter(|(slips, _)| *slips == 1 && word.len() > 1).map(|it| it.1);
+    let mistyped =
+        slips.min().filter(|(slips, _)| *slips == 1 && word.len() > 1).map(|closest| closest.1);
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, name), *name));
     let (likeness, alike) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     mistyped.or((likeness > NEAR_MISS_SIMILARITY).then_some(alike))
@@ -97,13 +98,18 @@ where
 }
 
 /// What somebody else typed, on one line of at most `most` letters, with nothing that steers a terminal or turns the text.
-pub fn sanitize_line(text: &str, most: usize) -> String {
+pub fn sanitize_line(text: &str, max_chars: usize) -> String {
     let is_hidden = |letter: &char| {
         letter.is_control()
             || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars().filter(|it| !is_hidden(it)).take(most).collect::<String>().trim().to_owned()
+    line.chars()
+        .filter(|letter| !is_hidden(letter))
+        .take(max_chars)
+        .collect::<String>()
+        .trim()
+        .to_owned()
 }
 
 pub fn parse_bool(noun: &str, word: &str) -> Result<bool> {

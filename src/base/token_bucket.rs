@@ -10,8 +10,12 @@ pub struct TokenBucket {
 
 impl TokenBucket {
     /// It starts full.
-    pub const fn new(a_second: f32, most: f32) -> Self {
-        Self { tokens: most, refill_per_tick: a_second / TICKS_PER_SECOND as f32, capacity: most }
+    pub const fn new(per_second: f32, capacity: f32) -> Self {
+        Self {
+            tokens: capacity,
+            refill_per_tick: per_second / TICKS_PER_SECOND as f32,
+            capacity: capacity,
+        }
     }
 
     /// Once a tick.
@@ -20,8 +24,8 @@ impl TokenBucket {
     }
 
     /// Once a tick, for a rate that varies.
-    pub fn refill_at(&mut self, a_second: f32) {
-        self.tokens = (self.tokens + a_second / TICKS_PER_SECOND as f32).min(self.capacity);
+    pub fn refill_at(&mut self, per_second: f32) {
+        self.tokens = (self.tokens + per_second / TICKS_PER_SECOND as f32).min(self.capacity);
     }
 
     /// Spends one, if there is one.

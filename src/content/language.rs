@@ -24,15 +24,17 @@ fn read_entries(
     label: &str,
 ) -> Result<Vec<Result<(DataProblem, String)>>> {
     let source = folder.read_text(&folder.resolve_path("", &format!("{DIR}/{name}.toml"))?)?;
-    let place = |span: Option<std::ops::Range<usize>>, field: &str, message: &str| DataProblem {
-        file: label.to_owned(),
-        line: text::line_at(&source, span.unwrap_or_default().start),
-        field: field.to_owned(),
-        message: message.to_owned(),
-    };
-    let document = Document::parse(&source).map_err(|it| place(it.span(), "", it.message()))?;
+    let problem_at =
+        |span: Option<std::ops::Range<usize>>, field: &str, message: &str| DataProblem {
+            file: label.to_owned(),
+            line: text::line_at(&source, span.unwrap_or_default().start),
+            field: field.to_owned(),
+            message: message.to_owned(),
+        };
+    let document =
+        Document::parse(&source).map_err(|error| problem_at(error.span(), "", error.message()))?;
     let entry = |(key, item): (String, &Item)| {
-        let place = place(item.span(), &key, "a text goes in quotes");
+        let place = problem_at(item.span(), &key, "a text goes in quotes");
         match item.as_str() {
             Some(words) => Ok((place, words.to_owned())),
             None => Err(place.into()),
@@ -56,7 +58,7 @@ impl StringTable {
         let mut names: Vec<String> = [&AssetFolder::built_in_assets()]
             .into_iter()
             .chain(folders)
-            .flat_map(|it| it.file_stems(DIR, "toml"))
+            .flat_map(|folder| folder.file_stems(DIR, "toml"))
             .collect();
         names.sort();
         names.dedup();
@@ -67,7 +69,7 @@ impl StringTable {
     pub fn load(name: &str, folders: &[AssetFolder]) -> Result<Self> {
         let mut language = Self(BTreeMap::new());
         let known = Self::names(folders);
-        if !known.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+        if !known.iter().any(|known_name| known_name.eq_ignore_ascii_case(name)) {
             return Err(text::unknown("language", name, known));
         }
         for wanted in [ENGLISH, name] {
@@ -75,7 +77,7 @@ impl StringTable {
                 for stem in folder
                     .file_stems(DIR, "toml")
                     .iter()
-                    .filter(|it| it.eq_ignore_ascii_case(wanted))
+                    .filter(|stem| stem.eq_ignore_ascii_case(wanted))
                 {
                     language.read(folder, stem)?;
                 }
@@ -86,8 +88,8 @@ impl StringTable {
 
     fn read(&mut self, folder: &AssetFolder, name: &str) -> Result<()> {
         for entry in read_entries(folder, name, &format!("{DIR}/{name}.toml"))? {
-            let (place, words) = entry?;
-            self.0.insert(place.field, words);
+            let (location, words) = entry?;
+            self.0.insert(location.field, words);
         }
         Ok(())
     }
@@ -98,16 +100,16 @@ impl StringTable {
         for name in source.folder.file_stems(DIR, "toml") {
             let label = source.label(&format!("{DIR}/{name}.toml"));
             for entry in
-                read_entries(&source.folder, &name, &label).unwrap_or_else(|it| vec![Err(it)])
+                read_entries(&source.folder, &name, &label).unwrap_or_else(|error| vec![Err(error)])
             {
                 match entry {
                     Ok((DataProblem { field, .. }, _))
                         if english.0.contains_key(&field)
                             || field.starts_with(RECIPE_PAGE_PREFIX) => {}
-                    Ok((place, _)) => {
+                    Ok((location, _)) => {
                         let message =
-                            text::unknown("key", &place.field, english.0.keys()).to_string();
-                        problems.add(&label, &DataProblem { message, ..place }.into());
+                            text::unknown("key", &location.field, english.0.keys()).to_string();
+                        problems.add(&label, &DataProblem { message, ..location }.into());
                     }
                     Err(error) => problems.add(&label, &error),
                 }

@@ -71,7 +71,7 @@ fn an_address_is_read_however_it_is_written() {
 
 #[test]
 fn a_figure_crosses_the_wire_to_within_its_grain() {
-    let bench = PawnFixture::empty().holding("carbine", Some("red_dot"));
+    let fixture = PawnFixture::empty().holding("carbine", Some("red_dot"));
     let net_id = NetId(3);
     let exact = PlayerFigure {
         position: Vec3::new(-431.5, 12.25, 0.125),
@@ -79,13 +79,13 @@ fn a_figure_crosses_the_wire_to_within_its_grain() {
         gesture: Some(HandGesture::throw()),
         is_reloading: true,
         teleports: 200,
-        ..PlayerFigure::of(&bench.pawn)
+        ..PlayerFigure::of(&fixture.pawn)
     };
     let crossed = |figure: PlayerFigure| {
         EntityState::unpack(
             net_id,
-            &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(&bench.content),
-            &bench.content,
+            &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(&fixture.content),
+            &fixture.content,
         )
     };
     let rough = PlayerFigure { position: exact.position + 0.003, ..exact };
@@ -150,7 +150,7 @@ proptest! {
     #[test]
     fn any_bytes_are_a_message_that_can_be_written_again_or_an_error(bytes in prop::collection::vec(prop_oneof![0..4u8, any::<u8>()], 0..80)) {
         fn check<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq>(bytes: &[u8]) -> bool {
-            codec::decode::<T>(bytes).map_or(true, |it| codec::decode::<T>(&codec::encode(&it)) == Ok(it))
+            codec::decode::<T>(bytes).map_or(true, |value| codec::decode::<T>(&codec::encode(&value)) == Ok(value))
         }
         prop_assert!(check::<ClientMessage>(&bytes) && check::<ServerMessage>(&bytes) && check::<DisconnectReason>(&bytes) && check::<PlayerState>(&bytes));
     }
@@ -159,10 +159,10 @@ proptest! {
     fn any_words_stand_for_something_finite_or_for_nothing(net_id in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
         let words: EntityWords = words;
         let is_finite = match EntityState::unpack(NetId(net_id), &words, &Content::shared()) {
-            Some(EntityState::Player(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
-            Some(EntityState::Actor(_, it)) => (it.transform() * it.pose().skeleton().right_hand()).is_finite(),
-            Some(EntityState::DroppedItem(_, it)) => it.position.is_finite() && it.rotation.is_normalized(),
-            Some(EntityState::Vehicle(_, it)) => it.chassis.transform().is_finite() && it.chassis.rotation.is_normalized(),
+            Some(EntityState::Player(_, figure)) => (figure.transform() * figure.pose().skeleton().right_hand()).is_finite(),
+            Some(EntityState::Actor(_, figure)) => (figure.transform() * figure.pose().skeleton().right_hand()).is_finite(),
+            Some(EntityState::DroppedItem(_, item)) => item.position.is_finite() && item.rotation.is_normalized(),
+            Some(EntityState::Vehicle(_, vehicle)) => vehicle.chassis.transform().is_finite() && vehicle.chassis.rotation.is_normalized(),
             None => true,
         };
         prop_assert!(is_finite);

@@ -211,7 +211,10 @@ pub struct KeyBindings([KeyBinding; BindableAction::COUNT]);
 impl KeyBindings {
     /// All that `key` is bound to. More than one is a conflict, and they all happen.
     pub fn actions_for(&self, key: InputKey) -> impl Iterator<Item = BindableAction> + '_ {
-        BindableAction::VARIANTS.iter().copied().filter(move |it| self[*it].0.contains(&Some(key)))
+        BindableAction::VARIANTS
+            .iter()
+            .copied()
+            .filter(move |action| self[*action].0.contains(&Some(key)))
     }
 }
 
@@ -225,14 +228,14 @@ impl Default for KeyBindings {
 impl Index<BindableAction> for KeyBindings {
     type Output = KeyBinding;
 
-    fn index(&self, control: BindableAction) -> &KeyBinding {
-        &self.0[control as usize]
+    fn index(&self, action: BindableAction) -> &KeyBinding {
+        &self.0[action as usize]
     }
 }
 
 impl IndexMut<BindableAction> for KeyBindings {
-    fn index_mut(&mut self, control: BindableAction) -> &mut KeyBinding {
-        &mut self.0[control as usize]
+    fn index_mut(&mut self, action: BindableAction) -> &mut KeyBinding {
+        &mut self.0[action as usize]
     }
 }
 
@@ -243,9 +246,9 @@ mod tests {
     #[test]
     fn by_default_everything_has_a_key_and_nothing_conflicts() {
         let bindings = KeyBindings::default();
-        for &control in BindableAction::VARIANTS {
-            assert!(bindings[control].0[0].is_some(), "{control:?}");
-            assert!(bindings[control].keys().all(|key| bindings.actions_for(key).eq([control])));
+        for &action in BindableAction::VARIANTS {
+            assert!(bindings[action].0[0].is_some(), "{control:?}");
+            assert!(bindings[action].keys().all(|key| bindings.actions_for(key).eq([action])));
         }
     }
 

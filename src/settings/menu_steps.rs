@@ -28,6 +28,6 @@ impl Settings {
             _ if key.ends_with("_cap") || key.ends_with("_fps") => FRAME_RATES.to_vec(),
             _ => every(50, *range.end()),
         };
-        numbers.iter().filter(|it| range.contains(it)).map(f32::to_string).collect()
+        numbers.iter().filter(|number| range.contains(number)).map(f32::to_string).collect()
     }
 }

@@ -138,12 +138,14 @@ impl Settings {
         SETTINGS
             .iter()
             .map(|(name, _)| *name)
-            .chain(BindableAction::VARIANTS.iter().map(|it| it.setting_key()))
+            .chain(BindableAction::VARIANTS.iter().map(|action| action.setting_key()))
     }
 
     fn field(&mut self, key: &str) -> Result<SettingRef<'_>> {
-        if let Some(&control) = BindableAction::VARIANTS.iter().find(|it| it.setting_key() == key) {
-            return Ok(SettingRef::Binding(&mut self.bindings[control]));
+        if let Some(&action) =
+            BindableAction::VARIANTS.iter().find(|action| action.setting_key() == key)
+        {
+            return Ok(SettingRef::Binding(&mut self.bindings[action]));
         }
         let found = SETTINGS.iter().find(|(name, _)| *name == key);
         let (_, field) = found.ok_or_else(|| text::unknown("setting", key, Self::keys()))?;

@@ -111,7 +111,8 @@ impl<'a> TomlChildAccess<'a> {
         &mut self,
         seed: S,
     ) -> Result<S::Value, DeserializeError> {
-        let value = seed.deserialize(&self.nodes[self.next]).map_err(|it| self.push_error_path(it));
+        let value =
+            seed.deserialize(&self.nodes[self.next]).map_err(|error| self.push_error_path(error));
         self.next += 1;
         value
     }
@@ -136,8 +137,8 @@ impl<'de> MapAccess<'de> for TomlChildAccess<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, DeserializeError> {
         let key =
-            self.nodes.get(self.next).map(|it| seed.deserialize(StrDeserializer::new(&it.key)));
-        key.transpose().map_err(|it| self.push_error_path(it))
+            self.nodes.get(self.next).map(|node| seed.deserialize(StrDeserializer::new(&node.key)));
+        key.transpose().map_err(|error| self.push_error_path(error))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(

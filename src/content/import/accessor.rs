@@ -49,9 +49,10 @@ fn read<T: Clone>(
     accessor: &Accessor,
     make: impl Fn(&[f64]) -> T,
 ) -> Result<Vec<T>> {
-    let kind = valid("componentType", &accessor.component_type)?.0;
+    let component_type = valid("componentType", &accessor.component_type)?.0;
     let shape = valid("type", &accessor.type_)?;
-    let element = AccessorFormat { component_type: kind, components: shape.multiplicity() };
+    let element =
+        AccessorFormat { component_type: component_type, components: shape.multiplicity() };
     let count = accessor.count.0;
     ensure!(element.components <= 4, "it holds matrices");
     ensure!(count <= MAX_ELEMENTS, "it has over {MAX_ELEMENTS} elements");
@@ -61,18 +62,18 @@ fn read<T: Clone>(
         None => vec![make(&[0.0; 4][..element.components]); count as usize],
     };
     if let Some(sparse) = &accessor.sparse {
-        let places = &sparse.indices;
+        let indices = &sparse.indices;
         let changes = &sparse.values;
         let count = sparse.count.0;
-        let place = AccessorFormat {
-            component_type: valid("componentType", &places.component_type)?.0,
+        let index_format = AccessorFormat {
+            component_type: valid("componentType", &indices.component_type)?.0,
             components: 1,
         };
-        let places = place.unpack(
-            document.buffer_view(places.buffer_view)?,
-            places.byte_offset.0,
+        let indices = index_format.unpack(
+            document.buffer_view(indices.buffer_view)?,
+            indices.byte_offset.0,
             count,
-            |it| it[0] as usize,
+            |components| components[0] as usize,
         )?;
         let changes = element.unpack(
             document.buffer_view(changes.buffer_view)?,
@@ -80,8 +81,8 @@ fn read<T: Clone>(
             count,
             &make,
         )?;
-        for (place, change) in places.into_iter().zip(changes) {
-            *values.get_mut(place).context("a sparse index is past its end")? = change;
+        for (index, change) in indices.into_iter().zip(changes) {
+            *values.get_mut(index).context("a sparse index is past its end")? = change;
         }
     }
     Ok(values)

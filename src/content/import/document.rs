@@ -41,8 +41,8 @@ pub fn find<'a, T>(noun: &str, list: &'a [T], index: Index<T>) -> Result<&'a T> 
 impl<'a> GltfDocument<'a> {
     pub fn read(
         bytes: Vec<u8>,
-        neighbours: ExternalFileReader<'a>,
-        most_triangles: u64,
+        read_external: ExternalFileReader<'a>,
+        max_triangles: u64,
     ) -> Result<Self> {
         let (json, mut blob) = split_glb(bytes)?;
         let root: Root = serde_json::from_str(&text::decode(&json)?).map_err(|error| {
@@ -57,9 +57,9 @@ impl<'a> GltfDocument<'a> {
         );
         root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
 
-        super::limits::check(&root, most_triangles)?;
+        super::limits::check(&root, max_triangles)?;
 
-        let mut document = Self { root, read_external: neighbours, buffers: Vec::new() };
+        let mut document = Self { root, read_external: read_external, buffers: Vec::new() };
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             let mut bytes = match &buffer.uri {
                 Some(uri) => document.fetch("buffer", uri)?,
@@ -113,7 +113,7 @@ fn split_glb(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     }
     let length = bytes
         .get(8..)
-        .and_then(|it| it.first_chunk())
+        .and_then(|rest| rest.first_chunk())
         .context("the file is cut off in its header")?;
     let found = bytes.len();
     let promised = u32::from_le_bytes(*length) as usize;

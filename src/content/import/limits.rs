@@ -11,38 +11,43 @@ const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
 const MAX_BUFFER_MIB: u64 = 512;
 
 /// `most_placed` counts a mesh's triangles again for each node that shows it.
-pub fn check(root: &Root, most_placed: u64) -> Result<()> {
+pub fn check(root: &Root, max_instanced: u64) -> Result<()> {
     let count = |index: Option<&Index<Accessor>>| {
         index.and_then(|it| root.accessors.get(it.value())).map_or(0, |it| it.count.0)
     };
     let vertices =
         |it: &Primitive| saturating_sum(it.attributes.values().map(|it| count(Some(it))).max());
-    let triangles = |it: &Primitive| {
-        let corners =
-            count(it.indices.as_ref().or(it.attributes.get(&Checked::Valid(Semantic::Positions))));
-        if it.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners }
+    let triangles = |primitive: &Primitive| {
+        let indices = count(
+            primitive
+                .indices
+                .as_ref()
+                .or(primitive.attributes.get(&Checked::Valid(Semantic::Positions))),
+        );
+        if primitive.mode == Checked::Valid(Mode::Triangles) { indices / 3 } else { indices }
     };
-    let of_mesh: Vec<u64> = root
+    let triangles_per_mesh: Vec<u64> = root
         .meshes
         .iter()
-        .map(|it: &Mesh| saturating_sum(it.primitives.iter().map(triangles)))
+        .map(|mesh: &Mesh| saturating_sum(mesh.primitives.iter().map(triangles)))
         .collect();
-    let placed = root.nodes.iter().filter_map(|node| of_mesh.get(node.mesh?.value()).copied());
-    for (found, most, what) in [
-        (saturating_sum(placed), most_placed, "triangles"),
-        (saturating_sum(of_mesh.iter().copied()), MAX_TRIANGLES, "triangles"),
+    let instanced =
+        root.nodes.iter().filter_map(|node| triangles_per_mesh.get(node.mesh?.value()).copied());
+    for (found, limit, what) in [
+        (saturating_sum(instanced), max_instanced, "triangles"),
+        (saturating_sum(triangles_per_mesh.iter().copied()), MAX_TRIANGLES, "triangles"),
         (
-            saturating_sum(root.meshes.iter().flat_map(|it| &it.primitives).map(vertices)),
+            saturating_sum(root.meshes.iter().flat_map(|mesh| &mesh.primitives).map(vertices)),
             MAX_VERTICES,
             "vertices",
         ),
         (
-            saturating_sum(root.buffers.iter().map(|it| it.byte_length.0)) >> 20,
+            saturating_sum(root.buffers.iter().map(|buffer| buffer.byte_length.0)) >> 20,
             MAX_BUFFER_MIB,
             "MiB of buffers",
         ),
     ] {
-        ensure!(found <= most, "it has {found} {what}, and the limit is {most}; simplify it");
+        ensure!(found <= limit, "it has {found} {what}, and the limit is {limit}; simplify it");
     }
     Ok(())
 }

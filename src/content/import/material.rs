@@ -49,7 +49,9 @@ pub fn read_all(document: &GltfDocument) -> Result<Vec<GltfMaterial>> {
     let default = json::Material::default();
     let materials = document.root.materials.iter().chain([&default]).enumerate();
     materials
-        .map(|(index, it)| reader.material(it).with_context(|| format!("material {index}")))
+        .map(|(index, material)| {
+            reader.material(material).with_context(|| format!("material {index}"))
+        })
         .collect()
 }
 
@@ -57,27 +59,27 @@ impl GltfMaterialReader<'_> {
     fn material(&mut self, material: &json::Material) -> Result<GltfMaterial> {
         let pbr = &material.pbr_metallic_roughness;
         let extensions = material.extensions.as_ref();
-        let strength = extensions.and_then(|it| it.emissive_strength.as_ref());
+        let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
         let textures = [&pbr.base_color_texture, &material.emissive_texture].map(Option::as_ref);
         let [base, emissive] = textures.map(|info| info.map(|info| self.texture(info)).transpose());
-        let skin = Material {
+        let surface = Material {
             base_texture: base?,
             emissive_texture: emissive?,
             emissive: Vec3::from(material.emissive_factor.0)
-                * strength.map_or(1.0, |it| it.emissive_strength.0),
+                * strength.map_or(1.0, |strength| strength.emissive_strength.0),
             alpha_mode: match valid("alphaMode", &material.alpha_mode)? {
                 GltfAlphaMode::Opaque => AlphaMode::Opaque,
-                GltfAlphaMode::Mask => {
-                    AlphaMode::Mask(material.alpha_cutoff.map_or(DEFAULT_ALPHA_CUTOFF, |it| it.0))
-                }
+                GltfAlphaMode::Mask => AlphaMode::Mask(
+                    material.alpha_cutoff.map_or(DEFAULT_ALPHA_CUTOFF, |cutoff| cutoff.0),
+                ),
                 GltfAlphaMode::Blend => AlphaMode::Blend,
             },
         };
         Ok(GltfMaterial {
-            material: skin,
+            material: surface,
             base_color: pbr.base_color_factor.0.into(),
             gloss: (1.0 - pbr.roughness_factor.0).clamp(0.0, 1.0),
-            is_unlit: extensions.is_some_and(|it| it.unlit.is_some()),
+            is_unlit: extensions.is_some_and(|extensions| extensions.unlit.is_some()),
             is_double_sided: material.double_sided,
             uv_mappings: textures.map(|info| info.map(uv_mapping)),
         })
@@ -100,9 +102,12 @@ impl GltfMaterialReader<'_> {
         );
         Ok(MaterialTexture {
             image: self.image(texture.source)?,
-            wrap: sampler.map_or([WrapMode::Repeat; 2], |it| [it.wrap_s, it.wrap_t].map(wrap)),
-            nearest_filter: sampler
-                .is_some_and(|it| it.mag_filter == Some(Checked::Valid(MagFilter::Nearest))),
+            wrap: sampler.map_or([WrapMode::Repeat; 2], |sampler| {
+                [sampler.wrap_s, sampler.wrap_t].map(wrap)
+            }),
+            nearest_filter: sampler.is_some_and(|sampler| {
+                sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest))
+            }),
         })
     }
 
@@ -136,12 +141,14 @@ impl GltfMaterialReader<'_> {
 }
 
 fn uv_mapping(info: &Info) -> UvMapping {
-    let Some(moved) = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref()) else {
+    let Some(extension) =
+        info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref())
+    else {
         return UvMapping { set: info.tex_coord, transform: Affine2::IDENTITY };
     };
     // The angle is anticlockwise as the picture is seen, in which V runs down.
-    let scale = Vec2::from(moved.scale.0);
-    let offset = Vec2::from(moved.offset.0);
-    let transform = Affine2::from_scale_angle_translation(scale, -moved.rotation.0, offset);
-    UvMapping { set: moved.tex_coord.unwrap_or(info.tex_coord), transform }
+    let scale = Vec2::from(extension.scale.0);
+    let offset = Vec2::from(extension.offset.0);
+    let transform = Affine2::from_scale_angle_translation(scale, -extension.rotation.0, offset);
+    UvMapping { set: extension.tex_coord.unwrap_or(info.tex_coord), transform }
 }

@@ -48,39 +48,43 @@ pub struct GltfCamera {
 
 impl GltfScene {
     pub fn read(path: &Path) -> Result<Self> {
-        let beside = |name: &str| {
+        let read_external = |name: &str| {
             let path = path.with_file_name(name);
             read_file(&path).with_context(|| format!("it belongs at {}", path.display()))
         };
-        Self::decode(read_file(path).context("cannot read it")?, &beside, MAX_INSTANCED_TRIANGLES)
+        Self::decode(
+            read_file(path).context("cannot read it")?,
+            &read_external,
+            MAX_INSTANCED_TRIANGLES,
+        )
     }
 
     pub(super) fn decode(
         bytes: Vec<u8>,
-        neighbours: ExternalFileReader,
-        most_triangles: u64,
+        read_external: ExternalFileReader,
+        max_triangles: u64,
     ) -> Result<Self> {
-        let document = GltfDocument::read(bytes, neighbours, most_triangles)?;
+        let document = GltfDocument::read(bytes, read_external, max_triangles)?;
         let materials = material::read_all(&document)?;
         let meshes = document.root.meshes.iter().enumerate().map(|(index, mesh)| {
             let weights = mesh.weights.as_deref().unwrap_or_default();
             let primitives = mesh
                 .primitives
                 .iter()
-                .map(|it| primitive::read(&document, it, weights, &materials));
+                .map(|primitive| primitive::read(&document, primitive, weights, &materials));
             primitives.collect::<Result<_>>().with_context(|| format!("mesh {index}"))
         });
         let meshes = meshes.collect::<Result<_>>()?;
-        let mut imported = Self { materials, meshes, ..Self::default() };
-        node_tree::flatten(&document, &mut imported)?;
-        Ok(imported)
+        let mut scene = Self { materials, meshes, ..Self::default() };
+        node_tree::flatten(&document, &mut scene)?;
+        Ok(scene)
     }
 
     /// Counting each instance, and no points or lines.
     pub fn triangle_count(&self) -> usize {
         self.primitive_instances()
-            .filter(|(it, _)| it.is_surface)
-            .map(|(it, _)| it.indices.len() / 3)
+            .filter(|(primitive, _)| primitive.is_surface)
+            .map(|(primitive, _)| primitive.indices.len() / 3)
             .sum()
     }
 
@@ -95,18 +99,20 @@ impl GltfScene {
     }
 
     fn bounds_of(&self, counts: impl Fn(&GltfPrimitive) -> bool) -> Aabb {
-        Aabb::from_points(self.primitive_instances().filter(|(it, _)| counts(it)).flat_map(
-            |(it, transform)| {
-                it.indices.iter().map(move |&index| {
-                    transform.transform_point3(it.vertices[index as usize].position)
-                })
-            },
-        ))
+        Aabb::from_points(
+            self.primitive_instances().filter(|(primitive, _)| counts(primitive)).flat_map(
+                |(primitive, transform)| {
+                    primitive.indices.iter().map(move |&index| {
+                        transform.transform_point3(primitive.vertices[index as usize].position)
+                    })
+                },
+            ),
+        )
     }
 
     fn primitive_instances(&self) -> impl Iterator<Item = (&GltfPrimitive, Affine3A)> {
-        self.instances
-            .iter()
-            .flat_map(|&(mesh, transform)| self.meshes[mesh].iter().map(move |it| (it, transform)))
+        self.instances.iter().flat_map(|&(mesh, transform)| {
+            self.meshes[mesh].iter().map(move |primitive| (primitive, transform))
+        })
     }
 }

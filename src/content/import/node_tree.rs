@@ -12,7 +12,7 @@ use super::{GltfCamera, GltfScene};
 /// Radians. A camera beyond these could not be drawn.
 const FOV_LIMITS: [f32; 2] = [0.01, 3.0];
 
-pub fn flatten(GltfDocument { root, .. }: &GltfDocument, imported: &mut GltfScene) -> Result<()> {
+pub fn flatten(GltfDocument { root, .. }: &GltfDocument, scene: &mut GltfScene) -> Result<()> {
     let mut pending: Vec<_> =
         roots(root)?.into_iter().rev().map(|node| (node, Affine3A::IDENTITY)).collect();
     let mut seen = vec![false; root.nodes.len()];
@@ -27,13 +27,13 @@ pub fn flatten(GltfDocument { root, .. }: &GltfDocument, imported: &mut GltfScen
         let name = crate::base::fold_name(node.name.as_deref().unwrap_or_default());
         if let Some(mesh) = node.mesh {
             find("mesh", &root.meshes, mesh)?;
-            imported.instances.push((mesh.value(), pose));
-            imported.instance_names.push(name);
+            scene.instances.push((mesh.value(), pose));
+            scene.instance_names.push(name);
         } else {
-            imported.empty_nodes.push((name, pose.translation.into()));
+            scene.empty_nodes.push((name, pose.translation.into()));
         }
-        imported.camera = imported.camera.or_else(|| camera(root, node, pose));
-        imported.sun_direction = imported.sun_direction.or_else(|| sun(root, node, pose));
+        scene.camera = scene.camera.or_else(|| camera(root, node, pose));
+        scene.sun_direction = scene.sun_direction.or_else(|| sun(root, node, pose));
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, pose)));
     }
     Ok(())
@@ -47,8 +47,8 @@ fn roots(root: &Root) -> Result<Vec<Index<Node>>> {
     let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
     let children: std::collections::HashSet<usize> = children.map(Index::value).collect();
     Ok((0..root.nodes.len())
-        .filter(|it| !children.contains(it))
-        .map(|it| Index::new(it as u32))
+        .filter(|index| !children.contains(index))
+        .map(|index| Index::new(index as u32))
         .collect())
 }
 
@@ -58,7 +58,7 @@ fn local_pose(node: &Node) -> Affine3A {
     }
     Affine3A::from_scale_rotation_translation(
         node.scale.map_or(Vec3::ONE, Vec3::from),
-        node.rotation.map_or(Quat::IDENTITY, |it| Quat::from_array(it.0).normalize()),
+        node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize()),
         node.translation.map_or(Vec3::ZERO, Vec3::from),
     )
 }

@@ -43,42 +43,45 @@ pub fn read(
         .map(|index| find("material", &document.root.materials, index))
         .transpose()?;
     let material = primitive.material.map_or(materials.len() - 1, |index| index.value());
-    let mut corners = read_vertices(document, primitive, &materials[material])?;
+    let mut vertices = read_vertices(document, primitive, &materials[material])?;
     for (target, &weight) in
-        primitive.targets.iter().flatten().zip(weights).filter(|(_, it)| **it != 0.0)
+        primitive.targets.iter().flatten().zip(weights).filter(|(_, weight)| **weight != 0.0)
     {
         let shifts =
             target.positions.map(|index| accessor::read_vectors(document, index)).transpose()?;
-        for (it, shift) in corners.iter_mut().zip(shifts.iter().flatten()) {
-            it.position += shift.xyz() * weight;
+        for (vertex, shift) in vertices.iter_mut().zip(shifts.iter().flatten()) {
+            vertex.position += shift.xyz() * weight;
         }
     }
-    ensure!(corners.iter().all(|it| it.position.is_finite()), "a position is not a number");
+    ensure!(
+        vertices.iter().all(|vertex| vertex.position.is_finite()),
+        "a position is not a number"
+    );
     let indices = match primitive.indices {
         Some(index) => accessor::read_indices(document, index)?,
-        None => (0..corners.len() as u32).collect(),
+        None => (0..vertices.len() as u32).collect(),
     };
     ensure!(
-        indices.iter().all(|&it| (it as usize) < corners.len()),
+        indices.iter().all(|&index| (index as usize) < vertices.len()),
         "an index is past its last vertex"
     );
 
     let mode = valid("mode", &primitive.mode)?;
     let Some(indices) = triangle_indices(mode, &indices) else {
         return Ok(flat_shaded(
-            lines_to_rods(&corners, &line_indices(mode, &indices)),
+            lines_to_rods(&vertices, &line_indices(mode, &indices)),
             material,
             false,
         ));
     };
-    if corners.iter().any(|corner| corner.normal == Vec3::ZERO) {
+    if vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO) {
         return Ok(flat_shaded(
-            indices.iter().map(|&it| corners[it as usize]).collect(),
+            indices.iter().map(|&index| vertices[index as usize]).collect(),
             material,
             true,
         ));
     }
-    Ok(GltfPrimitive { vertices: corners, indices, material, is_surface: true })
+    Ok(GltfPrimitive { vertices, indices, material, is_surface: true })
 }
 
 /// A normal that is missing or unusable is zero.
@@ -94,14 +97,17 @@ fn read_vertices(
     let positions = attribute(Semantic::Positions)?.context("a primitive has no positions")?;
     let normals = attribute(Semantic::Normals)?;
     let colors = attribute(Semantic::Colors(0))?;
-    let [base, emissive] = material
-        .uv_mappings
-        .map(|it| it.map_or(Ok(None), |it| attribute(Semantic::TexCoords(it.set))));
+    let [base, emissive] = material.uv_mappings.map(|mapping| {
+        mapping.map_or(Ok(None), |mapping| attribute(Semantic::TexCoords(mapping.set)))
+    });
     let sets = [base?, emissive?];
     let mut others = [&normals, &colors].into_iter().chain(&sets).flatten();
-    ensure!(others.all(|it| it.len() == positions.len()), "its attributes differ in length");
+    ensure!(
+        others.all(|values| values.len() == positions.len()),
+        "its attributes differ in length"
+    );
 
-    let corner = |(index, position): (usize, &Vec4)| {
+    let to_vertex = |(index, position): (usize, &Vec4)| {
         let [base, emissive] =
             [0, 1].map(|texture| match (&sets[texture], material.uv_mappings[texture]) {
                 (Some(set), Some(mapping)) => mapping.transform.transform_point2(set[index].xy()),
@@ -109,12 +115,14 @@ fn read_vertices(
             });
         GltfVertex {
             position: position.xyz(),
-            normal: normals.as_ref().map_or(Vec3::ZERO, |it| it[index].xyz().normalize_or_zero()),
-            color: colors.as_ref().map_or(Vec4::ONE, |it| it[index]) * material.base_color,
+            normal: normals
+                .as_ref()
+                .map_or(Vec3::ZERO, |normals| normals[index].xyz().normalize_or_zero()),
+            color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[index]) * material.base_color,
             uvs: (base, emissive).into(),
         }
     };
-    Ok(positions.iter().enumerate().map(corner).collect())
+    Ok(positions.iter().enumerate().map(to_vertex).collect())
 }
 
 fn triangle_indices(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
@@ -124,11 +132,11 @@ fn triangle_indices(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
             indices
                 .windows(3)
                 .enumerate()
-                .flat_map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]])
+                .flat_map(|(at, window)| [window[0], window[1 + at % 2], window[2 - at % 2]])
                 .collect(),
         ),
         Mode::TriangleFan => {
-            Some(indices.windows(3).flat_map(|it| [indices[0], it[1], it[2]]).collect())
+            Some(indices.windows(3).flat_map(|window| [indices[0], window[1], window[2]]).collect())
         }
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => None,
     }
@@ -136,21 +144,22 @@ fn triangle_indices(mode: Mode, indices: &[u32]) -> Option<Vec<u32>> {
 
 /// A point is a line with no length.
 fn line_indices(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
-    let strip = indices.windows(2).map(|it| [it[0], it[1]]);
+    let strip = indices.windows(2).map(|window| [window[0], window[1]]);
     match mode {
         Mode::Lines => strip.step_by(2).collect(),
         Mode::LineStrip => strip.collect(),
         Mode::LineLoop => strip.chain(indices.last().map(|&last| [last, indices[0]])).collect(),
-        _ => indices.iter().map(|&it| [it; 2]).collect(),
+        _ => indices.iter().map(|&index| [index; 2]).collect(),
     }
 }
 
 /// Each line as the corners of a long, thin tetrahedron.
-fn lines_to_rods(corners: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex> {
-    let radius = Aabb::from_points(corners.iter().map(|it| it.position)).half_extents().length()
-        * ROD_THICKNESS;
+fn lines_to_rods(vertices: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex> {
+    let radius =
+        Aabb::from_points(vertices.iter().map(|vertex| vertex.position)).half_extents().length()
+            * ROD_THICKNESS;
     let rod = |line: &[u32; 2]| {
-        let [from, to] = line.map(|index| corners[index as usize]);
+        let [from, to] = line.map(|index| vertices[index as usize]);
         let along = (to.position - from.position).normalize_or(Vec3::Y);
         let across = along.any_orthonormal_vector();
         let up = along.cross(across);
@@ -164,18 +173,13 @@ fn lines_to_rods(corners: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex> 
 }
 
 /// Gives each three of `corners` their triangle's normal.
-fn flat_shaded(mut corners: Vec<GltfVertex>, material: usize, is_surface: bool) -> GltfPrimitive {
-    for triangle in corners.chunks_exact_mut(3) {
-        let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
+fn flat_shaded(mut vertices: Vec<GltfVertex>, material: usize, is_surface: bool) -> GltfPrimitive {
+    for triangle in vertices.chunks_exact_mut(3) {
+        let [a, b, c] = [0, 1, 2].map(|vertex| triangle[vertex].position);
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        for corner in triangle.iter_mut() {
-            corner.normal = normal;
+        for vertex in triangle.iter_mut() {
+            vertex.normal = normal;
         }
     }
-    GltfPrimitive {
-        indices: (0..corners.len() as u32).collect(),
-        vertices: corners,
-        material,
-        is_surface,
-    }
+    GltfPrimitive { indices: (0..vertices.len() as u32).collect(), vertices, material, is_surface }
 }

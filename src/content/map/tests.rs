@@ -50,11 +50,11 @@ fn any_seed_gives_a_kilometre_of_land_in_a_deep_sea_with_twenty_thousand_trees_r
 fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentle_and_clear() {
     for seed in SEEDS {
         let MapLayout { map, terrain, paving, props, .. } = layout("island", seed);
-        let round = |center: Vec2, radius: f32| {
-            (0..60).map(move |it| center + Vec2::from_angle(it as f32) * radius)
+        let circle = |center: Vec2, radius: f32| {
+            (0..60).map(move |step| center + Vec2::from_angle(step as f32) * radius)
         };
         for site in &map.sites {
-            let mut heights = round(site.at, site.radius - 6.0).map(|point| terrain.height(point));
+            let mut heights = circle(site.at, site.radius - 6.0).map(|point| terrain.height(point));
             assert!(
                 heights
                     .all(|height| (height - site.height.unwrap_or(terrain.height(site.at))).abs()
@@ -66,7 +66,8 @@ fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentl
         let lake = terrain.lakes[0];
         assert!(terrain.height(lake.at) < lake.level - 4.0);
         assert!(
-            round(lake.at, lake.rim_radius() - 5.0).all(|point| terrain.height(point) > lake.level),
+            circle(lake.at, lake.rim_radius() - 5.0)
+                .all(|point| terrain.height(point) > lake.level),
             "{seed}"
         );
 
@@ -76,10 +77,9 @@ fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentl
             height < 2.0 || normal.y < 15f32.to_radians().cos()
         });
         assert_eq!(unfit.collect::<Vec<_>>(), [], "{seed}");
-        assert!(
-            asphalt()
-                .all(|patch| props["pine"].iter().all(|it| patch.distance(it.position.xz()) > 2.0))
-        );
+        assert!(asphalt().all(|patch| {
+            props["pine"].iter().all(|pine| patch.distance(pine.position.xz()) > 2.0)
+        }));
     }
 }
 
@@ -95,15 +95,18 @@ fn woods_and_rooms_are_shaded_and_open_ground_is_not() {
 fn decoration_is_never_high_enough_to_hide_anybody() {
     let content = Content::shared();
     for map in ["range", "island"].map(|id| content.map(id).unwrap()) {
-        let strewn = map.scatter.iter().chain(&map.undergrowth);
-        let strewn = strewn.flat_map(|it| it.models.iter().map(|model| (model, it.scale[1])));
-        for (id, scale) in strewn.chain(map.placements().map(|(_, it)| (&it.model, it.scale))) {
+        let scattered = map.scatter.iter().chain(&map.undergrowth);
+        let scattered =
+            scattered.flat_map(|rule| rule.models.iter().map(|model| (model, rule.scale[1])));
+        for (id, scale) in scattered
+            .chain(map.placements().map(|(_, placement)| (&placement.model, placement.scale)))
+        {
             let model = &content.models[id];
             let top = model
                 .faces
                 .iter()
                 .flat_map(|face| &face.vertices)
-                .map(|it| it.position.y)
+                .map(|vertex| vertex.position.y)
                 .fold(0.0, f32::max);
             assert!(
                 model.cull_distance.is_none() || top * scale <= 0.25,

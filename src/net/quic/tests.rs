@@ -64,7 +64,7 @@ fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
     for guess in ["", "open", "Open sesame", "open sesame ", "open sesame\0"] {
         assert_eq!(refused(Some(guess)), DisconnectReason::WrongPassword.into());
     }
-    assert!(listener.arrivals().all(|it| it.is_err()));
+    assert!(listener.arrivals().all(|arrival| arrival.is_err()));
     let (_link, key) = dial(dial_config(&listener, Some("open sesame"))).unwrap();
     let player = arrival(&listener);
     assert_eq!(
@@ -91,7 +91,7 @@ fn another_version_other_content_and_a_changed_key_are_each_named() {
         refusal(dial(misled).unwrap().0),
         LinkError::KeyChanged { known: other.key, offered: listener.key }
     );
-    assert!(listener.arrivals().all(|it| it.is_err()));
+    assert!(listener.arrivals().all(|arrival| arrival.is_err()));
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn an_oversized_frame_closes_that_connection_alone_and_a_closing_server_says_so(
 fn every_address_of_a_name_is_tried() {
     let listener = listener(None);
     let deaf = [(); 2].map(|()| std::net::UdpSocket::bind("127.0.0.1:0").unwrap());
-    let mut servers: Vec<_> = deaf.iter().map(|it| it.local_addr().unwrap()).collect();
+    let mut servers: Vec<_> = deaf.iter().map(|socket| socket.local_addr().unwrap()).collect();
     servers.push(listener.address);
     let racing = connect::race(servers, tls::client_config().unwrap(), false);
     let outgoing = NetworkThread::runtime().unwrap().block_on(racing).unwrap();
@@ -165,7 +165,7 @@ proptest! {
         let at = at % bytes.len();
         // The name and the content's digest come first, and prove nothing.
         let is_harmless = std::mem::replace(&mut bytes[at], byte) == byte || at < 5;
-        let admitted = codec::decode::<ClientHello>(&bytes).and_then(|it| it.verify(Some("word"), &secret));
+        let admitted = codec::decode::<ClientHello>(&bytes).and_then(|hello| hello.verify(Some("word"), &secret));
         prop_assert!(admitted.is_err() || (is_harmless && admitted == Ok(identity.id())));
     }
 }

@@ -39,9 +39,9 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
     match scene {
         "drive" => drop(world.drive("car", field)),
         "zombies" => {
-            for breed in [ZombieKind::Walker, ZombieKind::Runner] {
+            for kind in [ZombieKind::Walker, ZombieKind::Runner] {
                 let at = field + Vec3::new(rng.signed() * 6.0, 0.0, -6.0);
-                placing::spawn_actor(&mut world, SpawnKind::Zombie(breed), at).unwrap();
+                placing::spawn_actor(&mut world, SpawnKind::Zombie(kind), at).unwrap();
             }
         }
         "horde" => {
@@ -90,15 +90,17 @@ fn outcome(world: &World) -> Vec<(String, f32)> {
         ("hallucination", vitals.hallucination_ticks as f32),
         ("stance", f32::from(pawn.motion.stance as u8)),
         ("shots", pawn.shots_fired as f32),
-        ("rounds", pawn.weapon().map_or(0.0, |it| it.state.ammo.into())),
+        ("rounds", pawn.weapon().map_or(0.0, |weapon| weapon.state.ammo.into())),
         ("things", world.players[&ME].kit.inventory.entries().len() as f32),
         ("danger", danger::is_in_danger(world, ME).into()),
     ];
-    numbers.extend(pawn.motion.position.to_array().map(|it| ("position", it)));
+    numbers.extend(pawn.motion.position.to_array().map(|coordinate| ("position", coordinate)));
     for actor in world.actors.values() {
         if let ActorKind::Zombie { health, ticks_down: 0, .. } = actor.kind {
             numbers.push(("a zombie's health", health));
-            numbers.extend(actor.position.to_array().map(|it| ("a zombie's position", it)));
+            numbers.extend(
+                actor.position.to_array().map(|coordinate| ("a zombie's position", coordinate)),
+            );
         }
     }
     numbers.into_iter().map(|(name, number)| (name.to_owned(), number)).collect()

@@ -27,7 +27,7 @@ fn kept(
 }
 
 fn has_one_aged(all: &[BackupCandidate], now: u64, ages: std::ops::Range<u64>) -> bool {
-    all.iter().any(|it| ages.contains(&(now - it.saved_at.0)))
+    all.iter().any(|backup| ages.contains(&(now - backup.saved_at.0)))
 }
 
 #[test]
@@ -35,11 +35,14 @@ fn a_running_server_keeps_minutes_hours_days_and_weeks_and_restarts_push_none_ou
     let now = 70 * DAY + 12 * HOUR;
     let all = kept(Vec::new(), (0..=now).step_by(5 * MINUTE as usize), 1);
     for (span, count) in [(5 * MINUTE, 12), (HOUR, 24), (DAY, 7), (7 * DAY, 8)] {
-        assert!((0..count).all(|it| has_one_aged(&all, now, it * span..(it + 1) * span)), "{span}");
+        assert!(
+            (0..count).all(|index| has_one_aged(&all, now, index * span..(index + 1) * span)),
+            "{span}"
+        );
     }
     assert!(all.len() <= 12 + 24 + 7 + 8);
     let after = kept(all.clone(), (1..=500).map(|restart| now + restart * 500), 1);
-    assert!(all.iter().all(|old| after.iter().any(|it| it.saved_at == old.saved_at)));
+    assert!(all.iter().all(|old| after.iter().any(|backup| backup.saved_at == old.saved_at)));
     assert_eq!(after.len(), all.len() + 12);
 }
 
@@ -74,7 +77,7 @@ fn a_time_is_named_in_utc_and_read_back() {
 }
 
 fn names(path: &Path) -> Vec<String> {
-    list(path).unwrap().into_iter().map(|(it, _)| it.name).collect()
+    list(path).unwrap().into_iter().map(|(backup, _)| backup.name).collect()
 }
 
 #[test]
@@ -104,11 +107,12 @@ fn restoring_keeps_what_it_replaces_and_a_name_stays_as_its_backup_grows_older()
 fn a_world_that_has_gone_comes_back_from_its_newest_good_backup_and_none_is_deleted() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1, 2, 3]);
-    let backups = [1, 2, 3].map(|it| path.with_added_extension(format!("backup{it}")));
+    let backups = [1, 2, 3].map(|number| path.with_added_extension(format!("backup{it}")));
     fs::remove_file(&path).unwrap();
     fs::write(&backups[0], &fs::read(&backups[0]).unwrap()[..5000]).unwrap();
     assert_eq!(mark(&mut open(&path)), 2);
-    let is_ok: Vec<bool> = list(&path).unwrap().iter().map(|(_, it)| it.is_ok()).collect();
+    let is_ok: Vec<bool> =
+        list(&path).unwrap().iter().map(|(_, outcome)| outcome.is_ok()).collect();
     assert_eq!(is_ok, [false, true, true]);
     for file in [&path, &backups[1], &backups[2]] {
         fs::remove_file(file).unwrap();
@@ -123,7 +127,7 @@ fn the_journal_of_a_commit_that_was_cut_short_is_never_replayed_into_a_restored_
     let journal = dir.path().join("a.world-journal");
     let writer = rusqlite::Connection::open(&path).unwrap();
     writer.execute_batch("BEGIN; DELETE FROM records").and_then(|()| writer.cache_flush()).unwrap();
-    let torn = [&path, &journal].map(|it| fs::read(it).unwrap());
+    let torn = [&path, &journal].map(|file| fs::read(file).unwrap());
     drop(writer);
     fs::write(&path, &torn[0]).and_then(|()| fs::write(&journal, &torn[1])).unwrap();
     let replaced = restore(&path, "backup2").unwrap().unwrap();
@@ -158,11 +162,13 @@ fn an_older_format_is_untouched_until_a_save_and_is_then_kept_as_a_backup() {
         let path = dir.path().join("a.world");
         fs::write(&path, bytes).unwrap();
         let maps = |file: &mut WorldFile| -> Vec<_> {
-            file.arenas().iter().map(|it| file.map(it, &[ME]).unwrap().unwrap()).collect()
+            file.arenas().iter().map(|arena| file.map(arena, &[ME]).unwrap().unwrap()).collect()
         };
         let mut file = open(&path);
         let before = maps(&mut file);
-        assert!(before.iter().all(|it| it.players.len() == 1) && fs::read(&path).unwrap() == bytes);
+        assert!(
+            before.iter().all(|map| map.players.len() == 1) && fs::read(&path).unwrap() == bytes
+        );
         file.commit().unwrap();
         drop(file);
         assert_eq!((maps(&mut open(&path)), check(&path).unwrap().format), (before, 3));

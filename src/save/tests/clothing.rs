@@ -23,7 +23,7 @@ fn each_version_has_its_size_and_what_it_lacks_is_on_or_off_as_the_format_says()
         let clothing = ClothingFile::read(&bytes).unwrap();
         let found = (
             bytes.len(),
-            CosmeticToggle::ALL.map(|it| clothing.toggles.is_on(it)),
+            CosmeticToggle::ALL.map(|toggle| clothing.toggles.is_on(toggle)),
             &clothing.slots[6].state,
         );
         assert_eq!(found, (size, toggles, &state));
@@ -62,6 +62,6 @@ proptest! {
     fn a_changed_version_7_file_is_an_error_or_is_written_back_byte_for_byte(changes in prop::collection::vec((1..139usize, any::<u8>()), 0..4)) {
         let mut bytes = ClothingFile::read(&legacy(6, 9, &[1, 0, 1, 0, 0, 0, 0, 0, 0, 2, 5, 6])).unwrap().write();
         changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
-        prop_assert!(ClothingFile::read(&bytes).map_or(true, |it| it.write() == bytes));
+        prop_assert!(ClothingFile::read(&bytes).map_or(true, |file| file.write() == bytes));
     }
 }

@@ -44,12 +44,12 @@ fn contents(file: &mut WorldFile) -> anyhow::Result<WorldContents> {
 /// `scripts/soak flips` asks for more.
 #[test]
 fn a_flipped_bit_is_harmless_or_noticed() {
-    let flips = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |it| it.parse().unwrap());
+    let flips = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |count| count.parse().unwrap());
     let dir = tempfile::tempdir().unwrap();
     let (original, world) = rich_world(dir.path());
     let good = fs::read(&original).unwrap();
     let truth = contents(&mut open(&original)).unwrap();
-    assert_eq!(truth.1.as_ref().map(|it| (it.players.len(), it.heaps.len())), Some((4, 3)));
+    assert_eq!(truth.1.as_ref().map(|map| (map.players.len(), map.heaps.len())), Some((4, 3)));
     let mut rng = Rng::keyed(&[21]);
     let [mut harmless, mut mended, mut refused] = [0; 3];
     for flip in 0..flips {
@@ -123,8 +123,11 @@ fn a_file_that_is_ruined_or_removed_during_play_is_written_anew_with_all_that_wa
         file.save(changes_of(&mut world)).unwrap();
         ruin(&path);
         file.save(changes_of(&mut world)).unwrap();
-        assert!(matches!(&file.notices[..], [it] if it.contains("written anew")));
-        assert_eq!(check(&path).map(|it| (it.pieces, it.players)).unwrap(), (111, 4));
+        assert!(matches!(&file.notices[..], [notice] if notice.contains("written anew")));
+        assert_eq!(
+            check(&path).map(|summary| (summary.pieces, summary.players)).unwrap(),
+            (111, 4)
+        );
     }
 }
 

@@ -36,12 +36,12 @@ fn a_career_needs_and_taken_loot_come_back() {
     let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
     persistence::restore(&mut again, reloaded(&world)).unwrap();
     spawning::join(&mut again, ME);
-    let kept = |it: &World| {
+    let kept = |world: &World| {
         (
-            it.players[&ME].career,
-            it.me().skills,
-            it.me().vitals.food,
-            persistence::map_state(it).loot_spawns,
+            world.players[&ME].career,
+            world.me().skills,
+            world.me().vitals.food,
+            persistence::map_state(world).loot_spawns,
         )
     };
     assert_eq!(kept(&again), kept(&world));
@@ -69,7 +69,7 @@ fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     spawning::join(&mut world, ME);
     let kit = &world.players[&ME].kit;
     assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
-    assert!(world.me().weapon().is_some_and(|it| it.state.attachments.sight.is_some()));
+    assert!(world.me().weapon().is_some_and(|weapon| weapon.state.attachments.sight.is_some()));
 }
 
 #[test]
@@ -91,8 +91,8 @@ fn the_mark_of_a_death_and_its_pile_come_back() {
     let mut again = World::new(Content::shared(), GameMode::Survival, 0).unwrap();
     persistence::restore(&mut again, reloaded(&world)).unwrap();
     spawning::join(&mut again, ME);
-    let remains = &again.players[&ME].death_markers;
-    assert_eq!((remains.last_death, remains.piles[0].seconds_left), (Some(at), 30 * 60));
+    let markers = &again.players[&ME].death_markers;
+    assert_eq!((markers.last_death, markers.piles[0].seconds_left), (Some(at), 30 * 60));
 }
 
 #[test]
@@ -195,15 +195,15 @@ proptest! {
 fn a_save_returns_while_the_disk_is_held_up_and_one_that_fails_is_in_the_next() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1]);
-    let archive = SaveThread::start(open(&path)).unwrap();
+    let save_thread = SaveThread::start(open(&path)).unwrap();
     let rival = rusqlite::Connection::open(&path).unwrap();
     let mut world = World::of(GameMode::Range, 0).with_hut();
     let [first, second] = [(); 2].map(|()| changes_of(&mut world));
     rival.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    let receipt = archive.submit(move |file| Ok(file.save(first)?));
+    let receipt = save_thread.submit(move |file| Ok(file.save(first)?));
     assert!(receipt.poll().is_none());
     assert!(receipt.wait().unwrap_err().to_string().contains("not saved"));
     drop(rival);
-    archive.submit(move |file| Ok(file.save(second)?)).wait().unwrap();
+    save_thread.submit(move |file| Ok(file.save(second)?)).wait().unwrap();
     assert_eq!(check(&path).unwrap().pieces, 10);
 }
