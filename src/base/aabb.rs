@@ -1,7 +1,7 @@
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// A box along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Aabb {
@@ -25,12 +25,11 @@ impl Aabb {
         (self.min + self.max) / 2.0
     }
 
-    /// Half its size.
     pub fn half_extents(self) -> Vec3 {
         (self.max - self.min) / 2.0
     }
 
-    /// Zero inside.
+    /// The distance is zero for a point inside the box.
     pub fn distance(self, point: Vec3) -> f32 {
         (self.min - point).max(point - self.max).max(Vec3::ZERO).length()
     }

@@ -6,10 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::text;
 
-/// In MiB.
 const MAX_FILE_MIB: u64 = 256;
 const MAX_TEXT_MIB: u64 = 8;
-/// Also ends a link that leads round in a circle.
+/// The limit also stops the walk of a circular link.
 const MAX_FOLDER_DEPTH: usize = 8;
 
 /// Files that are built into the binary, or on disk. No path, and no link, leads out of one.
@@ -36,7 +35,7 @@ macro_rules! project_folder {
     }};
 }
 
-/// Refuses one that is too large before reading any of it.
+/// Reads a file, unless it is too large to load.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, MAX_FILE_MIB)
 }
@@ -63,7 +62,7 @@ impl AssetFolder {
         project_folder!(embedded: "$CARGO_MANIFEST_DIR/shaders", on_disk: "shaders")
     }
 
-    /// The picture tests' scripts and references, which `doctor` draws too.
+    /// Returns the picture tests' scripts and references, which `doctor` also draws.
     #[cfg(feature = "client")]
     pub fn reference_pictures() -> Self {
         project_folder!(embedded: "$CARGO_MANIFEST_DIR/tests/pictures", on_disk: "tests/pictures")
@@ -93,7 +92,7 @@ impl AssetFolder {
         read().with_context(|| format!("cannot read {path}"))
     }
 
-    /// The path of what the file at `from` calls `written`, in any system's way of writing paths.
+    /// Resolves a path as `written` in the file at `from`, with either kind of slash and in any letter case.
     pub fn resolve_path(&self, from: &str, written: &str) -> Result<String> {
         let leaves = || format!("`{written}` leaves the mod's folder; copy the file into the mod");
         ensure!(!written.starts_with(['/', '\\']) && !written.contains(':'), leaves());
@@ -108,7 +107,8 @@ impl AssetFolder {
         }
         let mut path = String::new();
         for part in &parts {
-            let names: Vec<String> = self.entries(&path).into_iter().map(|entry| entry.0).collect();
+            let names: Vec<String> =
+                self.entries(&path).into_iter().map(|(name, _)| name).collect();
             let alike = || names.iter().find(|name| fold_name(name) == fold_name(part));
             let Some(name) = names.iter().find(|name| *name == part).or_else(alike) else {
                 let near = text::closest_match(part, names.iter().map(String::as_str));
@@ -120,7 +120,7 @@ impl AssetFolder {
         Ok(path)
     }
 
-    /// The sorted names in `dir`, each with whether it is a folder. Hidden ones are left out.
+    /// Lists the names in `dir` in order, each with whether it is a folder. Hidden entries are left out.
     fn entries(&self, dir: &str) -> Vec<(String, bool)> {
         let name = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
         let mut entries: Vec<_> = match self {
@@ -143,18 +143,16 @@ impl AssetFolder {
         entries
     }
 
-    /// The path of every file in it, however deep.
+    /// Lists the files in the folder and its subfolders, in order.
     pub fn paths(&self) -> Vec<String> {
         let mut paths = Vec::new();
         let mut pending = vec![(String::new(), 0)];
         while let Some((dir, depth)) = pending.pop() {
             for (name, is_folder) in self.entries(&dir) {
-                match is_folder {
-                    false => paths.push(join_path(&dir, &name)),
-                    true if depth < MAX_FOLDER_DEPTH => {
-                        pending.push((join_path(&dir, &name), depth + 1))
-                    }
-                    true => {}
+                if !is_folder {
+                    paths.push(join_path(&dir, &name));
+                } else if depth < MAX_FOLDER_DEPTH {
+                    pending.push((join_path(&dir, &name), depth + 1));
                 }
             }
         }
@@ -162,7 +160,7 @@ impl AssetFolder {
         paths
     }
 
-    /// The sorted names, without their ending, of the files in `dir` that end in `.extension`.
+    /// Lists the stems of the files in `dir` that end in `.extension`, in order.
     pub fn file_stems(&self, dir: &str, extension: &str) -> Vec<String> {
         let files = self.entries(dir).into_iter().filter(|(_, is_folder)| !is_folder);
         let stem = |(name, _): (String, bool)| {

@@ -17,7 +17,7 @@ impl Srgb {
         }))
     }
 
-    /// The colour as amounts of light, from 0 to 1.
+    /// Returns linear light, from 0 to 1.
     pub fn to_linear(self) -> Vec3 {
         Vec3::from(self.0.map(|byte| {
             let encoded = f32::from(byte) / 255.0;

@@ -7,20 +7,20 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 
-/// Who may read a new file. On Windows that goes by its folder, and the data folder is the user's own.
+/// Windows ignores this: a new file inherits from its folder, and the data folder is the user's own.
 #[derive(Clone, Copy, PartialEq)]
 enum FileVisibility {
     Public,
     OwnerOnly,
 }
 
-/// A crash or a power cut leaves the old file or the new one. The old one's mode and owner are
-/// kept, a link is written through, and missing folders are made.
+/// Replaces a file atomically, so that a crash leaves the old contents or the new. The file's mode and
+/// owner are kept, a symlink is written through, and missing folders are made.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, contents.as_ref(), FileVisibility::Public)
 }
 
-/// As `write`, but a new file can be read only by its owner.
+/// Works like `write`, but a new file can be read only by its owner.
 pub fn write_private(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, contents.as_ref(), FileVisibility::OwnerOnly)
 }
@@ -37,7 +37,9 @@ fn replace(path: &Path, contents: &[u8], visibility: FileVisibility) -> Result<(
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return fs::write(path, contents);
         }
-        target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = target.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let mut options = AtomicWriteFile::options();
         #[cfg(unix)]
         if visibility == FileVisibility::OwnerOnly {
@@ -50,7 +52,7 @@ fn replace(path: &Path, contents: &[u8], visibility: FileVisibility) -> Result<(
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Options for a file that, if it is new, only its owner can read.
+/// Returns options under which a new file can be read only by its owner.
 #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix has modes"))]
 pub fn private_options() -> OpenOptions {
     let mut options = File::options();
@@ -59,7 +61,7 @@ pub fn private_options() -> OpenOptions {
     options
 }
 
-/// Takes a file that everybody on the machine can read away from all but its owner.
+/// Restricts a world-readable file to its owner.
 #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes"))]
 pub fn make_private(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
@@ -73,21 +75,23 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// It is held until it is dropped or its process ends, so its file never needs deleting.
+/// A lock between processes. It ends when it is dropped or its process ends, so its file never needs deleting.
 ///
-/// That is a file of its own, since on Windows a lock would shut out the holder's own writes.
+/// The lock is on a separate file, because on Windows it would shut out the holder's own writes.
 pub struct FileLock {
     _file: File,
 }
 
 impl FileLock {
     fn open(path: &Path) -> io::Result<File> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         // Windows cannot lock a file that is open only for appending.
         File::options().create(true).write(true).truncate(false).open(path)
     }
 
-    /// On `path`, for as long as it is in use. `None` if somebody else has it.
+    /// Locks `path`, or returns `None` if it is locked already.
     pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
         let file = Self::open(&path.with_added_extension("lock"))?;
         match file.try_lock() {
@@ -97,7 +101,7 @@ impl FileLock {
         }
     }
 
-    /// For reading a small file and writing it back. It waits, and one serves the whole folder.
+    /// Waits for the lock under which a small file is read and written back. One lock serves the whole folder.
     pub fn acquire_for_edit(path: &Path) -> Result<Self> {
         let file = Self::open(&path.with_file_name(".editing.lock"));
         let locked = file.and_then(|file| file.lock().map(|()| Self { _file: file }));

@@ -1,6 +1,6 @@
 use std::ops::{Add, Mul, Sub};
 
-/// The share of the remaining way that easing at `rate` covers in `seconds`.
+/// Returns the fraction of the remaining distance that easing at `rate` covers in `seconds`.
 pub fn ease_factor(rate: f32, seconds: f32) -> f32 {
     1.0 - libm::expf(-rate * seconds)
 }
@@ -19,13 +19,13 @@ pub fn move_toward(value: f32, target: f32, step: f32) -> f32 {
     if gap.abs() <= step * 1.001 { target } else { value + step.copysign(gap) }
 }
 
-/// 0 at `from` and 1 at `to`, with no corner at either. `from` may be the larger.
+/// The result is 0 at `from` and 1 at `to`. `from` may be the larger.
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
-/// A smooth curve that is at `points[n]` when `place` is `n`. `points` must not be empty.
+/// Samples a spline that passes through `points[n]` when `position` is `n`. `points` must not be empty.
 pub fn catmull_rom<T>(points: &[T], position: f32) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,

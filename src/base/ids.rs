@@ -14,7 +14,7 @@ impl Guid {
         self.0.into_bytes()
     }
 
-    /// Stands in for an old 16-bit id that no item declares. That of the id 0 is all zeros.
+    /// Makes a placeholder for an old 16-bit id that no item declares. The id 0 gives the nil GUID.
     pub fn from_legacy_id(id: u16) -> Self {
         Self(Uuid::from_u128(id.into()))
     }
@@ -24,7 +24,7 @@ impl Guid {
     }
 }
 
-/// As 32 hex digits.
+/// A GUID is written as 32 hex digits.
 impl std::fmt::Display for Guid {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.0.simple().fmt(out)
@@ -35,7 +35,7 @@ impl std::fmt::Display for Guid {
 pub struct PlayerId(pub u64);
 
 impl PlayerId {
-    /// For what no player did.
+    /// This id stands for the cause of anything that no player did.
     pub const NOBODY: Self = Self(0);
 }
 

@@ -7,17 +7,16 @@ use image::RgbaImage;
 
 #[derive(Clone, Debug, Default)]
 pub struct Material {
-    /// Multiplies the vertices' colours.
+    /// This texture multiplies the vertex colours.
     pub base_texture: Option<MaterialTexture>,
-    /// Multiplies `glow`.
+    /// This texture multiplies `emissive`.
     pub emissive_texture: Option<MaterialTexture>,
-    /// The light that it gives off.
     pub emissive: Vec3,
     pub alpha_mode: AlphaMode,
 }
 
 impl Material {
-    /// Whether vertex colours alone can show it.
+    /// A plain material can be drawn with vertex colours alone.
     pub fn is_plain(&self) -> bool {
         self.base_texture.is_none()
             && self.emissive == Vec3::ZERO
@@ -29,18 +28,18 @@ impl Material {
 pub enum AlphaMode {
     #[default]
     Opaque,
-    /// Cut away where the alpha is below this.
+    /// A fragment is discarded if its alpha is below this cutoff.
     Mask(f32),
     Blend,
 }
 
 #[derive(Clone, Debug)]
 pub struct MaterialTexture {
-    /// Gamma-encoded.
+    /// The pixels are in sRGB.
     pub image: Arc<RgbaImage>,
-    /// Across, and then down.
+    /// The modes are for U and V.
     pub wrap: [WrapMode; 2],
-    /// Magnifies into squares, as pixel art wants.
+    /// Nearest-neighbour magnification keeps pixel art sharp.
     pub nearest_filter: bool,
 }
 

@@ -5,17 +5,17 @@ use unicode_security::skeleton;
 
 use super::text;
 
-/// In letters, of a player or a character.
+/// The limit applies to the names of both players and characters.
 pub const MAX_NAME_CHARS: usize = 20;
 pub const DEFAULT_NAME: &str = "Player";
 /// More digits than this could be taken for an id.
 const MAX_DIGITS: usize = 9;
 /// No name may hold these signs, which frame a name in the chat and the log, or start a selector.
 const RESERVED_SIGNS: [char; 4] = ['<', '>', ':', '@'];
-/// It draws nothing, though Unicode does not count it as invisible.
+/// This character draws nothing, though Unicode does not count it as invisible.
 const BRAILLE_BLANK: char = '\u{2800}';
 
-/// What a text looks like, by Unicode's table of confusables.
+/// Maps texts that look alike to the same string, by Unicode's table of confusables.
 fn confusable_skeleton(text: &str) -> String {
     skeleton(&text.nfkc().collect::<String>()).collect()
 }
@@ -30,7 +30,6 @@ impl NameSkeleton {
         Self([confusable_skeleton(name).to_lowercase(), confusable_skeleton(&name.to_lowercase())])
     }
 
-    /// Whether a reader could take one for the other.
     pub fn is_confusable_with(&self, other: &Self) -> bool {
         self.0[0] == other.0[0] || self.0[1] == other.0[1]
     }
@@ -40,7 +39,7 @@ fn are_confusable(one: &str, other: &str) -> bool {
     NameSkeleton::new(one).is_confusable_with(&NameSkeleton::new(other))
 }
 
-/// The nearest to `wanted` that may be a name. It is empty if nothing is left.
+/// Returns the allowed name that is nearest to `wanted`. The result is empty if nothing is left.
 pub fn sanitize(wanted: &str) -> String {
     let is_allowed = |letter: &char| {
         let shape = confusable_skeleton(letter.encode_utf8(&mut [0; 4]));
@@ -54,7 +53,7 @@ pub fn sanitize(wanted: &str) -> String {
     let name = text::sanitize_line(&visible, MAX_NAME_CHARS);
     let digits = name.chars().filter(|letter| letter.is_numeric()).count();
     let first_word =
-        name.split(|letter: char| !letter.is_alphanumeric()).find(|letter| !letter.is_empty());
+        name.split(|letter: char| !letter.is_alphanumeric()).find(|word| !word.is_empty());
     if digits > MAX_DIGITS || first_word.is_some_and(|word| are_confusable(word, "server")) {
         String::new()
     } else if digits > 0 && !name.chars().any(char::is_alphabetic) {

@@ -14,7 +14,7 @@ type TaskFn = Mutex<dyn FnMut() -> Result<()> + Send>;
 pub struct PeriodicTask {
     work: Arc<TaskFn>,
     failures: Receiver<String>,
-    /// Dropping it ends the thread.
+    /// Dropping this sender ends the thread.
     _stop: Sender<()>,
 }
 
@@ -32,7 +32,9 @@ impl PeriodicTask {
             let mut was_failing = false;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let outcome = run_task(&shared);
-                if let (Err(error), false) = (&outcome, was_failing) {
+                if let Err(error) = &outcome
+                    && !was_failing
+                {
                     report.send(format!("{error:#}; it will be tried again")).ok();
                 }
                 was_failing = outcome.is_err();
@@ -45,7 +47,7 @@ impl PeriodicTask {
         run_task(&self.work)
     }
 
-    /// The first of each run of them.
+    /// Drains the error messages. Consecutive failures are reported once.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         self.failures.try_iter()
     }

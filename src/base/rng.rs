@@ -18,7 +18,7 @@ impl Rng {
         mixed ^ (mixed >> 31)
     }
 
-    /// From 0 up to, but not including, 1.
+    /// Returns a number from 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f32 {
         (self.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
@@ -27,7 +27,7 @@ impl Rng {
         low + (high - low) * self.unit()
     }
 
-    /// From −1 to 1.
+    /// Returns a number from −1 to 1.
     pub fn signed(&mut self) -> f32 {
         self.between(-1.0, 1.0)
     }
@@ -36,13 +36,13 @@ impl Rng {
         choices.get((self.unit() * choices.len() as f32) as usize)
     }
 
-    /// Evenly within the unit circle.
+    /// Returns a uniformly distributed point in the unit disc.
     pub fn in_disc(&mut self) -> Vec2 {
         let (sin, cos) = libm::sincosf(self.unit() * std::f32::consts::TAU);
         Vec2::new(cos, sin) * self.unit().sqrt()
     }
 
-    /// Evenly within the cube from −1 to 1.
+    /// Returns a uniformly distributed point in the cube from −1 to 1.
     pub fn in_cube(&mut self) -> Vec3 {
         Vec3::new(self.signed(), self.signed(), self.signed())
     }

@@ -9,20 +9,17 @@ use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 use super::{FileLock, disk, text};
 
-/// Each call reads the file afresh, since other games on the machine may be using it too. One that
-/// cannot be parsed is left as it is. With no path it remembers nothing.
+/// Each call reads the file afresh, since other games on the machine may be using it too. A file that
+/// cannot be parsed is left as it is. If the path is `None`, nothing is stored.
 #[derive(Clone, Debug, Default)]
 pub struct SharedTomlFile(pub Option<PathBuf>);
 
 impl SharedTomlFile {
     pub fn parse(&self) -> Result<Document<String>> {
-        let source = self
-            .0
-            .as_deref()
-            .filter(|path| path.exists())
-            .map(text::read)
-            .transpose()?
-            .unwrap_or_default();
+        let source = match &self.0 {
+            Some(path) if path.exists() => text::read(path)?,
+            _ => String::new(),
+        };
         Document::parse(source.clone())
             .map_err(|error| self.error_at(&source, error.span(), error.message()))
     }
@@ -51,7 +48,9 @@ impl SharedTomlFile {
             || format!("{}: `{}` must be a table", path.display(), table.unwrap_or_default());
         edit(item.as_table_like_mut().with_context(not_a_table)?);
         // An empty file would look like one that has lost its contents.
-        if let Some(table) = item.as_table_mut().filter(|table| table.is_empty()) {
+        if let Some(table) = item.as_table_mut()
+            && table.is_empty()
+        {
             table.set_implicit(false);
         }
         disk::write_private(path, document.to_string())

@@ -1,6 +1,6 @@
 use glam::{Mat3, Vec3};
 
-/// Longer times are taken in steps of at most this many seconds, so that no frame upsets it.
+/// A long frame is split into steps of at most this length, which keeps the integration stable.
 const MAX_STEP_SECONDS: f32 = 1.0 / 240.0;
 
 /// A damped spring of unit mass that rests at zero, and a follower that eases after it.
@@ -19,8 +19,8 @@ pub struct SpringParams {
 }
 
 impl DampedSpring {
-    /// By fourth-order Runge–Kutta. The follower is integrated with the spring, since easing toward
-    /// a moving target in steps would depend on their length.
+    /// Integrates by fourth-order Runge–Kutta. The follower is integrated with the spring, since easing
+    /// toward a moving target in steps would depend on their length.
     pub fn advance(&mut self, seconds: f32, params: SpringParams) {
         let slope = |state: Mat3| {
             let Mat3 { x_axis: displacement, y_axis: velocity, z_axis: follower } = state;

@@ -18,7 +18,7 @@ pub fn read(path: &Path) -> Result<String> {
     decode(&bytes).with_context(|| path.display().to_string())
 }
 
-/// `text` up to its first space, and the rest.
+/// Splits `text` into its first word and the rest.
 pub fn first_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     (word, rest.trim_start())
@@ -36,12 +36,12 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
 }
 
-/// The line, counted from 1, that holds the byte at `offset`.
+/// Returns the number of the line, counted from 1, that holds the byte at `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-/// Each value of a TOML document with its dotted key, in the order written.
+/// Lists each value of a TOML document with its dotted key, in the order written.
 pub fn toml_leaves(item: &Item) -> Vec<(String, &Item)> {
     let Some(table) = item.as_table_like() else { return vec![(String::new(), item)] };
     let leaves = table.iter().flat_map(|(name, child)| {
@@ -52,19 +52,22 @@ pub fn toml_leaves(item: &Item) -> Vec<(String, &Item)> {
     leaves.collect()
 }
 
-/// The one of `known` that `word` is most likely a slip for.
+/// Finds the name in `known` of which `word` is most likely a typo.
 pub fn closest_match<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let known: Vec<&str> = known.into_iter().collect();
-    let slips = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), *name));
-    let mistyped =
-        slips.min().filter(|(slips, _)| *slips == 1 && word.len() > 1).map(|closest| closest.1);
+    let distances = known.iter().map(|name| (strsim::damerau_levenshtein(&word, name), *name));
+    if let Some((1, mistyped)) = distances.min()
+        && word.len() > 1
+    {
+        return Some(mistyped);
+    }
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, name), *name));
-    let (likeness, alike) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    mistyped.or((likeness > NEAR_MISS_SIMILARITY).then_some(alike))
+    let (similarity, closest) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (similarity > NEAR_MISS_SIMILARITY).then_some(closest)
 }
 
-/// The error for a `word` that is no known `noun`, with the near miss or else the choices.
+/// Makes the error for a `word` that is no known `noun`. It lists the choices if they are few, and any near miss.
 pub fn unknown<S: AsRef<str>>(
     noun: &str,
     word: &str,
@@ -97,7 +100,7 @@ where
     Ok(value)
 }
 
-/// What somebody else typed, on one line of at most `most` letters, with nothing that steers a terminal or turns the text.
+/// Cuts untrusted text down to one line of at most `max_chars`, with no control or bidirectional characters.
 pub fn sanitize_line(text: &str, max_chars: usize) -> String {
     let is_hidden = |letter: &char| {
         letter.is_control()

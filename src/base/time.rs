@@ -21,7 +21,7 @@ impl Tick {
         Self(self.0.saturating_add(ticks))
     }
 
-    /// Zero if `earlier` is not.
+    /// The result is zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> u32 {
         self.0.saturating_sub(earlier.0)
     }
@@ -44,7 +44,7 @@ impl FractionalTick {
     }
 }
 
-/// The nearest whole number of ticks.
+/// Rounds to the nearest tick.
 pub fn seconds_to_ticks(seconds: f32) -> u32 {
     (seconds * TICKS_PER_SECOND as f32).round() as u32
 }
@@ -52,12 +52,12 @@ pub fn seconds_to_ticks(seconds: f32) -> u32 {
 /// Turns frames of any length into whole ticks.
 #[derive(Debug, Default)]
 pub struct FixedTimestep {
-    /// Time that has passed but is not yet simulated, in ticks; below 1 between frames.
+    /// This many ticks have passed but are not yet simulated. The value is below 1 between frames.
     accumulator: f64,
 }
 
 impl FixedTimestep {
-    /// How many ticks are due after a frame of `seconds`.
+    /// Returns how many ticks are due after a frame of `seconds`.
     pub fn advance(&mut self, seconds: f64) -> u32 {
         // Frames that add up to a tick must not fall short of it by a rounding error.
         const SLACK: f64 = 1e-9;
@@ -67,13 +67,13 @@ impl FixedTimestep {
         (due as u32).min(MAX_TICKS_PER_FRAME)
     }
 
-    /// How far the frame lies between the last two ticks.
+    /// Returns how far the frame lies between the last two ticks, from 0 to 1.
     pub fn interpolation_alpha(&self) -> f32 {
         self.accumulator.clamp(0.0, 1.0) as f32
     }
 }
 
-/// Milliseconds since midnight.
+/// A time on the world's clock, in milliseconds since midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TimeOfDay(u32);
 
@@ -92,7 +92,7 @@ impl TimeOfDay {
         self.0
     }
 
-    /// The milliseconds since the clock last showed `earlier`.
+    /// Returns the milliseconds since the clock last showed `earlier`.
     pub fn since(self, earlier: Self) -> u32 {
         (self.0 + MILLISECONDS_PER_DAY - earlier.0) % MILLISECONDS_PER_DAY
     }
@@ -101,7 +101,7 @@ impl TimeOfDay {
         (self.0 % MILLISECONDS_PER_DAY) as f32 / (60 * MILLISECONDS_PER_MINUTE) as f32
     }
 
-    /// One tick later, in a world whose whole day takes `day_minutes` of real time.
+    /// Advances by one tick, in a world whose whole day takes `day_minutes` of real time.
     #[must_use]
     pub fn after_tick(self, day_minutes: f32) -> Self {
         let step = MILLISECONDS_PER_DAY as f32 * TICK_SECONDS / (day_minutes * 60.0);

@@ -1,6 +1,6 @@
 use super::TICKS_PER_SECOND;
 
-/// A rate limit: something that is earned at a steady rate, and can be saved up to a point.
+/// A rate limiter. Tokens accrue at a steady rate, up to the bucket's capacity.
 #[derive(Clone, Copy, Debug)]
 pub struct TokenBucket {
     tokens: f32,
@@ -9,7 +9,7 @@ pub struct TokenBucket {
 }
 
 impl TokenBucket {
-    /// It starts full.
+    /// The bucket starts full.
     pub const fn new(per_second: f32, capacity: f32) -> Self {
         Self {
             tokens: capacity,
@@ -18,24 +18,25 @@ impl TokenBucket {
         }
     }
 
-    /// Once a tick.
+    /// Adds one tick's worth of tokens.
     pub fn refill(&mut self) {
         self.tokens = (self.tokens + self.refill_per_tick).min(self.capacity);
     }
 
-    /// Once a tick, for a rate that varies.
+    /// Adds one tick's worth of tokens, at a rate other than the bucket's own.
     pub fn refill_at(&mut self, per_second: f32) {
         self.tokens = (self.tokens + per_second / TICKS_PER_SECOND as f32).min(self.capacity);
     }
 
-    /// Spends one, if there is one.
     pub fn try_take(&mut self) -> bool {
         let has_one = self.tokens >= 1.0;
-        self.tokens -= f32::from(has_one);
+        if has_one {
+            self.tokens -= 1.0;
+        }
         has_one
     }
 
-    /// Spends `amount` even into debt, of at most what can be saved.
+    /// Spends `amount` even if the bucket goes into debt. The debt never exceeds the capacity.
     pub fn charge(&mut self, amount: f32) {
         self.tokens = (self.tokens - amount).max(-self.capacity);
     }

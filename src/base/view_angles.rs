@@ -10,20 +10,20 @@ pub type ViewDelta = Vec2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ViewAngles {
-    /// A compass bearing: 0 is north and 90 is east.
+    /// Yaw is a compass bearing: 0 is north and 90 is east.
     pub yaw: f32,
-    /// 0 is straight up, 90 is level and 180 is straight down.
+    /// A pitch of 0 is straight up, 90 is level and 180 is straight down.
     pub pitch: f32,
 }
 
-/// The rotation that turns something facing north to face the bearing `yaw`.
+/// Returns the rotation that turns something facing north to face the bearing `yaw`.
 pub fn yaw_rotation(yaw: f32) -> Quat {
-    // `libm`, because walls and trees must stand the same way on every machine.
+    // `libm` gives the same result on every machine, so walls and trees stand the same way everywhere.
     let (sin, cos) = libm::sincosf(-yaw.to_radians() / 2.0);
     Quat::from_xyzw(0.0, sin, 0.0, cos)
 }
 
-/// The same turn, from −180 up to 180 degrees.
+/// Wraps an angle into the range from −180 up to 180 degrees.
 pub fn wrap_degrees(degrees: f32) -> f32 {
     (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
@@ -70,7 +70,7 @@ impl Add<ViewDelta> for ViewAngles {
 impl Sub for ViewAngles {
     type Output = ViewDelta;
 
-    /// The short way round from `from` to `self`.
+    /// Yaw takes the short way round from `from` to `self`.
     fn sub(self, from: Self) -> ViewDelta {
         ViewDelta::new(wrap_degrees(self.yaw - from.yaw), self.pitch - from.pitch)
     }

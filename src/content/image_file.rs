@@ -5,20 +5,20 @@ use std::io::Cursor;
 use anyhow::{Context, Result, ensure};
 use image::{DynamicImage, ImageReader, Limits};
 
-/// In pixels. Heightmaps are often one more than a power of two.
+/// The limit is in pixels. Heightmaps are often one more than a power of two.
 const MAX_SIDE: u32 = 8193;
 const DAMAGED: &str = "it is not a whole PNG or JPEG";
 
 fn reader(bytes: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let mut limits = Limits::default();
-    // Four channels of 16 bits, and a little over.
+    // A pixel takes at most four channels of 16 bits, and one more byte leaves some slack.
     limits.max_alloc = Some(u64::from(MAX_SIDE).pow(2) * 9);
     reader.limits(limits);
     Ok(reader)
 }
 
-/// From its header alone.
+/// Checks and returns the image's size, for which only its header is read.
 pub fn pixel_count(bytes: &[u8]) -> Result<u64> {
     let (width, height) = reader(bytes)?.into_dimensions().context(DAMAGED)?;
     ensure!(width > 0 && height > 0, "it has no pixels");

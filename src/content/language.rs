@@ -17,7 +17,7 @@ const ENGLISH: &str = "en";
 #[derive(Clone, Debug)]
 pub struct StringTable(BTreeMap<String, String>);
 
-/// Each text of a file, with its place.
+/// Reads each text of a file. A text comes with its location, in the form of a problem to report there.
 fn read_entries(
     folder: &AssetFolder,
     name: &str,
@@ -34,10 +34,10 @@ fn read_entries(
     let document =
         Document::parse(&source).map_err(|error| problem_at(error.span(), "", error.message()))?;
     let entry = |(key, item): (String, &Item)| {
-        let place = problem_at(item.span(), &key, "a text goes in quotes");
+        let location = problem_at(item.span(), &key, "a text goes in quotes");
         match item.as_str() {
-            Some(words) => Ok((place, words.to_owned())),
-            None => Err(place.into()),
+            Some(words) => Ok((location, words.to_owned())),
+            None => Err(location.into()),
         }
     };
     Ok(text::toml_leaves(document.as_item()).into_iter().map(entry).collect())
@@ -53,7 +53,7 @@ impl Default for StringTable {
 }
 
 impl StringTable {
-    /// Those that are built in or in any of `folders`.
+    /// Lists the languages that are built in or in any of `folders`.
     pub fn names(folders: &[AssetFolder]) -> Vec<String> {
         let mut names: Vec<String> = [&AssetFolder::built_in_assets()]
             .into_iter()
@@ -65,7 +65,7 @@ impl StringTable {
         names
     }
 
-    /// Each of `folders` adds to those before it, first in English and then in the language itself.
+    /// Loads English and then the language itself. Each of `folders` adds to those before it.
     pub fn load(name: &str, folders: &[AssetFolder]) -> Result<Self> {
         let mut language = Self(BTreeMap::new());
         let known = Self::names(folders);
@@ -74,12 +74,10 @@ impl StringTable {
         }
         for wanted in [ENGLISH, name] {
             for folder in [&AssetFolder::built_in_assets()].into_iter().chain(folders) {
-                for stem in folder
-                    .file_stems(DIR, "toml")
-                    .iter()
-                    .filter(|stem| stem.eq_ignore_ascii_case(wanted))
-                {
-                    language.read(folder, stem)?;
+                for stem in folder.file_stems(DIR, "toml") {
+                    if stem.eq_ignore_ascii_case(wanted) {
+                        language.read(folder, &stem)?;
+                    }
                 }
             }
         }
@@ -94,14 +92,14 @@ impl StringTable {
         Ok(())
     }
 
-    /// A key that English lacks is a slip, unless it names a mod's page of recipes.
+    /// Reports each key that English lacks, unless it names a mod's page of recipes.
     pub(super) fn check(source: &ContentSource, problems: &ProblemCollector) {
         let english = Self::default();
         for name in source.folder.file_stems(DIR, "toml") {
             let label = source.label(&format!("{DIR}/{name}.toml"));
-            for entry in
-                read_entries(&source.folder, &name, &label).unwrap_or_else(|error| vec![Err(error)])
-            {
+            let entries = read_entries(&source.folder, &name, &label)
+                .unwrap_or_else(|error| vec![Err(error)]);
+            for entry in entries {
                 match entry {
                     Ok((DataProblem { field, .. }, _))
                         if english.0.contains_key(&field)
@@ -126,14 +124,14 @@ impl StringTable {
         self.find(key).unwrap_or(key)
     }
 
-    /// With each `{name}` replaced by its value.
+    /// Returns the text with each `{name}` replaced by its value.
     pub fn format(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
         values.iter().fold(self.text(key).to_owned(), |text, (name, value)| {
             text.replace(&format!("{{{name}}}"), &value.to_string())
         })
     }
 
-    /// What a setting is for, if that is more than its name says.
+    /// The help is empty for a setting whose name says it all.
     pub fn setting_help(&self, setting: &str) -> &str {
         self.find(&format!("{setting}.about")).unwrap_or_default()
     }

@@ -31,7 +31,7 @@ fn load(dir: &Path) -> Content {
     .unwrap()
 }
 
-/// Asserts that there is one problem for each start and part, and no other.
+/// Asserts that exactly these problems are found. Each is given by how its text starts and a part of the rest.
 fn expect(dir: &Path, expected: &[(&str, &str)]) {
     let found = Content::check(
         &ContentSource::base(AssetFolder::built_in_assets()),

@@ -211,15 +211,23 @@ mod tests {
         type Change = fn(&mut PlayerAppearance);
         let changes: [(Change, &str); 7] = [
             (
-                |it| it.wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality -= 1,
+                |appearance| appearance.wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality -= 1,
                 "[Quality(Hat, 99)",
             ),
-            (|it| it.wardrobe.worn_mut(ClothingSlot::Glasses).unwrap().state[0] = 1, "[Vision(1)"),
-            (|it| it.wardrobe.toggles.set(CosmeticToggle::Skin, false), "[Toggle(Skin, false)"),
-            (|it| it.character.choose(CharacterFeature::Face, 2), "[Face(2)"),
-            (|it| it.character.choose(CharacterFeature::Hair, 2), "[Character("),
-            (|it| drop(it.wardrobe.replace(ClothingSlot::Hat, None)), "[Wear {"),
-            (|it| it.wardrobe = dressed(&["jeans"]), "[Whole("),
+            (
+                |appearance| {
+                    appearance.wardrobe.worn_mut(ClothingSlot::Glasses).unwrap().state[0] = 1
+                },
+                "[Vision(1)",
+            ),
+            (
+                |appearance| appearance.wardrobe.toggles.set(CosmeticToggle::Skin, false),
+                "[Toggle(Skin, false)",
+            ),
+            (|appearance| appearance.character.choose(CharacterFeature::Face, 2), "[Face(2)"),
+            (|appearance| appearance.character.choose(CharacterFeature::Hair, 2), "[Character("),
+            (|appearance| drop(appearance.wardrobe.replace(ClothingSlot::Hat, None)), "[Wear {"),
+            (|appearance| appearance.wardrobe = dressed(&["jeans"]), "[Whole("),
         ];
         for (change, expected) in changes {
             let mut now = sent.clone();

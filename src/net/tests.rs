@@ -114,14 +114,18 @@ fn player_state() -> PlayerState {
 fn whatever_is_lost_and_however_little_room_there_is_a_client_ends_up_with_the_truth() {
     let content = Content::shared();
     let player_state = player_state();
-    // For each snapshot: which player changes and to where, or leaves; the room; whether it is lost; whether its ack is.
+    // Each step is one snapshot: which player changes, their new x or `None` if they leave, the room in
+    // bytes, and whether the snapshot and its ack are lost.
     let steps = prop::collection::vec(
         (0..6u16, prop::option::weighted(0.8, -50..50i8), 0..400usize, any::<[bool; 2]>()),
         1..120,
     );
     proptest!(seeded_cases(200), |(steps in steps)| {
-        let (mut packed, mut encoder, mut decoder) = (PackedEntities::default(), SnapshotEncoder::default(), SnapshotDecoder::default());
-        let (mut truth, mut seen) = (std::collections::BTreeMap::new(), std::collections::BTreeMap::new());
+        let mut packed = PackedEntities::default();
+        let mut encoder = SnapshotEncoder::default();
+        let mut decoder = SnapshotDecoder::default();
+        let mut truth = std::collections::BTreeMap::new();
+        let mut seen = std::collections::BTreeMap::new();
         let calm = std::iter::repeat_n((99, None, 1000, [false; 2]), 3);
         for (tick, (net_id, x, room, [is_lost, is_unconfirmed])) in (1..).zip(steps.into_iter().chain(calm)) {
             let figure = |x: i8| PlayerFigure { position: Vec3::X * f32::from(x), health: None, ..PlayerFigure::of(&player_state.pawn) };

@@ -77,7 +77,6 @@ pub enum BindableAction {
 }
 
 impl BindableAction {
-    /// The key of its setting.
     pub fn setting_key(self) -> &'static str {
         self.into()
     }
@@ -154,7 +153,7 @@ impl BindableAction {
     }
 }
 
-/// Two slots for keys and mouse buttons, and then one for a gamepad's button.
+/// A binding has two slots for keys and mouse buttons, and then one for a gamepad's button.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct KeyBinding(pub [Option<InputKey>; 3]);
 
@@ -167,9 +166,11 @@ impl KeyBinding {
             ensure!(!key.opens_menu(), "`{key}` always opens the menu, and cannot be bound");
             let (desk, pad) = binding.0.split_at_mut(Self::PAD_SLOT);
             let slots = if key.is_gamepad() { pad } else { desk };
-            let free = slots.iter_mut().find(|slot| slot.is_none_or(|other| other == key));
-            *free.context("a binding holds two keys or mouse buttons, and one gamepad button")? =
-                Some(key);
+            let free = slots
+                .iter_mut()
+                .find(|slot| slot.is_none_or(|other| other == key))
+                .context("a binding holds two keys or mouse buttons, and one gamepad button")?;
+            *free = Some(key);
         }
         Ok(binding)
     }
@@ -209,7 +210,7 @@ impl fmt::Display for KeyBinding {
 pub struct KeyBindings([KeyBinding; BindableAction::COUNT]);
 
 impl KeyBindings {
-    /// All that `key` is bound to. More than one is a conflict, and they all happen.
+    /// Lists the actions that `key` is bound to. If they conflict, they all happen.
     pub fn actions_for(&self, key: InputKey) -> impl Iterator<Item = BindableAction> + '_ {
         BindableAction::VARIANTS
             .iter()

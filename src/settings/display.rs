@@ -7,39 +7,39 @@ use anyhow::{Context, Error, Result};
 
 use crate::base::text;
 
-/// The largest texture that every adapter offers.
+/// Every adapter supports textures of this size.
 const MAX_SIDE: u32 = 8192;
 const MIN_SIDE: u32 = 16;
 
-/// A rate of 0 is off.
+/// A frame rate of 0 turns its feature off.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DisplaySettings {
     pub output: VideoOutputSettings,
     pub vsync: bool,
-    /// A whole number. More is smoother, and adds lag.
+    /// The value is a whole number. More frames are smoother, and add latency.
     pub frames_in_flight: f32,
     pub frame_cap: f32,
     pub menu_frame_cap: f32,
     pub unfocused_frame_cap: f32,
-    /// The frame rate that dynamic resolution holds.
+    /// Dynamic resolution holds this frame rate.
     pub dynamic_resolution_fps: f32,
-    /// The frame rate that the menu tunes for.
+    /// The menu's tuning aims for this frame rate.
     pub tuning_fps: f32,
-    /// Multiplies the light before tone mapping.
+    /// Brightness multiplies the light before tone mapping.
     pub brightness: f32,
     pub ui_scale: f32,
-    /// The name of a language file, without its ending.
+    /// A language is named by its file's stem.
     pub language: String,
 }
 
-/// What can leave a player with no picture, so that a change must be confirmed.
+/// These settings can leave a player with no picture, so a change to them must be confirmed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VideoOutputSettings {
     pub mode: WindowMode,
-    /// A whole number, counted from 1. 0 is wherever the window is.
+    /// Monitors are counted from 1, and 0 means wherever the window is.
     pub monitor: f32,
     pub resolution: ResolutionSetting,
-    /// Part of its name or backend, or `auto` for the fastest that works.
+    /// An adapter is chosen by part of its name or backend. `auto` picks the fastest that works.
     pub adapter: String,
 }
 
@@ -48,7 +48,7 @@ impl VideoOutputSettings {
         ["display.window_mode", "display.monitor", "display.resolution", "display.adapter"];
 
     pub fn wanted_adapter(&self) -> Option<&str> {
-        Some(self.adapter.as_str()).filter(|name| !name.eq_ignore_ascii_case("auto"))
+        if self.adapter.eq_ignore_ascii_case("auto") { None } else { Some(&self.adapter) }
     }
 }
 
@@ -62,7 +62,7 @@ choices! {
     }
 }
 
-/// Width and height in pixels. With none, a window keeps its size and a monitor takes its largest.
+/// A width and a height in pixels. If it is `None`, a window keeps its size and a monitor takes its largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResolutionSetting(pub Option<[u32; 2]>);
 

@@ -49,8 +49,8 @@ impl SettingsFile {
         warnings
     }
 
-    /// Stores the present value of each key, under a comment with what it is about if it is new to the
-    /// file. A file that cannot be parsed is left as it is.
+    /// Stores the present value of each key. Each key comes with its help text, which becomes a comment
+    /// if the key is new to the file. A file that cannot be parsed is left as it is.
     pub fn save<'a>(
         &self,
         settings: &Settings,
@@ -85,7 +85,7 @@ impl SettingsFile {
             *old = value;
         } else {
             table.insert(name, Item::Value(value));
-            if let Some(mut name) = table.key_mut(name).filter(|_| takes_comments) {
+            if takes_comments && let Some(mut name) = table.key_mut(name) {
                 name.leaf_decor_mut().set_prefix(comment(key, about));
             }
         }
@@ -130,7 +130,7 @@ fn rewrite_tier_values(table: &mut dyn TableLike, settings: &Settings) -> Result
 fn to_toml(value: SettingValue) -> Result<toml_edit::Value> {
     Ok(match value {
         SettingValue::Choice(name) => name.into(),
-        // By way of text, so that 0.1 is not widened to 0.10000000149.
+        // The number goes by way of text, so that 0.1 is not widened to 0.10000000149.
         SettingValue::Number(number) => number.to_string().parse()?,
         SettingValue::Switch(on) => on.into(),
     })

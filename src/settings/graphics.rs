@@ -4,7 +4,7 @@ choices! {
 }
 
 choices! {
-    /// Costs nothing until the player aims, and rebuilds no pipeline.
+    /// A scope costs nothing until the player aims, and a change of mode rebuilds no pipeline.
     ScopeMode {
         /// Narrows the view behind a flat mask.
         Overlay,
@@ -42,12 +42,12 @@ pub struct GraphicsSettings {
     pub scope_quality: ScopeQuality,
     pub shadows: ShadowQuality,
     pub antialiasing: AntialiasingMode,
-    /// Three small passes. A change rebuilds the pipelines.
+    /// Bloom takes three small passes. A change rebuilds the pipelines.
     pub bloom: bool,
     pub occlusion: AmbientOcclusionMode,
-    /// Scales how far grass and trim are drawn, and how much debris flies. It never changes cover.
+    /// Detail scales how far grass and trim are drawn, and how much debris flies. It never changes cover.
     pub detail: f32,
-    /// The world's pixels for each of the screen's, along one side. The HUD stays sharp.
+    /// The world is drawn at this multiple of the screen's width and height. The HUD stays sharp.
     pub render_scale: f32,
 }
 
@@ -79,7 +79,7 @@ impl QualityTier {
 }
 
 impl GraphicsSettings {
-    /// With the next best in place of what an adapter lacks.
+    /// Replaces MSAA with FXAA on an adapter that cannot multisample.
     #[must_use]
     pub fn with_fallbacks(self, can_multisample: bool) -> Self {
         match self.antialiasing {
@@ -92,7 +92,7 @@ impl GraphicsSettings {
 }
 
 impl ScopeQuality {
-    /// The side of the square texture.
+    /// Returns the side of the square texture, in pixels.
     pub fn texture_size(self) -> u32 {
         match self {
             Self::Low => 256,
@@ -104,7 +104,7 @@ impl ScopeQuality {
 }
 
 impl ShadowQuality {
-    /// How far from the eye each cascade reaches, in metres.
+    /// Returns how far from the eye each cascade reaches, in metres.
     pub fn cascade_distances(self) -> &'static [f32] {
         match self {
             Self::Blobs => &[],
@@ -114,7 +114,7 @@ impl ShadowQuality {
         }
     }
 
-    /// The side of each cascade's square texture.
+    /// Returns the side of each cascade's square texture, in pixels.
     pub fn map_size(self) -> u32 {
         match self {
             Self::Blobs | Self::Medium => 1024,

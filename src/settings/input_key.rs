@@ -1,6 +1,6 @@
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-/// Anything that can be pressed. A keyboard's keys go by their place and not their letter, under the
+/// Anything that can be pressed. A keyboard's keys go by position and not by letter, under the
 /// names of the W3C's `code` values: `KeyW` is the one that says W on a US keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[derive(Display, EnumString, VariantNames, VariantArray)]
@@ -30,7 +30,7 @@ impl InputKey {
         self >= Self::PadA
     }
 
-    /// What a gamepad's button is while LB is held. The triggers, and left and right, stay
+    /// Returns the chord that a gamepad's button makes with LB. The triggers, and left and right, stay
     /// themselves, so that one can fire and lean while holding one's breath.
     #[must_use]
     pub fn with_lb(self) -> Self {
@@ -49,7 +49,7 @@ impl InputKey {
         }
     }
 
-    /// These can never be bound, so that the menu can always be reached.
+    /// Such a key can never be bound, so that the menu can always be reached.
     pub fn opens_menu(self) -> bool {
         matches!(self, Self::Escape | Self::PadStart)
     }

@@ -11,7 +11,7 @@ impl Settings {
         let Some(range) = Self::range(key) else {
             return Self::choices(key).iter().map(|word| (*word).to_owned()).collect();
         };
-        // In thousandths, so that each prints as a person would write it.
+        // Steps are in thousandths, so that each value prints as a person would write it.
         let every = |step: u32, last: f32| -> Vec<f32> {
             let numbers = (0..).map(|index| (index * step) as f32 / 1000.0);
             numbers.take_while(|number| *number <= last).collect()

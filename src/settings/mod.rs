@@ -42,20 +42,20 @@ pub struct Settings {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraSettings {
-    /// Vertical, in degrees.
+    /// The field of view is vertical, in degrees.
     pub fov: f32,
-    /// The share of the widening that sprinting adds.
+    /// This factor scales how much sprinting widens the view.
     pub sprint_boost: f32,
-    /// The share of the gun's swing in step with the feet.
+    /// This factor scales the gun's swing in step with the feet.
     pub bob: f32,
     pub flinch: FlinchMode,
     pub flinch_intensity: f32,
     pub shake_intensity: f32,
-    /// The share of a hallucination's swimming. Its colours stay.
+    /// This factor scales how much a hallucination warps the picture. Its colours stay.
     pub distortion: f32,
-    /// Of the free camera, in metres a second.
+    /// The free camera flies at this many metres a second.
     pub free_speed: f32,
-    /// Dims muzzle flashes, and leaves out what flashes the whole screen.
+    /// This option dims muzzle flashes, and leaves out effects that flash the whole screen.
     pub reduced_flashes: bool,
     pub in_cars: ChaseCameraMode,
     pub in_aircraft: ChaseCameraMode,
@@ -65,17 +65,17 @@ pub struct CameraSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InputSettings {
-    /// Degrees for each mouse count.
+    /// The view turns by this many degrees for each mouse count.
     pub sensitivity: f32,
-    /// Degrees a second at a full push of the stick.
+    /// The view turns by this many degrees a second at a full push of the stick.
     pub stick_speed: f32,
     pub invert_look: bool,
     pub invert_turn: bool,
     pub invert_flight: bool,
     pub zoom_sensitivity: ZoomSensitivityMode,
-    /// The point of the screen, in half heights from its centre, whose speed `ProjectionRatio` keeps.
+    /// `ProjectionRatio` keeps the speed of the point that is this many half heights from the screen's centre.
     pub projection_coefficient: f32,
-    /// The share of each stick's travel that counts as released.
+    /// This fraction of the stick's travel counts as released.
     pub move_dead_zone: f32,
     pub look_dead_zone: f32,
     pub rumble: f32,
@@ -89,7 +89,7 @@ pub struct InputSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AudioSettings {
-    /// Multiplies the others.
+    /// The master volume multiplies the others.
     pub volume: f32,
     pub effects: f32,
     pub ambience: f32,

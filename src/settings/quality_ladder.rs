@@ -8,7 +8,7 @@ use super::{
     Settings, TIER_KEY,
 };
 
-/// From the fastest to the best-looking. The tiers are among them, with steps between.
+/// Lists settings from the fastest to the best-looking. The tiers are among them, with steps between.
 pub fn quality_ladder() -> Vec<GraphicsSettings> {
     let [low, medium, high, ultra] =
         [QualityTier::Low, QualityTier::Medium, QualityTier::High, QualityTier::Ultra]
@@ -34,31 +34,32 @@ pub fn quality_ladder() -> Vec<GraphicsSettings> {
 }
 
 impl GraphicsSettings {
-    /// Each key with its value, the tier first.
+    /// Lists each key with its value, the tier first.
     pub fn values(self) -> impl Iterator<Item = (&'static str, SettingValue)> {
         let all = Settings { graphics: self, ..Settings::for_tier(self.tier) }.values();
         all.filter(|(key, _)| key.starts_with("graphics."))
     }
 
-    /// The fewest keys that bring these back: the tier, and then what differs from it.
+    /// Lists the fewest keys that restore these settings: the tier, and then what differs from it.
     pub fn keys_to_save(self) -> impl Iterator<Item = &'static str> {
         [TIER_KEY].into_iter().chain(self.differences(self.tier.graphics()).map(|(key, ..)| key))
     }
 
-    /// Each option that is less than `ultra` has, with its value here and there.
+    /// Lists each option that differs from `ultra`, with its value here and there.
     pub fn differences_from_ultra(
         self,
     ) -> impl Iterator<Item = (&'static str, SettingValue, SettingValue)> {
         self.differences(QualityTier::Ultra.graphics()).filter(|(key, ..)| *key != TIER_KEY)
     }
 
-    /// With one value changed.
+    /// Returns a copy with one value changed.
     pub fn with(self, key: &str, word: &str) -> Result<Self> {
         let mut settings = Settings { graphics: self, ..Settings::default() };
-        settings.set(key, word).map(|()| settings.graphics)
+        settings.set(key, word)?;
+        Ok(settings.graphics)
     }
 
-    /// Each key whose value differs, with its value here and in `other`.
+    /// Lists each key whose value differs, with its value here and in `other`.
     pub fn differences(
         self,
         other: Self,

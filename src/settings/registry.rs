@@ -32,7 +32,7 @@ impl Display for SettingValue {
     }
 }
 
-/// One setting, borrowed from its place.
+/// A mutable reference to one field of `Settings`.
 enum SettingRef<'a> {
     Choice(&'a mut dyn EnumSetting),
     Number(&'a mut f32, RangeInclusive<f32>),
@@ -186,7 +186,7 @@ impl Settings {
         Ok(())
     }
 
-    /// The words that `key` takes, if they can be listed.
+    /// Returns the words that `key` takes, if they can be listed.
     pub fn choices(key: &str) -> &'static [&'static str] {
         match Self::default().field(key) {
             Ok(SettingRef::Choice(choice)) => choice.variant_names(),
@@ -195,7 +195,7 @@ impl Settings {
         }
     }
 
-    /// The numbers that `key` takes, if it takes any.
+    /// Returns the range of `key`, if it takes a number.
     pub fn range(key: &str) -> Option<RangeInclusive<f32>> {
         match Self::default().field(key) {
             Ok(SettingRef::Number(_, range)) => Some(range),

@@ -1,4 +1,4 @@
-//! Numbers out of buffers: interleaved, quantized or sparse.
+//! Reads accessors, which may be interleaved, quantized or sparse.
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec4;
@@ -10,7 +10,7 @@ use super::document::{GltfDocument, find, valid};
 /// An accessor with no buffer could otherwise ask for any amount of memory.
 const MAX_ELEMENTS: u64 = 1 << 25;
 
-/// What each element is made of.
+/// The layout of one element.
 #[derive(Clone, Copy)]
 struct AccessorFormat {
     component_type: ComponentType,

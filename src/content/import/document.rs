@@ -26,7 +26,7 @@ pub struct GltfDocument<'a> {
     buffers: Vec<Vec<u8>>,
 }
 
-/// The value of a key that must be one of a few.
+/// Unwraps an enumerated property, or returns an error that names `key`.
 pub fn valid<T: Copy>(key: &str, value: &Checked<T>) -> Result<T> {
     match value {
         Checked::Valid(value) => Ok(*value),
@@ -55,7 +55,9 @@ impl<'a> GltfDocument<'a> {
             "it is glTF {}; export it as 2.0",
             root.asset.version
         );
-        root.extensions_required.iter().try_for_each(|name| check_extension(name))?;
+        for extension in &root.extensions_required {
+            check_extension(extension)?;
+        }
 
         super::limits::check(&root, max_triangles)?;
 
@@ -78,7 +80,7 @@ impl<'a> GltfDocument<'a> {
         Ok(document)
     }
 
-    /// What `uri` holds or names.
+    /// Returns the bytes of a data URI, or of the file that `uri` names.
     pub fn fetch(&self, noun: &str, uri: &str) -> Result<Vec<u8>> {
         if uri.starts_with("data:") {
             let engine = base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -94,7 +96,7 @@ impl<'a> GltfDocument<'a> {
             .with_context(|| format!("the {noun} `{name}` is missing or unusable"))
     }
 
-    /// A buffer view's bytes, and its stride if it has one.
+    /// Returns a buffer view's bytes, and its stride if it has one.
     pub fn buffer_view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = find("buffer view", &self.root.buffer_views, index)?;
         let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
@@ -106,7 +108,7 @@ impl<'a> GltfDocument<'a> {
     }
 }
 
-/// The JSON, and a `.glb`'s binary chunk.
+/// Returns the JSON, and the binary chunk if the file is a `.glb`.
 fn split_glb(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if !bytes.starts_with(GLB_MAGIC) {
         return Ok((bytes, None));

@@ -1,22 +1,25 @@
-//! How much a file may ask for. It is all counted from the JSON, before any of it is allocated.
+//! Limits on a file's size. Everything is counted from the JSON, before any of it is allocated.
 
 use anyhow::{Result, ensure};
 use gltf::json::mesh::{Mesh, Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Root};
 
-/// Of the meshes, each counted once.
+/// This limit counts each mesh once, however many instances it has.
 const MAX_TRIANGLES: u64 = 5_000_000;
 const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
 const MAX_BUFFER_MIB: u64 = 512;
 
-/// `most_placed` counts a mesh's triangles again for each node that shows it.
+/// `max_instanced` counts a mesh's triangles again for each node that shows it.
 pub fn check(root: &Root, max_instanced: u64) -> Result<()> {
     let count = |index: Option<&Index<Accessor>>| {
-        index.and_then(|it| root.accessors.get(it.value())).map_or(0, |it| it.count.0)
+        index
+            .and_then(|index| root.accessors.get(index.value()))
+            .map_or(0, |accessor| accessor.count.0)
     };
-    let vertices =
-        |it: &Primitive| saturating_sum(it.attributes.values().map(|it| count(Some(it))).max());
+    let vertices = |primitive: &Primitive| {
+        primitive.attributes.values().map(|index| count(Some(index))).max().unwrap_or(0)
+    };
     let triangles = |primitive: &Primitive| {
         let indices = count(
             primitive

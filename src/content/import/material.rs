@@ -1,4 +1,4 @@
-//! The parts of a material that the renderer shows: base colour, glow, alpha and sides.
+//! The parts of a material that the renderer shows: base colour, emission, alpha and sidedness.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::base::{AlphaMode, Material, MaterialTexture, WrapMode};
 use crate::content::image_file;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20";
-/// In all of a file's textures: as many as sixteen of 4096 × 4096.
+/// All of a file's textures together may have as many pixels as sixteen of 4096 × 4096.
 const MAX_TOTAL_PIXELS: u64 = 1 << 28;
 const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
 
@@ -26,11 +26,11 @@ pub struct GltfMaterial {
     pub gloss: f32,
     pub is_unlit: bool,
     pub is_double_sided: bool,
-    /// For the base texture, and then the emissive one.
+    /// The mappings are for the base texture and then the emissive one.
     pub(super) uv_mappings: [Option<UvMapping>; 2],
 }
 
-/// Which set of texture coordinates a texture takes, and how it moves them.
+/// A texture's choice of UV set, and the transform that it applies to them.
 #[derive(Clone, Copy)]
 pub(super) struct UvMapping {
     pub set: u32,
@@ -43,7 +43,7 @@ struct GltfMaterialReader<'a> {
     images: HashMap<usize, Arc<RgbaImage>>,
 }
 
-/// The file's materials, and last the one for primitives that name none.
+/// Reads the file's materials, and appends the default one for primitives that name none.
 pub fn read_all(document: &GltfDocument) -> Result<Vec<GltfMaterial>> {
     let mut reader = GltfMaterialReader { document, total_pixels: 0, images: HashMap::new() };
     let default = json::Material::default();
@@ -120,11 +120,11 @@ impl GltfMaterialReader<'_> {
         let name = file.map_or(format!("image {index}"), |file| format!("the texture `{file}`"));
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => self.document.fetch("texture", uri)?,
-            (None, view) => self
-                .document
-                .buffer_view(view.with_context(|| format!("{name} has no data"))?)?
-                .0
-                .to_vec(),
+            (None, view) => {
+                let view = view.with_context(|| format!("{name} has no data"))?;
+                let (bytes, _stride) = self.document.buffer_view(view)?;
+                bytes.to_vec()
+            }
         };
         ensure!(
             !bytes.starts_with(KTX2_MAGIC),

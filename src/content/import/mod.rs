@@ -20,7 +20,7 @@ pub use primitive::{GltfPrimitive, GltfVertex};
 
 use crate::base::{Aabb, read_file};
 
-/// Of a scene that is read alone, counting each instance.
+/// This limit applies to a scene that is opened by itself, and counts every instance.
 const MAX_INSTANCED_TRIANGLES: u64 = 100_000_000;
 
 /// A file's default scene.
@@ -28,21 +28,21 @@ const MAX_INSTANCED_TRIANGLES: u64 = 100_000_000;
 pub struct GltfScene {
     pub materials: Vec<GltfMaterial>,
     pub meshes: Vec<Vec<GltfPrimitive>>,
-    /// Each with the index of its mesh.
+    /// An instance is the index of a mesh, and its transform.
     pub instances: Vec<(usize, Affine3A)>,
-    /// Of the node of each instance.
+    /// Each instance has its node's name here, at the same index.
     pub instance_names: Vec<String>,
-    /// The nodes that show nothing, by name.
+    /// Each node without a mesh has its name and position here.
     pub empty_nodes: Vec<(String, Vec3)>,
     pub camera: Option<GltfCamera>,
-    /// Toward its first directional light.
+    /// This vector points toward the scene's first directional light.
     pub sun_direction: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct GltfCamera {
     pub pose: Affine3A,
-    /// Vertical, in radians.
+    /// The field of view is vertical, in radians.
     pub fov: f32,
 }
 
@@ -80,7 +80,7 @@ impl GltfScene {
         Ok(scene)
     }
 
-    /// Counting each instance, and no points or lines.
+    /// Counts the triangles of every instance, leaving out points and lines.
     pub fn triangle_count(&self) -> usize {
         self.primitive_instances()
             .filter(|(primitive, _)| primitive.is_surface)
@@ -88,26 +88,23 @@ impl GltfScene {
             .sum()
     }
 
-    /// Of its triangles.
+    /// These bounds leave out points and lines.
     pub fn bounds(&self) -> Aabb {
         self.bounds_of(|primitive| primitive.is_surface)
     }
 
-    /// With its points and lines.
+    /// These bounds include points and lines.
     pub fn visible_bounds(&self) -> Aabb {
         self.bounds_of(|_| true)
     }
 
-    fn bounds_of(&self, counts: impl Fn(&GltfPrimitive) -> bool) -> Aabb {
-        Aabb::from_points(
-            self.primitive_instances().filter(|(primitive, _)| counts(primitive)).flat_map(
-                |(primitive, transform)| {
-                    primitive.indices.iter().map(move |&index| {
-                        transform.transform_point3(primitive.vertices[index as usize].position)
-                    })
-                },
-            ),
-        )
+    fn bounds_of(&self, include: impl Fn(&GltfPrimitive) -> bool) -> Aabb {
+        let primitives = self.primitive_instances().filter(|(primitive, _)| include(primitive));
+        Aabb::from_points(primitives.flat_map(|(primitive, transform)| {
+            primitive.indices.iter().map(move |&index| {
+                transform.transform_point3(primitive.vertices[index as usize].position)
+            })
+        }))
     }
 
     fn primitive_instances(&self) -> impl Iterator<Item = (&GltfPrimitive, Affine3A)> {

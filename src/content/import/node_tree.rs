@@ -9,7 +9,7 @@ use gltf::json::{Index, Node, Root};
 use super::document::{GltfDocument, find};
 use super::{GltfCamera, GltfScene};
 
-/// Radians. A camera beyond these could not be drawn.
+/// The limits are in radians. A camera beyond them could not be drawn.
 const FOV_LIMITS: [f32; 2] = [0.01, 3.0];
 
 pub fn flatten(GltfDocument { root, .. }: &GltfDocument, scene: &mut GltfScene) -> Result<()> {
@@ -18,10 +18,8 @@ pub fn flatten(GltfDocument { root, .. }: &GltfDocument, scene: &mut GltfScene) 
     let mut seen = vec![false; root.nodes.len()];
     while let Some((index, parent)) = pending.pop() {
         let node = find("node", &root.nodes, index)?;
-        ensure!(
-            !std::mem::replace(&mut seen[index.value()], true),
-            "node {index} is in its scene twice"
-        );
+        ensure!(!seen[index.value()], "node {index} is in its scene twice");
+        seen[index.value()] = true;
         let pose = parent * local_pose(node);
         ensure!(pose.is_finite(), "node {index} has a transform that is not a number");
         let name = crate::base::fold_name(node.name.as_deref().unwrap_or_default());

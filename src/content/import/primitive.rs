@@ -1,4 +1,4 @@
-//! Any primitive as a list of triangles with normals.
+//! Converts any primitive to a triangle list with normals.
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
@@ -9,15 +9,15 @@ use super::document::{GltfDocument, find, valid};
 use super::{GltfMaterial, accessor};
 use crate::base::Aabb;
 
-/// Points and lines are drawn as rods, this share of their primitive's size thick.
+/// Points and lines are drawn as rods, whose thickness is this fraction of their primitive's size.
 const ROD_THICKNESS: f32 = 0.025;
 
 pub struct GltfPrimitive {
     pub vertices: Vec<GltfVertex>,
-    /// Three for each triangle, and all within `corners`.
+    /// Each triangle has three indices, and all are within `vertices`.
     pub indices: Vec<u32>,
     pub material: usize,
-    /// Otherwise its triangles only stand in for points or lines.
+    /// This is false if the triangles only stand in for points or lines.
     pub(super) is_surface: bool,
 }
 
@@ -25,23 +25,22 @@ pub struct GltfPrimitive {
 pub struct GltfVertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Linear.
+    /// The colour is linear.
     pub color: Vec4,
-    /// In the base texture, and then in the emissive one.
+    /// `xy` is for the base texture, and `zw` for the emissive one.
     pub uvs: Vec4,
 }
 
-/// `weights` are those of its morph targets.
+/// `weights` are those of the primitive's morph targets.
 pub fn read(
     document: &GltfDocument,
     primitive: &mesh::Primitive,
     weights: &[f32],
     materials: &[GltfMaterial],
 ) -> Result<GltfPrimitive> {
-    primitive
-        .material
-        .map(|index| find("material", &document.root.materials, index))
-        .transpose()?;
+    if let Some(index) = primitive.material {
+        find("material", &document.root.materials, index)?;
+    }
     let material = primitive.material.map_or(materials.len() - 1, |index| index.value());
     let mut vertices = read_vertices(document, primitive, &materials[material])?;
     for (target, &weight) in
@@ -68,18 +67,12 @@ pub fn read(
 
     let mode = valid("mode", &primitive.mode)?;
     let Some(indices) = triangle_indices(mode, &indices) else {
-        return Ok(flat_shaded(
-            lines_to_rods(&vertices, &line_indices(mode, &indices)),
-            material,
-            false,
-        ));
+        let rods = lines_to_rods(&vertices, &line_indices(mode, &indices));
+        return Ok(flat_shaded(rods, material, false));
     };
     if vertices.iter().any(|vertex| vertex.normal == Vec3::ZERO) {
-        return Ok(flat_shaded(
-            indices.iter().map(|&index| vertices[index as usize]).collect(),
-            material,
-            true,
-        ));
+        let unshared = indices.iter().map(|&index| vertices[index as usize]).collect();
+        return Ok(flat_shaded(unshared, material, true));
     }
     Ok(GltfPrimitive { vertices, indices, material, is_surface: true })
 }
@@ -153,7 +146,7 @@ fn line_indices(mode: Mode, indices: &[u32]) -> Vec<[u32; 2]> {
     }
 }
 
-/// Each line as the corners of a long, thin tetrahedron.
+/// Turns each line into the triangles of a long, thin tetrahedron.
 fn lines_to_rods(vertices: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex> {
     let radius =
         Aabb::from_points(vertices.iter().map(|vertex| vertex.position)).half_extents().length()
@@ -172,7 +165,7 @@ fn lines_to_rods(vertices: &[GltfVertex], lines: &[[u32; 2]]) -> Vec<GltfVertex>
     lines.iter().flat_map(rod).collect()
 }
 
-/// Gives each three of `corners` their triangle's normal.
+/// Gives each three of `vertices` their triangle's normal.
 fn flat_shaded(mut vertices: Vec<GltfVertex>, material: usize, is_surface: bool) -> GltfPrimitive {
     for triangle in vertices.chunks_exact_mut(3) {
         let [a, b, c] = [0, 1, 2].map(|vertex| triangle[vertex].position);

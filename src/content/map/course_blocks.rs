@@ -66,7 +66,7 @@ fn subdivide(from: f32, to: f32, max_step: f32) -> impl Iterator<Item = [f32; 2]
     (0..count as u32).map(move |index| [boundary(index), boundary(index + 1)])
 }
 
-/// Its methods take positions in the level's space.
+/// The builder takes positions in the level's space.
 struct BlockModelBuilder<'a> {
     model: Model,
     palette: &'a Palette,

@@ -18,7 +18,7 @@ const WALKED: Quantizer = Quantizer::new(40.0, Gait::WRAP_DISTANCE);
 const SPEED: Quantizer = Quantizer::new(10.0, 100.0);
 const FRACTION: Quantizer = Quantizer::new(60.0, 1.0);
 const HEIGHT: Quantizer = Quantizer::new(100.0, 3.0);
-/// Its 16 values take four bits.
+/// This quantizer has 16 values, which take four bits.
 const LOWERED: Quantizer = Quantizer::new(15.0, 1.0);
 
 // The state word has the stance in its lowest bits, and then these fields.

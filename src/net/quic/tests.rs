@@ -40,11 +40,17 @@ fn dial_config(listener: &QuicListener, password: Option<&str>) -> DialConfig {
     }
 }
 
-/// Only a hang takes this long.
+/// Polls until `attempt` succeeds. Only a hang reaches the time limit.
 fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
-    let attempts = std::iter::from_fn(|| (started.elapsed().as_secs() < 30).then(&mut attempt));
-    attempts.inspect(|_| std::thread::sleep(Duration::from_millis(2))).flatten().next().unwrap()
+    loop {
+        assert!(started.elapsed().as_secs() < 30, "timed out");
+        let outcome = attempt();
+        std::thread::sleep(Duration::from_millis(2));
+        if let Some(value) = outcome {
+            return value;
+        }
+    }
 }
 
 fn refusal(mut link: ClientLink) -> LinkError {
@@ -76,7 +82,8 @@ fn a_wrong_password_never_gets_in_and_guessing_is_slowed() {
 
 #[test]
 fn another_version_other_content_and_a_changed_key_are_each_named() {
-    let (listener, other) = (listener(None), listener(None));
+    let other = listener(None);
+    let listener = listener(None);
     let old = refusal(dial_as(dial_config(&listener, None), "Nightglass 0.0.1").unwrap().0);
     assert!(matches!(old, LinkError::VersionMismatch { theirs, .. } if theirs == VERSION));
     let logged = eventually(|| listener.arrivals().next()).err().unwrap();
@@ -140,7 +147,11 @@ fn loss_and_latency_act_under_quic_which_sends_the_stream_again() {
     let mut requests = 0;
     eventually(|| {
         while let Some(message) = served.receive().unwrap() {
-            *if message == request { &mut requests } else { &mut datagrams } += 1;
+            if message == request {
+                requests += 1;
+            } else {
+                datagrams += 1;
+            }
         }
         (requests == 200).then_some(())
     });
@@ -158,7 +169,8 @@ proptest! {
 
     #[test]
     fn a_damaged_or_replayed_hello_is_never_taken_for_another_player(at in 0..200usize, byte: u8, other_secret: [u8; 32]) {
-        let (identity, secret) = (IdentityKey::from_name("caller").unwrap(), [1; 32]);
+        let identity = IdentityKey::from_name("caller").unwrap();
+        let secret = [1; 32];
         let hello = ClientHello::new(&identity, "Ash", Some("word"), 7, &secret);
         prop_assert!(hello.verify(None, &other_secret).is_err());
         let mut bytes = codec::encode(&hello);

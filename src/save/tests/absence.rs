@@ -55,7 +55,7 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
     world
 }
 
-/// Each look is where the player faces, whatever their recoil.
+/// Makes random commands. Each `look` is where the player should face once recoil is added.
 fn commands(rng: &mut Rng) -> Vec<PlayerCommand> {
     let mut all = Vec::new();
     while all.len() < TICKS {
@@ -77,7 +77,7 @@ fn play(world: &mut World, commands: &[PlayerCommand]) {
     }
 }
 
-/// Each number with its name.
+/// Lists the numbers that must match, each with its name.
 fn outcome(world: &World) -> Vec<(String, f32)> {
     let pawn = world.me();
     let vitals = world.me().vitals;

@@ -61,7 +61,7 @@ proptest! {
     #[test]
     fn a_changed_version_7_file_is_an_error_or_is_written_back_byte_for_byte(changes in prop::collection::vec((1..139usize, any::<u8>()), 0..4)) {
         let mut bytes = ClothingFile::read(&legacy(6, 9, &[1, 0, 1, 0, 0, 0, 0, 0, 0, 2, 5, 6])).unwrap().write();
-        changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+        for (at, byte) in changes { bytes[at] = byte; }
         prop_assert!(ClothingFile::read(&bytes).map_or(true, |file| file.write() == bytes));
     }
 }

@@ -8,7 +8,7 @@ use crate::sim::systems::{construction, items, persistence, placing, rejoining, 
 
 const PLAYERS: [PlayerId; 4] = [ME, OTHER, PlayerId(3), PlayerId(4)];
 
-/// With rows of every kind, and a page that has been freed.
+/// Makes a world with rows of every kind, and a page that has been freed.
 fn rich_world(dir: &Path) -> (PathBuf, World) {
     let path = dir.join("a.world");
     let mut world = played(GameMode::Range).with_hut();
@@ -41,7 +41,7 @@ fn contents(file: &mut WorldFile) -> anyhow::Result<WorldContents> {
     Ok((file.seed(), map, file.stores(), file.players_named("p3")?))
 }
 
-/// `scripts/soak flips` asks for more.
+/// `scripts/soak flips` runs this test with more flips.
 #[test]
 fn a_flipped_bit_is_harmless_or_noticed() {
     let flips = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |count| count.parse().unwrap());
@@ -51,7 +51,9 @@ fn a_flipped_bit_is_harmless_or_noticed() {
     let truth = contents(&mut open(&original)).unwrap();
     assert_eq!(truth.1.as_ref().map(|map| (map.players.len(), map.heaps.len())), Some((4, 3)));
     let mut rng = Rng::keyed(&[21]);
-    let [mut harmless, mut mended, mut refused] = [0; 3];
+    let mut harmless = 0;
+    let mut mended = 0;
+    let mut refused = 0;
     for flip in 0..flips {
         // SQLite's own header is small, and gets a share of its own.
         let bytes = if flip % 10 == 0 { 100 } else { good.len() };
@@ -80,7 +82,11 @@ fn a_flipped_bit_is_harmless_or_noticed() {
             Ok(is_silent) => {
                 assert_eq!(contents(&mut open(&path)).unwrap(), truth, "bit {bit}");
                 assert!(check(&path).is_ok() && (is_silent || !passes_its_check), "bit {bit}");
-                *(if is_silent { &mut harmless } else { &mut mended }) += 1;
+                if is_silent {
+                    harmless += 1;
+                } else {
+                    mended += 1;
+                }
             }
             Err(_) => refused += 1,
         }

@@ -41,7 +41,7 @@ fn open(path: &Path) -> WorldFile {
     WorldFile::open(path, 0).unwrap()
 }
 
-/// What is left of the world after saving and loading it.
+/// Returns what is left of the world after saving and loading it.
 pub fn reloaded(world: &World) -> MapRecord {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("a");
@@ -51,7 +51,7 @@ pub fn reloaded(world: &World) -> MapRecord {
     open(&path).map(&world.arena, &players).unwrap().unwrap()
 }
 
-/// Saved and backed up once for each mark, which is the player's XP.
+/// Makes a world that is saved and backed up once for each mark, which is stored as the player's XP.
 fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
     let path = dir.join("a.world");
     let mut world = played(GameMode::Range);

@@ -117,7 +117,7 @@ fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
     assert_eq!(second.players.keys().collect::<Vec<_>>(), [&ME]);
 }
 
-/// One of every kind of change, by number. Those that the rules refuse are part of the test.
+/// Makes the kind of change that `number` picks. A change that the rules refuse is part of the test.
 fn change(world: &mut World, number: u8, file: &mut WorldFile) {
     let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
@@ -176,7 +176,8 @@ proptest! {
     fn any_series_of_saves_adds_up_to_the_world(numbers in prop::collection::vec(0..15u8, 30)) {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a");
-        let (mut world, mut file) = (World::of(GameMode::Range, 0).with_hut(), open(&path));
+        let mut world = World::of(GameMode::Range, 0).with_hut();
+        let mut file = open(&path);
         spawning::join(&mut world, OTHER);
         world.arm(&["axe"]);
         for number in numbers {
