@@ -19,7 +19,7 @@ pub fn move_toward(value: f32, target: f32, step: f32) -> f32 {
     if gap.abs() <= step * 1.001 { target } else { value + step.copysign(gap) }
 }
 
-/// The result is 0 at `from` and 1 at `to`. `from` may be the larger.
+/// The result is 0 at `from` and 1 at `to`. `from` may be the larger, which glam's version leaves undefined.
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)

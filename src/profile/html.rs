@@ -4,14 +4,11 @@ use anyhow::Result;
 use base64::Engine;
 use image::DynamicImage;
 use image::codecs::jpeg::JpegEncoder;
+pub use quick_xml::escape::escape;
 
 const STYLE: &str = include_str!("report.css");
 const MAX_IMAGE_SIDE: u32 = 960;
 const JPEG_QUALITY: u8 = 85;
-
-pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 /// Returns the start of a page, up to and including its heading.
 pub fn head(title: &str) -> String {

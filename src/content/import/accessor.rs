@@ -1,6 +1,7 @@
 //! Reads accessors, which may be interleaved, quantized or sparse.
 
 use anyhow::{Context, Result, ensure};
+use byteorder::{ByteOrder, LittleEndian};
 use glam::Vec4;
 use gltf::json::accessor::ComponentType;
 use gltf::json::{Accessor, Index};
@@ -113,12 +114,13 @@ impl AccessorFormat {
     }
 
     fn decode_component(self, bytes: &[u8]) -> f64 {
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
         match self.component_type {
-            ComponentType::I8 => f64::from(bits as i8),
-            ComponentType::I16 => f64::from(bits as i16),
-            ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => f64::from(bits),
-            ComponentType::F32 => f64::from(f32::from_bits(bits)),
+            ComponentType::I8 => f64::from(bytes[0] as i8),
+            ComponentType::U8 => f64::from(bytes[0]),
+            ComponentType::I16 => f64::from(LittleEndian::read_i16(bytes)),
+            ComponentType::U16 => f64::from(LittleEndian::read_u16(bytes)),
+            ComponentType::U32 => f64::from(LittleEndian::read_u32(bytes)),
+            ComponentType::F32 => f64::from(LittleEndian::read_f32(bytes)),
         }
     }
 }

@@ -18,12 +18,12 @@ pub fn html(summary: &ProfileSummary, folder: &Path) -> Result<String> {
     let mut out = format!(
         "{}<p>{}<br>{}</p>",
         head("Nightglass profile"),
-        escape(&summary.adapter.to_string()),
-        escape(&summary.host.to_string()),
+        escape(summary.adapter.to_string()),
+        escape(summary.host.to_string()),
     );
     out += "<table><tr><th>Run<th>Median ms<th>95th percentile<th>Average fps<th>1% low, 99th-percentile frame<th>1% low, mean of the slowest";
     for (index, run) in summary.runs.iter().enumerate() {
-        write!(out, "<tr><td><a href=#run{index}>{}</a>", escape(&run.title()))?;
+        write!(out, "<tr><td><a href=#run{index}>{}</a>", escape(run.title()))?;
         if let Some(times) = run.frame_ms {
             write!(out, "<td>{:.2}<td>{:.2}", times.p50, times.p95)?;
         }
@@ -37,7 +37,7 @@ pub fn html(summary: &ProfileSummary, folder: &Path) -> Result<String> {
     }
     out += "</table>";
     for (index, run) in summary.runs.iter().enumerate() {
-        write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escape(&run.title()))?;
+        write!(out, "<section id=run{index}><h2>{}</h2><div class=pair>", escape(run.title()))?;
         if let Some(name) = &run.picture {
             write!(
                 out,
