@@ -112,7 +112,7 @@ impl AssetFolder {
             let alike = || names.iter().find(|name| fold_name(name) == fold_name(part));
             let Some(name) = names.iter().find(|name| *name == part).or_else(alike) else {
                 let near = text::closest_match(part, names.iter().map(String::as_str));
-                let hint = near.map(|name| format!("; did you mean `{it}`?")).unwrap_or_default();
+                let hint = near.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
                 bail!("the mod has no {}{hint}", parts.join("/"));
             };
             path = join_path(&path, name);

@@ -11,11 +11,7 @@ pub struct TokenBucket {
 impl TokenBucket {
     /// The bucket starts full.
     pub const fn new(per_second: f32, capacity: f32) -> Self {
-        Self {
-            tokens: capacity,
-            refill_per_tick: per_second / TICKS_PER_SECOND as f32,
-            capacity: capacity,
-        }
+        Self { tokens: capacity, refill_per_tick: per_second / TICKS_PER_SECOND as f32, capacity }
     }
 
     /// Adds one tick's worth of tokens.

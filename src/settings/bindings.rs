@@ -248,7 +248,7 @@ mod tests {
     fn by_default_everything_has_a_key_and_nothing_conflicts() {
         let bindings = KeyBindings::default();
         for &action in BindableAction::VARIANTS {
-            assert!(bindings[action].0[0].is_some(), "{control:?}");
+            assert!(bindings[action].0[0].is_some(), "{action:?}");
             assert!(bindings[action].keys().all(|key| bindings.actions_for(key).eq([action])));
         }
     }

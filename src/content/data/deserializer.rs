@@ -207,7 +207,7 @@ impl<'de> Deserializer<'de> for &TomlNode {
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, DeserializeError> {
         match self.kind {
             TomlNodeKind::Integer(number) => {
-                TomlNode { kind: TomlNodeKind::Float(it as f64), ..TomlNode::default() }
+                TomlNode { kind: TomlNodeKind::Float(number as f64), ..TomlNode::default() }
                     .deserialize_any(visitor)
             }
             _ => self.deserialize_any(visitor),

@@ -52,8 +52,7 @@ fn read<T: Clone>(
 ) -> Result<Vec<T>> {
     let component_type = valid("componentType", &accessor.component_type)?.0;
     let shape = valid("type", &accessor.type_)?;
-    let element =
-        AccessorFormat { component_type: component_type, components: shape.multiplicity() };
+    let element = AccessorFormat { component_type, components: shape.multiplicity() };
     let count = accessor.count.0;
     ensure!(element.components <= 4, "it holds matrices");
     ensure!(count <= MAX_ELEMENTS, "it has over {MAX_ELEMENTS} elements");

@@ -61,7 +61,7 @@ impl<'a> GltfDocument<'a> {
 
         super::limits::check(&root, max_triangles)?;
 
-        let mut document = Self { root, read_external: read_external, buffers: Vec::new() };
+        let mut document = Self { root, read_external, buffers: Vec::new() };
         for (index, buffer) in document.root.buffers.iter().enumerate() {
             let mut bytes = match &buffer.uri {
                 Some(uri) => document.fetch("buffer", uri)?,

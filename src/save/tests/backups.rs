@@ -107,7 +107,7 @@ fn restoring_keeps_what_it_replaces_and_a_name_stays_as_its_backup_grows_older()
 fn a_world_that_has_gone_comes_back_from_its_newest_good_backup_and_none_is_deleted() {
     let dir = tempfile::tempdir().unwrap();
     let path = world_file(dir.path(), [1, 2, 3]);
-    let backups = [1, 2, 3].map(|number| path.with_added_extension(format!("backup{it}")));
+    let backups = [1, 2, 3].map(|number| path.with_added_extension(format!("backup{number}")));
     fs::remove_file(&path).unwrap();
     fs::write(&backups[0], &fs::read(&backups[0]).unwrap()[..5000]).unwrap();
     assert_eq!(mark(&mut open(&path)), 2);
