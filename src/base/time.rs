@@ -75,7 +75,15 @@ impl FixedTimestep {
 
 /// A time on the world's clock, in milliseconds since midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "u32")]
 pub struct TimeOfDay(u32);
+
+/// A time from a link or a file wraps into the day, so that no arithmetic on it can overflow.
+impl From<u32> for TimeOfDay {
+    fn from(milliseconds: u32) -> Self {
+        Self::from_milliseconds(milliseconds)
+    }
+}
 
 impl TimeOfDay {
     pub const NOON: Self = Self::at(12, 0);

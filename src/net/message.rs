@@ -3,20 +3,22 @@
 //! Messages are encoded by position, not by name, so any change here needs a new protocol number in
 //! `quic/handshake.rs`.
 
+use std::fmt;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::delta::SnapshotDelta;
 use super::packet::Channel;
 use super::{AppearanceUpdate, PackedShot, PieceBatch, PlayerState, SnapshotAck, encoded_size};
-use crate::base::{Guid, PlayerId, Tick};
+use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::ClothingSlot;
 use crate::content::map::PropId;
 use crate::sim::building::{PieceId, PlacementRequest};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
-    InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerKit, PlayerScore,
-    Reputation, RequestRefusal, Skill, StorageContainer, Team,
+    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerKit,
+    PlayerScore, Reputation, RequestRefusal, Skill, StorageContainer, Team,
 };
 
 pub const MAX_CHAT_CHARS: usize = 160;
@@ -90,8 +92,28 @@ pub enum PlayerRequest {
         text: String,
         to_team: bool,
     },
-    /// Runs a console line on the server.
-    Admin(String),
+    /// Runs a line that an admin has typed.
+    ConsoleLine(String),
+    Admin(AdminRequest),
+}
+
+/// What an admin's keys and menus can order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AdminRequest {
+    SetTime(TimeOfDay),
+    SetRule { key: String, value: String },
+    Restart { mode: GameMode, map: String },
+}
+
+/// The server's log words a request as the console line that does the same.
+impl fmt::Display for AdminRequest {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::SetTime(time) => write!(out, "time {time}"),
+            Self::SetRule { key, value } => write!(out, "set {key} {value}"),
+            Self::Restart { mode, map } => write!(out, "mode {mode} {map}"),
+        }
+    }
 }
 
 impl PlayerRequest {

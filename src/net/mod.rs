@@ -42,8 +42,8 @@ pub use error::{DisconnectReason, LinkError};
 pub use identity::{IdentityKey, KeyFingerprint};
 pub use link::{ClientLink, IncomingPlayer, ServerLink, loopback};
 pub use message::{
-    ChatLine, ClientMessage, GroupState, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS, MAX_TEXT_CHARS,
-    PlayerRequest, RosterEntry, ServerMessage, Snapshot, WelcomeMessage,
+    AdminRequest, ChatLine, ClientMessage, GroupState, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS,
+    MAX_TEXT_CHARS, PlayerRequest, RosterEntry, ServerMessage, Snapshot, WelcomeMessage,
 };
 pub use pieces::PieceBatch;
 pub use player_state::PlayerState;

@@ -14,6 +14,7 @@ use super::plugins::PluginManager;
 use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
 use crate::console::{self, AdminCommand, ConsoleCommand, HostingCommand};
+use crate::net::AdminRequest;
 use crate::sim::systems::{
     combat, construction, explosions, items, placing, progression, zombie_spawning,
 };
@@ -92,6 +93,21 @@ impl Server {
             }
         }
         Ok(None)
+    }
+
+    pub(super) fn run_admin_request(
+        &mut self,
+        caller: PlayerId,
+        request: &AdminRequest,
+    ) -> Result<()> {
+        let who = self.players.describe_caller(Some(caller), &self.access);
+        self.log.info(format_args!("{who} ran: {request}"));
+        match request.clone() {
+            AdminRequest::SetTime(time) => self.world.time = time,
+            AdminRequest::SetRule { key, value } => set_rules(&mut self.world, [&(key, value)])?,
+            AdminRequest::Restart { mode, map } => self.start_round(mode, Some(&map))?,
+        }
+        Ok(())
     }
 
     /// Runs a line whose first word is a plugin's command.

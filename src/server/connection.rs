@@ -64,7 +64,7 @@ impl RateLimitClass {
             | PlayerRequest::AcceptInvitation
             | PlayerRequest::LeaveGroup => Some(Self::Team),
             PlayerRequest::Say { .. } => Some(Self::Chat),
-            PlayerRequest::Admin(_) => Some(Self::Admin),
+            PlayerRequest::ConsoleLine(_) | PlayerRequest::Admin(_) => Some(Self::Admin),
         }
     }
 

@@ -70,10 +70,13 @@ impl Server {
             }
             PlayerRequest::EditPiece(piece, to) => construction::edit_piece(world, id, piece, to),
             PlayerRequest::Say { ref text, to_team } => self.on_chat(id, text, to_team),
-            PlayerRequest::Admin(ref line) => {
+            PlayerRequest::ConsoleLine(ref line) => {
                 let output = self.run_admin_line(id, line)?;
                 self.players[id].print(&output);
                 Ok(())
+            }
+            PlayerRequest::Admin(ref request) => {
+                self.as_admin(id, |server| server.run_admin_request(id, request))
             }
         }
     }
@@ -108,16 +111,24 @@ impl Server {
         Ok(())
     }
 
-    /// Runs a player's console line, and returns what it prints. Every such line comes through
-    /// here, so this is the one check that they are an admin.
+    /// Runs a player's console line, and returns what it prints.
     fn run_admin_line(&mut self, id: PlayerId, line: &str) -> Result<String, RequestRefusal> {
+        let output = self.as_admin(id, |server| server.run_console_line(Some(id), line))?;
+        Ok(output.unwrap_or_default())
+    }
+
+    /// Every order from a player comes through here, so this is the one check that they are an admin.
+    fn as_admin<T>(
+        &mut self,
+        id: PlayerId,
+        order: impl FnOnce(&mut Self) -> anyhow::Result<T>,
+    ) -> Result<T, RequestRefusal> {
         if !self.players.is_admin(id, &self.access) {
             return Err(RequestRefusal::NotAdmin);
         }
-        let output = self.run_console_line(Some(id), line).map_err(|error| {
+        order(self).map_err(|error| {
             RequestRefusal::BadCommand(text::sanitize_line(&format!("{error:#}"), MAX_TEXT_CHARS))
-        })?;
-        Ok(output.unwrap_or_default())
+        })
     }
 }
 
@@ -161,6 +172,7 @@ fn check_preconditions(
         | PlayerRequest::AcceptInvitation
         | PlayerRequest::LeaveGroup
         | PlayerRequest::Say { .. }
+        | PlayerRequest::ConsoleLine(_)
         | PlayerRequest::Admin(_) => Ok(()),
     }
 }

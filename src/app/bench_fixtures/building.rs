@@ -114,7 +114,7 @@ impl BuildingBench {
             LinkConditions { latency_ms: 150.0, jitter_ms: 20.0, loss: 0.05 };
         let mut game = runner::start(&launch)?;
         let client = &mut game.session.players[0].client;
-        client.send_tracked_request(crate::net::PlayerRequest::Admin(format!(
+        client.send_tracked_request(crate::net::PlayerRequest::ConsoleLine(format!(
             "township {pieces} {} {}",
             CENTER.x, CENTER.y
         )))?;

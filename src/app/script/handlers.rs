@@ -10,32 +10,13 @@ use crate::app::session::GameSession;
 use crate::app::session::local_player::LocalPlayer;
 use crate::app::state::places;
 use crate::app::{LoadingStep, state};
-use crate::base::{PlayerId, TimeOfDay, text};
+use crate::base::{PlayerId, text};
 use crate::console::{
     self, AdminCommand, ConsoleCommand, LocalCommand, RULE_PREFIX, ScriptedInputCommand,
 };
 use crate::input::{InputAction, InputSource};
 use crate::net::PlayerRequest;
 use crate::settings::Settings;
-use crate::sim::GameMode;
-
-/// The admin commands that keys and menus can give.
-pub enum AdminRequest {
-    SetTime(TimeOfDay),
-    SetRule { key: String, value: String },
-    Restart { mode: GameMode, map: String },
-}
-
-impl AdminRequest {
-    /// The protocol carries an admin's command as a console line, which the server parses and logs.
-    pub(super) fn encode(&self) -> String {
-        match self {
-            Self::SetTime(time) => format!("time {time}"),
-            Self::SetRule { key, value } => format!("set {key} {value}"),
-            Self::Restart { mode, map } => format!("mode {mode} {map}"),
-        }
-    }
-}
 
 impl ConsoleScript {
     /// `line` is the text that `command` was parsed from, if it was.
@@ -53,7 +34,7 @@ impl ConsoleScript {
             ConsoleCommand::Admin(command) => {
                 let line = line.context("an admin's command must reach the server as a line")?;
                 let loads_map = matches!(command, AdminCommand::Mode { .. });
-                self.send_admin_line(line, loads_map, game)?;
+                self.send_as_admin(PlayerRequest::ConsoleLine(line), loads_map, game)?;
             }
             ConsoleCommand::Gameplay(command) => {
                 let client = &find_player(&mut session.players, seat)?.client;
@@ -157,16 +138,16 @@ impl ConsoleScript {
         Ok(())
     }
 
-    pub(super) fn send_admin_line(
+    pub(super) fn send_as_admin(
         &mut self,
-        line: String,
+        request: PlayerRequest,
         loads_map: bool,
         game: &mut Game,
     ) -> Result<()> {
         if loads_map && game.session.client().player_state.is_admin {
             game.frontend.show_progress(LoadingStep::GeneratingWorld);
         }
-        self.send_request(PlayerRequest::Admin(line), &mut game.session)
+        self.send_request(request, &mut game.session)
     }
 
     fn change_character(

@@ -12,14 +12,13 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-pub use handlers::AdminRequest;
 
 use super::game::{Game, LoopControl};
 use super::platform::signals;
 use crate::base::{Tick, text};
 use crate::client::RequestTicket;
 use crate::console::{self, ConsoleCommand};
-use crate::net::PlayerRequest;
+use crate::net::{AdminRequest, PlayerRequest};
 
 /// A script that blocks on its next line checks for a quit signal this often.
 const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -185,7 +184,7 @@ impl ConsoleScript {
             QueuedCommand::Server(request) => self.send_request(request, &mut game.session)?,
             QueuedCommand::Admin(request) => {
                 let loads_map = matches!(request, AdminRequest::Restart { .. });
-                self.send_admin_line(request.encode(), loads_map, game)?;
+                self.send_as_admin(PlayerRequest::Admin(request), loads_map, game)?;
             }
         }
         Ok(LoopControl::Continue)

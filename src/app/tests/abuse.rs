@@ -57,7 +57,7 @@ fn a_malformed_oversized_or_flooding_message_drops_that_client_alone() {
         disconnect_reason(|rogue| rogue.link.send_raw(vec![0xff; 3])),
         disconnect_reason(|rogue| rogue.link.send(&commands(not_finite, 1))),
         disconnect_reason(|rogue| {
-            rogue.link.send(&ClientMessage::Request(PlayerRequest::Admin("x".repeat(5000))))
+            rogue.link.send(&ClientMessage::Request(PlayerRequest::ConsoleLine("x".repeat(5000))))
         }),
         disconnect_reason(|rogue| rogue.link.send(&commands(PlayerCommand::IDLE, 9))),
         disconnect_reason(|rogue| {

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::*;
+use crate::base::TimeOfDay;
+use crate::net::AdminRequest;
 use crate::server::{AccessControl, ServerConfig};
-use crate::sim::Permission;
 use crate::sim::systems::placing;
+use crate::sim::{Permission, World};
 
 fn hosted(dir: &Path) -> TestGame {
     let mut game = TestGame::of(GameMode::Range, &[]);
@@ -39,12 +41,38 @@ impl TestGame {
 }
 
 #[test]
+fn only_an_admins_keys_and_menus_can_give_orders() {
+    let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Guest, PERFECT)]);
+    let dusk = TimeOfDay::at(19, 0);
+    let orders = [
+        AdminRequest::Restart { mode: GameMode::Range, map: "depot".into() },
+        AdminRequest::SetRule { key: "rules.teams".into(), value: "true".into() },
+        AdminRequest::SetTime(dusk),
+    ];
+    let outcome = |world: &World| (world.arena.map.clone(), world.rules().teams, world.time);
+    for order in orders.clone() {
+        assert_eq!(game.request(1, PlayerRequest::Admin(order)).0, Err(RequestRefusal::NotAdmin));
+    }
+    assert_eq!(outcome(&game.server.world), ("range".into(), false, TimeOfDay::NOON));
+    for order in orders {
+        game.request(0, PlayerRequest::Admin(order)).0.unwrap();
+    }
+    assert_eq!(outcome(&game.server.world), ("depot".into(), true, dusk));
+}
+
+#[test]
+fn a_time_from_the_wire_is_within_the_day() {
+    let past_midnight = postcard::to_stdvec(&(25 * 60 * 60 * 1000_u32)).unwrap();
+    assert_eq!(postcard::from_bytes::<TimeOfDay>(&past_midnight).unwrap(), TimeOfDay::at(1, 0));
+}
+
+#[test]
 fn a_guest_can_run_no_admin_command_by_the_console_or_the_chat() {
     let mut game = TestGame::range(&[(PlayerRole::Guest, PERFECT), (PlayerRole::Guest, PERFECT)]);
     let lines = "admin 1;unadmin 2;kick p2;ban p2;unban 2;allow 1;disallow 2;allow_list on;access;plugins;reload;broadcast hi;grant workzone;set rules.teams on";
     for line in lines.split(';') {
         assert_eq!(
-            game.request(0, PlayerRequest::Admin(line.to_owned())).0,
+            game.request(0, PlayerRequest::ConsoleLine(line.to_owned())).0,
             Err(RequestRefusal::NotAdmin),
             "{line}"
         );
@@ -60,7 +88,7 @@ fn a_guest_can_run_no_admin_command_by_the_console_or_the_chat() {
     assert_eq!(game.last_chat_line(1), "Restart at 5 # sharp");
     game.console("unadmin p1");
     assert_eq!(
-        game.request(0, PlayerRequest::Admin("access".to_owned())).0,
+        game.request(0, PlayerRequest::ConsoleLine("access".to_owned())).0,
         Err(RequestRefusal::NotAdmin)
     );
 }

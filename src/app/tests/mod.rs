@@ -170,7 +170,7 @@ impl TestGame {
 
     fn admin(&mut self, client: usize, lines: &str) {
         for line in lines.split(';') {
-            self.request(client, PlayerRequest::Admin(line.to_owned())).0.unwrap();
+            self.request(client, PlayerRequest::ConsoleLine(line.to_owned())).0.unwrap();
         }
     }
 

@@ -61,7 +61,7 @@ fn a_guest_has_just_the_permissions_granted_and_is_sent_health_only_with_spectat
         assert_eq!(game.clients[1].permissions().iter().collect::<Vec<_>>(), granted);
         assert_eq!(game.clients[1].remote_players(1.0).next().unwrap().1.health, health);
     }
-    let several = game.request(0, PlayerRequest::Admin("damage 1 p".into())).0.unwrap_err();
+    let several = game.request(0, PlayerRequest::ConsoleLine("damage 1 p".into())).0.unwrap_err();
     assert_eq!(several.to_string(), "`p` fits several players: P1, P2");
 }
 
@@ -72,7 +72,7 @@ fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
     game.arm(0, "carbine");
     for line in ["give carbine", "grant workzone"] {
         assert_eq!(
-            game.request(1, PlayerRequest::Admin(line.into())).0,
+            game.request(1, PlayerRequest::ConsoleLine(line.into())).0,
             Err(RequestRefusal::NotAdmin)
         );
     }

@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::game_window::GameWindow;
-use crate::app::script::{AdminRequest, QueuedCommand};
+use crate::app::script::QueuedCommand;
 use crate::console::{ConsoleCommand, LocalCommand};
+use crate::net::AdminRequest;
 use crate::settings::{GraphicsSettings, TIER_KEY, VideoOutputSettings};
 use crate::sim::Character;
 use crate::ui::menu::{Menu, MenuContext, MenuPage, MenuRequest, MenuTextField};

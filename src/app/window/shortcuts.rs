@@ -6,14 +6,14 @@ use super::command_queues::CommandQueues;
 use super::item_cycling;
 use super::settings_writer::SettingsWriter;
 use crate::app::game::Game;
-use crate::app::script::{AdminRequest, QueuedCommand};
+use crate::app::script::QueuedCommand;
 use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
 use crate::console::{
     ConsoleCommand, FrontendCommand, LocalCommand, OverlayPanel, ScriptedInputCommand,
 };
 use crate::content::HeldItemCategory;
-use crate::net::PlayerRequest;
+use crate::net::{AdminRequest, PlayerRequest};
 use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings, TIER_KEY, WindowMode};
 use crate::ui::ChatDraft;
 use crate::ui::menu::{MenuPage, value_name};
