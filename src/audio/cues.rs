@@ -48,8 +48,8 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
         GameEvent::Splashed { at, speed, .. } => {
             SoundCue::new("plunge", Some(at)).with_gain(0.2 + speed / LOUDEST_PLUNGE_SPEED)
         }
-        GameEvent::PieceChanged { at, kind, work, .. } => {
-            for_piece_work(content.piece(kind)?, work, at)?
+        GameEvent::PieceChanged { at, kind, action, .. } => {
+            for_piece_action(content.piece(kind)?, action, at)?
         }
         GameEvent::BeganReload { gun, .. } => hands(&content.gun(gun)?.reload_sound),
         // One stroke of a saw rings on into the next.
@@ -75,7 +75,7 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
                 | VisionEffectKind::Thermal => body("beep").with_pitch(if on { 1.0 } else { 0.7 }),
             }
         }
-        GameEvent::Hurt { harm, .. } => body(match harm.cause {
+        GameEvent::Hurt { damage, .. } => body(match damage.cause {
             DamageCause::Fall => "bone",
             DamageCause::Starvation => "stomach",
             _ => "hurt",
@@ -123,7 +123,7 @@ fn for_unseen_sound(sound: OverheardSound, at: Vec3, client: &Client) -> Option<
         OverheardSound::Shot(gun) => cue(&content.gun(gun)?.sound),
         OverheardSound::Reload(gun) => cue(&content.gun(gun)?.reload_sound),
         OverheardSound::Gesture(kind, with) => cue(gesture_sound(kind, with, content)),
-        OverheardSound::Work(kind, work) => for_piece_work(content.piece(kind)?, work, at)?,
+        OverheardSound::Work(kind, action) => for_piece_action(content.piece(kind)?, action, at)?,
         OverheardSound::Step { speed } => steps::unseen_step_cue(at, speed.into(), client),
         OverheardSound::Blast => cue("explosion"),
         OverheardSound::Cry => cue("hurt"),
@@ -197,9 +197,9 @@ fn gesture_sound(kind: GestureKind, with: Option<Guid>, content: &Content) -> &s
     }
 }
 
-fn for_piece_work(piece: &PieceDef, work: PieceAction, at: Vec3) -> Option<SoundCue<'_>> {
+fn for_piece_action(piece: &PieceDef, action: PieceAction, at: Vec3) -> Option<SoundCue<'_>> {
     let cue = |sound| SoundCue::new(sound, Some(at));
-    Some(match work {
+    Some(match action {
         PieceAction::Built => return None,
         PieceAction::Hammered => cue(&piece.sound),
         PieceAction::Repaired => cue(&piece.sound).with_pitch(1.25),

@@ -121,20 +121,25 @@ impl Soundscape {
         }
         listener_states.resize_with(listeners.len(), Default::default);
         for (listener, state) in listeners.iter().zip(listener_states) {
-            let ears = listener.position();
+            let listener_position = listener.position();
             let turn = rotation * listener.view.viewpoint.rotation.inverse();
             listener.emit_cues(state, |cue| {
                 let is_for_another = |at: Vec3| {
-                    listeners.iter().any(|other| other.position().distance(at) < ears.distance(at))
+                    listeners
+                        .iter()
+                        .any(|other| other.position().distance(at) < listener_position.distance(at))
                 };
                 if cue.position.is_some_and(is_for_another) {
                     return;
                 }
                 let is_occluded = |at: Vec3| {
-                    !space.has_line_of_sight(ears, at.move_towards(ears, WALL_CLEARANCE))
+                    !space.has_line_of_sight(
+                        listener_position,
+                        at.move_towards(listener_position, WALL_CLEARANCE),
+                    )
                 };
                 let moved = SoundCue {
-                    position: cue.position.map(|at| position + turn * (at - ears)),
+                    position: cue.position.map(|at| position + turn * (at - listener_position)),
                     ..cue
                 };
                 let voice = bank.cue_voice(&moved, cue.position.is_some_and(is_occluded), content);

@@ -40,9 +40,9 @@ impl ZombieSounds {
         for (id, zombie) in
             client.actors(1.0).filter(|(_, actor)| actor.position.distance(listener) < MAX_DISTANCE)
         {
-            let Some(breed) = zombie.breed() else { continue };
+            let Some(zombie_kind) = zombie.zombie_kind() else { continue };
             current.insert(id, zombie);
-            let (cry, pitch) = match breed {
+            let (cry, pitch) = match zombie_kind {
                 ZombieKind::Walker => ("snarl", 1.0),
                 ZombieKind::Runner => ("shriek", 1.25),
                 ZombieKind::Brute => ("bellow", 0.7),

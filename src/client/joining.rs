@@ -56,7 +56,7 @@ impl JoiningClient {
             received_pieces: Default::default(),
             open_container: None,
             group: Default::default(),
-            remains: Default::default(),
+            death_markers: Default::default(),
             server_kit: kit.clone(),
             kit,
             roster: Default::default(),

@@ -74,7 +74,7 @@ pub struct Client {
     pub kit: PlayerKit,
     pub open_container: Option<StorageContainer>,
     pub group: GroupState,
-    pub remains: DeathMarkers,
+    pub death_markers: DeathMarkers,
     pub roster: BTreeMap<PlayerId, RosterEntry>,
     appearances: BTreeMap<PlayerId, PlayerAppearance>,
     /// The last few chat lines, oldest first, each with its arrival tick and its speaker.

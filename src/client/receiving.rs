@@ -91,7 +91,7 @@ impl Client {
             }
             ServerMessage::OpenContainer(container) => self.open_container = container,
             ServerMessage::Group(group) => self.group = group,
-            ServerMessage::Remains(remains) => self.remains = remains,
+            ServerMessage::DeathMarkers(death_markers) => self.death_markers = death_markers,
             ServerMessage::Roster { changed, removed } => self.update_roster(changed, &removed)?,
             ServerMessage::Chat(line) => self.on_chat(sanitize(line)),
             ServerMessage::ConsoleOutput(text) => {
@@ -142,7 +142,7 @@ impl Client {
         self.received_pieces = Default::default();
         self.open_container = None;
         self.group = Default::default();
-        self.remains = Default::default();
+        self.death_markers = Default::default();
         self.snapshot_tick = tick;
         self.clock = InterpolationClock::new(self.tick, tick);
         self.reconcile(player, true);

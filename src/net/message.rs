@@ -139,7 +139,7 @@ pub enum ServerMessage {
     /// The crate that the player has open.
     OpenContainer(Option<StorageContainer>),
     Group(GroupState),
-    Remains(DeathMarkers),
+    DeathMarkers(DeathMarkers),
     Roster {
         changed: Vec<RosterEntry>,
         removed: Vec<PlayerId>,

@@ -86,9 +86,13 @@ fn add_actor(
     let (model, scale, heat) = match actor.kind {
         ActorKind::Plate { diameter } => ("plate", diameter, PLATE_HEAT),
         ActorKind::Dummy { .. } => ("dummy", 1.0, BODY_HEAT),
-        ActorKind::Zombie { breed: ZombieKind::Runner, .. } => ("zombie_runner", 1.0, ZOMBIE_HEAT),
-        ActorKind::Zombie { breed: ZombieKind::Brute, .. } => ("zombie_brute", 1.0, ZOMBIE_HEAT),
-        ActorKind::Zombie { breed: ZombieKind::Walker, .. } => {
+        ActorKind::Zombie { zombie_kind: ZombieKind::Runner, .. } => {
+            ("zombie_runner", 1.0, ZOMBIE_HEAT)
+        }
+        ActorKind::Zombie { zombie_kind: ZombieKind::Brute, .. } => {
+            ("zombie_brute", 1.0, ZOMBIE_HEAT)
+        }
+        ActorKind::Zombie { zombie_kind: ZombieKind::Walker, .. } => {
             (ZOMBIE_MODELS[id.number() as usize % ZOMBIE_MODELS.len()], 1.0, ZOMBIE_HEAT)
         }
         ActorKind::Marker => {
@@ -99,7 +103,7 @@ fn add_actor(
     let transform = actor.transform() * Affine3A::from_scale(Vec3::splat(scale));
     let tint = context.baked_shade(actor.position);
     let skeleton = actor.pose().skeleton();
-    let is_in_the_way = actor.breed().is_some()
+    let is_in_the_way = actor.zombie_kind().is_some()
         && !actor.is_down()
         && contains_camera(actor.position, Stance::Stand, context);
     let instances =

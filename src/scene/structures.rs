@@ -99,7 +99,7 @@ impl StructureChunkBatch {
 
 impl StructureVisuals {
     pub fn on_event(&mut self, event: &GameEvent, now: f64) {
-        if let GameEvent::PieceChanged { at, work: PieceAction::Swung, .. } = event {
+        if let GameEvent::PieceChanged { at, action: PieceAction::Swung, .. } = event {
             self.door_swings.add(now, *at);
         }
     }

@@ -74,7 +74,7 @@ pub enum ActorKind {
     },
     /// A zombie falls as a dummy does. Its corpse is removed once `ticks_down` has counted down to 1.
     Zombie {
-        breed: ZombieKind,
+        zombie_kind: ZombieKind,
         health: f32,
         ticks_down: u32,
     },
@@ -107,8 +107,8 @@ impl Actor {
     pub fn spawned(spawn_kind: SpawnKind, position: Vec3, yaw: f32) -> Self {
         let kind = match spawn_kind {
             SpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
-            SpawnKind::Zombie(breed) => {
-                ActorKind::Zombie { breed, health: breed.stats().health, ticks_down: 0 }
+            SpawnKind::Zombie(zombie_kind) => {
+                ActorKind::Zombie { zombie_kind, health: zombie_kind.stats().health, ticks_down: 0 }
             }
             SpawnKind::Marker => ActorKind::Marker,
         };
@@ -149,8 +149,8 @@ impl Actor {
         matches!(self.kind, ActorKind::Zombie { ticks_down: 1, .. })
     }
 
-    pub fn breed(&self) -> Option<ZombieKind> {
-        if let ActorKind::Zombie { breed, .. } = self.kind { Some(breed) } else { None }
+    pub fn zombie_kind(&self) -> Option<ZombieKind> {
+        if let ActorKind::Zombie { zombie_kind, .. } = self.kind { Some(zombie_kind) } else { None }
     }
 
     /// Returns the transform of the part that moves. A plate's origin is its hinge.

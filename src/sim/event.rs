@@ -58,7 +58,7 @@ pub enum GameEvent {
     },
     Hurt {
         by: PlayerId,
-        harm: DamageInfo,
+        damage: DamageInfo,
     },
     Died {
         by: PlayerId,
@@ -103,7 +103,7 @@ pub enum GameEvent {
         by: PlayerId,
         at: Vec3,
         kind: Guid,
-        work: PieceAction,
+        action: PieceAction,
     },
     /// The player took an item from a rack or the ground.
     PickedUp {

@@ -49,7 +49,7 @@ pub fn trace(
             .contains(&(feet - ray.origin).dot(ray.direction))
     };
     for (id, actor) in actors {
-        let is_skipped = actor.breed().is_some() && is_passed(actor.position, &nearest);
+        let is_skipped = actor.zombie_kind().is_some() && is_passed(actor.position, &nearest);
         if !is_skipped
             && let Some(hit) = actor.cast_ray(ray)
             && is_attached(space, actor.position, Stance::Stand, &hit)

@@ -29,9 +29,9 @@ impl DamageOverlay {
     /// Takes only the local player's own events.
     pub fn on_event(&mut self, event: &GameEvent, now: f64) {
         match *event {
-            GameEvent::Hurt { harm, .. } => {
+            GameEvent::Hurt { damage, .. } => {
                 self.recent_hits.truncate(MAX_HITS - 1);
-                self.recent_hits.insert(0, (now, harm));
+                self.recent_hits.insert(0, (now, damage));
             }
             GameEvent::Died { cause, .. } => self.death_cause = Some(cause),
             GameEvent::Respawned { .. } => *self = Self::default(),
@@ -42,15 +42,15 @@ impl DamageOverlay {
     pub fn draw(&self, pen: &UiPen, context: &FrameContext) {
         let vitals = context.client.pawn().vitals;
         let mut redness = 0.5 * smoothstep(LOW_HEALTH_SHARE, 0.0, vitals.health / FULL_HEALTH);
-        for (time, harm) in &self.recent_hits {
+        for (time, damage) in &self.recent_hits {
             let age = (context.seconds - time) as f32;
             if !context.settings.camera.reduced_flashes {
                 redness +=
-                    (0.25 + harm.amount / FULL_HEALTH) * smoothstep(VIGNETTE_SECONDS, 0.0, age);
+                    (0.25 + damage.amount / FULL_HEALTH) * smoothstep(VIGNETTE_SECONDS, 0.0, age);
             }
             draw_damage_direction(
                 &pen.faded(smoothstep(ARC_SECONDS, ARC_SECONDS / 2.0, age)),
-                harm,
+                damage,
                 context,
             );
         }
@@ -108,8 +108,8 @@ impl DamageOverlay {
 
 /// Draws an arc round the crosshair, with ahead at the top. Damage from straight above or below has
 /// none.
-fn draw_damage_direction(pen: &UiPen, harm: &DamageInfo, context: &FrameContext) {
-    let from = yaw_rotation(context.camera.look.yaw).inverse() * -harm.direction.with_y(0.0);
+fn draw_damage_direction(pen: &UiPen, damage: &DamageInfo, context: &FrameContext) {
+    let from = yaw_rotation(context.camera.look.yaw).inverse() * -damage.direction.with_y(0.0);
     if from != Vec3::ZERO && pen.painter.opacity() > 0.0 {
         let bearing = ViewAngles::from_direction(from).yaw;
         let span = bearing - ARC_DEGREES / 2.0..bearing + ARC_DEGREES / 2.0;

@@ -138,7 +138,7 @@ impl HudFeedback {
             GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => {
                 self.announce(building::denial_text(denial, context.client, language), now)
             }
-            GameEvent::PieceChanged { work: PieceAction::Claimed, .. } => {
+            GameEvent::PieceChanged { action: PieceAction::Claimed, .. } => {
                 self.announce(language.text("hud.claimed").to_owned(), now)
             }
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),

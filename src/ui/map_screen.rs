@@ -97,7 +97,7 @@ impl MapScreen {
             rect.clamp(rect.min + egui::Vec2::from(((at - corner) / metres * side).to_array()))
         };
         draw_features(pen, layout, &to_screen);
-        let DeathMarkers { last_death, piles } = &client.remains;
+        let DeathMarkers { last_death, piles } = &client.death_markers;
         for pile in piles {
             let text = pen.format("hud.pile", &[("time", &death_piles::time_left(pile))]);
             draw_marker(pen, to_screen(pile.at.xz()), &text, COOL);

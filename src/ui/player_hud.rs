@@ -61,7 +61,7 @@ impl PlayerHud {
             self.damage.on_event(event, context.seconds);
             match event {
                 GameEvent::Died { .. } => self.inventory.set_open(false, context.client),
-                GameEvent::PieceChanged { work: PieceAction::Opened, .. } => {
+                GameEvent::PieceChanged { action: PieceAction::Opened, .. } => {
                     self.inventory.set_open(true, context.client)
                 }
                 GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } => {

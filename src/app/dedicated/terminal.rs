@@ -139,7 +139,7 @@ fn status_json(Server { world, .. }: &Server, ticks: &VecDeque<f32>) -> serde_js
         "world": {
             "players": world.players.len(),
             "pieces": world.space.pieces().count(),
-            "zombies": world.actors.values().filter(|actor| actor.breed().is_some()).count(),
+            "zombies": world.actors.values().filter(|actor| actor.zombie_kind().is_some()).count(),
         },
         "tick_ms": Percentiles::of(ticks.iter().copied()),
         "resident_bytes": resident_bytes(),

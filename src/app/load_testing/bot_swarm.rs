@@ -104,12 +104,12 @@ impl BotClient {
         let heard = self.client.take_events();
         let client = &self.client;
         let others: Vec<_> = client.remote_players(1.0).collect();
-        let surroundings = client.step_context();
+        let step_context = client.step_context();
         let pawn = client.pawn();
         let kit = &client.kit;
         let team = client.team_of(client.id());
         let (command, item_to_equip) = self.brain.think(&BotSenses {
-            surroundings,
+            step_context,
             nav_graph,
             pawn,
             kit,

@@ -253,7 +253,7 @@ fn camera_subject<'a>(
     blend: f32,
 ) -> CameraSubject<'a> {
     CameraSubject {
-        surroundings: client.step_context(),
+        step_context: client.step_context(),
         pawn: client.pawn(),
         kit: &client.kit,
         permissions: client.permissions(),

@@ -260,8 +260,8 @@ fn player(local_player: &LocalPlayer) -> PlayerJson<'_> {
         water: pawn.vitals.water,
         xp: career.xp,
         reputation: career.reputation.0,
-        last_death: local_player.client.remains.last_death,
-        death_piles: local_player.client.remains.piles.clone(),
+        last_death: local_player.client.death_markers.last_death,
+        death_piles: local_player.client.death_markers.piles.clone(),
         title: career.reputation.title().to_string(),
         skillset: career.skillset.into(),
         skills: Skill::VARIANTS

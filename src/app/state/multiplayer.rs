@@ -117,7 +117,7 @@ pub fn nearby_zombies(client: &Client) -> Vec<ZombieJson> {
     let living = client.actors(1.0).filter(|(_, actor)| !actor.is_down());
     let zombies = living.filter_map(|(_, actor)| {
         Some(ZombieJson {
-            kind: actor.breed()?.into(),
+            kind: actor.zombie_kind()?.into(),
             position: actor.position,
             roused: actor.is_alerted,
         })

@@ -29,7 +29,7 @@ const MIN_BODY_DISTANCE: f32 = 0.6;
 /// The player whom the cameras follow, at one instant.
 #[derive(Clone, Copy)]
 pub struct CameraSubject<'a> {
-    pub surroundings: StepContext<'a>,
+    pub step_context: StepContext<'a>,
     pub pawn: &'a Pawn,
     pub kit: &'a PlayerKit,
     pub permissions: PermissionSet,
@@ -50,7 +50,7 @@ impl CameraSubject<'_> {
 
     fn vehicle(&self) -> Option<(RideState, &VehicleDef)> {
         let ride = self.interpolated.ride?;
-        Some((ride, self.surroundings.content.vehicle(ride.vehicle.kind)?))
+        Some((ride, self.step_context.content.vehicle(ride.vehicle.kind)?))
     }
 
     fn world_look(&self) -> ViewAngles {
@@ -62,7 +62,7 @@ impl CameraSubject<'_> {
     fn anchor(&self) -> CameraAnchor {
         CameraAnchor {
             feet: self.interpolated.boom.feet,
-            pivot: self.interpolated.boom.pivot(self.surroundings.space),
+            pivot: self.interpolated.boom.pivot(self.step_context.space),
         }
     }
 }
@@ -120,7 +120,7 @@ impl CameraDirector {
         enemies: impl Iterator<Item = Vec3>,
     ) -> Option<()> {
         let CameraSubject { pawn, interpolated, .. } = subject;
-        let space = subject.surroundings.space;
+        let space = subject.step_context.space;
         let course = space.layout.map.course.as_ref()?;
         let from = self.side.as_ref().map_or(interpolated.boom.eye, SideScrollCamera::position);
         let input = SideCameraInput {
@@ -147,9 +147,9 @@ impl CameraDirector {
         };
         self.update_shake(now);
         match *event {
-            GameEvent::Hurt { harm, .. } if is_own => {
+            GameEvent::Hurt { damage, .. } if is_own => {
                 self.shake
-                    .add_flinch(harm, receiver(self.attached_viewpoint(subject, Quat::IDENTITY)));
+                    .add_flinch(damage, receiver(self.attached_viewpoint(subject, Quat::IDENTITY)));
             }
             GameEvent::Exploded { at, radius, shake: degrees, .. } => {
                 let view = self.attached_viewpoint(subject, Quat::IDENTITY);
@@ -198,7 +198,7 @@ impl CameraDirector {
             return side.interpolate(subject.blend).viewpoint();
         }
         let look = subject.look();
-        let space = subject.surroundings.space;
+        let space = subject.step_context.space;
         let (position, rotation) = match subject.vehicle() {
             None if subject.pawn.vitals.is_alive() => {
                 on_foot::living_camera(&subject.interpolated, look, shake, space)
@@ -216,7 +216,7 @@ impl CameraDirector {
     /// Returns the viewpoint of the flythrough or the free camera, if either is active.
     fn detached_viewpoint(&self, subject: &CameraSubject) -> Option<CameraViewpoint> {
         let (pose, fov) = if let Some(flythrough) = &self.flythrough {
-            let layout = &subject.surroundings.space.layout;
+            let layout = &subject.step_context.space.layout;
             (flythrough.pose(layout, subject.blend), subject.settings.camera.fov)
         } else {
             let free = self.free.as_ref()?;
@@ -226,7 +226,7 @@ impl CameraDirector {
     }
 
     pub fn view(&self, subject: &CameraSubject) -> CameraView {
-        let CameraSubject { pawn, interpolated, surroundings, .. } = subject;
+        let CameraSubject { pawn, interpolated, step_context, .. } = subject;
         let detached = self.detached_viewpoint(subject);
         let mode = if detached.is_some() { CameraMode::Free } else { attached_mode(pawn) };
         let viewpoint =
@@ -235,7 +235,7 @@ impl CameraDirector {
         let aim_alpha = if mode.can_aim() { interpolated.figure.aim_alpha } else { 0.0 };
         let scope_mode = ViewOptics::allowed_mode(
             subject.settings.graphics.scope_mode,
-            surroundings.rules.scope_overlay,
+            step_context.rules.scope_overlay,
         );
         let side = match &self.side {
             Some(side) if detached.is_none() => side.interpolate(subject.blend),
@@ -260,7 +260,7 @@ impl CameraDirector {
                 },
             },
             optics: ViewOptics::new(
-                surroundings.content,
+                step_context.content,
                 pawn,
                 subject.kit,
                 aim_alpha,

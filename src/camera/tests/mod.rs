@@ -50,9 +50,9 @@ impl CameraFixture {
         work: impl FnOnce(&mut CameraDirector, &CameraSubject, f64) -> T,
     ) -> T {
         let pawn = &self.bench.pawn;
-        let surroundings = self.bench.step_context();
+        let step_context = self.bench.step_context();
         let subject = CameraSubject {
-            surroundings,
+            step_context,
             pawn,
             kit: &PlayerKit::default(),
             permissions: self.permissions,

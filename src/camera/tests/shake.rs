@@ -23,7 +23,7 @@ fn receiver(settings: &CameraSettings, yaw: f32, toughness: SkillMastery) -> Sha
     ShakeReceiver { view, toughness, settings }
 }
 
-fn harm(amount: f32, direction: Vec3) -> DamageInfo {
+fn hit(amount: f32, direction: Vec3) -> DamageInfo {
     DamageInfo { amount, cause: DamageCause::Command, direction }
 }
 
@@ -32,9 +32,9 @@ fn degrees(rotation: Quat) -> Vec3 {
     rotation.to_scaled_axis().map(f32::to_degrees)
 }
 
-fn flinched(harm: DamageInfo, receiver: ShakeReceiver) -> CameraShake {
+fn flinched(damage: DamageInfo, receiver: ShakeReceiver) -> CameraShake {
     let mut shake = CameraShake::default();
-    shake.add_flinch(harm, receiver);
+    shake.add_flinch(damage, receiver);
     shake
 }
 
@@ -58,7 +58,7 @@ fn a_flinch_is_half_a_degree_for_each_damage_up_to_25_about_up_cross_the_hit() {
         (10.0, Vec3::X, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
         (10.0, Vec3::Y, 90.0, SkillMastery::NONE, Vec3::NEG_X * 5.0),
     ] {
-        let shake = flinched(harm(amount, direction), receiver(&settings(), yaw, toughness));
+        let shake = flinched(hit(amount, direction), receiver(&settings(), yaw, toughness));
         assert_near(degrees(shake.rotation()), expected);
     }
 }
@@ -73,7 +73,7 @@ fn the_modes_keep_all_of_a_flinch_its_roll_or_none_and_the_intensity_scales_it()
     ] {
         let settings = CameraSettings { flinch, flinch_intensity, ..settings() };
         let shake = flinched(
-            harm(20.0, Vec3::new(0.6, 0.0, 0.8)),
+            hit(20.0, Vec3::new(0.6, 0.0, 0.8)),
             receiver(&settings, 0.0, SkillMastery::NONE),
         );
         assert_near(degrees(shake.rotation()), expected);
@@ -83,7 +83,7 @@ fn the_modes_keep_all_of_a_flinch_its_roll_or_none_and_the_intensity_scales_it()
 #[test]
 fn a_flinch_eases_back_at_four_and_a_new_hit_adds_to_what_is_left() {
     let mut fixture = CameraFixture::new();
-    let hurt = |by| GameEvent::Hurt { by, harm: harm(20.0, Vec3::Z) };
+    let hurt = |by| GameEvent::Hurt { by, damage: hit(20.0, Vec3::Z) };
     assert_eq!(fixture.on_event(&hurt(OTHER)).viewpoint.rotation, Quat::IDENTITY);
     fixture.on_event(&hurt(ME));
     assert_near(
@@ -154,7 +154,7 @@ fn settling_times_agree_within_two_percent_from_30_to_240_fps() {
         (last as f32 + 1.0 + (sizes[last] - still) / (sizes[last] - sizes[last + 1])) / fps
     };
     for fps in [30.0, 60.0, 144.0, 240.0] {
-        let flinch = settling(flinched(harm(25.0, Vec3::Z), receiver), fps);
+        let flinch = settling(flinched(hit(25.0, Vec3::Z), receiver), fps);
         assert!((flinch / (125f32.ln() / 4.0) - 1.0).abs() < 0.02, "{fps}: {flinch}");
         let shake = settling(shaken(5.0, receiver), fps) / settling(shaken(5.0, receiver), 1000.0);
         assert!((shake - 1.0).abs() < 0.02, "{fps}: {shake}");
@@ -167,7 +167,7 @@ fn what_is_not_finite_a_heap_of_blasts_and_a_ten_second_frame_leave_a_working_ca
     let receiver = receiver(&settings, 0.0, SkillMastery::NONE);
     let mut shake = CameraShake::default();
     for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, f32::MAX] {
-        shake.add_flinch(harm(number, Vec3::splat(number)), receiver);
+        shake.add_flinch(hit(number, Vec3::splat(number)), receiver);
         for (at, radius, degrees) in [(number, 9.0, 9.0), (1.0, number, 9.0), (1.0, 9.0, number)] {
             shake.add_blast(ShakeSource { position: Vec3::X * at, radius, degrees }, receiver);
         }
@@ -176,6 +176,6 @@ fn what_is_not_finite_a_heap_of_blasts_and_a_ten_second_frame_leave_a_working_ca
     }
     shake.update(10.0);
     assert_eq!(shake.rotation(), Quat::IDENTITY);
-    shake.add_flinch(harm(10.0, Vec3::Z), receiver);
+    shake.add_flinch(hit(10.0, Vec3::Z), receiver);
     assert_near(degrees(shake.rotation()), Vec3::X * 5.0);
 }

@@ -42,7 +42,7 @@ pub fn pack(actor: &Actor) -> [i32; 9] {
         ActorKind::Plate { diameter } => (PLATE, diameter),
         ActorKind::Dummy { .. } => (DUMMY, 0.0),
         ActorKind::Marker => (MARKER, 0.0),
-        ActorKind::Zombie { breed, .. } => (FIRST_ZOMBIE + breed as i32, 0.0),
+        ActorKind::Zombie { zombie_kind, .. } => (FIRST_ZOMBIE + zombie_kind as i32, 0.0),
     };
     let ActorQuantizers { metres, degrees, radians } = ActorQuantizers::for_kind(kind);
     let [x, y, z] = metres.pack_vec3(actor.position);

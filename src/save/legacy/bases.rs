@@ -52,6 +52,6 @@ fn read_piece(row: &Row) -> Result<PieceRecord> {
         is_open: row.get("open")?,
         items: Vec::new(),
         sleepers: Vec::new(),
-        is_mislaid: false,
+        is_out_of_play: false,
     })
 }

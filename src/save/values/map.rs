@@ -252,7 +252,7 @@ impl SavedPiece {
             open: piece.is_open,
             items: piece.items.iter().map(SavedInventoryItem::of).collect(),
             sleepers: piece.sleepers.iter().map(|id| id.0).collect(),
-            mislaid: piece.is_mislaid,
+            mislaid: piece.is_out_of_play,
         }
     }
 
@@ -267,7 +267,7 @@ impl SavedPiece {
             is_open: self.open,
             items: self.items.into_iter().map(SavedInventoryItem::read).collect::<Result<_>>()?,
             sleepers: self.sleepers.into_iter().map(PlayerId).collect(),
-            is_mislaid: self.mislaid,
+            is_out_of_play: self.mislaid,
         })
     }
 }

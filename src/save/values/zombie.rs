@@ -51,7 +51,7 @@ impl SavedZombie {
     pub fn of(zombie: &ZombieRecord) -> Self {
         let [yaw, health] = finite([zombie.yaw, zombie.health]);
         Self {
-            kind: <&str>::from(zombie.breed).to_owned(),
+            kind: <&str>::from(zombie.zombie_kind).to_owned(),
             position: finite(zombie.position),
             yaw,
             gait: finite([zombie.gait.speed, zombie.gait.walked]),
@@ -80,7 +80,7 @@ impl SavedZombie {
 
     pub fn read(self) -> Result<ZombieRecord> {
         Ok(ZombieRecord {
-            breed: self.kind.parse()?,
+            zombie_kind: self.kind.parse()?,
             position: Vec3::from(self.position),
             yaw: self.yaw,
             gait: Gait { speed: self.gait[0], walked: self.gait[1], ..Gait::default() },

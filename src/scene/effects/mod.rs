@@ -174,11 +174,11 @@ impl VisualEffects {
             }
             GameEvent::PieceChanged {
                 at,
-                work: work @ (PieceAction::Built | PieceAction::Salvaged | PieceAction::Broke),
+                action: action @ (PieceAction::Built | PieceAction::Salvaged | PieceAction::Broke),
                 ..
             } => self
                 .rubble
-                .add(now, RubbleEffect { position: at, is_collapse: work == PieceAction::Broke }),
+                .add(now, RubbleEffect { position: at, is_collapse: action == PieceAction::Broke }),
             _ => {}
         }
     }

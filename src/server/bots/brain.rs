@@ -112,9 +112,9 @@ impl BotBrain {
             {
                 self.last_known_enemy = Some(shooter.eye());
             }
-            if let GameEvent::Hurt { by, harm } = *event
+            if let GameEvent::Hurt { by, damage } = *event
                 && by == senses.pawn.id
-                && let Some(attacker) = harm.cause.attacker().and_then(|id| senses.enemy(id))
+                && let Some(attacker) = damage.cause.attacker().and_then(|id| senses.enemy(id))
             {
                 self.last_known_enemy = Some(attacker.eye());
                 if self.activity == BotActivity::Hunting {
@@ -186,11 +186,11 @@ impl BotBrain {
             BotActivity::Hiding { .. } => {
                 let ahead = yaw_rotation(senses.pawn.look().yaw) * Vec3::NEG_Z * AIMING_RANGE;
                 let threat = self.last_known_enemy.unwrap_or(senses.eye() + ahead);
-                graph.find_path(feet, graph.find_cover(feet, threat, senses.surroundings.space)?)
+                graph.find_path(feet, graph.find_cover(feet, threat, senses.step_context.space)?)
             }
             BotActivity::Fighting => {
                 let enemy = enemy_feet?;
-                let gun = senses.best_gun().and_then(|gun| senses.surroundings.content.gun(gun));
+                let gun = senses.best_gun().and_then(|gun| senses.step_context.content.gun(gun));
                 if enemy.distance(feet) > gun.map_or(1.0, |gun| gun.range * FIGHTING_RANGE_SHARE) {
                     // The enemy moves, so only the start of the route is kept.
                     let route = graph.find_path(feet, enemy)?;
@@ -230,7 +230,7 @@ impl BotBrain {
             None => self.idle_view(senses),
         };
 
-        let gun = pawn.gun(senses.surroundings.content);
+        let gun = pawn.gun(senses.step_context.content);
         let holds_trigger = target.is_some() && self.aim.holds_trigger(goal, pawn);
         let pulls_trigger = holds_trigger && self.aim.is_pull_due(pawn, gun);
         let reloads = gun.zip(pawn.weapon()).is_some_and(|(gun, weapon)| {

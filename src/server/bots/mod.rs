@@ -97,7 +97,7 @@ impl BotDirector {
             let PlayerController::Bot(brain) = &mut player.controller else { continue };
             let body = &world.players[&player.id];
             let (command, wanted_item) = brain.think(&BotSenses {
-                surroundings: world.step_context(),
+                step_context: world.step_context(),
                 nav_graph,
                 pawn: &body.pawn,
                 kit: &body.kit,

@@ -21,7 +21,7 @@ const CHEST_HEIGHT_SHARE: f32 = 0.7;
 const LOW_HEALTH: f32 = 45.0;
 
 pub struct BotSenses<'a> {
-    pub surroundings: StepContext<'a>,
+    pub step_context: StepContext<'a>,
     pub nav_graph: &'a NavGraph,
     pub pawn: &'a Pawn,
     pub kit: &'a PlayerKit,
@@ -82,7 +82,7 @@ impl BotSenses<'_> {
     }
 
     fn can_see(&self, point: Vec3) -> bool {
-        self.surroundings.space.has_line_of_sight(self.eye(), point)
+        self.step_context.space.has_line_of_sight(self.eye(), point)
     }
 
     /// The first carried gun that is loaded, or that the bot has rounds for.
@@ -94,7 +94,7 @@ impl BotSenses<'_> {
     }
 
     fn has_rounds_for(&self, gun: &GunDef) -> bool {
-        let rounds = self.surroundings.content.item_named(&gun.rounds);
+        let rounds = self.step_context.content.item_named(&gun.rounds);
         rounds.is_ok_and(|rounds| self.kit.inventory.count(rounds.guid) > 0)
     }
 
@@ -114,7 +114,7 @@ impl BotSenses<'_> {
     }
 
     fn find_carried(&self, is_wanted: impl Fn(&ItemStack, ItemUsage) -> bool) -> Option<Guid> {
-        let content = self.surroundings.content;
+        let content = self.step_context.content;
         let mut items = self.kit.inventory.items();
         items
             .find(|item| content.usage(item.guid).is_some_and(|usage| is_wanted(item, usage)))

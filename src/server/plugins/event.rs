@@ -58,7 +58,7 @@ impl PluginEvent {
     /// Only the events that are named here are part of the plugin API.
     pub(super) fn from_event(event: &GameEvent, host: &PluginHost) -> Option<Self> {
         Some(match *event {
-            GameEvent::Hurt { by, harm } => Self::Damage(by, harm.amount, harm.cause),
+            GameEvent::Hurt { by, damage } => Self::Damage(by, damage.amount, damage.cause),
             GameEvent::Died { by, cause, .. } => Self::Death(by, cause),
             GameEvent::Respawned { by } => Self::Respawn(by),
             GameEvent::ChangedGarment { by, slot, .. }
@@ -68,7 +68,7 @@ impl PluginEvent {
             GameEvent::ChangedPerspective { by, is_third_person } => {
                 Self::Perspective(by, is_third_person)
             }
-            GameEvent::PieceChanged { by, kind, work: PieceAction::Built, .. } => {
+            GameEvent::PieceChanged { by, kind, action: PieceAction::Built, .. } => {
                 Self::Built(by, kind, host.players.get(by)?.building_at)
             }
             _ => return None,

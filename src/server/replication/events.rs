@@ -88,9 +88,9 @@ struct EventGroup {
 
 impl EventGroup {
     /// The distance by which groups are ranked for a listener, or `None` if it is out of earshot.
-    fn apparent_distance(&self, ears: Vec3) -> Option<f32> {
-        let distance = self.at.distance(ears);
-        match self.shots.first().map(|shot| shot.end().distance(ears)) {
+    fn apparent_distance(&self, listener_position: Vec3) -> Option<f32> {
+        let distance = self.at.distance(listener_position);
+        match self.shots.first().map(|shot| shot.end().distance(listener_position)) {
             Some(miss) if miss < NEAR_MISS_RANGE => Some(distance.min(miss)),
             Some(_) => Some(distance),
             None => (distance < EARSHOT).then_some(NON_SHOT_DISTANCE_FACTOR * distance),
@@ -145,15 +145,16 @@ impl<'a> OptionalEvents<'a> {
     pub fn add_nearest(
         &self,
         listener: PlayerId,
-        ears: Vec3,
+        listener_position: Vec3,
         view: &PlayerVisibility,
         encoder: &SnapshotEncoder,
         mut room: usize,
         snapshot: &mut Snapshot,
     ) {
         let others = self.groups.iter().filter(|group| group.by != listener);
-        let mut near: Vec<_> =
-            others.filter_map(|group| Some((group.apparent_distance(ears)?, group))).collect();
+        let mut near: Vec<_> = others
+            .filter_map(|group| Some((group.apparent_distance(listener_position)?, group)))
+            .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, group) in near {
             if room < MIN_GROUP_BYTES {

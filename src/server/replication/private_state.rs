@@ -52,7 +52,7 @@ impl SentPrivateState {
         }
         if self.death_markers != body.death_markers {
             self.death_markers.clone_from(&body.death_markers);
-            messages.push(ServerMessage::Remains(body.death_markers.clone()));
+            messages.push(ServerMessage::DeathMarkers(body.death_markers.clone()));
         }
         let group =
             GroupState { mates: world.groups.mates_of(id).collect(), invited_by: body.invited_by };

@@ -26,7 +26,7 @@ pub struct EventOrigin {
 impl PlayerVisibility {
     /// Snaps a position to the grid, so that it says little of where somebody hidden is.
     pub(super) fn quantize(&self, at: Vec3) -> Vec3 {
-        let distance = at.distance(self.ears);
+        let distance = at.distance(self.listener_position);
         let (side, _) = GRIDS.into_iter().find(|(_, range)| distance < *range).unwrap_or(GRIDS[0]);
         // A cell is flatter than a cube, so that a sound stays on its storey.
         let cell = Vec3::new(side, side / 2.0, side);
@@ -55,7 +55,8 @@ impl PlayerVisibility {
     ) -> Option<GameEvent> {
         let by = PlayerId::NOBODY;
         let is_indoors = self.is_shut_out_of(origin);
-        let is_near = |point: Vec3| !is_indoors && point.distance(self.ears) < NEAR_MISS_RANGE;
+        let is_near =
+            |point: Vec3| !is_indoors && point.distance(self.listener_position) < NEAR_MISS_RANGE;
         let sound = match *event {
             GameEvent::Died { .. } => return Some(event.clone()),
             GameEvent::BulletTrace { gun, from, to, .. } => {
@@ -80,12 +81,12 @@ impl PlayerVisibility {
                 return Some(GameEvent::VehicleSounded { by, at: self.quantize(at), what });
             }
             // What happens to a base's shell, or to a piece out of doors, is there for all to see.
-            GameEvent::PieceChanged { at, kind, work, .. } => {
+            GameEvent::PieceChanged { at, kind, action, .. } => {
                 let layer = PieceLayer::of(content.piece(kind)?.role);
                 if !is_indoors || !matches!(layer, PieceLayer::Furniture | PieceLayer::Stairs) {
-                    return Some(GameEvent::PieceChanged { by, at, kind, work });
+                    return Some(GameEvent::PieceChanged { by, at, kind, action });
                 }
-                OverheardSound::Work(kind, work)
+                OverheardSound::Work(kind, action)
             }
             GameEvent::Exploded { .. } => OverheardSound::Blast,
             GameEvent::Fired { gun, .. } => OverheardSound::Shot(gun),

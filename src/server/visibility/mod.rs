@@ -37,7 +37,7 @@ pub struct PlayerVisibility {
     sees_all: bool,
     /// The closed room that the player is in.
     room: Option<RoomId>,
-    ears: Vec3,
+    listener_position: Vec3,
     /// Both masks have a bit for each player's `NetId`. Friends are the player, their team and
     /// their group.
     hidden: u128,
@@ -127,7 +127,8 @@ impl VisibilityCuller {
             .targets
             .iter()
             .filter(|target| target.has_stepped && view.hides_player(target.body.net_id));
-        let near = stepping.filter(|target| target.feet.distance(view.ears) < STEP_RANGE);
+        let near =
+            stepping.filter(|target| target.feet.distance(view.listener_position) < STEP_RANGE);
         near.take(MAX_STEPS_HEARD).map(|target| GameEvent::Heard {
             at: view.quantize(target.feet + Vec3::Y),
             sound: OverheardSound::Step { speed: target.body.speed as u8 },
@@ -260,12 +261,12 @@ impl VisibilityCuller {
         let has_mates = world.groups.mates_of(viewer.id).next().is_some();
         let mut view = PlayerVisibility {
             room: viewer.room,
-            ears: player.pawn.motion.eye(),
+            listener_position: player.pawn.motion.eye(),
             ..PlayerVisibility::default()
         };
         for other in &self.targets {
             let bit = 1 << other.body.net_id.0;
-            let distance_squared = other.feet.distance_squared(view.ears);
+            let distance_squared = other.feet.distance_squared(view.listener_position);
             let is_friend = other.id == viewer.id
                 || (viewer.team.is_some() && other.team == viewer.team)
                 || (has_mates && world.groups.are_allied(viewer.id, other.id));

@@ -82,7 +82,7 @@ impl ModeController for CourseMode {
 
 fn reset_enemies(world: &mut World) {
     let Some(course) = &world.space.layout.map.course else { return };
-    world.actors.retain(|_, actor| actor.breed().is_none());
+    world.actors.retain(|_, actor| actor.zombie_kind().is_none());
     for enemy in &course.enemies {
         let kind = match enemy.kind {
             CourseEnemyKind::Walker => ZombieKind::Walker,

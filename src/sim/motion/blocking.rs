@@ -57,7 +57,7 @@ impl BlockingBody {
     }
 
     pub fn of_actor(actor: &Actor) -> Option<Self> {
-        (actor.breed().is_some() && !actor.is_down()).then(|| Self {
+        (actor.zombie_kind().is_some() && !actor.is_down()).then(|| Self {
             feet: quantize(actor.position, ZOMBIE_STEPS),
             height: Stance::Stand.capsule_height(),
             clearance: ZOMBIE_CLEARANCE,

@@ -200,7 +200,7 @@ pub(super) fn end_fall(world: &mut World, id: PlayerId, speed: f32) {
 /// Follows damage that has just been taken from a living player's health.
 pub(super) fn on_player_hurt(world: &mut World, id: PlayerId, damage: DamageInfo) {
     if damage.amount > 0.0 {
-        world.events.push(GameEvent::Hurt { by: id, harm: damage });
+        world.events.push(GameEvent::Hurt { by: id, damage });
     }
     let attacker = damage.cause.attacker().filter(|attacker| *attacker != id);
     if let Some(attacker) = attacker {

@@ -70,7 +70,7 @@ pub(super) fn raise_piece_event(
     let middle =
         piece.placed_shape(&world.space, &world.content).map(|shape| shape.bounds().center());
     let at = middle.map_or(foot, |middle| middle.with_y(middle.y.max(foot.y)));
-    world.events.push(GameEvent::PieceChanged { by, at, kind: piece.kind, work: action });
+    world.events.push(GameEvent::PieceChanged { by, at, kind: piece.kind, action });
 }
 
 /// Returns the piece that the item in the player's hand would become at `placement`.
@@ -110,7 +110,7 @@ pub(super) fn on_hammered(world: &mut World, pawn: &Pawn) {
     };
     let Some(kind) = pawn.in_hand.guid() else { return };
     let at = placement.position;
-    world.events.push(GameEvent::PieceChanged { by, at, kind, work: PieceAction::Hammered });
+    world.events.push(GameEvent::PieceChanged { by, at, kind, action: PieceAction::Hammered });
     world.make_noise(by, pawn.motion.position, NOISE_RADIUS);
 }
 

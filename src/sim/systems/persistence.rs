@@ -103,7 +103,7 @@ fn restore_pieces(world: &mut World, pieces: BTreeMap<PieceId, PieceRecord>) {
     world.structures.reserve_ids(pieces.keys().copied());
     // A piece that was out of play comes last, so that it gives way to what was built meanwhile.
     let (out_of_play, in_play): (Vec<_>, Vec<_>) =
-        pieces.into_iter().partition(|(_, piece)| piece.is_mislaid);
+        pieces.into_iter().partition(|(_, piece)| piece.is_out_of_play);
     for (id, record) in in_play.into_iter().chain(out_of_play) {
         world.structures.reserve_base_id(record.site.base.id);
         let is_in_play = rebuild_piece(world, id, &record);

@@ -147,7 +147,7 @@ fn can_spawn_at(space: &CollisionSpace, players: &Players, feet: Vec3) -> bool {
 
 /// An actor that is no zombie earns and drops nothing.
 pub(super) fn on_zombie_killed(world: &mut World, id: ActorId, killer: Option<PlayerId>) {
-    let Some(kind) = world.actors[id].breed() else { return };
+    let Some(kind) = world.actors[id].zombie_kind() else { return };
     let center = world.actors[id].center();
     lay_corpse(&mut world.actors[id], &world.space);
     if let Some(killer) = killer {

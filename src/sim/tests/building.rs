@@ -138,7 +138,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
         .map(|tick| {
             commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
             let has_sounded = world.events.iter().any(|event| {
-                matches!(event, GameEvent::PieceChanged { work: PieceAction::Hammered, .. })
+                matches!(event, GameEvent::PieceChanged { action: PieceAction::Hammered, .. })
             });
             (
                 tick,

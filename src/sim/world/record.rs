@@ -107,7 +107,7 @@ pub struct PieceRecord {
     /// The players who have claimed this bed.
     pub sleepers: Vec<PlayerId>,
     /// A piece of a missing mod is out of play, and gives way to whatever is built in its place meanwhile.
-    pub is_mislaid: bool,
+    pub is_out_of_play: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -174,7 +174,16 @@ impl Structures {
         }
         let container = self.containers.get(&id);
         let items = container.map(|container| container.items.clone()).unwrap_or_default();
-        Some(PieceRecord { kind, site, health, owner, is_open, items, sleepers, is_mislaid: false })
+        Some(PieceRecord {
+            kind,
+            site,
+            health,
+            owner,
+            is_open,
+            items,
+            sleepers,
+            is_out_of_play: false,
+        })
     }
 
     pub fn take_unsaved(&mut self) -> BTreeMap<PieceId, Option<PieceRecord>> {
@@ -200,7 +209,7 @@ impl Structures {
         let now = if is_in_play {
             self.record(space, id)
         } else {
-            Some(PieceRecord { is_mislaid: true, ..saved.clone() })
+            Some(PieceRecord { is_out_of_play: true, ..saved.clone() })
         };
         if now != Some(saved) {
             self.unsaved.insert(id, now);

@@ -133,7 +133,7 @@ impl ZombieBrain {
 /// A living zombie, as it is saved. It finds its route again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ZombieRecord {
-    pub breed: ZombieKind,
+    pub zombie_kind: ZombieKind,
     pub position: Vec3,
     pub yaw: f32,
     /// Gait and tilt pose the zombie, and so decide what an attack on it meets.

@@ -20,7 +20,7 @@ pub fn color(pile: &DeathPile) -> egui::Color32 {
 
 /// Draws a line for each pile, upward from `corner`. Returns the corner for the next line.
 pub fn draw(pen: &UiPen, mut corner: Pos2, client: &Client) -> Pos2 {
-    for pile in &client.remains.piles {
+    for pile in &client.death_markers.piles {
         let metres = pile.at.distance(client.pawn().motion.position).round();
         let fields: [(&str, &dyn std::fmt::Display); 2] =
             [("metres", &metres), ("time", &time_left(pile))];

@@ -103,7 +103,7 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
             pen.faded(0.7).line([at - vec2(0.0, 3.0), at + vec2(0.0, 3.0)], 1.0, TEXT);
         }
     }
-    for pile in &client.remains.piles {
+    for pile in &client.death_markers.piles {
         // A pile that is off the compass is pinned to its nearer end.
         let offset = (ViewAngles::from_direction(pile.at - client.pawn().motion.eye()) - look).x;
         let at = top + vec2(offset.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);

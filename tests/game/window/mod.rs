@@ -1,9 +1,9 @@
 //! The real window, under Xvfb, driven by real key and mouse events.
 
 mod belongings;
-mod company;
 mod desktop;
 mod menus;
+mod multiplayer;
 mod sound;
 mod wayland;
 mod wine;

@@ -84,7 +84,7 @@ impl ZombieAi {
 
     pub fn count_from(&self, actors: &Actors, origin: ZombieOrigin, kind: ZombieKind) -> usize {
         let is_of_kind =
-            |id: ActorId| actors.get(id).is_some_and(|actor| actor.breed() == Some(kind));
+            |id: ActorId| actors.get(id).is_some_and(|actor| actor.zombie_kind() == Some(kind));
         self.brains.iter().filter(|(id, brain)| brain.origin == origin && is_of_kind(*id)).count()
     }
 

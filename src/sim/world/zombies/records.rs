@@ -11,9 +11,11 @@ impl ZombieAi {
     pub fn records(&self, actors: &Actors, age: u32) -> Vec<ZombieRecord> {
         let records = self.brains.iter().filter_map(|(id, brain)| {
             let &Actor { kind, position, yaw, gait, tilt, tilt_speed, .. } = actors.get(id)?;
-            let ActorKind::Zombie { breed, health, ticks_down: 0 } = kind else { return None };
+            let ActorKind::Zombie { zombie_kind, health, ticks_down: 0 } = kind else {
+                return None;
+            };
             Some(ZombieRecord {
-                breed,
+                zombie_kind,
                 position,
                 yaw,
                 gait,
@@ -42,14 +44,14 @@ impl ZombieAi {
         age: u32,
         record: ZombieRecord,
     ) {
-        let ZombieRecord { breed, position, origin, .. } = record;
+        let ZombieRecord { zombie_kind, position, origin, .. } = record;
         if position.y < space.terrain_under(position).0 - 0.1 {
             return;
         }
-        let Ok(id) = self.spawn(actors, space, breed, position, origin) else { return };
-        let health = record.health.clamp(f32::MIN_POSITIVE, breed.stats().health);
+        let Ok(id) = self.spawn(actors, space, zombie_kind, position, origin) else { return };
+        let health = record.health.clamp(f32::MIN_POSITIVE, zombie_kind.stats().health);
         let zombie = &mut actors[id];
-        zombie.kind = ActorKind::Zombie { breed, health, ticks_down: 0 };
+        zombie.kind = ActorKind::Zombie { zombie_kind, health, ticks_down: 0 };
         zombie.yaw = record.yaw;
         zombie.is_alerted = record.goal != ZombieGoal::Wander;
         zombie.gait = record.gait;

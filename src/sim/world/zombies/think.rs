@@ -97,7 +97,7 @@ impl ZombieContext<'_> {
         prey: &[PreyInfo],
         crowd: &CrowdSeparation,
     ) -> Option<(DamageTarget, DamageInfo)> {
-        let chase_speed = zombie.breed()?.stats().speed;
+        let chase_speed = zombie.zombie_kind()?.stats().speed;
         zombie.position = brain.locomotion.step_end.unwrap_or(zombie.position);
         let feet = zombie.position;
         let nearest = prey.iter().min_by_key(|prey| prey.feet.distance_squared(feet).to_bits());
