@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::harness::{ProgramOutput, launch, run, share_changed};
 
 fn wardrobe(verb: &str, paths: &[&Path]) -> ProgramOutput {
-    let words = verb.split(' ').chain(paths.iter().map(|it| it.to_str().unwrap()));
+    let words = verb.split(' ').chain(paths.iter().map(|path| path.to_str().unwrap()));
     launch(&["wardrobe"].into_iter().chain(words).collect::<Vec<_>>(), "", &[])
 }
 
@@ -83,9 +83,9 @@ fn sleeves_skins_and_the_shooting_hand_show_in_first_person_and_the_preview() {
     let outcome = run(&["--size", "480x360", "--tier", "low"], &script);
     for (number, step) in steps.iter().enumerate().skip(1) {
         let changed = |name: &str, [x, y, width, height]: [u32; 4]| {
-            let [before, after] = [number - 1, number].map(|it| {
+            let [before, after] = [number - 1, number].map(|index| {
                 image::imageops::crop_imm(
-                    &outcome.picture(&format!("{name}{it}")),
+                    &outcome.picture(&format!("{name}{index}")),
                     x,
                     y,
                     width,

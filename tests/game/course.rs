@@ -33,8 +33,8 @@ impl CoursePlayer {
         let feet = self.feet();
         let east = number(&self.state["player"]["yaw"]).to_radians().sin();
         let zombies = self.state["world"]["near_zombies"].as_array().unwrap().iter();
-        let mut ways = zombies.map(|it| vector(&it["position"]) - feet);
-        let fires = ways.any(|it| (0.0..14.0).contains(&(it.x * east)) && it.y.abs() < 1.0);
+        let mut ways = zombies.map(|zombie| vector(&zombie["position"]) - feet);
+        let fires = ways.any(|offset| (0.0..14.0).contains(&(offset.x * east)) && offset.y.abs() < 1.0);
         if (570.0..774.0).contains(&feet.x) == (self.state["vision"]["view"] == "none") {
             self.pilot.act("tap vision;wait 0.05");
             self.state = self.pilot.state();
@@ -55,7 +55,7 @@ impl CoursePlayer {
         let half_height = (number(&camera["fov"]) / 2.0).to_radians().tan();
         for point in [feet, feet + Vec3::Y * 1.8] {
             let seen =
-                Vec3::from([forward.cross(up), up, forward].map(|it| it.dot(point - position)));
+                Vec3::from([forward.cross(up), up, forward].map(|axis| axis.dot(point - position)));
             let place = seen.truncate().abs() / (seen.z * half_height);
             assert!(place.x < 4.0 / 3.0 && place.y < 1.0, "out of a 4:3 view at {feet}");
         }
@@ -85,7 +85,11 @@ impl CoursePlayer {
         while self.state["player"]["on_ground"] == false {
             self.step();
         }
-        (0..4).filter(|_| how == "J").for_each(|_| self.step());
+        if how == "J" {
+            for _ in 0..4 {
+                self.step();
+            }
+        }
     }
 }
 

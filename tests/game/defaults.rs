@@ -18,7 +18,7 @@ fn write(dir: &Path, file: &str, contents: &str) {
 /// Standard output, or else standard error.
 fn tool(dir: &Path, arguments: &str) -> Result<String, String> {
     let output = nightglass(dir).args(arguments.split(' ')).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     if output.status.success() { Ok(out) } else { Err(out + errors.as_str()) }
 }
 
@@ -48,13 +48,13 @@ fn survival_is_saved_however_a_server_comes_to_it_unless_it_is_told_not_to() {
 fn the_service_uses_the_configurations_world_and_its_own_only_if_there_is_none() {
     let unit = fs::read_to_string(root().join("scripts/nightglass.service")).unwrap();
     let flags =
-        unit.lines().find_map(|it| it.split_once("--data-dir /var/lib/nightglass ")).unwrap().1;
+        unit.lines().find_map(|line| line.split_once("--data-dir /var/lib/nightglass ")).unwrap().1;
     for (config, world) in [("world = 'mine.world'", "mine.world"), ("world = ''", "main.world")] {
         let dir = tempfile::tempdir().unwrap();
         write(dir.path(), "server.toml", config);
         time_at_start(dir.path(), &flags.replace("/var/lib/nightglass/", ""), "");
         let worlds =
-            ["mine.world", "main.world"].map(|it| dir.path().join(it).exists() == (it == world));
+            ["mine.world", "main.world"].map(|name| dir.path().join(name).exists() == (name == world));
         assert_eq!(worlds, [true; 2]);
     }
 }
@@ -69,12 +69,12 @@ fn a_base_that_was_destroyed_many_restarts_ago_is_listed_and_restored() {
         play(dir, "", "").succeeded();
     }
     let listed = tool(dir, "world list a.world --json").unwrap();
-    let lines: Vec<Value> = listed.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let lines: Vec<Value> = listed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(
         lines[0]["pieces"].as_u64() < Some(20)
             && lines[0]["saved_at"].as_str().unwrap().ends_with('Z')
     );
-    let whole = lines.iter().find(|it| it["pieces"] == 20).unwrap();
+    let whole = lines.iter().find(|backup| backup["pieces"] == 20).unwrap();
     assert_eq!((&whole["ok"], &whole["players"]), (&json!(true), &json!(1)));
     let restored = tool(dir, &format!("world restore a.world {}", whole["name"].as_str().unwrap()));
     assert!(restored.unwrap().contains("-replaced"));
@@ -158,7 +158,7 @@ fn a_plugins_file_is_taken_into_the_world_once_and_a_kill_undoes_a_kit_with_its_
     std::thread::sleep(std::time::Duration::from_secs(3));
     drop(game);
     let after = play(dir, "", "state;kit builder;state").succeeded();
-    let has_it = after.lines().into_iter().map(|it| everything(&[it]).contains(&"hammer"));
+    let has_it = after.lines().into_iter().map(|state| everything(&[state]).contains(&"hammer"));
     assert!(has_it.eq([false, true]) && after.errors.contains("[notes] 42"), "{}", after.errors);
     assert!(play(dir, "", "kit builder").errors.contains("again in 1440 min"));
 }

@@ -29,7 +29,7 @@ fn every_gpu_object_that_the_game_describes_has_a_label() {
     let mut pending = vec![crate::harness::root().join("src/render")];
     while let Some(path) = pending.pop() {
         if path.is_dir() {
-            pending.extend(path.read_dir().unwrap().map(|it| it.unwrap().path()));
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
             continue;
         }
         let source = fs::read_to_string(&path).unwrap();

@@ -84,9 +84,9 @@ fn the_tour_and_the_gallery_take_their_pictures() {
 fn the_tour_visits_every_mode() {
     let tour = fs::read_to_string(root().join("assets/scripts/tour.txt")).unwrap();
     let script: Vec<_> =
-        tour.lines().map(|it| if it.starts_with("screenshot") { "state" } else { it }).collect();
+        tour.lines().map(|line| if line.starts_with("screenshot") { "state" } else { line }).collect();
     let mut modes: Vec<_> =
-        run(&[], &script.join("\n")).lines().iter().map(|it| it["mode"].to_string()).collect();
+        run(&[], &script.join("\n")).lines().iter().map(|state| state["mode"].to_string()).collect();
     modes.dedup();
     assert_eq!(modes.concat(), r#""range""survival""skirmish""course""#);
 }
@@ -111,28 +111,28 @@ fn shrunk(command: &str) -> Vec<&str> {
         words.extend(
             ["--size", "--frames"]
                 .into_iter()
-                .filter(|it| !command.contains(it))
-                .flat_map(|it| [it, ""]),
+                .filter(|flag| !command.contains(flag))
+                .flat_map(|flag| [flag, ""]),
         );
     }
     for place in 1..words.len() {
         words[place] =
-            least.iter().find(|it| it.0 == words[place - 1]).map_or(words[place], |it| it.1);
+            least.iter().find(|limit| limit.0 == words[place - 1]).map_or(words[place], |limit| limit.1);
     }
     words
 }
 
 fn manual() -> impl Iterator<Item = (PathBuf, String)> {
-    let pages = fs::read_dir(root().join("docs")).unwrap().map(|it| it.unwrap().path());
+    let pages = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.chain([root().join("README.md")]);
-    pages.filter_map(|it| Some((it.clone(), fs::read_to_string(it).ok()?)))
+    pages.filter_map(|path| Some((path.clone(), fs::read_to_string(path).ok()?)))
 }
 
-/// Without the program's name.
+/// The commands that the manual shows, without the program's name.
 pub fn commands_shown() -> Vec<String> {
     let text: String = manual().map(|(_, text)| text).collect();
-    let shown = text.lines().filter_map(|it| {
-        it.trim().strip_prefix("nightglass ").or(it.strip_prefix("    cargo run --release -- "))
+    let shown = text.lines().filter_map(|line| {
+        line.trim().strip_prefix("nightglass ").or(line.strip_prefix("    cargo run --release -- "))
     });
     shown.map(String::from).collect()
 }
@@ -155,12 +155,12 @@ fn every_command_that_the_manual_shows_runs() {
         fs::write(dir.path().join(name), contents).unwrap();
     }
     assert!(shown.len() >= 12);
-    for words in shown.iter().map(|it| shrunk(it)).filter(|it| it[0] != "play") {
+    for words in shown.iter().map(|shown| shrunk(shown)).filter(|shown| shown[0] != "play") {
         let mut command = nightglass(dir.path());
         let typed = dir.path().join("typed.txt");
         command.args(&words).env("XDG_DATA_HOME", dir.path()).stdin(fs::File::open(typed).unwrap());
         let output = command.output().unwrap();
-        let [out, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let is_right = match words[0] {
             "tune" => output.status.code() == Some(1) && errors.contains("no settings hold"),
             "serve" => output.status.success() && out.contains(r#"{"mode":"skirmish""#),
@@ -176,8 +176,8 @@ fn every_link_in_the_manual_leads_somewhere() {
         for link in text
             .split("](")
             .skip(1)
-            .filter_map(|it| it.split(')').next())
-            .filter(|it| !it.contains("://"))
+            .filter_map(|link| link.split(')').next())
+            .filter(|link| !link.contains("://"))
         {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
@@ -192,7 +192,7 @@ fn every_link_in_the_manual_leads_somewhere() {
                 fs::read_to_string(&target)
                     .unwrap()
                     .lines()
-                    .any(|it| it.starts_with('#') && slug(it) == anchor)
+                    .any(|line| line.starts_with('#') && slug(line) == anchor)
             };
             assert!(
                 target.exists() && (anchor.is_empty() || has_anchor()),

@@ -103,7 +103,7 @@ fn night_is_equally_dark_on_every_tier() {
     let places = ["teleport -335 5 250\nlook 20 100", "teleport 215 3.5 345\nlook 0 95"];
     let mut script = String::from("mode survival\nhud off\nset rules.day_minutes 0\ntime 00:00\n");
     for (tier, (index, place)) in
-        TIERS.iter().flat_map(|tier| places.iter().enumerate().map(move |it| (tier, it)))
+        TIERS.iter().flat_map(|tier| places.iter().enumerate().map(move |lane| (tier, lane)))
     {
         script += &format!("set graphics.tier {tier}\n{place}\nscreenshot {tier}{index}.png\n");
     }

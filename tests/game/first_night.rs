@@ -23,8 +23,8 @@ impl SurvivalPlayer {
         assert_eq!(state["player"]["alive"], true, "dead at {}", state["time"]);
         let feet = vector(&state["player"]["position"]);
         let near = &state["world"]["near_zombies"];
-        let zombie = near.as_array()?.iter().find(|it| it["roused"] == true)?;
-        let at = Some(vector(&zombie["position"])).filter(|it| it.distance(feet) < RANGE)?;
+        let zombie = near.as_array()?.iter().find(|zombie| zombie["roused"] == true)?;
+        let at = Some(vector(&zombie["position"])).filter(|position| position.distance(feet) < RANGE)?;
         let gun = self.gun?;
         if state["weapon"]["item"] != gun {
             self.pilot.act(&format!("equip {gun}"));
@@ -77,7 +77,7 @@ impl SurvivalPlayer {
         let state = self.pilot.state();
         let feet = self.pilot.feet();
         let places = state["world"]["loot"].as_array().unwrap().iter();
-        for at in places.map(|it| vector(&it["position"])).filter(|it| it.distance(feet) < 3.0) {
+        for at in places.map(|spot| vector(&spot["position"])).filter(|spot| spot.distance(feet) < 3.0) {
             self.pilot.face(at);
             self.pilot.act("wait 0.1;tap use;wait 0.6");
         }
@@ -86,7 +86,7 @@ impl SurvivalPlayer {
     fn gather(&mut self, item: &str, count: u64, tool: &str) {
         while self.pilot.count(item) < count {
             let places = self.pilot.ask("places");
-            let suits = |it: &&Value| it["item"] == item && it["model"] != "log";
+            let suits = |spot: &&Value| spot["item"] == item && spot["model"] != "log";
             let at =
                 vector(&places["resources"].as_array().unwrap().iter().find(suits).unwrap()["at"]);
             let felled = self.pilot.state()["world"]["felled"].clone();
@@ -116,7 +116,7 @@ impl SurvivalPlayer {
         vector(&ghost["position"])
     }
 
-    /// On guard.
+    /// The player stays on guard meanwhile.
     fn wait_for(&mut self, hour: &str) {
         while !self.pilot.state()["time"].as_str().unwrap().starts_with(hour) {
             self.fight();

@@ -13,7 +13,7 @@ use crate::together::ConsoleProcess;
 fn blocks(page: &str, language: &str) -> Vec<String> {
     let page = fs::read_to_string(root().join("docs").join(page)).unwrap();
     page.split("```")
-        .filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n'))
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
         .map(String::from)
         .collect()
 }
@@ -46,7 +46,7 @@ fn a_host_configures_a_server_adds_a_plugin_and_bans_a_player_for_good() {
     fs::copy(dir.join("plugins/examples/kits.rhai"), dir.join("plugins/kits.rhai")).unwrap();
     assert_eq!(server.ask("reload\nplugins")["plugins"][0]["commands"], json!(["kit"]));
     ash.tell("/kit builder");
-    ash.state_when("the kit comes", |it| it["inventory"][0]["item"] == "hammer");
+    ash.state_when("the kit comes", |state| state["inventory"][0]["item"] == "hammer");
     ash.tell("wait 50");
     server.tell("ban ash no reason");
     assert!(ash.failure().contains("banned from the server: no reason"));
@@ -77,7 +77,7 @@ fn a_servers_input_lists_pieces_waits_and_names_the_line_that_it_refuses() {
     assert_eq!(pieces["pieces"].as_array().unwrap().len(), 20);
     assert!(state["tick_ms"].is_object(), "ticks ran meanwhile");
     assert!(outcome.errors.contains("standard input:5: that is for a player"));
-    let is_listed = |name: &str| lines.iter().any(|it| it.starts_with(name));
+    let is_listed = |name: &str| lines.iter().any(|line| line.starts_with(name));
     assert_eq!(["ban ", "wait ", "equip "].map(is_listed), [true, true, false]);
 }
 
@@ -121,17 +121,17 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
     // Past the first seconds of a life, a loadout waits for the next.
     ash.ask("loadout gentleman\nstate");
     server.tell("damage 999 ash");
-    ash.state_when("they die", |it| it["player"]["alive"] == false);
+    ash.state_when("they die", |state| state["player"]["alive"] == false);
     let state = wait_until("the loadout is theirs", || {
         Some(ash.ask("tap use\nwait 0.1\nstate"))
-            .filter(|it| it["weapon"]["item"] == "blaster" && it["player"]["alive"] == true)
+            .filter(|state| state["weapon"]["item"] == "blaster" && state["player"]["alive"] == true)
     });
     assert_eq!(
         [&state["map"], &state["weapon"]["sight"], &state["wardrobe"]["hat"]["item"]],
         ["valley", "scope_4x", "top_hat"]
     );
     ash.ask("look 0 120\nwait 1\nscreenshot hip.png\npress aim\nwait 1\nscreenshot aimed.png\nwait 1\ntap fire\nstate");
-    let state = ash.state_when("the shot lands", |it| !it["weapon"]["last_hit"].is_null());
+    let state = ash.state_when("the shot lands", |state| !state["weapon"]["last_hit"].is_null());
     assert_eq!(state["weapon"]["ammo"], 9);
     assert!(
         share_changed(

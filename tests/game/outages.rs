@@ -32,7 +32,7 @@ impl UdpRelay {
         std::thread::spawn(move || {
             let mut backs = std::collections::HashMap::new();
             let mut packet = [0; 2048];
-            while let Some(passes) = is_cut.upgrade().map(|it| !it.load(Ordering::SeqCst)) {
+            while let Some(passes) = is_cut.upgrade().map(|is_cut| !is_cut.load(Ordering::SeqCst)) {
                 while let Ok((length, client)) = front.recv_from(&mut packet) {
                     let back = backs.entry(client).or_insert_with(bind);
                     passes.then(|| back.send_to(&packet[..length], &server));
@@ -81,7 +81,7 @@ fn after_up_to_ten_dead_seconds_play_is_current_within_one_and_nothing_is_replay
         let states = ash.ask_each(&"wait 0.05\nstate\n".repeat(20), 20);
         let truth = vector(&walker.ask_each("wait 0.5\nstate", 2)[1]["player"]["position"]);
         let is_current =
-            |it: &Value| it["net"]["link"] == "connected" && others_place(it).distance(truth) < 0.3;
+            |state: &Value| state["net"]["link"] == "connected" && others_place(state).distance(truth) < 0.3;
         let first = states.iter().position(is_current).expect("it never caught up");
         println!("current {} ms after {seconds} s", 50 * (first + 1));
         assert!(before.distance(truth) > 1.0 && states[first..].iter().all(is_current));
@@ -103,27 +103,27 @@ fn after_a_longer_outage_every_seat_rejoins_by_itself_with_its_things_and_looks(
     let mut ash = ConsoleProcess::client(dir.path(), &relay.address, "--identity ash --players 2");
     let id = ash.ask("character face stern\nstate")["player"]["id"].clone();
     server.tell(&format!("give axe 1 {}", id.as_str().unwrap()));
-    let before = ash.state_when("the axe comes", |it| it["inventory"][0]["item"] == "axe");
+    let before = ash.state_when("the axe comes", |state| state["inventory"][0]["item"] == "axe");
 
     relay.cut(true);
     let stood = ash.ask("wait 1.5\npress forward\nwait 1\nrelease forward\nstate");
     assert_eq!(stood["player"]["position"], before["player"]["position"]);
-    ash.state_when("it gives the connection up", |it| it["net"]["link"] == "rejoining");
+    ash.state_when("it gives the connection up", |state| state["net"]["link"] == "rejoining");
     ash.ask("wait 5\nstate");
     assert!(server.errors().contains("was dropped"));
     ash.tell("say I am back");
     relay.cut(false);
 
-    let after = ash.state_when("both are back", |it| {
-        it["world"]["players"] == 2 && it["net"]["link"] == "connected"
+    let after = ash.state_when("both are back", |state| {
+        state["world"]["players"] == 2 && state["net"]["link"] == "connected"
     });
     for part in ["/inventory", "/player/id", "/player/position"] {
         assert_eq!(after.pointer(part), before.pointer(part), "{part}");
     }
     assert!(before["character"].is_object());
-    ash.state_when("it looks as it did", |it| it["character"] == before["character"]);
-    ash.state_when("the line that waited comes back", |it| {
-        it["chat"].as_array().unwrap().contains(&"ash: I am back".into())
+    ash.state_when("it looks as it did", |state| state["character"] == before["character"]);
+    ash.state_when("the line that waited comes back", |state| {
+        state["chat"].as_array().unwrap().contains(&"ash: I am back".into())
     });
     let walked = ash.ask("seat 2\npress forward\nwait 1\nstate");
     assert!(

@@ -7,9 +7,9 @@ use image::RgbImage;
 use crate::harness::{launch, open_picture, root, run, share_changed};
 
 /// Drivers round colours differently everywhere, and disagree on a few pixels along edges.
-const MOST_MEAN_ERROR: f32 = 1.0;
+const MAX_MEAN_ERROR: f32 = 1.0;
 const CLEAR_CHANGE: u8 = 24;
-const MOST_CHANGED_SHARE: f32 = 0.005;
+const MAX_CHANGED_SHARE: f32 = 0.005;
 
 fn mismatch(expected: &RgbImage, found: &RgbImage) -> Option<String> {
     let error: u32 =
@@ -19,8 +19,8 @@ fn mismatch(expected: &RgbImage, found: &RgbImage) -> Option<String> {
     let report = format!("mean error {mean:.2}, {:.2}% of pixels clearly changed", changed * 100.0);
     println!("{report}");
     let matches = expected.dimensions() == found.dimensions()
-        && mean <= MOST_MEAN_ERROR
-        && changed <= MOST_CHANGED_SHARE;
+        && mean <= MAX_MEAN_ERROR
+        && changed <= MAX_CHANGED_SHARE;
     (!matches).then_some(report)
 }
 
@@ -50,19 +50,17 @@ const CARBINE: &str = "give carbine\nequip carbine\n";
 
 #[test]
 fn the_range_by_day_at_dusk_and_at_night() {
-    ["noon-high", "noon-low", "dusk-ultra", "night"].into_iter().for_each(check);
+    for name in ["noon-high", "noon-low", "dusk-ultra", "night"] { check(name); }
 }
 
 #[test]
 fn each_scope_mode_goggles_and_a_thermal_scope() {
-    ["scope-dual", "scope-single", "scope-overlay", "goggles", "thermal"]
-        .into_iter()
-        .for_each(check);
+    for name in ["scope-dual", "scope-single", "scope-overlay", "goggles", "thermal"] { check(name); }
 }
 
 #[test]
 fn the_islands_coast_village_and_people() {
-    ["coast", "village-night", "people"].into_iter().for_each(check);
+    for name in ["coast", "village-night", "people"] { check(name); }
 }
 
 #[test]

@@ -23,10 +23,10 @@ pub fn play(dir: &Path, flags: &str, script: &str) -> ProgramOutput {
 
 /// All that the players in `states` carry or wear and all that lies about, by name.
 pub fn everything(states: &[Value]) -> Vec<&str> {
-    let lists = states.iter().map(|it| &it["inventory"]).chain([&states[0]["world"]["items"]]);
-    let worn = states.iter().flat_map(|it| it["wardrobe"].as_object().unwrap().values());
+    let lists = states.iter().map(|state| &state["inventory"]).chain([&states[0]["world"]["items"]]);
+    let worn = states.iter().flat_map(|state| state["wardrobe"].as_object().unwrap().values());
     let all = lists.flat_map(|list| list.as_array().unwrap()).chain(worn);
-    let mut names: Vec<&str> = all.filter_map(|it| it["item"].as_str()).collect();
+    let mut names: Vec<&str> = all.filter_map(|stack| stack["item"].as_str()).collect();
     names.sort_unstable();
     names
 }
@@ -48,7 +48,7 @@ fn trading(states: &[Value]) -> String {
     }
     let round = |seat: u8| {
         let [take, drop] =
-            ["take", "drop"].map(|verb| ITEMS.map(|it| format!("{verb} {it}\n")).concat());
+            ["take", "drop"].map(|verb| ITEMS.map(|item| format!("{verb} {item}\n")).concat());
         format!(
             "seat 3\nkit\nwait 1\nseat {seat}\n{take}wear helmet\nwear daypack\nunwear hat\nunwear backpack\nsave\n{drop}"
         )
@@ -61,7 +61,7 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
     let dir = tempfile::tempdir().unwrap();
     fs::create_dir(dir.path().join("plugins")).unwrap();
     fs::write(dir.path().join("plugins/kits.rhai"), KITS).unwrap();
-    let gifts = ITEMS.map(|it| format!("give {it};")).concat();
+    let gifts = ITEMS.map(|item| format!("give {item};")).concat();
     let setup = format!("{gifts}seat 2;teleport 0 0 0");
     play(dir.path(), "--players 3", &setup).succeeded();
     let mut holders = std::collections::BTreeSet::new();
@@ -72,7 +72,7 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
         let states =
             game.ask_each("wait 0.1\nstate\nseat 2\nstate\nseat 3\ntally\nwait 0.1\nstate", 3);
         let stacks = states[2]["inventory"].as_array().unwrap().iter();
-        let rounds: u64 = stacks.map(|it| it["count"].as_u64().unwrap()).sum();
+        let rounds: u64 = stacks.map(|stack| stack["count"].as_u64().unwrap()).sum();
         let tally = states[2]["chat"].as_array().unwrap().last().unwrap().as_str().unwrap();
         assert_eq!(everything(&states[..2]), ITEMS, "after kill {kill}");
         assert!(
@@ -98,7 +98,7 @@ fn kill_repeatedly(kills: std::ops::Range<u64>) -> u64 {
 #[ignore = "takes a minute"]
 fn kills_while_items_change_hands_and_a_plugin_gives_kits_lose_and_double_nothing() {
     const KILLS_A_WORLD: u64 = 50;
-    let kills = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |it| it.parse().unwrap());
+    let kills = std::env::var("NIGHTGLASS_SOAK_COUNT").map_or(100, |count| count.parse().unwrap());
     let firsts = (0..kills).step_by(KILLS_A_WORLD as usize);
     let kits: u64 = firsts.map(|first| kill_repeatedly(first..first + KILLS_A_WORLD)).sum();
     println!("{}", json!({ "kills": kills.next_multiple_of(KILLS_A_WORLD), "kits": kits }));
@@ -240,7 +240,7 @@ fn a_world_of_format_1_opens_whole() {
         "/world/items/0/item",
     ];
     assert_eq!(
-        json!(fields.map(|it| island.pointer(it))),
+        json!(fields.map(|field| island.pointer(field))),
         json!(["survival", 63.0, 29, "scope_4x", [1], [100], false, "helmet"])
     );
     let beans = json!({"item": "beans", "count": 3, "quality": 100, "state": [], "cell": [9, 4, 2], "turned": false});
@@ -266,7 +266,7 @@ fn a_world_of_format_2_opens_whole() {
     let fields =
         ["/xp", "/reputation", "/skills/stealth", "/goals/0", "/seat/role", "/seat/vehicle/kind"];
     assert_eq!(
-        json!(fields.map(|it| player.pointer(it))),
+        json!(fields.map(|field| player.pointer(field))),
         json!([42, -40, 1, "learn", "driver", "car"])
     );
     assert!(vector(&player["position"]).x < 240.0 && lines[1]["value"] == "hard");
@@ -294,7 +294,7 @@ fn a_world_of_format_3_opens_whole() {
     ];
     // 47, less 10 for the skill, and 5 for each of three goals: learning, dressing and arming.
     assert_eq!(
-        json!(fields.map(|it| lines[0].pointer(it))),
+        json!(fields.map(|field| lines[0].pointer(field))),
         json!([52, -40, 1, "gas_mask", "scope_4x"])
     );
     assert!(lines[1]["value"] == "hard" && lines[2]["pieces"][0]["item"] == "wood_floor");

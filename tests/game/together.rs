@@ -38,7 +38,7 @@ impl ConsoleProcess {
         Self { child, printed, errors }
     }
 
-    /// With its address.
+    /// Starts a server, and returns it with its address.
     pub fn server(dir: &Path, flags: &str, input: Stdio) -> (Self, String) {
         let bind = if flags.contains("--bind") { "" } else { "--bind 127.0.0.1:0" };
         let server = Self::start(dir, &format!("serve {bind} {flags}"), input);

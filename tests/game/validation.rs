@@ -8,14 +8,14 @@ use crate::harness::{TIERS, launch, rifle_with};
 #[ignore = "needs Vulkan's validation layer"]
 fn every_tier_and_scope_mode_passes_synchronisation_validation() {
     let dir = tempfile::tempdir().unwrap();
-    let [settings, log] = ["settings.txt", "validation.log"].map(|it| dir.path().join(it));
+    let [settings, log] = ["settings.txt", "validation.log"].map(|name| dir.path().join(name));
     let options = [
         "enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
         "debug_action = VK_DBG_LAYER_ACTION_LOG_MSG",
         "report_flags = error,warn,info",
         &format!("log_filename = {}", log.display()),
     ];
-    fs::write(&settings, options.map(|it| format!("khronos_validation.{it}\n")).concat()).unwrap();
+    fs::write(&settings, options.map(|option| format!("khronos_validation.{option}\n")).concat()).unwrap();
     let environment = [
         ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
         ("VK_LAYER_SETTINGS_PATH", settings.to_str().unwrap()),

@@ -27,7 +27,7 @@ impl ScriptedPlayer {
         let mut pilot = Self::start(&["--set", "rules.zombies=off"]);
         let state = pilot.ask("mode survival;wait 1;state");
         let found =
-            state["world"]["vehicles"].as_array().unwrap().iter().find(|it| it["kind"] == kind);
+            state["world"]["vehicles"].as_array().unwrap().iter().find(|vehicle| vehicle["kind"] == kind);
         let at = vector(&found.unwrap()["position"]);
         let Vec3 { x, y, z } = at + aside;
         pilot.act(&format!("teleport {x} {y} {z}"));
@@ -75,11 +75,11 @@ fn a_car_goes_all_round_the_ring_road() {
     pilot.act("tap perspective");
     let road =
         pilot.ask("places")["roads"][0].as_array().unwrap().iter().map(vector).collect::<Vec<_>>();
-    for (index, stop) in road.iter().map(|it| it.xz()).enumerate() {
-        pilot.until("reached the next bend", |pilot, it| {
-            pilot.lean(["right", "left"], it.turn_to(stop), 2.0);
-            pilot.lean(["forward", "back"], 18.0 - it.velocity.length(), 0.5);
-            it.position.xz().distance(stop) < 9.0
+    for (index, stop) in road.iter().map(|point| point.xz()).enumerate() {
+        pilot.until("reached the next bend", |pilot, vehicle| {
+            pilot.lean(["right", "left"], vehicle.turn_to(stop), 2.0);
+            pilot.lean(["forward", "back"], 18.0 - vehicle.velocity.length(), 0.5);
+            vehicle.position.xz().distance(stop) < 9.0
         });
         if index == road.len() / 8 {
             pilot.snap("car");
@@ -93,20 +93,20 @@ fn a_car_goes_all_round_the_ring_road() {
 fn the_plane_takes_off_climbs_and_lands_whole() {
     let mut pilot = ScriptedPlayer::aboard("plane", Vec3::NEG_X * 2.5);
     pilot.act("tap perspective;press forward");
-    pilot.until("got up to speed", |_, it| it.velocity.length() > 20.0);
-    pilot.until("took off", |pilot, it| {
-        pilot.lean(["pitch_up", "pitch_down"], 0.3 - it.forward.y, 0.08);
-        it.position.y > 15.0
+    pilot.until("got up to speed", |_, vehicle| vehicle.velocity.length() > 20.0);
+    pilot.until("took off", |pilot, vehicle| {
+        pilot.lean(["pitch_up", "pitch_down"], 0.3 - vehicle.forward.y, 0.08);
+        vehicle.position.y > 15.0
     });
     pilot.snap("plane");
     pilot.act("release forward;press back");
-    let stopped = pilot.until("stopped", |pilot, it| {
-        let slope = if it.position.y > 7.5 { -0.17 } else { 0.0 };
-        pilot.lean(["pitch_up", "pitch_down"], slope - it.forward.y, 0.06);
-        if it.position.y < 5.3 {
+    let stopped = pilot.until("stopped", |pilot, vehicle| {
+        let slope = if vehicle.position.y > 7.5 { -0.17 } else { 0.0 };
+        pilot.lean(["pitch_up", "pitch_down"], slope - vehicle.forward.y, 0.06);
+        if vehicle.position.y < 5.3 {
             pilot.act("press jump");
         }
-        it.velocity.length() < 0.2
+        vehicle.velocity.length() < 0.2
     });
     assert!(
         stopped.health == 1.0 && stopped.power == 0.0 && stopped.position.z > 35.0,
@@ -123,7 +123,7 @@ fn the_helicopter_climbs_flies_by_the_mouse_hovers_and_sets_down() {
     pilot.snap("helicopter");
     assert!(up.position.y > 40.0 && going.velocity.dot(up.forward) > 5.0);
     let [held, later] =
-        ["press jump;wait 6;release jump", "wait 10"].map(|it| pilot.after(it).position);
+        ["press jump;wait 6;release jump", "wait 10"].map(|script| pilot.after(script).position);
     assert!(held.distance(later) < 0.3 && (later.y - up.position.y).abs() < 0.5, "{held} {later}");
     let down = pilot.after("press back;wait 6");
     assert!(
@@ -138,9 +138,9 @@ fn the_blimp_flies_from_the_airstrip_to_the_farm() {
     let mut pilot = ScriptedPlayer::aboard("blimp", Vec3::X * 2.6);
     let farm = vec2(-80.0, 145.0);
     pilot.act("tap perspective;press jump;wait 12;release jump;press forward");
-    let over = pilot.until("arrived", |pilot, it| {
-        pilot.lean(["right", "left"], it.turn_to(farm), 8.0);
-        it.position.xz().distance(farm) < 40.0
+    let over = pilot.until("arrived", |pilot, vehicle| {
+        pilot.lean(["right", "left"], vehicle.turn_to(farm), 8.0);
+        vehicle.position.xz().distance(farm) < 40.0
     });
     pilot.snap("blimp");
     assert!(over.health == 1.0 && over.position.y > 40.0);

@@ -18,7 +18,7 @@ fn every_passs_output_can_be_shown_and_the_other_passes_still_run() {
     for (name, line) in shown.iter().zip(&run(&flags, &(scene + &views)).lines()[1..]) {
         let mut expected = names.clone();
         expected.insert(names.len() - 1, "inspect/show");
-        expected.insert(names.iter().position(|it| it == name).unwrap() + 1, "inspect");
+        expected.insert(names.iter().position(|other| other == name).unwrap() + 1, "inspect");
         assert_eq!(pass_names(line), expected);
     }
 }

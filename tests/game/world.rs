@@ -122,7 +122,7 @@ fn a_sunlit_wall_does_not_shade_itself_at_any_hour() {
         TestMap::with("props = [{ model = 'cliff', at = [0, -14] }]").run(&SMALL, &script);
     for (hour, shadows) in cases() {
         let [unshadowed, shadowed] =
-            ["blobs", shadows].map(|it| outcome.picture(&format!("{hour}{it}")));
+            ["blobs", shadows].map(|kind| outcome.picture(&format!("{hour}{kind}")));
         assert_eq!(share_changed(&unshadowed, &shadowed, 2), 0.0, "{shadows} at {hour}:00");
     }
 }

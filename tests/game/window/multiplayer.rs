@@ -48,7 +48,7 @@ fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
     let address = desktop
         .errors()
         .lines()
-        .find_map(|it| it.strip_prefix("listening on "))
+        .find_map(|line| line.strip_prefix("listening on "))
         .unwrap()
         .to_owned();
     let mut guest = ConsoleProcess::client(desktop.dir.path(), &address, "--identity guest");
@@ -65,15 +65,15 @@ fn a_hosting_window_that_is_blocked_for_a_minute_stalls_no_guest() {
         .as_array()
         .unwrap()
         .iter()
-        .all(|it| it != "Player: awake")
+        .all(|line| line != "Player: awake")
     {
         answers += 1;
         assert!(answers < 200, "the host never woke");
     }
     assert!(answers > 30, "{answers}");
     guest.tell("press forward");
-    let woken = desktop.state_when("the host sees the guest walk", |it| {
-        vector(&it["others"][0]["position"]).z < -3.0
+    let woken = desktop.state_when("the host sees the guest walk", |state| {
+        vector(&state["others"][0]["position"]).z < -3.0
     });
     assert!(
         woken["tick"].as_u64().unwrap() - blocked_at.as_u64().unwrap() < 1800,
@@ -88,7 +88,7 @@ fn the_manuals_play_commands_join_a_server() {
     let (_server, address) =
         ConsoleProcess::server(dir.path(), "--set rules.places=0", Stdio::null());
     let mut shown = crate::docs::commands_shown();
-    shown.retain(|it| it.starts_with("play "));
+    shown.retain(|command| command.starts_with("play "));
     assert!(!shown.is_empty());
     for command in shown {
         let command = command.replace(" --data-dir .", "").replace("localhost", &address);

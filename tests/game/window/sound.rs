@@ -26,7 +26,7 @@ fn onsets(samples: &[f32]) -> Vec<usize> {
 fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
     let home = tempfile::tempdir().unwrap();
     let [socket, alsa, recording] =
-        ["socket", "alsa.conf", "shots.raw"].map(|it| home.path().join(it));
+        ["socket", "alsa.conf", "shots.raw"].map(|name| home.path().join(name));
     fs::write(&alsa, "pcm.default { type pulse }").unwrap();
     let with_pulse = |mut command: Command| {
         command.env("HOME", home.path()).env("XDG_RUNTIME_DIR", home.path());
@@ -60,11 +60,11 @@ fn through_a_sound_server_the_carbines_shots_are_100_ms_apart_within_2() {
         desktop.ask("press fire\nwait 1.95\nrelease fire\nwait 1\nstate");
         let bytes = fs::read(&recording).unwrap();
         let samples: Vec<f32> =
-            bytes.as_chunks().0[from..].iter().map(|it| f32::from_le_bytes(*it)).collect();
+            bytes.as_chunks().0[from..].iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
         desktop.ask("give rifle_rounds 20\ntap reload\nwait 3\nstate");
         let gaps: Vec<f32> = onsets(&samples)
             .windows(2)
-            .map(|it| (it[1] - it[0]) as f32 * 1000.0 / RATE as f32)
+            .map(|pair| (pair[1] - pair[0]) as f32 * 1000.0 / RATE as f32)
             .collect();
         println!("gaps in ms: {gaps:.1?}");
         gaps.len() == 19 && gaps.iter().all(|gap| (gap - 100.0).abs() <= 2.0)

@@ -55,7 +55,7 @@ fn run_script(screen: &VirtualDisplay, dir: &Path, flags: &str, script: &str) ->
 }
 
 fn on_linux(dir: &Path) -> Value {
-    let [world, dir] = [&dir.join("a.world"), dir].map(|it| it.to_str().unwrap().to_owned());
+    let [world, dir] = [&dir.join("a.world"), dir].map(|path| path.to_str().unwrap().to_owned());
     run(&["--world", &world, "--data-dir", &dir], "state").lines().remove(0)
 }
 
@@ -65,10 +65,10 @@ fn under_wine_the_exe_has_an_icon_and_imports_only_what_windows_has() {
     let dump = Command::new("x86_64-w64-mingw32-objdump").arg("-p").arg(exe()).output().unwrap();
     let dump = String::from_utf8_lossy(&dump.stdout).to_lowercase();
     let imports: Vec<&str> =
-        dump.lines().filter_map(|it| it.trim().strip_prefix("dll name: ")).collect();
+        dump.lines().filter_map(|line| line.trim().strip_prefix("dll name: ")).collect();
     assert!(imports.contains(&"kernel32.dll"), "{imports:?}");
     assert!(
-        imports.iter().all(|it| !it.starts_with("lib") && !it.starts_with("vcruntime")),
+        imports.iter().all(|name| !name.starts_with("lib") && !name.starts_with("vcruntime")),
         "{imports:?}"
     );
     // Resource type 0x0e is an icon group, and 0x18 is a manifest.
