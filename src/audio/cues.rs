@@ -164,7 +164,7 @@ fn turret_sound(by: PlayerId, client: &Client) -> Option<&str> {
 }
 
 /// Feedback on the listener's own actions, such as a hit marker. It is not delayed by distance.
-pub fn confirmation(event: &GameEvent, listener: PlayerId) -> Option<SoundCue<'static>> {
+pub fn own_action_feedback(event: &GameEvent, listener: PlayerId) -> Option<SoundCue<'static>> {
     let sound = match event {
         GameEvent::Hit { hit, .. } if matches!(hit.struck, HitSurface::Body(_)) => "hit_mark",
         GameEvent::Killed { .. } => "felled",

@@ -32,15 +32,15 @@ use crate::content::Content;
 use crate::settings::AudioSettings;
 
 /// The game's end of one open device.
-struct AudioConnection {
+struct AudioDeviceHandle {
     soundscape: Soundscape,
     queue: Producer<AudioCommand>,
 }
 
 pub struct AudioSystem {
     /// There is no connection without a device, so that no sound is queued up to be played late.
-    connection: Option<AudioConnection>,
-    connections: Receiver<AudioConnection>,
+    connection: Option<AudioDeviceHandle>,
+    connections: Receiver<AudioDeviceHandle>,
     /// The supervisor's thread ends when this is dropped.
     _alive: Arc<()>,
 }
@@ -92,7 +92,7 @@ impl AudioSystem {
     }
 }
 
-impl AudioConnection {
+impl AudioDeviceHandle {
     /// Sends the queued commands as one batch. If the device has stalled and the ring is full, they are dropped.
     fn flush(&mut self) {
         let commands = self.soundscape.commands.drain(..);

@@ -20,7 +20,7 @@ const WALL_CLEARANCE: f32 = 0.6;
 
 /// What a listener remembers from the last tick, for sounds that follow from a change.
 #[derive(Default)]
-struct AudioListenerState {
+struct SoundTriggerState {
     footsteps: FootstepSounds,
     zombie_sounds: ZombieSounds,
     last_run: CourseRun,
@@ -33,7 +33,7 @@ pub struct Soundscape {
     pub commands: Vec<AudioCommand>,
     ticks: u64,
     bank: SoundBank,
-    listener_states: Vec<AudioListenerState>,
+    listener_states: Vec<SoundTriggerState>,
     was_match_over: bool,
 }
 
@@ -49,9 +49,9 @@ impl AudioListener<'_> {
         self.view.viewpoint.position
     }
 
-    fn emit_cues(&self, state: &mut AudioListenerState, mut play: impl FnMut(SoundCue)) {
+    fn emit_cues(&self, state: &mut SoundTriggerState, mut play: impl FnMut(SoundCue)) {
         let Self { events, client, view } = *self;
-        let AudioListenerState { footsteps, zombie_sounds, last_run, was_near_the_edge } = state;
+        let SoundTriggerState { footsteps, zombie_sounds, last_run, was_near_the_edge } = state;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
         let mut emit = |cue: SoundCue| {
@@ -64,7 +64,7 @@ impl AudioListener<'_> {
             if let Some(cue) = cues::for_event(event, client) {
                 emit(cue);
             }
-            if let Some(cue) = cues::confirmation(event, client.id()) {
+            if let Some(cue) = cues::own_action_feedback(event, client.id()) {
                 emit(cue);
             }
         }

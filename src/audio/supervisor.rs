@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rtrb::RingBuffer;
 
-use super::AudioConnection;
+use super::AudioDeviceHandle;
 use super::playback::AudioPlayback;
 use super::sound_bank::SoundBank;
 use super::soundscape::Soundscape;
@@ -62,7 +62,7 @@ enum AudioStreamEnd {
 pub fn run(
     mut backend: impl AudioBackend,
     content: &Content,
-    connections: &Sender<AudioConnection>,
+    connections: &Sender<AudioDeviceHandle>,
     owner: &Weak<()>,
     poll_interval: Duration,
 ) {
@@ -81,7 +81,7 @@ pub fn run(
                     tracing::info!("found a sound device");
                 }
                 let soundscape = Soundscape::new(SoundBank::clone(&bank));
-                connections.send(AudioConnection { soundscape, queue }).ok();
+                connections.send(AudioDeviceHandle { soundscape, queue }).ok();
                 match monitor_stream(&health, period < MAX_PERIOD, owner, poll_interval) {
                     AudioStreamEnd::Shutdown => return,
                     AudioStreamEnd::Failed => "the sound device failed".to_owned(),

@@ -29,7 +29,7 @@ pub use viewmodel_animator::{ViewmodelAnimator, ViewmodelPoseInput};
 pub use viewpoint::CameraViewpoint;
 
 use crate::base::ViewAngles;
-use crate::sim::building::BuildPointer;
+use crate::sim::building::BuildAimRay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -67,7 +67,7 @@ pub struct CameraView {
     /// The side-scrolling camera's frame. It is all zero for any other camera.
     pub side: SideCameraFrame,
     /// The building ray goes through the crosshair, and ignores shake.
-    pub pointer: BuildPointer,
+    pub pointer: BuildAimRay,
     pub optics: ViewOptics,
     pub is_first_person: bool,
     pub shows_body: bool,

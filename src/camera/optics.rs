@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2};
 use crate::base::Srgb;
 use crate::content::{Content, VisionEffect, VisionEffectKind};
 use crate::settings::ScopeMode;
-use crate::sim::{Pawn, PlayerKit, ScopeOverlay};
+use crate::sim::{Pawn, PlayerGear, ScopeOverlay};
 
 /// The lens's diameter is this share of the screen's shorter side.
 pub const LENS_SHARE: f32 = 0.8;
@@ -42,7 +42,7 @@ impl ViewOptics {
     pub fn new(
         content: &Content,
         pawn: &Pawn,
-        kit: &PlayerKit,
+        gear: &PlayerGear,
         aim_alpha: f32,
         mode: Option<ScopeMode>,
     ) -> Self {
@@ -53,7 +53,7 @@ impl ViewOptics {
         let gun_zoom = 1.0.lerp(mode.map_or(THIRD_PERSON_ZOOM, |_| own_zoom), aim_alpha);
         let sight_zoom = 1.0.lerp(sight.map_or(1.0, |sight| sight.zoom), aim_alpha);
 
-        let worn = kit.wardrobe.vision(content);
+        let worn = gear.wardrobe.vision(content);
         let aimed = sight.and_then(|sight| sight.vision);
         let has_own_lens = matches!(scope, None | Some(ScopeMode::Dual));
         let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > SIGHT_VISION_THRESHOLD);
@@ -92,7 +92,7 @@ mod tests {
 
     fn night_scope(aim_alpha: f32, mode: ScopeMode) -> ViewOptics {
         let bench = PawnFixture::empty().holding("marksman_rifle", Some("night_scope_6x"));
-        ViewOptics::new(&bench.content, &bench.pawn, &PlayerKit::default(), aim_alpha, Some(mode))
+        ViewOptics::new(&bench.content, &bench.pawn, &PlayerGear::default(), aim_alpha, Some(mode))
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::base::{ViewAngles, ease_factor, wrap_degrees};
-use crate::content::{VehicleDef, VehicleEngineKind};
+use crate::content::{VehicleClass, VehicleDef};
 use crate::settings::{CameraSettings, ChaseCameraMode};
 use crate::sim::{CollisionSpace, Ray, RideState, Stance, sweep_camera};
 
@@ -79,9 +79,9 @@ impl VehicleOrbitCamera {
 /// Returns the strength of the wind, from 0 to 1.
 pub fn wind_strength((ride, def): (RideState, &VehicleDef)) -> f32 {
     let calm_speed = match def.engine {
-        VehicleEngineKind::Car => return 0.0,
-        VehicleEngineKind::Plane => 16.0,
-        VehicleEngineKind::Helicopter | VehicleEngineKind::Blimp => 8.0,
+        VehicleClass::Car => return 0.0,
+        VehicleClass::Plane => 16.0,
+        VehicleClass::Helicopter | VehicleClass::Blimp => 8.0,
     };
     ((ride.vehicle.chassis.speed() - calm_speed) / WIND_SPAN).clamp(0.0, 1.0)
 }

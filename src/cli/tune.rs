@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::{CommonArgs, parse_fps};
 use super::output::print_report;
 use crate::app::profiling::costs;
-use crate::app::profiling::tuning::{self, TuningResult};
+use crate::app::profiling::tuning::{self, GraphicsTuningResult};
 use crate::app::{LaunchOptions, TaskProgress, print};
 use crate::content::StringTable;
 use crate::settings::{GraphicsSettings, QualityTier, Settings};
@@ -64,7 +64,7 @@ fn given_up(graphics: GraphicsSettings) -> Vec<String> {
 }
 
 fn as_json(
-    TuningResult { graphics, trial, meets_budget }: &TuningResult,
+    GraphicsTuningResult { graphics, trial, meets_budget }: &GraphicsTuningResult,
     target_fps: f64,
 ) -> serde_json::Value {
     let settings: serde_json::Map<_, _> =
@@ -73,7 +73,7 @@ fn as_json(
 }
 
 fn as_text(
-    TuningResult { graphics, trial, meets_budget }: &TuningResult,
+    GraphicsTuningResult { graphics, trial, meets_budget }: &GraphicsTuningResult,
     [width, height]: [u32; 2],
 ) -> String {
     let given_up: String = given_up(*graphics).iter().map(|line| format!("\n  {line}")).collect();

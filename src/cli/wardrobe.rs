@@ -13,7 +13,7 @@ use super::world;
 use crate::app::{LaunchOptions, print};
 use crate::base::{PlayerId, disk};
 use crate::content::{ClothingSlot, Content};
-use crate::save::{ClothingFile, ClothingItemId, SaveBatch, WorldFile};
+use crate::save::{ClothingFile, ClothingItemId, SaveBatch, WorldFileHandle};
 use crate::sim::{Arena, CosmeticToggle, GameMode, UnsavedChanges};
 
 /// No more than this is read of a file. It is several times the longest wardrobe.
@@ -137,7 +137,7 @@ impl WardrobeTransferArgs {
         let id = self.find_player(&mut file, &arena)?;
         let player =
             file.player(&arena, id)?.context("that player has never been in this world")?;
-        write(&self.file, ClothingFile::of(&player.kit.wardrobe), content)
+        write(&self.file, ClothingFile::of(&player.gear.wardrobe), content)
     }
 
     /// A player id that the world does not know yet gets a record, for when that player first joins.
@@ -145,15 +145,16 @@ impl WardrobeTransferArgs {
         let clothing = read(&self.file)?;
         let (mut file, arena) = self.open_world()?;
         let id = self.find_player(&mut file, &arena)?;
-        let mut map = file.map(&arena, &[id])?.context("that world has lost its survival")?;
+        let mut map =
+            file.read_arena(&arena, &[id])?.context("that world has lost its survival")?;
         let mut player = map.players.remove(&id).unwrap_or_default();
-        player.kit.wardrobe = clothing.into_wardrobe();
+        player.gear.wardrobe = clothing.into_wardrobe();
         let changes =
             UnsavedChanges { players: [(id, Some(player))].into(), ..UnsavedChanges::default() };
         file.amend(vec![SaveBatch { arena, state: map.state, changes, stores: BTreeMap::new() }])
     }
 
-    fn open_world(&self) -> Result<(WorldFile, Arena)> {
+    fn open_world(&self) -> Result<(WorldFileHandle, Arena)> {
         let file = world::open_existing(&self.world)?;
         let arena = file
             .last_arena(Some(GameMode::Survival))
@@ -162,7 +163,7 @@ impl WardrobeTransferArgs {
     }
 
     /// Finds a player by their id, or by the name that they last had.
-    fn find_player(&self, file: &mut WorldFile, arena: &Arena) -> Result<PlayerId> {
+    fn find_player(&self, file: &mut WorldFileHandle, arena: &Arena) -> Result<PlayerId> {
         let id = self.player.parse().ok().map(PlayerId);
         if let Some(id) = id
             && file.player(arena, id)?.is_some()

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::app::print;
 use crate::save::backups::{self, WorldBackup};
-use crate::save::{self, WorldFile, WorldSummary};
+use crate::save::{self, WorldFileHandle, WorldSummary};
 
 #[derive(Subcommand)]
 pub enum WorldSubcommand {
@@ -55,7 +55,7 @@ impl WorldSubcommand {
                 ))
             }
             Self::AcceptGround { world } => {
-                open_existing(&world)?.accept_ground()?;
+                open_existing(&world)?.forget_terrain_checksums()?;
                 print("the world will take the ground that it is next opened on")
             }
         }
@@ -68,10 +68,10 @@ pub fn check(world: &Path) -> Result<WorldSummary> {
     save::check(world).with_context(|| format!("{} cannot be used ({remedy})", world.display()))
 }
 
-/// Opens a world that has been saved. Unlike `WorldFile::open`, it never creates one.
-pub fn open_existing(world: &Path) -> Result<WorldFile> {
+/// Opens a world that has been saved. Unlike `WorldFileHandle::open`, it never creates one.
+pub fn open_existing(world: &Path) -> Result<WorldFileHandle> {
     ensure!(world.exists(), "there is no world {}", world.display());
-    let mut file = WorldFile::open(world, 0)?;
+    let mut file = WorldFileHandle::open(world, 0)?;
     for notice in file.notices.drain(..) {
         tracing::warn!("{notice}");
     }

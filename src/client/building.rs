@@ -4,7 +4,7 @@
 use super::{Client, PlacementGhost};
 use crate::content::PieceRole;
 use crate::net::PlayerRequest;
-use crate::sim::building::{BuildContext, BuildPointer, PieceId, SiteOccupant};
+use crate::sim::building::{BuildAimRay, BuildContext, BuildSiteOccupant, PieceId};
 use crate::sim::{CommandButton, GameEvent, GestureKind, PlayerCommand, PlayerFigure, Ray};
 
 const WORKZONE_REACH_METRES: f32 = 200.0;
@@ -15,7 +15,7 @@ impl Client {
         self.space.cast_ray(ray, WORKZONE_REACH_METRES)?.piece
     }
 
-    pub fn ghost(&self, pointer: BuildPointer) -> Option<PlacementGhost> {
+    pub fn ghost(&self, pointer: BuildAimRay) -> Option<PlacementGhost> {
         let pawn = self.pawn();
         let mut context = BuildContext::new(&self.space, &self.content);
         let kind = if pointer.in_workzone {
@@ -39,17 +39,17 @@ impl Client {
     }
 
     /// Returns every body that could be in a piece's way.
-    fn site_occupants(&self) -> impl Iterator<Item = SiteOccupant> {
+    fn site_occupants(&self) -> impl Iterator<Item = BuildSiteOccupant> {
         let players = self
             .remote_players(1.0)
             .chain([(self.id(), PlayerFigure::of(self.pawn()))])
-            .filter_map(|(id, figure)| SiteOccupant::player(id, &figure));
-        let actors = self.actors(1.0).filter_map(|(_, actor)| SiteOccupant::actor(&actor));
+            .filter_map(|(id, figure)| BuildSiteOccupant::player(id, &figure));
+        let actors = self.actors(1.0).filter_map(|(_, actor)| BuildSiteOccupant::actor(&actor));
         players.chain(actors)
     }
 
     /// Call this once a tick, before the command is sent.
-    pub fn update_ghost(&mut self, command: &PlayerCommand, pointer: BuildPointer) {
+    pub fn update_ghost(&mut self, command: &PlayerCommand, pointer: BuildAimRay) {
         self.unfreeze_ghost();
         if !pointer.in_workzone {
             self.placement.selected = None;
@@ -76,7 +76,7 @@ impl Client {
         }
     }
 
-    fn pick_in_workzone(&mut self, command: &PlayerCommand, pointer: BuildPointer) {
+    fn pick_in_workzone(&mut self, command: &PlayerCommand, pointer: BuildAimRay) {
         if !pointer.in_workzone {
             return;
         }

@@ -37,7 +37,7 @@ impl JoiningClient {
 
     /// Generates the map, which may take a second, and enters it.
     pub fn enter(self, welcome: WelcomeMessage, maps: &MapCache) -> Result<Client> {
-        let WelcomeMessage { arena, seed, round, tick, player, kit, roster } = welcome;
+        let WelcomeMessage { arena, seed, round, tick, player, gear, roster } = welcome;
         let space = maps.space(&arena, seed)?;
         let mut client = Client {
             link: self.0,
@@ -45,20 +45,20 @@ impl JoiningClient {
             is_rejoining: false,
             maps: maps.clone(),
             content: maps.content.clone(),
-            mode: arena.mode.rules_on(&space.layout.map),
+            mode_rules: arena.mode.rules_on(&space.layout.map),
             space,
             arena,
             seed,
+            world_generation: round,
             round,
-            server_round: round,
             tick,
             placement: Default::default(),
             received_pieces: Default::default(),
             open_container: None,
             group: Default::default(),
             death_markers: Default::default(),
-            server_kit: kit.clone(),
-            kit,
+            server_gear: gear.clone(),
+            gear,
             roster: Default::default(),
             appearances: Default::default(),
             player_state: player,

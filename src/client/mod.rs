@@ -29,7 +29,7 @@ use interpolation::InterpolationBuffer;
 pub use joining::JoiningClient;
 pub use map_cache::MapCache;
 pub use outage::LinkState;
-use placement::PiecePlacement;
+use placement::PiecePlacementState;
 pub use placement::PlacementGhost;
 use prediction::PawnPrediction;
 use received_pieces::ReceivedPieceQueue;
@@ -45,7 +45,7 @@ use crate::net::{
 use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
     InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAppearance,
-    PlayerCommand, PlayerKit, Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer,
+    PlayerCommand, PlayerGear, Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer,
     TraceHit, UseTarget, find_use_target, is_nearby, trace,
 };
 
@@ -57,21 +57,21 @@ pub struct Client {
     maps: MapCache,
     pub content: Arc<Content>,
     pub arena: Arena,
-    pub mode: ModeRules,
+    pub mode_rules: ModeRules,
     pub seed: u64,
     pub space: CollisionSpace,
-    pub placement: PiecePlacement,
+    pub placement: PiecePlacementState,
     received_pieces: ReceivedPieceQueue,
     /// This count goes up with each welcome, so that caches built from an old world can be dropped.
-    pub round: u32,
+    pub world_generation: u32,
     /// The server's number for the current world, which its snapshots carry.
-    server_round: u32,
+    round: u32,
     /// The client's tick starts at the server's, and goes up by one with each command.
     pub tick: Tick,
-    /// The kit as the server last sent it.
-    server_kit: PlayerKit,
-    /// The server's kit, with the predicted rounds of the gun in hand.
-    pub kit: PlayerKit,
+    /// The gear as the server last sent it.
+    server_gear: PlayerGear,
+    /// The server's gear, with the predicted rounds of the gun in hand.
+    pub gear: PlayerGear,
     pub open_container: Option<StorageContainer>,
     pub group: GroupState,
     pub death_markers: DeathMarkers,
@@ -114,7 +114,7 @@ impl Client {
             content: &self.content,
             space: &self.space,
             rules: self.rules(),
-            mode: self.mode,
+            mode_rules: self.mode_rules,
             bodies: &[],
         };
         // The lag is how many ticks behind the predicted pawn the other bodies are drawn.
@@ -168,7 +168,7 @@ impl Client {
             content: &self.content,
             space: &self.space,
             rules: self.rules(),
-            mode: self.mode,
+            mode_rules: self.mode_rules,
             bodies: &[],
         }
     }

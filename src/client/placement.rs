@@ -15,7 +15,7 @@ pub struct PlacementGhost {
 }
 
 #[derive(Default)]
-pub struct PiecePlacement {
+pub struct PiecePlacementState {
     pub adjustment: GhostAdjustment,
     /// The piece that has been picked up in the workzone.
     pub selected: Option<PieceId>,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::content::Content;
-use crate::net::{DisconnectReason, PieceBatch};
+use crate::net::{DisconnectReason, PieceUpdateBatch};
 use crate::sim::building::{BuildingPiece, MAX_PIECES, PieceId};
 
 /// On a network link, a frame applies at most this many pieces, however many have piled up.
@@ -23,7 +23,11 @@ impl ReceivedPieceQueue {
         self.applied_this_frame = 0;
     }
 
-    pub fn push(&mut self, batch: &PieceBatch, content: &Content) -> Result<(), DisconnectReason> {
+    pub fn push(
+        &mut self,
+        batch: &PieceUpdateBatch,
+        content: &Content,
+    ) -> Result<(), DisconnectReason> {
         for piece in batch.pieces(content) {
             self.queue.push_back(piece?);
         }

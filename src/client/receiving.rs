@@ -59,9 +59,9 @@ impl Client {
         }
         self.apply_received_pieces();
         self.events.drain(..self.events.len().saturating_sub(MAX_EVENTS));
-        self.kit.clone_from(&self.server_kit);
+        self.gear.clone_from(&self.server_gear);
         if let Some(weapon) = self.prediction.pawn.weapon() {
-            self.kit.sync_weapon(&self.content, weapon);
+            self.gear.sync_weapon(&self.content, weapon);
         }
         self.silence = self.link.silence();
         self.clock.tick(self.tick, self.snapshot_tick, self.is_crowded, self.silence);
@@ -72,7 +72,7 @@ impl Client {
         match message {
             ServerMessage::Welcome(welcome) => self.on_welcome(*welcome)?,
             ServerMessage::Snapshot(snapshot) => self.on_snapshot(*snapshot)?,
-            ServerMessage::Kit(kit) => self.server_kit = *kit,
+            ServerMessage::Gear(gear) => self.server_gear = *gear,
             ServerMessage::Events(events) => {
                 for event in events {
                     self.on_event(event);
@@ -126,14 +126,14 @@ impl Client {
 
     /// Forgets the old world, and enters the one that `welcome` describes.
     pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
-        let WelcomeMessage { arena, seed, round, tick, player, kit, roster } = welcome;
+        let WelcomeMessage { arena, seed, round, tick, player, gear, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
-        self.mode = arena.mode.rules_on(&self.space.layout.map);
+        self.mode_rules = arena.mode.rules_on(&self.space.layout.map);
         self.arena = arena;
         self.seed = seed;
-        self.server_round = round;
-        self.server_kit = kit;
-        self.round += 1;
+        self.round = round;
+        self.server_gear = gear;
+        self.world_generation += 1;
         self.decoder = Default::default();
         self.interpolation = Default::default();
         self.roster.clear();
@@ -156,7 +156,7 @@ impl Client {
             content: &self.content,
             space: &self.space,
             rules: player.rules,
-            mode: self.mode,
+            mode_rules: self.mode_rules,
             bodies: &[],
         };
         self.prediction.reconcile(&player, restarted, context, &self.interpolation);
@@ -166,7 +166,7 @@ impl Client {
     fn on_snapshot(&mut self, snapshot: Snapshot) -> Result<(), DisconnectReason> {
         let Snapshot { round, delta, shots, events } = snapshot;
         // A snapshot of a new round may overtake its welcome. The server counts it as lost.
-        if round != self.server_round {
+        if round != self.round {
             return Ok(());
         }
         let Some(decoded) = self.decoder.decode(&delta, &self.content)? else { return Ok(()) };

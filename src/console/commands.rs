@@ -8,7 +8,9 @@ use std::ops::RangeInclusive;
 use anyhow::ensure;
 use glam::{Vec2, Vec3};
 
-use super::spec::{CommandSpec, admin, camera, frontend, gameplay, general, hosting, input, local};
+use super::spec::{
+    ConsoleCommandSpec, admin, camera, frontend, gameplay, general, hosting, input, local,
+};
 use super::{MAX_LOCAL_PLAYERS, RULE_PREFIX};
 use crate::base::text::parse_number;
 use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
@@ -186,7 +188,7 @@ pub enum OverlayPanel {
 }
 
 /// `help` lists the commands in this order.
-pub const COMMANDS: &[CommandSpec] = &[
+pub const COMMANDS: &[ConsoleCommandSpec] = &[
     admin("mode", "MODE [MAP]", "starts a mode afresh, or as the world's file has it", |args| {
         Ok(AdminCommand::Mode { mode: args.word(0), map: args.optional_word(1) })
     }),

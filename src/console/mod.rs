@@ -18,7 +18,7 @@ pub use commands::{
 };
 pub use completion::{CompletionKind, complete};
 pub use parse::{parse, split_words};
-use spec::CommandSpec;
+use spec::ConsoleCommandSpec;
 
 /// The most players who can share one machine's screen.
 pub const MAX_LOCAL_PLAYERS: usize = 4;
@@ -26,7 +26,7 @@ pub const MAX_LOCAL_PLAYERS: usize = 4;
 /// Keys that start with this are the server's rules, and the rest are the player's settings.
 pub const RULE_PREFIX: &str = "rules.";
 
-fn find_command(name: &str) -> Option<&'static CommandSpec> {
+fn find_command(name: &str) -> Option<&'static ConsoleCommandSpec> {
     COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
@@ -45,7 +45,7 @@ pub fn server_help(plugin_commands: &BTreeMap<String, String>) -> String {
 }
 
 fn help<'a>(
-    built_in: impl Iterator<Item = &'a CommandSpec>,
+    built_in: impl Iterator<Item = &'a ConsoleCommandSpec>,
     plugin_commands: &BTreeMap<String, String>,
 ) -> String {
     let line = |usage: &str, help: &str| format!("{usage:<28}{help}");

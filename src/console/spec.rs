@@ -10,7 +10,7 @@ use super::commands::{
 
 type ArgumentParser<Command> = fn(CommandArgs) -> Result<Command>;
 
-pub struct CommandSpec {
+pub struct ConsoleCommandSpec {
     pub name: &'static str,
     /// The syntax has one placeholder for each argument. `[X]` may be left out, `[X...]` may be several
     /// words, and a lone `TEXT` is the rest of the line.
@@ -19,10 +19,10 @@ pub struct CommandSpec {
     pub help: &'static str,
     /// Whether a dedicated server's terminal offers the command.
     pub runs_on_server: bool,
-    parser: CommandParser,
+    parser: ConsoleCommandParser,
 }
 
-enum CommandParser {
+enum ConsoleCommandParser {
     General(ArgumentParser<ConsoleCommand>),
     Admin(ArgumentParser<AdminCommand>),
     Hosting(ArgumentParser<HostingCommand>),
@@ -33,14 +33,15 @@ enum CommandParser {
     Local(ArgumentParser<LocalCommand>),
 }
 
-impl CommandSpec {
+impl ConsoleCommandSpec {
     const fn new(
         name: &'static str,
         arguments: &'static str,
         help: &'static str,
-        parser: CommandParser,
+        parser: ConsoleCommandParser,
     ) -> Self {
-        let runs_on_server = matches!(parser, CommandParser::Admin(_) | CommandParser::Hosting(_));
+        let runs_on_server =
+            matches!(parser, ConsoleCommandParser::Admin(_) | ConsoleCommandParser::Hosting(_));
         Self { name, arguments, help, runs_on_server, parser }
     }
 
@@ -62,16 +63,16 @@ impl CommandSpec {
         ensure!(self.accepts(words.len()), "wrong number of arguments; write `{}`", self.usage());
         let args = CommandArgs { name: self.name, words };
         Ok(match self.parser {
-            CommandParser::General(parse) => parse(args)?,
-            CommandParser::Admin(parse) => ConsoleCommand::Admin(parse(args)?),
-            CommandParser::Hosting(parse) => {
+            ConsoleCommandParser::General(parse) => parse(args)?,
+            ConsoleCommandParser::Admin(parse) => ConsoleCommand::Admin(parse(args)?),
+            ConsoleCommandParser::Hosting(parse) => {
                 ConsoleCommand::Admin(AdminCommand::Hosting(parse(args)?))
             }
-            CommandParser::Gameplay(parse) => ConsoleCommand::Gameplay(parse(args)?),
-            CommandParser::Input(parse) => ConsoleCommand::Input(parse(args)?),
-            CommandParser::Camera(parse) => ConsoleCommand::Camera(parse(args)?),
-            CommandParser::Frontend(parse) => ConsoleCommand::Frontend(parse(args)?),
-            CommandParser::Local(parse) => ConsoleCommand::Local(parse(args)?),
+            ConsoleCommandParser::Gameplay(parse) => ConsoleCommand::Gameplay(parse(args)?),
+            ConsoleCommandParser::Input(parse) => ConsoleCommand::Input(parse(args)?),
+            ConsoleCommandParser::Camera(parse) => ConsoleCommand::Camera(parse(args)?),
+            ConsoleCommandParser::Frontend(parse) => ConsoleCommand::Frontend(parse(args)?),
+            ConsoleCommandParser::Local(parse) => ConsoleCommand::Local(parse(args)?),
         })
     }
 
@@ -88,8 +89,8 @@ pub const fn general(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<ConsoleCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::General(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::General(parse))
 }
 
 pub const fn admin(
@@ -97,8 +98,8 @@ pub const fn admin(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<AdminCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Admin(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Admin(parse))
 }
 
 pub const fn hosting(
@@ -106,8 +107,8 @@ pub const fn hosting(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<HostingCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Hosting(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Hosting(parse))
 }
 
 pub const fn gameplay(
@@ -115,8 +116,8 @@ pub const fn gameplay(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<GameplayCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Gameplay(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Gameplay(parse))
 }
 
 pub const fn input(
@@ -124,8 +125,8 @@ pub const fn input(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<ScriptedInputCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Input(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Input(parse))
 }
 
 pub const fn camera(
@@ -133,8 +134,8 @@ pub const fn camera(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<CameraCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Camera(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Camera(parse))
 }
 
 pub const fn frontend(
@@ -142,8 +143,8 @@ pub const fn frontend(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<FrontendCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Frontend(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Frontend(parse))
 }
 
 pub const fn local(
@@ -151,6 +152,6 @@ pub const fn local(
     arguments: &'static str,
     help: &'static str,
     parse: ArgumentParser<LocalCommand>,
-) -> CommandSpec {
-    CommandSpec::new(name, arguments, help, CommandParser::Local(parse))
+) -> ConsoleCommandSpec {
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Local(parse))
 }

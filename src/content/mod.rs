@@ -55,7 +55,7 @@ pub use resource::{HarvestKind, ResourceNodeCatalog};
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
 pub use sound::SoundDef;
-pub use vehicle::{VehicleDef, VehicleDefId, VehicleEngineKind};
+pub use vehicle::{VehicleClass, VehicleDef, VehicleDefId};
 
 use crate::base::{Guid, Rng, text};
 

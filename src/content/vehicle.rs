@@ -8,14 +8,14 @@ use crate::base::{Aabb, Guid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum VehicleEngineKind {
+pub enum VehicleClass {
     Car,
     Plane,
     Helicopter,
     Blimp,
 }
 
-impl VehicleEngineKind {
+impl VehicleClass {
     pub fn flies(self) -> bool {
         self != Self::Car
     }
@@ -32,7 +32,7 @@ pub struct VehicleDef {
     pub id: String,
     pub name: String,
     pub model: String,
-    pub engine: VehicleEngineKind,
+    pub engine: VehicleClass,
     pub sound: String,
     pub health: f32,
     /// The top speed, in metres a second.

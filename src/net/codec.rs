@@ -58,8 +58,6 @@ macro_rules! descend {
     };
 }
 
-type SerdeName = &'static str;
-
 impl ser::Serializer for MessageBoundsChecker {
     type Ok = ();
     type Error = std::fmt::Error;
@@ -75,13 +73,13 @@ impl ser::Serializer for MessageBoundsChecker {
         serialize_bool(bool) serialize_char(char) serialize_none() serialize_unit()
         serialize_i8(i8) serialize_i16(i16) serialize_i32(i32) serialize_i64(i64)
         serialize_u8(u8) serialize_u16(u16) serialize_u32(u32) serialize_u64(u64)
-        serialize_unit_struct(SerdeName) serialize_unit_variant(SerdeName, u32, SerdeName)
+        serialize_unit_struct(&'static str) serialize_unit_variant(&'static str, u32, &'static str)
     }
     pass! { Self = Self;
-        serialize_tuple(usize) serialize_tuple_struct(SerdeName, usize) serialize_struct(SerdeName, usize)
-        serialize_tuple_variant(SerdeName, u32, SerdeName, usize) serialize_struct_variant(SerdeName, u32, SerdeName, usize)
+        serialize_tuple(usize) serialize_tuple_struct(&'static str, usize) serialize_struct(&'static str, usize)
+        serialize_tuple_variant(&'static str, u32, &'static str, usize) serialize_struct_variant(&'static str, u32, &'static str, usize)
     }
-    descend! { serialize_some() serialize_newtype_struct(SerdeName) serialize_newtype_variant(SerdeName, u32, SerdeName) }
+    descend! { serialize_some() serialize_newtype_struct(&'static str) serialize_newtype_variant(&'static str, u32, &'static str) }
 
     fn serialize_f32(self, number: f32) -> BoundsResult {
         self.serialize_f64(number.into())
@@ -133,5 +131,5 @@ macro_rules! compound {
 compound! {
     SerializeSeq::serialize_element() SerializeTuple::serialize_element()
     SerializeTupleStruct::serialize_field() SerializeTupleVariant::serialize_field()
-    SerializeStruct::serialize_field(SerdeName) SerializeStructVariant::serialize_field(SerdeName)
+    SerializeStruct::serialize_field(&'static str) SerializeStructVariant::serialize_field(&'static str)
 }

@@ -10,14 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::delta::SnapshotDelta;
 use super::packet::Channel;
-use super::{AppearanceUpdate, PackedShot, PieceBatch, PlayerState, SnapshotAck, encoded_size};
+use super::{
+    AppearanceUpdate, PackedShot, PieceUpdateBatch, PlayerState, SnapshotAck, encoded_size,
+};
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::ClothingSlot;
 use crate::content::map::PropId;
 use crate::sim::building::{PieceId, PlacementRequest};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
-    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerKit,
+    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerGear,
     PlayerScore, Reputation, RequestRefusal, Skill, StorageContainer, Team,
 };
 
@@ -128,12 +130,12 @@ pub enum ServerMessage {
     /// This message comes first, and again whenever a mode starts.
     Welcome(Box<WelcomeMessage>),
     Snapshot(Box<Snapshot>),
-    /// The kit is sent when it changes, except for the held gun's rounds, which the pawn carries.
-    Kit(Box<PlayerKit>),
+    /// The gear is sent when it changes, except for the held gun's rounds, which the pawn carries.
+    Gear(Box<PlayerGear>),
     /// Events that the client must not miss. Cosmetic ones go in snapshots.
     Events(Vec<GameEvent>),
     Appearance(PlayerId, AppearanceUpdate),
-    Pieces(PieceBatch),
+    Pieces(PieceUpdateBatch),
     /// Trees and rocks that have been felled, or with `false` have come back.
     FelledProps(Vec<(PropId, bool)>),
     /// The crate that the player has open.
@@ -170,7 +172,7 @@ pub struct WelcomeMessage {
     pub round: u32,
     pub tick: Tick,
     pub player: PlayerState,
-    pub kit: PlayerKit,
+    pub gear: PlayerGear,
     pub roster: Vec<RosterEntry>,
 }
 

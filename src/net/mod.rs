@@ -45,7 +45,7 @@ pub use message::{
     AdminRequest, ChatLine, ClientMessage, GroupState, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS,
     MAX_TEXT_CHARS, PlayerRequest, RosterEntry, ServerMessage, Snapshot, WelcomeMessage,
 };
-pub use pieces::PieceBatch;
+pub use pieces::PieceUpdateBatch;
 pub use player_state::PlayerState;
 pub use quic::{DialConfig, ListenConfig, QuicListener, dial};
 pub use shot::PackedShot;

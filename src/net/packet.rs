@@ -44,7 +44,7 @@ impl Packet {
 
 /// The state that both ends of a `PacketPipe` share.
 #[derive(Default)]
-pub struct LinkStatus {
+pub struct PacketPipeStatus {
     /// The first end to give a reason for closing sets this.
     pub close_reason: OnceLock<LinkError>,
     pub round_trip_ms: AtomicU16,
@@ -56,14 +56,14 @@ pub struct LinkStatus {
 pub struct PacketPipe {
     pub outgoing: Sender<Packet>,
     pub incoming: Receiver<Packet>,
-    pub status: Arc<LinkStatus>,
+    pub status: Arc<PacketPipeStatus>,
 }
 
 impl PacketPipe {
     pub fn pair() -> (Self, Self) {
         let (to_far, from_near) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (to_near, from_far) = mpsc::channel(MAX_QUEUED_PACKETS);
-        let status = Arc::<LinkStatus>::default();
+        let status = Arc::<PacketPipeStatus>::default();
         let near = Self { outgoing: to_far, incoming: from_far, status: status.clone() };
         let far = Self { outgoing: to_near, incoming: from_near, status };
         (near, far)

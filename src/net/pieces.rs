@@ -12,7 +12,7 @@ use crate::sim::building::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PieceBatch {
+pub struct PieceUpdateBatch {
     bases: Vec<BaseLattice>,
     owners: Vec<PlayerId>,
     /// `None` removes the piece.
@@ -42,7 +42,7 @@ fn intern<T: PartialEq>(table: &mut Vec<T>, value: T) -> usize {
     table.len() - 1
 }
 
-impl PieceBatch {
+impl PieceUpdateBatch {
     pub fn count(&self) -> usize {
         self.entries.len()
     }

@@ -17,7 +17,7 @@ pub struct Frame {
     /// A viewport's top left pixel on the screen.
     pub origin: [u32; 2],
     /// Only the viewports and the overlay are drawn, as while loading.
-    pub is_blank: bool,
+    pub has_no_scene: bool,
     /// Each pass uses all of its pipelines, and draws into one pixel. `warmup.rs` says why.
     pub is_warmup: bool,
     /// The world pass counts how often each pixel is shaded.

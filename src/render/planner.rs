@@ -50,7 +50,7 @@ impl FramePlanner {
 
     /// The plan must be executed, because the next frame reuses this one's shadow maps.
     pub fn plan(&mut self, frame: &Frame, screen: TextureFormat) -> Result<FramePlan<PassJob>> {
-        if !frame.is_blank {
+        if !frame.has_no_scene {
             self.cascades.update(frame, self.graphics.shadows, &self.meshes);
         }
         let (graph, output) = passes::declare(frame, &self.graphics, &self.cascades, screen);

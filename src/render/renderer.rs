@@ -200,7 +200,7 @@ impl Renderer {
             Some(first_player) => (1, first_player),
             None => (0, frame),
         };
-        if !self.warmup_enabled || frame.is_blank || self.is_warmed_up {
+        if !self.warmup_enabled || frame.has_no_scene || self.is_warmed_up {
             return Ok(());
         }
         self.is_warmed_up = true;

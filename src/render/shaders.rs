@@ -7,7 +7,7 @@ use crate::base::AssetFolder;
 
 /// A shader and its imports as one text, which remembers where each line came from.
 #[derive(Default)]
-struct ShaderSource {
+struct ComposedShaderSource {
     text: String,
     files: Vec<String>,
     /// Each line's file, as an index into `files`, and its line number there.
@@ -22,12 +22,12 @@ pub struct ParsedShader {
 
 /// Reads and validates `name.wgsl`.
 pub fn load(folder: &AssetFolder, name: &str) -> Result<ParsedShader> {
-    let mut composed = ShaderSource::default();
+    let mut composed = ComposedShaderSource::default();
     composed.append(folder, format!("{name}.wgsl"))?;
     Ok(ParsedShader { module: composed.validate()?, source: composed.text })
 }
 
-impl ShaderSource {
+impl ComposedShaderSource {
     fn append(&mut self, folder: &AssetFolder, path: String) -> Result<()> {
         if self.files.contains(&path) {
             return Ok(());
@@ -75,7 +75,7 @@ mod tests {
     fn every_shader_is_valid_and_every_library_file_is_imported() {
         let mut imported = Vec::new();
         for name in AssetFolder::built_in_shaders().file_stems("", "wgsl") {
-            let mut composed = ShaderSource::default();
+            let mut composed = ComposedShaderSource::default();
             composed.append(&AssetFolder::built_in_shaders(), format!("{name}.wgsl")).unwrap();
             composed.validate().unwrap();
             imported.extend(composed.files);

@@ -22,7 +22,7 @@ pub use files::delete;
 pub use records::{PluginStoreChanges, PluginStoreValues, SaveBatch};
 pub use thread::{SaveJobHandle, SaveThread};
 pub use time::SaveTime;
-pub use world_file::WorldFile;
+pub use world_file::WorldFileHandle;
 
 #[cfg(test)]
 pub mod tests;

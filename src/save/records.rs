@@ -12,7 +12,7 @@ use super::values::{SavedDroppedItem, SavedMap, SavedPiece, SavedPlayer};
 use crate::base::PlayerId;
 use crate::sim::building::PieceId;
 use crate::sim::{
-    Arena, GroupId, ItemHeapKey, MapRecord, MapStateRecord, PlayerRecord, UnsavedChanges,
+    Arena, ArenaRecord, ArenaStateRecord, GroupId, ItemHeapKey, PlayerRecord, UnsavedChanges,
 };
 
 /// One plugin's store, with the JSON of each key.
@@ -23,7 +23,7 @@ pub type PluginStoreChanges = BTreeMap<String, Option<String>>;
 /// The changes that one save commits together.
 pub struct SaveBatch {
     pub arena: Arena,
-    pub state: MapStateRecord,
+    pub state: ArenaStateRecord,
     pub changes: UnsavedChanges,
     /// The changes to each plugin's store, by the plugin's name.
     pub stores: BTreeMap<String, PluginStoreChanges>,
@@ -31,7 +31,7 @@ pub struct SaveBatch {
 
 impl SaveBatch {
     /// Returns the save that writes all of `map` into an empty world.
-    pub fn whole(arena: Arena, map: MapRecord) -> Self {
+    pub fn whole(arena: Arena, map: ArenaRecord) -> Self {
         fn all<K: Ord, V>(map: BTreeMap<K, V>) -> BTreeMap<K, Option<V>> {
             map.into_iter().map(|(key, value)| (key, Some(value))).collect()
         }
@@ -88,11 +88,11 @@ pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
 }
 
 /// Reads an arena's record, without its players. Returns `None` if the arena has never been played.
-pub fn read_map(rows: &SaveRows, arena: &Arena) -> Result<Option<MapRecord>> {
+pub fn read_arena(rows: &SaveRows, arena: &Arena) -> Result<Option<ArenaRecord>> {
     let Some(state) = rows.get(&SaveRowId::new(SaveRowKind::Map, arena, "")) else {
         return Ok(None);
     };
-    let mut map = MapRecord::of(from_json::<SavedMap>(state)?.read()?);
+    let mut map = ArenaRecord::of(from_json::<SavedMap>(state)?.read()?);
     let scope = arena.to_string();
     for (id, value) in scoped(rows, SaveRowKind::Piece, &scope) {
         let piece_id = PieceId(from_json(&id.key)?);

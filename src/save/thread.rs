@@ -5,11 +5,11 @@ use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow};
 
-use super::WorldFile;
+use super::WorldFileHandle;
 
 const STOPPED: &str = "the thread that saves has stopped";
 
-type SaveJob = Box<dyn FnOnce(&mut WorldFile) + Send>;
+type SaveJob = Box<dyn FnOnce(&mut WorldFileHandle) + Send>;
 
 /// A handle to the result of one job.
 pub struct SaveJobHandle<T>(Receiver<Result<T>>);
@@ -52,7 +52,7 @@ fn use_batch_scheduling() {
 }
 
 impl SaveThread {
-    pub fn start(mut file: WorldFile) -> Result<Self> {
+    pub fn start(mut file: WorldFileHandle) -> Result<Self> {
         let (jobs, queue) = channel::<SaveJob>();
         let work = move || {
             #[cfg(target_os = "linux")]
@@ -69,11 +69,11 @@ impl SaveThread {
     /// Queues a job, and returns at once.
     pub fn submit<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut WorldFileHandle) -> Result<T> + Send + 'static,
     ) -> SaveJobHandle<T> {
         let (reply, result) = channel();
         let notices = self.notice_sender.clone();
-        let job = Box::new(move |file: &mut WorldFile| {
+        let job = Box::new(move |file: &mut WorldFileHandle| {
             let outcome = job(file);
             for notice in file.notices.drain(..) {
                 notices.send(notice).ok();

@@ -14,7 +14,7 @@ use super::records::{self, PluginStoreValues, SaveBatch};
 use super::rows::{SaveHeader, SaveRowEdits, SaveRowId, SaveRowKind, SaveRows, scoped};
 use super::{SaveTime, backups};
 use crate::base::PlayerId;
-use crate::sim::{Arena, GameMode, MapRecord, PlayerRecord, TerrainVersion, UnsavedChanges};
+use crate::sim::{Arena, ArenaRecord, GameMode, PlayerRecord, TerrainVersion, UnsavedChanges};
 
 const BACKUP_INTERVAL: Duration = Duration::from_secs(5 * 60);
 /// A search by name returns at most this many players from the file.
@@ -37,7 +37,7 @@ enum WorldFileState {
     Damaged,
 }
 
-pub struct WorldFile {
+pub struct WorldFileHandle {
     files: LockedWorldFiles,
     state: WorldFileState,
     /// The header that the next save will write.
@@ -51,7 +51,7 @@ pub struct WorldFile {
     pub notices: Vec<String>,
 }
 
-impl WorldFile {
+impl WorldFileHandle {
     /// Locks and reads a world. With no file and no backups it is a new world, which gets `seed`.
     pub fn open(path: &Path, seed: u64) -> Result<Self> {
         let open = || -> Result<Self> {
@@ -142,8 +142,12 @@ impl WorldFile {
     }
 
     /// Reads an arena's record. Of its players, it loads only those in `players`.
-    pub fn map(&mut self, arena: &Arena, players: &[PlayerId]) -> Result<Option<MapRecord>> {
-        let map = records::read_map(&self.rows, arena);
+    pub fn read_arena(
+        &mut self,
+        arena: &Arena,
+        players: &[PlayerId],
+    ) -> Result<Option<ArenaRecord>> {
+        let map = records::read_arena(&self.rows, arena);
         let Some(mut map) = map.with_context(|| format!("cannot read the world's {arena}"))? else {
             return Ok(None);
         };
@@ -357,10 +361,12 @@ impl WorldFile {
     }
 
     /// Forgets each arena's terrain checksum, so that it accepts whatever terrain it is next opened on.
-    pub fn accept_ground(&mut self) -> Result<()> {
+    pub fn forget_terrain_checksums(&mut self) -> Result<()> {
         let mut saves = Vec::new();
         for arena in self.arenas() {
-            let Some(MapRecord { mut state, .. }) = self.map(&arena, &[])? else { continue };
+            let Some(ArenaRecord { mut state, .. }) = self.read_arena(&arena, &[])? else {
+                continue;
+            };
             state.terrain_version = TerrainVersion {
                 checksum: None,
                 revision: state.terrain_version.revision.wrapping_add(1),

@@ -108,7 +108,7 @@ impl SceneBuilder {
         let daylight =
             if context.is_submerged() { water::underwater_lighting(daylight) } else { daylight };
         frame.size = size;
-        frame.is_blank = false;
+        frame.has_no_scene = false;
         frame.counts_overdraw = false;
         frame.brightness =
             context.settings.display.brightness * (1.0 - context.camera.side.fade).powi(3);

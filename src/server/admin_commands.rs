@@ -19,7 +19,7 @@ use crate::sim::systems::{
     combat, construction, explosions, items, placing, progression, zombie_spawning,
 };
 use crate::sim::{
-    ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, RequestRefusal, SpawnKind,
+    ActorSpawnKind, ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, RequestRefusal,
     Vehicle, World, check_position,
 };
 
@@ -227,8 +227,8 @@ impl Server {
 fn give(world: &mut World, id: PlayerId, item: &str, count: u16) -> Result<()> {
     let content = world.content.clone();
     let item = content.item_named(item)?;
-    items::change_kit(world, id, |kit, content| {
-        kit.give(content, item, count);
+    items::change_gear(world, id, |gear, content| {
+        gear.give(content, item, count);
         Ok(())
     })?;
     Ok(())
@@ -242,10 +242,10 @@ fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
             Vehicle::new(vehicle, ChassisState::parked(position, 0.0)),
             None,
         )?;
-    } else if let Some((_, kind)) = SpawnKind::NAMED.iter().find(|(name, _)| *name == kind) {
+    } else if let Some((_, kind)) = ActorSpawnKind::NAMED.iter().find(|(name, _)| *name == kind) {
         placing::spawn_actor(world, *kind, position)?;
     } else {
-        return Err(text::unknown("kind", kind, SpawnKind::names(&content)));
+        return Err(text::unknown("kind", kind, ActorSpawnKind::names(&content)));
     }
     Ok(())
 }

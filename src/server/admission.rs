@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::connection::ClientConnection;
-use super::players::{PlayerController, lingering};
+use super::players::{PlayerInputSource, lingering};
 use super::plugins::PluginEvent;
 use super::{PlayerRole, Server, ServerLog};
 use crate::base::{PlayerId, names};
 use crate::net::{ChatLine, DisconnectReason, IncomingPlayer, LinkError, MAX_PLAYERS};
-use crate::save::{SaveJobHandle, WorldFile};
+use crate::save::{SaveJobHandle, WorldFileHandle};
 use crate::sim::systems::rejoining;
 use crate::sim::{Character, PlayerRecord};
 
@@ -204,14 +204,14 @@ impl Server {
         }
         match self.players.get(id).map(|player| &player.controller) {
             None => {
-                let controller = PlayerController::Absent { ticks: 0 };
+                let controller = PlayerInputSource::Absent { ticks: 0 };
                 self.players
                     .add(id, &incoming.name, controller, &self.access, &mut self.world)
                     .ok_or(DisconnectReason::Full)?;
                 Ok(JoinKind::New)
             }
-            Some(PlayerController::Absent { .. }) => Ok(JoinKind::Resume),
-            Some(PlayerController::Client(earlier)) => {
+            Some(PlayerInputSource::Absent { .. }) => Ok(JoinKind::Resume),
+            Some(PlayerInputSource::Client(earlier)) => {
                 // Replacing the host would end the game for everyone.
                 if incoming.link.has_socket && !earlier.link.has_socket {
                     return Err(DisconnectReason::IsTheHost);
@@ -219,7 +219,7 @@ impl Server {
                 self.players[id].disconnect(DisconnectReason::Replaced.into());
                 Ok(JoinKind::Takeover)
             }
-            Some(PlayerController::Bot(_)) => Err(DisconnectReason::Full),
+            Some(PlayerInputSource::Bot(_)) => Err(DisconnectReason::Full),
         }
     }
 
@@ -250,7 +250,7 @@ impl Server {
     /// Whether the world has saved other players, and had no record of this one when they joined.
     pub fn is_new_to_played_world(&self, id: PlayerId) -> bool {
         let arena = self.world.arena.clone();
-        let has_others = move |file: &mut WorldFile| {
+        let has_others = move |file: &mut WorldFileHandle| {
             Ok(file.list_players(&arena, 2)?.iter().any(|other| *other != id))
         };
         self.players.get(id).is_some_and(|player| player.is_new)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use strum::{EnumCount, VariantArray};
 
-use super::command_buffer::CommandBuffer;
+use super::player_command_buffer::PlayerCommandBuffer;
 use super::replication::{PieceStream, SentPrivateState};
 use crate::base::{TICKS_PER_SECOND, Tick, TokenBucket};
 use crate::content::ClothingSlot;
@@ -84,7 +84,7 @@ impl RateLimitClass {
 
 pub struct ClientConnection {
     pub link: ServerLink,
-    pub commands: CommandBuffer,
+    pub commands: PlayerCommandBuffer,
     pub encoder: SnapshotEncoder,
     pub pieces: PieceStream,
     pub sent: SentPrivateState,
@@ -107,7 +107,7 @@ impl ClientConnection {
     pub fn new(link: ServerLink) -> Self {
         Self {
             link,
-            commands: CommandBuffer::default(),
+            commands: PlayerCommandBuffer::default(),
             encoder: SnapshotEncoder::default(),
             pieces: PieceStream::default(),
             sent: SentPrivateState::default(),

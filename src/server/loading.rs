@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::saving::WorldSaver;
 use crate::base::PlayerId;
 use crate::content::Content;
-use crate::save::WorldFile;
+use crate::save::WorldFileHandle;
 use crate::sim::systems::persistence;
-use crate::sim::{Arena, GameMode, GameRules, MapRecord, TerrainMismatchError, World};
+use crate::sim::{Arena, ArenaRecord, GameMode, GameRules, TerrainMismatchError, World};
 
 /// A saved world was not opened, because its map's terrain has changed since it was saved.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +26,7 @@ pub struct TerrainChangedError {
 /// Applies what `file` has saved of an arena, if anything, to a freshly generated world.
 pub fn restore(
     world: &mut World,
-    saved: Option<MapRecord>,
+    saved: Option<ArenaRecord>,
     file: &Path,
 ) -> Result<(), TerrainChangedError> {
     let Some(saved) = saved else { return Ok(()) };
@@ -56,9 +56,9 @@ impl<'a> WorldLoader<'a> {
     }
 
     /// Loads from a file that the save thread does not have yet.
-    pub fn load_from_file(self, file: &mut WorldFile) -> Result<World> {
+    pub fn load_from_file(self, file: &mut WorldFileHandle) -> Result<World> {
         let mut world = self.generate(file.last_arena(Some(self.mode)), file.seed())?;
-        let saved = file.map(&world.arena, &self.present)?;
+        let saved = file.read_arena(&world.arena, &self.present)?;
         restore(&mut world, saved, file.path())?;
         Ok(world)
     }
@@ -70,8 +70,8 @@ impl<'a> WorldLoader<'a> {
         let mut world = self.generate(last_arena, seed)?;
         let arena = world.arena.clone();
         let present = self.present;
-        let found =
-            saver.query(move |file| Ok((file.map(&arena, &present)?, file.path().to_owned())))?;
+        let found = saver
+            .query(move |file| Ok((file.read_arena(&arena, &present)?, file.path().to_owned())))?;
         if let Some((saved, path)) = found {
             restore(&mut world, saved, &path)?;
         }

@@ -15,12 +15,12 @@ mod admin_commands;
 mod admission;
 mod bots;
 mod chat;
-mod command_buffer;
 mod config;
 mod connection;
 mod loading;
 mod log;
 mod moderation;
+mod player_command_buffer;
 mod players;
 mod plugins;
 mod replication;
@@ -44,15 +44,15 @@ pub use loading::TerrainChangedError;
 pub use log::{SERVER_TARGET, ServerLog};
 pub use players::PlayerRole;
 use players::{PlayerTable, lingering};
-use plugins::{PluginHost, PluginManager};
+use plugins::{PluginManager, PluginServerContext};
 pub use plugins::{check_plugin, write_example_plugins};
-use replication::{ReplicationContext, Replicator, RoundStamp};
+use replication::{ReplicationContext, ReplicationStamp, Replicator};
 use saving::{SaveRequester, WorldSaver};
 
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::net::{DisconnectReason, LinkError, RosterEntry, SnapshotStats, TICKS_PER_SNAPSHOT};
-use crate::save::{SaveBatch, WorldFile};
+use crate::save::{SaveBatch, WorldFileHandle};
 use crate::sim::systems::{commands, persistence, tick};
 use crate::sim::{Arena, GameRules, World};
 
@@ -137,7 +137,7 @@ impl Server {
         if self.saver.is_autosave_due(self.world.rules().autosave_seconds) {
             self.save(SaveRequester::Automatic).ok();
         }
-        self.log.warn_all(self.access.visitors.failures());
+        self.log.warn_all(self.access.visitors.take_write_errors());
 
         self.bots.on_events(&self.world.events);
         self.with_replicator(|replicator, context| replicator.update(context, is_snapshot_due));
@@ -145,7 +145,7 @@ impl Server {
 
     /// Runs a client's commands, and then at most one of its requests.
     fn serve_client(&mut self, id: PlayerId) -> Result<(), LinkError> {
-        if let Some(reason) = &self.players[id].ejection {
+        if let Some(reason) = &self.players[id].pending_disconnect {
             return Err(reason.clone().into());
         }
         let connection = self.players.connection_mut(id);
@@ -172,10 +172,10 @@ impl Server {
     /// Lends the plugins the parts of the server that scripts can reach.
     fn with_plugins<T>(
         &mut self,
-        call: impl FnOnce(&mut PluginManager, &mut PluginHost) -> T,
+        call: impl FnOnce(&mut PluginManager, &mut PluginServerContext) -> T,
     ) -> T {
         let Self { plugins, world, players, access, chat, log, .. } = self;
-        call(plugins, &mut PluginHost { world, players, access, chat, log })
+        call(plugins, &mut PluginServerContext { world, players, access, chat, log })
     }
 
     /// Lends the replicator the state that clients are sent.
@@ -185,7 +185,7 @@ impl Server {
             players: &mut self.players,
             chat: &mut self.chat,
             access: &self.access,
-            stamp: RoundStamp { seed: self.seed, round: self.round, tick: self.tick },
+            stamp: ReplicationStamp { seed: self.seed, round: self.round, tick: self.tick },
         };
         call(&mut self.replicator, &mut context);
     }
@@ -209,8 +209,12 @@ impl Server {
 
     /// Restores the world from `file`, and saves to it from now on. Call it before anybody joins
     /// and before the plugins start.
-    pub fn open_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
-        let saved = file.map(&self.world.arena, &[])?;
+    pub fn open_world_file(
+        &mut self,
+        mut file: WorldFileHandle,
+        waits_for_disk: bool,
+    ) -> Result<()> {
+        let saved = file.read_arena(&self.world.arena, &[])?;
         let is_new = saved.is_none();
         loading::restore(&mut self.world, saved, file.path())?;
         self.attach_world_file(file, waits_for_disk)?;
@@ -220,7 +224,7 @@ impl Server {
         Ok(())
     }
 
-    fn attach_world_file(&mut self, mut file: WorldFile, waits_for_disk: bool) -> Result<()> {
+    fn attach_world_file(&mut self, mut file: WorldFileHandle, waits_for_disk: bool) -> Result<()> {
         self.log.warn_all(file.notices.drain(..));
         self.seed = file.seed();
         self.plugins.stores.move_to_world(file.stores());

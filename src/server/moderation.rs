@@ -25,7 +25,7 @@ impl Moderator<'_> {
         let mut kicked = Vec::new();
         for player in self.players.iter_mut() {
             if ids.contains(&player.id) && player.can_be_moderated() {
-                player.ejection = Some(DisconnectReason::Kicked(reason.clone()));
+                player.pending_disconnect = Some(DisconnectReason::Kicked(reason.clone()));
                 kicked.push(player.name.clone());
             }
         }
@@ -126,7 +126,7 @@ impl Moderator<'_> {
             let is_admin = player.is_admin(self.access);
             if let Some(reason) = self.access.reason_to_refuse(player.id, is_admin, player.address)
             {
-                player.ejection = Some(reason);
+                player.pending_disconnect = Some(reason);
             }
         }
     }

@@ -21,13 +21,13 @@ impl Server {
         match *request {
             PlayerRequest::Equip(item) => equip(world, id, item),
             PlayerRequest::Hold(cell) => {
-                items::change_kit(world, id, |kit, content| kit.hold(content, cell))
+                items::change_gear(world, id, |gear, content| gear.hold(content, cell))
             }
-            PlayerRequest::Attach(item) => items::change_kit(world, id, |kit, content| {
-                kit.attach(content, find_item(content, item)?)
+            PlayerRequest::Attach(item) => items::change_gear(world, id, |gear, content| {
+                gear.attach(content, find_item(content, item)?)
             }),
             PlayerRequest::Detach(mount) => {
-                items::change_kit(world, id, |kit, content| kit.detach(content, mount))
+                items::change_gear(world, id, |gear, content| gear.detach(content, mount))
             }
             PlayerRequest::Move(from, to) => items::move_item(world, id, from, to),
             PlayerRequest::Craft(item) => progression::craft(world, id, item),
@@ -36,8 +36,8 @@ impl Server {
             PlayerRequest::DropFrom(cell) => items::drop_from(world, id, cell),
             PlayerRequest::Take(item, to) => items::pick_up(world, id, item, to),
             PlayerRequest::Wear(slot, cell) => {
-                items::change_clothes(world, id, slot, |kit, content| {
-                    kit.wear_from_cell(content, slot, cell)
+                items::change_clothes(world, id, slot, |gear, content| {
+                    gear.wear_from_cell(content, slot, cell)
                 })
             }
             PlayerRequest::TakeOff(slot, to) => items::take_off_garment(world, id, slot, to),
@@ -50,7 +50,7 @@ impl Server {
             PlayerRequest::Invite(ref name) => {
                 let invited = lookup::find_player(&self.players, name)
                     .map_err(|error| RequestRefusal::BadCommand(format!("{error:#}")))?;
-                world.groups.invite(&mut world.players, &world.mode, id, invited)
+                world.groups.invite(&mut world.players, &world.mode_rules, id, invited)
             }
             PlayerRequest::AcceptInvitation => {
                 world.groups.accept_invitation(&mut world.players, id)
@@ -150,7 +150,7 @@ fn check_preconditions(
         }
         PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) | PlayerRequest::TakeOff(_, None) => {
             require_alive()?;
-            require(!world.mode.is_side_on(), RequestRefusal::OnTheCourse)
+            require(!world.mode_rules.is_side_on(), RequestRefusal::OnTheCourse)
         }
         PlayerRequest::Attach(_)
         | PlayerRequest::Detach(_)
@@ -179,8 +179,8 @@ fn check_preconditions(
 
 /// Takes a carried item in hand. `None` empties the hands.
 pub fn equip(world: &mut World, id: PlayerId, item: Option<Guid>) -> Result<(), RequestRefusal> {
-    items::change_kit(world, id, |kit, content| {
-        kit.equip(item.map(|guid| find_item(content, guid)).transpose()?)
+    items::change_gear(world, id, |gear, content| {
+        gear.equip(item.map(|guid| find_item(content, guid)).transpose()?)
     })
 }
 

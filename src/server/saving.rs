@@ -9,7 +9,7 @@ use super::chat::ChatChannel;
 use super::players::PlayerTable;
 use crate::base::{PlayerId, seconds_to_ticks};
 use crate::net::ChatLine;
-use crate::save::{SaveBatch, SaveJobHandle, SaveThread, WorldFile};
+use crate::save::{SaveBatch, SaveJobHandle, SaveThread, WorldFileHandle};
 use crate::sim::systems::rejoining;
 use crate::sim::{GameMode, PlayerRecord, RequestRefusal, World};
 
@@ -36,7 +36,7 @@ pub struct WorldSaver {
 
 impl WorldSaver {
     /// Hands `file` to a new save thread.
-    pub fn attach(&mut self, file: WorldFile, waits_for_disk: bool) -> Result<()> {
+    pub fn attach(&mut self, file: WorldFileHandle, waits_for_disk: bool) -> Result<()> {
         self.thread = Some(SaveThread::start(file)?);
         self.waits_for_disk = waits_for_disk;
         Ok(())
@@ -47,10 +47,10 @@ impl WorldSaver {
     }
 
     /// Opens the survival file, if the game has no file yet and `mode` is saved by default.
-    pub fn open_survival_file(&self, mode: GameMode, seed: u64) -> Result<Option<WorldFile>> {
+    pub fn open_survival_file(&self, mode: GameMode, seed: u64) -> Result<Option<WorldFileHandle>> {
         match &self.survival_file {
             Some(path) if mode.rules().saves_by_default && !self.has_file() => {
-                Ok(Some(WorldFile::open(path, seed)?))
+                Ok(Some(WorldFileHandle::open(path, seed)?))
             }
             _ => Ok(None),
         }
@@ -60,7 +60,7 @@ impl WorldSaver {
     /// so it is only for what is rare.
     pub fn query<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut WorldFile) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut WorldFileHandle) -> Result<T> + Send + 'static,
     ) -> Result<Option<T>> {
         self.thread.as_ref().map(|thread| thread.submit(job).wait()).transpose()
     }

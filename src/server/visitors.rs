@@ -98,7 +98,7 @@ impl VisitorLog {
     }
 
     /// Takes the errors from writing the file.
-    pub fn failures(&self) -> impl Iterator<Item = String> {
+    pub fn take_write_errors(&self) -> impl Iterator<Item = String> {
         self.writer.iter().flat_map(PeriodicTask::failures)
     }
 }

@@ -38,13 +38,13 @@ const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
 /// The actors that the `spawn` command can create.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SpawnKind {
+pub enum ActorSpawnKind {
     Dummy,
     Zombie(ZombieKind),
     Marker,
 }
 
-impl SpawnKind {
+impl ActorSpawnKind {
     /// Each kind has a name that the console knows it by.
     pub const NAMED: [(&str, Self); 5] = [
         ("dummy", Self::Dummy),
@@ -104,13 +104,13 @@ impl Actor {
         Self::at_rest(ActorKind::Plate { diameter }, position, 0.0)
     }
 
-    pub fn spawned(spawn_kind: SpawnKind, position: Vec3, yaw: f32) -> Self {
+    pub fn spawned(spawn_kind: ActorSpawnKind, position: Vec3, yaw: f32) -> Self {
         let kind = match spawn_kind {
-            SpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
-            SpawnKind::Zombie(zombie_kind) => {
+            ActorSpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
+            ActorSpawnKind::Zombie(zombie_kind) => {
                 ActorKind::Zombie { zombie_kind, health: zombie_kind.stats().health, ticks_down: 0 }
             }
-            SpawnKind::Marker => ActorKind::Marker,
+            ActorSpawnKind::Marker => ActorKind::Marker,
         };
         Self::at_rest(kind, position, yaw)
     }

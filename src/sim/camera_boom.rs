@@ -25,7 +25,7 @@ const SIDE_EASING: f32 = 8.0;
 
 /// The predicted state of the boom: the player's choice of view, and the parts that ease.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BoomState {
+pub struct CameraBoomState {
     pub is_third_person: bool,
     /// This is −1 if the last lean was to the left, and else 1.
     shoulder: f32,
@@ -34,7 +34,7 @@ pub struct BoomState {
     slant: Vec2,
 }
 
-impl BoomState {
+impl CameraBoomState {
     pub fn new(rules: &GameRules) -> Self {
         Self {
             is_third_person: rules.camera.is_third_person(false, false),

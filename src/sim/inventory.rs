@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    InventoryCell, InventoryPage, ItemPlacement, ItemStack, OccupancyGrid, PlayerKit,
+    InventoryCell, InventoryPage, ItemPlacement, ItemStack, OccupancyGrid, PlayerGear,
     RequestRefusal,
 };
 use crate::base::Guid;
@@ -25,13 +25,13 @@ pub struct InventoryEntry {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inventory(pub(super) Vec<InventoryEntry>);
 
-pub fn page_size(page: InventoryPage, kit: &PlayerKit, content: &Content) -> GridSize {
+pub fn page_size(page: InventoryPage, gear: &PlayerGear, content: &Content) -> GridSize {
     match page.slot() {
         Some(slot) => {
-            kit.wardrobe.garment(slot, content).map(|garment| garment.pockets).unwrap_or_default()
+            gear.wardrobe.garment(slot, content).map(|garment| garment.pockets).unwrap_or_default()
         }
         None if page == InventoryPage::HANDS => HANDS_SIZE,
-        None if page == InventoryPage::CONTAINER => kit.container_size,
+        None if page == InventoryPage::CONTAINER => gear.container_size,
         None if page.is_weapon_slot() => GridSize::one(),
         None => GridSize::default(),
     }
@@ -51,8 +51,8 @@ pub(super) fn pages_for(def: &ItemDef) -> impl Iterator<Item = InventoryPage> {
 pub(super) struct InventoryOccupancy([OccupancyGrid; InventoryPage::COUNT]);
 
 impl InventoryOccupancy {
-    pub fn empty(kit: &PlayerKit, content: &Content) -> Self {
-        let grid = |page: InventoryPage| OccupancyGrid::new(page, page_size(page, kit, content));
+    pub fn empty(gear: &PlayerGear, content: &Content) -> Self {
+        let grid = |page: InventoryPage| OccupancyGrid::new(page, page_size(page, gear, content));
         Self(std::array::from_fn(|page| grid(InventoryPage(page as u8))))
     }
 

@@ -15,12 +15,12 @@ mod command;
 mod damage;
 mod event;
 mod figure;
+mod gear;
 mod gesture;
 mod interpolated_pawn;
 mod inventory;
 mod inventory_grid;
 mod item;
-mod kit;
 mod map_edge;
 mod mode;
 mod motion;
@@ -43,7 +43,7 @@ mod weapon;
 mod world;
 mod zombie;
 
-pub use actor::{Actor, ActorId, ActorKind, SpawnKind};
+pub use actor::{Actor, ActorId, ActorKind, ActorSpawnKind};
 pub use aim_line::AimLine;
 pub use arena::Arena;
 pub use body::{BodyPose, Gait, HitZone, MovementMedium, Skeleton};
@@ -54,12 +54,12 @@ pub use command::{ButtonSet, CommandButton, PlayerCommand};
 pub use damage::{DamageCause, DamageInfo, HitSurface, TraceHit};
 pub use event::{GameEvent, OverheardSound, PieceAction, VehicleSound};
 pub use figure::PlayerFigure;
+pub use gear::{InventoryOverflowPolicy, PlayerGear, StorageContainer};
 pub use gesture::{GestureKind, HandGesture, MeleeAttack};
 pub use interpolated_pawn::InterpolatedPawn;
 pub use inventory::{InventoryEntry, page_size};
 pub use inventory_grid::{InventoryCell, InventoryPage, ItemPlacement, OccupancyGrid};
 pub use item::{AttachmentMount, GunAttachments, ItemStack, MAX_QUALITY};
-pub use kit::{OverflowPolicy, PlayerKit, StorageContainer};
 pub use map_edge::{MapEdgeApproach, WARNING_ALTITUDE};
 pub use mode::{DeathDrop, GameMode, MatchResult, MatchState, ModeRules, ModeState, MovementPlane};
 pub use motion::{
@@ -93,10 +93,10 @@ pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
 pub use weapon::{HeldGun, TriggerState};
 pub use world::actors::check_position;
 pub use world::{
-    DeathMarkers, DeathPile, DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState,
-    GroupId, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord, LootSpawnRecord, MAX_ZOMBIES,
-    MapRecord, MapStateRecord, PieceRecord, Player, PlayerRecord, PlayerScore, Players, Team,
-    TerrainVersion, UnsavedChanges, VehicleRecord, World,
+    ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DropCause, DroppedItemId,
+    DroppedItemRecord, DroppedItemState, GroupId, ItemHeapKey, LiveGrenadeRecord,
+    LivingPlayerRecord, LootSpawnRecord, MAX_ZOMBIES, PieceRecord, Player, PlayerRecord,
+    PlayerScore, Players, Team, TerrainVersion, UnsavedChanges, VehicleRecord, World,
 };
 pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
 

@@ -25,7 +25,7 @@ pub struct PawnFixture {
     pub content: Arc<Content>,
     pub space: CollisionSpace,
     pub rules: GameRules,
-    pub mode: ModeRules,
+    pub mode_rules: ModeRules,
     pub pawn: Pawn,
 }
 
@@ -63,10 +63,11 @@ impl PawnFixture {
         layout.props = [("crate".to_owned(), blocks.to_vec())].into();
         let space = CollisionSpace::new(layout, &content);
         let rules = GameRules::default();
-        let mode = GameMode::Range.rules();
-        let context = StepContext { content: &content, space: &space, rules, mode, bodies: &[] };
+        let mode_rules = GameMode::Range.rules();
+        let context =
+            StepContext { content: &content, space: &space, rules, mode_rules, bodies: &[] };
         let pawn = Pawn::new(ME, space.layout.map.spawns[0], context);
-        Self { content, space, rules, mode, pawn }
+        Self { content, space, rules, mode_rules, pawn }
     }
 
     /// The gun has a full magazine, and 40 rounds to spare.
@@ -95,7 +96,7 @@ impl PawnFixture {
             content: &self.content,
             space: &self.space,
             rules: self.rules,
-            mode: self.mode,
+            mode_rules: self.mode_rules,
             bodies: &[],
         }
     }
@@ -137,14 +138,14 @@ impl World {
 
     /// Gives `ME` each item, and then puts the first in hand with those of the rest on it that fit.
     pub fn arm(&mut self, ids: &[&str]) {
-        let armed = items::change_kit(self, ME, |kit, content| {
+        let armed = items::change_gear(self, ME, |gear, content| {
             let items = || ids.iter().map(|id| content.item_named(id).unwrap());
             for item in items() {
-                kit.give(content, item, 1);
+                gear.give(content, item, 1);
             }
-            kit.equip(items().next())?;
+            gear.equip(items().next())?;
             for item in items().skip(1) {
-                kit.attach(content, item).ok();
+                gear.attach(content, item).ok();
             }
             Ok(())
         });
@@ -152,9 +153,9 @@ impl World {
     }
 
     pub fn supply(&mut self, items: &[(&str, u16)]) {
-        let given = items::change_kit(self, ME, |kit, content| {
+        let given = items::change_gear(self, ME, |gear, content| {
             for (id, count) in items {
-                kit.give(content, content.item_named(id).unwrap(), *count);
+                gear.give(content, content.item_named(id).unwrap(), *count);
             }
             Ok(())
         });
@@ -172,16 +173,16 @@ impl World {
     }
 
     pub fn carried(&self, item: &str) -> u32 {
-        self.players[&ME].kit.inventory.count(self.content.guid(item))
+        self.players[&ME].gear.inventory.count(self.content.guid(item))
     }
 
     /// Gives `id` each garment and puts it on.
     pub fn dress(&mut self, id: PlayerId, garments: &[&str]) {
         for garment in garments {
-            let dressed = items::change_kit(self, id, |kit, content| {
+            let dressed = items::change_gear(self, id, |gear, content| {
                 let def = content.item_named(garment).unwrap();
-                kit.give(content, def, 1);
-                kit.wear(def)
+                gear.give(content, def, 1);
+                gear.wear(def)
             });
             dressed.unwrap();
         }
@@ -190,10 +191,10 @@ impl World {
     /// Stands `id` at `feet` with one piece of this kind in hand.
     pub fn ready(&mut self, id: PlayerId, kind: &str, feet: Vec3) {
         placing::teleport(self, id, feet).unwrap();
-        let held = items::change_kit(self, id, |kit, content| {
+        let held = items::change_gear(self, id, |gear, content| {
             let def = content.item_named(kind).unwrap();
-            kit.give(content, def, 1);
-            kit.equip(Some(def))
+            gear.give(content, def, 1);
+            gear.equip(Some(def))
         });
         held.unwrap();
     }

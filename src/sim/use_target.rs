@@ -32,7 +32,7 @@ pub fn find_use_target<'a>(
     dropped: impl Iterator<Item = (DroppedItemId, DroppedItemState)>,
     line: AimLine,
 ) -> Option<UseTarget<'a>> {
-    let StepContext { space, content, mode, .. } = context;
+    let StepContext { space, content, mode_rules, .. } = context;
     let near_ray = dropped
         .filter_map(|(id, item)| Some((id, item, crosshair_miss(space, content, &item, line)?)));
     let nearest = near_ray.min_by(|a, b| a.2.total_cmp(&b.2));
@@ -42,7 +42,7 @@ pub fn find_use_target<'a>(
         .or(dropped)
         .or_else(|| vehicle_in_reach(space, line))
         .or_else(|| usable_piece_in_reach(space, content, line))
-        .or_else(|| if mode.hunger { water_in_reach(space, content, line) } else { None })
+        .or_else(|| if mode_rules.hunger { water_in_reach(space, content, line) } else { None })
 }
 
 fn vehicle_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {

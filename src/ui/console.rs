@@ -15,8 +15,8 @@ use crate::input::InputAction;
 use crate::scene::FrameContext;
 use crate::settings::Settings;
 use crate::sim::{
-    AttachmentMount, CharacterFeature, CosmeticToggle, GameMode, GameRules, Permission, Skill,
-    SpawnKind,
+    ActorSpawnKind, AttachmentMount, CharacterFeature, CosmeticToggle, GameMode, GameRules,
+    Permission, Skill,
 };
 
 const MAX_LOG_LINES: usize = 400;
@@ -191,7 +191,7 @@ fn completion_candidates(kind: CompletionKind, frame: &FrameContext) -> Vec<Stri
         CompletionKind::Page => MenuPage::named().map(|page| page.name()).chain(["off"]).collect(),
         CompletionKind::Tool => [CameraTool::VARIANTS, &["off"]].concat(),
         CompletionKind::Permission => Permission::VARIANTS.into(),
-        CompletionKind::Spawnable => SpawnKind::names(content),
+        CompletionKind::Spawnable => ActorSpawnKind::names(content),
         CompletionKind::Skill => <Skill as VariantNames>::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()

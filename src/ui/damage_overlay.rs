@@ -90,7 +90,7 @@ impl DamageOverlay {
         };
         pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &cause_text, text_font(15.0), MUTED);
         let at = at + vec2(0.0, 66.0);
-        let wait = context.client.mode.min_respawn_ticks.saturating_sub(ticks);
+        let wait = context.client.mode_rules.min_respawn_ticks.saturating_sub(ticks);
         if wait == 0 {
             pen.prompt(
                 at,

@@ -57,7 +57,8 @@ impl HudFeedback {
             self.announce(language.format("hud.invited", &[("name", &name)]), context.seconds);
         }
         self.invited_by = host;
-        let is_evening = context.client.mode.hordes && EVENING.contains(&context.client.time());
+        let is_evening =
+            context.client.mode_rules.hordes && EVENING.contains(&context.client.time());
         if is_evening && !self.was_evening {
             self.announce(language.text("hud.evening").to_owned(), context.seconds);
         }
@@ -69,7 +70,7 @@ impl HudFeedback {
             }
         }
         if is_safe && !self.was_in_safezone {
-            let forfeits = context.client.mode.hordes && is_night(context.client.time());
+            let forfeits = context.client.mode_rules.hordes && is_night(context.client.time());
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
             self.announce(language.text(key).to_owned(), context.seconds);
         }
@@ -102,7 +103,7 @@ impl HudFeedback {
             }
             GameEvent::Gathered { item, count, .. } => {
                 if let Some(def) = content.item(*item) {
-                    let total = context.client.kit.inventory.count(*item);
+                    let total = context.client.gear.inventory.count(*item);
                     self.notices.retain(|(_, text)| !text.contains(&def.name));
                     self.announce(
                         language.format(
@@ -143,8 +144,12 @@ impl HudFeedback {
             }
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),
             GameEvent::GarmentDamaged { slot, quality: 0, .. } => {
-                if let Some(item) =
-                    context.client.kit.wardrobe.worn(*slot).and_then(|worn| content.item(worn.guid))
+                if let Some(item) = context
+                    .client
+                    .gear
+                    .wardrobe
+                    .worn(*slot)
+                    .and_then(|worn| content.item(worn.guid))
                 {
                     self.announce(language.format("hud.worn_out", &[("item", &item.name)]), now);
                 }

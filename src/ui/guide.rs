@@ -111,7 +111,7 @@ impl TutorialGuide {
         self.complete_if(TutorialStep::Night, !DAYTIME.contains(&client.time()));
         self.complete_if(
             TutorialStep::Goggles,
-            client.kit.wardrobe.vision(&client.content).is_some(),
+            client.gear.wardrobe.vision(&client.content).is_some(),
         );
         self.complete_if(TutorialStep::Pool, client.pawn().motion.stance == Stance::Swim);
         let changed_tier = *self.first_tier.get_or_insert(tier) != tier;
@@ -125,7 +125,7 @@ impl TutorialGuide {
         context: &FrameContext<'a>,
         localizer: Localizer<'a>,
     ) -> Vec<TutorialRow<'a>> {
-        let steps = STEPS.iter().filter(|_| context.client.mode.tutorial);
+        let steps = STEPS.iter().filter(|_| context.client.mode_rules.tutorial);
         let row =
             |&(step, text, action): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
                 is_done: self.done[step as usize],
@@ -197,7 +197,7 @@ fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
 
 /// Returns each key's name, and what it does.
 fn key_hints<'a>(localizer: Localizer<'a>, context: &FrameContext) -> Vec<(String, &'a str)> {
-    let more = if context.client.mode.hordes { &[] } else { RANGE_KEYS };
+    let more = if context.client.mode_rules.hordes { &[] } else { RANGE_KEYS };
     let menu = (
         localizer.fixed_key_name(InputKey::Escape, InputKey::PadStart),
         localizer.language.text("guide.menu"),

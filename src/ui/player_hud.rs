@@ -5,7 +5,7 @@ use egui::{Align2, Rect};
 use super::damage_overlay::DamageOverlay;
 use super::feedback::HudFeedback;
 use super::guide::TutorialGuide;
-use super::hud::{self, HudItemBelt};
+use super::hud::{self, HudHotbar};
 use super::inventory::InventoryScreen;
 use super::multiplayer::{self, KillFeed};
 use super::theme::{ACCENT, UiPen};
@@ -38,7 +38,7 @@ pub struct PlayerHud {
     pub inventory: InventoryScreen,
     pub(super) feedback: HudFeedback,
     guide: TutorialGuide,
-    belt: HudItemBelt,
+    hotbar: HudHotbar,
     damage: DamageOverlay,
     kill_feed: KillFeed,
 }
@@ -65,7 +65,7 @@ impl PlayerHud {
                     self.inventory.set_open(true, context.client)
                 }
                 GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } => {
-                    self.belt.shown_at = Some(context.seconds)
+                    self.hotbar.shown_at = Some(context.seconds)
                 }
                 _ => {}
             }
@@ -127,14 +127,14 @@ impl PlayerHud {
         if context.client.pawn().ride.is_some() {
             return;
         }
-        self.belt.draw(pen, context);
+        self.hotbar.draw(pen, context);
         let pen = pen.faded(1.0 - view.optics.aim_alpha);
         let goals_height = if visibility.corners_free {
             hud::goals::draw(&pen, context.client).unwrap_or(0.0)
         } else {
             0.0
         };
-        if visibility.corners_free && visibility.shows_guide && !context.client.mode.matches {
+        if visibility.corners_free && visibility.shows_guide && !context.client.mode_rules.matches {
             let below = pen.within(pen.screen.with_min_y(pen.screen.top() + goals_height));
             self.guide.draw(&below, context, goals_height == 0.0);
         }

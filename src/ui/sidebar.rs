@@ -48,7 +48,7 @@ pub fn draw_recipe(
         (0u8..).zip(ingredients(recipe, def.piece.is_some(), &client.pawn().skills))
     {
         let at = inner.min + vec2(0.0, ICON_HEIGHT + 30.0 + ROW_HEIGHT * (f32::from(row) + 0.5));
-        let owned = client.kit.inventory.count(item);
+        let owned = client.gear.inventory.count(item);
         let Some(ingredient) = content.item(item) else { return };
         icon(
             ingredient,

@@ -11,7 +11,8 @@ fn a_script_builds_a_two_storey_house_walks_through_it_and_finds_it_whole_after_
     let flags = ["--world", world.to_str().unwrap()];
     let script = std::fs::read_to_string(root().join("assets/scripts/house.txt")).unwrap();
     let lines = run(&flags, &(script + "pieces")).lines();
-    let [hall, upstairs, outside] = [0, 1, 2].map(|index| vector(&lines[index]["player"]["position"]));
+    let [hall, upstairs, outside] =
+        [0, 1, 2].map(|index| vector(&lines[index]["player"]["position"]));
     assert!((upstairs.y - hall.y - 3.2).abs() < 0.02 && outside.y == 0.0, "{upstairs} {outside}");
 
     let pieces = lines[3]["pieces"].as_array().unwrap();

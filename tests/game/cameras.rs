@@ -59,7 +59,10 @@ fn in_a_sealed_room_no_pixel_of_the_outside_shows() {
     let outcome = yard.run(&["--size", "192x54", "--tier", "low"], &script);
     assert!(is_magenta(&outcome.picture("outside")).filter(|is_set| *is_set).count() > 5000);
     for picture in 0..=count {
-        assert!(!is_magenta(&outcome.picture(&picture.to_string())).any(|is_set| is_set), "{picture}");
+        assert!(
+            !is_magenta(&outcome.picture(&picture.to_string())).any(|is_set| is_set),
+            "{picture}"
+        );
     }
     for line in outcome.lines() {
         let sprints = line["player"]["stance"] == "sprint";
@@ -145,7 +148,10 @@ fn a_swimmers_camera_goes_under_with_the_eyes_and_not_before() {
     let script = "tap perspective\nteleport 18 -1.7 80\nlook 90 60\nwait 2\nstate\npress crouch\nwait 1\nstate";
     let lines = run(&[], script).lines();
     // The pool's surface is at −0.3.
-    assert_eq!([0, 1].map(|index| vector(&lines[index]["camera"]["position"]).y > -0.1), [true, false]);
+    assert_eq!(
+        [0, 1].map(|index| vector(&lines[index]["camera"]["position"]).y > -0.1),
+        [true, false]
+    );
 }
 
 #[test]

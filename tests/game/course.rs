@@ -34,7 +34,8 @@ impl CoursePlayer {
         let east = number(&self.state["player"]["yaw"]).to_radians().sin();
         let zombies = self.state["world"]["near_zombies"].as_array().unwrap().iter();
         let mut ways = zombies.map(|zombie| vector(&zombie["position"]) - feet);
-        let fires = ways.any(|offset| (0.0..14.0).contains(&(offset.x * east)) && offset.y.abs() < 1.0);
+        let fires =
+            ways.any(|offset| (0.0..14.0).contains(&(offset.x * east)) && offset.y.abs() < 1.0);
         if (570.0..774.0).contains(&feet.x) == (self.state["vision"]["view"] == "none") {
             self.pilot.act("tap vision;wait 0.05");
             self.state = self.pilot.state();

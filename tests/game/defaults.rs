@@ -18,7 +18,8 @@ fn write(dir: &Path, file: &str, contents: &str) {
 /// Standard output, or else standard error.
 fn tool(dir: &Path, arguments: &str) -> Result<String, String> {
     let output = nightglass(dir).args(arguments.split(' ')).output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     if output.status.success() { Ok(out) } else { Err(out + errors.as_str()) }
 }
 
@@ -53,8 +54,8 @@ fn the_service_uses_the_configurations_world_and_its_own_only_if_there_is_none()
         let dir = tempfile::tempdir().unwrap();
         write(dir.path(), "server.toml", config);
         time_at_start(dir.path(), &flags.replace("/var/lib/nightglass/", ""), "");
-        let worlds =
-            ["mine.world", "main.world"].map(|name| dir.path().join(name).exists() == (name == world));
+        let worlds = ["mine.world", "main.world"]
+            .map(|name| dir.path().join(name).exists() == (name == world));
         assert_eq!(worlds, [true; 2]);
     }
 }
@@ -69,7 +70,8 @@ fn a_base_that_was_destroyed_many_restarts_ago_is_listed_and_restored() {
         play(dir, "", "").succeeded();
     }
     let listed = tool(dir, "world list a.world --json").unwrap();
-    let lines: Vec<Value> = listed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<Value> =
+        listed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(
         lines[0]["pieces"].as_u64() < Some(20)
             && lines[0]["saved_at"].as_str().unwrap().ends_with('Z')

@@ -83,10 +83,15 @@ fn the_tour_and_the_gallery_take_their_pictures() {
 #[test]
 fn the_tour_visits_every_mode() {
     let tour = fs::read_to_string(root().join("assets/scripts/tour.txt")).unwrap();
-    let script: Vec<_> =
-        tour.lines().map(|line| if line.starts_with("screenshot") { "state" } else { line }).collect();
-    let mut modes: Vec<_> =
-        run(&[], &script.join("\n")).lines().iter().map(|state| state["mode"].to_string()).collect();
+    let script: Vec<_> = tour
+        .lines()
+        .map(|line| if line.starts_with("screenshot") { "state" } else { line })
+        .collect();
+    let mut modes: Vec<_> = run(&[], &script.join("\n"))
+        .lines()
+        .iter()
+        .map(|state| state["mode"].to_string())
+        .collect();
     modes.dedup();
     assert_eq!(modes.concat(), r#""range""survival""skirmish""course""#);
 }
@@ -116,8 +121,10 @@ fn shrunk(command: &str) -> Vec<&str> {
         );
     }
     for place in 1..words.len() {
-        words[place] =
-            least.iter().find(|limit| limit.0 == words[place - 1]).map_or(words[place], |limit| limit.1);
+        words[place] = least
+            .iter()
+            .find(|limit| limit.0 == words[place - 1])
+            .map_or(words[place], |limit| limit.1);
     }
     words
 }
@@ -160,7 +167,8 @@ fn every_command_that_the_manual_shows_runs() {
         let typed = dir.path().join("typed.txt");
         command.args(&words).env("XDG_DATA_HOME", dir.path()).stdin(fs::File::open(typed).unwrap());
         let output = command.output().unwrap();
-        let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let [out, errors] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let is_right = match words[0] {
             "tune" => output.status.code() == Some(1) && errors.contains("no settings hold"),
             "serve" => output.status.success() && out.contains(r#"{"mode":"skirmish""#),

@@ -24,7 +24,8 @@ impl SurvivalPlayer {
         let feet = vector(&state["player"]["position"]);
         let near = &state["world"]["near_zombies"];
         let zombie = near.as_array()?.iter().find(|zombie| zombie["roused"] == true)?;
-        let at = Some(vector(&zombie["position"])).filter(|position| position.distance(feet) < RANGE)?;
+        let at =
+            Some(vector(&zombie["position"])).filter(|position| position.distance(feet) < RANGE)?;
         let gun = self.gun?;
         if state["weapon"]["item"] != gun {
             self.pilot.act(&format!("equip {gun}"));
@@ -77,7 +78,9 @@ impl SurvivalPlayer {
         let state = self.pilot.state();
         let feet = self.pilot.feet();
         let places = state["world"]["loot"].as_array().unwrap().iter();
-        for at in places.map(|spot| vector(&spot["position"])).filter(|spot| spot.distance(feet) < 3.0) {
+        for at in
+            places.map(|spot| vector(&spot["position"])).filter(|spot| spot.distance(feet) < 3.0)
+        {
             self.pilot.face(at);
             self.pilot.act("wait 0.1;tap use;wait 0.6");
         }

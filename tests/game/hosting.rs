@@ -123,8 +123,9 @@ fn the_modding_page_makes_a_rifle_a_hat_and_a_map_from_public_samples() {
     server.tell("damage 999 ash");
     ash.state_when("they die", |state| state["player"]["alive"] == false);
     let state = wait_until("the loadout is theirs", || {
-        Some(ash.ask("tap use\nwait 0.1\nstate"))
-            .filter(|state| state["weapon"]["item"] == "blaster" && state["player"]["alive"] == true)
+        Some(ash.ask("tap use\nwait 0.1\nstate")).filter(|state| {
+            state["weapon"]["item"] == "blaster" && state["player"]["alive"] == true
+        })
     });
     assert_eq!(
         [&state["map"], &state["weapon"]["sight"], &state["wardrobe"]["hat"]["item"]],

@@ -175,9 +175,10 @@ fn no_number_in_a_file_can_crash_the_check() {
                 .enumerate()
                 .flat_map(|(key, value)| numbers(value, format!("{place}/{key}")))
                 .collect(),
-            Value::Object(items) => {
-                items.iter().flat_map(|(key, value)| numbers(value, format!("{place}/{key}"))).collect()
-            }
+            Value::Object(items) => items
+                .iter()
+                .flat_map(|(key, value)| numbers(value, format!("{place}/{key}")))
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -199,7 +200,9 @@ fn each_public_sample_gives_its_published_figures_and_can_be_drawn() {
     );
     let all: Value =
         serde_json::from_slice(&fs::read(samples.join("expected.json")).unwrap()).unwrap();
-    for (name, expected) in all.as_object().unwrap().iter().filter(|(_, sample)| sample["rate"].is_null()) {
+    for (name, expected) in
+        all.as_object().unwrap().iter().filter(|(_, sample)| sample["rate"].is_null())
+    {
         let path = samples.join(name);
         let report = check(&samples.join(name));
         assert_eq!(report["ok"], expected["expect"] != "refuse", "{report}");
@@ -238,7 +241,8 @@ fn each_public_sample_gives_its_published_figures_and_can_be_drawn() {
             ];
             let run = launch(&flags, "", &[]).succeeded().lines()[0]["runs"][0].take();
             // So small a picture may take a simpler copy.
-            let is_simpler = run["models"].as_array().unwrap().iter().any(|model| model["level"] != 0);
+            let is_simpler =
+                run["models"].as_array().unwrap().iter().any(|model| model["level"] != 0);
             let drawn = number(&run["passes"][0]["triangles"]);
             assert!(is_simpler || drawn >= number(&expected["triangles"]), "{name}");
         }

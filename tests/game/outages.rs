@@ -80,8 +80,9 @@ fn after_up_to_ten_dead_seconds_play_is_current_within_one_and_nothing_is_replay
         // The second after the outage is counted in the client's own ticks, not by the wall's clock.
         let states = ash.ask_each(&"wait 0.05\nstate\n".repeat(20), 20);
         let truth = vector(&walker.ask_each("wait 0.5\nstate", 2)[1]["player"]["position"]);
-        let is_current =
-            |state: &Value| state["net"]["link"] == "connected" && others_place(state).distance(truth) < 0.3;
+        let is_current = |state: &Value| {
+            state["net"]["link"] == "connected" && others_place(state).distance(truth) < 0.3
+        };
         let first = states.iter().position(is_current).expect("it never caught up");
         println!("current {} ms after {seconds} s", 50 * (first + 1));
         assert!(before.distance(truth) > 1.0 && states[first..].iter().all(is_current));

@@ -50,17 +50,23 @@ const CARBINE: &str = "give carbine\nequip carbine\n";
 
 #[test]
 fn the_range_by_day_at_dusk_and_at_night() {
-    for name in ["noon-high", "noon-low", "dusk-ultra", "night"] { check(name); }
+    for name in ["noon-high", "noon-low", "dusk-ultra", "night"] {
+        check(name);
+    }
 }
 
 #[test]
 fn each_scope_mode_goggles_and_a_thermal_scope() {
-    for name in ["scope-dual", "scope-single", "scope-overlay", "goggles", "thermal"] { check(name); }
+    for name in ["scope-dual", "scope-single", "scope-overlay", "goggles", "thermal"] {
+        check(name);
+    }
 }
 
 #[test]
 fn the_islands_coast_village_and_people() {
-    for name in ["coast", "village-night", "people"] { check(name); }
+    for name in ["coast", "village-night", "people"] {
+        check(name);
+    }
 }
 
 #[test]

@@ -23,7 +23,8 @@ pub fn play(dir: &Path, flags: &str, script: &str) -> ProgramOutput {
 
 /// All that the players in `states` carry or wear and all that lies about, by name.
 pub fn everything(states: &[Value]) -> Vec<&str> {
-    let lists = states.iter().map(|state| &state["inventory"]).chain([&states[0]["world"]["items"]]);
+    let lists =
+        states.iter().map(|state| &state["inventory"]).chain([&states[0]["world"]["items"]]);
     let worn = states.iter().flat_map(|state| state["wardrobe"].as_object().unwrap().values());
     let all = lists.flat_map(|list| list.as_array().unwrap()).chain(worn);
     let mut names: Vec<&str> = all.filter_map(|stack| stack["item"].as_str()).collect();
@@ -33,7 +34,7 @@ pub fn everything(states: &[Value]) -> Vec<&str> {
 
 /// Each kit is one round, and the store counts them.
 const KITS: &str = r#"
-    command("kit", "", |player| { player.give("rifle_rounds"); save("given", (load("given") ?? 0) + 1); });
+    command("gear", "", |player| { player.give("rifle_rounds"); save("given", (load("given") ?? 0) + 1); });
     command("tally", "", |player| player.tell(`${load("given") ?? 0}`));"#;
 const ITEMS: [&str; 4] = ["axe", "daypack", "helmet", "red_dot"];
 

@@ -15,7 +15,8 @@ fn every_tier_and_scope_mode_passes_synchronisation_validation() {
         "report_flags = error,warn,info",
         &format!("log_filename = {}", log.display()),
     ];
-    fs::write(&settings, options.map(|option| format!("khronos_validation.{option}\n")).concat()).unwrap();
+    fs::write(&settings, options.map(|option| format!("khronos_validation.{option}\n")).concat())
+        .unwrap();
     let environment = [
         ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
         ("VK_LAYER_SETTINGS_PATH", settings.to_str().unwrap()),

@@ -26,8 +26,11 @@ impl ScriptedPlayer {
     fn aboard(kind: &str, aside: Vec3) -> Self {
         let mut pilot = Self::start(&["--set", "rules.zombies=off"]);
         let state = pilot.ask("mode survival;wait 1;state");
-        let found =
-            state["world"]["vehicles"].as_array().unwrap().iter().find(|vehicle| vehicle["kind"] == kind);
+        let found = state["world"]["vehicles"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|vehicle| vehicle["kind"] == kind);
         let at = vector(&found.unwrap()["position"]);
         let Vec3 { x, y, z } = at + aside;
         pilot.act(&format!("teleport {x} {y} {z}"));

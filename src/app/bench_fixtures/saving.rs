@@ -11,7 +11,7 @@ use glam::Vec2;
 use crate::base::{AssetFolder, PlayerId};
 use crate::content::{Content, ContentSource};
 use crate::net::{ClientLink, IncomingPlayer, LinkConditions, MAX_PLAYERS, loopback};
-use crate::save::{SaveBatch, WorldFile};
+use crate::save::{SaveBatch, WorldFileHandle};
 use crate::server::{PlayerRole, Server};
 use crate::sim::building::PieceId;
 use crate::sim::systems::{construction, items, persistence, rejoining, spawning};
@@ -24,7 +24,7 @@ pub struct SavingBench {
     path: PathBuf,
     world: World,
     /// The file is closed while a start is timed.
-    file: Option<WorldFile>,
+    file: Option<WorldFileHandle>,
 }
 
 fn load_content() -> Result<Arc<Content>> {
@@ -70,7 +70,7 @@ impl SavingBench {
             world.events.clear();
         }
         spawning::join(&mut world, PlayerId(1));
-        let mut file = WorldFile::open(path, 0)?;
+        let mut file = WorldFileHandle::open(path, 0)?;
         file.save(take_save(&mut world))?;
         Ok(Self { path: path.to_owned(), world, file: Some(file) })
     }
@@ -97,11 +97,11 @@ impl SavingBench {
         let mut server =
             Server::new(self.world.content.clone(), GameMode::Range, 0, GameRules::default())?;
         let started = Instant::now();
-        server.open_world_file(WorldFile::open(&self.path, 0)?, false)?;
+        server.open_world_file(WorldFileHandle::open(&self.path, 0)?, false)?;
         let _link = admit(&mut server, 2);
         let time = started.elapsed();
-        let kit = &server.world.players.get(&PlayerId(2)).context("not let in")?.kit;
-        ensure!(kit.inventory.items().count() == STARTING_ITEMS.len(), "not remembered");
+        let gear = &server.world.players.get(&PlayerId(2)).context("not let in")?.gear;
+        ensure!(gear.inventory.items().count() == STARTING_ITEMS.len(), "not remembered");
         Ok(time)
     }
 
@@ -110,7 +110,7 @@ impl SavingBench {
     pub fn time_saves_on_full_server(path: &Path, count: usize) -> Result<Vec<Duration>> {
         let content = load_content()?;
         let mut server = Server::new(content.clone(), GameMode::Survival, 0, GameRules::default())?;
-        server.open_world_file(WorldFile::open(path, 0)?, true)?;
+        server.open_world_file(WorldFileHandle::open(path, 0)?, true)?;
         let _links: Vec<_> = (1..=MAX_PLAYERS as u64).map(|id| admit(&mut server, id)).collect();
         for id in (1..=MAX_PLAYERS as u64).map(PlayerId) {
             give_starting_items(&mut server.world, id)?;

@@ -75,7 +75,8 @@ pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
         let mut surface = WindowSurface::open(window.clone(), &gpu)?;
         let mut renderer = create_renderer(launch, gpu, Some(&surface))?;
         let size = renderer.clamp_size(window.inner_size().into());
-        surface.present(&mut renderer, &mut Frame { size, is_blank: true, ..Frame::default() })?;
+        surface
+            .present(&mut renderer, &mut Frame { size, has_no_scene: true, ..Frame::default() })?;
         let can_skip_vsync = yes_or_no(surface.can_skip_vsync(&renderer.gpu));
         Ok(format!(
             "{} draws in it. Vsync can be switched off: {can_skip_vsync}",

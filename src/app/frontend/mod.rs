@@ -38,7 +38,7 @@ use crate::ui::{self, GameUi, HudViewport, ProfilerView};
 
 /// A local player's scene, which is made afresh with their HUD when a new round begins.
 struct PlayerScene {
-    round: u32,
+    world_generation: u32,
     builder: SceneBuilder,
 }
 
@@ -90,7 +90,7 @@ pub(super) fn frame_context(session: &GameSession, seat: usize, blend: f32) -> F
     let settings = &session.settings;
     FrameContext {
         client: &player.client,
-        camera: player.perspective(blend, settings),
+        camera: player.camera_view(blend, settings),
         settings,
         blend,
         seconds: player.seconds(blend),
@@ -167,10 +167,12 @@ impl Frontend {
     fn sync_players(&mut self, session: &GameSession) {
         self.scenes.truncate(session.players.len());
         for (seat, player) in session.players.iter().enumerate() {
-            let round = player.client.round;
-            if self.scenes.get(seat).is_none_or(|scene| scene.round != round) {
+            let world_generation = player.client.world_generation;
+            if self.scenes.get(seat).is_none_or(|scene| scene.world_generation != world_generation)
+            {
                 self.scenes.truncate(seat);
-                self.scenes.push(PlayerScene { round, builder: SceneBuilder::default() });
+                self.scenes
+                    .push(PlayerScene { world_generation, builder: SceneBuilder::default() });
                 self.ui.reset_hud(seat);
             }
         }
@@ -310,7 +312,7 @@ impl Frontend {
         let players = if self.ui.menu.is_title() { 1 } else { session.players.len() };
         frame.viewports.resize_with(if players > 1 { players } else { 0 }, Frame::default);
         frame.size = size;
-        frame.is_blank = true;
+        frame.has_no_scene = true;
         frame.scope = None;
         frame.inspected_pass = None;
         let mut hud_viewports = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();

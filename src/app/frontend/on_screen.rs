@@ -98,7 +98,7 @@ impl Frontend {
         let (overlay, _) = run_egui(&self.egui, input, |context| draw(&mut self.ui, context));
         let mut frame = Frame {
             size: renderer.clamp_size(self.size),
-            is_blank: true,
+            has_no_scene: true,
             overlay,
             ..Frame::default()
         };

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::app::LaunchOptions;
 use crate::content::Content;
-use crate::save::WorldFile;
+use crate::save::WorldFileHandle;
 use crate::server::{AccessControl, Server, ServerLog};
 use crate::sim::Arena;
 
@@ -35,7 +35,7 @@ fn open_world(launch: &LaunchOptions, content: Arc<Content>, log: ServerLog) -> 
         server.set_survival_file(launch.survival_file());
         return Ok(server);
     };
-    let file = WorldFile::open(&options.path, launch.seed)?;
+    let file = WorldFileHandle::open(&options.path, launch.seed)?;
     if launch.seed != 0 && launch.seed != file.seed() {
         tracing::warn!("this world keeps its own seed, {}", file.seed());
     }

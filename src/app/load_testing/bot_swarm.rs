@@ -13,7 +13,7 @@ use crate::client::{Client, MapCache};
 use crate::net::{IdentityKey, PlayerRequest};
 use crate::profile::Percentiles;
 use crate::server::{BotBrain, BotSenses};
-use crate::sim::building::BuildPointer;
+use crate::sim::building::BuildAimRay;
 use crate::sim::{NavGraph, PlayerCommand, Ray};
 
 /// A bot builds for the first `BUILDING_TICKS` of every `BUILDING_CYCLE_TICKS`.
@@ -73,7 +73,7 @@ impl BotClient {
         if phase >= BUILDING_TICKS {
             return None;
         }
-        let mut carried = client.kit.inventory.entries().iter().map(|entry| entry.item.guid);
+        let mut carried = client.gear.inventory.entries().iter().map(|entry| entry.item.guid);
         let piece = carried.find(|guid| client.content.piece(*guid).is_some())?;
         let look = ViewAngles { pitch: BUILDING_PITCH, ..client.pawn().input_look };
         let origin = client.pawn().motion.eye();
@@ -81,7 +81,7 @@ impl BotClient {
             client.send_request(PlayerRequest::Equip(Some(piece)));
         } else if phase == TICKS_PER_SECOND {
             let pointer =
-                BuildPointer { ray: Ray { origin, direction: look.forward() }, in_workzone: false };
+                BuildAimRay { ray: Ray { origin, direction: look.forward() }, in_workzone: false };
             if let Some(ghost) = client.ghost(pointer) {
                 client.send_request(PlayerRequest::Build(ghost.plan));
             }
@@ -106,13 +106,13 @@ impl BotClient {
         let others: Vec<_> = client.remote_players(1.0).collect();
         let step_context = client.step_context();
         let pawn = client.pawn();
-        let kit = &client.kit;
+        let gear = &client.gear;
         let team = client.team_of(client.id());
         let (command, item_to_equip) = self.brain.think(&BotSenses {
             step_context,
             nav_graph,
             pawn,
-            kit,
+            gear,
             team,
             others: &others,
             heard: &heard,
@@ -157,7 +157,7 @@ pub fn run_bots(
         bots.push_back(BotClient::new(attempt.joining.enter(*welcome, &maps)?)?);
     }
     let first = &bots.front().context("there must be at least one bot")?.client;
-    let mut round = first.round;
+    let mut world_generation = first.world_generation;
     let mut nav_graph = build_nav_graph(first);
     for bot in &mut bots {
         bot.start_counting();
@@ -190,8 +190,8 @@ pub fn run_bots(
             }
         }
         // A new round may be on another map.
-        if round != bots[0].client.round {
-            round = bots[0].client.round;
+        if world_generation != bots[0].client.world_generation {
+            world_generation = bots[0].client.world_generation;
             nav_graph = build_nav_graph(&bots[0].client);
         }
     }

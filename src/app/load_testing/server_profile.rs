@@ -91,7 +91,7 @@ impl ServerLoadStats {
             .filter(|(now, then)| now != *then)
             .count();
         for stats in server.snapshot_stats() {
-            self.records += stats.records;
+            self.records += stats.entity_deltas;
             self.misses += stats.misses;
             self.longest_waits =
                 [0, 1].map(|kind| self.longest_waits[kind].max(stats.longest_waits[kind]));
@@ -226,10 +226,10 @@ fn heal_and_rearm(world: &mut World, id: PlayerId) -> Result<()> {
     if player.pawn.weapon().is_none_or(|weapon| weapon.reserve == 0) {
         let content = world.content.clone();
         let gun = content.item_named(GUN)?;
-        items::change_kit(world, id, |kit, content| {
-            kit.take_all();
-            kit.give(content, gun, 1);
-            kit.equip(Some(gun))
+        items::change_gear(world, id, |gear, content| {
+            gear.take_all();
+            gear.give(content, gun, 1);
+            gear.equip(Some(gun))
         })?;
     }
     Ok(())

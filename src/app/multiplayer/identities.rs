@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::KnownServers;
-use super::course_records::CourseRecords;
+use super::course_best_times::CourseBestTimes;
 use super::player_profile::PlayerProfile;
 use crate::app::LaunchOptions;
 use crate::base::names::MAX_NAME_CHARS;
@@ -17,7 +17,7 @@ use crate::net::IdentityKey;
 #[derive(Clone, Debug)]
 pub struct LocalIdentities {
     pub known_servers: KnownServers,
-    pub records: CourseRecords,
+    pub best_times: CourseBestTimes,
     /// Keys last only as long as the process if there is no folder.
     dir: Option<PathBuf>,
     identity: Option<String>,
@@ -37,7 +37,7 @@ impl LocalIdentities {
         };
         Self {
             known_servers: KnownServers::in_dir(dir.as_deref()),
-            records: CourseRecords::in_dir(launch.data_dir.as_deref()),
+            best_times: CourseBestTimes::in_dir(launch.data_dir.as_deref()),
             dir,
             identity,
             name,

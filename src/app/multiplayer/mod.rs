@@ -1,6 +1,6 @@
 //! Playing with others: the local players' identities, joining a server, and hosting one.
 
-mod course_records;
+mod course_best_times;
 mod hosting;
 mod identities;
 mod joining;

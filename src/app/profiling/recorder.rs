@@ -11,7 +11,7 @@ use crate::app::frontend::image_file;
 use crate::app::frontend::run_summary::summarize_run;
 use crate::profile::{FrameSample, GpuAdapterInfo, ModelDrawCounter, ProfileRun};
 
-pub struct ProfileRecorder<'a> {
+pub struct ProfileRunRecorder<'a> {
     target: Box<dyn ProfileTarget + 'a>,
     name: &'a str,
     image_file: Option<String>,
@@ -19,7 +19,7 @@ pub struct ProfileRecorder<'a> {
     model_counts: ModelDrawCounter,
 }
 
-impl<'a> ProfileRecorder<'a> {
+impl<'a> ProfileRunRecorder<'a> {
     /// Warms the target up, and saves an image of its first frame if there is a folder for the exports.
     pub fn begin(
         mut target: Box<dyn ProfileTarget + 'a>,
@@ -60,7 +60,7 @@ impl<'a> ProfileRecorder<'a> {
 }
 
 /// Records `frames` frames for each recorder. They take turns, a frame each.
-pub fn record_interleaved(recorders: &mut [ProfileRecorder], frames: usize) -> Result<()> {
+pub fn record_interleaved(recorders: &mut [ProfileRunRecorder], frames: usize) -> Result<()> {
     // The progress bar shows only on a terminal.
     let bar = ProgressBar::new(frames as u64)
         .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {eta}")?);

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::options::{ProfileOptions, ProfileSubject};
-use super::recorder::{ProfileRecorder, record_interleaved};
+use super::recorder::{ProfileRunRecorder, record_interleaved};
 use super::scenarios::{scenario_script, start_with_script};
 use super::target::ProfileTarget;
 use super::turntable::ModelTurntable;
@@ -93,7 +93,7 @@ pub fn profile(launch: &LaunchOptions, options: &ProfileOptions) -> Result<Profi
             for &(name, subject, tier) in group {
                 let launch = LaunchOptions { tier, ..launch.clone() };
                 let target = subject.create_target(&launch, name, window.take())?;
-                recorders.push(ProfileRecorder::begin(target, name, options)?);
+                recorders.push(ProfileRunRecorder::begin(target, name, options)?);
             }
             record_interleaved(&mut recorders, options.frames)?;
             for recorder in recorders {

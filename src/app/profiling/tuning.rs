@@ -20,15 +20,15 @@ const MAX_SLOW_FRAMES: usize = FRAMES_PER_TRIAL / 20;
 
 /// The slowest scenario for one choice of settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct TuningTrial {
+pub struct GraphicsTuningTrial {
     pub case: &'static str,
     pub p95_ms: f32,
 }
 
-pub struct TuningResult {
+pub struct GraphicsTuningResult {
     /// The chosen settings, or the fastest if none meets the budget.
     pub graphics: GraphicsSettings,
-    pub trial: TuningTrial,
+    pub trial: GraphicsTuningTrial,
     pub meets_budget: bool,
 }
 
@@ -39,7 +39,7 @@ pub fn tune(
     budget_ms: f32,
     limit: Option<Duration>,
     progress: &TaskProgress,
-) -> Result<TuningResult> {
+) -> Result<GraphicsTuningResult> {
     let started = Instant::now();
     let rungs = quality_ladder();
     let longest_trial = Duration::from_secs_f32(
@@ -56,12 +56,12 @@ pub fn tune(
         trials += 1.0;
         let by_clock = limit.map_or(0.0, |limit| started.elapsed().div_duration_f32(limit));
         progress.set_fraction(by_clock.max(trials / (rungs.len() + 2) as f32));
-        let mut worst = TuningTrial { case: SCENARIOS[0], p95_ms: 0.0 };
+        let mut worst = GraphicsTuningTrial { case: SCENARIOS[0], p95_ms: 0.0 };
         for (case, game) in SCENARIOS.into_iter().zip(&mut games) {
             game.session.settings.graphics = graphics;
             let p95_ms = measure_p95_ms(game, budget_ms, progress)?;
             if p95_ms > worst.p95_ms {
-                worst = TuningTrial { case, p95_ms };
+                worst = GraphicsTuningTrial { case, p95_ms };
             }
             if p95_ms > budget_ms {
                 break;
@@ -99,8 +99,8 @@ fn search_ladder(
     rungs: &[GraphicsSettings],
     budget_ms: f32,
     has_time: impl Fn() -> bool,
-    mut measure: impl FnMut(GraphicsSettings) -> Result<TuningTrial>,
-) -> Result<TuningResult> {
+    mut measure: impl FnMut(GraphicsSettings) -> Result<GraphicsTuningTrial>,
+) -> Result<GraphicsTuningResult> {
     let mut passed = 0;
     while passed < rungs.len() && has_time() && measure(rungs[passed])?.p95_ms <= budget_ms {
         passed += 1;
@@ -110,7 +110,7 @@ fn search_ladder(
         let trial = measure(rungs[rung])?;
         let meets_budget = trial.p95_ms <= budget_ms;
         if meets_budget || rung == 0 {
-            return Ok(TuningResult { graphics: rungs[rung], trial, meets_budget });
+            return Ok(GraphicsTuningResult { graphics: rungs[rung], trial, meets_budget });
         }
         rung -= 1;
     }
@@ -128,7 +128,7 @@ mod tests {
             rungs,
             10.0,
             || true,
-            |_| Ok(TuningTrial { case: "", p95_ms: *times.next().unwrap() }),
+            |_| Ok(GraphicsTuningTrial { case: "", p95_ms: *times.next().unwrap() }),
         )
         .unwrap();
         assert_eq!(times.len(), 0);
@@ -149,7 +149,7 @@ mod tests {
         let trials = std::cell::Cell::new(0);
         let measure = |_| {
             trials.set(trials.get() + 1);
-            Ok(TuningTrial { case: "", p95_ms: 1.0 })
+            Ok(GraphicsTuningTrial { case: "", p95_ms: 1.0 })
         };
         let tuned = search_ladder(&rungs, 10.0, || trials.get() < 3, measure).unwrap();
         assert_eq!((tuned.graphics, trials.get()), (rungs[2], 4));

@@ -24,7 +24,7 @@ use crate::net::{AdminRequest, PlayerRequest};
 const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A command that waits in a script's queue.
-pub enum QueuedCommand {
+pub enum QueuedConsoleCommand {
     /// Text that a person wrote, which has yet to be parsed.
     Line(String),
     /// Any command but an admin's, which goes as `Admin`.
@@ -59,7 +59,7 @@ enum ScriptWait {
 pub struct ConsoleScript {
     /// Errors start with this name. A player's own queue has none.
     name: Option<String>,
-    queue: Receiver<Result<QueuedCommand>>,
+    queue: Receiver<Result<QueuedConsoleCommand>>,
     /// Whether the game stands still until the next line comes.
     is_blocking: bool,
     line_number: usize,
@@ -74,7 +74,7 @@ impl ConsoleScript {
     pub fn from_text(name: &str, text: &str) -> Self {
         let (sender, script) = Self::with_sender(Some(name));
         for line in text.lines() {
-            sender.send(Ok(QueuedCommand::Line(line.to_owned()))).ok();
+            sender.send(Ok(QueuedConsoleCommand::Line(line.to_owned()))).ok();
         }
         script
     }
@@ -90,7 +90,7 @@ impl ConsoleScript {
         };
         std::thread::spawn(move || {
             for line in std::io::stdin().lock().split(b'\n') {
-                if sender.send(decode(line).map(QueuedCommand::Line)).is_err() {
+                if sender.send(decode(line).map(QueuedConsoleCommand::Line)).is_err() {
                     break;
                 }
             }
@@ -99,7 +99,7 @@ impl ConsoleScript {
     }
 
     /// Makes a script that runs what is sent to it, and ends when the sender is dropped.
-    pub fn with_sender(name: Option<&str>) -> (Sender<Result<QueuedCommand>>, Self) {
+    pub fn with_sender(name: Option<&str>) -> (Sender<Result<QueuedConsoleCommand>>, Self) {
         let (sender, queue) = channel();
         let script = Self {
             name: name.map(String::from),
@@ -163,12 +163,12 @@ impl ConsoleScript {
 
     fn run_queued(
         &mut self,
-        queued: QueuedCommand,
+        queued: QueuedConsoleCommand,
         game: &mut Game,
         output: &mut impl FnMut(ScriptOutput) -> Result<()>,
     ) -> Result<LoopControl> {
         match queued {
-            QueuedCommand::Line(mut line) => {
+            QueuedConsoleCommand::Line(mut line) => {
                 // A plugin's command may be typed without its slash.
                 let name = text::first_word(&line).0.to_lowercase();
                 if game.session.client().plugin_commands.contains_key(&name) {
@@ -178,11 +178,13 @@ impl ConsoleScript {
                     return self.run_command(command, Some(line), game, output);
                 }
             }
-            QueuedCommand::Command(command) => {
+            QueuedConsoleCommand::Command(command) => {
                 return self.run_command(command, None, game, output);
             }
-            QueuedCommand::Server(request) => self.send_request(request, &mut game.session)?,
-            QueuedCommand::Admin(request) => {
+            QueuedConsoleCommand::Server(request) => {
+                self.send_request(request, &mut game.session)?
+            }
+            QueuedConsoleCommand::Admin(request) => {
                 let loads_map = matches!(request, AdminRequest::Restart { .. });
                 self.send_as_admin(PlayerRequest::Admin(request), loads_map, game)?;
             }

@@ -35,7 +35,7 @@ pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerReques
             let toggle = text::parse_choice("toggle", &toggle)?;
             PlayerRequest::Toggle(
                 toggle,
-                is_on.unwrap_or(!client.kit.wardrobe.toggles.is_on(toggle)),
+                is_on.unwrap_or(!client.gear.wardrobe.toggles.is_on(toggle)),
             )
         }
         GameplayCommand::Loadout(id) => {
@@ -58,7 +58,7 @@ pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerReques
 fn wear(id: &str, client: &Client) -> Result<PlayerRequest> {
     let def = client.content.item_named(id)?;
     let slot = def.slot().ok_or_else(|| RequestRefusal::wrong_kind(def, "garment"))?;
-    let entry = client.kit.inventory.entries().iter().find(|entry| entry.item.guid == def.guid);
+    let entry = client.gear.inventory.entries().iter().find(|entry| entry.item.guid == def.guid);
     let placement = entry
         .and_then(|entry| entry.place)
         .ok_or_else(|| RequestRefusal::NotOwned(def.id.clone()))?;

@@ -23,7 +23,7 @@ pub struct LocalPlayer {
     pub events: Vec<GameEvent>,
     was_free_looking: bool,
     /// The client's round when the cameras were last reset.
-    round: u32,
+    world_generation: u32,
     rejoin: Option<Reconnector>,
 }
 
@@ -32,7 +32,7 @@ impl LocalPlayer {
         let mut controls = PlayerInput::default();
         controls.look = client.pawn().resting_input_look();
         let mut player = Self {
-            round: client.round,
+            world_generation: client.world_generation,
             client,
             character,
             controls,
@@ -63,7 +63,7 @@ impl LocalPlayer {
         }
         self.was_free_looking = is_free_looking;
         let command = self.controls.next_command(self.client.pawn());
-        let view = self.perspective(1.0, settings);
+        let view = self.camera_view(1.0, settings);
         let ghost_command = if view.can_build() { command } else { PlayerCommand::IDLE };
         self.client.update_ghost(&ghost_command, view.pointer);
         let command = self.camera.filter_command(command, self.client.pawn());
@@ -104,8 +104,8 @@ impl LocalPlayer {
     /// Runs the second half of a tick, which takes in what the server has sent.
     pub fn receive(&mut self, settings: &Settings) -> Result<()> {
         self.client.receive()?;
-        if self.round != self.client.round {
-            self.round = self.client.round;
+        if self.world_generation != self.client.world_generation {
+            self.world_generation = self.client.world_generation;
             self.controls.look = self.client.player_state.pawn.resting_input_look();
             self.camera = CameraDirector::default();
         }
@@ -232,7 +232,7 @@ impl LocalPlayer {
         (f64::from(self.client.tick.0) - 1.0 + f64::from(blend)) / f64::from(TICKS_PER_SECOND)
     }
 
-    pub fn perspective(&self, blend: f32, settings: &Settings) -> CameraView {
+    pub fn camera_view(&self, blend: f32, settings: &Settings) -> CameraView {
         self.camera.view(&camera_subject(&self.client, &self.controls, settings, blend))
     }
 
@@ -255,7 +255,7 @@ fn camera_subject<'a>(
     CameraSubject {
         step_context: client.step_context(),
         pawn: client.pawn(),
-        kit: &client.kit,
+        gear: &client.gear,
         permissions: client.permissions(),
         settings,
         interpolated: client.interpolated_pawn(blend),

@@ -225,7 +225,7 @@ impl GameSession {
         let server_ms = milliseconds(server_started.elapsed());
         self.receive()?;
         for player in &mut self.players {
-            if let Err(error) = self.identities.records.update(&mut player.client) {
+            if let Err(error) = self.identities.best_times.update(&mut player.client) {
                 self.notices.warn(format!("the best time is not kept: {error:#}"));
             }
         }

@@ -179,7 +179,7 @@ pub fn json(
     menu: Option<MenuFocusJson>,
 ) -> serde_json::Result<String> {
     let client = &local_player.client;
-    let view = local_player.perspective(1.0, settings);
+    let view = local_player.camera_view(1.0, settings);
     let optics = view.optics;
     let kind = |vision: Option<VisionEffect>| vision.map_or("none", |vision| vision.kind.into());
     let count =
@@ -194,11 +194,11 @@ pub fn json(
         weapon: weapon(local_player),
         vision: VisionJson { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
         appearance: items::appearance(
-            &client.kit.wardrobe,
+            &client.gear.wardrobe,
             &client.appearance(client.id()).character,
             &client.content,
         ),
-        inventory: items::inventory_items(client.kit.inventory.entries(), &client.content),
+        inventory: items::inventory_items(client.gear.inventory.entries(), &client.content),
         crate_items: client
             .open_container
             .as_ref()
@@ -289,7 +289,7 @@ fn player(local_player: &LocalPlayer) -> PlayerJson<'_> {
 }
 
 fn camera(local_player: &LocalPlayer, settings: &Settings) -> CameraJson {
-    let view = local_player.perspective(1.0, settings);
+    let view = local_player.camera_view(1.0, settings);
     let viewpoint = view.viewpoint;
     let zoom = view.optics.view_zoom;
     CameraJson {
@@ -323,7 +323,7 @@ fn weapon(local_player: &LocalPlayer) -> Option<WeaponJson<'_>> {
         state.zip(pawn.gun(&client.content)).map(|(state, gun)| gun.fire_mode(state.selector));
     Some(WeaponJson {
         item: item_id(guid),
-        ammo: state.map_or(client.kit.inventory.count(guid), |state| state.ammo.into()),
+        ammo: state.map_or(client.gear.inventory.count(guid), |state| state.ammo.into()),
         shots_fired: pawn.shots_fired,
         fire_mode: mode.map(Into::into),
         sight: attachments.sight.map(item_id),

@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::*;
 use crate::sim::systems::placing;
 use crate::sim::testing::{facing, walking};
-use crate::sim::{CommandButton, PlayerVitals, SpawnKind, ZombieKind};
+use crate::sim::{ActorSpawnKind, CommandButton, PlayerVitals, ZombieKind};
 
 const START: Vec3 = Vec3::new(70.0, 0.0, 45.0);
 
@@ -78,7 +78,7 @@ fn a_player_and_a_zombie_that_charge_each_other_stop_at_arms_length() {
             game.run(2.0);
             let zombie = placing::spawn_actor(
                 &mut game.server.world,
-                SpawnKind::Zombie(kind),
+                ActorSpawnKind::Zombie(kind),
                 START + Vec3::NEG_Z * 14.0,
             )
             .unwrap();

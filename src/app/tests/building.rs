@@ -9,15 +9,15 @@ use crate::base::{PlayerId, Rng, ViewAngles, yaw_rotation};
 use crate::client::Client;
 use crate::net::PlayerRequest;
 use crate::server::PlayerRole;
-use crate::sim::building::{BuildPointer, BuildingPiece, PieceId, PieceLayer, PlacementRequest};
+use crate::sim::building::{BuildAimRay, BuildingPiece, PieceId, PieceLayer, PlacementRequest};
 use crate::sim::systems::{construction, persistence, placing};
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{
     CollisionSpace, CommandButton, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
 };
 
-fn pointer(client: &Client, look: ViewAngles, in_workzone: bool) -> BuildPointer {
-    BuildPointer {
+fn pointer(client: &Client, look: ViewAngles, in_workzone: bool) -> BuildAimRay {
+    BuildAimRay {
         ray: Ray { origin: client.pawn().motion.eye(), direction: look.forward() },
         in_workzone,
     }

@@ -41,13 +41,13 @@ fn a_watcher_and_a_late_joiner_see_clothes_toggles_face_and_headlamp_as_they_are
     game.commands[0] = tapping(CommandButton::Vision);
     game.tick();
     game.commands[0] = PlayerCommand::IDLE;
-    game.player(0).kit.wardrobe.worn_mut(ClothingSlot::Shirt).unwrap().quality = 41;
+    game.player(0).gear.wardrobe.worn_mut(ClothingSlot::Shirt).unwrap().quality = 41;
     game.run(1.0);
     game.join(PlayerRole::Guest, BAD);
     game.run(1.0);
 
     let truth =
-        PlayerAppearance { wardrobe: game.player(0).kit.wardrobe.clone(), character: chosen };
+        PlayerAppearance { wardrobe: game.player(0).gear.wardrobe.clone(), character: chosen };
     assert!(
         truth.wardrobe.vision(&Content::shared()).is_some()
             && !truth.wardrobe.toggles.is_on(CosmeticToggle::Skin)
@@ -106,12 +106,12 @@ fn changing_into_a_more_worn_copy_of_a_garment_is_heard() {
     let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT), (PlayerRole::Guest, PERFECT)]);
     game.admin(0, "give cap 2");
     game.run_gameplay(0, "wear cap");
-    game.player(0).kit.wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality = 41;
+    game.player(0).gear.wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality = 41;
     game.run_gameplay(0, "wear cap;wear cap");
     game.run(0.1);
     assert_eq!(
         (
-            game.player(0).kit.wardrobe.worn(ClothingSlot::Hat).unwrap().quality,
+            game.player(0).gear.wardrobe.worn(ClothingSlot::Hat).unwrap().quality,
             sounds(&game.events[1])
         ),
         (41, 3)

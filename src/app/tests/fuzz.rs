@@ -141,7 +141,7 @@ fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_fini
 fn a_damaged_wardrobe_file_is_refused_or_can_be_written_and_read_again() {
     let mut game = TestGame::of(GameMode::Skirmish, &[("places", "0")]);
     game.join(PlayerRole::Guest, PERFECT);
-    let newest = ClothingFile::of(&game.player(0).kit.wardrobe).write();
+    let newest = ClothingFile::of(&game.player(0).gear.wardrobe).write();
     let older = (1..7)
         .flat_map(|version| (8..48).map(move |length| [vec![version], vec![0; length]].concat()));
     let files: Vec<_> =

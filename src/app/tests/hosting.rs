@@ -349,7 +349,7 @@ fn outside_a_team_game_only_the_speakers_group_hears_what_is_said_to_the_team() 
     let world = &mut game.server.world;
     world
         .groups
-        .invite(&mut world.players, &world.mode, PlayerId(1), PlayerId(2))
+        .invite(&mut world.players, &world.mode_rules, PlayerId(1), PlayerId(2))
         .and_then(|()| world.groups.accept_invitation(&mut world.players, PlayerId(2)))
         .unwrap();
     game.request(0, PlayerRequest::Say { text: "north gate".into(), to_team: true }).0.unwrap();

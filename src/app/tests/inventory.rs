@@ -22,8 +22,10 @@ fn a_gamepad_alone_moves_turns_wears_drops_takes_and_toggles() {
     let mut ui = GameUi::default();
     let content = Content::shared();
     let placement_of = |game: &mut TestGame, id: &str| {
-        let kit = &game.player(0).kit;
-        kit.inventory.find(content.guid(id)).and_then(|index| kit.inventory.entries()[index].place)
+        let gear = &game.player(0).gear;
+        gear.inventory
+            .find(content.guid(id))
+            .and_then(|index| gear.inventory.entries()[index].place)
     };
     game.admin(0, "give helmet;give beans");
     ui.huds[0].inventory.set_open(true, &game.clients[0]);
@@ -37,7 +39,7 @@ fn a_gamepad_alone_moves_turns_wears_drops_takes_and_toggles() {
         })
     );
     press(&mut game, &mut ui, &[PadX]);
-    assert!(game.player(0).kit.wardrobe.worn(ClothingSlot::Hat).is_some());
+    assert!(game.player(0).gear.wardrobe.worn(ClothingSlot::Hat).is_some());
 
     press(&mut game, &mut ui, &[PadUp, PadRight, PadY]);
     assert_eq!(
@@ -52,7 +54,7 @@ fn a_gamepad_alone_moves_turns_wears_drops_takes_and_toggles() {
     press(&mut game, &mut ui, &[[PadLeft; 4], [PadDown; 4], [PadDown; 4]].concat());
     press(&mut game, &mut ui, &[PadA, PadB]);
     assert!(
-        !game.player(0).kit.wardrobe.toggles.is_on(CosmeticToggle::Cosmetic)
+        !game.player(0).gear.wardrobe.toggles.is_on(CosmeticToggle::Cosmetic)
             && !ui.huds[0].inventory.is_open()
     );
 }

@@ -34,8 +34,8 @@ fn a_player_who_moves_and_fires_alone_is_never_corrected_even_on_a_bad_link() {
         }
         game.commands[0] = PlayerCommand::IDLE;
         game.run(3.0);
-        let kit = game.player(0).kit.clone();
-        assert_eq!((game.clients[0].corrections(), &game.clients[0].kit), (0, &kit), "{link:?}");
+        let gear = game.player(0).gear.clone();
+        assert_eq!((game.clients[0].corrections(), &game.clients[0].gear), (0, &gear), "{link:?}");
         assert!(game.clients[0].pawn().shots_fired > 20);
     }
 }

@@ -104,7 +104,7 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
         game.join(PlayerRole::Admin, CLEAN);
         game.run(1.0);
         let pawn = game.clients[1].pawn();
-        let carried = game.clients[1].kit.inventory.entries().len();
+        let carried = game.clients[1].gear.inventory.entries().len();
         let is_there = pawn.motion.position == CHEST.with_y(0.0);
         let found = (is_there, carried, pawn.vitals.health < before);
         assert_eq!(found, if shots == 1 { (true, 1, true) } else { (false, 0, false) });

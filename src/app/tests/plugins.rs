@@ -44,7 +44,7 @@ impl TestGame {
 
     fn count(&mut self, client: usize, item: &str) -> u16 {
         let guid = Content::shared().guid(item);
-        let all = self.player(client).kit.inventory.entries();
+        let all = self.player(client).gear.inventory.entries();
         all.iter().filter(|entry| entry.item.guid == guid).map(|entry| entry.item.count).sum()
     }
 
@@ -136,7 +136,7 @@ fn a_plugin_finds_players_and_acts_on_them() {
         [Permission::FreeCamera, Permission::SpectatorStats, Permission::Supporter]
     );
     assert!(
-        !game.clients[1].kit.wardrobe.toggles.is_on(CosmeticToggle::Mythic)
+        !game.clients[1].gear.wardrobe.toggles.is_on(CosmeticToggle::Mythic)
             && game.player(1).character.pick(CharacterFeature::Face) > 0
     );
     assert!(

@@ -80,7 +80,8 @@ fn a_guest_cannot_change_the_world_or_touch_what_is_not_theirs() {
         assert_eq!(game.request(1, request).0, Err(RequestRefusal::NotOwned("carbine".into())));
     }
     assert!(
-        game.clients[1].kit.inventory.entries().is_empty() && game.clients[0].kit.held().is_some()
+        game.clients[1].gear.inventory.entries().is_empty()
+            && game.clients[0].gear.held().is_some()
     );
 }
 
@@ -121,7 +122,7 @@ fn a_client_that_leaves_is_forgotten_and_finds_its_things_when_it_comes_back() {
     game.run(1.0);
     assert_eq!(player_counts(&game.clients[0]), (0, 1));
     let back = game.connect(2, PlayerRole::Guest, PERFECT);
-    assert_eq!((back.kit.inventory.items().count(), back.pawn().motion.position.z), (1, -8.0));
+    assert_eq!((back.gear.inventory.items().count(), back.pawn().motion.position.z), (1, -8.0));
 }
 
 #[test]
@@ -165,9 +166,9 @@ fn a_narrow_link_keeps_to_its_bandwidth_and_still_ends_up_with_the_whole_world()
         let position =
             glam::vec3(45.0 + (number % 20) as f32 * 2.5, 0.0, 5.0 + (number / 20) as f32 * 2.5);
         let kind = if number % 2 == 0 {
-            crate::sim::SpawnKind::Zombie(crate::sim::ZombieKind::Walker)
+            crate::sim::ActorSpawnKind::Zombie(crate::sim::ZombieKind::Walker)
         } else {
-            crate::sim::SpawnKind::Dummy
+            crate::sim::ActorSpawnKind::Dummy
         };
         placing::spawn_actor(&mut game.server.world, kind, position).unwrap();
     }

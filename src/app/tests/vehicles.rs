@@ -55,7 +55,7 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     let (mut game, id) = crew(BAD);
     let target = placing::spawn_actor(
         &mut game.server.world,
-        crate::sim::SpawnKind::Dummy,
+        crate::sim::ActorSpawnKind::Dummy,
         Vec3::new(-13.0, 0.0, -70.0),
     )
     .unwrap();

@@ -71,7 +71,7 @@ fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
     game.server
         .world
         .groups
-        .invite(&mut game.server.world.players, &game.server.world.mode, ME, GUEST)
+        .invite(&mut game.server.world.players, &game.server.world.mode_rules, ME, GUEST)
         .and_then(|()| {
             game.server.world.groups.accept_invitation(&mut game.server.world.players, GUEST)
         })
@@ -164,7 +164,7 @@ fn a_group_is_told_of_its_own_pieces_and_their_owners_wherever_they_are() {
     game.server
         .world
         .groups
-        .invite(&mut game.server.world.players, &game.server.world.mode, ME, GUEST)
+        .invite(&mut game.server.world.players, &game.server.world.mode_rules, ME, GUEST)
         .and_then(|()| {
             game.server.world.groups.accept_invitation(&mut game.server.world.players, GUEST)
         })

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use crate::app::profiling::tuning::TuningResult;
+use crate::app::profiling::tuning::GraphicsTuningResult;
 use crate::app::profiling::{costs, tuning};
 use crate::app::{Frontend, LaunchOptions, TaskProgress};
 use crate::profile::GraphicsOptionCosts;
@@ -19,7 +19,7 @@ const FIRST_TUNING_FPS: f32 = 60.0;
 const FIRST_TUNING_TIME: Duration = Duration::from_secs(20);
 
 enum BenchmarkResult {
-    Tuned { result: TuningResult, target_fps: f32 },
+    Tuned { result: GraphicsTuningResult, target_fps: f32 },
     Measured(GraphicsOptionCosts),
 }
 

@@ -9,7 +9,7 @@ use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::benchmark::BenchmarkRunner;
-use super::command_queues::CommandQueues;
+use super::console_queues::ConsoleQueues;
 use super::display::DisplayController;
 use super::gamepads::GamepadRouter;
 use super::hot_reload::HotReloader;
@@ -24,7 +24,7 @@ use super::world_browser::WorldBrowser;
 use crate::app::frontend::FrameLoopTiming;
 use crate::app::game::{Game, LoopControl};
 use crate::app::platform::window::WindowSystem;
-use crate::app::script::QueuedCommand;
+use crate::app::script::QueuedConsoleCommand;
 use crate::app::{Frontend, LaunchOptions};
 use crate::audio::AudioSystem;
 use crate::base::TimeOfDay;
@@ -52,7 +52,7 @@ pub struct GameWindow {
     pub(super) wheel: MouseWheel,
     pub(super) gamepads: GamepadRouter,
 
-    pub(super) commands: CommandQueues,
+    pub(super) commands: ConsoleQueues,
     pub(super) settings_writer: SettingsWriter,
     pub(super) launcher: SessionLauncher,
     pub(super) joiner: ServerJoiner,
@@ -87,7 +87,7 @@ impl GameWindow {
             mouse: MouseCapture::new(system),
             wheel: MouseWheel::default(),
             gamepads,
-            commands: CommandQueues::new(start.script),
+            commands: ConsoleQueues::new(start.script),
             settings_writer: SettingsWriter::new(launch.settings_file()),
             joiner: ServerJoiner::default(),
             world_browser: WorldBrowser::new(&launch),
@@ -187,7 +187,8 @@ impl GameWindow {
             && session.players[0].camera.flythrough.is_none()
             && session.players[0].start_flythrough(BACKDROP_SECONDS).is_ok()
         {
-            self.commands.push(0, QueuedCommand::Admin(AdminRequest::SetTime(BACKDROP_TIME)));
+            self.commands
+                .push(0, QueuedConsoleCommand::Admin(AdminRequest::SetTime(BACKDROP_TIME)));
         }
         if let Some(reloader) = &mut self.hot_reloader {
             reloader.update(&self.launcher.launch, session, frontend);
@@ -198,7 +199,7 @@ impl GameWindow {
             ui.console.is_open() || ui.menu.is_open() || ui.huds[0].inventory.is_open();
         self.mouse.update(&self.window, !needs_cursor);
         for line in ui.console.take_entered() {
-            self.commands.push(0, QueuedCommand::Line(line));
+            self.commands.push(0, QueuedConsoleCommand::Line(line));
         }
         Ok(())
     }

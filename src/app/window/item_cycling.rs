@@ -1,6 +1,6 @@
 //! What the keys that cycle through items, sights, bayonets and glasses choose next.
 
-use crate::app::script::QueuedCommand;
+use crate::app::script::QueuedConsoleCommand;
 use crate::base::Guid;
 use crate::client::Client;
 use crate::console::{ConsoleCommand, GameplayCommand};
@@ -13,32 +13,32 @@ pub fn next_item(
     client: &Client,
     category: Option<HeldItemCategory>,
     forward: bool,
-) -> Option<QueuedCommand> {
-    let mut hotbar = client.kit.hotbar(&client.content);
+) -> Option<QueuedConsoleCommand> {
+    let mut hotbar = client.gear.hotbar(&client.content);
     if let Some(category) = category {
         hotbar.retain(|(other, _)| *other == category);
     }
     if !forward {
         hotbar.reverse();
     }
-    let held = client.kit.held().map(|item| item.guid);
+    let held = client.gear.held().map(|item| item.guid);
     let held_index = hotbar.iter().position(|(_, item)| Some(item.guid) == held);
     let (_, item) = held_index.and_then(|index| hotbar.get(index + 1)).or(hotbar.first())?;
-    Some(QueuedCommand::Server(PlayerRequest::Equip(Some(item.guid))))
+    Some(QueuedConsoleCommand::Server(PlayerRequest::Equip(Some(item.guid))))
 }
 
-pub fn toggle_bayonet(client: &Client) -> Option<QueuedCommand> {
+pub fn toggle_bayonet(client: &Client) -> Option<QueuedConsoleCommand> {
     let gun = client.pawn().gun(&client.content)?;
     let request = if client.pawn().in_hand.attachments().bayonet.is_some() {
         PlayerRequest::Detach(AttachmentMount::Bayonet)
     } else {
         PlayerRequest::Attach(carried(client).find(|item| gun.bayonets.contains(&item.id))?.guid)
     };
-    Some(QueuedCommand::Server(request))
+    Some(QueuedConsoleCommand::Server(request))
 }
 
 /// Cycles through the sights that fit, and then the bare gun.
-pub fn next_sight(client: &Client) -> Option<QueuedCommand> {
+pub fn next_sight(client: &Client) -> Option<QueuedConsoleCommand> {
     let gun = client.pawn().gun(&client.content)?;
     let current = client.pawn().in_hand.attachments().sight;
     let sights = carried(client).filter(|item| gun.sights.contains(&item.id));
@@ -47,23 +47,23 @@ pub fn next_sight(client: &Client) -> Option<QueuedCommand> {
         None if current.is_some() => PlayerRequest::Detach(AttachmentMount::Sight),
         None => return None,
     };
-    Some(QueuedCommand::Server(request))
+    Some(QueuedConsoleCommand::Server(request))
 }
 
 /// Cycles through the glasses, and then bare eyes.
-pub fn next_glasses(client: &Client) -> Option<QueuedCommand> {
+pub fn next_glasses(client: &Client) -> Option<QueuedConsoleCommand> {
     let slot = ClothingSlot::Glasses;
-    let current = client.kit.wardrobe.worn(slot).map(|item| item.guid);
+    let current = client.gear.wardrobe.worn(slot).map(|item| item.guid);
     let glasses = carried(client)
         .filter(|item| item.garment.as_ref().is_some_and(|garment| garment.slot == slot));
     match next_by_guid(glasses, current) {
         // The command finds their cell when its turn comes, since earlier ones may move them.
         Some(glasses) => {
             let wear = GameplayCommand::Wear(glasses.id.clone());
-            Some(QueuedCommand::Command(ConsoleCommand::Gameplay(wear)))
+            Some(QueuedConsoleCommand::Command(ConsoleCommand::Gameplay(wear)))
         }
         None if current.is_some() => {
-            Some(QueuedCommand::Server(PlayerRequest::Wear(slot, InventoryCell::NOTHING)))
+            Some(QueuedConsoleCommand::Server(PlayerRequest::Wear(slot, InventoryCell::NOTHING)))
         }
         None => None,
     }
@@ -71,7 +71,7 @@ pub fn next_glasses(client: &Client) -> Option<QueuedCommand> {
 
 /// Returns the definitions of the inventory's items, in the order that they were acquired.
 fn carried(client: &Client) -> impl Iterator<Item = &ItemDef> {
-    client.kit.inventory.items().filter_map(|item| client.content.item(item.guid))
+    client.gear.inventory.items().filter_map(|item| client.content.item(item.guid))
 }
 
 /// Returns the item that follows `current`. GUIDs give an order that moving items does not change.

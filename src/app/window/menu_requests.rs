@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::game_window::GameWindow;
-use crate::app::script::QueuedCommand;
+use crate::app::script::QueuedConsoleCommand;
 use crate::console::{ConsoleCommand, LocalCommand};
 use crate::net::AdminRequest;
 use crate::settings::{GraphicsSettings, TIER_KEY, VideoOutputSettings};
@@ -39,17 +39,18 @@ impl GameWindow {
             }
 
             MenuRequest::Command(command) => {
-                self.commands.push(seat, QueuedCommand::Command(command))
+                self.commands.push(seat, QueuedConsoleCommand::Command(command))
             }
             MenuRequest::Server(request) => {
-                self.commands.push(seat, QueuedCommand::Server(request))
+                self.commands.push(seat, QueuedConsoleCommand::Server(request))
             }
             MenuRequest::SetRule { key, value } => {
                 self.commands
-                    .push(seat, QueuedCommand::Admin(AdminRequest::SetRule { key, value }));
+                    .push(seat, QueuedConsoleCommand::Admin(AdminRequest::SetRule { key, value }));
             }
             MenuRequest::Restart { mode, map } => {
-                self.commands.push(seat, QueuedCommand::Admin(AdminRequest::Restart { mode, map }));
+                self.commands
+                    .push(seat, QueuedConsoleCommand::Admin(AdminRequest::Restart { mode, map }));
             }
             MenuRequest::SetCameraTool(tool, is_on) => {
                 let player = &mut game.session.players[seat];
@@ -139,7 +140,7 @@ impl GameWindow {
                 let choice = trimmed.replace('"', "'");
                 let feature = Character::NAME_KEY.to_owned();
                 let command = ConsoleCommand::Local(LocalCommand::Character { feature, choice });
-                self.commands.push(seat, QueuedCommand::Command(command));
+                self.commands.push(seat, QueuedConsoleCommand::Command(command));
             }
             MenuTextField::Name => {
                 if seat == 0 {

@@ -4,7 +4,7 @@
 //! requests, and each other file is a part that owns its own state.
 
 mod benchmark;
-mod command_queues;
+mod console_queues;
 mod display;
 mod events;
 mod game_window;

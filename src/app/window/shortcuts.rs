@@ -2,11 +2,11 @@
 
 use strum::VariantArray;
 
-use super::command_queues::CommandQueues;
+use super::console_queues::ConsoleQueues;
 use super::item_cycling;
 use super::settings_writer::SettingsWriter;
 use crate::app::game::Game;
-use crate::app::script::QueuedCommand;
+use crate::app::script::QueuedConsoleCommand;
 use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
 use crate::console::{
@@ -31,7 +31,7 @@ pub struct ShortcutHandler<'a> {
     pub seat: usize,
     pub uses_gamepad: bool,
     pub game: &'a mut Game,
-    pub commands: &'a CommandQueues,
+    pub commands: &'a ConsoleQueues,
     pub settings_writer: &'a SettingsWriter,
 }
 
@@ -50,14 +50,14 @@ impl ShortcutHandler<'_> {
             NextItem => self.scroll(true),
             PreviousItem => self.scroll(false),
             Inventory => self.game.frontend.set_inventory_open(self.seat, true, &self.game.session),
-            Drop => self.queue(QueuedCommand::Server(PlayerRequest::Drop(None))),
-            Holster => self.queue(QueuedCommand::Server(PlayerRequest::Equip(None))),
+            Drop => self.queue(QueuedConsoleCommand::Server(PlayerRequest::Drop(None))),
+            Holster => self.queue(QueuedConsoleCommand::Server(PlayerRequest::Equip(None))),
             Bayonet => self.queue_or_hint(item_cycling::toggle_bayonet(client), "hud.no_bayonet"),
             NextSight => self.queue_or_hint(item_cycling::next_sight(client), "hud.no_sight"),
             NextGlasses => self.queue_or_hint(item_cycling::next_glasses(client), "hud.no_glasses"),
             NextTime if !client.player_state.is_admin => self.hint("hud.not_allowed"),
             // A stray press must not cost a survivor their day.
-            NextTime if client.mode.hordes => self.hint("hud.time_is_kept"),
+            NextTime if client.mode_rules.hordes => self.hint("hud.time_is_kept"),
             NextTime => self.next_time(),
             NextTier => self.set(TIER_KEY, next_variant(graphics.tier)),
             NextScopeMode => self.set("graphics.scope_mode", next_variant(graphics.scope_mode)),
@@ -85,7 +85,7 @@ impl ShortcutHandler<'_> {
                     self.game.frontend.ui.chat_draft = Some(ChatDraft::default());
                 }
             }
-            Map if client.mode.loadouts => self.open_menu(MenuPage::Loadout),
+            Map if client.mode_rules.loadouts => self.open_menu(MenuPage::Loadout),
             Map => self.open_menu(MenuPage::Map),
             Crafting => self.open_menu(MenuPage::Crafting(0)),
             Skills => self.open_menu(MenuPage::Skills),
@@ -104,16 +104,16 @@ impl ShortcutHandler<'_> {
         }
     }
 
-    fn queue(&self, command: QueuedCommand) {
+    fn queue(&self, command: QueuedConsoleCommand) {
         self.commands.push(self.seat, command);
     }
 
     fn queue_frontend(&self, command: FrontendCommand) {
-        self.queue(QueuedCommand::Command(ConsoleCommand::Frontend(command)));
+        self.queue(QueuedConsoleCommand::Command(ConsoleCommand::Frontend(command)));
     }
 
     /// Without a command, shows the text whose language key is `hint`.
-    fn queue_or_hint(&mut self, command: Option<QueuedCommand>, hint: &str) {
+    fn queue_or_hint(&mut self, command: Option<QueuedConsoleCommand>, hint: &str) {
         match command {
             Some(command) => self.queue(command),
             None => self.hint(hint),
@@ -145,13 +145,13 @@ impl ShortcutHandler<'_> {
     /// The wheel lifts a foundation's ghost, or else sets the free camera's speed, or else changes items.
     fn scroll(&mut self, forward: bool) {
         let player = &self.game.session.players[self.seat];
-        let view = player.perspective(1.0, &self.game.session.settings);
+        let view = player.camera_view(1.0, &self.game.session.settings);
         let has_free_ghost =
             player.client.ghost(view.pointer).is_some_and(|ghost| ghost.is_freestanding);
         // A gamepad has other buttons for lifting, and no other way to the next item.
         if has_free_ghost && !self.uses_gamepad {
             let lift = ScriptedInputCommand::Lift(if forward { -1 } else { 1 });
-            self.queue(QueuedCommand::Command(ConsoleCommand::Input(lift)));
+            self.queue(QueuedConsoleCommand::Command(ConsoleCommand::Input(lift)));
         } else if player.camera.tools().has(CameraTool::Fly) {
             self.change_free_camera_speed(!forward);
         } else {
@@ -167,14 +167,14 @@ impl ShortcutHandler<'_> {
         let name_key = format!("{key}.name");
         let text = format!("{}: {}", language.text(&name_key), value_name(key, &value, language));
         let command = ConsoleCommand::Local(LocalCommand::Set { key: key.to_owned(), value });
-        self.commands.push(0, QueuedCommand::Command(command));
+        self.commands.push(0, QueuedConsoleCommand::Command(command));
         self.game.frontend.announce(0, &text, &self.game.session);
     }
 
     fn next_time(&mut self) {
         let now = self.game.session.client().time();
         let (time, name) = TIMES.into_iter().find(|(time, _)| *time > now).unwrap_or(TIMES[0]);
-        self.queue(QueuedCommand::Admin(AdminRequest::SetTime(time)));
+        self.queue(QueuedConsoleCommand::Admin(AdminRequest::SetTime(time)));
         let text = format!("{}, {time}", self.game.frontend.ui.language.text(name));
         self.announce(&text);
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::app::launch::saved_worlds::SavedWorlds;
 use crate::app::{Frontend, LaunchOptions};
 use crate::save::backups::{self, WorldBackup};
-use crate::save::{self, WorldFile, WorldSummary};
+use crate::save::{self, WorldFileHandle, WorldSummary};
 use crate::ui::GameUi;
 use crate::ui::menu::{BackupLabel, MenuPage, WorldCheckResult};
 
@@ -40,7 +40,7 @@ impl WorldBrowser {
 
     /// Lets a world be opened although its map's terrain is not what it was saved on.
     pub fn accept_changed_terrain(&self, name: &str) -> Result<()> {
-        WorldFile::open(&self.worlds.path(name), 0)?.accept_ground()?;
+        WorldFileHandle::open(&self.worlds.path(name), 0)?.forget_terrain_checksums()?;
         Ok(())
     }
 

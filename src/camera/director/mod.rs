@@ -17,10 +17,10 @@ use super::{
 use crate::base::{Rng, Tick, ViewAngles, ViewDelta};
 use crate::content::VehicleDef;
 use crate::settings::Settings;
-use crate::sim::building::BuildPointer;
+use crate::sim::building::BuildAimRay;
 use crate::sim::{
-    CameraBoom, GameEvent, InterpolatedPawn, Pawn, PermissionSet, PlayerKit, Ray, RideState, Skill,
-    StepContext,
+    CameraBoom, GameEvent, InterpolatedPawn, Pawn, PermissionSet, PlayerGear, Ray, RideState,
+    Skill, StepContext,
 };
 
 /// A camera within this many metres of the line from feet to eyes would see the body from inside.
@@ -31,7 +31,7 @@ const MIN_BODY_DISTANCE: f32 = 0.6;
 pub struct CameraSubject<'a> {
     pub step_context: StepContext<'a>,
     pub pawn: &'a Pawn,
-    pub kit: &'a PlayerKit,
+    pub gear: &'a PlayerGear,
     pub permissions: PermissionSet,
     pub settings: &'a Settings,
     pub interpolated: InterpolatedPawn,
@@ -251,7 +251,7 @@ impl CameraDirector {
                 .vehicle()
                 .filter(|_| detached.is_none())
                 .map_or(0.0, vehicle::wind_strength),
-            pointer: BuildPointer {
+            pointer: BuildAimRay {
                 in_workzone: self.tools.has(CameraTool::Workzone),
                 ray: Ray {
                     origin: viewpoint.position,
@@ -262,7 +262,7 @@ impl CameraDirector {
             optics: ViewOptics::new(
                 step_context.content,
                 pawn,
-                subject.kit,
+                subject.gear,
                 aim_alpha,
                 is_first_person.then_some(scope_mode),
             ),

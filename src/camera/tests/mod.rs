@@ -9,7 +9,7 @@ use crate::base::{TICK_SECONDS, Tick, ViewAngles, ViewDelta, seconds_to_ticks};
 use crate::settings::Settings;
 use crate::sim::testing::{PawnFixture, tapping};
 use crate::sim::{
-    CommandButton, GameEvent, InterpolatedPawn, PermissionSet, PlayerCommand, PlayerKit,
+    CommandButton, GameEvent, InterpolatedPawn, PermissionSet, PlayerCommand, PlayerGear,
 };
 
 /// A pawn and its cameras, run as a session runs them.
@@ -54,7 +54,7 @@ impl CameraFixture {
         let subject = CameraSubject {
             step_context,
             pawn,
-            kit: &PlayerKit::default(),
+            gear: &PlayerGear::default(),
             permissions: self.permissions,
             settings: &self.settings,
             interpolated: InterpolatedPawn::between(pawn, pawn, 1.0),

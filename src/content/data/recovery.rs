@@ -5,7 +5,7 @@ use super::node::{TomlNode, TomlNodeKind};
 use crate::base::text;
 
 /// Describes one error, and the edit that got past it.
-pub struct TreeRepair {
+pub struct TomlErrorRepair {
     /// The error's byte offset in the file.
     pub offset: usize,
     /// The error's dotted path, such as `gun.recoil.yaw`.
@@ -18,7 +18,7 @@ pub struct TreeRepair {
 }
 
 /// Repairs the `error` that was found in `tree`, which must be a table.
-pub fn repair(tree: &mut TomlNode, error: DeserializeError) -> TreeRepair {
+pub fn repair(tree: &mut TomlNode, error: DeserializeError) -> TomlErrorRepair {
     // Walk down to the node at fault. It is `parent.children[child]`, or the root if there is no child.
     let mut parent = tree;
     let mut child: Option<usize> = None;
@@ -73,7 +73,7 @@ pub fn repair(tree: &mut TomlNode, error: DeserializeError) -> TreeRepair {
             "it cannot be read".to_owned()
         }
     };
-    TreeRepair { offset, field, message, is_synthetic, key }
+    TomlErrorRepair { offset, field, message, is_synthetic, key }
 }
 
 /// Removes an unknown key, and returns the message for it. If it looks like a typo for a known key,

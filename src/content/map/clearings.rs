@@ -12,7 +12,7 @@ const BARE_MARGIN: f32 = 1.0;
 const MAX_CELLS_PER_SIDE: f32 = 2048.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ClearingLevel {
+pub enum PropClearingLevel {
     /// Anything may be scattered.
     Wild,
     /// Only undergrowth may be scattered.
@@ -21,18 +21,18 @@ pub enum ClearingLevel {
     Bare,
 }
 
-pub struct ClearingGrid {
+pub struct PropClearingGrid {
     origin: Vec2,
     cell_size: f32,
     cells_per_side: u32,
-    cells: Vec<ClearingLevel>,
+    cells: Vec<PropClearingLevel>,
 }
 
-impl ClearingGrid {
+impl PropClearingGrid {
     pub fn new(terrain: &Terrain) -> Self {
         let cell_size = (terrain.size() / MAX_CELLS_PER_SIDE).max(1.0);
         let cells_per_side = (terrain.size() / cell_size).ceil() as u32;
-        let cells = vec![ClearingLevel::Wild; (cells_per_side * cells_per_side) as usize];
+        let cells = vec![PropClearingLevel::Wild; (cells_per_side * cells_per_side) as usize];
         Self { origin: terrain.origin, cell_size, cells_per_side, cells }
     }
 
@@ -45,9 +45,9 @@ impl ClearingGrid {
                 let cell = UVec2::new(x, z);
                 let center = self.origin + (cell.as_vec2() + 0.5) * self.cell_size;
                 let level = match polygon.distance(center) {
-                    ..BARE_MARGIN => ClearingLevel::Bare,
-                    ..CLEARED_MARGIN => ClearingLevel::Cleared,
-                    _ => ClearingLevel::Wild,
+                    ..BARE_MARGIN => PropClearingLevel::Bare,
+                    ..CLEARED_MARGIN => PropClearingLevel::Cleared,
+                    _ => PropClearingLevel::Wild,
                 };
                 let index = self.index(cell);
                 self.cells[index] = self.cells[index].max(level);
@@ -55,7 +55,7 @@ impl ClearingGrid {
         }
     }
 
-    pub fn at(&self, point: Vec2) -> ClearingLevel {
+    pub fn at(&self, point: Vec2) -> PropClearingLevel {
         self.cells[self.index(self.cell_at(point))]
     }
 

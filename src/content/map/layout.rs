@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::clearings::{ClearingGrid, ClearingLevel};
+use super::clearings::{PropClearingGrid, PropClearingLevel};
 use super::prop::PlacementRepeat;
 use super::sky_occlusion::BakedSkyOcclusion;
 use super::{
@@ -28,7 +28,7 @@ pub struct MapLayout {
     /// The attachments of all the props, in world space.
     pub attachments: ModelAttachments,
     pub loot: Vec<LootPoint>,
-    clearings: ClearingGrid,
+    clearings: PropClearingGrid,
     sky_occlusion: BakedSkyOcclusion,
     seed: u64,
 }
@@ -58,7 +58,8 @@ impl MapLayout {
         }
         for (index, rule) in (0..).zip(&map.scatter) {
             let is_allowed = |point: Vec2| {
-                layout.clearings.at(point) == ClearingLevel::Wild && map.site_at(point).is_none()
+                layout.clearings.at(point) == PropClearingLevel::Wild
+                    && map.site_at(point).is_none()
             };
             let scattered = rule.generate(&layout.terrain, is_allowed, Rng::keyed(&[seed, index]));
             for (model_id, prop) in scattered {
@@ -72,7 +73,7 @@ impl MapLayout {
     pub fn terrain_only(map: &MapDef, seed: u64) -> Self {
         let terrain = Terrain::generate(map, seed);
         let paving = paving_polygons(map);
-        let mut clearings = ClearingGrid::new(&terrain);
+        let mut clearings = PropClearingGrid::new(&terrain);
         for polygon in &paving {
             clearings.clear(polygon);
         }
@@ -113,7 +114,7 @@ impl MapLayout {
     /// server needs none.
     pub fn undergrowth(&self) -> impl Iterator<Item = (&str, PropInstance)> {
         (0..).zip(&self.map.undergrowth).flat_map(|(index, rule)| {
-            let is_allowed = |point: Vec2| self.clearings.at(point) != ClearingLevel::Bare;
+            let is_allowed = |point: Vec2| self.clearings.at(point) != PropClearingLevel::Bare;
             let rng = Rng::keyed(&[self.seed, UNDERGROWTH_KEY, index]);
             rule.generate(&self.terrain, is_allowed, rng)
         })

@@ -40,7 +40,7 @@ pub struct DecodedSnapshot<'a> {
 pub struct DecodedEntity {
     pub net_id: NetId,
     pub state: EntityState,
-    /// The entity was unchanged from its last record until this snapshot.
+    /// The entity was unchanged from its last delta until this snapshot.
     pub stood_still: bool,
 }
 
@@ -68,9 +68,9 @@ impl SnapshotDecoder {
             self.entities.remove(net_id);
         }
         let mut entities = Vec::new();
-        let mut input = &delta.records[..];
+        let mut input = &delta.entity_deltas[..];
         while !input.is_empty() && !self.skips_entities {
-            let entity = self.read_record(delta.tick, &mut input, content);
+            let entity = self.read_entity_delta(delta.tick, &mut input, content);
             entities.push(entity.ok_or(DisconnectReason::Malformed)?);
         }
         self.ack.add(delta.tick);
@@ -88,7 +88,7 @@ impl SnapshotDecoder {
         Ok(player)
     }
 
-    fn read_record(
+    fn read_entity_delta(
         &mut self,
         tick: Tick,
         input: &mut &[u8],

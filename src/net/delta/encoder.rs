@@ -3,7 +3,9 @@
 
 use std::collections::VecDeque;
 
-use super::format::{MAX_BASELINES, SnapshotAck, SnapshotDelta, TICKS_PER_SNAPSHOT, write_record};
+use super::format::{
+    MAX_BASELINES, SnapshotAck, SnapshotDelta, TICKS_PER_SNAPSHOT, write_entity_delta,
+};
 use super::patch::BytePatch;
 use super::{PackedEntities, PackedEntity};
 use crate::base::Tick;
@@ -12,8 +14,8 @@ use crate::net::{NetId, PlayerState, codec};
 
 /// An unacknowledged snapshot counts as lost once this many have followed it.
 const MAX_IN_FLIGHT: usize = 64;
-/// With less room than this, no further record is tried.
-const MIN_RECORD_BYTES: usize = 6;
+/// With less room than this, no further delta is tried.
+const MIN_DELTA_BYTES: usize = 6;
 const TYPICAL_RECORD_BYTES: usize = 16;
 /// This cap keeps removals alone from filling a datagram.
 const MAX_REMOVALS: usize = 64;
@@ -57,7 +59,7 @@ struct EntityReplication {
     interest: InterestState,
     has_baseline: bool,
     send_count: u32,
-    /// The tick of the entity's last record, or `None` if that was lost.
+    /// The tick of the entity's last delta, or `None` if that was lost.
     sent_at: Option<Tick>,
     /// This grows while an update waits, and is reset when the update is sent.
     accumulated_priority: f32,
@@ -94,7 +96,7 @@ struct InFlightSnapshot {
 /// Figures about the last snapshot that an encoder made.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SnapshotStats {
-    pub records: usize,
+    pub entity_deltas: usize,
     /// How many entities with `SendPriority::Always` had no room.
     pub misses: usize,
     /// The most ticks that an update has been waiting: first of any player, and then of any entity.
@@ -195,11 +197,11 @@ impl SnapshotEncoder {
             player_baseline_age,
             player: patch,
             removed: removed.clone(),
-            records: Vec::with_capacity(likely_bytes + size_of::<EntityWords>()),
+            entity_deltas: Vec::with_capacity(likely_bytes + size_of::<EntityWords>()),
         };
-        // The length prefix of `records` may grow by a byte.
-        let record_bytes = max_bytes.saturating_sub(codec::encoded_size(&delta) + 1);
-        let entities = self.write_updates(&mut updates, record_bytes, &mut delta);
+        // The length prefix of `entity_deltas` may grow by a byte.
+        let delta_bytes = max_bytes.saturating_sub(codec::encoded_size(&delta) + 1);
+        let entities = self.write_updates(&mut updates, delta_bytes, &mut delta);
 
         self.in_flight.push_back(InFlightSnapshot { tick, player, entities, removed });
         if self.in_flight.len() > MAX_IN_FLIGHT
@@ -270,15 +272,15 @@ impl SnapshotEncoder {
         delta: &mut SnapshotDelta,
     ) -> Vec<(NetId, EntityBaseline)> {
         // Only the updates that could fit need to be in order.
-        let max_records = updates.len().min(max_bytes / MIN_RECORD_BYTES);
-        if max_records < updates.len() {
-            updates.select_nth_unstable_by_key(max_records, |update| update.rank);
+        let max_deltas = updates.len().min(max_bytes / MIN_DELTA_BYTES);
+        if max_deltas < updates.len() {
+            updates.select_nth_unstable_by_key(max_deltas, |update| update.rank);
         }
-        updates[..max_records].sort_unstable_by_key(|update| update.rank);
-        self.prefetch_baselines(&updates[..max_records]);
+        updates[..max_deltas].sort_unstable_by_key(|update| update.rank);
+        self.prefetch_baselines(&updates[..max_deltas]);
 
         self.stats = SnapshotStats::default();
-        let mut written = Vec::with_capacity(max_records);
+        let mut written = Vec::with_capacity(max_deltas);
         let mut is_full = false;
         for update in updates.iter() {
             self.record_wait(update.net_id, delta.tick);
@@ -292,7 +294,7 @@ impl SnapshotEncoder {
                 self.stats.misses += 1;
             }
         }
-        self.stats.records = written.len();
+        self.stats.entity_deltas = written.len();
         written
     }
 
@@ -317,7 +319,7 @@ impl SnapshotEncoder {
         *of_all = waited.max(*of_all);
     }
 
-    /// Appends one entity's record, and returns the version that it wrote, if there was room.
+    /// Appends one entity's delta, and returns the version that it wrote, if there was room.
     fn write_entity(
         &mut self,
         update: &PendingEntityUpdate,
@@ -327,8 +329,8 @@ impl SnapshotEncoder {
         let PendingEntityUpdate { net_id, entity, .. } = *update;
         let replication = &mut self.entities[net_id.index()];
         let tick = delta.tick;
-        let start = delta.records.len();
-        if start + MIN_RECORD_BYTES > max_bytes {
+        let start = delta.entity_deltas.len();
+        if start + MIN_DELTA_BYTES > max_bytes {
             return None;
         }
         let mut words = entity.words;
@@ -346,9 +348,9 @@ impl SnapshotEncoder {
         let stood_still = entity.changed_at == tick
             && tick.since(entity.previously_changed_at) > TICKS_PER_SNAPSHOT
             && replication.sent_at >= Some(entity.previously_changed_at);
-        write_record(net_id, age, stood_still, &words, old_words, &mut delta.records);
-        if delta.records.len() > max_bytes {
-            delta.records.truncate(start);
+        write_entity_delta(net_id, age, stood_still, &words, old_words, &mut delta.entity_deltas);
+        if delta.entity_deltas.len() > max_bytes {
+            delta.entity_deltas.truncate(start);
             return None;
         }
         let sequence = replication.send_count;

@@ -23,8 +23,8 @@ pub struct SnapshotDelta {
     /// This patch turns the baseline into the encoded `PlayerState`.
     pub(super) player: BytePatch,
     pub(super) removed: Vec<NetId>,
-    /// Each record is an `EntityDeltaHeader`, and then the difference of each word in its mask.
-    pub(super) records: Vec<u8>,
+    /// Each delta is an `EntityDeltaHeader`, and then the difference of each word in its mask.
+    pub(super) entity_deltas: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl EntityDeltaHeader {
         self.age_and_flag >> 1
     }
 
-    /// Whether the entity was unchanged from its last record until this snapshot.
+    /// Whether the entity was unchanged from its last delta until this snapshot.
     pub fn stood_still(&self) -> bool {
         self.age_and_flag & 1 == 1
     }
@@ -52,7 +52,7 @@ impl EntityDeltaHeader {
         (header.net_id.0 < NetId::LIMIT).then_some(header)
     }
 
-    /// Reads the rest of this record, and adds its differences to `words`.
+    /// Reads the rest of this delta, and adds its differences to `words`.
     pub fn apply_differences(&self, input: &mut &[u8], words: &mut EntityWords) -> Option<()> {
         for (index, word) in words.iter_mut().enumerate() {
             if self.mask >> index & 1 == 1 {
@@ -63,8 +63,8 @@ impl EntityDeltaHeader {
     }
 }
 
-/// Appends the record that turns `baseline` into `words`.
-pub fn write_record(
+/// Appends the delta that turns `baseline` into `words`.
+pub fn write_entity_delta(
     net_id: NetId,
     baseline_age: u32,
     stood_still: bool,

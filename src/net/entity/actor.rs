@@ -1,7 +1,7 @@
 //! A zombie or a target on the wire. Its health stays on the server, and the client works out its gait.
 
 use super::words::{DEGREES, EntityWords, FINE, OBJECT_METRES, Quantizer, flag};
-use crate::sim::{Actor, ActorKind, SpawnKind, ZOMBIE_STEPS, ZombieKind};
+use crate::sim::{Actor, ActorKind, ActorSpawnKind, ZOMBIE_STEPS, ZombieKind};
 
 // These are the values of the kind word. Each kind of zombie has its own, from `FIRST_ZOMBIE` on.
 const PLATE: i32 = 0;
@@ -70,11 +70,11 @@ pub fn unpack(words: &EntityWords) -> Option<Actor> {
     let yaw = degrees.unpack(yaw);
     let mut actor = match kind {
         ..=PLATE => Actor::plate(position, FINE.unpack(diameter.max(1))),
-        DUMMY => Actor::spawned(SpawnKind::Dummy, position, yaw),
-        MARKER => Actor::spawned(SpawnKind::Marker, position, yaw),
+        DUMMY => Actor::spawned(ActorSpawnKind::Dummy, position, yaw),
+        MARKER => Actor::spawned(ActorSpawnKind::Marker, position, yaw),
         FIRST_ZOMBIE.. => {
             let zombie = ZombieKind::from_repr((kind - FIRST_ZOMBIE) as usize)?;
-            Actor::spawned(SpawnKind::Zombie(zombie), position, yaw)
+            Actor::spawned(ActorSpawnKind::Zombie(zombie), position, yaw)
         }
     };
     // The client needs only to know whether these two are zero.

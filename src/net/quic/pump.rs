@@ -8,7 +8,9 @@ use quinn::{Connection, RecvStream, SendStream};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::congestion::DatagramBackoff;
-use crate::net::packet::{Channel, LinkStatus, MAX_QUEUED_PACKETS, Packet, PacketPipe, enqueue};
+use crate::net::packet::{
+    Channel, MAX_QUEUED_PACKETS, Packet, PacketPipe, PacketPipeStatus, enqueue,
+};
 use crate::net::{DisconnectReason, LinkError};
 
 const IP_AND_UDP_HEADER_BYTES: u64 = 28;
@@ -57,7 +59,7 @@ async fn route_outgoing(
     connection: &Connection,
     queue: &mut Receiver<Packet>,
     reliable: &Sender<Packet>,
-    status: &LinkStatus,
+    status: &PacketPipeStatus,
 ) -> Result<Infallible, LinkError> {
     let mut backoff = DatagramBackoff::new(Instant::now());
     while let Some(packet) = queue.recv().await {
@@ -100,7 +102,7 @@ async fn read_stream(
 async fn read_datagrams(
     connection: &Connection,
     queue: &Sender<Packet>,
-    status: &LinkStatus,
+    status: &PacketPipeStatus,
 ) -> Result<Infallible, LinkError> {
     loop {
         let bytes = connection.read_datagram().await.map_err(LinkError::network)?;

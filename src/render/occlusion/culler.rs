@@ -10,7 +10,7 @@ use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
 use crate::render::{Frame, RenderView, Size};
 
 /// A taller view gets a coverage buffer that is a whole fraction of its size.
-const MAX_ROWS: u32 = 2160;
+const MAX_BUFFER_HEIGHT: u32 = 2160;
 /// A volume that comes nearer than this many metres may be anywhere on the screen.
 const MIN_PROJECTED_DEPTH: f32 = 0.02;
 
@@ -40,7 +40,7 @@ impl OcclusionBudget {
 
     /// Returns how many scanlines one view may fill. The nearest occluders come first, and hide the
     /// most.
-    fn max_rows(self) -> u32 {
+    fn scanline_budget(self) -> u32 {
         match self {
             Self::Light => 30_000,
             Self::Thorough => 500_000,
@@ -81,11 +81,11 @@ pub struct OcclusionCuller {
 impl OcclusionCuller {
     /// Starts to cull `view` for a target of `size`, with nothing covered.
     pub fn begin(&mut self, view: &RenderView, clip_from_eye: Mat4, size: Size) {
-        let divisor = size[1].div_ceil(MAX_ROWS);
+        let divisor = size[1].div_ceil(MAX_BUFFER_HEIGHT);
         self.coverage.clear(size.map(|side| side.div_ceil(divisor)));
         self.candidates.clear();
         self.occluders.clear();
-        self.rows_left = self.budget.max_rows();
+        self.rows_left = self.budget.scanline_budget();
         self.bucket = 0;
         self.eye = view.position;
         self.scale = 1.0 / divisor as f32;

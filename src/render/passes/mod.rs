@@ -35,7 +35,7 @@ pub fn declare(
     format: TextureFormat,
 ) -> (FrameGraph<PassJob>, TextureHandle) {
     let (mut graph, screen) = FrameGraph::new(TextureDesc::new(frame.size, format));
-    let mut screen = if frame.is_blank {
+    let mut screen = if frame.has_no_scene {
         split_screen::add(&mut graph, frame, screen)
     } else {
         add_scene_passes(&mut graph, frame, graphics, cascades, screen)

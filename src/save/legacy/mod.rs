@@ -15,7 +15,7 @@ pub use tables::LegacyWorld;
 use tables::{for_each_row, map_of, read_arena};
 
 use crate::base::TimeOfDay;
-use crate::sim::{MapRecord, MapStateRecord};
+use crate::sim::{ArenaRecord, ArenaStateRecord};
 
 /// Reads the whole world. The file does not change, since the transaction is never committed.
 pub fn read(database: &mut Connection, format: u32) -> Result<LegacyWorld> {
@@ -29,8 +29,8 @@ pub fn read(database: &mut Connection, format: u32) -> Result<LegacyWorld> {
         let time = TimeOfDay::from_milliseconds(row.get("time_ms")?);
         let difficulty: Option<String> = row.get("difficulty")?;
         let difficulty = difficulty.map(|name| name.parse()).transpose()?;
-        let state = MapStateRecord { difficulty, ..MapStateRecord::at(time) };
-        saved.maps.push((read_arena(row)?, MapRecord::of(state)));
+        let state = ArenaStateRecord { difficulty, ..ArenaStateRecord::at(time) };
+        saved.maps.push((read_arena(row)?, ArenaRecord::of(state)));
         Ok(())
     })?;
     players::read(from, &mut saved)?;

@@ -9,7 +9,7 @@ use super::tables::{LegacyWorld, for_each_row, map_of, read_floats, read_player_
 use crate::base::ViewAngles;
 use crate::save::ClothingFile;
 use crate::sim::{
-    FULL_HEALTH, InventoryEntry, LivingPlayerRecord, MovementRecord, PawnRecord, PlayerKit,
+    FULL_HEALTH, InventoryEntry, LivingPlayerRecord, MovementRecord, PawnRecord, PlayerGear,
     PlayerRecord, PlayerScore, PlayerVitals,
 };
 
@@ -21,21 +21,21 @@ pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
     for_each_row(from, "carried", |row| {
         let owner = map_of(saved, row)?.players.get_mut(&read_player_id(row, "owner")?);
         let entry = InventoryEntry { is_held: row.get("held")?, ..read_inventory_item(row)? };
-        owner.context("its owner is missing")?.kit.restore_entry(entry, row.get("shelved")?);
+        owner.context("its owner is missing")?.gear.restore_entry(entry, row.get("shelved")?);
         Ok(())
     })
 }
 
 fn read_player(row: &Row) -> Result<PlayerRecord> {
-    let mut kit = PlayerKit::default();
+    let mut gear = PlayerGear::default();
     if let Some(bytes) = row.get::<_, Option<Vec<u8>>>("wardrobe")? {
-        kit.wardrobe = ClothingFile::read(&bytes).context("its wardrobe")?.into_wardrobe();
+        gear.wardrobe = ClothingFile::read(&bytes).context("its wardrobe")?.into_wardrobe();
     }
     // The body's columns are null for a dead player.
     let is_alive = row.get::<_, Option<f32>>("health")?.is_some();
     let living = if is_alive { Some(read_body(row)?) } else { None };
     let score = PlayerScore { kills: row.get("kills")?, deaths: row.get("deaths")? };
-    Ok(PlayerRecord { name: row.get("name")?, kit, score, living, ..PlayerRecord::default() })
+    Ok(PlayerRecord { name: row.get("name")?, gear, score, living, ..PlayerRecord::default() })
 }
 
 fn read_body(row: &Row) -> Result<LivingPlayerRecord> {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::{Row, Transaction};
 
 use crate::base::PlayerId;
-use crate::sim::{Arena, MapRecord};
+use crate::sim::{Arena, ArenaRecord};
 
 /// A float beyond this counts as damage.
 const MAX_MAGNITUDE: f32 = 1e5;
@@ -12,7 +12,7 @@ const MAX_MAGNITUDE: f32 = 1e5;
 pub struct LegacyWorld {
     pub seed: u64,
     /// Each arena that has been played has a record, and the latest is last.
-    pub maps: Vec<(Arena, MapRecord)>,
+    pub maps: Vec<(Arena, ArenaRecord)>,
 }
 
 /// Calls `read` for each row of a table, in the order that the rows were written.
@@ -30,7 +30,7 @@ pub fn for_each_row(
 }
 
 /// Returns the record of the arena that a row belongs to.
-pub fn map_of<'a>(saved: &'a mut LegacyWorld, row: &Row) -> Result<&'a mut MapRecord> {
+pub fn map_of<'a>(saved: &'a mut LegacyWorld, row: &Row) -> Result<&'a mut ArenaRecord> {
     let arena = read_arena(row)?;
     let found = saved.maps.iter_mut().find(|(other, _)| *other == arena);
     found.map(|(_, map)| map).context("its map is missing")

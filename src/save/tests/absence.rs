@@ -8,7 +8,9 @@ use crate::content::Content;
 use crate::sim::CommandButton::{self, *};
 use crate::sim::systems::{danger, persistence, placing, rejoining, spawning};
 use crate::sim::testing::{ME, holding};
-use crate::sim::{ActorKind, GameMode, GameRules, PlayerCommand, SpawnKind, World, ZombieKind};
+use crate::sim::{
+    ActorKind, ActorSpawnKind, GameMode, GameRules, PlayerCommand, World, ZombieKind,
+};
 
 const TICKS: usize = 420;
 const SCENES: [&str; 9] =
@@ -41,7 +43,7 @@ fn set_up(scene: &str, rng: &mut Rng) -> World {
         "zombies" => {
             for kind in [ZombieKind::Walker, ZombieKind::Runner] {
                 let at = field + Vec3::new(rng.signed() * 6.0, 0.0, -6.0);
-                placing::spawn_actor(&mut world, SpawnKind::Zombie(kind), at).unwrap();
+                placing::spawn_actor(&mut world, ActorSpawnKind::Zombie(kind), at).unwrap();
             }
         }
         "horde" => {
@@ -91,7 +93,7 @@ fn outcome(world: &World) -> Vec<(String, f32)> {
         ("stance", f32::from(pawn.motion.stance as u8)),
         ("shots", pawn.shots_fired as f32),
         ("rounds", pawn.weapon().map_or(0.0, |weapon| weapon.state.ammo.into())),
-        ("things", world.players[&ME].kit.inventory.entries().len() as f32),
+        ("things", world.players[&ME].gear.inventory.entries().len() as f32),
         ("danger", danger::is_in_danger(world, ME).into()),
     ];
     numbers.extend(pawn.motion.position.to_array().map(|coordinate| ("position", coordinate)));

@@ -117,7 +117,7 @@ fn a_world_that_has_gone_comes_back_from_its_newest_good_backup_and_none_is_dele
     for file in [&path, &backups[1], &backups[2]] {
         fs::remove_file(file).unwrap();
     }
-    assert!(WorldFile::open(&path, 0).is_err() && backups[0].exists() && !path.exists());
+    assert!(WorldFileHandle::open(&path, 0).is_err() && backups[0].exists() && !path.exists());
 }
 
 #[test]
@@ -161,8 +161,11 @@ fn an_older_format_is_untouched_until_a_save_and_is_then_kept_as_a_backup() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a.world");
         fs::write(&path, bytes).unwrap();
-        let maps = |file: &mut WorldFile| -> Vec<_> {
-            file.arenas().iter().map(|arena| file.map(arena, &[ME]).unwrap().unwrap()).collect()
+        let maps = |file: &mut WorldFileHandle| -> Vec<_> {
+            file.arenas()
+                .iter()
+                .map(|arena| file.read_arena(arena, &[ME]).unwrap().unwrap())
+                .collect()
         };
         let mut file = open(&path);
         let before = maps(&mut file);

@@ -18,7 +18,7 @@ fn rich_world(dir: &Path) -> (PathBuf, World) {
         world.dress(*id, &["parka", "helmet"]);
         world
             .groups
-            .invite(&mut world.players, &world.mode, ME, *id)
+            .invite(&mut world.players, &world.mode_rules, ME, *id)
             .and_then(|()| world.groups.accept_invitation(&mut world.players, *id))
             .unwrap();
         placing::teleport(&mut world, *id, glam::Vec3::new(0.0, 0.0, -390.0)).unwrap();
@@ -34,10 +34,10 @@ fn rich_world(dir: &Path) -> (PathBuf, World) {
     (path, world)
 }
 
-type WorldContents = (u64, Option<MapRecord>, BTreeMap<String, PluginStoreValues>, Vec<PlayerId>);
+type WorldContents = (u64, Option<ArenaRecord>, BTreeMap<String, PluginStoreValues>, Vec<PlayerId>);
 
-fn contents(file: &mut WorldFile) -> anyhow::Result<WorldContents> {
-    let map = file.map(&GameMode::Range.into(), &PLAYERS)?;
+fn contents(file: &mut WorldFileHandle) -> anyhow::Result<WorldContents> {
+    let map = file.read_arena(&GameMode::Range.into(), &PLAYERS)?;
     Ok((file.seed(), map, file.stores(), file.players_named("p3")?))
 }
 
@@ -66,7 +66,7 @@ fn a_flipped_bit_is_harmless_or_noticed() {
         fs::write(path.with_added_extension("backup1"), &good).unwrap();
         let passes_its_check = check(&path).is_ok();
         let play = || -> anyhow::Result<bool> {
-            let mut file = WorldFile::open(&path, 0)?;
+            let mut file = WorldFileHandle::open(&path, 0)?;
             assert_eq!(contents(&mut file)?, truth, "bit {bit}");
             let arena = world.arena.clone();
             let state = persistence::map_state(&world);

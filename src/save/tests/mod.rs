@@ -13,7 +13,7 @@ use crate::base::PlayerId;
 use crate::content::Content;
 use crate::sim::systems::{items, persistence};
 use crate::sim::testing::ME;
-use crate::sim::{GameMode, MapRecord, PlayerCommand, World};
+use crate::sim::{ArenaRecord, GameMode, PlayerCommand, World};
 
 const OTHER: PlayerId = PlayerId(2);
 
@@ -37,18 +37,18 @@ fn changes_of(world: &mut World) -> SaveBatch {
     }
 }
 
-fn open(path: &Path) -> WorldFile {
-    WorldFile::open(path, 0).unwrap()
+fn open(path: &Path) -> WorldFileHandle {
+    WorldFileHandle::open(path, 0).unwrap()
 }
 
 /// Returns what is left of the world after saving and loading it.
-pub fn reloaded(world: &World) -> MapRecord {
+pub fn reloaded(world: &World) -> ArenaRecord {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("a");
     let map = persistence::full_record(world, "Ash");
     let players: Vec<PlayerId> = map.players.keys().copied().collect();
     open(&path).save(SaveBatch::whole(world.arena.clone(), map)).unwrap();
-    open(&path).map(&world.arena, &players).unwrap().unwrap()
+    open(&path).read_arena(&world.arena, &players).unwrap().unwrap()
 }
 
 /// Makes a world that is saved and backed up once for each mark, which is stored as the player's XP.
@@ -65,13 +65,13 @@ fn world_file(dir: &Path, marks: impl IntoIterator<Item = u32>) -> PathBuf {
     path
 }
 
-fn mark(file: &mut WorldFile) -> u32 {
+fn mark(file: &mut WorldFileHandle) -> u32 {
     file.player(&GameMode::Range.into(), ME).unwrap().unwrap().career.xp
 }
 
 fn refusal(path: &Path) -> String {
     let before = fs::read(path).unwrap();
-    let why = format!("{:#}", WorldFile::open(path, 0).err().unwrap());
+    let why = format!("{:#}", WorldFileHandle::open(path, 0).err().unwrap());
     assert_eq!(fs::read(path).unwrap(), before);
     why
 }

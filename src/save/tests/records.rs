@@ -18,11 +18,11 @@ use crate::sim::{
 #[test]
 fn a_survival_world_comes_back_exactly_but_for_the_wardrobe_of_somebody_who_lost_it() {
     let mut world = played(GameMode::Survival);
-    world.players.get_mut(&ME).unwrap().kit.wardrobe.toggles.set(CosmeticToggle::Skin, false);
+    world.players.get_mut(&ME).unwrap().gear.wardrobe.toggles.set(CosmeticToggle::Skin, false);
     assert_eq!(reloaded(&world), persistence::full_record(&world, "Ash"));
     world.kill(ME, DamageCause::Fall);
     let map = reloaded(&world);
-    assert_eq!((&map.players[&ME].kit, map.state.dropped_items.len()), (&Default::default(), 7));
+    assert_eq!((&map.players[&ME].gear, map.state.dropped_items.len()), (&Default::default(), 7));
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn outside_survival_no_wardrobe_is_loaded_and_what_was_worn_is_carried() {
     let mut world = World::new(Content::shared(), GameMode::Range, 0).unwrap();
     persistence::restore(&mut world, reloaded(&played(GameMode::Range))).unwrap();
     spawning::join(&mut world, ME);
-    let kit = &world.players[&ME].kit;
-    assert_eq!((&kit.wardrobe, kit.inventory.items().count()), (&Default::default(), 6));
+    let gear = &world.players[&ME].gear;
+    assert_eq!((&gear.wardrobe, gear.inventory.items().count()), (&Default::default(), 6));
     assert!(world.me().weapon().is_some_and(|weapon| weapon.state.attachments.sight.is_some()));
 }
 
@@ -80,7 +80,7 @@ fn what_has_lost_its_room_lies_at_its_owners_feet() {
     let mut after = World::new(Content::shared(), GameMode::Range, 0).unwrap();
     persistence::restore(&mut after, reloaded(&before)).unwrap();
     spawning::join(&mut after, ME);
-    assert_eq!(after.players[&ME].kit.inventory.items().chain(after.dropped_stacks()).count(), 22);
+    assert_eq!(after.players[&ME].gear.inventory.items().chain(after.dropped_stacks()).count(), 22);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
 }
 
 /// Makes the kind of change that `number` picks. A change that the rules refuse is part of the test.
-fn change(world: &mut World, number: u8, file: &mut WorldFile) {
+fn change(world: &mut World, number: u8, file: &mut WorldFileHandle) {
     let [hands, store] = [InventoryPage::HANDS, InventoryPage::CONTAINER]
         .map(|page| ItemPlacement { corner: InventoryCell { page, x: 0, y: 0 }, is_turned: false });
     let work = |world: &mut World, offset: Vec3| {
@@ -146,7 +146,7 @@ fn change(world: &mut World, number: u8, file: &mut WorldFile) {
         9 => drop(
             world
                 .groups
-                .invite(&mut world.players, &world.mode, ME, OTHER)
+                .invite(&mut world.players, &world.mode_rules, ME, OTHER)
                 .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER)),
         ),
         10 => world.groups.leave(&mut world.players, ME),
@@ -187,7 +187,7 @@ proptest! {
         file.save(changes_of(&mut world)).unwrap();
         drop(file);
         let players: Vec<PlayerId> = whole.players.keys().copied().collect();
-        prop_assert_eq!(open(&path).map(&world.arena, &players).unwrap(), Some(whole));
+        prop_assert_eq!(open(&path).read_arena(&world.arena, &players).unwrap(), Some(whole));
         prop_assert!(check(&path).is_ok());
     }
 }

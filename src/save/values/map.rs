@@ -166,7 +166,7 @@ pub struct SavedMap {
 }
 
 impl SavedMap {
-    pub fn of(state: &sim::MapStateRecord) -> Self {
+    pub fn of(state: &sim::ArenaStateRecord) -> Self {
         Self {
             time_ms: state.time.milliseconds(),
             ground_checksum: state.terrain_version.checksum,
@@ -187,13 +187,13 @@ impl SavedMap {
         }
     }
 
-    pub fn read(self) -> Result<sim::MapStateRecord> {
+    pub fn read(self) -> Result<sim::ArenaStateRecord> {
         let loot_spawn = |(at, round, ticks_left): ([f32; 3], u32, u32)| sim::LootSpawnRecord {
             at: at.into(),
             round,
             ticks_left,
         };
-        Ok(sim::MapStateRecord {
+        Ok(sim::ArenaStateRecord {
             time: TimeOfDay::from_milliseconds(self.time_ms),
             terrain_version: sim::TerrainVersion {
                 checksum: self.ground_checksum,

@@ -12,7 +12,7 @@ use super::body::SavedBody;
 use super::{SavedInventoryItem, SavedItem, finite};
 use crate::content::ClothingSlot;
 use crate::save::ClothingFile;
-use crate::sim::{self, GameMode, PlayerCareer, PlayerKit, Skill, SkillLevels, TutorialGoal};
+use crate::sim::{self, GameMode, PlayerCareer, PlayerGear, Skill, SkillLevels, TutorialGoal};
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedPlayer {
@@ -37,12 +37,12 @@ pub struct SavedPlayer {
 impl SavedPlayer {
     /// In a mode that saves no wardrobes, what was worn is shelved, and so comes back in the inventory.
     pub fn of(player: &sim::PlayerRecord, mode: GameMode) -> Self {
-        let sim::PlayerRecord { kit, career, skills, .. } = player;
+        let sim::PlayerRecord { gear, career, skills, .. } = player;
         let worn: Vec<&sim::ItemStack> =
-            ClothingSlot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)).collect();
+            ClothingSlot::all().into_iter().filter_map(|slot| gear.wardrobe.worn(slot)).collect();
         let is_lost = player.living.is_none() && worn.is_empty();
         let mut shelved: Vec<SavedInventoryItem> =
-            kit.shelved.iter().map(SavedInventoryItem::of).collect();
+            gear.shelved.iter().map(SavedInventoryItem::of).collect();
         let mut wardrobe = None;
         if !mode.rules().saves_wardrobe {
             let stow = |item| SavedInventoryItem {
@@ -53,14 +53,14 @@ impl SavedPlayer {
             };
             shelved.extend(worn.into_iter().map(stow));
         } else if !is_lost {
-            wardrobe = Some(BASE64_STANDARD.encode(ClothingFile::of(&kit.wardrobe).write()));
+            wardrobe = Some(BASE64_STANDARD.encode(ClothingFile::of(&gear.wardrobe).write()));
         }
         let goals = TutorialGoal::VARIANTS.iter().filter(|goal| career.has_reached(**goal));
         let learned = Skill::VARIANTS.iter().filter(|skill| skills.level(**skill) > 0);
         Self {
             name: player.name.clone(),
             wardrobe,
-            carried: kit.inventory.entries().iter().map(SavedInventoryItem::of).collect(),
+            carried: gear.inventory.entries().iter().map(SavedInventoryItem::of).collect(),
             shelved,
             kills: player.score.kills,
             deaths: player.score.deaths,
@@ -77,16 +77,16 @@ impl SavedPlayer {
 
     pub fn read(self) -> Result<sim::PlayerRecord> {
         let career = self.career()?;
-        let mut kit = PlayerKit::default();
+        let mut gear = PlayerGear::default();
         if let Some(wardrobe) = self.wardrobe {
             let clothing = ClothingFile::read(&BASE64_STANDARD.decode(wardrobe)?);
-            kit.wardrobe = clothing.context("its wardrobe")?.into_wardrobe();
+            gear.wardrobe = clothing.context("its wardrobe")?.into_wardrobe();
         }
         for entry in self.carried {
-            kit.restore_entry(entry.read()?, false);
+            gear.restore_entry(entry.read()?, false);
         }
         for entry in self.shelved {
-            kit.restore_entry(entry.read()?, true);
+            gear.restore_entry(entry.read()?, true);
         }
         let mut skills = SkillLevels::default();
         for (skill, level) in self.skills {
@@ -94,7 +94,7 @@ impl SavedPlayer {
         }
         Ok(sim::PlayerRecord {
             name: self.name,
-            kit,
+            gear,
             score: sim::PlayerScore { kills: self.kills, deaths: self.deaths },
             career,
             skills,

@@ -8,7 +8,7 @@ mod senses;
 pub use brain::BotBrain;
 pub use senses::BotSenses;
 
-use super::players::{PlayerController, PlayerTable};
+use super::players::{PlayerInputSource, PlayerTable};
 use super::{AccessControl, requests};
 use crate::base::Rng;
 use crate::content::Content;
@@ -35,7 +35,8 @@ impl BotDirector {
     pub fn new(world: &World) -> Self {
         let layout = &world.space.layout;
         let spawns = layout.map.spawns.iter().map(|spawn| layout.terrain.on_ground(spawn.at));
-        let nav_graph = world.mode.matches.then(|| NavGraph::build_for_bots(&world.space, spawns));
+        let nav_graph =
+            world.mode_rules.matches.then(|| NavGraph::build_for_bots(&world.space, spawns));
         Self { nav_graph, heard: Vec::new(), bots_added: 0 }
     }
 
@@ -81,7 +82,7 @@ impl BotDirector {
         let id = IdentityKey::from_name(&format!("bot {number} of seed {seed}")).ok()?.id();
         let brain = BotBrain::new(id);
         let loadout = brain.loadout(&world.content);
-        let controller = PlayerController::Bot(Box::new(brain));
+        let controller = PlayerInputSource::Bot(Box::new(brain));
         players.add(id, NAMES[number % NAMES.len()], controller, access, world)?;
         spawning::choose_loadout(world, id, loadout).ok();
         let character = random_character(Rng::keyed(&[seed, number as u64]), &world.content);
@@ -94,13 +95,13 @@ impl BotDirector {
         let Some(nav_graph) = &self.nav_graph else { return };
         let figures: Vec<_> = world.players.iter().map(|(id, body)| (*id, body.figure())).collect();
         for player in players.iter_mut() {
-            let PlayerController::Bot(brain) = &mut player.controller else { continue };
+            let PlayerInputSource::Bot(brain) = &mut player.controller else { continue };
             let body = &world.players[&player.id];
             let (command, wanted_item) = brain.think(&BotSenses {
                 step_context: world.step_context(),
                 nav_graph,
                 pawn: &body.pawn,
-                kit: &body.kit,
+                gear: &body.gear,
                 team: body.team,
                 others: &figures,
                 heard: &self.heard,

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::{Guid, PlayerId};
 use crate::content::{GunDef, ItemUsage};
 use crate::sim::{
-    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerKit, StepContext, Team,
+    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, StepContext, Team,
 };
 
 /// Rays cost time, so only this many of the nearest enemies in view are tested.
@@ -24,7 +24,7 @@ pub struct BotSenses<'a> {
     pub step_context: StepContext<'a>,
     pub nav_graph: &'a NavGraph,
     pub pawn: &'a Pawn,
-    pub kit: &'a PlayerKit,
+    pub gear: &'a PlayerGear,
     pub team: Option<Team>,
     /// The players as they are drawn. The bot itself may be among them.
     pub others: &'a [(PlayerId, PlayerFigure)],
@@ -95,7 +95,7 @@ impl BotSenses<'_> {
 
     fn has_rounds_for(&self, gun: &GunDef) -> bool {
         let rounds = self.step_context.content.item_named(&gun.rounds);
-        rounds.is_ok_and(|rounds| self.kit.inventory.count(rounds.guid) > 0)
+        rounds.is_ok_and(|rounds| self.gear.inventory.count(rounds.guid) > 0)
     }
 
     /// A carried item that heals, if the bot's health is low.
@@ -115,7 +115,7 @@ impl BotSenses<'_> {
 
     fn find_carried(&self, is_wanted: impl Fn(&ItemStack, ItemUsage) -> bool) -> Option<Guid> {
         let content = self.step_context.content;
-        let mut items = self.kit.inventory.items();
+        let mut items = self.gear.inventory.items();
         items
             .find(|item| content.usage(item.guid).is_some_and(|usage| is_wanted(item, usage)))
             .map(|item| item.guid)

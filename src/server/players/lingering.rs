@@ -3,7 +3,7 @@
 //!
 //! The player stays in the table all that time, so plugins and the scoreboard still have them.
 
-use super::{PlayerController, ServerPlayer};
+use super::{PlayerInputSource, ServerPlayer};
 use crate::base::{PlayerId, TICKS_PER_SECOND, seconds_to_ticks};
 use crate::sim::systems::{commands, danger};
 use crate::sim::{PlayerCommand, World};
@@ -14,26 +14,26 @@ const MAX_FLIGHT_TICKS: u32 = 60 * 60 * TICKS_PER_SECOND;
 /// Whether the body of a player who has just disconnected must stay in the world.
 pub fn is_required(player: &ServerPlayer, world: &World) -> bool {
     // A player whom the server itself removes is not running away.
-    player.ejection.is_none()
+    player.pending_disconnect.is_none()
         && world.rules().linger_seconds > 0.0
         && danger::is_in_danger(world, player.id)
 }
 
 /// Whether an absent player's body may go now. A fall or a flight is seen through to its end.
 pub fn is_over(player: &ServerPlayer, world: &World) -> bool {
-    let PlayerController::Absent { ticks } = player.controller else { return false };
+    let PlayerInputSource::Absent { ticks } = player.controller else { return false };
     let pawn = &world.players[&player.id].pawn;
     let is_time_up = ticks >= seconds_to_ticks(world.rules().linger_seconds);
-    player.ejection.is_some()
+    player.pending_disconnect.is_some()
         || ticks >= MAX_FLIGHT_TICKS
-        || pawn.vitals.ticks_dead >= world.mode.min_respawn_ticks
+        || pawn.vitals.ticks_dead >= world.mode_rules.min_respawn_ticks
         || (is_time_up && !danger::is_off_safe_ground(pawn, &world.space))
 }
 
 /// Runs one tick for an absent player.
 pub fn step(player: &mut ServerPlayer, world: &mut World) {
     run_idle_command(player.id, world);
-    if let PlayerController::Absent { ticks } = &mut player.controller {
+    if let PlayerInputSource::Absent { ticks } = &mut player.controller {
         *ticks = ticks.saturating_add(1);
     }
 }

@@ -22,7 +22,7 @@ pub enum PlayerRole {
 }
 
 /// Where a player's commands come from.
-pub enum PlayerController {
+pub enum PlayerInputSource {
     Client(Box<ClientConnection>),
     Bot(Box<BotBrain>),
     /// The body has been without a client for this many ticks. A joining player is also absent
@@ -37,7 +37,7 @@ pub struct ServerPlayer {
     pub net_id: NetId,
     /// No other player has a name that looks like this one.
     pub name: String,
-    pub controller: PlayerController,
+    pub controller: PlayerInputSource,
     /// The role that they joined with. The access lists can also make them an admin.
     pub role: PlayerRole,
     /// The host sits at the server's own machine, and so always stays an admin.
@@ -55,7 +55,7 @@ pub struct ServerPlayer {
     /// Messages for this player alone that have not been sent yet.
     pub outbox: Vec<ServerMessage>,
     /// If this is set, they are dropped for that reason at the next tick.
-    pub ejection: Option<DisconnectReason>,
+    pub pending_disconnect: Option<DisconnectReason>,
     /// The round-trip time that the scoreboard shows.
     pub ping_ms: u16,
     /// Clients are served in ascending order of this number.
@@ -67,7 +67,7 @@ impl ServerPlayer {
         id: PlayerId,
         net_id: NetId,
         name: String,
-        controller: PlayerController,
+        controller: PlayerInputSource,
     ) -> Self {
         Self {
             id,
@@ -83,18 +83,18 @@ impl ServerPlayer {
             face_override: None,
             building_at: Vec3::ZERO,
             outbox: Vec::new(),
-            ejection: None,
+            pending_disconnect: None,
             ping_ms: 0,
             join_order: 0,
         }
     }
 
     pub fn is_bot(&self) -> bool {
-        matches!(self.controller, PlayerController::Bot(_))
+        matches!(self.controller, PlayerInputSource::Bot(_))
     }
 
     pub fn is_absent(&self) -> bool {
-        matches!(self.controller, PlayerController::Absent { .. })
+        matches!(self.controller, PlayerInputSource::Absent { .. })
     }
 
     pub fn is_admin(&self, access: &AccessControl) -> bool {
@@ -108,15 +108,15 @@ impl ServerPlayer {
 
     pub fn connection(&self) -> Option<&ClientConnection> {
         match &self.controller {
-            PlayerController::Client(connection) => Some(connection),
-            PlayerController::Bot(_) | PlayerController::Absent { .. } => None,
+            PlayerInputSource::Client(connection) => Some(connection),
+            PlayerInputSource::Bot(_) | PlayerInputSource::Absent { .. } => None,
         }
     }
 
     pub fn connection_mut(&mut self) -> Option<&mut ClientConnection> {
         match &mut self.controller {
-            PlayerController::Client(connection) => Some(connection),
-            PlayerController::Bot(_) | PlayerController::Absent { .. } => None,
+            PlayerInputSource::Client(connection) => Some(connection),
+            PlayerInputSource::Bot(_) | PlayerInputSource::Absent { .. } => None,
         }
     }
 
@@ -124,7 +124,7 @@ impl ServerPlayer {
     pub fn disconnect(&mut self, reason: LinkError) {
         if let Some(connection) = self.connection() {
             connection.link.set_close_reason(reason);
-            self.controller = PlayerController::Absent { ticks: 0 };
+            self.controller = PlayerInputSource::Absent { ticks: 0 };
         }
     }
 

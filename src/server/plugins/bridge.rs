@@ -18,10 +18,10 @@ use crate::sim::{RequestRefusal, World};
 /// A call to the server is charged as this many steps, which take about as long.
 const STEPS_PER_SERVER_CALL: u64 = 50;
 
-pub type ScriptResult<T> = Result<T, Box<EvalAltResult>>;
+pub type PluginResult<T> = Result<T, Box<EvalAltResult>>;
 
 /// The parts of the server that a script can reach.
-pub struct PluginHost<'a> {
+pub struct PluginServerContext<'a> {
     pub world: &'a mut World,
     pub players: &'a mut PlayerTable,
     pub access: &'a mut AccessControl,
@@ -29,7 +29,7 @@ pub struct PluginHost<'a> {
     pub log: &'a mut ServerLog,
 }
 
-impl PluginHost<'_> {
+impl PluginServerContext<'_> {
     pub(super) fn moderator(&mut self) -> Moderator<'_> {
         Moderator { players: self.players, access: self.access, world: self.world, log: self.log }
     }
@@ -37,36 +37,36 @@ impl PluginHost<'_> {
 
 /// What a script's thread sends to the server's.
 pub enum PluginMessage {
-    Call(Box<dyn FnOnce(&mut PluginHost) + Send>),
-    Done(ScriptResult<()>),
+    Call(Box<dyn FnOnce(&mut PluginServerContext) + Send>),
+    Done(PluginResult<()>),
 }
 
 /// The game or the script has refused something. Unlike any other error, it is not a failure.
 #[derive(Clone, Debug)]
-pub struct ScriptRefusal(pub String);
+pub struct PluginRefusal(pub String);
 
-pub fn refused<T>(why: impl ToString) -> ScriptResult<T> {
-    Err(EvalAltResult::ErrorRuntime(Dynamic::from(ScriptRefusal(why.to_string())), Position::NONE)
+pub fn refused<T>(why: impl ToString) -> PluginResult<T> {
+    Err(EvalAltResult::ErrorRuntime(Dynamic::from(PluginRefusal(why.to_string())), Position::NONE)
         .into())
 }
 
-pub fn or_refusal<T>(outcome: Result<T, RequestRefusal>) -> ScriptResult<T> {
+pub fn or_refusal<T>(outcome: Result<T, RequestRefusal>) -> PluginResult<T> {
     outcome.or_else(refused)
 }
 
 /// Turns an error into one that counts as a mistake in the script.
-pub fn or_script_error<T>(outcome: anyhow::Result<T>) -> ScriptResult<T> {
+pub fn or_script_error<T>(outcome: anyhow::Result<T>) -> PluginResult<T> {
     outcome.map_err(|error| format!("{error:#}").into())
 }
 
-pub fn parse_number(value: &Dynamic) -> ScriptResult<f32> {
+pub fn parse_number(value: &Dynamic) -> PluginResult<f32> {
     match value.as_float().or(value.as_int().map(|int| int as f64)) {
         Ok(number) if (number as f32).is_finite() => Ok(number as f32),
         _ => Err(format!("`{value}` is not a number").into()),
     }
 }
 
-pub fn parse_position(list: &Array) -> ScriptResult<Vec3> {
+pub fn parse_position(list: &Array) -> PluginResult<Vec3> {
     let [x, y, z] = &list[..] else { return Err("a position is [x, y, z]".into()) };
     Ok(Vec3::new(parse_number(x)?, parse_number(y)?, parse_number(z)?))
 }
@@ -92,11 +92,11 @@ impl PluginBridge {
     /// Runs `call` on the server's thread, and waits for its result.
     pub fn call_server<T: Send + 'static>(
         &self,
-        call: impl FnOnce(&mut PluginHost) -> ScriptResult<T> + Send + 'static,
-    ) -> ScriptResult<T> {
+        call: impl FnOnce(&mut PluginServerContext) -> PluginResult<T> + Send + 'static,
+    ) -> PluginResult<T> {
         let (reply, answer) = channel();
         self.meter.charge(STEPS_PER_SERVER_CALL);
-        let call_and_reply = move |host: &mut PluginHost| {
+        let call_and_reply = move |host: &mut PluginServerContext| {
             reply.send(call(host)).ok();
         };
         self.messages.send(PluginMessage::Call(Box::new(call_and_reply))).ok();

@@ -5,7 +5,8 @@ use std::time::SystemTime;
 use rhai::{Array, Dynamic, Engine};
 
 use super::bridge::{
-    PluginBridge, PluginHost, ScriptRefusal, ScriptResult, parse_number, parse_position, refused,
+    PluginBridge, PluginRefusal, PluginResult, PluginServerContext, parse_number, parse_position,
+    refused,
 };
 use super::player::player_value;
 use crate::base::PlayerId;
@@ -24,10 +25,10 @@ pub fn register(engine: &mut Engine, bridge: &PluginBridge, plugin_name: &str) {
     register_lookups(engine, bridge);
     register_output(engine, bridge, plugin_name);
     engine
-        .register_type_with_name::<ScriptRefusal>("Refusal")
-        .register_fn("to_string", |refusal: &mut ScriptRefusal| refusal.0.clone())
+        .register_type_with_name::<PluginRefusal>("Refusal")
+        .register_fn("to_string", |refusal: &mut PluginRefusal| refusal.0.clone())
         .register_fn("refuse", |why: &str| refused::<()>(why))
-        .register_fn("distance", |from: Array, to: Array| -> ScriptResult<f64> {
+        .register_fn("distance", |from: Array, to: Array| -> PluginResult<f64> {
             Ok(parse_position(&from)?.distance(parse_position(&to)?).into())
         })
         .register_fn("now", || {
@@ -51,7 +52,7 @@ fn register_output(engine: &mut Engine, shared: &PluginBridge, plugin_name: &str
     let plugin_name = plugin_name.to_owned();
     let log = move |text: &str| {
         let line = format!("[{plugin_name}] {text}");
-        let write = move |host: &mut PluginHost| {
+        let write = move |host: &mut PluginServerContext| {
             host.log.info(line);
             Ok(())
         };
@@ -101,6 +102,6 @@ fn register_lookups(engine: &mut Engine, shared: &PluginBridge) {
     });
 }
 
-fn player_array(host: &PluginHost, ids: impl IntoIterator<Item = PlayerId>) -> Array {
+fn player_array(host: &PluginServerContext, ids: impl IntoIterator<Item = PlayerId>) -> Array {
     ids.into_iter().map(|id| player_value(host, Some(id))).collect()
 }

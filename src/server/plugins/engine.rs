@@ -11,7 +11,7 @@ use rhai::{
 };
 
 use super::PluginEvent;
-use super::bridge::ScriptResult;
+use super::bridge::PluginResult;
 use super::meter::PluginMeter;
 use crate::base::text;
 
@@ -40,7 +40,7 @@ pub fn sandboxed(meter: Arc<PluginMeter>) -> Engine {
         .disable_symbol("curry")
         .on_progress(move |_| meter.step().map(Dynamic::from));
     let no_sleep =
-        || -> ScriptResult<()> { Err("`sleep` would stop the game; use `after`".into()) };
+        || -> PluginResult<()> { Err("`sleep` would stop the game; use `after`".into()) };
     engine
         .register_fn("sleep", move |_: i64| no_sleep())
         .register_fn("sleep", move |_: f64| no_sleep())
@@ -55,14 +55,14 @@ pub fn sandboxed(meter: Arc<PluginMeter>) -> Engine {
     engine
 }
 
-fn check_length(bytes: usize) -> ScriptResult<()> {
+fn check_length(bytes: usize) -> PluginResult<()> {
     let too_long =
         || EvalAltResult::ErrorDataTooLarge("Length of string".to_owned(), Position::NONE);
     if bytes > MAX_TEXT_BYTES { Err(too_long().into()) } else { Ok(()) }
 }
 
 /// Replaces Rhai's `pad`, which never ends if the padding is empty, and which no limit can stop.
-fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> ScriptResult<()> {
+fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> PluginResult<()> {
     let missing = usize::try_from(length).unwrap_or(0).saturating_sub(text.chars().count());
     check_length(missing)?;
     *text = text.chars().chain(padding.chars().cycle().take(missing)).collect::<String>().into();
@@ -70,7 +70,7 @@ fn pad(text: &mut ImmutableString, length: i64, padding: &str) -> ScriptResult<(
 }
 
 /// Replaces Rhai's `replace`, which measures its result only once that has taken the memory.
-fn replace(text: &mut ImmutableString, old: &str, new: &str) -> ScriptResult<()> {
+fn replace(text: &mut ImmutableString, old: &str, new: &str) -> PluginResult<()> {
     check_length(text.matches(old).count() * new.len())?;
     if !text.is_empty() {
         *text = text.replace(old, new).into();

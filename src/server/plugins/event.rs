@@ -5,7 +5,7 @@ use glam::Vec3;
 use rhai::Dynamic;
 use strum::VariantNames;
 
-use super::bridge::{PluginHost, position_value};
+use super::bridge::{PluginServerContext, position_value};
 use super::player::{garment_value, player_value};
 use crate::base::{Guid, PlayerId, text};
 use crate::content::ClothingSlot;
@@ -56,7 +56,7 @@ impl PluginEvent {
     }
 
     /// Only the events that are named here are part of the plugin API.
-    pub(super) fn from_event(event: &GameEvent, host: &PluginHost) -> Option<Self> {
+    pub(super) fn from_event(event: &GameEvent, host: &PluginServerContext) -> Option<Self> {
         Some(match *event {
             GameEvent::Hurt { by, damage } => Self::Damage(by, damage.amount, damage.cause),
             GameEvent::Died { by, cause, .. } => Self::Death(by, cause),
@@ -86,7 +86,7 @@ impl PluginEvent {
     }
 
     /// The arguments that a listener is offered.
-    pub(super) fn arguments(&self, host: &PluginHost) -> Vec<Dynamic> {
+    pub(super) fn arguments(&self, host: &PluginServerContext) -> Vec<Dynamic> {
         let player = |id: PlayerId| player_value(host, Some(id));
         let attacker = |cause: DamageCause| player_value(host, cause.attacker());
         match *self {

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext};
 
 use super::PluginEvent;
-use super::bridge::{PluginBridge, ScriptResult, or_script_error, parse_number};
+use super::bridge::{PluginBridge, PluginResult, or_script_error, parse_number};
 use crate::base::{seconds_to_ticks, text};
 use crate::console;
 use crate::net::MAX_CHAT_CHARS;
@@ -59,7 +59,7 @@ impl PluginHooks {
 }
 
 impl PluginBridge {
-    fn hook(&self, call: &NativeCallContext, function: FnPtr) -> ScriptResult<PluginCallback> {
+    fn hook(&self, call: &NativeCallContext, function: FnPtr) -> PluginResult<PluginCallback> {
         let PluginHooks { listeners, commands, timers, .. } = &*self.hooks();
         if listeners.len() + commands.len() + timers.len() >= MAX_HOOKS {
             return Err(format!("it has over {MAX_HOOKS} listeners, commands and timers").into());
@@ -67,13 +67,13 @@ impl PluginBridge {
         Ok(PluginCallback { function, line: call.call_position().line().unwrap_or(1) })
     }
 
-    fn listen(&self, event: &str, hook: PluginCallback) -> ScriptResult<()> {
+    fn listen(&self, event: &str, hook: PluginCallback) -> PluginResult<()> {
         let event = or_script_error(PluginEvent::parse_name(event))?;
         self.hooks().listeners.push((event, hook));
         Ok(())
     }
 
-    fn add_command(&self, name: &str, command: PluginCommand) -> ScriptResult<()> {
+    fn add_command(&self, name: &str, command: PluginCommand) -> PluginResult<()> {
         let name = name.trim_start_matches('/').to_lowercase();
         let is_its_own = self.hooks().commands.contains_key(&name);
         let name = self.call_server(move |host| {
@@ -89,7 +89,7 @@ impl PluginBridge {
         seconds: &Dynamic,
         repeats: bool,
         hook: PluginCallback,
-    ) -> ScriptResult<i64> {
+    ) -> PluginResult<i64> {
         let ticks = seconds_to_ticks(parse_number(seconds)?.max(0.0)).max(1);
         let hooks = &mut *self.hooks();
         hooks.last_timer += 1;

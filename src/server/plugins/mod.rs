@@ -18,7 +18,7 @@ mod stores;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-pub use bridge::PluginHost;
+pub use bridge::PluginServerContext;
 pub use engine::check_plugin;
 pub use event::PluginEvent;
 use plugin::{Plugin, PluginCallKind};
@@ -48,7 +48,7 @@ impl PluginManager {
 
     /// Starts the plugins in `dir`. One that fails is only logged. The error is that another game
     /// is using their stores.
-    pub fn start(&mut self, dir: &Path, host: &mut PluginHost) -> Result<()> {
+    pub fn start(&mut self, dir: &Path, host: &mut PluginServerContext) -> Result<()> {
         self.dir = Some(dir.to_owned());
         if !AssetFolder::Disk(dir.to_owned()).file_stems("", EXTENSION).is_empty() {
             self.stores.claim(dir)?;
@@ -58,7 +58,7 @@ impl PluginManager {
     }
 
     /// Starts every plugin afresh. The error lists those that failed.
-    pub fn reload(&mut self, host: &mut PluginHost) -> Result<()> {
+    pub fn reload(&mut self, host: &mut PluginServerContext) -> Result<()> {
         self.stop(host);
         let Some(dir) = &self.dir else { return Ok(()) };
         let folder = AssetFolder::Disk(dir.clone());
@@ -76,14 +76,14 @@ impl PluginManager {
         Ok(())
     }
 
-    pub fn stop(&mut self, host: &mut PluginHost) {
+    pub fn stop(&mut self, host: &mut PluginServerContext) {
         self.all.clear();
         self.publish_commands(host);
     }
 
     /// Runs the timers that are due, and passes on the world's events. Call it once a tick, before
     /// those events are sent to clients.
-    pub fn update(&mut self, host: &mut PluginHost) {
+    pub fn update(&mut self, host: &mut PluginServerContext) {
         if self.all.is_empty() {
             return;
         }
@@ -101,12 +101,12 @@ impl PluginManager {
         for plugin in &mut self.all {
             plugin.refill_budgets();
         }
-        host.log.warn_all(self.stores.failures());
+        host.log.warn_all(self.stores.take_write_errors());
         self.publish_commands(host);
     }
 
     /// Tells the plugins of something that has happened, and so cannot be refused.
-    pub fn notify(&mut self, event: &PluginEvent, host: &mut PluginHost) {
+    pub fn notify(&mut self, event: &PluginEvent, host: &mut PluginServerContext) {
         for plugin in &mut self.all {
             for listener in plugin.listeners(event) {
                 let arguments = event.arguments(host);
@@ -120,7 +120,7 @@ impl PluginManager {
     pub fn ask(
         &mut self,
         event: &PluginEvent,
-        host: &mut PluginHost,
+        host: &mut PluginServerContext,
     ) -> Result<(), RequestRefusal> {
         let is_guest = event.requester().is_some_and(|id| !host.players.is_admin(id, host.access));
         let kind = if is_guest { PluginCallKind::Guest } else { PluginCallKind::Event };
@@ -140,7 +140,7 @@ impl PluginManager {
         &mut self,
         caller: Option<PlayerId>,
         line: &str,
-        host: &mut PluginHost,
+        host: &mut PluginServerContext,
     ) -> Result<(), RequestRefusal> {
         let (name, rest) = text::first_word(line);
         let words =
@@ -180,7 +180,7 @@ impl PluginManager {
         json!({ "plugins": self.all.iter().map(describe).collect::<Vec<_>>() }).to_string()
     }
 
-    fn publish_commands(&self, host: &mut PluginHost) {
+    fn publish_commands(&self, host: &mut PluginServerContext) {
         let commands = self.all.iter().flat_map(Plugin::commands).collect();
         host.chat.set_plugin_commands(commands, host.players);
     }

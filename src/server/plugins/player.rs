@@ -3,7 +3,7 @@
 use rhai::{Array, Dynamic, Engine, Map};
 
 use super::bridge::{
-    PluginBridge, PluginHost, ScriptResult, or_refusal, or_script_error, parse_number,
+    PluginBridge, PluginResult, PluginServerContext, or_refusal, or_script_error, parse_number,
     parse_position, position_value, refused,
 };
 use crate::base::{PlayerId, text};
@@ -17,15 +17,17 @@ const MAX_GIVE_COUNT: u16 = 1000;
 
 /// A script may keep this after the player has left. All but its id and name are then refused.
 #[derive(Clone)]
-struct ScriptPlayer {
+struct PluginPlayerHandle {
     id: PlayerId,
     name: String,
 }
 
 /// Returns the script's value for a player, or `()` for nobody.
-pub fn player_value(host: &PluginHost, id: Option<PlayerId>) -> Dynamic {
+pub fn player_value(host: &PluginServerContext, id: Option<PlayerId>) -> Dynamic {
     match id.and_then(|id| host.players.get(id)) {
-        Some(player) => Dynamic::from(ScriptPlayer { id: player.id, name: player.name.clone() }),
+        Some(player) => {
+            Dynamic::from(PluginPlayerHandle { id: player.id, name: player.name.clone() })
+        }
         None => Dynamic::UNIT,
     }
 }
@@ -33,7 +35,7 @@ pub fn player_value(host: &PluginHost, id: Option<PlayerId>) -> Dynamic {
 /// Returns the script's value for a worn garment, or `()` for an empty slot.
 pub fn garment_value(world: &World, id: PlayerId, slot: ClothingSlot) -> Dynamic {
     let garment = || {
-        let item = world.players.get(&id)?.kit.wardrobe.worn(slot)?;
+        let item = world.players.get(&id)?.gear.wardrobe.worn(slot)?;
         let state: Array =
             item.state.iter().map(|byte| Dynamic::from_int((*byte).into())).collect();
         Some(Map::from([
@@ -49,10 +51,10 @@ impl PluginBridge {
     /// Runs `call` on the server's thread, unless the player has left.
     fn call_with_player<T: Send + 'static>(
         &self,
-        player: &ScriptPlayer,
-        call: impl FnOnce(&mut PluginHost, PlayerId) -> ScriptResult<T> + Send + 'static,
-    ) -> ScriptResult<T> {
-        let ScriptPlayer { id, name } = player.clone();
+        player: &PluginPlayerHandle,
+        call: impl FnOnce(&mut PluginServerContext, PlayerId) -> PluginResult<T> + Send + 'static,
+    ) -> PluginResult<T> {
+        let PluginPlayerHandle { id, name } = player.clone();
         self.call_server(move |host| {
             if host.players.contains(id) {
                 call(host, id)
@@ -63,7 +65,7 @@ impl PluginBridge {
     }
 }
 
-type PlayerGetter = fn(&PluginHost, &ServerPlayer, &Player) -> Dynamic;
+type PlayerGetter = fn(&PluginServerContext, &ServerPlayer, &Player) -> Dynamic;
 
 const GETTERS: &[(&str, PlayerGetter)] = &[
     ("character_name", |_, player, _| player.character.name.clone().into()),
@@ -85,7 +87,7 @@ const GETTERS: &[(&str, PlayerGetter)] = &[
 macro_rules! methods {
     ($engine:ident, $bridge:ident, |$host:ident, $id:ident| $($name:ident($($argument:ident: $kind:ty),*) $body:block)*) => {
         $(let bridge = $bridge.clone();
-        $engine.register_fn(stringify!($name), move |player: ScriptPlayer, $($argument: $kind),*| {
+        $engine.register_fn(stringify!($name), move |player: PluginPlayerHandle, $($argument: $kind),*| {
             bridge.call_with_player(&player, move |$host, $id| $body)
         });)*
     };
@@ -93,15 +95,15 @@ macro_rules! methods {
 
 pub fn register(engine: &mut Engine, bridge: &PluginBridge) {
     engine
-        .register_type_with_name::<ScriptPlayer>("Player")
-        .register_get("id", |player: &mut ScriptPlayer| player.id.to_string())
-        .register_get("name", |player: &mut ScriptPlayer| player.name.clone())
-        .register_fn("to_string", |player: &mut ScriptPlayer| player.name.clone())
-        .register_fn("==", |a: &mut ScriptPlayer, b: ScriptPlayer| a.id == b.id)
-        .register_fn("!=", |a: &mut ScriptPlayer, b: ScriptPlayer| a.id != b.id);
+        .register_type_with_name::<PluginPlayerHandle>("Player")
+        .register_get("id", |player: &mut PluginPlayerHandle| player.id.to_string())
+        .register_get("name", |player: &mut PluginPlayerHandle| player.name.clone())
+        .register_fn("to_string", |player: &mut PluginPlayerHandle| player.name.clone())
+        .register_fn("==", |a: &mut PluginPlayerHandle, b: PluginPlayerHandle| a.id == b.id)
+        .register_fn("!=", |a: &mut PluginPlayerHandle, b: PluginPlayerHandle| a.id != b.id);
     for &(name, getter) in GETTERS {
         let bridge = bridge.clone();
-        engine.register_get(name, move |player: &mut ScriptPlayer| {
+        engine.register_get(name, move |player: &mut PluginPlayerHandle| {
             bridge.call_with_player(player, move |host, id| {
                 Ok(getter(host, &host.players[id], &host.world.players[&id]))
             })
@@ -128,40 +130,40 @@ fn register_actions(engine: &mut Engine, bridge: &PluginBridge) {
 fn register_appearance(engine: &mut Engine, bridge: &PluginBridge) {
     methods! { engine, bridge, |host, id|
         worn(slot: String) { Ok(garment_value(host.world, id, slot_named(&slot)?)) }
-        shows(name: String) { Ok(host.world.players[&id].kit.wardrobe.toggles.is_on(toggle_named(&name)?)) }
+        shows(name: String) { Ok(host.world.players[&id].gear.wardrobe.toggles.is_on(toggle_named(&name)?)) }
         set_toggle(name: String, is_on: bool) { or_refusal(items::set_toggle(host.world, id, toggle_named(&name)?, is_on)) }
         set_face(face: String) { set_face(host, id, Some(&face)) }
         reset_face() { set_face(host, id, None) }
     }
 }
 
-fn permission_named(name: &str) -> ScriptResult<Permission> {
+fn permission_named(name: &str) -> PluginResult<Permission> {
     or_script_error(text::parse_choice("permission", name))
 }
 
-fn toggle_named(name: &str) -> ScriptResult<CosmeticToggle> {
+fn toggle_named(name: &str) -> PluginResult<CosmeticToggle> {
     or_script_error(text::parse_choice("toggle", name))
 }
 
-fn slot_named(name: &str) -> ScriptResult<ClothingSlot> {
+fn slot_named(name: &str) -> PluginResult<ClothingSlot> {
     or_script_error(text::parse_choice("slot", name))
 }
 
 /// Items that do not fit fall at the player's feet.
-fn give(world: &mut World, id: PlayerId, item: &str, count: i64) -> ScriptResult<()> {
+fn give(world: &mut World, id: PlayerId, item: &str, count: i64) -> PluginResult<()> {
     let content = world.content.clone();
     let item = or_script_error(content.item_named(&item.to_lowercase()))?;
     let count = text::parse_number("a count", &count.to_string(), 1..=MAX_GIVE_COUNT);
     or_refusal(items::give(world, id, item, or_script_error(count)?))
 }
 
-fn add_reputation(world: &mut World, id: PlayerId, amount: &Dynamic) -> ScriptResult<()> {
+fn add_reputation(world: &mut World, id: PlayerId, amount: &Dynamic) -> PluginResult<()> {
     world.players.change_reputation(id, parse_number(amount)?.clamp(-1e6, 1e6) as i32);
     Ok(())
 }
 
 /// Overrides a player's face. `None` gives them their own again.
-fn set_face(host: &mut PluginHost, id: PlayerId, face: Option<&str>) -> ScriptResult<()> {
+fn set_face(host: &mut PluginServerContext, id: PlayerId, face: Option<&str>) -> PluginResult<()> {
     let player = &mut host.players[id];
     player.face_override = match face {
         Some(face) => {

@@ -8,7 +8,9 @@ use std::time::Duration;
 use anyhow::Result;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
-use super::bridge::{PluginBridge, PluginHost, PluginMessage, ScriptRefusal, ScriptResult, lock};
+use super::bridge::{
+    PluginBridge, PluginMessage, PluginRefusal, PluginResult, PluginServerContext, lock,
+};
 use super::hooks::{self, PluginCallback, PluginCommand, PluginHooks};
 use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
 use super::stores::PluginStores;
@@ -74,7 +76,7 @@ impl Plugin {
         name: String,
         path: &Path,
         stores: &mut PluginStores,
-        host: &mut PluginHost,
+        host: &mut PluginServerContext,
     ) -> Self {
         let mut plugin = Self {
             name,
@@ -126,7 +128,7 @@ impl Plugin {
         hook: &PluginCallback,
         arguments: Vec<Dynamic>,
         kind: PluginCallKind,
-        host: &mut PluginHost,
+        host: &mut PluginServerContext,
     ) -> Result<(), String> {
         let budget = *self.budget_for(kind);
         let outcome = self.run(PluginJob::Callback(hook.clone(), arguments), budget, host);
@@ -146,7 +148,7 @@ impl Plugin {
         &self,
         job: PluginJob,
         budget: PluginBudget,
-        host: &mut PluginHost,
+        host: &mut PluginServerContext,
     ) -> Result<(), PluginFailure> {
         let Some((jobs, inbox)) = &self.thread else { return Ok(()) };
         let first_line = match &job {
@@ -245,7 +247,7 @@ impl Plugin {
         hooks.commands.iter().map(|(name, command)| (name.clone(), command.help.clone())).collect()
     }
 
-    pub fn run_timers(&mut self, host: &mut PluginHost) {
+    pub fn run_timers(&mut self, host: &mut PluginServerContext) {
         let mut due = Vec::new();
         if let Some(mut hooks) = self.hooks() {
             for (number, timer) in &mut hooks.timers {
@@ -282,7 +284,7 @@ fn classify_error(
             classify_error(*inner, &|inner, why| locate(inner.or_else(position), why))
         }
         EvalAltResult::ErrorRuntime(value, _) => match value.try_cast_result() {
-            Ok(ScriptRefusal(why)) => PluginFailure::Refused(why),
+            Ok(PluginRefusal(why)) => PluginFailure::Refused(why),
             Err(value) => PluginFailure::Mistake(locate(position, &value.to_string())),
         },
         EvalAltResult::ErrorTerminated(value, _) => {
@@ -326,7 +328,7 @@ fn invoke(
     script: &AST,
     PluginCallback { function, .. }: &PluginCallback,
     mut arguments: Vec<Dynamic>,
-) -> ScriptResult<Dynamic> {
+) -> PluginResult<Dynamic> {
     if let Some(definition) =
         script.iter_functions().find(|defined| defined.name == function.fn_name())
     {

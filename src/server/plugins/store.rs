@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rhai::{Array, Dynamic, Engine};
 use serde_json::{Map, Value};
 
-use super::bridge::{PluginBridge, ScriptResult, lock, or_script_error};
+use super::bridge::{PluginBridge, PluginResult, lock, or_script_error};
 use crate::base::text;
 use crate::save::{PluginStoreChanges, PluginStoreValues};
 
@@ -78,7 +78,7 @@ impl PluginStore {
 
 pub fn register(engine: &mut Engine, shared: &PluginBridge) {
     let store = shared.store.clone();
-    engine.register_fn("save", move |key: &str, value: Dynamic| -> ScriptResult<()> {
+    engine.register_fn("save", move |key: &str, value: Dynamic| -> PluginResult<()> {
         let wrong = |_| "only numbers, text, true, false, arrays and maps can be saved";
         let value: Value = rhai::serde::from_dynamic(&value).map_err(wrong)?;
         or_script_error(lock(&store).set(key, &value))

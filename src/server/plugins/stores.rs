@@ -76,7 +76,7 @@ impl PluginStores {
     }
 
     /// Takes the errors from writing the files.
-    pub fn failures(&self) -> impl Iterator<Item = String> {
+    pub fn take_write_errors(&self) -> impl Iterator<Item = String> {
         self.writers.values().flat_map(PeriodicTask::failures)
     }
 

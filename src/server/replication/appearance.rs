@@ -39,7 +39,7 @@ impl AppearanceReplicator {
     /// Broadcasts what has changed since the last update.
     pub fn update(&mut self, players: &mut PlayerTable, world: &World) {
         for (&id, body) in world.players.iter() {
-            let wardrobe = &body.kit.wardrobe;
+            let wardrobe = &body.gear.wardrobe;
             let character = &body.character;
             let sent = self.sent.get(&id);
             if sent.is_some_and(|sent| sent.wardrobe == *wardrobe && sent.character == *character) {

@@ -10,7 +10,7 @@ use crate::sim::{Permission, PermissionSet, World};
 
 /// All that decides which pieces one client is sent.
 #[derive(Clone, Default, PartialEq)]
-pub struct PieceClearance {
+pub struct PieceVisibilityRights {
     /// A permission lets this player know of every piece.
     is_exempt: bool,
     /// The player and the members of their group.
@@ -19,7 +19,7 @@ pub struct PieceClearance {
     pub room: Option<RoomId>,
 }
 
-impl PieceClearance {
+impl PieceVisibilityRights {
     pub fn new(id: PlayerId, permissions: PermissionSet, world: &mut World) -> Self {
         if permissions.has(Permission::FreeCamera) || permissions.has(Permission::Workzone) {
             return Self { is_exempt: true, ..Self::default() };
@@ -72,7 +72,7 @@ impl ConcealablePieces {
     pub fn disclose(
         &mut self,
         id: PieceId,
-        clearance: &PieceClearance,
+        clearance: &PieceVisibilityRights,
         world: &mut World,
     ) -> Option<BuildingPiece> {
         let piece = *world.space.pieces().get(id)?;

@@ -8,7 +8,7 @@
 //! | Entities, and the player's own pawn | Unreliably, as deltas | `snapshots.rs`, `interest.rs` |
 //! | Events | Reliably if essential, and otherwise as room allows | `events.rs` |
 //! | Built pieces and felled props | Reliably, at a limited rate | `pieces.rs`, `concealment.rs` |
-//! | The player's kit, open container and group | Reliably, on a change | `private_state.rs` |
+//! | The player's gear, open container and group | Reliably, on a change | `private_state.rs` |
 //! | Clothes and characters | Reliably, on a change | `appearance.rs` |
 //! | The scoreboard | Reliably, on a change | `roster.rs` |
 
@@ -22,7 +22,7 @@ mod roster;
 mod snapshots;
 
 use appearance::AppearanceReplicator;
-use concealment::{ConcealablePieces, PieceClearance};
+use concealment::{ConcealablePieces, PieceVisibilityRights};
 pub use events::NEAR_MISS_RANGE;
 use events::{EventBatch, OptionalEvents};
 pub use interest::sight_range;
@@ -46,12 +46,12 @@ pub struct ReplicationContext<'a> {
     pub players: &'a mut PlayerTable,
     pub chat: &'a mut ChatChannel,
     pub access: &'a AccessControl,
-    pub stamp: RoundStamp,
+    pub stamp: ReplicationStamp,
 }
 
 /// Says which round, and which tick of the server, a message describes.
 #[derive(Clone, Copy)]
-pub struct RoundStamp {
+pub struct ReplicationStamp {
     /// The seed that the round's world was generated from.
     pub seed: u64,
     pub round: u32,
@@ -185,7 +185,7 @@ impl Replicator {
     }
 
     /// Sends one client all that must arrive. Returns whether a snapshot must follow at once,
-    /// because the client's pawn has to agree with a new round, a new kit or a response.
+    /// because the client's pawn has to agree with a new round, a new gear or a response.
     fn send_reliable(
         &mut self,
         recipient: &SnapshotRecipient,
@@ -200,15 +200,15 @@ impl Replicator {
         if !connection.sent.is_for_round(context.stamp.round) {
             self.welcome(recipient, connection, world, context.stamp);
             needs_snapshot = true;
-        } else if let Some(message) = connection.sent.update_kit(id, world) {
+        } else if let Some(message) = connection.sent.update_gear(id, world) {
             connection.send(&message);
             needs_snapshot = true;
         }
 
-        let clearance = PieceClearance::new(id, recipient.permissions, world);
+        let clearance = PieceVisibilityRights::new(id, recipient.permissions, world);
         connection.pieces.set_clearance(clearance, &mut self.concealable, world);
         connection.pieces.send(&mut connection.link, &mut self.concealable, world);
-        for message in connection.sent.update_others(id, world) {
+        for message in connection.sent.update_all_but_gear(id, world) {
             connection.send(&message);
         }
 
@@ -233,21 +233,21 @@ impl Replicator {
         recipient: &SnapshotRecipient,
         connection: &mut ClientConnection,
         world: &mut World,
-        stamp: RoundStamp,
+        stamp: ReplicationStamp,
     ) {
-        let clearance = PieceClearance::new(recipient.id, recipient.permissions, world);
+        let clearance = PieceVisibilityRights::new(recipient.id, recipient.permissions, world);
         let body = &world.players[&recipient.id];
         connection.pieces =
             PieceStream::for_newcomer(world.space.pieces(), body.pawn.motion.eye(), clearance);
         connection.encoder = SnapshotEncoder::default();
-        connection.sent = SentPrivateState::new(stamp.round, body.kit.clone());
+        connection.sent = SentPrivateState::new(stamp.round, body.gear.clone());
         let welcome = WelcomeMessage {
             arena: world.arena.clone(),
             seed: stamp.seed,
             round: stamp.round,
             tick: stamp.tick,
             player: recipient.player_state(connection, world),
-            kit: body.kit.clone(),
+            gear: body.gear.clone(),
             roster: self.roster.entries().to_vec(),
         };
         connection.send(&ServerMessage::Welcome(Box::new(welcome)));

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::concealment::{ConcealablePieces, PieceClearance, PieceEnclosure};
+use super::concealment::{ConcealablePieces, PieceEnclosure, PieceVisibilityRights};
 use crate::base::{Tick, TokenBucket};
 use crate::content::map::PropId;
-use crate::net::{PieceBatch, ServerLink, ServerMessage};
+use crate::net::{PieceUpdateBatch, ServerLink, ServerMessage};
 use crate::sim::World;
 use crate::sim::building::{BuiltPieces, MAX_PIECES, PieceId, PieceLayer};
 
@@ -27,7 +27,7 @@ const DAMAGE_INTERVAL_TICKS: u32 = 10;
 
 /// The pieces that one client has, and those that it has yet to be sent.
 pub struct PieceStream {
-    clearance: PieceClearance,
+    clearance: PieceVisibilityRights,
     /// Whether the client has each piece, by its index.
     on_client: Vec<bool>,
     /// These three queues are sent in this order.
@@ -44,7 +44,7 @@ pub struct PieceStream {
 impl Default for PieceStream {
     fn default() -> Self {
         Self {
-            clearance: PieceClearance::default(),
+            clearance: PieceVisibilityRights::default(),
             on_client: Vec::new(),
             changed: VecDeque::new(),
             unsent: VecDeque::new(),
@@ -58,7 +58,11 @@ impl Default for PieceStream {
 
 impl PieceStream {
     /// Queues every piece, nearest to `eye` first.
-    pub(super) fn for_newcomer(pieces: &BuiltPieces, eye: Vec3, clearance: PieceClearance) -> Self {
+    pub(super) fn for_newcomer(
+        pieces: &BuiltPieces,
+        eye: Vec3,
+        clearance: PieceVisibilityRights,
+    ) -> Self {
         // The bits of a positive float sort as the float does.
         let mut ranked: Vec<(u32, PieceId)> = pieces
             .iter()
@@ -109,7 +113,7 @@ impl PieceStream {
     /// permissions.
     pub(super) fn set_clearance(
         &mut self,
-        clearance: PieceClearance,
+        clearance: PieceVisibilityRights,
         concealable: &mut ConcealablePieces,
         world: &mut World,
     ) {
@@ -164,8 +168,8 @@ impl PieceStream {
         size: usize,
         concealable: &mut ConcealablePieces,
         world: &mut World,
-    ) -> PieceBatch {
-        let mut batch = PieceBatch::default();
+    ) -> PieceUpdateBatch {
+        let mut batch = PieceUpdateBatch::default();
         while batch.count() < size
             && let Some(id) = self.pop(world.space.pieces())
         {

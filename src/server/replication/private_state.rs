@@ -2,14 +2,14 @@
 
 use crate::base::PlayerId;
 use crate::net::{GroupState, ServerMessage};
-use crate::sim::{DeathMarkers, PlayerKit, StorageContainer, World};
+use crate::sim::{DeathMarkers, PlayerGear, StorageContainer, World};
 
 /// A copy of the private state that one client has. The default is that of a client which has not
 /// been welcomed yet.
 #[derive(Default)]
 pub struct SentPrivateState {
     round: Option<u32>,
-    kit: Option<PlayerKit>,
+    gear: Option<PlayerGear>,
     open_container: Option<StorageContainer>,
     death_markers: DeathMarkers,
     group: GroupState,
@@ -17,32 +17,32 @@ pub struct SentPrivateState {
 
 impl SentPrivateState {
     /// The state of a client that has just been welcomed to `round`.
-    pub fn new(round: u32, kit: PlayerKit) -> Self {
-        Self { round: Some(round), kit: Some(kit), ..Self::default() }
+    pub fn new(round: u32, gear: PlayerGear) -> Self {
+        Self { round: Some(round), gear: Some(gear), ..Self::default() }
     }
 
     pub fn is_for_round(&self, round: u32) -> bool {
         self.round == Some(round)
     }
 
-    /// Returns the message to send, if the player's kit has changed.
-    pub fn update_kit(&mut self, id: PlayerId, world: &World) -> Option<ServerMessage> {
+    /// Returns the message to send, if the player's gear has changed.
+    pub fn update_gear(&mut self, id: PlayerId, world: &World) -> Option<ServerMessage> {
         let body = &world.players[&id];
-        let sent = self.kit.as_mut()?;
+        let sent = self.gear.as_mut()?;
         // The client has the held weapon's state from its pawn, so firing resends nothing.
         if let Some(weapon) = body.pawn.weapon() {
             sent.sync_weapon(&world.content, weapon);
         }
-        if *sent == body.kit {
+        if *sent == body.gear {
             return None;
         }
-        sent.clone_from(&body.kit);
-        Some(ServerMessage::Kit(Box::new(body.kit.clone())))
+        sent.clone_from(&body.gear);
+        Some(ServerMessage::Gear(Box::new(body.gear.clone())))
     }
 
     /// Returns a message for each of the open container, the death markers and the group that has
     /// changed.
-    pub fn update_others(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
+    pub fn update_all_but_gear(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
         let body = &world.players[&id];
         let mut messages = Vec::new();
         let container = world.structures.container_opened_by(body);

@@ -3,7 +3,7 @@
 
 use super::events::OptionalEvents;
 use super::interest::InterestFilter;
-use super::{ReplicationContext, RoundStamp};
+use super::{ReplicationContext, ReplicationStamp};
 use crate::base::PlayerId;
 use crate::net::{
     EntityState, NetId, PackedEntities, PlayerState, ServerMessage, Snapshot, encoded_size,
@@ -113,7 +113,7 @@ impl SnapshotBuilder {
         connection: &mut ClientConnection,
         optional_events: Option<&OptionalEvents>,
         world: &World,
-        stamp: RoundStamp,
+        stamp: ReplicationStamp,
     ) {
         let pawn = &world.players[&recipient.id].pawn;
         let view = self.visibility.view(recipient.net_id);

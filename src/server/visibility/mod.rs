@@ -236,7 +236,7 @@ impl VisibilityCuller {
         if before.identity != history.identity {
             self.sight_lines.forget_player(net_id);
         }
-        let vision = player.kit.wardrobe.vision(&world.content);
+        let vision = player.gear.wardrobe.vision(&world.content);
         VisibilityTarget {
             id: pawn.id,
             body: SightLineEnd {
@@ -286,7 +286,7 @@ impl VisibilityCuller {
 
 /// Whether a player may know where everybody is. A course is seen from the side, all at once.
 fn sees_all(permissions: PermissionSet, world: &World) -> bool {
-    world.mode.is_side_on()
+    world.mode_rules.is_side_on()
         || permissions.has(Permission::FreeCamera)
         || permissions.has(Permission::SpectatorStats)
 }

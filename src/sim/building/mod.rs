@@ -16,10 +16,10 @@ pub use enclosure::EnclosureQuery;
 pub use lattice::{BaseId, BaseLattice, LatticeSpot, PieceLayer, PieceSite};
 pub use pieces::{BuildingPiece, BuiltPieces, MAX_PIECES, PieceChunk, PieceChunkKey, PieceId};
 pub use rooms::{RoomGraph, RoomId};
-pub use snapping::{BuildPointer, GhostAdjustment};
-pub use support::SupportRequirement;
+pub use snapping::{BuildAimRay, GhostAdjustment};
+pub use support::PieceSupportRequirement;
 pub use town::generate_town;
-pub use validate::{PlacementError, PlacementObstacle, PlacementRequest, SiteOccupant};
+pub use validate::{BuildSiteOccupant, PlacementError, PlacementObstacle, PlacementRequest};
 
 use super::CollisionSpace;
 use crate::content::Content;

@@ -8,8 +8,8 @@ use super::lattice::{
     CELL_UNITS, DEGREES_PER_TURN, FULL_TURN, HALF_CELL, QUARTER_TURN, STOREY_HEIGHT,
 };
 use super::{
-    BaseLattice, BuildContext, LatticeSpot, PieceLayer, PieceSite, PlacementRequest,
-    SupportRequirement,
+    BaseLattice, BuildContext, LatticeSpot, PieceLayer, PieceSite, PieceSupportRequirement,
+    PlacementRequest,
 };
 use crate::base::{Aabb, Guid, ViewAngles, yaw_rotation};
 use crate::content::PieceRole;
@@ -36,7 +36,7 @@ const MAX_NOTCHES: i8 = 20;
 
 /// The ray that a builder points along, and whether it is the workzone's.
 #[derive(Clone, Copy, Debug)]
-pub struct BuildPointer {
+pub struct BuildAimRay {
     pub ray: Ray,
     pub in_workzone: bool,
 }
@@ -241,7 +241,7 @@ impl BuildContext<'_> {
             turn: (site.turn + quarter * QUARTER_TURN) % FULL_TURN,
             ..site
         });
-        turned.find(|site| self.is_supported(role, *site, SupportRequirement::ToBeBuilt))
+        turned.find(|site| self.is_supported(role, *site, PieceSupportRequirement::ToBeBuilt))
     }
 
     fn free_placement(

@@ -9,14 +9,14 @@ use crate::base::Aabb;
 use crate::content::PieceRole;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SupportRequirement {
+pub enum PieceSupportRequirement {
     /// Building a piece takes both pillars of a pair.
     ToBeBuilt,
     /// A built piece stays up on either of them.
     ToStand,
 }
 
-impl SupportRequirement {
+impl PieceSupportRequirement {
     fn is_met(self, [one, other]: [bool; 2]) -> bool {
         match self {
             Self::ToBeBuilt => one && other,
@@ -34,7 +34,7 @@ impl BuildContext<'_> {
         &self,
         base: BaseId,
         cell: LatticeSpot,
-        requirement: SupportRequirement,
+        requirement: PieceSupportRequirement,
     ) -> bool {
         let pillars =
             cell.raised(-1).diagonals().map(|corner| self.has(base, corner, PieceRole::Pillar));
@@ -46,7 +46,7 @@ impl BuildContext<'_> {
         &self,
         role: PieceRole,
         site: PieceSite,
-        requirement: SupportRequirement,
+        requirement: PieceSupportRequirement,
     ) -> bool {
         let base = site.base.id;
         let spot = site.spot;
@@ -55,7 +55,7 @@ impl BuildContext<'_> {
         let is_propped = |cell: LatticeSpot| self.has_pillars_under(base, cell, requirement);
         match role {
             PieceRole::Floor => {
-                requirement == SupportRequirement::ToStand
+                requirement == PieceSupportRequirement::ToStand
                     || base == BaseId::NEW
                     || spot.around(CELL_UNITS).into_iter().any(|cell| has(cell, PieceRole::Floor))
             }
@@ -90,9 +90,9 @@ impl BuildContext<'_> {
         self.collect_dependents(piece, &mut dependents);
         let without = Self { ignoring: Some(id), ..*self };
         let others = dependents.into_iter().filter(|other| *other != id);
-        others
-            .filter_map(|other| self.space.pieces().get(other))
-            .any(|other| !without.is_supported(other.role, other.site, SupportRequirement::ToStand))
+        others.filter_map(|other| self.space.pieces().get(other)).any(|other| {
+            !without.is_supported(other.role, other.site, PieceSupportRequirement::ToStand)
+        })
     }
 
     /// Adds to `out` every piece that `removed` may have been holding up.

@@ -8,7 +8,7 @@ use strum::IntoStaticStr;
 use super::lattice::{DEGREES_PER_TURN, FULL_TURN, HALF_CELL, STOREY_HEIGHT};
 use super::{
     BaseId, BaseLattice, BuildContext, LatticeSpot, PieceId, PieceLayer, PieceSite,
-    SupportRequirement,
+    PieceSupportRequirement,
 };
 use crate::base::{Aabb, Guid, PlayerId, yaw_rotation};
 use crate::content::PieceRole;
@@ -73,7 +73,7 @@ pub enum PlacementObstacle {
 
 /// Somebody who stands where a piece might go.
 #[derive(Clone, Copy, Debug)]
-pub struct SiteOccupant {
+pub struct BuildSiteOccupant {
     feet: Vec3,
     height: f32,
     id: OccupantId,
@@ -86,7 +86,7 @@ enum OccupantId {
     Actor(&'static str),
 }
 
-impl SiteOccupant {
+impl BuildSiteOccupant {
     /// The dead are in nobody's way.
     pub fn player(id: PlayerId, figure: &PlayerFigure) -> Option<Self> {
         (figure.fallen == 0.0).then(|| Self {
@@ -134,7 +134,7 @@ impl BuildContext<'_> {
         kind: Guid,
         request: PlacementRequest,
         eye: Option<Vec3>,
-        occupants: impl Iterator<Item = SiteOccupant>,
+        occupants: impl Iterator<Item = BuildSiteOccupant>,
     ) -> Result<PieceSite, PlacementError> {
         let is_near = eye.is_none_or(|eye| eye.distance(request.position) < BUILD_REACH);
         require(
@@ -162,7 +162,7 @@ impl BuildContext<'_> {
             self.check_sight(eye, role, site, &shape)?;
         }
         self.check_solids(role, site, &shape)?;
-        SiteOccupant::check(&shape, occupants)?;
+        BuildSiteOccupant::check(&shape, occupants)?;
         if eye.is_some() {
             self.check_spawns(&shape)?;
         }
@@ -238,7 +238,7 @@ impl BuildContext<'_> {
         let near = Aabb::from_points([request.position]).expanded(SUPPORT_RADIUS);
         for site in self.bases_in(near).into_iter().filter_map(on_lattice) {
             require(self.at(site.base.id, site.spot, layer).is_none(), PlacementError::Occupied)?;
-            if self.is_supported(role, site, SupportRequirement::ToBeBuilt) {
+            if self.is_supported(role, site, PieceSupportRequirement::ToBeBuilt) {
                 return Ok(site);
             }
         }

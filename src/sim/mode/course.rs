@@ -6,7 +6,7 @@ use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::map::CourseEnemyKind;
 use crate::sim::systems::{items, placing, spawning};
 use crate::sim::{
-    CommandButton, CourseRun, PlayerCommand, PlayerKit, World, ZombieKind, ZombieOrigin,
+    CommandButton, CourseRun, PlayerCommand, PlayerGear, World, ZombieKind, ZombieOrigin,
 };
 
 /// The wait for a respawn is long enough to see what happened, and for the picture to fade.
@@ -46,11 +46,11 @@ impl ModeController for CourseMode {
             return;
         };
         placing::teleport(world, id, checkpoint.extend(0.0)).ok();
-        items::change_kit(world, id, |kit, content| {
-            let had_goggles_on = kit.wardrobe.vision(content).is_some();
-            *kit = PlayerKit::of_loadout(content, &course.loadout)?;
+        items::change_gear(world, id, |gear, content| {
+            let had_goggles_on = gear.wardrobe.vision(content).is_some();
+            *gear = PlayerGear::of_loadout(content, &course.loadout)?;
             if had_goggles_on && run.checkpoint > 0 {
-                kit.wardrobe.toggle_vision();
+                gear.wardrobe.toggle_vision();
             }
             Ok(())
         })

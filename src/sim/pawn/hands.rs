@@ -43,7 +43,7 @@ pub enum PawnAction {
     Cosmetic(GameEvent),
     Struck(MeleeAttack),
     Threw,
-    /// The pawn already has the item's benefit, but the item is still in the kit.
+    /// The pawn already has the item's benefit, but the item is still in the gear.
     Consumed,
     /// A build has reached the point at which it makes its noise.
     Hammered,
@@ -89,7 +89,7 @@ impl Pawn {
             (_, mut new) => {
                 let holstered = self.weapon().copied();
                 let drawn = if let HeldItem::Gun(weapon) = &mut new { Some(weapon) } else { None };
-                HolsteredCooldown::swap(&mut self.cooling, holstered.as_ref(), drawn);
+                HolsteredCooldown::swap(&mut self.holstered_cooldown, holstered.as_ref(), drawn);
                 self.in_hand = new;
             }
         }
@@ -114,7 +114,7 @@ impl Pawn {
         let content = context.content;
         let needs_both_hands = self.motion.stance.needs_both_hands();
         let command = if needs_both_hands { &PlayerCommand::IDLE } else { command };
-        self.cooling = self.cooling.and_then(HolsteredCooldown::ticked);
+        self.holstered_cooldown = self.holstered_cooldown.and_then(HolsteredCooldown::ticked);
         if needs_both_hands {
             self.gesture = None;
         }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use shooting::ShotPellets;
 
 use super::aim::{AimDownSights, AimState};
-use super::camera_boom::BoomState;
+use super::camera_boom::CameraBoomState;
 use super::motion::{MoveIntent, MovementState};
 use super::skill::{Skill, SkillLevels};
 use super::wardrobe::OutfitModifiers;
@@ -48,10 +48,10 @@ pub struct Pawn {
     /// These are the player's own angles from the last command, without recoil or sway.
     pub input_look: ViewAngles,
     pub aim: AimState,
-    pub boom_state: BoomState,
+    pub boom_state: CameraBoomState,
     pub vitals: PlayerVitals,
     pub in_hand: HeldItem,
-    cooling: Option<HolsteredCooldown>,
+    holstered_cooldown: Option<HolsteredCooldown>,
     pub gesture: Option<HandGesture>,
     /// This counts the shots from every gun, and seeds spread and recoil.
     pub shots_fired: u32,
@@ -75,7 +75,7 @@ pub struct StepContext<'a> {
     pub content: &'a Content,
     pub space: &'a CollisionSpace,
     pub rules: GameRules,
-    pub mode: ModeRules,
+    pub mode_rules: ModeRules,
     /// These are the other people near by. Only movement needs them.
     pub bodies: &'a [BlockingBody],
 }
@@ -97,10 +97,10 @@ impl Pawn {
             motion: MovementState::standing_at(space.layout.terrain.on_ground(spawn.at), space),
             input_look: ViewAngles { yaw: spawn.yaw.rem_euclid(360.0), ..ViewAngles::NORTH },
             aim: AimState::default(),
-            boom_state: BoomState::new(&context.rules),
+            boom_state: CameraBoomState::new(&context.rules),
             vitals: PlayerVitals::default(),
             in_hand: HeldItem::Nothing,
-            cooling: None,
+            holstered_cooldown: None,
             gesture: None,
             shots_fired: 0,
             outfit: OutfitModifiers::BARE,
@@ -109,7 +109,7 @@ impl Pawn {
             shield_ticks: 0,
             teleports: 0,
             ride: None,
-            course_run: context.mode.is_side_on().then(CourseRun::default),
+            course_run: context.mode_rules.is_side_on().then(CourseRun::default),
         }
     }
 
@@ -141,7 +141,7 @@ impl Pawn {
             course_run: self.course_run.map(|run| CourseRun { scroll: None, ..run }),
             ..fresh
         };
-        if context.mode.is_side_on() {
+        if context.mode_rules.is_side_on() {
             self.input_look = fresh.input_look;
         } else {
             self.aim.add_recoil(fresh.input_look - input_look, ViewDelta::ZERO);
@@ -251,7 +251,7 @@ impl Pawn {
     }
 
     fn step_hunger(&mut self, context: StepContext) -> Option<f32> {
-        if !context.mode.hunger {
+        if !context.mode_rules.hunger {
             return None;
         }
         let pace = self.skills.mastery(Skill::Metabolism).reduces_by(0.5)
@@ -280,15 +280,15 @@ impl Pawn {
             command,
             look: self.look(),
             speed_factor: self.speed_factor() * aim_speed,
-            may_sprint: (!is_busy || context.mode.is_side_on()) && self.vitals.may_sprint(),
+            may_sprint: (!is_busy || context.mode_rules.is_side_on()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
             is_dead: false,
             // A course is one line, on which nobody could get past.
-            bodies: if context.mode.is_side_on() { &[] } else { context.bodies },
+            bodies: if context.mode_rules.is_side_on() { &[] } else { context.bodies },
         };
         let moved = self.motion.step(intent, context.space);
         self.vitals.step_stamina(self.motion.stance == Stance::Sprint, moved.jumped);
-        if !context.mode.is_side_on() {
+        if !context.mode_rules.is_side_on() {
             self.turn_from_map_edge(command, context.space);
         }
         self.land(moved.landing_speed?)

@@ -1,4 +1,4 @@
-//! The saved state of a living pawn, apart from what follows from its kit.
+//! The saved state of a living pawn, apart from what follows from its gear.
 
 use super::{HeldItem, Pawn};
 use crate::base::{ViewAngles, ViewDelta};

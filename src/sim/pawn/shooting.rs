@@ -77,7 +77,7 @@ impl Pawn {
             self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), context);
         let [yaw, rise] =
             [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| pellets.rng.between(low, high));
-        if !context.mode.is_side_on() {
+        if !context.mode_rules.is_side_on() {
             self.aim.add_recoil(
                 ViewDelta::new(yaw, -rise) * self.recoil_factor(gun),
                 gun.recoil.recovery,
@@ -99,7 +99,7 @@ impl Pawn {
             gun: guid,
             line: self.aim_line(context),
             spread,
-            is_flat: context.mode.is_side_on(),
+            is_flat: context.mode_rules.is_side_on(),
             remaining: gun.pellets.get(),
             rng,
         }

@@ -33,8 +33,8 @@ pub struct MovementBenchmark {
 }
 
 fn step_context<'a>(content: &'a Content, space: &'a CollisionSpace) -> StepContext<'a> {
-    let mode = GameMode::Survival.rules();
-    StepContext { content, space, rules: GameRules::default(), mode, bodies: &[] }
+    let mode_rules = GameMode::Survival.rules();
+    StepContext { content, space, rules: GameRules::default(), mode_rules, bodies: &[] }
 }
 
 impl MovementBenchmark {

@@ -120,7 +120,7 @@ pub(super) fn apply_zombie_blow(world: &mut World, target: DamageTarget, damage:
 fn absorb_with_armour(world: &mut World, target: DamageTarget, zone: HitZone) -> f32 {
     let DamageTarget::Player(by) = target else { return 1.0 };
     let Some(player) = world.players.get_mut(&by) else { return 1.0 };
-    player.kit.wardrobe.absorb_hit(zone, &world.content, |slot: ClothingSlot, quality: u8| {
+    player.gear.wardrobe.absorb_hit(zone, &world.content, |slot: ClothingSlot, quality: u8| {
         world.events.push(GameEvent::GarmentDamaged { by, slot, quality });
     })
 }
@@ -151,7 +151,7 @@ pub(super) fn can_hurt(world: &World, cause: DamageCause, target: DamageTarget) 
 /// A group never hurts its own, and a team does only with friendly fire.
 fn is_spared_by(world: &World, victim: &Player, attacker: PlayerId) -> bool {
     let team = world.players.get(&attacker).and_then(|attacker| attacker.team);
-    let are_team_mates = world.mode.is_cooperative || (team.is_some() && team == victim.team);
+    let are_team_mates = world.mode_rules.is_cooperative || (team.is_some() && team == victim.team);
     (are_team_mates && !world.rules.friendly_fire)
         || world.groups.are_allied(attacker, victim.pawn.id)
 }

@@ -29,7 +29,7 @@ pub fn run_command(world: &mut World, by: PlayerId, command: &PlayerCommand) {
         content: &world.content,
         space: &world.space,
         rules: world.rules,
-        mode: world.mode,
+        mode_rules: world.mode_rules,
         bodies: &bodies,
     };
     let outcome = player.pawn.step(command, context);
@@ -38,11 +38,11 @@ pub fn run_command(world: &mut World, by: PlayerId, command: &PlayerCommand) {
     }
     player.report_perspective(&before, &mut world.events);
     if let Some(weapon) = player.pawn.weapon() {
-        player.kit.sync_weapon(&world.content, weapon);
+        player.gear.sync_weapon(&world.content, weapon);
     }
     let pawn = player.pawn;
     if command.pressed.has(CommandButton::Vision) {
-        player.toggle_vision(&world.content, &world.mode, &mut world.events);
+        player.toggle_vision(&world.content, &world.mode_rules, &mut world.events);
     }
     if before.motion.gait().medium == MovementMedium::Air && pawn.motion.stance == Stance::Swim {
         let feet = before.motion.position;

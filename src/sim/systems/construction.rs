@@ -7,7 +7,7 @@ use super::progression::{award_xp, reach_goal};
 use crate::base::PlayerId;
 use crate::content::PieceRole;
 use crate::sim::building::{
-    BuildContext, BuildingPiece, PieceId, PlacementRequest, SupportRequirement, generate_town,
+    BuildContext, BuildingPiece, PieceId, PieceSupportRequirement, PlacementRequest, generate_town,
 };
 use crate::sim::{
     DamageCause, DamageInfo, GameEvent, GestureKind, HandGesture, Pawn, PieceAction,
@@ -120,9 +120,9 @@ pub(super) fn finish_building(world: &mut World, by: PlayerId) -> Result<(), Req
     let built = validate_build(world, by, placement)
         .and_then(|piece| Ok((add_piece(world, piece)?, piece)));
     if built.is_ok() {
-        items::change_kit(world, by, |kit, _| kit.take_held(1)).ok();
+        items::change_gear(world, by, |gear, _| gear.take_held(1)).ok();
     } else {
-        items::change_kit(world, by, |kit, _| kit.equip(None)).ok();
+        items::change_gear(world, by, |gear, _| gear.equip(None)).ok();
     }
     let (id, piece) = built?;
     if piece.role == PieceRole::Bed {
@@ -172,8 +172,8 @@ pub(super) fn salvage(world: &mut World, pawn: &Pawn) -> Result<(), RequestRefus
     if world.rules.collapse && world.build_context().is_load_bearing(id, &piece) {
         return Err(RequestRefusal::LoadBearing);
     }
-    items::change_kit(world, pawn.id, |kit, content| {
-        kit.inventory.add(content.item(piece.kind).ok_or(RequestRefusal::UnknownItem)?, 1);
+    items::change_gear(world, pawn.id, |gear, content| {
+        gear.inventory.add(content.item(piece.kind).ok_or(RequestRefusal::UnknownItem)?, 1);
         Ok(())
     })?;
     demolish(world, id, pawn.id, PieceAction::Salvaged);
@@ -192,7 +192,7 @@ pub fn demolish(world: &mut World, id: PieceId, by: PlayerId, action: PieceActio
             && world.build_context().is_supported(
                 piece.role,
                 piece.site,
-                SupportRequirement::ToStand,
+                PieceSupportRequirement::ToStand,
             )
         {
             continue;

@@ -14,7 +14,7 @@ const SAFE_SPEED: f32 = 8.0;
 
 pub fn is_in_danger(world: &World, id: PlayerId) -> bool {
     let Some(player) = world.players.get(&id) else { return false };
-    if world.mode.is_cooperative || !player.is_alive() {
+    if world.mode_rules.is_cooperative || !player.is_alive() {
         return false;
     }
     let feet = player.feet();

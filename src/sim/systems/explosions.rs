@@ -131,7 +131,7 @@ pub fn explode(world: &mut World, by: PlayerId, at: Vec3, radius: f32, grenade: 
 }
 
 pub(super) fn throw_grenade(world: &mut World, pawn: &Pawn) {
-    let Ok(item) = items::change_kit(world, pawn.id, |kit, _| kit.take_held(1)) else { return };
+    let Ok(item) = items::change_gear(world, pawn.id, |gear, _| gear.take_held(1)) else { return };
     let Some(grenade) = world.content.item(item.guid).and_then(|def| def.grenade.as_ref()) else {
         return;
     };

@@ -18,7 +18,7 @@ const NOISE_RADIUS: f32 = 18.0;
 
 /// A prop yields its items in step with the damage that it has taken.
 pub(super) fn harvest(world: &mut World, by: PlayerId, prop: PropId, damage: f32, at: Vec3) {
-    if !world.mode.harvest {
+    if !world.mode_rules.harvest {
         return;
     }
     let content = world.content.clone();

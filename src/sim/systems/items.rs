@@ -7,9 +7,9 @@ use super::progression::reach_goal;
 use crate::base::{Guid, PlayerId};
 use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
 use crate::sim::{
-    CosmeticToggle, DeathDrop, DropCause, DroppedItemId, GameEvent, InventoryCell, InventoryPage,
-    ItemPlacement, ItemStack, OverflowPolicy, Pawn, PlayerKit, RequestRefusal, TutorialGoal, World,
-    is_nearby,
+    CosmeticToggle, DeathDrop, DropCause, DroppedItemId, GameEvent, InventoryCell,
+    InventoryOverflowPolicy, InventoryPage, ItemPlacement, ItemStack, Pawn, PlayerGear,
+    RequestRefusal, TutorialGoal, World, is_nearby,
 };
 
 /// A dropped item is tossed at these metres a second, along the aim and upward.
@@ -31,30 +31,30 @@ pub enum PickupDestination {
 fn transact<T>(
     world: &mut World,
     by: PlayerId,
-    overflow: OverflowPolicy,
-    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+    overflow: InventoryOverflowPolicy,
+    change: impl FnOnce(&mut PlayerGear, &Content) -> Result<T, RequestRefusal>,
 ) -> Result<T, RequestRefusal> {
     let player = world.players.find_mut(by)?;
     let content = &world.content;
     let (result, spilled) =
-        player.transact(content, overflow, &mut world.events, |kit| change(kit, content))?;
+        player.transact(content, overflow, &mut world.events, |gear| change(gear, content))?;
     if player.pawn.weapon().is_some() {
-        player.reach_goal(TutorialGoal::Arm, &world.mode, &mut world.events);
+        player.reach_goal(TutorialGoal::Arm, &world.mode_rules, &mut world.events);
     }
-    if ClothingSlot::all().iter().any(|slot| player.kit.wardrobe.worn(*slot).is_some()) {
-        player.reach_goal(TutorialGoal::Dress, &world.mode, &mut world.events);
+    if ClothingSlot::all().iter().any(|slot| player.gear.wardrobe.worn(*slot).is_some()) {
+        player.reach_goal(TutorialGoal::Dress, &world.mode_rules, &mut world.events);
     }
     world.dropped_items.spill_from_pawn(&mut world.space, &player.pawn, spilled);
     Ok(result)
 }
 
 /// Refuses a change after which not everything fits.
-pub fn change_kit<T>(
+pub fn change_gear<T>(
     world: &mut World,
     by: PlayerId,
-    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+    change: impl FnOnce(&mut PlayerGear, &Content) -> Result<T, RequestRefusal>,
 ) -> Result<T, RequestRefusal> {
-    transact(world, by, OverflowPolicy::Refuse, change)
+    transact(world, by, InventoryOverflowPolicy::Refuse, change)
 }
 
 /// Changes what is worn in `slot`. What no longer fits falls to the ground.
@@ -62,13 +62,13 @@ pub fn change_clothes<T>(
     world: &mut World,
     by: PlayerId,
     slot: ClothingSlot,
-    change: impl FnOnce(&mut PlayerKit, &Content) -> Result<T, RequestRefusal>,
+    change: impl FnOnce(&mut PlayerGear, &Content) -> Result<T, RequestRefusal>,
 ) -> Result<T, RequestRefusal> {
     let player = world.players.find(by)?;
-    if player.pawn.is_busy() && player.kit.holds_from(InventoryPage::of(slot)) {
+    if player.pawn.is_busy() && player.gear.holds_from(InventoryPage::of(slot)) {
         return Err(RequestRefusal::Busy);
     }
-    transact(world, by, OverflowPolicy::Spill, change)
+    transact(world, by, InventoryOverflowPolicy::Spill, change)
 }
 
 /// What there is no room for falls to the ground.
@@ -78,8 +78,8 @@ pub fn give(
     def: &ItemDef,
     count: u16,
 ) -> Result<(), RequestRefusal> {
-    transact(world, by, OverflowPolicy::Spill, |kit, _| {
-        kit.inventory.add(def, count.into());
+    transact(world, by, InventoryOverflowPolicy::Spill, |gear, _| {
+        gear.inventory.add(def, count.into());
         Ok(())
     })
 }
@@ -90,8 +90,8 @@ pub fn set_toggle(
     toggle: CosmeticToggle,
     is_on: bool,
 ) -> Result<(), RequestRefusal> {
-    change_kit(world, by, |kit, _| {
-        kit.wardrobe.toggles.set(toggle, is_on);
+    change_gear(world, by, |gear, _| {
+        gear.wardrobe.toggles.set(toggle, is_on);
         Ok(())
     })
 }
@@ -103,7 +103,7 @@ pub(super) fn consume_held(world: &mut World, pawn: &Pawn) {
     {
         reach_goal(world, pawn.id, TutorialGoal::Eat);
     }
-    change_kit(world, pawn.id, |kit, _| kit.take_held(1)).ok();
+    change_gear(world, pawn.id, |gear, _| gear.take_held(1)).ok();
 }
 
 /// Moves a stack within the inventory, or into, out of or within the player's open container.
@@ -114,14 +114,14 @@ pub fn move_item(
     to: ItemPlacement,
 ) -> Result<(), RequestRefusal> {
     if from.page != InventoryPage::CONTAINER && to.corner.page != InventoryPage::CONTAINER {
-        return change_kit(world, by, |kit, content| kit.move_item(content, from, to));
+        return change_gear(world, by, |gear, content| gear.move_item(content, from, to));
     }
     let player = world.players.get(&by).ok_or(RequestRefusal::OutOfReach)?;
     let id = player.open_container.ok_or(RequestRefusal::OutOfReach)?;
     let container = world.structures.container_opened_by(player);
     let mut container = container.ok_or(RequestRefusal::OutOfReach)?.clone();
-    change_kit(world, by, |kit, content| {
-        kit.move_item_with_container(&mut container, content, from, to)
+    change_gear(world, by, |gear, content| {
+        gear.move_item_with_container(&mut container, content, from, to)
     })?;
     world.structures.set_container(&world.space, id, container);
     Ok(())
@@ -133,9 +133,9 @@ pub fn drop_item(
     by: PlayerId,
     what: Option<Guid>,
 ) -> Result<(), RequestRefusal> {
-    let item = change_kit(world, by, |kit, content| match what {
-        Some(guid) => kit.take_stack(content.item(guid).ok_or(RequestRefusal::UnknownItem)?),
-        None => kit.take_held(u16::MAX),
+    let item = change_gear(world, by, |gear, content| match what {
+        Some(guid) => gear.take_stack(content.item(guid).ok_or(RequestRefusal::UnknownItem)?),
+        None => gear.take_held(u16::MAX),
     })?;
     toss(world, by, item)
 }
@@ -145,7 +145,7 @@ pub fn drop_from(
     by: PlayerId,
     cell: InventoryCell,
 ) -> Result<(), RequestRefusal> {
-    let item = change_kit(world, by, |kit, content| kit.take_from(content, cell))?;
+    let item = change_gear(world, by, |gear, content| gear.take_from(content, cell))?;
     toss(world, by, item)
 }
 
@@ -156,11 +156,11 @@ pub fn take_off_garment(
     slot: ClothingSlot,
     to: Option<ItemPlacement>,
 ) -> Result<(), RequestRefusal> {
-    let to_toss = change_clothes(world, by, slot, |kit, content| {
-        if to.is_none() && kit.wardrobe.garment(slot, content).is_some() {
-            kit.take_off(slot).map(Some)
+    let to_toss = change_clothes(world, by, slot, |gear, content| {
+        if to.is_none() && gear.wardrobe.garment(slot, content).is_some() {
+            gear.take_off(slot).map(Some)
         } else {
-            kit.unwear(slot, to).map(|()| None)
+            gear.unwear(slot, to).map(|()| None)
         }
     })?;
     match to_toss {
@@ -202,21 +202,23 @@ pub fn pick_up(
     let item = dropped.item.clone();
     let content = world.content.clone();
     let def = content.item(item.guid).ok_or(RequestRefusal::UnknownItem)?;
-    let stow = |kit: &mut PlayerKit, count: u16, placement: Option<ItemPlacement>| {
-        kit.inventory.stack(def, &item, count.into(), placement);
+    let stow = |gear: &mut PlayerGear, count: u16, placement: Option<ItemPlacement>| {
+        gear.inventory.stack(def, &item, count.into(), placement);
         Ok(())
     };
     match to {
-        PickupDestination::Anywhere => change_kit(world, by, |kit, _| stow(kit, item.count, None))?,
+        PickupDestination::Anywhere => {
+            change_gear(world, by, |gear, _| stow(gear, item.count, None))?
+        }
         PickupDestination::At(placement) => {
-            change_kit(world, by, |kit, _| stow(kit, item.count, Some(placement)))?;
+            change_gear(world, by, |gear, _| stow(gear, item.count, Some(placement)))?;
         }
         PickupDestination::Body(slot) if def.slot() != Some(slot) => {
             return Err(RequestRefusal::NoRoomThere);
         }
-        PickupDestination::Body(slot) => change_clothes(world, by, slot, |kit, _| {
-            kit.put_on(slot, ItemStack { count: 1, ..item.clone() }, None);
-            stow(kit, item.count.saturating_sub(1), None)
+        PickupDestination::Body(slot) => change_clothes(world, by, slot, |gear, _| {
+            gear.put_on(slot, ItemStack { count: 1, ..item.clone() }, None);
+            stow(gear, item.count.saturating_sub(1), None)
         })?,
     }
     if world.dropped_items.remove(&mut world.space, id).is_some_and(|taken| taken.is_loot()) {
@@ -233,16 +235,16 @@ pub(super) fn drop_on_death(world: &mut World, pawn: &Pawn, was_killed_by_player
     } else {
         world.rules.lose_clothes_pve
     };
-    let lost = match world.mode.death_drop {
+    let lost = match world.mode_rules.death_drop {
         DeathDrop::Nothing => return,
         DeathDrop::HeldItem => {
-            change_kit(world, pawn.id, |kit, content| Ok(kit.take_match_drops(content)))
+            change_gear(world, pawn.id, |gear, content| Ok(gear.take_match_drops(content)))
         }
-        DeathDrop::Everything => change_kit(world, pawn.id, |kit, content| {
-            let mut lost = kit.take_all();
-            lost.extend(kit.unshelve(content));
+        DeathDrop::Everything => change_gear(world, pawn.id, |gear, content| {
+            let mut lost = gear.take_all();
+            lost.extend(gear.unshelve(content));
             if loses_clothes {
-                lost.extend(kit.strip(content));
+                lost.extend(gear.strip(content));
             }
             Ok(lost)
         }),

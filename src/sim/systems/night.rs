@@ -33,7 +33,7 @@ fn end_night(world: &mut World) {
         let is_safe = world.space.layout.map.is_in_safezone(player.feet());
         if player.is_alive() && !is_safe && player.sheltered_ms <= MAX_SHELTERED_MS {
             player.career.nights = player.career.nights.saturating_add(1);
-            player.reach_goal(TutorialGoal::Dawn, &world.mode, &mut world.events);
+            player.reach_goal(TutorialGoal::Dawn, &world.mode_rules, &mut world.events);
         }
     }
 }

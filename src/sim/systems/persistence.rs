@@ -11,7 +11,9 @@ use super::construction;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::PieceRole;
 use crate::sim::building::{BuildingPiece, MAX_PIECES, PieceId};
-use crate::sim::{MapRecord, MapStateRecord, PieceRecord, StorageContainer, UnsavedChanges, World};
+use crate::sim::{
+    ArenaRecord, ArenaStateRecord, PieceRecord, StorageContainer, UnsavedChanges, World,
+};
 
 /// The saved age wraps after a day of ticks. Every period that the age times divides that evenly,
 /// and no start comes near an overflow.
@@ -24,18 +26,18 @@ const MAX_SAVED_AGE: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
 )]
 pub struct TerrainMismatchError(String);
 
-pub fn map_state(world: &World) -> MapStateRecord {
-    let mut state = MapStateRecord {
+pub fn map_state(world: &World) -> ArenaStateRecord {
+    let mut state = ArenaStateRecord {
         age: world.age % MAX_SAVED_AGE,
         terrain_version: world.terrain_version,
-        difficulty: world.mode.saves_difficulty.then_some(world.rules.difficulty),
+        difficulty: world.mode_rules.saves_difficulty.then_some(world.rules.difficulty),
         dropped_items: world.dropped_items.records(&world.space),
         stumps: world.harvest.stumps(&world.space.layout),
         vehicles: world.vehicles.records(&world.content),
         loot_spawns: world.loot_spawns.records(),
-        ..MapStateRecord::at(world.time)
+        ..ArenaStateRecord::at(world.time)
     };
-    if world.mode.is_persistent {
+    if world.mode_rules.is_persistent {
         state.grenades = world.dropped_items.live_grenades(&world.space).collect();
         state.zombies = world.zombie_ai.records(&world.actors, world.age);
         state.has_filled_sites = world.zombie_sites.are_filled;
@@ -54,7 +56,7 @@ pub fn take_changes<'a>(
         groups: world.groups.take_unsaved(),
         heaps: world.dropped_items.heaps.take_unsaved(),
     };
-    if !world.mode.is_persistent {
+    if !world.mode_rules.is_persistent {
         return UnsavedChanges::default();
     }
     for (id, player) in world.players.iter() {
@@ -65,8 +67,8 @@ pub fn take_changes<'a>(
 }
 
 /// Nobody may have joined the world yet.
-pub fn restore(world: &mut World, record: MapRecord) -> Result<(), TerrainMismatchError> {
-    let MapRecord { state, players, pieces, groups, heaps } = record;
+pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMismatchError> {
+    let ArenaRecord { state, players, pieces, groups, heaps } = record;
     let checksum = state.terrain_version.checksum;
     if checksum.is_some() && checksum != world.terrain_version.checksum {
         return Err(TerrainMismatchError(world.arena.map.clone()));
@@ -139,12 +141,12 @@ fn rebuild_piece(world: &mut World, id: PieceId, record: &PieceRecord) -> bool {
 
 /// All that the world holds, copied afresh. Every series of saves must add up to this.
 #[cfg(test)]
-pub fn full_record(world: &World, name: &str) -> MapRecord {
+pub fn full_record(world: &World, name: &str) -> ArenaRecord {
     let revision = world.terrain_version.revision;
     let present =
         world.players.iter().map(|(id, player)| (*id, player.record(name, world.time, revision)));
     let ids = world.space.pieces().iter().map(|(id, _)| id);
-    MapRecord {
+    ArenaRecord {
         state: map_state(world),
         players: world.absent_players.records().chain(present).collect(),
         pieces: ids.map(|id| (id, world.structures.record(&world.space, id).unwrap())).collect(),

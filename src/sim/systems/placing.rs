@@ -6,7 +6,7 @@ use crate::base::{PlayerId, yaw_rotation};
 use crate::sim::building::EnclosureQuery;
 use crate::sim::world::actors::{add_actor, check_position};
 use crate::sim::{
-    Actor, ActorId, CollisionSpace, RequestRefusal, SpawnKind, Stance, World, ZombieOrigin,
+    Actor, ActorId, ActorSpawnKind, CollisionSpace, RequestRefusal, Stance, World, ZombieOrigin,
 };
 
 /// A teleport looks for room these many metres up and aside.
@@ -100,10 +100,10 @@ fn open_ground_near(world: &World, id: PlayerId, feet: Vec3) -> Option<Vec3> {
 
 pub fn spawn_actor(
     world: &mut World,
-    kind: SpawnKind,
+    kind: ActorSpawnKind,
     position: Vec3,
 ) -> Result<ActorId, RequestRefusal> {
-    if let SpawnKind::Zombie(kind) = kind {
+    if let ActorSpawnKind::Zombie(kind) = kind {
         world.zombie_ai.spawn(&mut world.actors, &world.space, kind, position, ZombieOrigin::Placed)
     } else {
         add_actor(&mut world.actors, &world.space, Actor::spawned(kind, position, SPAWN_YAW))

@@ -15,13 +15,13 @@ const HEALING_REACH: f32 = 2.5;
 /// A negative amount takes experience away.
 pub fn award_xp(world: &mut World, id: PlayerId, xp: i32) {
     if let Some(player) = world.players.get_mut(&id) {
-        player.award_xp(xp, &world.mode, &mut world.events);
+        player.award_xp(xp, &world.mode_rules, &mut world.events);
     }
 }
 
 pub(super) fn reach_goal(world: &mut World, id: PlayerId, goal: TutorialGoal) {
     if let Some(player) = world.players.get_mut(&id) {
-        player.reach_goal(goal, &world.mode, &mut world.events);
+        player.reach_goal(goal, &world.mode_rules, &mut world.events);
     }
 }
 
@@ -46,16 +46,16 @@ pub fn ingredients<'a>(
 
 pub fn craft(world: &mut World, by: PlayerId, item: Guid) -> Result<(), RequestRefusal> {
     let skills = world.players.find(by)?.pawn.skills;
-    items::change_kit(world, by, |kit, content| {
+    items::change_gear(world, by, |gear, content| {
         let def = content.item(item).ok_or(RequestRefusal::UnknownItem)?;
         let recipe = content
             .recipe(item)
             .ok_or_else(|| RequestRefusal::wrong_kind(def, "thing to craft"))?;
         for (ingredient, count) in ingredients(recipe, def.piece.is_some(), &skills) {
-            kit.inventory
+            gear.inventory
                 .spend(content.item(ingredient).ok_or(RequestRefusal::UnknownItem)?, count)?;
         }
-        kit.inventory.add(def, recipe.count.into());
+        gear.inventory.add(def, recipe.count.into());
         Ok(())
     })?;
     world.events.push(GameEvent::Crafted { by, item });
@@ -80,7 +80,7 @@ pub(super) fn heal_other(world: &mut World, pawn: &Pawn) -> Result<(), RequestRe
     vitals.consume(dressing, pawn.skills.mastery(Skill::FirstAid));
     patient.interventions += 1;
     world.players.change_reputation(pawn.id, 1);
-    items::change_kit(world, pawn.id, |kit, _| kit.take_held(1))?;
+    items::change_gear(world, pawn.id, |gear, _| gear.take_held(1))?;
     Ok(())
 }
 
@@ -91,8 +91,8 @@ pub(super) fn credit_kill(world: &mut World, killer: PlayerId, victim: PlayerId)
         return;
     };
     let Some(killer) = world.players.get_mut(&killer) else { return };
-    if world.mode.bounties {
+    if world.mode_rules.bounties {
         killer.career.reputation.add(if killer.aggressor_ticks > 0 { -bounty } else { bounty });
     }
-    killer.award_xp(KILL_XP, &world.mode, &mut world.events);
+    killer.award_xp(KILL_XP, &world.mode_rules, &mut world.events);
 }

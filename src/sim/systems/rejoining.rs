@@ -14,7 +14,7 @@ const SEAT_RANGE: f32 = 3.0;
 /// A horde that is after the player waits for their return, until dawn.
 pub fn leave(world: &mut World, id: PlayerId, name: &str) {
     let Some(player) = world.players.remove(&id) else { return };
-    if world.mode.is_persistent {
+    if world.mode_rules.is_persistent {
         let record = player.record(name, world.time, world.terrain_version.revision);
         world.absent_players.on_leave(id, record, !player.death_markers.piles.is_empty());
     }
@@ -22,7 +22,7 @@ pub fn leave(world: &mut World, id: PlayerId, name: &str) {
 
 /// Whether a save may know more of the player than the world does.
 pub fn needs_saved_player(world: &World, id: PlayerId) -> bool {
-    world.mode.is_persistent
+    world.mode_rules.is_persistent
         && !world.players.contains_key(&id)
         && !world.absent_players.is_known(id)
 }

@@ -6,7 +6,8 @@ use super::{items, placing, rejoining};
 use crate::base::{PlayerId, yaw_rotation};
 use crate::content::map::SpawnPoint;
 use crate::sim::{
-    CommandButton, GameEvent, Pawn, Player, PlayerCommand, PlayerKit, RequestRefusal, Stance, World,
+    CommandButton, GameEvent, Pawn, Player, PlayerCommand, PlayerGear, RequestRefusal, Stance,
+    World,
 };
 
 /// Whoever joins while somebody stands on their spawn is put these many metres to its right.
@@ -35,7 +36,8 @@ pub fn join(world: &mut World, id: PlayerId) {
 pub(super) fn respawn_if_due(world: &mut World, id: PlayerId, command: &PlayerCommand) {
     let Some(player) = world.players.get_mut(&id) else { return };
     let asks = command.pressed.has(CommandButton::Jump) || command.pressed.has(CommandButton::Use);
-    let wait = if asks { world.mode.min_respawn_ticks } else { world.mode.max_respawn_ticks };
+    let wait =
+        if asks { world.mode_rules.min_respawn_ticks } else { world.mode_rules.max_respawn_ticks };
     if player.pawn.vitals.ticks_dead >= wait {
         player.pawn.input_look = command.look.clamped(f32::MIN..=f32::MAX);
         respawn(world, id);
@@ -69,7 +71,7 @@ pub fn switch_team(world: &mut World, id: PlayerId) {
 
 /// The player has the loadout from their next life, or at once if this one has only just begun.
 pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), RequestRefusal> {
-    if !world.mode.loadouts {
+    if !world.mode_rules.loadouts {
         return Err(RequestRefusal::NoLoadouts);
     }
     let content = world.content.clone();
@@ -79,10 +81,10 @@ pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), 
     if player.pawn.shield_ticks == 0 {
         return Ok(());
     }
-    items::change_kit(world, id, |kit, content| {
-        let toggles = kit.wardrobe.toggles;
-        *kit = PlayerKit::of_loadout(content, loadout)?;
-        kit.wardrobe.toggles = toggles;
+    items::change_gear(world, id, |gear, content| {
+        let toggles = gear.wardrobe.toggles;
+        *gear = PlayerGear::of_loadout(content, loadout)?;
+        gear.wardrobe.toggles = toggles;
         Ok(())
     })
 }

@@ -18,7 +18,7 @@ const LAMP_RANGE: f32 = 7.0;
 pub fn step(world: &mut World) {
     let time_before = world.time;
     world.age = world.age.wrapping_add(1);
-    if world.mode.day_from.is_some() && world.rules.day_minutes > 0.0 {
+    if world.mode_rules.day_from.is_some() && world.rules.day_minutes > 0.0 {
         world.time = world.time.after_tick(world.rules.day_minutes);
     }
     for actor in world.actors.values_mut() {
@@ -108,7 +108,7 @@ fn step_zombies(world: &mut World) {
         space: &world.space,
         players: &world.players,
         vehicles: &world.vehicles,
-        movement: world.mode.movement,
+        movement: world.mode_rules.movement,
         difficulty: world.rules.difficulty,
         time: world.time,
         age: world.age,

@@ -8,12 +8,12 @@ use crate::base::{Guid, PlayerId};
 use crate::content::model::PickupDef;
 use crate::content::{Content, PieceRole};
 use crate::sim::building::{
-    BuildingPiece, PieceId, PieceLayer, PlacementError, PlacementObstacle, SiteOccupant,
+    BuildSiteOccupant, BuildingPiece, PieceId, PieceLayer, PlacementError, PlacementObstacle,
 };
 use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
 use crate::sim::{
-    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceAction, Player, PlayerKit, RequestRefusal,
-    UseTarget, World, find_use_target, rack,
+    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceAction, Player, PlayerGear,
+    RequestRefusal, UseTarget, World, find_use_target, rack,
 };
 
 /// A container shuts when it is more than this many metres from the eyes.
@@ -35,7 +35,9 @@ pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), 
         Some(UseTarget::Dropped(id, state)) => take_from_ground(world, pawn, id, state.guid)?,
         Some(UseTarget::Piece(id, &piece)) => use_piece(world, by, id, piece)?,
         Some(UseTarget::Vehicle(id)) => seats::board(world, by, id, 0)?,
-        Some(UseTarget::Water) => world.players.find_mut(by)?.drink(&world.mode, &mut world.events),
+        Some(UseTarget::Water) => {
+            world.players.find_mut(by)?.drink(&world.mode_rules, &mut world.events)
+        }
         None => {}
     }
     Ok(())
@@ -48,7 +50,7 @@ fn take_from_ground(
     id: DroppedItemId,
     guid: Guid,
 ) -> Result<(), RequestRefusal> {
-    let wardrobe = &world.players.find(pawn.id)?.kit.wardrobe;
+    let wardrobe = &world.players.find(pawn.id)?.gear.wardrobe;
     let destination = match world.content.garment(guid) {
         Some(garment) if wardrobe.worn(garment.slot).is_none() => {
             PickupDestination::Body(garment.slot)
@@ -57,7 +59,7 @@ fn take_from_ground(
     };
     items::pick_up(world, pawn.id, id, destination)?;
     if pawn.in_hand.guid().is_none() {
-        items::change_kit(world, pawn.id, |kit, content| kit.equip(content.item(guid))).ok();
+        items::change_gear(world, pawn.id, |gear, content| gear.equip(content.item(guid))).ok();
     }
     Ok(())
 }
@@ -68,21 +70,21 @@ fn take_from_rack(
     by: PlayerId,
     pickup: &PickupDef,
 ) -> Result<Guid, RequestRefusal> {
-    let take = |kit: &mut PlayerKit, content: &Content| rack::take(kit, content, pickup);
+    let take = |gear: &mut PlayerGear, content: &Content| rack::take(gear, content, pickup);
     let def = world.content.item_named(&pickup.item).map_err(|_| RequestRefusal::UnknownItem)?;
     if let Some(slot) = def.slot() {
         return items::change_clothes(world, by, slot, take);
     }
     let can_be_held = def.usage().is_some();
-    let why = match items::change_kit(world, by, take) {
+    let why = match items::change_gear(world, by, take) {
         Err(why) if can_be_held => why,
         result => return result,
     };
-    for count in 1..=world.players.find(by)?.kit.inventory.entries().len() {
-        let trade = |kit: &mut PlayerKit, content: &Content| {
-            Ok((kit.take_weapons(content, count), take(kit, content)?))
+    for count in 1..=world.players.find(by)?.gear.inventory.entries().len() {
+        let trade = |gear: &mut PlayerGear, content: &Content| {
+            Ok((gear.take_weapons(content, count), take(gear, content)?))
         };
-        if let Ok((given_up, taken)) = items::change_kit(world, by, trade) {
+        if let Ok((given_up, taken)) = items::change_gear(world, by, trade) {
             for item in given_up {
                 items::toss(world, by, item)?;
             }
@@ -106,7 +108,7 @@ fn use_piece(
     let action = if piece.role == PieceRole::Door {
         let swung = BuildingPiece { is_open: !piece.is_open, ..piece };
         if let Some(shape) = swung.placed_shape(&world.space, &world.content) {
-            SiteOccupant::check(&shape, world.occupants())?;
+            BuildSiteOccupant::check(&shape, world.occupants())?;
             check_swing(&world.space, &swung, &shape)?;
         }
         construction::set_piece(world, id, Some(swung));

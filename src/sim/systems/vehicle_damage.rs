@@ -171,7 +171,7 @@ pub(super) fn damage_vehicle(world: &mut World, id: VehicleId, damage: DamageInf
 /// A full tank does not use up the can.
 fn refuel(world: &mut World, id: VehicleId, by: PlayerId, fuel: f32) {
     let Some(&vehicle) = world.vehicles.get(id) else { return };
-    if vehicle.fuel < 1.0 && items::change_kit(world, by, |kit, _| kit.take_held(1)).is_ok() {
+    if vehicle.fuel < 1.0 && items::change_gear(world, by, |gear, _| gear.take_held(1)).is_ok() {
         let at = vehicle.chassis.position;
         world.events.push(GameEvent::VehicleSounded { by, at, what: VehicleSound::Refuelled });
         change_vehicle(world, id, |vehicle| vehicle.fuel = (vehicle.fuel + fuel).min(1.0));
@@ -186,7 +186,7 @@ pub(super) fn step_wreck(world: &mut World, id: VehicleId) {
         let attacker = wreck.attacker;
         let middle = wreck.vehicle.chassis.transform().transform_point3(Vec3::Y);
         blow_up(world, id, attacker, middle);
-    } else if wreck.ticks_wrecked > world.mode.vehicle_respawn_ticks {
+    } else if wreck.ticks_wrecked > world.mode_rules.vehicle_respawn_ticks {
         world.vehicles.replace_wreck(&mut world.space, &world.players, &world.content, id);
     }
 }

@@ -35,7 +35,7 @@ const DROP_TICKS: u32 = 5 * 60 * TICKS_PER_SECOND;
 pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
     let are_allowed = world.rules.zombies;
     let were_filled = std::mem::replace(&mut world.zombie_sites.are_filled, are_allowed);
-    if are_allowed && world.mode.site_zombies {
+    if are_allowed && world.mode_rules.site_zombies {
         if !were_filled {
             refill_sites(world, usize::MAX);
         } else if world.age % REFILL_TICKS == 1 {
@@ -44,7 +44,7 @@ pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
     }
     let due_wave = WAVES.iter().find(|(time, _)| time_before < *time && *time <= world.time);
     if are_allowed
-        && world.mode.hordes
+        && world.mode_rules.hordes
         && let Some(&(_, size)) = due_wave
     {
         send_wave(world, size);
@@ -154,7 +154,7 @@ pub(super) fn on_zombie_killed(world: &mut World, id: ActorId, killer: Option<Pl
         award_xp(world, killer, kind.stats().xp);
     }
     let loot_factor = world.rules.difficulty.loot_factor();
-    if world.mode.zombie_loot
+    if world.mode_rules.zombie_loot
         && let Some((def, count)) = world.content.roll_loot(DROP_TABLE, loot_factor, &mut world.rng)
     {
         let fresh = DroppedItemRecord::fresh(loot_item(def, count), center);

@@ -6,7 +6,7 @@ use crate::sim::building::{GhostAdjustment, PlacementError, PlacementObstacle, P
 use crate::sim::systems::{commands, construction, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT};
 use crate::sim::{
-    GameEvent, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, SpawnKind, World,
+    ActorSpawnKind, GameEvent, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
     ZombieKind,
 };
 
@@ -18,7 +18,7 @@ fn at(position: Vec3) -> PlacementRequest {
 
 fn owned(world: &World) -> [usize; 2] {
     [ME, OTHER]
-        .map(|id| world.players.get(&id).map_or(0, |player| player.kit.inventory.items().count()))
+        .map(|id| world.players.get(&id).map_or(0, |player| player.gear.inventory.items().count()))
 }
 
 fn both_wait(world: &mut World, ticks: u32) {
@@ -33,7 +33,7 @@ fn both_wait(world: &mut World, ticks: u32) {
 fn each_reason_is_reached() {
     let thing = |name: &str| PlacementError::Obstructed(PlacementObstacle::Thing(name.into()));
     let mut range = World::of(GameMode::Range, 0).with_hut();
-    placing::spawn_actor(&mut range, SpawnKind::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
+    placing::spawn_actor(&mut range, ActorSpawnKind::Dummy, Vec3::new(64.0, 0.0, 36.0)).unwrap();
     let mut island = World::of(GameMode::Survival, 0);
     let mut check =
         |on_the_island: bool, kind: &str, feet: Vec3, position: Vec3, reason: PlacementError| {
@@ -131,7 +131,8 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
     world.actors.clear();
     let positions = [7.0, 9.0].map(|metres| SOUTH + Vec3::X * metres);
     let zombies = positions.map(|position| {
-        placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Walker), position).unwrap()
+        placing::spawn_actor(&mut world, ActorSpawnKind::Zombie(ZombieKind::Walker), position)
+            .unwrap()
     });
     construction::begin_building(&mut world, ME, at(PLOT)).unwrap();
     let history: Vec<_> = (1..=70)
@@ -171,7 +172,7 @@ fn of_two_who_claim_one_place_on_one_tick_the_loser_keeps_the_item_and_is_told_w
             .events
             .contains(&GameEvent::Refused { by: OTHER, why: PlacementError::Occupied.into() })
     );
-    assert!(world.players[&OTHER].kit.held().is_none());
+    assert!(world.players[&OTHER].gear.held().is_none());
 }
 
 #[test]

@@ -21,8 +21,8 @@ fn place(page: u8, x: u8, y: u8, is_turned: bool) -> ItemPlacement {
 }
 
 fn take_off(world: &mut World, slot: ClothingSlot) -> Result<(), RequestRefusal> {
-    items::change_clothes(world, ME, slot, |kit, content| {
-        kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
+    items::change_clothes(world, ME, slot, |gear, content| {
+        gear.wear_from_cell(content, slot, InventoryCell::NOTHING)
     })
 }
 
@@ -62,7 +62,7 @@ fn speed_and_fall_damage_are_products_over_the_slots_and_follow_every_change() {
 #[test]
 fn armour_covers_its_zones_by_its_quality_and_each_hit_costs_one() {
     let world = dressed(&["helmet", "heavy_vest", "parka", "tactical_pants"]);
-    let mut wardrobe = world.players[&ME].kit.wardrobe.clone();
+    let mut wardrobe = world.players[&ME].gear.wardrobe.clone();
     wardrobe.worn_mut(ClothingSlot::Hat).unwrap().quality = 50;
     for (zone, expected, expected_damage) in [
         (HitZone::Head, 0.6 + 0.4 * 0.5, vec![(ClothingSlot::Hat, 49)]),
@@ -109,33 +109,35 @@ fn taking_off_a_backpack_removes_its_room_and_what_no_longer_fits_falls() {
     let mut world = dressed(&["daypack"]);
     world.arm(&[&["pistol"][..], &["red_dot"; 4 * 3 + 5 * 3]].concat());
     take_off(&mut world, ClothingSlot::Backpack).unwrap();
-    let kit = &world.players[&ME].kit;
+    let gear = &world.players[&ME].gear;
     assert_eq!(
-        page_size(InventoryPage::of(ClothingSlot::Backpack), kit, &world.content),
+        page_size(InventoryPage::of(ClothingSlot::Backpack), gear, &world.content),
         GridSize(0, 0)
     );
     // The pack itself falls, with the twelve items that were in it.
-    assert_eq!((kit.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
+    assert_eq!((gear.inventory.items().count(), on_the_ground(&world).len()), (1 + 15, 13));
 }
 
 #[test]
 fn what_is_held_from_a_pocket_is_put_away_first_unless_it_is_busy() {
     let mut world = dressed(&["field_jacket"]);
     world.arm(&["pistol"]);
-    items::change_kit(&mut world, ME, |kit, content| {
-        kit.move_item(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
+    items::change_gear(&mut world, ME, |gear, content| {
+        gear.move_item(content, place(0, 0, 0, false).corner, place(2, 1, 1, false))
     })
     .unwrap();
     world.run(1.0, tapping(Fire));
     world.tick(tapping(Reload));
-    let before = world.players[&ME].kit.clone();
+    let before = world.players[&ME].gear.clone();
     assert_eq!(
-        (take_off(&mut world, ClothingSlot::Shirt), &world.players[&ME].kit),
+        (take_off(&mut world, ClothingSlot::Shirt), &world.players[&ME].gear),
         (Err(RequestRefusal::Busy), &before)
     );
     world.run(4.0, PlayerCommand::IDLE);
     take_off(&mut world, ClothingSlot::Shirt).unwrap();
-    assert!(world.me().weapon().is_none() && world.players[&ME].kit.inventory.items().count() == 3);
+    assert!(
+        world.me().weapon().is_none() && world.players[&ME].gear.inventory.items().count() == 3
+    );
 }
 
 #[test]
@@ -143,7 +145,7 @@ fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
     let mut world = dressed(&[]);
     world.arm(&["bayonet", "red_dot", "beans"]);
     let mut shift = |from: ItemPlacement, to: ItemPlacement| {
-        items::change_kit(&mut world, ME, |kit, content| kit.move_item(content, from.corner, to))
+        items::change_gear(&mut world, ME, |gear, content| gear.move_item(content, from.corner, to))
     };
     assert_eq!(
         shift(place(9, 1, 0, false), place(9, 4, 0, false)),
@@ -161,7 +163,7 @@ fn an_item_moves_turns_trades_places_and_stacks_only_where_it_fits() {
         Err(RequestRefusal::NoRoomThere)
     );
     let places: Vec<_> = world.players[&ME]
-        .kit
+        .gear
         .inventory
         .entries()
         .iter()
@@ -188,7 +190,7 @@ fn the_cause_of_death_picks_the_rule_that_takes_the_clothes() {
         world.kill(ME, cause);
         let worn = ClothingSlot::all()
             .iter()
-            .filter(|slot| world.players[&ME].kit.wardrobe.worn(**slot).is_some())
+            .filter(|slot| world.players[&ME].gear.wardrobe.worn(**slot).is_some())
             .count();
         let expected = if strips { (vec!["beans", "helmet"], 0) } else { (vec!["beans"], 2) };
         assert_eq!((on_the_ground(&world), worn), expected, "{cause:?}");

@@ -16,12 +16,13 @@ use crate::sim::{
 type ItemCounts = BTreeMap<(Guid, u8, Vec<u8>), u32>;
 
 fn count_items(world: &World) -> ItemCounts {
-    let kits = || world.players.values().map(|player| &player.kit);
-    let worn = kits()
-        .flat_map(|kit| ClothingSlot::all().into_iter().filter_map(|slot| kit.wardrobe.worn(slot)));
+    let kits = || world.players.values().map(|player| &player.gear);
+    let worn = kits().flat_map(|gear| {
+        ClothingSlot::all().into_iter().filter_map(|slot| gear.wardrobe.worn(slot))
+    });
     let mut counts = ItemCounts::new();
     for item in
-        kits().flat_map(|kit| kit.inventory.items()).chain(worn).chain(world.dropped_stacks())
+        kits().flat_map(|gear| gear.inventory.items()).chain(worn).chain(world.dropped_stacks())
     {
         *counts.entry((item.guid, item.quality, item.state.clone())).or_default() +=
             u32::from(item.count);
@@ -62,7 +63,7 @@ fn heaped(random: &mut RandomChoices) -> World {
             item.quality = random.below(101) as u8;
             item.state = vec![random.below(256) as u8; random.below(4)];
         }
-        world.players.get_mut(&ME).unwrap().kit.inventory.push(item, None);
+        world.players.get_mut(&ME).unwrap().gear.inventory.push(item, None);
         items::drop_item(&mut world, ME, Some(def.guid)).unwrap();
     }
     world
@@ -73,22 +74,22 @@ fn act(
     by: PlayerId,
     random: &mut RandomChoices,
 ) -> Option<Result<(), RequestRefusal>> {
-    let kit = world.players[&by].kit.clone();
+    let gear = world.players[&by].gear.clone();
     let content = world.content.clone();
     let stowed = random
-        .any(kit.inventory.entries())
+        .any(gear.inventory.entries())
         .map(|entry| (entry.place.unwrap().corner, content.item(entry.item.guid).unwrap()));
     let slot = random.any(ClothingSlot::all())?;
     let to = random.placement();
     Some(match random.below(14) {
         0..=2 => {
             let (cell, slot) = stowed.and_then(|(cell, def)| Some((cell, def.slot()?)))?;
-            items::change_clothes(world, by, slot, |kit, content| {
-                kit.wear_from_cell(content, slot, cell)
+            items::change_clothes(world, by, slot, |gear, content| {
+                gear.wear_from_cell(content, slot, cell)
             })
         }
-        3 => items::change_clothes(world, by, slot, |kit, content| {
-            kit.wear_from_cell(content, slot, InventoryCell::NOTHING)
+        3 => items::change_clothes(world, by, slot, |gear, content| {
+            gear.wear_from_cell(content, slot, InventoryCell::NOTHING)
         }),
         4 => items::take_off_garment(
             world,
@@ -97,10 +98,10 @@ fn act(
             Some(to).filter(|placement| placement.is_turned),
         ),
         5 | 6 => stowed.map(|(cell, _)| {
-            items::change_kit(world, by, |kit, content| kit.move_item(content, cell, to))
+            items::change_gear(world, by, |gear, content| gear.move_item(content, cell, to))
         })?,
         7 => stowed.map(|(cell, _)| {
-            items::change_kit(world, by, |kit, content| kit.hold(content, cell))
+            items::change_gear(world, by, |gear, content| gear.hold(content, cell))
         })?,
         8 => items::drop_from(world, by, stowed?.0),
         _ => {
@@ -129,7 +130,7 @@ fn ten_thousand_swaps_moves_drops_and_deaths_conserve_every_item_but_what_death_
         let outcome = if random.below(150) == 0 {
             for worn in ClothingSlot::all()
                 .into_iter()
-                .filter_map(|slot| world.players[&by].kit.wardrobe.worn(slot))
+                .filter_map(|slot| world.players[&by].gear.wardrobe.worn(slot))
             {
                 if !world.content.garment(worn.guid).unwrap().drops_on_death {
                     expected.remove(&(worn.guid, worn.quality, worn.state.clone())).unwrap();

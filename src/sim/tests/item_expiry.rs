@@ -61,7 +61,7 @@ fn no_flood_of_drops_or_spills_takes_anothers_things_away() {
     assert_eq!([count(&world, "carbine"), count(&world, "axe")], [1, 1]);
     let heaped = persistence::full_record(&world, "").heaps.values().flatten().count();
     assert_eq!(
-        count(&world, "helmet") + heaped + world.players[&OTHER].kit.inventory.items().count(),
+        count(&world, "helmet") + heaped + world.players[&OTHER].gear.inventory.items().count(),
         3000
     );
     world.arm(&["pistol"]);
@@ -134,8 +134,8 @@ fn goggles_that_have_no_room_fall_and_their_owner_is_told() {
     let content = world.content.clone();
     items::give(&mut world, ME, content.item_named("red_dot").unwrap(), 40).unwrap();
     world.events.clear();
-    items::change_clothes(&mut world, ME, ClothingSlot::Glasses, |kit, _| {
-        kit.unwear(ClothingSlot::Glasses, None)
+    items::change_clothes(&mut world, ME, ClothingSlot::Glasses, |gear, _| {
+        gear.unwear(ClothingSlot::Glasses, None)
     })
     .unwrap();
     let item = content.guid("goggles_military");

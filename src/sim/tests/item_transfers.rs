@@ -12,7 +12,7 @@ use crate::sim::{
 /// Counts the rounds in magazines, in the inventory and on the ground.
 fn rounds(world: &World) -> u32 {
     let content = &world.content;
-    let carried = world.players[&ME].kit.inventory.items();
+    let carried = world.players[&ME].gear.inventory.items();
     let count = |item: &ItemStack| match content.item(item.guid).unwrap() {
         def if def.gun.is_some() => u32::from(item.gun_state().ammo),
         _ => item.count.into(),
@@ -26,8 +26,8 @@ fn switching_dropping_striking_or_dying_on_any_tick_of_a_reload_conserves_ammuni
     let mut world = World::of(GameMode::Range, 0);
     let interruptions: [fn(&mut World); 5] = [
         |world| {
-            items::change_kit(world, ME, |kit, content| {
-                kit.equip(content.item_named("pistol").ok())
+            items::change_gear(world, ME, |gear, content| {
+                gear.equip(content.item_named("pistol").ok())
             })
             .unwrap()
         },
@@ -95,7 +95,7 @@ fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() 
     world.arm(&["carbine", "scope_4x", "bayonet"]);
     world.run(0.1, tapping(Fire));
     world.tick(tapping(FireMode));
-    let gun = world.players[&ME].kit.held().cloned();
+    let gun = world.players[&ME].gear.held().cloned();
     items::drop_item(&mut world, ME, None).unwrap();
     world.run(3.0, PlayerCommand::IDLE);
     let (_, dropped) = world.dropped_items.states(&world.space).next().unwrap();
@@ -110,7 +110,7 @@ fn a_dropped_gun_comes_to_rest_and_is_picked_up_as_it_was_by_one_player_alone() 
     for id in [OTHER, ME] {
         commands::run_command(&mut world, id, &reaching);
     }
-    let held = [OTHER, ME].map(|id| world.players[&id].kit.held().cloned());
+    let held = [OTHER, ME].map(|id| world.players[&id].gear.held().cloned());
     assert_eq!((held, world.dropped_items.states(&world.space).count()), ([gun, None], 0));
 }
 

@@ -20,7 +20,7 @@ fn playing(mode: GameMode, map: &str) -> World {
 fn sends_a_horde_at_dusk(world: &mut World) -> bool {
     world.time = TimeOfDay::at(20, 29);
     // The clock is made to run on every map, so that only the rule for hordes decides.
-    world.mode.day_from = Some(world.time);
+    world.mode_rules.day_from = Some(world.time);
     world.run(5.0, PlayerCommand::IDLE);
     assert!(world.time > TimeOfDay::at(20, 30));
     world.events.iter().any(|event| matches!(event, GameEvent::HordeSent { .. }))

@@ -9,13 +9,14 @@ use crate::sim::systems::{placing, rejoining, seats, spawning, tick};
 use crate::sim::testing::{ME, PawnFixture, facing, ledge, tapping, walking};
 use crate::sim::zombie::ChaseTarget;
 use crate::sim::{
-    ChassisState, CollisionSpace, CommandButton, GameEvent, GameMode, GameRules, NavGraph, Pawn,
-    PlayerCommand, SpawnKind, Stance, Vehicle, World, ZombieKind,
+    ActorSpawnKind, ChassisState, CollisionSpace, CommandButton, GameEvent, GameMode, GameRules,
+    NavGraph, Pawn, PlayerCommand, Stance, Vehicle, World, ZombieKind,
 };
 
 /// Whether a zombie that sets out from `from` hurts `ME` within that many seconds.
 fn is_hurt_within(world: &mut World, from: Vec3, seconds: u32) -> bool {
-    let zombie = placing::spawn_actor(world, SpawnKind::Zombie(ZombieKind::Walker), from).unwrap();
+    let zombie =
+        placing::spawn_actor(world, ActorSpawnKind::Zombie(ZombieKind::Walker), from).unwrap();
     let health = world.me().vitals.health;
     let is_hurt = (0..seconds * 60).any(|_| {
         world.zombie_ai.provoke(zombie, ME);
@@ -82,7 +83,7 @@ fn zombies_rock_and_dent_a_vehicle_that_somebody_is_in_or_on() {
             world.run(1.0, PlayerCommand::IDLE);
             let zombie = placing::spawn_actor(
                 &mut world,
-                SpawnKind::Zombie(ZombieKind::Brute),
+                ActorSpawnKind::Zombie(ZombieKind::Brute),
                 at + Vec3::NEG_Z * 12.0,
             )
             .unwrap();

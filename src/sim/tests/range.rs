@@ -4,7 +4,7 @@ use crate::base::{PlayerId, Rng};
 use crate::content::Content;
 use crate::sim::systems::{placing, spawning};
 use crate::sim::{
-    Actor, ActorKind, GameMode, HitSurface, HitZone, Ray, RequestRefusal, SpawnKind, World,
+    Actor, ActorKind, ActorSpawnKind, GameMode, HitSurface, HitZone, Ray, RequestRefusal, World,
 };
 
 const EYE: Vec3 = Vec3::new(0.0, 1.75, 0.0);
@@ -78,7 +78,7 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
 
 #[test]
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
-    let mut dummy = Actor::spawned(SpawnKind::Dummy, Vec3::NEG_Z * 390.0, 180.0);
+    let mut dummy = Actor::spawned(ActorSpawnKind::Dummy, Vec3::NEG_Z * 390.0, 180.0);
     let zone = |x, y| dummy.cast_ray(toward(Vec3::new(x, y, -390.0))).map(|hit| hit.struck);
     let zones =
         [HitZone::Head, HitZone::Torso, HitZone::Leg].map(|zone| Some(HitSurface::Body(zone)));

@@ -154,11 +154,11 @@ impl SiegeFixture {
     }
 
     fn hold(&mut self, item: &str) {
-        let held = items::change_kit(&mut self.world, OTHER, |kit, content| {
+        let held = items::change_gear(&mut self.world, OTHER, |gear, content| {
             let def = content.item_named(item).unwrap();
-            kit.take_all();
-            kit.give(content, def, 1);
-            kit.equip(Some(def))
+            gear.take_all();
+            gear.give(content, def, 1);
+            gear.equip(Some(def))
         });
         held.unwrap();
     }

@@ -7,8 +7,8 @@ use crate::sim::CommandButton::{Aim, Fire, HoldBreath, Reload};
 use crate::sim::systems::{commands, placing, progression};
 use crate::sim::testing::{ME, PawnFixture, holding, tapping, walking};
 use crate::sim::{
-    DamageCause, GameMode, GameRules, PlayerCommand, RequestRefusal, Skill, Skillset, SpawnKind,
-    World, ZombieKind,
+    ActorSpawnKind, DamageCause, GameMode, GameRules, PlayerCommand, RequestRefusal, Skill,
+    Skillset, World, ZombieKind,
 };
 
 /// What `measure` gives at full mastery, over what it gives with none.
@@ -88,7 +88,7 @@ fn stealth_halves_how_far_a_shot_is_heard() {
         let radius = world.me().gun(&world.content).unwrap().noise_radius;
         let id = placing::spawn_actor(
             &mut world,
-            SpawnKind::Zombie(ZombieKind::Walker),
+            ActorSpawnKind::Zombie(ZombieKind::Walker),
             Vec3::X * radius * share,
         )
         .unwrap();

@@ -11,8 +11,8 @@ use crate::sim::testing::{
     ClosedBaseFixture, ME, OTHER, PLOT, PawnFixture, facing, holding, ledge, tapping, walking,
 };
 use crate::sim::{
-    DamageCause, GameEvent, GameMode, PlayerCommand, PlayerFigure, Ray, RequestRefusal, SpawnKind,
-    Stance, World, ZombieKind,
+    ActorSpawnKind, DamageCause, GameEvent, GameMode, PlayerCommand, PlayerFigure, Ray,
+    RequestRefusal, Stance, World, ZombieKind,
 };
 
 /// Builds the hut of `with_hut`, and its two other walls.
@@ -212,13 +212,13 @@ fn a_hammer_takes_back_only_what_holds_nothing_up() {
         let mut refused = 0;
         placing::teleport(&mut world, ME, base.middle()).unwrap();
         for _ in 0..60 {
-            items::change_kit(&mut world, ME, |kit, _| Ok(kit.take_all())).unwrap();
+            items::change_gear(&mut world, ME, |gear, _| Ok(gear.take_all())).unwrap();
             world.arm(&["hammer"]);
             let before = world.space.pieces().count();
             let look = facing(rng.unit() * 360.0, rng.between(10.0, 170.0), PlayerCommand::IDLE);
             world.tick(PlayerCommand { look: look.look, ..tapping(Aim) });
             world.run(1.1, look);
-            let returned = world.players[&ME].kit.inventory.entries().len() - 1;
+            let returned = world.players[&ME].gear.inventory.entries().len() - 1;
             assert_eq!(before - world.space.pieces().count(), returned);
             taken += returned;
             refused += world
@@ -253,7 +253,7 @@ fn a_horde_breaks_a_door_or_a_wall_and_comes_in_while_the_rest_stands() {
             let aside = rng.in_disc() * 3.0;
             let zombie = placing::spawn_actor(
                 &mut world,
-                SpawnKind::Zombie(kind),
+                ActorSpawnKind::Zombie(kind),
                 from + Vec3::new(aside.x, 0.0, aside.y),
             );
             world.zombie_ai.send_after(zombie.unwrap(), ME);
@@ -282,7 +282,7 @@ fn a_horde_goes_round_to_the_door_and_brings_down_only_what_it_cannot_enter() {
         for x in [-2.0, 0.0, 2.0] {
             let zombie = placing::spawn_actor(
                 &mut world,
-                SpawnKind::Zombie(ZombieKind::Brute),
+                ActorSpawnKind::Zombie(ZombieKind::Brute),
                 PLOT + Vec3::new(x, -0.35, -9.0),
             );
             world.zombie_ai.send_after(zombie.unwrap(), ME);
@@ -304,7 +304,7 @@ fn nobody_returns_or_respawns_in_a_strangers_building_but_a_mate_does() {
         if are_mates {
             world
                 .groups
-                .invite(&mut world.players, &world.mode, ME, OTHER)
+                .invite(&mut world.players, &world.mode_rules, ME, OTHER)
                 .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER))
                 .unwrap();
         }

@@ -3,7 +3,7 @@ use glam::{Vec2, Vec3};
 use crate::base::PlayerId;
 use crate::content::PieceRole;
 use crate::sim::CommandButton::{Aim, Fire, Use};
-use crate::sim::building::{PieceId, SupportRequirement};
+use crate::sim::building::{PieceId, PieceSupportRequirement};
 use crate::sim::systems::{construction, explosions, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, tapping, walking};
 use crate::sim::{
@@ -76,7 +76,7 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
     );
     world
         .groups
-        .invite(&mut world.players, &world.mode, ME, OTHER)
+        .invite(&mut world.players, &world.mode_rules, ME, OTHER)
         .and_then(|()| world.groups.accept_invitation(&mut world.players, OTHER))
         .unwrap();
     work(&mut world, OTHER, ON_THE_WALL, Fire);
@@ -97,7 +97,7 @@ fn a_wall_takes_bullets_and_blasts_and_only_its_group_mends_or_salvages_it() {
     assert_eq!(
         (
             health(&world, WALL),
-            world.players[&OTHER].kit.inventory.count(content.guid("wood_wall"))
+            world.players[&OTHER].gear.inventory.count(content.guid("wood_wall"))
         ),
         (None, 1)
     );
@@ -110,7 +110,7 @@ fn a_group_takes_no_friendly_fire_until_one_leaves_it() {
     world.arm(&["pistol"]);
     world
         .groups
-        .invite(&mut world.players, &world.mode, OTHER, ME)
+        .invite(&mut world.players, &world.mode_rules, OTHER, ME)
         .and_then(|()| world.groups.accept_invitation(&mut world.players, ME))
         .unwrap();
     let healths = [(); 2].map(|()| {
@@ -207,16 +207,16 @@ fn a_piece_falls_with_its_last_support_unless_the_rule_is_off() {
 fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
     let mut world = World::of(GameMode::Range, 0);
     construction::add_town(&mut world, Vec2::new(70.0, 30.0), 900, ME).unwrap();
-    let is_sound = |world: &World, need: SupportRequirement| {
+    let is_sound = |world: &World, need: PieceSupportRequirement| {
         world.space.pieces().iter().all(|(_, piece)| {
             piece.role == PieceRole::Floor
                 || world.build_context().is_supported(piece.role, piece.site, need)
         })
     };
-    assert!(is_sound(&world, SupportRequirement::ToBeBuilt));
+    assert!(is_sound(&world, PieceSupportRequirement::ToBeBuilt));
     for id in (0..900).map(|step| PieceId(step * 37 % 900)) {
         construction::demolish(&mut world, id, ME, PieceAction::Broke);
-        assert!(is_sound(&world, SupportRequirement::ToStand), "{id:?}");
+        assert!(is_sound(&world, PieceSupportRequirement::ToStand), "{id:?}");
     }
     assert_eq!(world.space.pieces().count(), 0);
 }

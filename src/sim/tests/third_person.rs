@@ -6,8 +6,8 @@ use crate::sim::rules::CameraRule;
 use crate::sim::systems::{placing, spawning};
 use crate::sim::testing::{ME, OTHER, PawnFixture, holding, ledge, tapping};
 use crate::sim::{
-    AimLine, CommandButton, GameEvent, GameMode, GameRules, HitSurface, PlayerCommand, SpawnKind,
-    TraceHit, World,
+    ActorSpawnKind, AimLine, CommandButton, GameEvent, GameMode, GameRules, HitSurface,
+    PlayerCommand, TraceHit, World,
 };
 
 /// `ME` stands on bare ground with a steadied rifle, and looks over the shoulder of `lean`.
@@ -51,7 +51,7 @@ fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
             let mut world = over_shoulder(PawnFixture::empty(), lean);
             let chest = under_crosshair(&world, distance);
             assert!(chest.x * side > 1.0);
-            placing::spawn_actor(&mut world, SpawnKind::Dummy, chest.with_y(0.0)).unwrap();
+            placing::spawn_actor(&mut world, ActorSpawnKind::Dummy, chest.with_y(0.0)).unwrap();
             assert_eq!(obstacle(&world), None);
             let hit = hit_by(&mut world, Fire);
             assert!(
@@ -66,7 +66,7 @@ fn a_target_under_the_crosshair_is_hit_at_any_distance_from_either_shoulder() {
 fn a_blow_goes_to_what_the_crosshair_covers_too() {
     let mut world = over_shoulder(PawnFixture::empty(), LeanRight);
     let feet = under_crosshair(&world, 1.0).with_y(0.0);
-    placing::spawn_actor(&mut world, SpawnKind::Dummy, feet).unwrap();
+    placing::spawn_actor(&mut world, ActorSpawnKind::Dummy, feet).unwrap();
     assert!(matches!(hit_by(&mut world, Melee).struck, HitSurface::Body(_)));
 }
 
@@ -77,7 +77,7 @@ fn cover_in_front_of_the_eyes_takes_the_shot_and_is_marked() {
     cover.position.x = -3.4;
     let mut world = over_shoulder(PawnFixture::with_blocks(&[cover]), LeanRight);
     let feet = under_crosshair(&world, 20.0).with_y(0.0);
-    placing::spawn_actor(&mut world, SpawnKind::Dummy, feet).unwrap();
+    placing::spawn_actor(&mut world, ActorSpawnKind::Dummy, feet).unwrap();
     let mark = obstacle(&world).unwrap();
     let hit = hit_by(&mut world, Fire);
     assert!(

@@ -6,7 +6,7 @@ use crate::sim::CommandButton::{Fire, Jump, RollRight, Use};
 use crate::sim::systems::{placing, rejoining, seats, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
-    ChassisState, DamageCause, GameEvent, GameMode, PlayerCommand, Skill, SpawnKind, Vehicle,
+    ActorSpawnKind, ChassisState, DamageCause, GameEvent, GameMode, PlayerCommand, Skill, Vehicle,
     VehicleId, World, ZombieKind,
 };
 
@@ -169,7 +169,7 @@ fn it_runs_a_zombie_down_and_a_parked_one_stops_a_walker() {
     let (mut world, id) = driving("car", FIELD + Vec3::Z * 10.0);
     let zombie = placing::spawn_actor(
         &mut world,
-        SpawnKind::Zombie(ZombieKind::Walker),
+        ActorSpawnKind::Zombie(ZombieKind::Walker),
         FIELD + Vec3::NEG_Z * 20.0,
     )
     .unwrap();

@@ -85,7 +85,7 @@ fn each_consumable_does_its_good_at_the_end_of_its_time_and_is_used_up() {
         assert!(is_done(world.run(0.1, PlayerCommand::IDLE).vitals), "{id}");
         assert!(
             world.me().in_hand.guid().is_none()
-                && world.players[&ME].kit.inventory.entries().is_empty()
+                && world.players[&ME].gear.inventory.entries().is_empty()
         );
     }
 }
@@ -96,7 +96,7 @@ fn putting_a_bandage_away_half_used_keeps_it_and_heals_nothing() {
     world.players.get_mut(&ME).unwrap().pawn.vitals.hurt(50.0);
     world.arm(&["bandage"]);
     world.run(2.0, tapping(Fire));
-    items::change_kit(&mut world, ME, |kit, _| kit.equip(None)).unwrap();
+    items::change_gear(&mut world, ME, |gear, _| gear.equip(None)).unwrap();
     assert_eq!(world.run(3.0, PlayerCommand::IDLE).vitals.health, 50.0);
-    assert_eq!(world.players[&ME].kit.inventory.items().count(), 1);
+    assert_eq!(world.players[&ME].gear.inventory.items().count(), 1);
 }

@@ -6,8 +6,8 @@ use crate::sim::CommandButton::{Crouch, Fire, Prone, Sprint, Use};
 use crate::sim::systems::placing;
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
-    ActorId, CommandButton, Difficulty, GameEvent, GameMode, GameRules, PlayerCommand, SpawnKind,
-    World, ZombieKind,
+    ActorId, ActorSpawnKind, CommandButton, Difficulty, GameEvent, GameMode, GameRules,
+    PlayerCommand, World, ZombieKind,
 };
 
 const HUT: Vec3 = Vec3::new(70.0, 0.0, 30.0);
@@ -33,7 +33,7 @@ fn sealed_hut() -> World {
 
 /// The zombie faces south.
 fn zombie(world: &mut World, kind: ZombieKind, from_me: Vec3) -> ActorId {
-    placing::spawn_actor(world, SpawnKind::Zombie(kind), HUT + from_me).unwrap()
+    placing::spawn_actor(world, ActorSpawnKind::Zombie(kind), HUT + from_me).unwrap()
 }
 
 fn is_indoors(feet: Vec3) -> bool {
@@ -157,8 +157,9 @@ fn a_safezone_keeps_zombies_out_and_nobody_in_it_is_hurt_or_hurts() {
     let layout = world.space.layout.clone();
     let ground = |z: f32| layout.terrain.on_ground(glam::vec2(215.0, z));
     placing::teleport(&mut world, ME, ground(346.0)).unwrap();
-    let id = placing::spawn_actor(&mut world, SpawnKind::Zombie(ZombieKind::Runner), ground(335.0))
-        .unwrap();
+    let id =
+        placing::spawn_actor(&mut world, ActorSpawnKind::Zombie(ZombieKind::Runner), ground(335.0))
+            .unwrap();
     world.zombie_ai.send_after(id, ME);
     world.arm(&["pistol"]);
     world.run(1.1, facing(180.0, 90.0, walking(&[])));

@@ -13,7 +13,7 @@ pub use wheels::wheel_rise;
 
 use super::{CollisionSpace, CommandButton, MapEdgeApproach, PlayerCommand};
 use crate::base::{TICK_SECONDS, ViewAngles, ViewDelta, yaw_rotation};
-use crate::content::{Content, VehicleDef, VehicleDefId, VehicleEngineKind};
+use crate::content::{Content, VehicleClass, VehicleDef, VehicleDefId};
 
 pub const MAX_VEHICLES: u8 = 64;
 /// A vehicle may lose this many metres a second in one tick unharmed.
@@ -221,10 +221,10 @@ impl Vehicle {
         let input = driver.unwrap_or_default();
         let is_grounded = wheels::apply_wheel_forces(self, input, def, space);
         match def.engine {
-            VehicleEngineKind::Car => wheels::step_car(self, input, def),
-            VehicleEngineKind::Plane => flight::step_plane(self, input, def, is_grounded),
-            VehicleEngineKind::Helicopter => flight::step_helicopter(self, input, def, is_grounded),
-            VehicleEngineKind::Blimp => flight::step_blimp(self, input, def, is_grounded),
+            VehicleClass::Car => wheels::step_car(self, input, def),
+            VehicleClass::Plane => flight::step_plane(self, input, def, is_grounded),
+            VehicleClass::Helicopter => flight::step_helicopter(self, input, def, is_grounded),
+            VehicleClass::Blimp => flight::step_blimp(self, input, def, is_grounded),
         }
         self.chassis.velocity.y -= wheels::gravity(def, space) * TICK_SECONDS;
         if is_flooded {

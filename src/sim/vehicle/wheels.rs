@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{ChassisState, DriverInput, Vehicle};
 use crate::base::{TICK_SECONDS, move_toward, yaw_rotation};
-use crate::content::{VehicleDef, VehicleEngineKind};
+use crate::content::{VehicleClass, VehicleDef};
 use crate::sim::space::SolidContact;
 use crate::sim::{CollisionSpace, Ray};
 
@@ -65,22 +65,21 @@ pub fn wheel_rise(
 fn thrust_and_brakes(vehicle: &Vehicle, input: DriverInput, def: &VehicleDef) -> (f32, f32) {
     let speed = vehicle.chassis.speed();
     let throttle = input.push.y * f32::from(vehicle.is_running);
-    let pushes_against_travel =
-        def.engine == VehicleEngineKind::Car && input.push.y * speed < -CREEP;
+    let pushes_against_travel = def.engine == VehicleClass::Car && input.push.y * speed < -CREEP;
     if def.wheels.model.is_none() || input.brakes || pushes_against_travel {
         return (0.0, BRAKES);
     }
     match def.engine {
-        VehicleEngineKind::Car if throttle != 0.0 => {
+        VehicleClass::Car if throttle != 0.0 => {
             let top = def.top_speed * if throttle < 0.0 { REVERSE_SHARE } else { 1.0 };
             (throttle * def.acceleration * (1.0 - (speed / top).powi(2)), 0.0)
         }
-        VehicleEngineKind::Car if vehicle.is_running => (0.0, COASTING),
-        VehicleEngineKind::Plane if vehicle.power > 0.0 => (0.0, COASTING / 2.0),
-        VehicleEngineKind::Car
-        | VehicleEngineKind::Plane
-        | VehicleEngineKind::Helicopter
-        | VehicleEngineKind::Blimp => (0.0, BRAKES / 3.0),
+        VehicleClass::Car if vehicle.is_running => (0.0, COASTING),
+        VehicleClass::Plane if vehicle.power > 0.0 => (0.0, COASTING / 2.0),
+        VehicleClass::Car
+        | VehicleClass::Plane
+        | VehicleClass::Helicopter
+        | VehicleClass::Blimp => (0.0, BRAKES / 3.0),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::PlayerRecord;
 use crate::base::PlayerId;
-use crate::sim::{PlayerCareer, PlayerKit, SkillLevels};
+use crate::sim::{PlayerCareer, PlayerGear, SkillLevels};
 
 /// One run remembers this many players who leave with nothing. Whoever owns anything is never forgotten.
 const MAX_EMPTY_HANDED: usize = 256;
@@ -33,7 +33,7 @@ impl AbsentPlayers {
     }
 
     pub fn on_leave(&mut self, id: PlayerId, record: PlayerRecord, has_death_piles: bool) {
-        let has_nothing = record.kit == PlayerKit::default()
+        let has_nothing = record.gear == PlayerGear::default()
             && record.career == PlayerCareer::default()
             && record.skills == SkillLevels::default()
             && !has_death_piles;

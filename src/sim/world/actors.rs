@@ -4,7 +4,7 @@ use glam::Vec3;
 use slotmap::SlotMap;
 
 use crate::content::map::MapLayout;
-use crate::sim::{Actor, ActorId, CollisionSpace, RequestRefusal, SpawnKind};
+use crate::sim::{Actor, ActorId, ActorSpawnKind, CollisionSpace, RequestRefusal};
 
 const MAX_ACTORS: usize = 1024;
 /// Nothing is put further than this many metres above or below sea level.
@@ -20,7 +20,11 @@ pub fn targets_of(layout: &MapLayout) -> Actors {
         actors.insert(Actor::plate(terrain.on_ground(plate.at), plate.diameter));
     }
     for dummy in &layout.map.dummies {
-        actors.insert(Actor::spawned(SpawnKind::Dummy, terrain.on_ground(dummy.at), dummy.yaw));
+        actors.insert(Actor::spawned(
+            ActorSpawnKind::Dummy,
+            terrain.on_ground(dummy.at),
+            dummy.yaw,
+        ));
     }
     actors
 }

@@ -37,7 +37,7 @@ use loot::LootSpawns;
 pub use player::{Player, PlayerScore, Team};
 pub use players::Players;
 pub use record::{
-    LivingPlayerRecord, MapRecord, MapStateRecord, PieceRecord, PlayerRecord, TerrainVersion,
+    ArenaRecord, ArenaStateRecord, LivingPlayerRecord, PieceRecord, PlayerRecord, TerrainVersion,
     UnsavedChanges,
 };
 use structures::Structures;
@@ -46,7 +46,7 @@ use vehicles::Vehicles;
 pub use zombies::MAX_ZOMBIES;
 use zombies::{ZombieAi, ZombieSites};
 
-use super::building::{BuildContext, SiteOccupant};
+use super::building::{BuildContext, BuildSiteOccupant};
 use super::{
     Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, Ray, Skill,
     StepContext, TraceHit, trace,
@@ -57,7 +57,7 @@ use crate::content::Content;
 pub struct World {
     pub content: Arc<Content>,
     pub arena: Arena,
-    pub mode: ModeRules,
+    pub mode_rules: ModeRules,
     pub mode_state: ModeState,
     /// The host's rules, which only `set_rules` changes once anybody has joined.
     pub(super) rules: GameRules,
@@ -91,28 +91,28 @@ impl World {
         let arena = arena.into();
         let mut space = CollisionSpace::new(arena.generate_layout(&content, seed)?, &content);
         let layout = space.layout.clone();
-        let mode = arena.mode.rules_on(&layout.map);
+        let mode_rules = arena.mode.rules_on(&layout.map);
         let controller = arena.mode.controller();
         let mut world = Self {
             arena,
-            mode,
+            mode_rules,
             mode_state: ModeState::default(),
             rules: GameRules::default(),
-            time: mode.day_from.unwrap_or(TimeOfDay::NOON),
+            time: mode_rules.day_from.unwrap_or(TimeOfDay::NOON),
             age: 0,
             seed,
             rng: Rng::keyed(&[seed]),
             terrain_version: TerrainVersion {
-                checksum: mode.is_persistent.then(|| layout.terrain.checksum()),
+                checksum: mode_rules.is_persistent.then(|| layout.terrain.checksum()),
                 revision: 0,
             },
             players: Players::default(),
             absent_players: AbsentPlayers::default(),
             groups: Groups::default(),
             actors: actors::targets_of(&layout),
-            zombie_ai: ZombieAi::new(mode.movement),
+            zombie_ai: ZombieAi::new(mode_rules.movement),
             zombie_sites: ZombieSites::of(&layout.map),
-            dropped_items: DroppedItems::new(content.clone(), &mode),
+            dropped_items: DroppedItems::new(content.clone(), &mode_rules),
             loot_spawns: LootSpawns::new(content.clone(), &layout.loot, seed),
             structures: Structures::default(),
             harvest: HarvestState::default(),
@@ -146,7 +146,7 @@ impl World {
             content: &self.content,
             space: &self.space,
             rules: self.rules,
-            mode: self.mode,
+            mode_rules: self.mode_rules,
             bodies: &[],
         }
     }
@@ -156,11 +156,11 @@ impl World {
     }
 
     /// Every body that a new piece must keep clear of.
-    pub(super) fn occupants(&self) -> impl Iterator<Item = SiteOccupant> {
+    pub(super) fn occupants(&self) -> impl Iterator<Item = BuildSiteOccupant> {
         let players = self.players.iter();
         let players =
-            players.filter_map(|(id, player)| SiteOccupant::player(*id, &player.figure()));
-        players.chain(self.actors.values().filter_map(SiteOccupant::actor))
+            players.filter_map(|(id, player)| BuildSiteOccupant::player(*id, &player.figure()));
+        players.chain(self.actors.values().filter_map(BuildSiteOccupant::actor))
     }
 
     /// What a bullet of `by`'s hits, among the bodies as `by` saw them.

@@ -10,8 +10,8 @@ use crate::content::map::SpawnPoint;
 use crate::content::{ClothingSlot, Content};
 use crate::sim::building::{PieceId, PlacementRequest};
 use crate::sim::{
-    Character, CollisionSpace, GameEvent, GameRules, ItemStack, ModeRules, OverflowPolicy, Pawn,
-    PlayerCareer, PlayerFigure, PlayerKit, RequestRefusal, RideState, Skill, SkillLevels,
+    Character, CollisionSpace, GameEvent, GameRules, InventoryOverflowPolicy, ItemStack, ModeRules,
+    Pawn, PlayerCareer, PlayerFigure, PlayerGear, RequestRefusal, RideState, Skill, SkillLevels,
     TutorialGoal, VehicleSound,
 };
 
@@ -44,7 +44,7 @@ pub struct PlayerScore {
 
 pub struct Player {
     pub pawn: Pawn,
-    pub kit: PlayerKit,
+    pub gear: PlayerGear,
     pub character: Character,
     pub career: PlayerCareer,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
@@ -77,7 +77,7 @@ impl Player {
     pub fn new(pawn: Pawn, team: Option<Team>, home: SpawnPoint) -> Self {
         Self {
             pawn,
-            kit: PlayerKit::default(),
+            gear: PlayerGear::default(),
             character: Character::default(),
             career: PlayerCareer::default(),
             interventions: 0,
@@ -172,24 +172,24 @@ impl Player {
         }
     }
 
-    /// The one way to change what a player owns. It tries `change` on a copy of the kit, and keeps it
+    /// The one way to change what a player owns. It tries `change` on a copy of the gear, and keeps it
     /// only if it succeeds. The caller must put the items that it returns on the ground.
     pub fn transact<T>(
         &mut self,
         content: &Content,
-        overflow: OverflowPolicy,
+        overflow: InventoryOverflowPolicy,
         events: &mut Vec<GameEvent>,
-        change: impl FnOnce(&mut PlayerKit) -> Result<T, RequestRefusal>,
+        change: impl FnOnce(&mut PlayerGear) -> Result<T, RequestRefusal>,
     ) -> Result<(T, Vec<ItemStack>), RequestRefusal> {
         let by = self.pawn.id;
-        let before = self.kit.clone();
-        let (result, spilled) = self.kit.transact(content, overflow, change)?;
+        let before = self.gear.clone();
+        let (result, spilled) = self.gear.transact(content, overflow, change)?;
         self.interventions += 1;
-        events.extend(self.kit.wardrobe.events_since(&before.wardrobe, by, self.is_alive()));
-        if before.held() != self.kit.held() {
+        events.extend(self.gear.wardrobe.events_since(&before.wardrobe, by, self.is_alive()));
+        if before.held() != self.gear.held() {
             events.push(GameEvent::ChangedHeldItem { by });
         }
-        self.sync_pawn_with_kit(content);
+        self.sync_pawn_with_gear(content);
         if let Some(item) = spilled.first() {
             // While the shield lasts, a loadout can be chosen and spilled again and again.
             self.pawn.shield_ticks = 0;
@@ -198,9 +198,9 @@ impl Player {
         Ok((result, spilled))
     }
 
-    fn sync_pawn_with_kit(&mut self, content: &Content) {
-        self.pawn.outfit = self.kit.wardrobe.outfit(content);
-        self.pawn.hold(self.kit.in_hand(content));
+    fn sync_pawn_with_gear(&mut self, content: &Content) {
+        self.pawn.outfit = self.gear.wardrobe.outfit(content);
+        self.pawn.hold(self.gear.in_hand(content));
     }
 
     /// Switches the goggles or the headlamp that the player wears.
@@ -211,7 +211,7 @@ impl Player {
         events: &mut Vec<GameEvent>,
     ) {
         let by = self.pawn.id;
-        let wardrobe = &mut self.kit.wardrobe;
+        let wardrobe = &mut self.gear.wardrobe;
         let Some(glasses) = wardrobe.worn(ClothingSlot::Glasses).map(|item| item.guid) else {
             let why = RequestRefusal::EmptySlot(ClothingSlot::Glasses);
             return events.push(GameEvent::Refused { by, why });
@@ -298,7 +298,7 @@ impl Player {
         });
         PlayerRecord {
             name: name.to_owned(),
-            kit: self.kit.clone(),
+            gear: self.gear.clone(),
             score: self.score,
             career: self.career,
             skills: self.pawn.skills,
@@ -307,11 +307,11 @@ impl Player {
         }
     }
 
-    /// Restores all of `record` but the body. Returns the items that no longer fit their kit.
+    /// Restores all of `record` but the body. Returns the items that no longer fit their gear.
     pub fn restore(&mut self, record: PlayerRecord, content: &Content) -> Vec<ItemStack> {
-        self.kit = record.kit;
-        let misfits = self.kit.finish_restore(content);
-        self.sync_pawn_with_kit(content);
+        self.gear = record.gear;
+        let misfits = self.gear.finish_restore(content);
+        self.sync_pawn_with_gear(content);
         self.score = record.score;
         self.career = record.career;
         self.pawn.skills = record.skills;

@@ -12,21 +12,21 @@ use super::{
 use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::sim::building::{PieceId, PieceSite, PlacementRequest};
 use crate::sim::{
-    Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerKit, SkillLevels, ZombieRecord,
+    Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerGear, SkillLevels, ZombieRecord,
 };
 
 /// One saved arena. It need not have all of its players, since each can be loaded as they join.
 #[derive(Clone, Debug, PartialEq)]
-pub struct MapRecord {
-    pub state: MapStateRecord,
+pub struct ArenaRecord {
+    pub state: ArenaStateRecord,
     pub players: BTreeMap<PlayerId, PlayerRecord>,
     pub pieces: BTreeMap<PieceId, PieceRecord>,
     pub groups: GroupMembership,
     pub heaps: BTreeMap<ItemHeapKey, Vec<DroppedItemRecord>>,
 }
 
-impl MapRecord {
-    pub fn of(state: MapStateRecord) -> Self {
+impl ArenaRecord {
+    pub fn of(state: ArenaStateRecord) -> Self {
         Self {
             state,
             players: BTreeMap::new(),
@@ -39,7 +39,7 @@ impl MapRecord {
 
 /// The part of an arena that changes with every tick, and so is in every save. Its size is bounded.
 #[derive(Clone, Debug, PartialEq)]
-pub struct MapStateRecord {
+pub struct ArenaStateRecord {
     pub time: TimeOfDay,
     pub terrain_version: TerrainVersion,
     /// Only a mode that saves its difficulty has one.
@@ -59,7 +59,7 @@ pub struct MapStateRecord {
     pub age: u32,
 }
 
-impl MapStateRecord {
+impl ArenaStateRecord {
     pub fn at(time: TimeOfDay) -> Self {
         Self {
             time,
@@ -114,7 +114,7 @@ pub struct PieceRecord {
 pub struct PlayerRecord {
     /// The name is kept only so that a host can tell who this is.
     pub name: String,
-    pub kit: PlayerKit,
+    pub gear: PlayerGear,
     pub score: PlayerScore,
     pub career: PlayerCareer,
     pub skills: SkillLevels,

@@ -12,7 +12,7 @@ use glam::Vec3;
 pub use locomotion::{
     BATTERING_DISTANCE, CrowdSeparation, Waypoint, ZombieLocomotion, is_off_limits,
 };
-pub use perception::{PreyInfo, detection_range};
+pub use perception::{ZombiePrey, detection_range};
 pub use reach::{ARM_REACH, BlockingPiece, ChaseTarget};
 use serde::{Deserialize, Serialize};
 

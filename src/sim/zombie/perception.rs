@@ -31,7 +31,7 @@ pub fn detection_range(stance: Stance, time: TimeOfDay, is_lit: bool) -> f32 {
 
 /// A living player outside any safezone.
 #[derive(Clone, Copy)]
-pub struct PreyInfo {
+pub struct ZombiePrey {
     pub id: PlayerId,
     pub feet: Vec3,
     pub eye: Vec3,
@@ -43,7 +43,7 @@ pub struct PreyInfo {
     pub is_seated: bool,
 }
 
-impl PreyInfo {
+impl ZombiePrey {
     pub fn chase_target(&self) -> ChaseTarget {
         ChaseTarget { feet: self.feet, height: self.height }
     }

@@ -3,7 +3,7 @@
 use egui::{Align2, Pos2, Rect, Shape, Vec2, vec2};
 use glam::Vec3;
 
-use crate::content::{VehicleDef, VehicleEngineKind};
+use crate::content::{VehicleClass, VehicleDef};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
 use crate::sim::{Ray, RideState};
@@ -48,7 +48,7 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
     let rows = [
         Some(("hud.fuel", vehicle.fuel, if vehicle.fuel < LOW_SHARE { ALARM } else { ACCENT })),
         Some(("hud.hull", vehicle.health, if vehicle.health < LOW_SHARE { ALARM } else { GOOD })),
-        (def.engine == VehicleEngineKind::Plane).then_some(("hud.throttle", vehicle.power, COOL)),
+        (def.engine == VehicleClass::Plane).then_some(("hud.throttle", vehicle.power, COOL)),
         ride.gun.map(|_| ("hud.heat", ride.heat, if ride.is_overheated { ALARM } else { COOL })),
     ];
     let size = vec2(WIDTH, 62.0 + ROW_HEIGHT * rows.iter().flatten().count() as f32);
@@ -104,22 +104,22 @@ fn key_hints(ride: RideState, def: &VehicleDef) -> Vec<(&'static [BindableAction
     let seat_hints: Vec<(&[BindableAction], &str)> = match def.engine {
         _ if ride.gun.is_some() => vec![(&[Fire], "hud.shoot")],
         _ if !ride.is_driving() => Vec::new(),
-        VehicleEngineKind::Car => vec![
+        VehicleClass::Car => vec![
             (&[Forward, Left, Back, Right], "hud.drive"),
             (&[Jump], "hud.handbrake"),
             (&[Fire], "hud.horn"),
         ],
-        VehicleEngineKind::Plane => {
+        VehicleClass::Plane => {
             vec![(&[Forward, Back], "hud.throttle"), turning, steering, looking]
         }
-        VehicleEngineKind::Helicopter => vec![
+        VehicleClass::Helicopter => vec![
             (&[Forward, Back], "hud.climb"),
             turning,
             steering,
             (&[Jump], "hud.hover"),
             looking,
         ],
-        VehicleEngineKind::Blimp => vec![
+        VehicleClass::Blimp => vec![
             (&[Jump, Crouch], "hud.climb"),
             (&[Forward, Back], "hud.throttle"),
             turning,

@@ -31,7 +31,7 @@ fn action_for(goal: TutorialGoal) -> Option<BindableAction> {
 pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
     let open = TutorialGoal::VARIANTS
         .iter()
-        .filter(|goal| client.mode.goals && !client.player_state.career.has_reached(**goal));
+        .filter(|goal| client.mode_rules.goals && !client.player_state.career.has_reached(**goal));
     let goals: Vec<_> = open.take(MAX_SHOWN).collect();
     let inner = WIDTH - 2.0 * PADDING;
     let about = pen.localizer.language.setting_help(&format!("goal.{}", goals.first()?));

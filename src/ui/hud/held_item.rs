@@ -32,7 +32,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         ItemUsage::Grenade(_) => "hud.throw",
         ItemUsage::Consumable(_) => "hud.consume",
     };
-    let name = name_with_count(&item.name, client.kit.inventory.count(item.guid));
+    let name = name_with_count(&item.name, client.gear.inventory.count(item.guid));
     let text = pen.format(verb, &[("item", &name)]);
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN);
     pen.prompt(corner, Align2::RIGHT_BOTTOM, BindableAction::Fire, &text);

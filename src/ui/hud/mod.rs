@@ -1,16 +1,16 @@
 //! The HUD's widgets. This file has the crosshair, the compass and the prompts.
 
-mod belt;
 pub mod building;
 pub mod course;
 mod dashboard;
 pub mod death_piles;
 pub mod goals;
 mod held_item;
+mod hotbar;
 mod vitals;
 
-pub use belt::HudItemBelt;
 use egui::{Align2, Rect, Vec2, vec2};
+pub use hotbar::HudHotbar;
 
 use super::theme::{ACCENT, ALARM, MARGIN, SHADOW, TEXT, UiPen, mono_font};
 use crate::base::{ViewAngles, smoothstep};
@@ -159,7 +159,7 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
     let (verb, name) = match client.in_reach()? {
         UseTarget::Rack(pickup) => {
             let item = content.item_named(&pickup.item).ok()?;
-            let verb = match client.kit.mount_for(content, item) {
+            let verb = match client.gear.mount_for(content, item) {
                 Some(_) => "hud.fit",
                 None if item.garment.is_some() => "hud.wear",
                 None => "hud.take",
@@ -185,7 +185,7 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
         UseTarget::Dropped(_, dropped) => {
             let item = content.item(dropped.guid)?;
             let slot_is_empty =
-                item.slot().is_some_and(|slot| client.kit.wardrobe.worn(slot).is_none());
+                item.slot().is_some_and(|slot| client.gear.wardrobe.worn(slot).is_none());
             let verb = if slot_is_empty { "hud.wear" } else { "hud.take" };
             (verb, held_item::name_with_count(&item.name, dropped.count.into()))
         }

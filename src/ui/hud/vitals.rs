@@ -29,7 +29,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     let panel =
         Align2::LEFT_BOTTOM.anchor_size(corner, vec2(NUMBER_WIDTH + BAR_WIDTH + PADDING, HEIGHT));
     draw_gauges(pen, panel, vitals);
-    if context.client.mode.hunger {
+    if context.client.mode_rules.hunger {
         draw_food_and_water(pen, panel, vitals);
     }
 
@@ -92,7 +92,7 @@ fn draw_food_and_water(pen: &UiPen, beside: Rect, vitals: &PlayerVitals) {
 
 fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) {
     let content = &context.client.content;
-    let wardrobe = &context.client.kit.wardrobe;
+    let wardrobe = &context.client.gear.wardrobe;
     let Some(worn) = wardrobe.worn(ClothingSlot::Glasses) else { return };
     let Some(item) = content.item(worn.guid).filter(|item| item.vision().is_some()) else { return };
     let state = if wardrobe.vision(content).is_some() { "values.true" } else { "values.false" };

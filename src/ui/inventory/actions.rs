@@ -8,7 +8,7 @@ use super::layout::{
 };
 use crate::client::Client;
 use crate::net::PlayerRequest;
-use crate::sim::{InventoryCell, InventoryPage, ItemPlacement, PickupDestination, PlayerKit};
+use crate::sim::{InventoryCell, InventoryPage, ItemPlacement, PickupDestination, PlayerGear};
 
 /// The result of dropping a dragged item at the cursor.
 pub struct InventoryDropTarget {
@@ -22,9 +22,9 @@ fn is_in_crate(tile: &InventoryTile) -> bool {
     matches!(tile.source, InventoryTileSource::Stowed(place) if place.corner.page == InventoryPage::CONTAINER)
 }
 
-/// Returns the player's kit with the open crate's contents, if a crate is open.
-fn kit_with_crate(client: &Client) -> PlayerKit {
-    client.kit.with_container(&client.open_container.clone().unwrap_or_default(), &client.content)
+/// Returns the player's gear with the open crate's contents, if a crate is open.
+fn gear_with_crate(client: &Client) -> PlayerGear {
+    client.gear.with_container(&client.open_container.clone().unwrap_or_default(), &client.content)
 }
 
 fn drop_request(tile: &InventoryTile) -> Option<PlayerRequest> {
@@ -42,7 +42,7 @@ fn drop_request(tile: &InventoryTile) -> Option<PlayerRequest> {
 pub fn quick_move(tile: &InventoryTile, client: &Client) -> Option<(PlayerRequest, &'static str)> {
     match tile.source {
         InventoryTileSource::Stowed(from) if client.open_container.is_some() => {
-            let to = kit_with_crate(client).find_free_place(
+            let to = gear_with_crate(client).find_free_place(
                 &client.content,
                 tile.def,
                 !is_in_crate(tile),
@@ -76,7 +76,7 @@ pub fn use_action(tile: &InventoryTile, client: &Client) -> Option<(PlayerReques
         }
         (InventoryTileSource::Ground(_), None) => quick_move(tile, client)?,
         _ if tile.is_held => (PlayerRequest::Equip(None), "inventory.put_away"),
-        _ if client.kit.mount_for(&client.content, tile.def).is_some() => {
+        _ if client.gear.mount_for(&client.content, tile.def).is_some() => {
             (PlayerRequest::Attach(tile.def.guid), "inventory.fit")
         }
         (InventoryTileSource::Stowed(place), None) if tile.def.usage().is_some() => {
@@ -145,21 +145,21 @@ fn drop_target_in_page(
         corner: InventoryCell { page, x: cell.x as u8, y: cell.y as u8 },
         is_turned,
     };
-    let kit = &client.kit;
+    let gear = &client.gear;
     let content = &*client.content;
-    let has_room = kit.has_room_at(content, to, tile.def);
+    let has_room = gear.has_room_at(content, to, tile.def);
     let (request, is_allowed) = match tile.source {
         InventoryTileSource::Stowed(from) if from == to => (None, true),
         InventoryTileSource::Stowed(from) => (
             Some(PlayerRequest::Move(from.corner, to)),
-            kit_with_crate(client).move_item(content, from.corner, to).is_ok(),
+            gear_with_crate(client).move_item(content, from.corner, to).is_ok(),
         ),
         InventoryTileSource::Worn(slot) => (
             Some(PlayerRequest::TakeOff(slot, Some(to))),
             has_room && page != InventoryPage::of(slot),
         ),
         InventoryTileSource::Ground(id) => {
-            let stacks = tile.def.stack.get() > 1 && kit.inventory.find(tile.def.guid).is_some();
+            let stacks = tile.def.stack.get() > 1 && gear.inventory.find(tile.def.guid).is_some();
             (
                 Some(PlayerRequest::Take(id, PickupDestination::At(to))),
                 has_room || (stacks && page != InventoryPage::CONTAINER),

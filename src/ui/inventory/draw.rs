@@ -89,11 +89,11 @@ impl InventoryScreen {
         let rect = self.to_screen * panel.rect;
         let font = text_font(self.text_size());
         let garment = |slot: ClothingSlot| {
-            Some(client.content.item(client.kit.wardrobe.worn(slot)?.guid)?.name.as_str())
+            Some(client.content.item(client.gear.wardrobe.worn(slot)?.guid)?.name.as_str())
         };
         let key = match panel.kind {
             InventoryPanelKind::Toggle(toggle) => {
-                let is_on = client.kit.wardrobe.toggles.is_on(toggle);
+                let is_on = client.gear.wardrobe.toggles.is_on(toggle);
                 let name = format!("inventory.{toggle}");
                 let indicator = rect.left_center() + vec2(rect.height() * 0.42, 0.0);
                 let radius = rect.height() * 0.13;

@@ -188,7 +188,7 @@ impl<'a> InventoryLayout<'a> {
             );
             let rect = Rect::from_min_size(self.portrait.min + corner, Vec2::splat(SLOT_SIZE));
             self.add_panel(InventoryPanelKind::Worn(slot), rect);
-            if let Some(item) = client.kit.wardrobe.worn(slot)
+            if let Some(item) = client.gear.wardrobe.worn(slot)
                 && let Some(def) = client.content.item(item.guid)
             {
                 self.tiles.push(InventoryTile::owned(
@@ -221,9 +221,10 @@ impl<'a> InventoryLayout<'a> {
                 Some(container) if page == InventoryPage::CONTAINER => {
                     (container.size, &container.items[..])
                 }
-                _ => {
-                    (page_size(page, &client.kit, &client.content), client.kit.inventory.entries())
-                }
+                _ => (
+                    page_size(page, &client.gear, &client.content),
+                    client.gear.inventory.entries(),
+                ),
             };
             if cells.area() == 0 {
                 continue;

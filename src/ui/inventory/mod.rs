@@ -138,7 +138,10 @@ impl InventoryScreen {
         client: &Client,
     ) -> Option<PlayerRequest> {
         if let InventoryPanelKind::Toggle(toggle) = layout.panel_at(self.cursor)?.kind {
-            return Some(PlayerRequest::Toggle(toggle, !client.kit.wardrobe.toggles.is_on(toggle)));
+            return Some(PlayerRequest::Toggle(
+                toggle,
+                !client.gear.wardrobe.toggles.is_on(toggle),
+            ));
         }
         let InventoryTile { source, def, rect, is_turned, .. } = *layout.tile_at(self.cursor)?;
         let grab_offset = if is_by_mouse {

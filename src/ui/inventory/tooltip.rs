@@ -172,7 +172,7 @@ pub fn draw(pen: &UiPen, tile: &InventoryTile, client: &Client, beside: Rect) {
 }
 
 pub fn draw_outfit(pen: &UiPen, client: &Client, rect: Rect) {
-    let wardrobe = &client.kit.wardrobe;
+    let wardrobe = &client.gear.wardrobe;
     let outfit = client.pawn().outfit;
     let zones = [
         ("head", HitZone::Head),

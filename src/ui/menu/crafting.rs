@@ -8,14 +8,14 @@ use crate::base::Guid;
 use crate::client::Client;
 use crate::content::{Content, CraftingRecipe};
 use crate::net::PlayerRequest;
-use crate::sim::{MAX_SKILL_LEVEL, PlayerCareer, PlayerKit, Skill, SkillLevels, ingredients};
+use crate::sim::{MAX_SKILL_LEVEL, PlayerCareer, PlayerGear, Skill, SkillLevels, ingredients};
 
 const GROUP_ORDER: [&str; 5] = ["basics", "wood", "furniture", "stone", "metal"];
 
 /// What the crafting and skills pages show of the player.
 #[derive(Default)]
 pub struct CraftingPageState {
-    kit: PlayerKit,
+    gear: PlayerGear,
     skills: SkillLevels,
     career: PlayerCareer,
 }
@@ -23,7 +23,7 @@ pub struct CraftingPageState {
 impl CraftingPageState {
     pub fn of(client: &Client) -> Self {
         Self {
-            kit: client.kit.clone(),
+            gear: client.gear.clone(),
             skills: client.pawn().skills,
             career: client.player_state.career,
         }
@@ -66,14 +66,14 @@ impl MenuContext<'_> {
     fn recipe_row(
         &self,
         recipe: &CraftingRecipe,
-        CraftingPageState { kit, skills, .. }: &CraftingPageState,
+        CraftingPageState { gear, skills, .. }: &CraftingPageState,
         content: &Content,
     ) -> Option<MenuRow> {
         let def = content.item(recipe.output)?;
         let language = self.localizer.language;
         let parts = || ingredients(recipe, def.piece.is_some(), skills);
         let batches =
-            parts().map(|(item, count)| kit.inventory.count(item) / u32::from(count)).min()?;
+            parts().map(|(item, count)| gear.inventory.count(item) / u32::from(count)).min()?;
         let part = |(item, count): (Guid, u16)| {
             Some(format!("{count} {}", content.item(item)?.name.to_lowercase()))
         };
@@ -90,7 +90,7 @@ impl MenuContext<'_> {
         };
         let description = language.format(
             "menu.batches",
-            &[("count", &batches), ("owned", &kit.inventory.count(def.guid))],
+            &[("count", &batches), ("owned", &gear.inventory.count(def.guid))],
         );
         Some(MenuRow { id: def.id.clone(), label, description, widget, cost: None })
     }

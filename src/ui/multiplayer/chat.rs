@@ -48,7 +48,7 @@ pub fn draw_chat(pen: &UiPen, client: &Client, draft: Option<&ChatDraft>) {
         {
             let reputation = speaker
                 .as_ref()
-                .filter(|speaker| client.mode.bounties || speaker.reputation.0 != 0)
+                .filter(|speaker| client.mode_rules.bounties || speaker.reputation.0 != 0)
                 .map(|speaker| speaker.reputation);
             corner = draw_line(
                 &pen.faded(smoothstep(LINE_SECONDS, LINE_SECONDS * 0.9, age)),

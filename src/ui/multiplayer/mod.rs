@@ -81,7 +81,7 @@ pub fn draw_match_hints(pen: &UiPen, client: &Client) -> Option<()> {
     let pawn = client.pawn();
     let loadout = client.content.loadouts.get(usize::from(client.player_state.loadout))?;
     let is_between_lives = pawn.shield_ticks > 0 || !pawn.vitals.is_alive();
-    if !client.mode.loadouts || !is_between_lives {
+    if !client.mode_rules.loadouts || !is_between_lives {
         return None;
     }
     let loadout = pen.format("hud.loadout", &[("name", &loadout.name)]);

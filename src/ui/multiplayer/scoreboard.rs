@@ -66,7 +66,7 @@ pub fn draw_scoreboard(pen: &UiPen, client: &Client) {
 
 /// In a mode that changes no reputation, it shows only for a player who has been given one.
 fn draw_name(pen: &UiPen, at: Pos2, member: &RosterEntry, client: &Client) {
-    if !client.mode.bounties && member.reputation.0 == 0 {
+    if !client.mode_rules.bounties && member.reputation.0 == 0 {
         pen.text(at, Align2::LEFT_CENTER, &member.name, text_font(15.0), team_color(member.team));
         return;
     }

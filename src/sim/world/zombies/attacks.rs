@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::ZombieContext;
 use crate::base::yaw_rotation;
 use crate::sim::space::VehicleShapeDetail;
-use crate::sim::zombie::{ARM_REACH, PreyInfo, ZombieBrain};
+use crate::sim::zombie::{ARM_REACH, ZombieBrain, ZombiePrey};
 use crate::sim::{Actor, DamageCause, DamageInfo, DamageTarget, Ray, VehicleId};
 
 /// Within these many metres between feet a zombie stops, begins a swing, and lands one.
@@ -21,7 +21,7 @@ const CABIN_RANGE: f32 = 1.0;
 const PUSHING_HEIGHT: f32 = 0.9;
 
 impl ZombieContext<'_> {
-    pub(super) fn can_reach(&self, zombie: &Actor, prey: &PreyInfo, range: f32) -> bool {
+    pub(super) fn can_reach(&self, zombie: &Actor, prey: &ZombiePrey, range: f32) -> bool {
         let range = if prey.is_seated { range + CABIN_RANGE } else { range };
         prey.chase_target().is_in_reach(zombie.position, range, self.space)
     }
@@ -42,7 +42,7 @@ impl ZombieContext<'_> {
         &self,
         zombie: &Actor,
         brain: &ZombieBrain,
-        prey: Option<&PreyInfo>,
+        prey: Option<&ZombiePrey>,
         range: f32,
     ) -> Option<DamageTarget> {
         if let Some(prey) = prey {
@@ -67,7 +67,7 @@ impl ZombieContext<'_> {
         &self,
         zombie: &Actor,
         brain: &mut ZombieBrain,
-        prey: Option<&PreyInfo>,
+        prey: Option<&ZombiePrey>,
         ticks: u32,
     ) -> Option<(DamageTarget, DamageInfo)> {
         let before = brain.swing_ticks;

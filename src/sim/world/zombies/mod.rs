@@ -16,10 +16,10 @@ pub use think::ZombieContext;
 use super::actors::add_actor;
 use super::{Actors, Players};
 use crate::base::{Aabb, PlayerId};
-use crate::sim::zombie::{ChaseTarget, CrowdSeparation, PreyInfo, ZombieBrain};
+use crate::sim::zombie::{ChaseTarget, CrowdSeparation, ZombieBrain, ZombiePrey};
 use crate::sim::{
-    Actor, ActorId, CollisionSpace, DamageInfo, DamageTarget, Gait, MovementPlane, NavGraph,
-    PathResult, RequestRefusal, SpawnKind, ZombieGoal, ZombieKind, ZombieOrigin,
+    Actor, ActorId, ActorSpawnKind, CollisionSpace, DamageInfo, DamageTarget, Gait, MovementPlane,
+    NavGraph, PathResult, RequestRefusal, ZombieGoal, ZombieKind, ZombieOrigin,
 };
 
 /// No more zombies appear by themselves past this many living ones.
@@ -40,7 +40,7 @@ pub struct ZombieAi {
     brains: SecondaryMap<ActorId, ZombieBrain>,
     nav_graph: NavGraph,
     /// The prey is sorted by id. This list and the crowd are kept only to reuse their memory.
-    prey: Vec<PreyInfo>,
+    prey: Vec<ZombiePrey>,
     crowd: CrowdSeparation,
     /// The zombie whose search for a route is unfinished.
     pathfinding_for: Option<ActorId>,
@@ -69,7 +69,8 @@ impl ZombieAi {
         feet: Vec3,
         origin: ZombieOrigin,
     ) -> Result<ActorId, RequestRefusal> {
-        let id = add_actor(actors, space, Actor::spawned(SpawnKind::Zombie(kind), feet, 180.0))?;
+        let id =
+            add_actor(actors, space, Actor::spawned(ActorSpawnKind::Zombie(kind), feet, 180.0))?;
         self.brains.insert(id, ZombieBrain::new(origin, feet, id.number()));
         Ok(id)
     }

@@ -10,7 +10,7 @@ use crate::content::{Content, VisionEffectKind};
 use crate::sim::space::VehicleShapeDetail;
 use crate::sim::world::vehicles::Vehicles;
 use crate::sim::zombie::{
-    BATTERING_DISTANCE, CrowdSeparation, PreyInfo, ZombieBrain, detection_range,
+    BATTERING_DISTANCE, CrowdSeparation, ZombieBrain, ZombiePrey, detection_range,
 };
 use crate::sim::{
     Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty,
@@ -57,7 +57,7 @@ impl ZombieContext<'_> {
     }
 
     /// The dead, the shielded and those in a safezone are no prey.
-    pub(super) fn as_prey(&self, player: &Player) -> Option<PreyInfo> {
+    pub(super) fn as_prey(&self, player: &Player) -> Option<ZombiePrey> {
         let pawn = &player.pawn;
         let motion = &pawn.motion;
         let is_safe =
@@ -65,7 +65,7 @@ impl ZombieContext<'_> {
         if is_safe || !player.is_alive() {
             return None;
         }
-        let vision = player.kit.wardrobe.vision(self.content);
+        let vision = player.gear.wardrobe.vision(self.content);
         let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
         let detection_range = match self.movement {
             MovementPlane::Free => {
@@ -77,7 +77,7 @@ impl ZombieContext<'_> {
             let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
             Some(self.space.cast_at_vehicles(down, 2.0, VehicleShapeDetail::Hull, None)?.0)
         };
-        Some(PreyInfo {
+        Some(ZombiePrey {
             id: pawn.id,
             feet: motion.position,
             eye: motion.eye(),
@@ -94,7 +94,7 @@ impl ZombieContext<'_> {
         &self,
         zombie: &mut Actor,
         brain: &mut ZombieBrain,
-        prey: &[PreyInfo],
+        prey: &[ZombiePrey],
         crowd: &CrowdSeparation,
     ) -> Option<(DamageTarget, DamageInfo)> {
         let chase_speed = zombie.zombie_kind()?.stats().speed;
@@ -177,9 +177,9 @@ impl ZombieContext<'_> {
         &self,
         zombie: &Actor,
         brain: &mut ZombieBrain,
-        prey: &'a [PreyInfo],
-        nearest: Option<&'a PreyInfo>,
-    ) -> Option<&'a PreyInfo> {
+        prey: &'a [ZombiePrey],
+        nearest: Option<&'a ZombiePrey>,
+    ) -> Option<&'a ZombiePrey> {
         let find = |id: PlayerId| Some(&prey[prey.binary_search_by_key(&id, |prey| prey.id).ok()?]);
         let chased = |brain: &ZombieBrain| match brain.goal {
             ZombieGoal::Chase(id) => find(id),
@@ -231,12 +231,12 @@ impl ZombieContext<'_> {
     /// The bodies of the players who are near enough to get in the zombie's way.
     fn prey_bodies_near(
         &self,
-        prey: &[PreyInfo],
-        nearest: Option<&PreyInfo>,
+        prey: &[ZombiePrey],
+        nearest: Option<&ZombiePrey>,
         feet: Vec3,
     ) -> SmallVec<[BlockingBody; 4]> {
         let is_near =
-            |prey: &PreyInfo| prey.feet.distance_squared(feet) < BlockingBody::RANGE.powi(2);
+            |prey: &ZombiePrey| prey.feet.distance_squared(feet) < BlockingBody::RANGE.powi(2);
         if self.is_side_on() || !nearest.is_some_and(is_near) {
             return SmallVec::new();
         }

@@ -15,7 +15,7 @@ use super::{InventoryCell, InventoryPage, ItemPlacement, ItemStack, RequestRefus
 use crate::content::{ClothingSlot, Content, GridSize, HeldItemCategory, ItemDef, Loadout};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PlayerKit {
+pub struct PlayerGear {
     pub inventory: Inventory,
     pub wardrobe: Wardrobe,
     /// These items are owned but out of play, because their mod is missing or their room has gone.
@@ -28,17 +28,17 @@ pub struct PlayerKit {
 
 /// What becomes of a change after which not everything fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OverflowPolicy {
+pub enum InventoryOverflowPolicy {
     Refuse,
     Spill,
 }
 
-impl PlayerKit {
+impl PlayerGear {
     /// Runs `change` on a copy, and keeps the copy only if it succeeds. Also returns what spilled.
     pub fn transact<T>(
         &mut self,
         content: &Content,
-        overflow: OverflowPolicy,
+        overflow: InventoryOverflowPolicy,
         change: impl FnOnce(&mut Self) -> Result<T, RequestRefusal>,
     ) -> Result<(T, Vec<ItemStack>), RequestRefusal> {
         let mut draft = self.clone();
@@ -48,7 +48,7 @@ impl PlayerKit {
         let (spilled, unknown): (Vec<_>, Vec<_>) =
             misfits.into_iter().partition(|entry| content.item(entry.item.guid).is_some());
         let sizes = spilled.iter().filter_map(|entry| Some(content.item(entry.item.guid)?.size));
-        if overflow == OverflowPolicy::Refuse
+        if overflow == InventoryOverflowPolicy::Refuse
             && let Some(size) = sizes.max_by_key(|size| size.area())
         {
             return Err(RequestRefusal::NoRoom { size, count: spilled.len() as u32 });
@@ -67,7 +67,7 @@ impl PlayerKit {
         }
     }
 
-    /// Brings back into play all of a saved kit that can come back, perhaps under other mods.
+    /// Brings back into play all of a saved gear that can come back, perhaps under other mods.
     /// Returns what has no room, unless that may belong in the pockets of a missing mod's garment.
     pub fn finish_restore(&mut self, content: &Content) -> Vec<ItemStack> {
         for entry in std::mem::take(&mut self.shelved) {
@@ -98,22 +98,22 @@ impl PlayerKit {
             .collect()
     }
 
-    /// Makes a kit with the loadout's first item in hand, its attachments fitted and its garments worn.
+    /// Makes gear with the loadout's first item in hand, its attachments fitted and its garments worn.
     pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, RequestRefusal> {
         let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
-        let mut kit = Self::default();
+        let mut gear = Self::default();
         for item in items() {
-            kit.give(content, item, 1);
+            gear.give(content, item, 1);
         }
-        kit.equip(items().next())?;
+        gear.equip(items().next())?;
         for item in items() {
             if item.garment.is_some() {
-                kit.wear(item)?;
-            } else if kit.mount_for(content, item).is_some() {
-                kit.attach(content, item)?;
+                gear.wear(item)?;
+            } else if gear.mount_for(content, item).is_some() {
+                gear.attach(content, item)?;
             }
         }
-        Ok(kit)
+        Ok(gear)
     }
 
     fn held_index(&self) -> Option<usize> {

@@ -11,13 +11,13 @@ use crate::client::Client;
 const BEST_TIME_KEY: &str = "course_seconds";
 
 #[derive(Clone, Debug)]
-pub struct CourseRecords {
+pub struct CourseBestTimes {
     file: SharedTomlFile,
     is_loaded: bool,
     best_ticks: Option<u32>,
 }
 
-impl CourseRecords {
+impl CourseBestTimes {
     /// The record lasts only until the game ends if there is no folder.
     pub fn in_dir(dir: Option<&Path>) -> Self {
         Self {

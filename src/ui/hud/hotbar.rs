@@ -16,7 +16,7 @@ const ROW_HEIGHT: f32 = 20.0;
 const ABOVE_KEYS: f32 = 66.0;
 
 #[derive(Default)]
-pub struct HudItemBelt {
+pub struct HudHotbar {
     /// The held item last changed at this time, in seconds.
     pub shown_at: Option<f64>,
 }
@@ -31,16 +31,16 @@ fn action_for(category: HeldItemCategory) -> BindableAction {
     }
 }
 
-impl HudItemBelt {
+impl HudHotbar {
     pub fn draw(&self, pen: &UiPen, context: &FrameContext) {
         let Some(shown_at) = self.shown_at else { return };
         let age = (context.seconds - shown_at) as f32;
         if age >= SHOW_SECONDS {
             return;
         }
-        let kit = &context.client.kit;
-        let belt = kit.hotbar(&context.client.content);
-        if belt.len() <= 1 {
+        let gear = &context.client.gear;
+        let hotbar = gear.hotbar(&context.client.content);
+        if hotbar.len() <= 1 {
             return;
         }
         let pen = pen.faded(smoothstep(SHOW_SECONDS, SHOW_SECONDS * 0.8, age));
@@ -48,17 +48,17 @@ impl HudItemBelt {
             held_item::HEIGHT + if context.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
         let panel = Rect::from_min_max(
-            corner - vec2(WIDTH, belt.len() as f32 * ROW_HEIGHT + PADDING),
+            corner - vec2(WIDTH, hotbar.len() as f32 * ROW_HEIGHT + PADDING),
             corner,
         );
         pen.faded(0.8).panel(panel);
-        for (row, (category, item)) in belt.iter().enumerate() {
+        for (row, (category, item)) in hotbar.iter().enumerate() {
             let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW_HEIGHT;
             if let Some(key) = pen.localizer.binding_name(action_for(*category)) {
                 pen.key_cap(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
-            let is_held = kit.held().is_some_and(|held| held.guid == item.guid);
-            let name = name_with_count(&item.name, kit.inventory.count(item.guid));
+            let is_held = gear.held().is_some_and(|held| held.guid == item.guid);
+            let name = name_with_count(&item.name, gear.inventory.count(item.guid));
             let color = if is_held { ACCENT } else { TEXT };
             pen.plain_text(
                 pos2(panel.right() - PADDING, y),

@@ -1,11 +1,11 @@
 //! Moving an item from one place in the inventory to another.
 
-use super::PlayerKit;
+use super::PlayerGear;
 use crate::content::{Content, ItemDef};
 use crate::sim::inventory::InventoryOccupancy;
 use crate::sim::{InventoryCell, ItemPlacement, RequestRefusal};
 
-impl PlayerKit {
+impl PlayerGear {
     /// An item that is moved onto its own kind stacks. Onto one other item, the two trade places
     /// if both then fit.
     pub fn move_item(

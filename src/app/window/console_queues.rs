@@ -5,35 +5,35 @@ use std::sync::mpsc::Sender;
 use anyhow::Result;
 
 use crate::app::game::{Game, LoopControl};
-use crate::app::script::{QueuedCommand, ScriptOutput, ScriptStatus};
+use crate::app::script::{QueuedConsoleCommand, ScriptOutput, ScriptStatus};
 use crate::app::{ConsoleScript, print};
 use crate::console::MAX_LOCAL_PLAYERS;
 
 /// What one player's keys and menus have asked for. The first player's has the console's lines too.
-struct PlayerCommandQueue {
-    sender: Sender<Result<QueuedCommand>>,
+struct LocalPlayerConsoleQueue {
+    sender: Sender<Result<QueuedConsoleCommand>>,
     script: ConsoleScript,
 }
 
-pub struct CommandQueues {
+pub struct ConsoleQueues {
     /// A failing command in one of these is only reported.
-    players: [PlayerCommandQueue; MAX_LOCAL_PLAYERS],
+    players: [LocalPlayerConsoleQueue; MAX_LOCAL_PLAYERS],
     /// The script from `--script`, until it ends. A failing line in it ends the game.
     pub script: Option<ConsoleScript>,
     /// The keys of the settings that players' commands have changed, and that are yet to be saved.
     changed_settings: Vec<String>,
 }
 
-impl CommandQueues {
+impl ConsoleQueues {
     pub fn new(script: Option<ConsoleScript>) -> Self {
         let players = std::array::from_fn(|_| {
             let (sender, script) = ConsoleScript::with_sender(None);
-            PlayerCommandQueue { sender, script }
+            LocalPlayerConsoleQueue { sender, script }
         });
         Self { players, script, changed_settings: Vec::new() }
     }
 
-    pub fn push(&self, seat: usize, command: QueuedCommand) {
+    pub fn push(&self, seat: usize, command: QueuedConsoleCommand) {
         // The receiver lives in `self`, so this cannot fail.
         self.players[seat].sender.send(Ok(command)).ok();
     }

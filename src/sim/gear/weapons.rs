@@ -1,6 +1,6 @@
 //! The held gun's ammunition and attachments.
 
-use super::PlayerKit;
+use super::PlayerGear;
 use crate::base::Guid;
 use crate::content::{Content, GunDef, ItemDef};
 use crate::sim::{AttachmentMount, HeldGun, HeldItem, InventoryEntry, ItemStack, RequestRefusal};
@@ -12,7 +12,7 @@ pub fn rounds_of<'a>(content: &'a Content, gun: &GunDef) -> Option<&'a ItemDef> 
     content.items().find(|item| item.id == gun.rounds)
 }
 
-impl PlayerKit {
+impl PlayerGear {
     pub fn give(&mut self, content: &Content, item: &ItemDef, count: u16) {
         self.inventory.add(item, u32::from(count));
         if let Some(gun) = &item.gun

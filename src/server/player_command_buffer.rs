@@ -18,7 +18,7 @@ const MAX_QUEUE_LENGTH: usize = 32;
 const WATCH_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const MAX_STARVED_TICKS: u32 = TICKS_PER_SECOND;
 
-pub struct CommandBuffer {
+pub struct PlayerCommandBuffer {
     /// The sequence number of the last command that ran.
     pub acknowledged: u32,
     queue: VecDeque<PlayerCommand>,
@@ -32,7 +32,7 @@ pub struct CommandBuffer {
     ticks_starved: u32,
 }
 
-impl Default for CommandBuffer {
+impl Default for PlayerCommandBuffer {
     fn default() -> Self {
         Self {
             acknowledged: 0,
@@ -47,7 +47,7 @@ impl Default for CommandBuffer {
     }
 }
 
-impl CommandBuffer {
+impl PlayerCommandBuffer {
     /// Queues a command in order of sequence number. A repeat is ignored.
     pub fn insert(&mut self, command: PlayerCommand) {
         if command.sequence > self.acknowledged

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PlayerKit;
+use super::PlayerGear;
 use crate::content::{Content, GridSize, ItemDef};
 use crate::sim::inventory::{InventoryOccupancy, pages_for};
 use crate::sim::{InventoryCell, InventoryEntry, InventoryPage, ItemPlacement, RequestRefusal};
@@ -14,7 +14,7 @@ pub struct StorageContainer {
     pub items: Vec<InventoryEntry>,
 }
 
-impl PlayerKit {
+impl PlayerGear {
     /// Returns a copy that has `container` as the page `InventoryPage::CONTAINER`.
     /// The items of missing mods are left out.
     #[must_use]
@@ -75,7 +75,7 @@ impl StorageContainer {
     /// a smaller container.
     pub fn evict_misfits(&mut self, content: &Content) -> Vec<InventoryEntry> {
         let mut occupancy = InventoryOccupancy::empty(
-            &PlayerKit { container_size: self.size, ..PlayerKit::default() },
+            &PlayerGear { container_size: self.size, ..PlayerGear::default() },
             content,
         );
         let is_lost = |entry: &mut InventoryEntry| {
