@@ -24,7 +24,7 @@ pub struct Game {
     pub hitch_seconds: Option<f64>,
     /// This rises each time that the session is replaced, which ends whatever a script waits for.
     pub session_generation: u32,
-    step: FixedTimestep,
+    timestep: FixedTimestep,
     /// The simulated time that animation has reached.
     animated_seconds: f64,
 }
@@ -37,7 +37,7 @@ impl Game {
             frontend,
             hitch_seconds: None,
             session_generation: 0,
-            step: FixedTimestep::default(),
+            timestep: FixedTimestep::default(),
         }
     }
 
@@ -60,7 +60,7 @@ impl Game {
             player.apply_look_stick(seconds as f32, settings);
             player.client.begin_frame();
         }
-        let mut due = self.step.advance(seconds);
+        let mut due = self.timestep.advance(seconds);
         while !signals::is_quit_requested() && scripts(self)? == LoopControl::Continue {
             if due == 0 {
                 self.frontend.end_ticks(&self.session);
@@ -81,7 +81,7 @@ impl Game {
 
     /// Returns how far the present frame lies between the last two ticks, from 0 to 1.
     pub fn blend(&self) -> f32 {
-        self.step.interpolation_alpha()
+        self.timestep.interpolation_alpha()
     }
 
     /// Brings cameras and animation up to `blend`. They never run backward.

@@ -88,6 +88,12 @@ pub fn parse_tier(word: &str) -> Result<QualityTier> {
     text::parse_choice("tier", word)
 }
 
+/// The help for `--mode`, which lists whatever modes there are.
+pub fn mode_help(default: &str) -> String {
+    let modes = <GameMode as strum::VariantNames>::VARIANTS.join(", ");
+    format!("What to play: {modes} [default: {default}, or with --world survival]")
+}
+
 pub fn parse_mode(word: &str) -> Result<GameMode> {
     text::parse_choice("mode", word)
 }

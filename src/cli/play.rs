@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::network::JoinArgs;
-use super::options::{CommonArgs, parse_mode, parse_tier};
+use super::options::{CommonArgs, mode_help, parse_mode, parse_tier};
 use crate::app::{ConsoleScript, LaunchOptions, MultiplayerOptions, WorldFileOptions, window};
 use crate::net::parse_bind;
 use crate::settings::QualityTier;
@@ -15,8 +15,7 @@ use crate::sim::GameMode;
 
 #[derive(Args)]
 pub struct PlayArgs {
-    /// What to play: range, survival, skirmish or course [default: range, or with --world survival]
-    #[arg(long, value_parser = parse_mode, conflicts_with = "connect")]
+    #[arg(long, help = mode_help("range"), value_parser = parse_mode, conflicts_with = "connect")]
     mode: Option<GameMode>,
     /// Play it on this map, such as one from a mod [default: the mode's own]
     #[arg(long, value_name = "ID", conflicts_with = "connect")]

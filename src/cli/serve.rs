@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::network::PasswordArgs;
-use super::options::{CommonArgs, parse_mode};
+use super::options::{CommonArgs, mode_help, parse_mode};
 use crate::app::dedicated::{self, DedicatedServerOptions};
 use crate::app::{LaunchOptions, MultiplayerOptions};
 use crate::base::PlayerId;
@@ -22,8 +22,7 @@ pub struct ServeArgs {
     /// Play on this map, such as one from a mod [default: the mode's own]
     #[arg(long, value_name = "ID")]
     map: Option<String>,
-    /// range, survival, skirmish or course [default: skirmish, or with --world survival]
-    #[arg(long, value_parser = parse_mode)]
+    #[arg(long, help = mode_help("skirmish"), value_parser = parse_mode)]
     mode: Option<GameMode>,
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE")]

@@ -31,7 +31,7 @@ pub struct PawnPrediction {
     previous_error_offset: Vec3,
     /// The sequence number of the newest command.
     sequence: u32,
-    /// The last value of `PlayerState::interventions` that was seen.
+    /// The server's count of its own changes to the pawn, as of the last snapshot.
     interventions: u32,
     pub corrections: u32,
 }

@@ -260,6 +260,9 @@ fn send_horde(world: &mut World, id: PlayerId, size: usize) -> Result<()> {
 
 /// Hurts a player from straight ahead of them.
 fn damage(world: &mut World, id: PlayerId, amount: f32) -> Result<()> {
+    if amount < 0.0 {
+        return Ok(combat::heal(world, id, -amount)?);
+    }
     let ahead = world.players.get(&id).map_or(Vec3::Y, |player| player.pawn.look().forward());
     combat::hurt(world, id, DamageInfo { amount, cause: DamageCause::Command, direction: -ahead })?;
     Ok(())

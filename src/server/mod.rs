@@ -1,11 +1,11 @@
-//! The authoritative server. It owns the world but no clock: its host calls [`Server::tick`].
+//! The authoritative server. It owns the world but no clock: its owner calls [`Server::tick`].
 //!
 //! `Server` holds the parts and calls them in order. Each part owns its data, and is lent only the
 //! other parts that it needs. Whatever involves all of them is a method of `Server`:
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `mod.rs` | The tick, and what a host can call |
+//! | `mod.rs` | The tick, and what the server's owner can call |
 //! | `admission.rs` | Joining and leaving |
 //! | `requests.rs` | What any player can ask for |
 //! | `admin_commands.rs` | What an admin can order |
@@ -201,8 +201,8 @@ impl Server {
         Ok(())
     }
 
-    /// Starts the plugins in `dir`. One that fails is only logged. The error is that another game
-    /// is using their stores.
+    /// Starts the plugins in `dir`. A plugin that fails is only logged. This fails only if another
+    /// game has locked the plugins' stores.
     pub fn start_plugins(&mut self, dir: &Path) -> Result<()> {
         self.with_plugins(|plugins, host| plugins.start(dir, host))
     }

@@ -50,6 +50,11 @@ impl AimState {
         self.offset.x %= 360.0;
     }
 
+    /// Turns the view for good, without the player's input.
+    pub fn turn(&mut self, turn: ViewDelta) {
+        self.offset += turn;
+    }
+
     /// `recovery` is the share of each axis that comes back.
     pub fn add_recoil(&mut self, turn: ViewDelta, recovery: ViewDelta) {
         self.offset += turn;

@@ -78,7 +78,8 @@ struct ServerLoadStats {
     records: usize,
     misses: usize,
     /// The longest waits in ticks, for a player's update and for any entity's.
-    longest_waits: [u32; 2],
+    max_player_wait: u32,
+    max_entity_wait: u32,
     spread: f32,
 }
 
@@ -93,8 +94,8 @@ impl ServerLoadStats {
         for stats in server.snapshot_stats() {
             self.records += stats.entity_deltas;
             self.misses += stats.misses;
-            self.longest_waits =
-                [0, 1].map(|kind| self.longest_waits[kind].max(stats.longest_waits[kind]));
+            self.max_player_wait = self.max_player_wait.max(stats.max_player_wait);
+            self.max_entity_wait = self.max_entity_wait.max(stats.max_entity_wait);
         }
         let gaps = motions().flat_map(|a| motions().map(|b| a.position.distance(b.position)));
         self.spread = gaps.fold(self.spread, f32::max);
@@ -267,7 +268,8 @@ pub fn profile_server(
     }
     let seconds = ticks as f32 * TICK_SECONDS;
     let [oldest_player_update_ms, oldest_update_ms] =
-        stats.longest_waits.map(|wait| (wait as f32 * TICK_SECONDS * 1000.0).round());
+        [stats.max_player_wait, stats.max_entity_wait]
+            .map(|wait| (wait as f32 * TICK_SECONDS * 1000.0).round());
     Ok(ServerLoadReport {
         tick_ms: Percentiles::of(stats.tick_ms).context("no tick was timed")?,
         bytes_per_client_per_s: (max_bytes as f32 / seconds) as u64,

@@ -118,17 +118,16 @@ impl CameraDirector {
         &mut self,
         subject: &CameraSubject,
         enemies: impl Iterator<Item = Vec3>,
-    ) -> Option<()> {
+    ) {
         let CameraSubject { pawn, interpolated, .. } = subject;
         let space = subject.step_context.space;
-        let course = space.layout.map.course.as_ref()?;
+        let (Some(course), Some(run)) = (&space.layout.map.course, pawn.course_run) else { return };
         let from = self.side.as_ref().map_or(interpolated.boom.eye, SideScrollCamera::position);
         let input = SideCameraInput {
             enemies: enemies.map(Vec3::truncate).collect(),
-            ..SideCameraInput::new(pawn, interpolated, pawn.course_run?, from, space, course)
+            ..SideCameraInput::new(pawn, interpolated, run, from, space, course)
         };
         self.side.get_or_insert_with(|| SideScrollCamera::new(&input, course)).step(&input, course);
-        Some(())
     }
 
     fn update_shake(&mut self, now: f64) {

@@ -14,6 +14,8 @@ use crate::net::{NetId, PlayerState, codec};
 
 /// An unacknowledged snapshot counts as lost once this many have followed it.
 const MAX_IN_FLIGHT: usize = 64;
+/// An overdue entity gains this much priority for each tick that it has waited.
+const OVERDUE_PRIORITY: f32 = 100.0;
 /// With less room than this, no further delta is tried.
 const MIN_DELTA_BYTES: usize = 6;
 const TYPICAL_RECORD_BYTES: usize = 16;
@@ -72,7 +74,7 @@ impl EntityReplication {
         let waited = now.since(*self.waiting_since.get_or_insert(now));
         let SendPriority::Weighted(weight) = priority else { return TOP_RANK };
         self.accumulated_priority += weight;
-        let overdue = if waited >= OVERDUE_TICKS { 100.0 * waited as f32 } else { 0.0 };
+        let overdue = if waited >= OVERDUE_TICKS { OVERDUE_PRIORITY * waited as f32 } else { 0.0 };
         // The bits of a positive float sort as the float does, so their inverse sorts in reverse.
         !(self.accumulated_priority + overdue).to_bits()
     }
@@ -99,8 +101,10 @@ pub struct SnapshotStats {
     pub entity_deltas: usize,
     /// How many entities with `SendPriority::Always` had no room.
     pub misses: usize,
-    /// The most ticks that an update has been waiting: first of any player, and then of any entity.
-    pub longest_waits: [u32; 2],
+    /// The most ticks that any player's update has been waiting.
+    pub max_player_wait: u32,
+    /// The most ticks that any entity's update has been waiting.
+    pub max_entity_wait: u32,
 }
 
 #[derive(Default)]
@@ -312,11 +316,10 @@ impl SnapshotEncoder {
     fn record_wait(&mut self, net_id: NetId, now: Tick) {
         let waiting_since = self.entities[net_id.index()].waiting_since;
         let waited = waiting_since.map_or(0, |since| now.since(since));
-        let [of_players, of_all] = &mut self.stats.longest_waits;
         if net_id.is_player() {
-            *of_players = waited.max(*of_players);
+            self.stats.max_player_wait = self.stats.max_player_wait.max(waited);
         }
-        *of_all = waited.max(*of_all);
+        self.stats.max_entity_wait = self.stats.max_entity_wait.max(waited);
     }
 
     /// Appends one entity's delta, and returns the version that it wrote, if there was room.

@@ -1,5 +1,5 @@
-//! The passes of a frame. Each file declares its pass with `add`, gathers what it will draw with
-//! `prepare`, and draws it with `record`. A pass that is only a shader needs just the first.
+//! The passes of a frame. An `add` function declares a pass, `prepare` gathers what it will draw,
+//! and `record` draws it. A pass that is only a fullscreen shader needs just the first.
 
 mod context;
 mod inspect;
@@ -36,6 +36,7 @@ pub fn declare(
 ) -> (FrameGraph<PassJob>, TextureHandle) {
     let (mut graph, screen) = FrameGraph::new(TextureDesc::new(frame.size, format));
     let mut screen = if frame.has_no_scene {
+        // In a split screen, each player's scene is already in a texture. While loading there are none.
         split_screen::add(&mut graph, frame, screen)
     } else {
         add_scene_passes(&mut graph, frame, graphics, cascades, screen)
@@ -61,13 +62,14 @@ fn add_scene_passes(
     };
     let shadows = shadow::add(graph, cascades);
     let lens = add_dual_scope(graph, frame, graphics, shadows);
-    let occlusion = ssao::add(graph, graphics, size);
-    let color = world::add(graph, frame, WorldViewKind::Main, target, shadows, occlusion);
+    let ambient_occlusion = ssao::add(graph, graphics, size);
+    let color = world::add(graph, frame, WorldViewKind::Main, target, shadows, ambient_occlusion);
     let zoomed = zoom::add(graph, frame, color, shadows);
     let color = viewmodel::add(graph, frame, color, shadows, lens, zoomed);
-    let glow = nightvision::add_glow(graph, WorldViewKind::Main, frame, color);
-    let glare = glow.or_else(|| post::add_bloom(graph, graphics, color));
-    post::add_output(graph, frame, graphics, color, glare, screen)
+    // Night vision, which is an image intensifier, has a glow of its own in place of the usual bloom.
+    let bloom = nightvision::add_glow(graph, WorldViewKind::Main, frame, color)
+        .or_else(|| post::add_bloom(graph, graphics, color));
+    post::add_output(graph, frame, graphics, color, bloom, screen)
 }
 
 fn scaled(size: Size, scale: f32) -> Size {

@@ -58,7 +58,7 @@ impl ModeController for CourseMode {
     }
 
     /// At the finish the use button starts again. Until then, rounds never run out.
-    fn on_command(&self, world: &mut World, id: PlayerId, command: &PlayerCommand) {
+    fn on_player_command(&self, world: &mut World, id: PlayerId, command: &PlayerCommand) {
         let Some(player) = world.players.get_mut(&id) else { return };
         let is_finished = player.pawn.course_run.is_some_and(|run| run.is_finished);
         if is_finished && command.pressed.has(CommandButton::Use) {

@@ -133,7 +133,7 @@ pub trait ModeController {
     fn on_death(&self, _world: &mut World, _victim: PlayerId, _killer: Option<PlayerId>) {}
 
     /// A living player's command has run.
-    fn on_command(&self, _world: &mut World, _id: PlayerId, _command: &PlayerCommand) {}
+    fn on_player_command(&self, _world: &mut World, _id: PlayerId, _command: &PlayerCommand) {}
 
     /// Runs once a tick, after everything else has moved.
     fn step(&self, _world: &mut World) {}

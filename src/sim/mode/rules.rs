@@ -1,4 +1,4 @@
-//! The table of what differs between modes. Unlike `GameRules`, no host can change it.
+//! The table of what differs between modes. Unlike `GameRules`, no admin can change it.
 
 use crate::base::{TICKS_PER_SECOND, TimeOfDay};
 use crate::sim::world::dropped_items::LIFETIME_TICKS;
@@ -38,7 +38,8 @@ pub struct ModeRules {
     /// A killed zombie may drop an item.
     pub zombie_loot: bool,
 
-    /// Play is a series of matches, each with a clock and a winner. Bots fill the empty places.
+    /// The menus offer the rules of a match, and bots fill the empty places. The clock and the
+    /// winner are not included: the mode's hooks keep them in `ModeState::Match`, as a skirmish's do.
     pub matches: bool,
     /// The guide lists the steps of the tutorial.
     pub tutorial: bool,
@@ -49,7 +50,7 @@ pub struct ModeRules {
     pub bounties: bool,
     /// Players may form groups.
     pub groups: bool,
-    /// Players choose a loadout.
+    /// Players choose a loadout, and start each life with it.
     pub loadouts: bool,
     /// Everybody is on one side: only friendly fire hurts, and a body never stays behind when its player leaves.
     pub is_cooperative: bool,

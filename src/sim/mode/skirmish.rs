@@ -143,11 +143,9 @@ impl ModeController for SkirmishMode {
     }
 
     fn on_spawn(&self, world: &mut World, id: PlayerId) {
-        let Some(player) = world.players.get_mut(&id) else { return };
-        player.pawn.shield_ticks = SHIELD_TICKS;
-        let loadout = player.loadout;
-        // A loadout that cannot be carried leaves the player empty-handed, and still in the game.
-        spawning::choose_loadout(world, id, loadout).ok();
+        if let Some(player) = world.players.get_mut(&id) {
+            player.pawn.shield_ticks = SHIELD_TICKS;
+        }
     }
 
     fn on_death(&self, world: &mut World, victim: PlayerId, killer: Option<PlayerId>) {

@@ -60,8 +60,8 @@ pub struct Pawn {
     pub is_left_handed: bool,
     /// The pawn cannot be hurt for this many more ticks. Any attack of its own ends that early.
     pub shield_ticks: u8,
-    /// This count of teleports wraps. A change keeps interpolation and lag compensation from
-    /// treating one as a move.
+    /// Counts teleports, and wraps. Interpolation and lag compensation never blend two positions
+    /// whose counts differ.
     pub teleports: u8,
     /// While the player sits in a vehicle, their angles are relative to it.
     pub ride: Option<RideState>,
@@ -144,7 +144,7 @@ impl Pawn {
         if context.mode_rules.is_side_on() {
             self.input_look = fresh.input_look;
         } else {
-            self.aim.add_recoil(fresh.input_look - input_look, ViewDelta::ZERO);
+            self.aim.turn(fresh.input_look - input_look);
         }
     }
 
@@ -237,13 +237,14 @@ impl Pawn {
         let damage_from = |cause: DamageCause| {
             move |amount: f32| DamageInfo { amount, cause, direction: Vec3::Y }
         };
-        let fall = match course {
+        // A course has its own pits and hazards in place of fall damage.
+        let terrain_damage = match course {
             Some(course) => self.step_course(course),
             None => fall.map(damage_from(DamageCause::Fall)),
         };
         let drowning = drowning.map(damage_from(DamageCause::Drowning));
         let starvation = self.step_hunger(context).map(damage_from(DamageCause::Starvation));
-        let damage = fall.or(drowning).or(starvation);
+        let damage = terrain_damage.or(drowning).or(starvation);
         if let Some(damage) = damage {
             self.vitals.hurt(damage.amount);
         }
@@ -310,12 +311,15 @@ impl Pawn {
         let velocity = yaw_rotation(self.look().yaw) * Vec3::new(push.x, 0.0, -push.y);
         let turn = MapEdgeApproach::new(space, self.motion.position, velocity).turn();
         if let Some(degrees) = turn {
-            self.aim.add_recoil(ViewDelta::new(degrees, 0.0), ViewDelta::ZERO);
+            self.aim.turn(ViewDelta::new(degrees, 0.0));
         }
     }
 
     fn step_aim(&mut self, aims: bool, holds_breath: bool, content: &Content) {
-        let Some(gun) = self.gun(content) else { return self.aim.step(None, f32::EPSILON) };
+        let Some(gun) = self.gun(content) else {
+            // With no gun, the sights go down in no time.
+            return self.aim.step(None, f32::EPSILON);
+        };
         let sight = if self.boom_state.is_third_person { None } else { self.sight(content) };
         let aiming = aims.then(|| AimDownSights {
             zoom: sight.map_or(1.0, |sight| sight.zoom),

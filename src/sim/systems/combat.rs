@@ -190,6 +190,11 @@ pub fn hurt(world: &mut World, id: PlayerId, damage: DamageInfo) -> Result<(), R
     Ok(())
 }
 
+/// Gives a living player back up to `amount` of health.
+pub fn heal(world: &mut World, id: PlayerId, amount: f32) -> Result<(), RequestRefusal> {
+    hurt(world, id, DamageInfo { amount: -amount, cause: DamageCause::Command, direction: Vec3::Y })
+}
+
 /// Lands a player at `speed`, where a vehicle and not their own step ends the fall.
 pub(super) fn end_fall(world: &mut World, id: PlayerId, speed: f32) {
     if let Some(amount) = world.players.get_mut(&id).and_then(|player| player.pawn.land(speed)) {

@@ -72,7 +72,7 @@ pub fn run_command(world: &mut World, by: PlayerId, command: &PlayerCommand) {
     if let Some(damage) = outcome.damage {
         combat::on_player_hurt(world, by, damage);
     }
-    world.arena.mode.controller().on_command(world, by, command);
+    world.arena.mode.controller().on_player_command(world, by, command);
 }
 
 /// A driver's copy of the vehicle becomes the real one. A passenger returns from the rewound copy to it.

@@ -27,7 +27,10 @@ pub fn join(world: &mut World, id: PlayerId) {
     world.players.insert(id, Player::new(pawn, team, home));
     match world.absent_players.take(id) {
         Some(record) => rejoining::restore_player(world, id, record),
-        None => place_at_spawn(world, id),
+        None => {
+            place_at_spawn(world, id);
+            equip_loadout(world, id).ok();
+        }
     }
     world.dropped_items.on_join(&mut world.space, &mut world.players, id);
     controller.on_spawn(world, id);
@@ -56,6 +59,8 @@ pub fn respawn(world: &mut World, id: PlayerId) {
     }
     place_at_spawn(world, id);
     world.events.push(GameEvent::Respawned { by: id });
+    // A loadout that cannot be carried leaves them empty-handed, and still in the game.
+    equip_loadout(world, id).ok();
     controller.on_spawn(world, id);
 }
 
@@ -69,19 +74,27 @@ pub fn switch_team(world: &mut World, id: PlayerId) {
     }
 }
 
-/// The player has the loadout from their next life, or at once if this one has only just begun.
+/// The player has the loadout from their next life, or at once while they have spawn protection.
 pub fn choose_loadout(world: &mut World, id: PlayerId, index: u8) -> Result<(), RequestRefusal> {
     if !world.mode_rules.loadouts {
         return Err(RequestRefusal::NoLoadouts);
     }
-    let content = world.content.clone();
-    let loadout = content.loadouts.get(usize::from(index)).ok_or(RequestRefusal::UnknownItem)?;
+    if usize::from(index) >= world.content.loadouts.len() {
+        return Err(RequestRefusal::UnknownItem);
+    }
     let player = world.players.find_mut(id)?;
     player.loadout = index;
-    if player.pawn.shield_ticks == 0 {
+    if player.pawn.shield_ticks > 0 { equip_loadout(world, id) } else { Ok(()) }
+}
+
+/// In a mode with loadouts, replaces the player's gear with the one that they have chosen.
+fn equip_loadout(world: &mut World, id: PlayerId) -> Result<(), RequestRefusal> {
+    if !world.mode_rules.loadouts {
         return Ok(());
     }
+    let index = usize::from(world.players.find(id)?.loadout);
     items::change_gear(world, id, |gear, content| {
+        let loadout = content.loadouts.get(index).ok_or(RequestRefusal::UnknownItem)?;
         let toggles = gear.wardrobe.toggles;
         *gear = PlayerGear::of_loadout(content, loadout)?;
         gear.wardrobe.toggles = toggles;

@@ -39,7 +39,7 @@ pub fn step(world: &mut World) {
     );
     if world.age.is_multiple_of(TICKS_PER_SECOND) {
         regrow_props(world);
-        world.dropped_items.age(&mut world.space, &mut world.players);
+        world.dropped_items.expire_old(&mut world.space, &mut world.players);
     }
     world.dropped_items.step(&mut world.space, &mut world.events);
     explosions::detonate_due_grenades(world);

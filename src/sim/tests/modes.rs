@@ -55,6 +55,17 @@ fn a_skirmish_has_no_zombies_and_no_hunger_on_any_map() {
 }
 
 #[test]
+fn the_loadouts_rule_needs_no_hook() {
+    let mut world = playing(GameMode::Range, "range");
+    world.mode_rules.loadouts = true;
+    let item = world.content.loadouts[1].items[0].clone();
+    spawning::choose_loadout(&mut world, ME, 1).unwrap();
+    assert_eq!(world.carried(&item), 0);
+    spawning::respawn(&mut world, ME);
+    assert_eq!(world.carried(&item), 1);
+}
+
+#[test]
 fn the_range_keeps_noon_and_has_no_hunger_or_loot() {
     let mut world = playing(GameMode::Range, "range");
     world.run(HUNGER_SECONDS, PlayerCommand::IDLE);

@@ -48,6 +48,8 @@ pub struct Player {
     pub character: Character,
     pub career: PlayerCareer,
     /// Counts the changes to the pawn that no command made, and so no client could predict.
+    /// Whatever changes the pawn outside `Pawn::step` adds one, so that the client does not count
+    /// the difference as a prediction error.
     pub interventions: u32,
     /// The lag that the player's last command claimed, in ticks.
     pub lag: u8,
