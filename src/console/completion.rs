@@ -4,7 +4,7 @@ use super::COMMANDS;
 
 /// A kind of argument whose possible names the caller must supply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompletionKind<'a> {
+pub enum CompletionArgumentKind<'a> {
     PluginCommand,
     Player,
     Mode,
@@ -31,7 +31,7 @@ pub enum CompletionKind<'a> {
 /// Returns `line` with its last word completed as far as is certain, and the words that match.
 pub fn complete(
     line: &str,
-    names: impl Fn(CompletionKind) -> Vec<String>,
+    names: impl Fn(CompletionArgumentKind) -> Vec<String>,
 ) -> (String, Vec<String>) {
     let (settled, partial) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
     let mut matches = candidates(&settled.split_whitespace().collect::<Vec<_>>(), names);
@@ -59,34 +59,37 @@ fn common_prefix(first: &str, others: &[String]) -> String {
 }
 
 /// Returns every word that may follow `words`.
-fn candidates(words: &[&str], names: impl Fn(CompletionKind) -> Vec<String>) -> Vec<String> {
+fn candidates(
+    words: &[&str],
+    names: impl Fn(CompletionArgumentKind) -> Vec<String>,
+) -> Vec<String> {
     let Some((name, given)) = words.split_first() else {
         let built_in = COMMANDS.iter().map(|spec| spec.name.to_owned());
-        return built_in.chain(names(CompletionKind::PluginCommand)).collect();
+        return built_in.chain(names(CompletionArgumentKind::PluginCommand)).collect();
     };
     let spec = COMMANDS.iter().find(|spec| spec.name == *name);
     let Some(placeholder) = spec.and_then(|spec| spec.arguments.split(' ').nth(given.len())) else {
         return Vec::new();
     };
     names(match placeholder.trim_matches(['[', ']']) {
-        "MODE" => CompletionKind::Mode,
-        "MAP" => CompletionKind::Map,
-        "PLAYER" => CompletionKind::Player,
-        "KEY" => CompletionKind::Key,
-        "VALUE" if !given.is_empty() => CompletionKind::ValueOf(given[0]),
-        "MOUNT" => CompletionKind::Mount,
-        "ITEM" => CompletionKind::Item,
-        "LOADOUT" => CompletionKind::Loadout,
-        "SKILL" => CompletionKind::Skill,
-        "TOGGLE" => CompletionKind::Toggle,
-        "FEATURE" => CompletionKind::Feature,
-        "CHOICE" if !given.is_empty() => CompletionKind::ChoiceOf(given[0]),
-        "SLOT" => CompletionKind::Slot,
-        "ACTION" => CompletionKind::Action,
-        "KIND" => CompletionKind::Spawnable,
-        "PAGE" => CompletionKind::Page,
-        "TOOL" => CompletionKind::Tool,
-        "PERMISSION" => CompletionKind::Permission,
+        "MODE" => CompletionArgumentKind::Mode,
+        "MAP" => CompletionArgumentKind::Map,
+        "PLAYER" => CompletionArgumentKind::Player,
+        "KEY" => CompletionArgumentKind::Key,
+        "VALUE" if !given.is_empty() => CompletionArgumentKind::ValueOf(given[0]),
+        "MOUNT" => CompletionArgumentKind::Mount,
+        "ITEM" => CompletionArgumentKind::Item,
+        "LOADOUT" => CompletionArgumentKind::Loadout,
+        "SKILL" => CompletionArgumentKind::Skill,
+        "TOGGLE" => CompletionArgumentKind::Toggle,
+        "FEATURE" => CompletionArgumentKind::Feature,
+        "CHOICE" if !given.is_empty() => CompletionArgumentKind::ChoiceOf(given[0]),
+        "SLOT" => CompletionArgumentKind::Slot,
+        "ACTION" => CompletionArgumentKind::Action,
+        "KIND" => CompletionArgumentKind::Spawnable,
+        "PAGE" => CompletionArgumentKind::Page,
+        "TOOL" => CompletionArgumentKind::Tool,
+        "PERMISSION" => CompletionArgumentKind::Permission,
         "on|off" => return vec!["on".to_owned(), "off".to_owned()],
         _ => return Vec::new(),
     })
@@ -98,10 +101,9 @@ mod tests {
 
     fn completed(line: &str) -> String {
         let items = ["scope_4x", "scope_8x", "carbine"].map(String::from);
-        complete(
-            line,
-            |kind| if kind == CompletionKind::Item { items.to_vec() } else { Vec::new() },
-        )
+        complete(line, |kind| {
+            if kind == CompletionArgumentKind::Item { items.to_vec() } else { Vec::new() }
+        })
         .0
     }
 

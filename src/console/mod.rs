@@ -16,7 +16,7 @@ pub use commands::{
     AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
     LocalCommand, OverlayPanel, ScriptedInputCommand,
 };
-pub use completion::{CompletionKind, complete};
+pub use completion::{CompletionArgumentKind, complete};
 pub use parse::{parse, split_words};
 use spec::ConsoleCommandSpec;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::data::{DataFile, DataFilesById, digest};
+use super::data::{DataFilesById, SpannedTomlFile, digest};
 
 const MAX_DIFFERENCES_LISTED: usize = 3;
 
@@ -31,7 +31,7 @@ impl ContentManifest {
         }
     }
 
-    pub(super) fn add_one(&mut self, kind: &str, id: &str, file: &DataFile) {
+    pub(super) fn add_one(&mut self, kind: &str, id: &str, file: &SpannedTomlFile) {
         let entry = ManifestEntry {
             label: format!("{kind} `{id}`"),
             origin: file.source.mod_name.clone(),

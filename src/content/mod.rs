@@ -37,7 +37,7 @@ pub use appearance::{
 pub use audio_clip::AudioClip;
 pub use audio_file::DecodedAudio;
 pub use bone::Bone;
-pub use data::{ContentSource, DataFile, DataProblem, ProblemCollector};
+pub use data::{ContentSource, DataProblem, ProblemCollector, SpannedTomlFile};
 pub use item::{
     ClothingSlot, ConsumableDef, ConsumeAnimation, FireMode, FiringPosture, GarmentDef, GrenadeDef,
     GridSize, GunDef, HeldItemCategory, HitZoneDamage, ItemDef, ItemUsage, MeleeDef, MeleeMotion,

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::DataFile;
+use super::SpannedTomlFile;
 use crate::base::Srgb;
 
 /// The physical material of a surface, which decides the effects of footsteps and bullets.
@@ -42,7 +42,7 @@ pub struct Palette(pub BTreeMap<String, PaletteEntry>);
 
 impl Palette {
     /// Merges `files` in order, so a mod may add colours and override them.
-    pub(super) fn read(files: &[DataFile]) -> Self {
+    pub(super) fn read(files: &[SpannedTomlFile]) -> Self {
         let mut merged = Self::default();
         for file in files {
             if let Some(palette) = file.ok_or_report(file.parse::<Self>()) {

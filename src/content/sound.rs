@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{AudioClip, DataFile, DecodedAudio};
+use super::{AudioClip, DecodedAudio, SpannedTomlFile};
 use crate::base::Rng;
 
 pub const SAMPLE_RATE: u32 = 44_100;
@@ -69,7 +69,7 @@ impl Default for SynthLayerRepeat {
 }
 
 impl SoundDef {
-    pub(super) fn read(file: &DataFile) -> Result<Self> {
+    pub(super) fn read(file: &SpannedTomlFile) -> Result<Self> {
         let mut sound: Self = file.parse()?;
         file.check_range("volume", sound.volume, 0.0..=1.0);
         file.check_range("reach", sound.reach, 0.1..=10_000.0);
@@ -171,7 +171,7 @@ mod tests {
     fn a_tone_has_its_pitch_length_and_volume() {
         let recipe =
             "volume = 0.5\nreach = 1\nlayers = [{ tone = [440, 440], gain = 3, decay = 1 }]";
-        let samples = DataFile::for_test(recipe).parse::<SoundDef>().unwrap().clip().samples;
+        let samples = SpannedTomlFile::for_test(recipe).parse::<SoundDef>().unwrap().clip().samples;
         let falls = samples.windows(2).filter(|pair| pair[0] > 0.0 && pair[1] <= 0.0).count();
         assert_eq!((samples.len(), falls), (SAMPLE_RATE as usize, 440));
         assert!((samples.iter().copied().fold(0.0, f32::max) - 0.5).abs() < 1e-4);

@@ -35,7 +35,7 @@ pub use codec::encoded_size;
 pub use conditioner::LinkConditions;
 pub use delta::{
     PackedEntities, PackedEntity, SendPriority, SnapshotAck, SnapshotDecoder, SnapshotEncoder,
-    SnapshotStats, TICKS_PER_SNAPSHOT,
+    SnapshotSchedulingStats, TICKS_PER_SNAPSHOT,
 };
 pub use entity::{EntityState, MAX_PLAYERS, NetId};
 pub use error::{DisconnectReason, LinkError};

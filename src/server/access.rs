@@ -11,7 +11,7 @@ use toml_edit::{Item, value};
 
 use super::visitors::VisitorLog;
 use crate::base::{FileLock, PlayerId, SharedTomlFile, text};
-use crate::content::DataFile;
+use crate::content::SpannedTomlFile;
 use crate::net::DisconnectReason;
 use crate::sim::{Permission, PermissionSet};
 
@@ -84,7 +84,7 @@ impl AccessControl {
             "{}:1: it is empty, so its bans and admins may have been lost; put it back, or write `allow_list = false` in it to go on with none",
             path.display()
         );
-        DataFile::load_standalone(path, |file| {
+        SpannedTomlFile::load_standalone(path, |file| {
             let lists: AccessLists = file.parse()?;
             for id in lists.players.keys() {
                 let is_an_id = id.parse::<u64>().is_ok_and(|number| number.to_string() == *id);

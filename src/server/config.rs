@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::base::text;
 use crate::console::RULE_PREFIX;
-use crate::content::{Content, DataFile};
+use crate::content::{Content, SpannedTomlFile};
 use crate::net::{ANY_ADDRESS, MAX_PLAYERS, parse_bind};
 use crate::sim::{GameMode, GameRules, World};
 
@@ -76,7 +76,7 @@ impl ServerConfig {
 
     /// Any mistake refuses the whole file: a key that was passed over might have been the password.
     pub fn read(path: &Path) -> Result<Self> {
-        DataFile::load_standalone(path, |file| {
+        SpannedTomlFile::load_standalone(path, |file| {
             let written: ServerConfigFile = file.parse()?;
             if file.is_blank() {
                 let why = "it sets nothing, so its password may have been lost; put it back, or delete it to get a new one";
@@ -126,7 +126,7 @@ impl ServerConfig {
     /// Checks that the map exists, which cannot be known until the mods are loaded.
     pub fn check_map(&self, content: &Content) -> Result<()> {
         let Some(map) = &self.startup.map else { return Ok(()) };
-        DataFile::load_standalone(&self.path, |file| {
+        SpannedTomlFile::load_standalone(&self.path, |file| {
             content.map(map).map(drop).map_err(|why| file.problem("map", why))
         })
     }

@@ -51,7 +51,9 @@ use saving::{SaveRequester, WorldSaver};
 
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
-use crate::net::{DisconnectReason, LinkError, RosterEntry, SnapshotStats, TICKS_PER_SNAPSHOT};
+use crate::net::{
+    DisconnectReason, LinkError, RosterEntry, SnapshotSchedulingStats, TICKS_PER_SNAPSHOT,
+};
 use crate::save::{SaveBatch, WorldFileHandle};
 use crate::sim::systems::{commands, persistence, tick};
 use crate::sim::{Arena, GameRules, World};
@@ -302,7 +304,7 @@ impl Server {
     }
 
     /// What went into each client's last snapshot.
-    pub fn snapshot_stats(&self) -> impl Iterator<Item = SnapshotStats> {
+    pub fn snapshot_stats(&self) -> impl Iterator<Item = SnapshotSchedulingStats> {
         self.players.connections().map(|connection| connection.encoder.stats)
     }
 

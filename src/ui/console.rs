@@ -9,7 +9,7 @@ use strum::VariantNames;
 use super::menu::MenuPage;
 use super::theme::{ACCENT, PADDING, PANEL, TEXT, mono_font};
 use crate::camera::CameraTool;
-use crate::console::{CompletionKind, complete};
+use crate::console::{CompletionArgumentKind, complete};
 use crate::content::ClothingSlot;
 use crate::input::InputAction;
 use crate::scene::FrameContext;
@@ -153,46 +153,52 @@ impl ConsoleWindow {
     }
 }
 
-fn completion_candidates(kind: CompletionKind, frame: &FrameContext) -> Vec<String> {
+fn completion_candidates(kind: CompletionArgumentKind, frame: &FrameContext) -> Vec<String> {
     let content = &frame.client.content;
     let names: Vec<&str> = match kind {
-        CompletionKind::PluginCommand => {
+        CompletionArgumentKind::PluginCommand => {
             frame.client.plugin_commands.keys().map(String::as_str).collect()
         }
-        CompletionKind::Player => {
+        CompletionArgumentKind::Player => {
             let quoted = |name: &String| {
                 if name.contains(' ') { format!("\"{name}\"") } else { name.clone() }
             };
             return frame.client.roster.values().map(|entry| quoted(&entry.name)).collect();
         }
-        CompletionKind::Mode => GameMode::VARIANTS.into(),
-        CompletionKind::Map => content.maps().map(|(id, _)| id).collect(),
-        CompletionKind::Key => Settings::keys().chain(GameRules::KEYS.iter().copied()).collect(),
-        CompletionKind::ValueOf(key) => [Settings::choices(key), GameRules::choices(key)].concat(),
-        CompletionKind::Item => content.items().map(|item| item.id.as_str()).collect(),
-        CompletionKind::Loadout => {
+        CompletionArgumentKind::Mode => GameMode::VARIANTS.into(),
+        CompletionArgumentKind::Map => content.maps().map(|(id, _)| id).collect(),
+        CompletionArgumentKind::Key => {
+            Settings::keys().chain(GameRules::KEYS.iter().copied()).collect()
+        }
+        CompletionArgumentKind::ValueOf(key) => {
+            [Settings::choices(key), GameRules::choices(key)].concat()
+        }
+        CompletionArgumentKind::Item => content.items().map(|item| item.id.as_str()).collect(),
+        CompletionArgumentKind::Loadout => {
             content.loadouts.iter().map(|loadout| loadout.id.as_str()).collect()
         }
-        CompletionKind::Toggle => CosmeticToggle::VARIANTS.into(),
-        CompletionKind::Feature => {
+        CompletionArgumentKind::Toggle => CosmeticToggle::VARIANTS.into(),
+        CompletionArgumentKind::Feature => {
             return CharacterFeature::all(content)
                 .into_iter()
                 .map(|feature| feature.key(content))
                 .collect();
         }
-        CompletionKind::ChoiceOf(key) => CharacterFeature::named(key, content)
+        CompletionArgumentKind::ChoiceOf(key) => CharacterFeature::named(key, content)
             .iter()
             .flat_map(|feature| feature.choices(content))
             .map(|choice| choice.id)
             .collect(),
-        CompletionKind::Slot => ClothingSlot::VARIANTS.into(),
-        CompletionKind::Mount => AttachmentMount::VARIANTS.into(),
-        CompletionKind::Action => InputAction::VARIANTS.into(),
-        CompletionKind::Page => MenuPage::named().map(|page| page.name()).chain(["off"]).collect(),
-        CompletionKind::Tool => [CameraTool::VARIANTS, &["off"]].concat(),
-        CompletionKind::Permission => Permission::VARIANTS.into(),
-        CompletionKind::Spawnable => ActorSpawnKind::names(content),
-        CompletionKind::Skill => <Skill as VariantNames>::VARIANTS.into(),
+        CompletionArgumentKind::Slot => ClothingSlot::VARIANTS.into(),
+        CompletionArgumentKind::Mount => AttachmentMount::VARIANTS.into(),
+        CompletionArgumentKind::Action => InputAction::VARIANTS.into(),
+        CompletionArgumentKind::Page => {
+            MenuPage::named().map(|page| page.name()).chain(["off"]).collect()
+        }
+        CompletionArgumentKind::Tool => [CameraTool::VARIANTS, &["off"]].concat(),
+        CompletionArgumentKind::Permission => Permission::VARIANTS.into(),
+        CompletionArgumentKind::Spawnable => ActorSpawnKind::names(content),
+        CompletionArgumentKind::Skill => <Skill as VariantNames>::VARIANTS.into(),
     };
     names.into_iter().map(String::from).collect()
 }

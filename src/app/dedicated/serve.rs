@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::terminal::ServerTerminal;
 use crate::app::diagnostics::logging;
 use crate::app::launch::open_world::open_server;
-use crate::app::multiplayer::{JoinInstructions, LocalIdentities, listen, run_server_loop};
+use crate::app::multiplayer::{LocalIdentities, ServerJoinDetails, listen, run_server_loop};
 use crate::app::platform::signals;
 use crate::app::{LaunchOptions, WorldFileOptions, print};
 use crate::base::{PlayerId, disk};
@@ -110,7 +110,7 @@ pub fn serve(launch: LaunchOptions, options: &DedicatedServerOptions) -> Result<
     server.configure(config, &options.rules)?;
     signals::install_handlers()?;
     let mut terminal = ServerTerminal::open()?;
-    tracing::info!("{}", JoinInstructions::for_listener(&listener));
+    tracing::info!("{}", ServerJoinDetails::for_listener(&listener));
     logging::flush();
     print(format_args!("listening on {}", listener.address))?;
     run_server_loop(server, listener, &options.admins, |server, tick_times| {

@@ -2,12 +2,12 @@
 
 use super::Frontend;
 use crate::app::launch::saved_worlds::SavedWorlds;
-use crate::app::multiplayer::JoinInstructions;
+use crate::app::multiplayer::ServerJoinDetails;
 use crate::app::session::GameSession;
 use crate::app::state::MenuFocusJson;
 use crate::net::PlayerState;
 use crate::ui::menu::{
-    CraftingPageState, GroupPageState, HostingState, Menu, MenuContext, MenuDialog, MenuPage,
+    GearAndSkillsView, GroupPageState, HostingState, Menu, MenuContext, MenuDialog, MenuPage,
     MenuRequest, RunningGameInfo,
 };
 
@@ -94,7 +94,7 @@ impl Frontend {
         let player = &session.players[seat];
         let client = &player.client;
         let hosting = match session.join_instructions() {
-            Some(JoinInstructions { addresses, port, key }) => HostingState::Hosting {
+            Some(ServerJoinDetails { addresses, port, key }) => HostingState::Hosting {
                 addresses: addresses.iter().map(ToString::to_string).collect(),
                 port: *port,
                 key: key.to_string(),
@@ -114,7 +114,7 @@ impl Frontend {
             seat,
             character: player.character.clone(),
             group: if is_open { GroupPageState::of(client) } else { Default::default() },
-            crafting: if is_open { CraftingPageState::of(client) } else { Default::default() },
+            crafting: if is_open { GearAndSkillsView::of(client) } else { Default::default() },
             loadout,
             hosting,
         });

@@ -93,14 +93,14 @@ pub fn run_server_loop(
 
 /// What other players need to know to join this server.
 #[derive(Clone, Debug, PartialEq)]
-pub struct JoinInstructions {
+pub struct ServerJoinDetails {
     /// The server's addresses on this machine's own networks, the likeliest to work first.
     pub addresses: Vec<SocketAddr>,
     pub port: u16,
     pub key: KeyFingerprint,
 }
 
-impl JoinInstructions {
+impl ServerJoinDetails {
     pub fn for_listener(listener: &QuicListener) -> Self {
         let bound = listener.address.ip();
         let port = listener.address.port();
@@ -121,7 +121,7 @@ impl JoinInstructions {
     }
 }
 
-impl fmt::Display for JoinInstructions {
+impl fmt::Display for ServerJoinDetails {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let addresses: Vec<String> = self.addresses.iter().map(ToString::to_string).collect();
         writeln!(out, "nearby players join at {}", addresses.join(" or "))?;
@@ -132,7 +132,7 @@ impl fmt::Display for JoinInstructions {
 
 /// A listen server. It has its own thread, so that a blocked window stalls no other player.
 pub struct ServerThread {
-    pub join_instructions: JoinInstructions,
+    pub join_instructions: ServerJoinDetails,
     /// Players at this machine join through this channel. The thread ends when it is dropped.
     local_joins: Option<Sender<IncomingPlayer>>,
     thread: Option<JoinHandle<Result<()>>>,
@@ -148,7 +148,7 @@ impl ServerThread {
         take_server: impl FnOnce() -> Result<Server>,
     ) -> Result<Self> {
         let listener = listen(address, password, identities, content)?;
-        let join_instructions = JoinInstructions::for_listener(&listener);
+        let join_instructions = ServerJoinDetails::for_listener(&listener);
         tracing::info!("listening on {}\n{join_instructions}", listener.address);
         let server = take_server()?;
         let (sender, receiver) = channel();

@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 
 use super::launch::open_world::open_server;
 use super::multiplayer::{
-    ConnectAttempt, JoinInstructions, LocalIdentities, RemoteServer, ServerThread,
+    ConnectAttempt, LocalIdentities, RemoteServer, ServerJoinDetails, ServerThread,
 };
 use super::{LaunchOptions, LoadingStep};
 use crate::client::{Client, JoiningClient, LinkState, MapCache};
@@ -179,7 +179,7 @@ impl GameSession {
         matches!(self.server, ServerHandle::Private(..))
     }
 
-    pub fn join_instructions(&self) -> Option<&JoinInstructions> {
+    pub fn join_instructions(&self) -> Option<&ServerJoinDetails> {
         if let ServerHandle::Hosted(hosting) = &self.server {
             Some(&hosting.join_instructions)
         } else {

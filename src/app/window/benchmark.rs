@@ -23,7 +23,7 @@ enum BenchmarkResult {
     Measured(GraphicsOptionCosts),
 }
 
-struct BenchmarkThread {
+struct RunningBenchmark {
     kind: BenchmarkKind,
     progress: Arc<TaskProgress>,
     /// This is `None` once the thread has been joined.
@@ -31,7 +31,7 @@ struct BenchmarkThread {
 }
 
 /// A driver may crash if the program ends while a thread is inside it.
-impl Drop for BenchmarkThread {
+impl Drop for RunningBenchmark {
     fn drop(&mut self) {
         self.progress.cancel();
         if let Some(handle) = self.handle.take() {
@@ -43,7 +43,7 @@ impl Drop for BenchmarkThread {
 #[derive(Default)]
 pub struct BenchmarkRunner {
     /// A cancelled thread stays here until it has finished.
-    thread: Option<BenchmarkThread>,
+    thread: Option<RunningBenchmark>,
 }
 
 impl BenchmarkRunner {
@@ -87,7 +87,7 @@ impl BenchmarkRunner {
                     .map(BenchmarkResult::Measured),
             }
         });
-        self.thread = Some(BenchmarkThread { kind, progress, handle: Some(handle) });
+        self.thread = Some(RunningBenchmark { kind, progress, handle: Some(handle) });
     }
 
     pub fn is_running(&self) -> bool {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
 
-use super::{ContentSource, DataFile, ProblemCollector};
+use super::{ContentSource, ProblemCollector, SpannedTomlFile};
 use crate::base::fold_name;
 
 /// A file's id is its name in lower case, without the extension.
-pub type DataFilesById = BTreeMap<String, DataFile>;
+pub type DataFilesById = BTreeMap<String, SpannedTomlFile>;
 
 /// The files of every source, in load order.
 pub struct ContentFiles<'a> {
@@ -25,7 +25,10 @@ impl<'a> ContentFiles<'a> {
 
     /// Reads each TOML file whose lower-case path `is_wanted`, and returns it with its id. A file
     /// that cannot be read is reported and left out.
-    pub fn read_matching(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, DataFile)> {
+    pub fn read_matching(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<(String, SpannedTomlFile)> {
         let mut files = Vec::new();
         for (source, paths) in &self.sources {
             for path in paths {
@@ -35,7 +38,7 @@ impl<'a> ContentFiles<'a> {
                     continue;
                 }
                 let id = stem.rsplit_once('/').map_or(stem, |(_, name)| name);
-                match DataFile::read(source, path, &self.problems) {
+                match SpannedTomlFile::read(source, path, &self.problems) {
                     Ok(file) => files.push((id.to_owned(), file)),
                     Err(error) => {
                         self.problems.add(&source.label(path), &error);
@@ -48,12 +51,12 @@ impl<'a> ContentFiles<'a> {
     }
 
     /// Reads every file under the top-level `folder`, including those that a mod overrides.
-    pub fn read_folder(&self, folder: &str) -> Vec<(String, DataFile)> {
+    pub fn read_folder(&self, folder: &str) -> Vec<(String, SpannedTomlFile)> {
         self.read_matching(|path| path.split_once('/').is_some_and(|(top, _)| top == folder))
     }
 
     /// Reads the base game's file with this name, and then each mod's.
-    pub fn read_list_files(&self, name: &str) -> Vec<DataFile> {
+    pub fn read_list_files(&self, name: &str) -> Vec<SpannedTomlFile> {
         self.read_matching(|path| path == name).into_iter().map(|(_, file)| file).collect()
     }
 
@@ -63,12 +66,12 @@ impl<'a> ContentFiles<'a> {
 }
 
 /// A mod's file replaces the base game's with the same id. Two mod files with one id are a problem.
-pub fn apply_overrides(in_load_order: Vec<(String, DataFile)>) -> DataFilesById {
+pub fn apply_overrides(in_load_order: Vec<(String, SpannedTomlFile)>) -> DataFilesById {
     let mut files = DataFilesById::new();
     for (id, file) in in_load_order {
         match files.get(&id) {
             Some(earlier) if earlier.is_from_mod() => {
-                let clash_with = |other: &DataFile| {
+                let clash_with = |other: &SpannedTomlFile| {
                     anyhow!("{} has the id `{id}` too; rename one of the two files", other.label())
                 };
                 file.report(clash_with(earlier));
@@ -85,7 +88,7 @@ pub fn apply_overrides(in_load_order: Vec<(String, DataFile)>) -> DataFilesById 
 /// Builds a value from each file. A file that fails is reported and left out.
 pub fn build_each<T>(
     files: &DataFilesById,
-    mut build: impl FnMut(&str, &DataFile) -> Result<T>,
+    mut build: impl FnMut(&str, &SpannedTomlFile) -> Result<T>,
 ) -> BTreeMap<String, T> {
     let mut values = BTreeMap::new();
     for (id, file) in files {

@@ -19,7 +19,7 @@ use crate::base::text;
 const MAX_REPAIRS: usize = 100;
 
 /// A TOML file that remembers where each value is, so that a later check can name the line.
-pub struct DataFile {
+pub struct SpannedTomlFile {
     pub source: ContentSource,
     /// The file's path within its source.
     pub path: String,
@@ -56,7 +56,7 @@ fn normalize_path_slashes(text: &str) -> String {
     }
 }
 
-impl DataFile {
+impl SpannedTomlFile {
     pub fn read(source: &ContentSource, path: &str, problems: &ProblemCollector) -> Result<Self> {
         Self::from_text(source, path, &source.folder.read_text(path)?, problems)
     }

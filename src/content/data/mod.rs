@@ -15,7 +15,7 @@ mod source;
 
 pub use content_files::{ContentFiles, DataFilesById, apply_overrides, build_each};
 pub use digest::digest;
-pub use file::DataFile;
+pub use file::SpannedTomlFile;
 pub use problems::{AlreadyReported, DataProblem, ProblemCollector};
 pub use source::ContentSource;
 

@@ -27,12 +27,12 @@ pub struct GltfMaterial {
     pub is_unlit: bool,
     pub is_double_sided: bool,
     /// The mappings are for the base texture and then the emissive one.
-    pub(super) uv_mappings: [Option<UvMapping>; 2],
+    pub(super) uv_mappings: [Option<UvSetAndTransform>; 2],
 }
 
 /// A texture's choice of UV set, and the transform that it applies to them.
 #[derive(Clone, Copy)]
-pub(super) struct UvMapping {
+pub(super) struct UvSetAndTransform {
     pub set: u32,
     pub transform: Affine2,
 }
@@ -140,15 +140,15 @@ impl GltfMaterialReader<'_> {
     }
 }
 
-fn uv_mapping(info: &Info) -> UvMapping {
+fn uv_mapping(info: &Info) -> UvSetAndTransform {
     let Some(extension) =
         info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref())
     else {
-        return UvMapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+        return UvSetAndTransform { set: info.tex_coord, transform: Affine2::IDENTITY };
     };
     // The angle is anticlockwise as the picture is seen, in which V runs down.
     let scale = Vec2::from(extension.scale.0);
     let offset = Vec2::from(extension.offset.0);
     let transform = Affine2::from_scale_angle_translation(scale, -extension.rotation.0, offset);
-    UvMapping { set: extension.tex_coord.unwrap_or(info.tex_coord), transform }
+    UvSetAndTransform { set: extension.tex_coord.unwrap_or(info.tex_coord), transform }
 }

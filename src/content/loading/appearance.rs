@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::references::{check_worn_model, look_up_item};
 use crate::content::data::DataFilesById;
 use crate::content::model::ModelLoader;
-use crate::content::{AppearanceCatalog, Content, DataFile};
+use crate::content::{AppearanceCatalog, Content, SpannedTomlFile};
 
 pub fn load(
     content: &mut Content,
-    file: &DataFile,
+    file: &SpannedTomlFile,
     model_files: &DataFilesById,
     model_loader: &ModelLoader,
 ) -> Result<()> {
@@ -29,7 +29,7 @@ pub fn load(
     Ok(())
 }
 
-fn check_catalog(content: &Content, file: &DataFile, catalog: &AppearanceCatalog) {
+fn check_catalog(content: &Content, file: &SpannedTomlFile, catalog: &AppearanceCatalog) {
     for (key, length) in [
         ("faces", catalog.faces.len()),
         ("hair", catalog.hair.len()),

@@ -2,11 +2,11 @@
 
 use super::references::{check_worn_model, look_up_item};
 use crate::content::{
-    ConsumableDef, Content, DataFile, GarmentDef, GrenadeDef, GridSize, GunDef, ItemDef, ItemUsage,
-    MeleeDef, PieceDef,
+    ConsumableDef, Content, GarmentDef, GrenadeDef, GridSize, GunDef, ItemDef, ItemUsage, MeleeDef,
+    PieceDef, SpannedTomlFile,
 };
 
-pub fn check_item(content: &Content, file: &DataFile, item: &ItemDef) {
+pub fn check_item(content: &Content, file: &SpannedTomlFile, item: &ItemDef) {
     if let Some(model) = file.look_up("model", &item.model, &content.models) {
         for point in required_points(item) {
             let message = format!("its model needs the point `{point}`");
@@ -67,7 +67,7 @@ fn required_points(item: &ItemDef) -> Vec<&'static str> {
 /// Checks that each of `ids` is an item of the kind that `noun` names.
 fn check_item_kinds(
     content: &Content,
-    file: &DataFile,
+    file: &SpannedTomlFile,
     ids: &[String],
     noun: &str,
     is_of_kind: fn(&ItemDef) -> bool,
@@ -81,13 +81,18 @@ fn check_item_kinds(
     }
 }
 
-fn check_grid_size(file: &DataFile, key: &str, GridSize(width, height): GridSize, min_side: f32) {
+fn check_grid_size(
+    file: &SpannedTomlFile,
+    key: &str,
+    GridSize(width, height): GridSize,
+    min_side: f32,
+) {
     for side in [width, height] {
         file.check_range(key, side.into(), min_side..=GridSize::MAX_SIDE.into());
     }
 }
 
-fn check_piece(content: &Content, file: &DataFile, piece: &PieceDef) {
+fn check_piece(content: &Content, file: &SpannedTomlFile, piece: &PieceDef) {
     let is_solid = content.models.get(&piece.model).is_none_or(|model| !model.hulls.is_empty());
     file.require(is_solid, "model", "a piece's model needs a part that is `solid`");
     file.check_range("health", piece.health.into(), 1.0..=u16::MAX.into());
@@ -97,7 +102,7 @@ fn check_piece(content: &Content, file: &DataFile, piece: &PieceDef) {
     file.look_up("sound", &piece.break_sound, &content.sounds);
 }
 
-fn check_garment(content: &Content, file: &DataFile, garment: &GarmentDef) {
+fn check_garment(content: &Content, file: &SpannedTomlFile, garment: &GarmentDef) {
     check_grid_size(file, "pockets", garment.pockets, 0.0);
     file.check_range("armour", garment.armour, 0.0..=1.0);
     file.check_range("speed", garment.speed, 0.1..=3.0);
@@ -106,20 +111,20 @@ fn check_garment(content: &Content, file: &DataFile, garment: &GarmentDef) {
     file.look_up("sound", &garment.sound, &content.sounds);
 }
 
-fn check_damage(file: &DataFile, damage: f32, head_multiplier: f32, limb_multiplier: f32) {
+fn check_damage(file: &SpannedTomlFile, damage: f32, head_multiplier: f32, limb_multiplier: f32) {
     file.check_range("damage", damage, 0.0..=10_000.0);
     file.check_range("head_multiplier", head_multiplier, 0.0..=100.0);
     file.check_range("limb_multiplier", limb_multiplier, 0.0..=100.0);
 }
 
-fn check_melee(content: &Content, file: &DataFile, melee: &MeleeDef) {
+fn check_melee(content: &Content, file: &SpannedTomlFile, melee: &MeleeDef) {
     file.look_up("sound", &melee.sound, &content.sounds);
     check_damage(file, melee.damage, melee.head_multiplier, melee.limb_multiplier);
     file.check_range("reach", melee.reach, 0.5..=10.0);
     file.check_range("seconds", melee.seconds, 0.05..=10.0);
 }
 
-fn check_grenade(file: &DataFile, grenade: &GrenadeDef) {
+fn check_grenade(file: &SpannedTomlFile, grenade: &GrenadeDef) {
     file.check_range("damage", grenade.damage, 0.0..=10_000.0);
     file.check_range("radius", grenade.radius, 0.1..=100.0);
     file.check_range("shake_degrees", grenade.shake_degrees, 0.0..=90.0);
@@ -127,7 +132,7 @@ fn check_grenade(file: &DataFile, grenade: &GrenadeDef) {
     file.check_range("throw_speed", grenade.throw_speed, 0.0..=100.0);
 }
 
-fn check_consumable(content: &Content, file: &DataFile, consumable: &ConsumableDef) {
+fn check_consumable(content: &Content, file: &SpannedTomlFile, consumable: &ConsumableDef) {
     file.look_up("sound", &consumable.sound, &content.sounds);
     file.check_range("seconds", consumable.seconds, 0.1..=60.0);
     file.check_range("health", consumable.health, 0.0..=100.0);
@@ -137,7 +142,7 @@ fn check_consumable(content: &Content, file: &DataFile, consumable: &ConsumableD
     file.check_range("hallucination_seconds", consumable.hallucination_seconds, 0.0..=600.0);
 }
 
-fn check_gun_references(content: &Content, file: &DataFile, gun: &GunDef) {
+fn check_gun_references(content: &Content, file: &SpannedTomlFile, gun: &GunDef) {
     look_up_item(content, file, &gun.rounds);
     check_item_kinds(content, file, &gun.sights, "sight", |item| item.sight.is_some());
     check_item_kinds(content, file, &gun.bayonets, "melee weapon", |item| item.melee.is_some());
@@ -146,7 +151,7 @@ fn check_gun_references(content: &Content, file: &DataFile, gun: &GunDef) {
     file.look_up("model", &gun.casing, &content.models);
 }
 
-fn check_gun_ranges(file: &DataFile, gun: &GunDef) {
+fn check_gun_ranges(file: &SpannedTomlFile, gun: &GunDef) {
     file.require(!gun.fire_modes.is_empty(), "fire_modes", "a gun needs at least one fire mode");
     check_damage(file, gun.damage, gun.head_multiplier, gun.limb_multiplier);
     file.check_range("pellets", f32::from(gun.pellets.get()), 1.0..=32.0);

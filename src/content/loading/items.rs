@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item_checks::check_item;
 use crate::base::{Guid, text};
 use crate::content::data::{ContentFiles, DataFilesById, apply_overrides, build_each, digest};
-use crate::content::{Content, DataFile, ItemDef};
+use crate::content::{Content, ItemDef, SpannedTomlFile};
 
 /// An item with this key starts as a copy of the built-in item that it names.
 const LIKE_KEY: &str = "like";
@@ -58,7 +58,11 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
 
 /// Applies the `like` key, if there is one, and returns whether `file` can be used. An item
 /// inherits `guid` and `legacy_id` only if it replaces its own original.
-fn inherit_from_original(id: &str, file: &mut DataFile, built_in: &[(String, DataFile)]) -> bool {
+fn inherit_from_original(
+    id: &str,
+    file: &mut SpannedTomlFile,
+    built_in: &[(String, SpannedTomlFile)],
+) -> bool {
     let Some(name) = file.top_level_text(LIKE_KEY).map(String::from) else { return true };
     match built_in.iter().find(|(original_id, _)| *original_id == name) {
         Some((_, original)) => {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::references::look_up_item;
 use crate::content::data::ContentFiles;
-use crate::content::{Content, DataFile, Loadout};
+use crate::content::{Content, Loadout, SpannedTomlFile};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     }
 }
 
-fn add_loadouts(content: &mut Content, file: &DataFile) -> Result<()> {
+fn add_loadouts(content: &mut Content, file: &SpannedTomlFile) -> Result<()> {
     for loadout in file.parse::<LoadoutsFile>()?.loadouts {
         for id in &loadout.items {
             look_up_item(content, file, id);

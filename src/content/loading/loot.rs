@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::references::look_up_item;
 use crate::content::data::{ContentFiles, DataFilesById, build_each};
 use crate::content::loot::{LootEntry, LootTable};
-use crate::content::{Content, DataFile};
+use crate::content::{Content, SpannedTomlFile};
 
 const MAX_ROLLS: f32 = 8.0;
 
@@ -28,7 +28,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     content.manifest.add("loot table", &extensions);
 }
 
-fn read_table(content: &Content, file: &DataFile) -> Result<LootTable> {
+fn read_table(content: &Content, file: &SpannedTomlFile) -> Result<LootTable> {
     let table: LootTable = file.parse()?;
     file.check_range("chance", table.chance, 0.0..=1.0);
     file.check_range("rolls", table.rolls.into(), 1.0..=MAX_ROLLS);
@@ -36,7 +36,7 @@ fn read_table(content: &Content, file: &DataFile) -> Result<LootTable> {
     Ok(table)
 }
 
-fn extend_table(content: &mut Content, file: &DataFile) -> Result<()> {
+fn extend_table(content: &mut Content, file: &SpannedTomlFile) -> Result<()> {
     let LootTableExtension { adds_to, items } = file.parse()?;
     check_entries(content, file, &items);
     file.look_up("table", &adds_to, &content.loot);
@@ -46,7 +46,7 @@ fn extend_table(content: &mut Content, file: &DataFile) -> Result<()> {
     Ok(())
 }
 
-fn check_entries(content: &Content, file: &DataFile, entries: &[LootEntry]) {
+fn check_entries(content: &Content, file: &SpannedTomlFile, entries: &[LootEntry]) {
     for entry in entries {
         let item = look_up_item(content, file, &entry.item);
         let stack = item.map_or(u16::MAX, |item| item.stack.get());

@@ -3,7 +3,7 @@
 use super::references::look_up_item;
 use crate::content::data::{ContentFiles, build_each};
 use crate::content::map::{CourseDef, MapDef, SpawnPoint, course_block_model};
-use crate::content::{Content, DataFile};
+use crate::content::{Content, SpannedTomlFile};
 
 /// The furthest that a road may be from the origin, in metres.
 const MAX_COORDINATE: f32 = 50_000.0;
@@ -30,7 +30,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     content.manifest.add("map", &files);
 }
 
-fn check_references(content: &Content, file: &DataFile, map: &MapDef) {
+fn check_references(content: &Content, file: &SpannedTomlFile, map: &MapDef) {
     for (_, placement) in map.placements() {
         file.look_up("model", &placement.model, &content.models);
     }
@@ -61,7 +61,7 @@ fn check_references(content: &Content, file: &DataFile, map: &MapDef) {
     }
 }
 
-fn check_ranges(file: &DataFile, map: &MapDef) {
+fn check_ranges(file: &SpannedTomlFile, map: &MapDef) {
     file.check_range("gravity", map.gravity, 1.0..=100.0);
     file.check_range("jump_height", map.jump_height, 0.0..=50.0);
     file.check_range("cells", map.terrain.cells as f32, 32.0..=1024.0);
@@ -103,7 +103,7 @@ fn check_ranges(file: &DataFile, map: &MapDef) {
     }
 }
 
-fn check_course(content: &Content, file: &DataFile, course: &CourseDef) {
+fn check_course(content: &Content, file: &SpannedTomlFile, course: &CourseDef) {
     for id in &course.loadout.items {
         look_up_item(content, file, id);
     }

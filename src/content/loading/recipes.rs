@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::references::look_up_item;
 use crate::content::data::ContentFiles;
-use crate::content::{Content, CraftingRecipe, DataFile};
+use crate::content::{Content, CraftingRecipe, SpannedTomlFile};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +40,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
 
 fn resolve(
     content: &Content,
-    file: &DataFile,
+    file: &SpannedTomlFile,
     group: &str,
     raw: RawCraftingRecipe,
 ) -> Option<CraftingRecipe> {

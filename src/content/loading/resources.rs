@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::references::look_up_item;
-use crate::content::{Content, DataFile, ResourceNodeCatalog};
+use crate::content::{Content, ResourceNodeCatalog, SpannedTomlFile};
 
-pub fn load(content: &mut Content, file: &DataFile) -> Result<()> {
+pub fn load(content: &mut Content, file: &SpannedTomlFile) -> Result<()> {
     let catalog: ResourceNodeCatalog = file.parse()?;
     for resource in &catalog.resources {
         let own_models = resource.models.iter().chain([&resource.remains]);

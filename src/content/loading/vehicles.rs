@@ -7,7 +7,7 @@ use super::references::look_up_item;
 use crate::content::data::{ContentFiles, build_each};
 use crate::content::model::Model;
 use crate::content::vehicle::{TurretDef, VehicleDef};
-use crate::content::{Content, DataFile};
+use crate::content::{Content, SpannedTomlFile};
 
 const MAX_SEATS: usize = 16;
 const MIN_WHEELS: usize = 3;
@@ -19,7 +19,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     content.manifest.add("vehicle", &files);
 }
 
-fn read_vehicle(content: &Content, file: &DataFile, id: &str) -> Result<VehicleDef> {
+fn read_vehicle(content: &Content, file: &SpannedTomlFile, id: &str) -> Result<VehicleDef> {
     let mut vehicle = VehicleDef { id: id.to_owned(), ..file.parse()? };
     if let Some(model) = file.look_up("model", &vehicle.model, &content.models) {
         vehicle.seats = numbered_points(model, "seat");
@@ -47,7 +47,7 @@ fn numbered_points(model: &Model, name: &str) -> Vec<Vec3> {
         .collect()
 }
 
-fn check_vehicle(content: &Content, file: &DataFile, vehicle: &VehicleDef) {
+fn check_vehicle(content: &Content, file: &SpannedTomlFile, vehicle: &VehicleDef) {
     let is_solid = !vehicle.hull.is_empty()
         && vehicle.hull.iter().all(|aabb| aabb.half_extents().min_element() >= 0.05);
     file.require(is_solid, "hull", "it needs boxes, each at least 0.1 m every way");
@@ -75,7 +75,12 @@ fn check_vehicle(content: &Content, file: &DataFile, vehicle: &VehicleDef) {
     file.check_range("agility", vehicle.agility, 0.0..=90.0);
 }
 
-fn resolve_turret(content: &Content, file: &DataFile, turret: &mut TurretDef, seat_count: usize) {
+fn resolve_turret(
+    content: &Content,
+    file: &SpannedTomlFile,
+    turret: &mut TurretDef,
+    seat_count: usize,
+) {
     file.check_range("seat", turret.seat.into(), 2.0..=seat_count as f32);
     file.look_up("sound", &turret.sound, &content.sounds);
     let [min_yaw, max_yaw] = turret.yaw;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{GroundRect, Heightmap};
 use crate::base::smoothstep;
-use crate::content::DataFile;
+use crate::content::SpannedTomlFile;
 
 /// Noise moves a lake's shore by up to this many metres.
 pub(super) const LAKE_NOISE_METRES: f32 = 12.0;
@@ -31,7 +31,7 @@ pub struct TerrainDef {
 
 impl TerrainDef {
     /// Reads the PNG that the shape names, if it is a heightmap.
-    pub(in crate::content) fn read_heightmap(&mut self, map_file: &DataFile) -> Result<()> {
+    pub(in crate::content) fn read_heightmap(&mut self, map_file: &SpannedTomlFile) -> Result<()> {
         let TerrainShape::Heightmap { file, pixels, .. } = &mut self.shape else { return Ok(()) };
         let heightmap = map_file.decode_attachment(file, |_, bytes| Heightmap::decode(&bytes))?;
         *pixels = Some(Arc::new(heightmap));

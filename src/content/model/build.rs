@@ -13,7 +13,7 @@ use super::{INDOOR_EXPOSURE, Model, ModelFace, imported};
 use crate::base::{Aabb, smoothstep};
 use crate::content::data::{AlreadyReported, DataFilesById};
 use crate::content::palette::PaletteEntry;
-use crate::content::{DataFile, DataProblem, Palette};
+use crate::content::{DataProblem, Palette, SpannedTomlFile};
 
 /// Models may include each other this deep, which also stops one that includes itself.
 const MAX_INCLUDE_DEPTH: usize = 5;
@@ -31,14 +31,14 @@ pub struct ModelLoader {
 }
 
 /// A map from old colours to new, with the file that asks for it.
-type PaletteSwap<'a> = (&'a DataFile, &'a BTreeMap<String, String>);
+type PaletteSwap<'a> = (&'a SpannedTomlFile, &'a BTreeMap<String, String>);
 
 impl ModelLoader {
     pub fn build(
         &self,
         files: &DataFilesById,
         palette: &Palette,
-        file: &DataFile,
+        file: &SpannedTomlFile,
     ) -> Result<Model> {
         self.build_recolored(files, palette, file, (file, &BTreeMap::new()))
     }
@@ -47,7 +47,7 @@ impl ModelLoader {
         &self,
         files: &DataFilesById,
         palette: &Palette,
-        file: &DataFile,
+        file: &SpannedTomlFile,
         swap: PaletteSwap,
     ) -> Result<Model> {
         let palette = Cow::Borrowed(&palette.0);
@@ -56,7 +56,7 @@ impl ModelLoader {
         ModelBuilder { depth: 0, ..plain.nested(swap) }.build(file)
     }
 
-    fn import(&self, file: &DataFile, relative_path: &str) -> Result<Rc<Model>> {
+    fn import(&self, file: &SpannedTomlFile, relative_path: &str) -> Result<Rc<Model>> {
         let key = [file.label(), relative_path.to_owned()];
         if let Some(model) = self.imports.borrow().get(&key) {
             return Ok(model.clone());
@@ -79,7 +79,7 @@ struct ModelBuilder<'a> {
 }
 
 impl ModelBuilder<'_> {
-    fn build(&self, file: &DataFile) -> Result<Model> {
+    fn build(&self, file: &SpannedTomlFile) -> Result<Model> {
         let def: ModelFile = file.parse()?;
         let mut model = def.without_parts();
         // Earlier errors are reported, and the last is returned.
@@ -124,7 +124,7 @@ impl ModelBuilder<'_> {
     fn add_part(
         &self,
         model: &mut Model,
-        file: &DataFile,
+        file: &SpannedTomlFile,
         part: &ModelPart,
         index: usize,
     ) -> Result<()> {
@@ -155,7 +155,7 @@ impl ModelBuilder<'_> {
     fn add_gltf_part(
         &self,
         model: &mut Model,
-        file: &DataFile,
+        file: &SpannedTomlFile,
         part: &ModelPart,
         relative_path: &str,
     ) -> Result<()> {
@@ -176,7 +176,7 @@ impl ModelBuilder<'_> {
         Ok(())
     }
 
-    fn look_up_color(&self, file: &DataFile, name: &str) -> Option<&PaletteEntry> {
+    fn look_up_color(&self, file: &SpannedTomlFile, name: &str) -> Option<&PaletteEntry> {
         file.look_up("color", name, &self.palette)
     }
 
@@ -226,7 +226,7 @@ mod tests {
 
     fn build(part: &str) -> Result<Model> {
         let text = format!("# A model.\nparts = [\n{{ name = 'it', {part} }},\n]");
-        let files = BTreeMap::from([("test".to_owned(), DataFile::for_test(&text))]);
+        let files = BTreeMap::from([("test".to_owned(), SpannedTomlFile::for_test(&text))]);
         let model = files["test"].ok_or_report(ModelLoader::default().build(
             &files,
             &Content::shared().palette,

@@ -10,11 +10,11 @@ use super::{
 };
 use crate::base::Srgb;
 use crate::content::import::{GltfMaterial, GltfScene};
-use crate::content::{DataFile, SurfaceKind};
+use crate::content::{SpannedTomlFile, SurfaceKind};
 
 /// Reads the glTF file that `file` names. Each mesh gets a convex hull, each face takes its node's
 /// name as its joint, and empty nodes become points.
-pub fn read(file: &DataFile, relative_path: &str, max_faces: usize) -> Result<Model> {
+pub fn read(file: &SpannedTomlFile, relative_path: &str, max_faces: usize) -> Result<Model> {
     let scene = file.decode_attachment(relative_path, |path, bytes| {
         let read_external = |name: &str| Ok(file.read_attachment(path, name)?.1);
         GltfScene::decode(bytes, &read_external, max_faces as u64)

@@ -97,7 +97,7 @@ struct InFlightSnapshot {
 
 /// Figures about the last snapshot that an encoder made.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SnapshotStats {
+pub struct SnapshotSchedulingStats {
     pub entity_deltas: usize,
     /// How many entities with `SendPriority::Always` had no room.
     pub misses: usize,
@@ -116,7 +116,7 @@ pub struct SnapshotEncoder {
     in_flight: VecDeque<InFlightSnapshot>,
     player_baseline: Option<(Tick, Vec<u8>)>,
     shows_health: bool,
-    pub stats: SnapshotStats,
+    pub stats: SnapshotSchedulingStats,
 }
 
 impl SnapshotEncoder {
@@ -283,7 +283,7 @@ impl SnapshotEncoder {
         updates[..max_deltas].sort_unstable_by_key(|update| update.rank);
         self.prefetch_baselines(&updates[..max_deltas]);
 
-        self.stats = SnapshotStats::default();
+        self.stats = SnapshotSchedulingStats::default();
         let mut written = Vec::with_capacity(max_deltas);
         let mut is_full = false;
         for update in updates.iter() {

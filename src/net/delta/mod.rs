@@ -10,6 +10,6 @@ mod packed_entities;
 mod patch;
 
 pub use decoder::SnapshotDecoder;
-pub use encoder::{SendPriority, SnapshotEncoder, SnapshotStats};
+pub use encoder::{SendPriority, SnapshotEncoder, SnapshotSchedulingStats};
 pub use format::{SnapshotAck, SnapshotDelta, TICKS_PER_SNAPSHOT};
 pub use packed_entities::{PackedEntities, PackedEntity};

@@ -6,7 +6,7 @@ use wgpu::TextureFormat;
 use crate::render::Size;
 
 /// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
-pub type FrameVec<T> = SmallVec<[T; 32]>;
+pub type GraphSmallVec<T> = SmallVec<[T; 32]>;
 pub type PassVec<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +80,8 @@ impl<Job> DeclaredPass<Job> {
 
 pub struct FrameGraph<Job> {
     /// The first texture is the screen.
-    pub(super) textures: FrameVec<(&'static str, TextureDesc)>,
-    pub(super) passes: FrameVec<DeclaredPass<Job>>,
+    pub(super) textures: GraphSmallVec<(&'static str, TextureDesc)>,
+    pub(super) passes: GraphSmallVec<DeclaredPass<Job>>,
 }
 
 pub(super) const SCREEN: usize = 0;
@@ -89,7 +89,7 @@ pub(super) const SCREEN: usize = 0;
 impl<Job> FrameGraph<Job> {
     /// Returns an empty graph, and the handle of the screen.
     pub fn new(screen: TextureDesc) -> (Self, TextureHandle) {
-        let mut graph = Self { textures: FrameVec::new(), passes: FrameVec::new() };
+        let mut graph = Self { textures: GraphSmallVec::new(), passes: GraphSmallVec::new() };
         let screen = graph.texture("screen", screen);
         (graph, screen)
     }

@@ -4,11 +4,12 @@
 use std::fmt;
 
 use super::declare::{
-    DeclaredPass, FrameGraph, FrameVec, PassAttachment, PassVec, SCREEN, TextureDesc, TextureHandle,
+    DeclaredPass, FrameGraph, GraphSmallVec, PassAttachment, PassVec, SCREEN, TextureDesc,
+    TextureHandle,
 };
 use crate::render::Size;
 
-/// This is larger than a `FrameVec`, because each pass uses several handles.
+/// This is larger than a `GraphSmallVec`, because each pass uses several handles.
 type NeededTextures = smallvec::SmallVec<[TextureHandle; 128]>;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,11 +68,11 @@ pub struct PlannedPass<Job> {
 }
 
 pub struct FramePlan<Job> {
-    pub passes: FrameVec<PlannedPass<Job>>,
+    pub passes: GraphSmallVec<PlannedPass<Job>>,
     /// The physical textures that the frame needs, besides the screen.
-    pub slots: FrameVec<TextureDesc>,
+    pub slots: GraphSmallVec<TextureDesc>,
     /// Each declared texture that is used, with its slot.
-    pub assignments: FrameVec<(&'static str, usize)>,
+    pub assignments: GraphSmallVec<(&'static str, usize)>,
 }
 
 impl<Job: Copy> FrameGraph<Job> {
@@ -122,7 +123,7 @@ impl<Job: Copy> FrameGraph<Job> {
     }
 
     fn validate(&self) -> Result<(), GraphPlanError> {
-        let mut versions = FrameVec::from_elem(0, self.textures.len());
+        let mut versions = GraphSmallVec::from_elem(0, self.textures.len());
         for (index, pass) in self.passes.iter().enumerate() {
             let is_duplicate = self.passes[..index].iter().any(|earlier| earlier.name == pass.name);
             let kind = if is_duplicate {
@@ -175,8 +176,11 @@ impl<Job: Copy> FrameGraph<Job> {
 
     /// Returns the passes that `output` depends on, in order, and the handles whose contents they
     /// need.
-    fn cull_passes(&self, output: TextureHandle) -> (FrameVec<&DeclaredPass<Job>>, NeededTextures) {
-        let mut passes = FrameVec::new();
+    fn cull_passes(
+        &self,
+        output: TextureHandle,
+    ) -> (GraphSmallVec<&DeclaredPass<Job>>, NeededTextures) {
+        let mut passes = GraphSmallVec::new();
         let mut needed = NeededTextures::from_elem(output, 1);
         for pass in self.passes.iter().rev() {
             if pass.writes().any(|attachment| needed.contains(&attachment.handle.next_version())) {
@@ -192,12 +196,12 @@ impl<Job: Copy> FrameGraph<Job> {
     fn alias_textures(
         &self,
         passes: &[&DeclaredPass<Job>],
-    ) -> (FrameVec<TextureLocation>, FrameVec<TextureDesc>) {
+    ) -> (GraphSmallVec<TextureLocation>, GraphSmallVec<TextureDesc>) {
         let uses = |pass: &DeclaredPass<Job>, texture: usize| {
             pass.used_handles().any(|handle| handle.texture == texture)
         };
-        let mut locations = FrameVec::from_elem(TextureLocation::Screen, self.textures.len());
-        let mut slots: FrameVec<(TextureDesc, usize)> = FrameVec::new();
+        let mut locations = GraphSmallVec::from_elem(TextureLocation::Screen, self.textures.len());
+        let mut slots: GraphSmallVec<(TextureDesc, usize)> = GraphSmallVec::new();
         for (index, pass) in passes.iter().enumerate() {
             let first_writes = pass
                 .writes()

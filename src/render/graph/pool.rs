@@ -1,6 +1,6 @@
 //! The physical textures behind a plan's slots, which are kept from frame to frame.
 
-use super::declare::FrameVec;
+use super::declare::GraphSmallVec;
 use super::{FramePlan, TextureDesc};
 use crate::profile::{GpuMemoryUsage, RenderTargetAllocation};
 
@@ -21,8 +21,12 @@ pub struct TexturePool(pub Vec<PooledTexture>);
 impl TexturePool {
     /// Returns the index of a different texture for each slot. The same slots always get the same
     /// textures.
-    pub fn assign<Job>(&mut self, device: &wgpu::Device, plan: &FramePlan<Job>) -> FrameVec<usize> {
-        let mut assigned = FrameVec::new();
+    pub fn assign<Job>(
+        &mut self,
+        device: &wgpu::Device,
+        plan: &FramePlan<Job>,
+    ) -> GraphSmallVec<usize> {
+        let mut assigned = GraphSmallVec::new();
         for (slot, desc) in plan.slots.iter().enumerate() {
             let free = (0..self.0.len())
                 .find(|index| self.0[*index].desc == *desc && !assigned.contains(index));

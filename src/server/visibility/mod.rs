@@ -68,7 +68,7 @@ struct VisibilityTarget {
 
 /// What is remembered of a player from one update to the next.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct VisibilityHistory {
+struct PreviousVisibilityTarget {
     /// The player's id and count of teleports, so that one who teleports counts as a newcomer.
     identity: Option<(PlayerId, u8)>,
     footfalls: u32,
@@ -79,7 +79,7 @@ pub struct VisibilityCuller {
     /// Every player, in order of id.
     targets: Vec<VisibilityTarget>,
     /// Histories, views and rooms are indexed by `NetId`.
-    histories: Vec<VisibilityHistory>,
+    histories: Vec<PreviousVisibilityTarget>,
     views: Vec<PlayerVisibility>,
     /// Each entity's room is cached with the position that it was found for.
     rooms: Vec<(Vec3, Option<RoomId>)>,
@@ -91,7 +91,7 @@ impl Default for VisibilityCuller {
         Self {
             sight_lines: SightLineCache::default(),
             targets: Vec::new(),
-            histories: vec![VisibilityHistory::default(); MAX_PLAYERS],
+            histories: vec![PreviousVisibilityTarget::default(); MAX_PLAYERS],
             views: vec![PlayerVisibility::default(); MAX_PLAYERS],
             rooms: Vec::new(),
             updated_at: None,
@@ -228,7 +228,7 @@ impl VisibilityCuller {
     fn make_target(&mut self, net_id: NetId, player: &Player, world: &World) -> VisibilityTarget {
         let pawn = &player.pawn;
         let gait = pawn.motion.gait();
-        let history = VisibilityHistory {
+        let history = PreviousVisibilityTarget {
             identity: Some((pawn.id, pawn.teleports)),
             footfalls: gait.footfalls(2.0),
         };

@@ -14,13 +14,13 @@ const GROUP_ORDER: [&str; 5] = ["basics", "wood", "furniture", "stone", "metal"]
 
 /// What the crafting and skills pages show of the player.
 #[derive(Default)]
-pub struct CraftingPageState {
+pub struct GearAndSkillsView {
     gear: PlayerGear,
     skills: SkillLevels,
     career: PlayerCareer,
 }
 
-impl CraftingPageState {
+impl GearAndSkillsView {
     pub fn of(client: &Client) -> Self {
         Self {
             gear: client.gear.clone(),
@@ -66,7 +66,7 @@ impl MenuContext<'_> {
     fn recipe_row(
         &self,
         recipe: &CraftingRecipe,
-        CraftingPageState { gear, skills, .. }: &CraftingPageState,
+        GearAndSkillsView { gear, skills, .. }: &GearAndSkillsView,
         content: &Content,
     ) -> Option<MenuRow> {
         let def = content.item(recipe.output)?;
@@ -98,7 +98,7 @@ impl MenuContext<'_> {
     pub(super) fn skill_rows(&self) -> Vec<MenuRow> {
         let Some(game) = &self.lobby.game else { return vec![self.back()] };
         let language = self.localizer.language;
-        let CraftingPageState { skills, career, .. } = &game.crafting;
+        let GearAndSkillsView { skills, career, .. } = &game.crafting;
         let mut rows = Vec::new();
         for &skill in Skill::VARIANTS {
             let cost = career.cost(skill, skills, &game.rules);

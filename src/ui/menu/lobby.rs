@@ -7,7 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{
-    CraftingPageState, GroupPageState, MenuContext, MenuPage, MenuRequest, WorldCheckResult,
+    GearAndSkillsView, GroupPageState, MenuContext, MenuPage, MenuRequest, WorldCheckResult,
     WorldOpenMode,
 };
 use crate::base::names::MAX_NAME_CHARS;
@@ -101,7 +101,7 @@ pub struct RunningGameInfo {
     pub character: Character,
     /// This and `crafting` are filled in only while a menu is open.
     pub group: GroupPageState,
-    pub crafting: CraftingPageState,
+    pub crafting: GearAndSkillsView,
     pub loadout: u8,
     pub hosting: HostingState,
 }

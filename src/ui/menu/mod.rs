@@ -16,7 +16,7 @@ mod settings;
 mod widgets;
 mod worlds;
 
-pub use crafting::CraftingPageState;
+pub use crafting::GearAndSkillsView;
 pub use dialog::{BenchmarkKind, MenuDialog};
 pub(super) use draw::sidebar_rect;
 pub use group::GroupPageState;
