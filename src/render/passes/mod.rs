@@ -1,5 +1,5 @@
 //! The passes of a frame. An `add` function declares a pass, `prepare` gathers what it will draw,
-//! and `record` draws it. A pass that is only a fullscreen shader needs just the first.
+//! and `record` draws it. A fullscreen pass has only an `add`, and is recorded by its arm here.
 
 mod context;
 mod inspect;
