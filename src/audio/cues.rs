@@ -9,7 +9,7 @@ use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
 use crate::sim::{
     CourseRun, DamageCause, GameEvent, GestureKind, HitSurface, MatchState, OverheardSound,
-    PieceAction, VehicleSound,
+    PieceEventKind, VehicleSound,
 };
 
 /// A bounce and a plunge are at their loudest at these speeds, in metres a second.
@@ -197,18 +197,18 @@ fn gesture_sound(kind: GestureKind, with: Option<Guid>, content: &Content) -> &s
     }
 }
 
-fn for_piece_action(piece: &PieceDef, action: PieceAction, at: Vec3) -> Option<SoundCue<'_>> {
+fn for_piece_action(piece: &PieceDef, action: PieceEventKind, at: Vec3) -> Option<SoundCue<'_>> {
     let cue = |sound| SoundCue::new(sound, Some(at));
     Some(match action {
-        PieceAction::Built => return None,
-        PieceAction::Hammered => cue(&piece.sound),
-        PieceAction::Repaired => cue(&piece.sound).with_pitch(1.25),
-        PieceAction::Battered => cue(&piece.sound).with_pitch(0.65),
-        PieceAction::Salvaged => cue(&piece.break_sound).with_pitch(1.4).with_gain(0.4),
-        PieceAction::Broke => cue(&piece.break_sound),
-        PieceAction::Swung => cue("door"),
-        PieceAction::Opened => cue("lid"),
-        PieceAction::Claimed => cue("wear"),
+        PieceEventKind::Built => return None,
+        PieceEventKind::Hammered => cue(&piece.sound),
+        PieceEventKind::Repaired => cue(&piece.sound).with_pitch(1.25),
+        PieceEventKind::Battered => cue(&piece.sound).with_pitch(0.65),
+        PieceEventKind::Salvaged => cue(&piece.break_sound).with_pitch(1.4).with_gain(0.4),
+        PieceEventKind::Broke => cue(&piece.break_sound),
+        PieceEventKind::Swung => cue("door"),
+        PieceEventKind::Opened => cue("lid"),
+        PieceEventKind::Claimed => cue("wear"),
     })
 }
 

@@ -24,8 +24,8 @@ use std::sync::mpsc::{Receiver, channel};
 pub use device::{AudioDeviceReport, probe};
 use playback::AudioCommand;
 use rtrb::Producer;
-pub use soundscape::AudioListener;
 use soundscape::Soundscape;
+pub use soundscape::SoundscapeListener;
 
 use crate::client::Client;
 use crate::content::Content;
@@ -65,7 +65,7 @@ impl AudioSystem {
     }
 
     /// Queues one tick's sounds. There is a listener for each player at this machine.
-    pub fn tick(&mut self, listeners: &[AudioListener]) {
+    pub fn tick(&mut self, listeners: &[SoundscapeListener]) {
         if let Some(connection) = &mut self.connection {
             connection.soundscape.tick(listeners);
         }

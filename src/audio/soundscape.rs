@@ -38,13 +38,13 @@ pub struct Soundscape {
 }
 
 /// One local player, with the events of their last tick.
-pub struct AudioListener<'a> {
+pub struct SoundscapeListener<'a> {
     pub events: &'a [GameEvent],
     pub client: &'a Client,
     pub view: CameraView,
 }
 
-impl AudioListener<'_> {
+impl SoundscapeListener<'_> {
     fn position(&self) -> Vec3 {
         self.view.viewpoint.position
     }
@@ -94,7 +94,7 @@ impl Soundscape {
 
     /// Queues one tick's sounds. The mixer hears from the first listener's pose, so each other
     /// listener's sounds are moved to the same place relative to that.
-    pub fn tick(&mut self, listeners: &[AudioListener]) {
+    pub fn tick(&mut self, listeners: &[SoundscapeListener]) {
         let Self { commands, ticks, bank, listener_states, was_match_over } = self;
         let [first, ..] = listeners else { return };
         let CameraViewpoint { position, rotation, .. } = first.view.viewpoint;

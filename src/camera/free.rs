@@ -100,7 +100,7 @@ impl CameraToolSet {
 
 /// The points on the player that the free camera follows.
 #[derive(Clone, Copy, Debug)]
-pub struct CameraAnchor {
+pub struct FreeCameraAnchor {
     pub feet: Vec3,
     /// The third-person camera orbits this point.
     pub pivot: Vec3,
@@ -121,7 +121,7 @@ pub struct FreeCamera {
 }
 
 impl FreeCamera {
-    pub fn new(pose: CameraPose, fov: f32, anchor: CameraAnchor) -> Self {
+    pub fn new(pose: CameraPose, fov: f32, anchor: FreeCameraAnchor) -> Self {
         Self {
             target: pose,
             smoothed: pose,
@@ -187,7 +187,13 @@ impl FreeCamera {
     }
 
     /// `speed` is in metres a second.
-    pub fn update(&mut self, seconds: f32, anchor: CameraAnchor, speed: f32, tools: CameraToolSet) {
+    pub fn update(
+        &mut self,
+        seconds: f32,
+        anchor: FreeCameraAnchor,
+        speed: f32,
+        tools: CameraToolSet,
+    ) {
         let moved = anchor.feet - self.last_feet;
         self.last_feet = anchor.feet;
         if tools.has(CameraTool::Track) && !tools.has(CameraTool::Lock) {

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2};
 use crate::base::Srgb;
 use crate::content::{Content, VisionEffect, VisionEffectKind};
 use crate::settings::ScopeMode;
-use crate::sim::{Pawn, PlayerGear, ScopeOverlay};
+use crate::sim::{Pawn, PlayerGear, ScopeOverlayRule};
 
 /// The lens's diameter is this share of the screen's shorter side.
 pub const LENS_SHARE: f32 = 0.8;
@@ -73,12 +73,12 @@ impl ViewOptics {
     }
 
     /// Returns the player's chosen mode, unless the server's rule replaces it.
-    pub fn allowed_mode(chosen: ScopeMode, rule: ScopeOverlay) -> ScopeMode {
+    pub fn allowed_mode(chosen: ScopeMode, rule: ScopeOverlayRule) -> ScopeMode {
         match (rule, chosen) {
-            (ScopeOverlay::All, _) | (ScopeOverlay::Single, ScopeMode::Single) => {
+            (ScopeOverlayRule::All, _) | (ScopeOverlayRule::Single, ScopeMode::Single) => {
                 ScopeMode::Overlay
             }
-            (ScopeOverlay::Single | ScopeOverlay::Off, _) => chosen,
+            (ScopeOverlayRule::Single | ScopeOverlayRule::Off, _) => chosen,
         }
     }
 }
@@ -113,8 +113,8 @@ mod tests {
     #[test]
     fn the_rule_replaces_single_or_every_mode() {
         let allowed = |rule| [Dual, Single].map(|mode| ViewOptics::allowed_mode(mode, rule));
-        assert_eq!(allowed(ScopeOverlay::Off), [Dual, Single]);
-        assert_eq!(allowed(ScopeOverlay::Single), [Dual, Overlay]);
-        assert_eq!(allowed(ScopeOverlay::All), [Overlay, Overlay]);
+        assert_eq!(allowed(ScopeOverlayRule::Off), [Dual, Single]);
+        assert_eq!(allowed(ScopeOverlayRule::Single), [Dual, Overlay]);
+        assert_eq!(allowed(ScopeOverlayRule::All), [Overlay, Overlay]);
     }
 }

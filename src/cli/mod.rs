@@ -32,7 +32,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::app;
 use crate::app::diagnostics::crash;
 use crate::app::diagnostics::logging::{self, LogWriteMode};
-use crate::app::platform::{self, UserInterfaceKind};
+use crate::app::platform::{self, CommandOutputTarget};
 use crate::profile::SystemInfo;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
@@ -88,9 +88,9 @@ pub fn main() -> ExitCode {
     let data_dir = data_dir_flag.clone().or_else(app::default_data_dir);
     let has_window = cfg!(feature = "client") && command == "play";
     platform::prepare_process(if has_window {
-        UserInterfaceKind::Window
+        CommandOutputTarget::Window
     } else {
-        UserInterfaceKind::Terminal
+        CommandOutputTarget::Terminal
     });
     // The other commands leave the platform's data folder alone.
     let keeps_files = matches!(command, "play" | "serve" | "tune");

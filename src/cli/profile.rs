@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::compare::ProfileSubcommand;
 use super::options::{CommonArgs, parse_tier};
 use super::output::print_report;
-use crate::app::profiling::{self, ProfileOptions, ProfileSubject, costs};
+use crate::app::profiling::{self, ProfileOptions, ProfileWorkload, costs};
 use crate::app::{LaunchOptions, print};
 use crate::base::text;
 use crate::settings::QualityTier;
@@ -102,11 +102,11 @@ impl ProfileArgs {
         }
         launch.overrides.insert(0, ("display.vsync".to_owned(), "off".to_owned()));
         let subjects = if !self.script.is_empty() {
-            self.script.into_iter().map(ProfileSubject::Script).collect()
+            self.script.into_iter().map(ProfileWorkload::Script).collect()
         } else if !self.scene.is_empty() {
-            self.scene.into_iter().map(ProfileSubject::Scene).collect()
+            self.scene.into_iter().map(ProfileWorkload::Scene).collect()
         } else {
-            self.scenario.0.into_iter().map(ProfileSubject::Scenario).collect()
+            self.scenario.0.into_iter().map(ProfileWorkload::Scenario).collect()
         };
         let options = ProfileOptions {
             subjects,

@@ -5,13 +5,13 @@ use anyhow::{Result, bail};
 use super::{
     Client, InterpolationBuffer, InterpolationClock, MapCache, PawnPrediction, RequestQueue,
 };
-use crate::net::{ClientLink, ServerMessage, SnapshotDecoder, WelcomeMessage};
+use crate::net::{LinkToServer, ServerMessage, SnapshotDecoder, WelcomeMessage};
 
 /// A conditioned loopback link never holds a welcome for this long.
 const MAX_LOCAL_WAIT_TICKS: usize = 10_000;
 
 /// A client that is connected, or connecting, and has had no welcome yet.
-pub struct JoiningClient(pub ClientLink);
+pub struct JoiningClient(pub LinkToServer);
 
 impl JoiningClient {
     /// Returns the welcome if it has arrived. A link conditioner counts each call as a tick.

@@ -39,7 +39,7 @@ pub use request_queue::RequestTicket;
 use crate::base::{FractionalTick, PlayerId, Tick, TimeOfDay, ViewAngles};
 use crate::content::Content;
 use crate::net::{
-    ChatLine, ClientLink, ClientMessage, GroupState, PlayerRequest, PlayerState, RosterEntry,
+    ChatLine, ClientMessage, GroupState, LinkToServer, PlayerRequest, PlayerState, RosterEntry,
     SnapshotDecoder,
 };
 use crate::sim::{
@@ -50,7 +50,7 @@ use crate::sim::{
 };
 
 pub struct Client {
-    pub link: ClientLink,
+    pub link: LinkToServer,
     /// The time since the last snapshot arrived, as of the last tick.
     pub silence: Duration,
     is_rejoining: bool,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Client, PawnPrediction};
 use crate::base::Tick;
-use crate::net::{ClientLink, WelcomeMessage};
+use crate::net::{LinkToServer, WelcomeMessage};
 use crate::sim::{PlayerCommand, RequestRefusal};
 
 /// The player is told of a silence this long.
@@ -58,7 +58,7 @@ impl Client {
     }
 
     /// Resumes over a new link, with the world as the server has it now.
-    pub fn rejoin(&mut self, mut link: ClientLink, welcome: WelcomeMessage) -> Result<()> {
+    pub fn rejoin(&mut self, mut link: LinkToServer, welcome: WelcomeMessage) -> Result<()> {
         link.sent_bytes += self.link.sent_bytes;
         link.received_bytes += self.link.received_bytes;
         self.link = link;

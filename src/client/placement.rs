@@ -2,13 +2,13 @@
 
 use super::RequestTicket;
 use crate::base::Guid;
-use crate::sim::building::{GhostAdjustment, PieceId, PlacementError, PlacementRequest};
+use crate::sim::building::{GhostAdjustment, PieceId, PlacementError, PlacementPose};
 
 /// The see-through preview of a piece that is about to be built or moved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlacementGhost {
     pub kind: Guid,
-    pub plan: PlacementRequest,
+    pub plan: PlacementPose,
     pub verdict: Result<(), PlacementError>,
     /// The piece would start a new base, so its height can be changed.
     pub is_freestanding: bool,

@@ -9,7 +9,7 @@ use super::{Client, InterpolationClock};
 use crate::base::names::MAX_NAME_CHARS;
 use crate::base::{Tick, text};
 use crate::net::{
-    ChatLine, DisconnectReason, EntityState, MAX_CHAT_CHARS, PackedShot, PlayerState,
+    ChatLine, DisconnectReason, EntityState, MAX_CHAT_CHARS, PackedPellet, PlayerState,
     ServerMessage, Snapshot, WelcomeMessage,
 };
 use crate::sim::{GameEvent, RequestRefusal, StepContext};
@@ -199,7 +199,7 @@ impl Client {
     }
 
     /// Raises the events for one remote player's pellets, of which there is at least one.
-    fn on_shots(&mut self, pellets: &[PackedShot]) {
+    fn on_shots(&mut self, pellets: &[PackedPellet]) {
         let shooter = self.interpolation.newest(pellets[0].shooter);
         let Some(EntityState::Player(by, shooter)) = shooter else { return };
         let Some(gun) = shooter.held else { return };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::base::Tick;
-use crate::net::{ClientLink, ClientMessage, PlayerRequest};
+use crate::net::{ClientMessage, LinkToServer, PlayerRequest};
 use crate::sim::RequestRefusal;
 
 /// Beyond this many unclaimed responses, the oldest are dropped.
@@ -28,7 +28,11 @@ fn is_social(request: &PlayerRequest) -> bool {
 }
 
 impl RequestQueue {
-    pub fn push_tracked(&mut self, request: PlayerRequest, link: &mut ClientLink) -> RequestTicket {
+    pub fn push_tracked(
+        &mut self,
+        request: PlayerRequest,
+        link: &mut LinkToServer,
+    ) -> RequestTicket {
         self.last_ticket += 1;
         let ticket = RequestTicket(self.last_ticket);
         self.enqueue(Some(ticket), request, link);
@@ -36,7 +40,7 @@ impl RequestQueue {
     }
 
     /// Queues a request whose response nobody will claim.
-    pub fn push(&mut self, request: PlayerRequest, link: &mut ClientLink) {
+    pub fn push(&mut self, request: PlayerRequest, link: &mut LinkToServer) {
         self.enqueue(None, request, link);
     }
 
@@ -48,7 +52,7 @@ impl RequestQueue {
         &mut self,
         ticket: Option<RequestTicket>,
         request: PlayerRequest,
-        link: &mut ClientLink,
+        link: &mut LinkToServer,
     ) {
         self.pending.push_back((ticket, request));
         if self.pending.len() == 1 {
@@ -57,7 +61,7 @@ impl RequestQueue {
     }
 
     /// Sends the request whose turn it is.
-    pub fn send_front(&self, link: &mut ClientLink) {
+    pub fn send_front(&self, link: &mut LinkToServer) {
         if let Some((_, request)) = self.pending.front() {
             link.send(&ClientMessage::Request(request.clone()));
         }
@@ -68,7 +72,7 @@ impl RequestQueue {
         &mut self,
         response: Result<(), RequestRefusal>,
         tick: Tick,
-        link: &mut ClientLink,
+        link: &mut LinkToServer,
     ) -> Option<RequestRefusal> {
         // A request waits out its rate limit by being sent again.
         if response == Err(RequestRefusal::TooSoon) {

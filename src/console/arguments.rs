@@ -70,7 +70,7 @@ impl CommandArgs<'_> {
     pub fn cell(self, index: usize) -> Result<[u8; 3]> {
         let word = self.words[index];
         let numbers: Option<Vec<u8>> =
-            word.split(',').map(|number| number.trim().parse().ok()).collect();
+            word.split(',').map(|number| number.trim().parse::<u8>().ok()).collect();
         let cell = numbers.and_then(|numbers| numbers.try_into().ok());
         cell.with_context(|| format!("write a cell as PAGE,X,Y, such as 9,0,2, and not `{word}`"))
     }

@@ -9,7 +9,7 @@ use anyhow::ensure;
 use glam::{Vec2, Vec3};
 
 use super::spec::{
-    ConsoleCommandSpec, admin, camera, frontend, gameplay, general, hosting, input, local,
+    ConsoleCommandSpec, admin, camera, frontend, gameplay, general, input, local, moderation,
 };
 use super::{MAX_LOCAL_PLAYERS, RULE_PREFIX};
 use crate::base::text::parse_number;
@@ -28,7 +28,7 @@ pub enum ConsoleCommand {
     Admin(AdminCommand),
     Gameplay(GameplayCommand),
     Input(ScriptedInputCommand),
-    Camera(CameraCommand),
+    Camera(FreeCameraCommand),
     Frontend(FrontendCommand),
     Local(LocalCommand),
     Get { key: String },
@@ -68,7 +68,7 @@ pub enum LocalCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub enum AdminCommand {
     Mode { mode: String, map: Option<String> },
-    Hosting(HostingCommand),
+    Moderation(ModerationCommand),
     Save,
     Township { count: usize, center: Vec2 },
     Time(TimeOfDay),
@@ -86,7 +86,7 @@ pub enum AdminCommand {
 
 /// An admin's command for access, moderation or plugins. It is handled in `server/admin_commands.rs`.
 #[derive(Clone, Debug, PartialEq)]
-pub enum HostingCommand {
+pub enum ModerationCommand {
     Admin { player: String, is_admin: bool },
     Allow { player: String, is_allowed: bool },
     AllowList(bool),
@@ -151,7 +151,7 @@ pub enum ScriptedInputCommand {
 
 /// A command for the free camera. It is handled in `app/session/local_player.rs`.
 #[derive(Clone, Debug, PartialEq)]
-pub enum CameraCommand {
+pub enum FreeCameraCommand {
     /// Sets a camera tool, or flips it if `is_on` is `None`.
     Switch {
         tool: String,
@@ -168,7 +168,7 @@ pub enum CameraCommand {
 /// A command for the renderer or the UI. It is handled in `app/frontend/commands.rs`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FrontendCommand {
-    Show(OverlayPanel, bool),
+    Show(ToggleablePanel, bool),
     Inventory(bool),
     Screenshot(String),
     Passes,
@@ -181,7 +181,7 @@ pub enum FrontendCommand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OverlayPanel {
+pub enum ToggleablePanel {
     Hud,
     Guide,
     Profiler,
@@ -367,39 +367,42 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
             })
         },
     ),
-    hosting("admin", "PLAYER", "makes them an admin", |args| {
-        Ok(HostingCommand::Admin { player: args.word(0), is_admin: true })
+    moderation("admin", "PLAYER", "makes them an admin", |args| {
+        Ok(ModerationCommand::Admin { player: args.word(0), is_admin: true })
     }),
-    hosting("unadmin", "PLAYER", "makes them an ordinary player", |args| {
-        Ok(HostingCommand::Admin { player: args.word(0), is_admin: false })
+    moderation("unadmin", "PLAYER", "makes them an ordinary player", |args| {
+        Ok(ModerationCommand::Admin { player: args.word(0), is_admin: false })
     }),
-    hosting("kick", "PLAYER [REASON...]", "disconnects them", |args| {
-        Ok(HostingCommand::Kick { player: args.word(0), reason: args.rest(1) })
+    moderation("kick", "PLAYER [REASON...]", "disconnects them", |args| {
+        Ok(ModerationCommand::Kick { player: args.word(0), reason: args.rest(1) })
     }),
-    hosting("ban", "PLAYER [REASON...]", "disconnects them, and keeps them out", |args| {
-        Ok(HostingCommand::Ban { player: args.word(0), reason: args.rest(1) })
+    moderation("ban", "PLAYER [REASON...]", "disconnects them, and keeps them out", |args| {
+        Ok(ModerationCommand::Ban { player: args.word(0), reason: args.rest(1) })
     }),
-    hosting("unban", "PLAYER", "lifts a ban", |args| Ok(HostingCommand::Unban(args.word(0)))),
-    hosting("allow", "PLAYER", "puts them on the allow list", |args| {
-        Ok(HostingCommand::Allow { player: args.word(0), is_allowed: true })
+    moderation("unban", "PLAYER", "lifts a ban", |args| Ok(ModerationCommand::Unban(args.word(0)))),
+    moderation("allow", "PLAYER", "puts them on the allow list", |args| {
+        Ok(ModerationCommand::Allow { player: args.word(0), is_allowed: true })
     }),
-    hosting("disallow", "PLAYER", "takes them off it", |args| {
-        Ok(HostingCommand::Allow { player: args.word(0), is_allowed: false })
+    moderation("disallow", "PLAYER", "takes them off it", |args| {
+        Ok(ModerationCommand::Allow { player: args.word(0), is_allowed: false })
     }),
-    hosting("allow_list", "on|off", "lets in only admins and those on the list", |args| {
-        Ok(HostingCommand::AllowList(args.switch(0)?))
+    moderation("allow_list", "on|off", "lets in only admins and those on the list", |args| {
+        Ok(ModerationCommand::AllowList(args.switch(0)?))
     }),
-    hosting("access", "", "prints the admins, bans, allow list and grants as JSON", |_| {
-        Ok(HostingCommand::Access)
+    moderation("access", "", "prints the admins, bans, allow list and grants as JSON", |_| {
+        Ok(ModerationCommand::Access)
     }),
-    hosting("broadcast", "TEXT", "sends the rest of the line to everyone, as the server", |args| {
-        Ok(HostingCommand::Broadcast(args.text(0)))
+    moderation(
+        "broadcast",
+        "TEXT",
+        "sends the rest of the line to everyone, as the server",
+        |args| Ok(ModerationCommand::Broadcast(args.text(0))),
+    ),
+    moderation("plugins", "", "prints each plugin's state and commands as JSON", |_| {
+        Ok(ModerationCommand::Plugins)
     }),
-    hosting("plugins", "", "prints each plugin's state and commands as JSON", |_| {
-        Ok(HostingCommand::Plugins)
-    }),
-    hosting("reload", "", "reads the plugins, access.toml and server.toml again", |_| {
-        Ok(HostingCommand::Reload)
+    moderation("reload", "", "reads the plugins, access.toml and server.toml again", |_| {
+        Ok(ModerationCommand::Reload)
     }),
     admin("revoke", "PERMISSION [PLAYER]", "takes a permission away", |args| {
         Ok(AdminCommand::Permit {
@@ -415,28 +418,28 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
         |args| {
             let tool = args.word(0);
             if tool == "off" && args.words.len() == 1 {
-                return Ok(CameraCommand::Off);
+                return Ok(FreeCameraCommand::Off);
             }
-            Ok(CameraCommand::Switch { tool, is_on: args.optional_switch(1)? })
+            Ok(FreeCameraCommand::Switch { tool, is_on: args.optional_switch(1)? })
         },
     ),
     camera(
         "pose",
         "[POSE]",
         "prints the free camera's pose, or puts it at \"[x, y, z]:pitch,yaw\"",
-        |args| Ok(CameraCommand::Pose(args.optional_word(0))),
+        |args| Ok(FreeCameraCommand::Pose(args.optional_word(0))),
     ),
     camera("fly", "SECONDS", "flies the camera along the map's route; 0 brings it back", |args| {
-        Ok(CameraCommand::Fly { seconds: args.seconds(0)? })
+        Ok(FreeCameraCommand::Fly { seconds: args.seconds(0)? })
     }),
     frontend("hud", "on|off", "shows the HUD, the crosshair and reticles", |args| {
-        Ok(FrontendCommand::Show(OverlayPanel::Hud, args.switch(0)?))
+        Ok(FrontendCommand::Show(ToggleablePanel::Hud, args.switch(0)?))
     }),
     frontend("guide", "on|off", "shows the guide to the keys", |args| {
-        Ok(FrontendCommand::Show(OverlayPanel::Guide, args.switch(0)?))
+        Ok(FrontendCommand::Show(ToggleablePanel::Guide, args.switch(0)?))
     }),
     frontend("profiler", "on|off", "shows the frame-time graph and each pass's cost", |args| {
-        Ok(FrontendCommand::Show(OverlayPanel::Profiler, args.switch(0)?))
+        Ok(FrontendCommand::Show(ToggleablePanel::Profiler, args.switch(0)?))
     }),
     frontend("freeze", "on|off", "holds the profiler's figures still", |args| {
         Ok(FrontendCommand::Freeze(args.switch(0)?))

@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 
 use commands::COMMANDS;
 pub use commands::{
-    AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
-    LocalCommand, OverlayPanel, ScriptedInputCommand,
+    AdminCommand, ConsoleCommand, FreeCameraCommand, FrontendCommand, GameplayCommand,
+    LocalCommand, ModerationCommand, ScriptedInputCommand, ToggleablePanel,
 };
 pub use completion::{CompletionArgumentKind, complete};
 pub use parse::{parse, split_words};

@@ -4,8 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::arguments::CommandArgs;
 use super::commands::{
-    AdminCommand, CameraCommand, ConsoleCommand, FrontendCommand, GameplayCommand, HostingCommand,
-    LocalCommand, ScriptedInputCommand,
+    AdminCommand, ConsoleCommand, FreeCameraCommand, FrontendCommand, GameplayCommand,
+    LocalCommand, ModerationCommand, ScriptedInputCommand,
 };
 
 type ArgumentParser<Command> = fn(CommandArgs) -> Result<Command>;
@@ -25,10 +25,10 @@ pub struct ConsoleCommandSpec {
 enum ConsoleCommandParser {
     General(ArgumentParser<ConsoleCommand>),
     Admin(ArgumentParser<AdminCommand>),
-    Hosting(ArgumentParser<HostingCommand>),
+    Moderation(ArgumentParser<ModerationCommand>),
     Gameplay(ArgumentParser<GameplayCommand>),
     Input(ArgumentParser<ScriptedInputCommand>),
-    Camera(ArgumentParser<CameraCommand>),
+    Camera(ArgumentParser<FreeCameraCommand>),
     Frontend(ArgumentParser<FrontendCommand>),
     Local(ArgumentParser<LocalCommand>),
 }
@@ -41,7 +41,7 @@ impl ConsoleCommandSpec {
         parser: ConsoleCommandParser,
     ) -> Self {
         let runs_on_server =
-            matches!(parser, ConsoleCommandParser::Admin(_) | ConsoleCommandParser::Hosting(_));
+            matches!(parser, ConsoleCommandParser::Admin(_) | ConsoleCommandParser::Moderation(_));
         Self { name, arguments, help, runs_on_server, parser }
     }
 
@@ -65,8 +65,8 @@ impl ConsoleCommandSpec {
         Ok(match self.parser {
             ConsoleCommandParser::General(parse) => parse(args)?,
             ConsoleCommandParser::Admin(parse) => ConsoleCommand::Admin(parse(args)?),
-            ConsoleCommandParser::Hosting(parse) => {
-                ConsoleCommand::Admin(AdminCommand::Hosting(parse(args)?))
+            ConsoleCommandParser::Moderation(parse) => {
+                ConsoleCommand::Admin(AdminCommand::Moderation(parse(args)?))
             }
             ConsoleCommandParser::Gameplay(parse) => ConsoleCommand::Gameplay(parse(args)?),
             ConsoleCommandParser::Input(parse) => ConsoleCommand::Input(parse(args)?),
@@ -102,13 +102,13 @@ pub const fn admin(
     ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Admin(parse))
 }
 
-pub const fn hosting(
+pub const fn moderation(
     name: &'static str,
     arguments: &'static str,
     help: &'static str,
-    parse: ArgumentParser<HostingCommand>,
+    parse: ArgumentParser<ModerationCommand>,
 ) -> ConsoleCommandSpec {
-    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Hosting(parse))
+    ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Moderation(parse))
 }
 
 pub const fn gameplay(
@@ -133,7 +133,7 @@ pub const fn camera(
     name: &'static str,
     arguments: &'static str,
     help: &'static str,
-    parse: ArgumentParser<CameraCommand>,
+    parse: ArgumentParser<FreeCameraCommand>,
 ) -> ConsoleCommandSpec {
     ConsoleCommandSpec::new(name, arguments, help, ConsoleCommandParser::Camera(parse))
 }

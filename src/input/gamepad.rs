@@ -4,7 +4,7 @@ use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{EventType, Filter, GamepadId, Gilrs, GilrsBuilder};
 
-use super::gamepad_assignments::{GamepadAssignments, LocalPlayerPadEvent, SplitScreenCapacity};
+use super::gamepad_assignments::{GamepadAssignments, LocalPlayerPadEvent, LocalPlayerSlots};
 use super::gamepad_state::GamepadEvent;
 
 const RUMBLE_MS: u32 = 90;
@@ -66,7 +66,7 @@ impl Gamepads {
     }
 
     /// Returns the events since the last call.
-    pub fn poll(&mut self, mut capacity: SplitScreenCapacity) -> Vec<LocalPlayerPadEvent> {
+    pub fn poll(&mut self, mut capacity: LocalPlayerSlots) -> Vec<LocalPlayerPadEvent> {
         let mut events = Vec::new();
         self.assignments.retain_players(capacity.players);
         while let Some(event) = self.next_event() {

@@ -4,7 +4,7 @@
 use gilrs::Button;
 
 use super::gamepad_state::{GamepadEvent, GamepadState};
-use super::{MenuInput, PlayerInput};
+use super::{LocalInputState, MenuInput};
 use crate::settings::{InputKey, InputSettings};
 
 /// For this long after a key press, a pad that is touched is taken to be somebody else's.
@@ -33,7 +33,7 @@ impl LocalPlayerPadEvent {
 
 /// The local players that an unassigned pad could join.
 #[derive(Clone, Copy, Debug)]
-pub struct SplitScreenCapacity {
+pub struct LocalPlayerSlots {
     pub players: usize,
     /// A game is running, and it has room for another local player.
     pub can_add_player: bool,
@@ -86,7 +86,7 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         &mut self,
         id: Id,
         event: GamepadEvent,
-        capacity: SplitScreenCapacity,
+        capacity: LocalPlayerSlots,
         events: &mut Vec<LocalPlayerPadEvent>,
     ) {
         let index = self.pads.iter().position(|pad| pad.id == id).unwrap_or_else(|| {
@@ -135,7 +135,7 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         &self,
         index: usize,
         event: GamepadEvent,
-        capacity: SplitScreenCapacity,
+        capacity: LocalPlayerSlots,
     ) -> Option<usize> {
         let GamepadEvent::Button(button, true) = event else { return None };
         let pad = &self.pads[index];
@@ -150,7 +150,12 @@ impl<Id: Copy + PartialEq> GamepadAssignments<Id> {
         waiting.or(adds_player.then_some(capacity.players))
     }
 
-    pub fn apply_sticks(&self, player: usize, input: &mut PlayerInput, settings: &InputSettings) {
+    pub fn apply_sticks(
+        &self,
+        player: usize,
+        input: &mut LocalInputState,
+        settings: &InputSettings,
+    ) {
         let pad = self.pads.iter().find(|pad| pad.player == Some(player));
         pad.map_or(&GamepadState::default(), |pad| &pad.state).apply_sticks(input, settings);
     }
@@ -178,7 +183,7 @@ mod tests {
         assignments.apply(
             pad,
             GamepadEvent::Button(button, true),
-            SplitScreenCapacity { players, can_add_player: players < 4 },
+            LocalPlayerSlots { players, can_add_player: players < 4 },
             &mut events,
         );
         events
@@ -213,7 +218,7 @@ mod tests {
             press(&mut assignments, 'a', Button::Start, 1),
             [LocalPlayerPadEvent::Joined { player: 1 }]
         );
-        let capacity = SplitScreenCapacity { players: 2, can_add_player: true };
+        let capacity = LocalPlayerSlots { players: 2, can_add_player: true };
         assignments.apply(
             'a',
             GamepadEvent::Axis(gilrs::Axis::LeftStickY, 1.0),
@@ -221,7 +226,7 @@ mod tests {
             &mut Vec::new(),
         );
         let pushes = [0, 1].map(|player| {
-            let mut input = PlayerInput::default();
+            let mut input = LocalInputState::default();
             assignments.apply_sticks(
                 player,
                 &mut input,
@@ -244,7 +249,7 @@ mod tests {
         assignments.apply(
             'a',
             GamepadEvent::Unplugged,
-            SplitScreenCapacity { players: 2, can_add_player: true },
+            LocalPlayerSlots { players: 2, can_add_player: true },
             &mut events,
         );
         assert_eq!(events, key(1, InputKey::PadRT, false));

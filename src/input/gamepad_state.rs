@@ -3,7 +3,7 @@
 use gilrs::{Axis, Button};
 use glam::Vec2;
 
-use super::{MenuInput, PlayerInput};
+use super::{LocalInputState, MenuInput};
 use crate::settings::{InputKey, InputSettings};
 
 /// A gilrs event without the parts that only a real device can make, so that tests can build one.
@@ -61,7 +61,7 @@ impl GamepadState {
         held.rfind(|input| input.is_direction()).or(MenuInput::from_stick(self.left_stick))
     }
 
-    pub fn apply_sticks(&self, input: &mut PlayerInput, settings: &InputSettings) {
+    pub fn apply_sticks(&self, input: &mut LocalInputState, settings: &InputSettings) {
         input.move_stick = apply_dead_zone(self.left_stick, settings.move_dead_zone);
         // The response is squared, for fine aim near the centre.
         let look = apply_dead_zone(self.right_stick, settings.look_dead_zone);
@@ -102,9 +102,9 @@ mod tests {
     use crate::sim::testing::PawnFixture;
     use crate::sim::{self, PlayerCommand};
 
-    fn controls_after(settings: &Settings, events: &[GamepadEvent]) -> PlayerInput {
+    fn controls_after(settings: &Settings, events: &[GamepadEvent]) -> LocalInputState {
         let mut state = GamepadState::default();
-        let mut input = PlayerInput::default();
+        let mut input = LocalInputState::default();
         let mut presses = Vec::new();
         for event in events.iter() {
             state.apply(*event, &mut presses);

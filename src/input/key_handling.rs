@@ -1,9 +1,9 @@
 //! Turns bound keys into held or toggled actions.
 
-use super::{InputAction, InputSource, PlayerInput};
+use super::{ActionHoldSource, InputAction, LocalInputState};
 use crate::settings::{BindableAction, HoldOrToggle, InputKey, InputSettings, Settings};
 
-impl PlayerInput {
+impl LocalInputState {
     /// Handles a key going down or up. Returns the shortcuts that are bound to it, for the caller
     /// to run.
     pub fn on_key(
@@ -13,13 +13,13 @@ impl PlayerInput {
         down: bool,
     ) -> Vec<BindableAction> {
         if !down {
-            self.release_all(|source| source == InputSource::Key(key));
+            self.release_all(|source| source == ActionHoldSource::Key(key));
             return Vec::new();
         }
         if self.is_side_scrolling
             && let Some(action) = side_scrolling_action(key)
         {
-            self.press(InputSource::Key(key), action);
+            self.press(ActionHoldSource::Key(key), action);
             return Vec::new();
         }
         let mut shortcuts = Vec::new();
@@ -50,14 +50,14 @@ impl PlayerInput {
 
     fn begin_action(&mut self, key: InputKey, action: InputAction, mode: HoldOrToggle) {
         for &ended in toggles_ended_by(action) {
-            self.release(InputSource::Toggle, ended);
+            self.release(ActionHoldSource::Toggle, ended);
         }
         match mode {
-            HoldOrToggle::Hold => self.press(InputSource::Key(key), action),
-            HoldOrToggle::Toggle if self.is_held_by(InputSource::Toggle, action) => {
-                self.release(InputSource::Toggle, action)
+            HoldOrToggle::Hold => self.press(ActionHoldSource::Key(key), action),
+            HoldOrToggle::Toggle if self.is_held_by(ActionHoldSource::Toggle, action) => {
+                self.release(ActionHoldSource::Toggle, action)
             }
-            HoldOrToggle::Toggle => self.press(InputSource::Toggle, action),
+            HoldOrToggle::Toggle => self.press(ActionHoldSource::Toggle, action),
         }
     }
 }
@@ -111,7 +111,7 @@ mod tests {
     /// Taps each of `keys`, and returns whether crouch, prone and aim are still held a tick later.
     fn held_after(changes: &[(&str, &str)], keys: &[InputKey]) -> [bool; 3] {
         let mut settings = Settings::default();
-        let mut input = PlayerInput::default();
+        let mut input = LocalInputState::default();
         let pawn = PawnFixture::empty().pawn;
         for (key, value) in changes.iter() {
             settings.set(key, value).unwrap();
@@ -143,7 +143,7 @@ mod tests {
     fn on_a_course_the_arrows_wasd_the_d_pad_and_the_stick_all_move_at_once() {
         let settings = Settings::default();
         let pawn = PawnFixture::empty().pawn;
-        let mut input = PlayerInput::default();
+        let mut input = LocalInputState::default();
         input.is_side_scrolling = true;
         let moves = [InputKey::ArrowRight, InputKey::KeyD, InputKey::PadRight, InputKey::PadDown]
             .map(|key| {

@@ -20,9 +20,9 @@ pub use action::InputAction;
 #[cfg(feature = "client")]
 pub use gamepad::Gamepads;
 #[cfg(feature = "client")]
-pub use gamepad_assignments::{LocalPlayerPadEvent, SplitScreenCapacity};
+pub use gamepad_assignments::{LocalPlayerPadEvent, LocalPlayerSlots};
 #[cfg(feature = "client")]
 pub use menu_input::{MenuInput, MenuInputRepeater};
 #[cfg(feature = "client")]
 pub use mouse_echo::MouseEchoFilter;
-pub use player_input::{InputSource, PlayerInput};
+pub use player_input::{ActionHoldSource, LocalInputState};

@@ -14,7 +14,7 @@ const MAX_STEERING: f32 = 24.0;
 /// The source that holds an action down. With several sources, the action lasts until all have let
 /// go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InputSource {
+pub enum ActionHoldSource {
     Script,
     Key(InputKey),
     /// An earlier press holds the action until the next press.
@@ -23,7 +23,7 @@ pub enum InputSource {
 
 /// One local player's look angles, sticks and held actions.
 #[derive(Debug)]
-pub struct PlayerInput {
+pub struct LocalInputState {
     /// The look angles, before recoil and sway.
     pub look: ViewAngles,
     /// The movement stick has X right and Y forward, each from −1 to 1.
@@ -37,7 +37,7 @@ pub struct PlayerInput {
     pub is_building: bool,
     /// Aircraft steering that has not been sent yet.
     steering: ViewDelta,
-    held: Vec<(InputSource, InputAction)>,
+    held: Vec<(ActionHoldSource, InputAction)>,
     /// The actions pressed since the last command, so that a press shorter than a tick still
     /// counts.
     latched: Vec<InputAction>,
@@ -45,7 +45,7 @@ pub struct PlayerInput {
     was_moving: bool,
 }
 
-impl Default for PlayerInput {
+impl Default for LocalInputState {
     fn default() -> Self {
         Self {
             look: ViewAngles::NORTH,
@@ -61,8 +61,8 @@ impl Default for PlayerInput {
     }
 }
 
-impl PlayerInput {
-    pub(super) fn is_held_by(&self, source: InputSource, action: InputAction) -> bool {
+impl LocalInputState {
+    pub(super) fn is_held_by(&self, source: ActionHoldSource, action: InputAction) -> bool {
         self.held.contains(&(source, action))
     }
 
@@ -70,7 +70,7 @@ impl PlayerInput {
         self.held.iter().any(|(_, held)| *held == action)
     }
 
-    pub fn press(&mut self, source: InputSource, action: InputAction) {
+    pub fn press(&mut self, source: ActionHoldSource, action: InputAction) {
         if !self.is_held_by(source, action) {
             self.held.push((source, action));
             self.latch(action);
@@ -87,17 +87,17 @@ impl PlayerInput {
         self.latched.retain(|latched| *latched != action);
     }
 
-    pub fn release(&mut self, source: InputSource, action: InputAction) {
+    pub fn release(&mut self, source: ActionHoldSource, action: InputAction) {
         self.held.retain(|held| *held != (source, action));
     }
 
-    pub fn release_all(&mut self, from: impl Fn(InputSource) -> bool) {
+    pub fn release_all(&mut self, from: impl Fn(ActionHoldSource) -> bool) {
         self.held.retain(|(source, _)| !from(*source));
     }
 
     /// Lets go of every key and stick, as when the window loses focus.
     pub fn release_devices(&mut self) {
-        self.release_all(|source| matches!(source, InputSource::Key(_)));
+        self.release_all(|source| matches!(source, ActionHoldSource::Key(_)));
         self.move_stick = Vec2::ZERO;
         self.look_stick = Vec2::ZERO;
     }
@@ -138,7 +138,7 @@ impl PlayerInput {
         let movement = keys + self.move_stick;
         let is_moving = movement != Vec2::ZERO;
         if self.was_moving && !is_moving {
-            self.release(InputSource::Toggle, InputAction::Sprint);
+            self.release(ActionHoldSource::Toggle, InputAction::Sprint);
         }
         self.was_moving = is_moving;
         let steer =
@@ -164,20 +164,20 @@ mod tests {
 
     #[test]
     fn a_press_shorter_than_a_tick_counts_once_and_two_keys_share_an_action() {
-        let mut input = PlayerInput::default();
+        let mut input = LocalInputState::default();
         let pawn = PawnFixture::empty().pawn;
-        input.press(InputSource::Key(InputKey::Space), InputAction::Jump);
-        input.release(InputSource::Key(InputKey::Space), InputAction::Jump);
+        input.press(ActionHoldSource::Key(InputKey::Space), InputAction::Jump);
+        input.release(ActionHoldSource::Key(InputKey::Space), InputAction::Jump);
         assert_eq!(
             [input.next_command(&pawn), input.next_command(&pawn)],
             [tapping(CommandButton::Jump), PlayerCommand::IDLE]
         );
 
         for key in [InputKey::KeyC, InputKey::PadB] {
-            input.press(InputSource::Key(key), InputAction::Crouch);
+            input.press(ActionHoldSource::Key(key), InputAction::Crouch);
         }
         input.next_command(&pawn);
-        input.release(InputSource::Key(InputKey::KeyC), InputAction::Crouch);
+        input.release(ActionHoldSource::Key(InputKey::KeyC), InputAction::Crouch);
         assert_eq!(input.next_command(&pawn), holding(&[CommandButton::Crouch]));
     }
 }

@@ -36,23 +36,23 @@ pub fn encoded_size(value: &impl Serialize) -> usize {
 #[derive(Clone, Copy)]
 struct MessageBoundsChecker;
 
-type BoundsResult<T = ()> = Result<T, std::fmt::Error>;
+type MessageBoundsResult<T = ()> = Result<T, std::fmt::Error>;
 
-fn require(holds: bool) -> BoundsResult {
+fn require(holds: bool) -> MessageBoundsResult {
     if holds { Ok(()) } else { Err(std::fmt::Error::custom("out of bounds")) }
 }
 
 /// Defines serializer methods that accept any argument, and return `$result`.
 macro_rules! pass {
     ($kind:ty = $result:expr; $($method:ident($($argument:ty),*))*) => {
-        $(fn $method(self, $(_: $argument),*) -> BoundsResult<$kind> { Ok($result) })*
+        $(fn $method(self, $(_: $argument),*) -> MessageBoundsResult<$kind> { Ok($result) })*
     };
 }
 
 /// Defines serializer methods that check the value inside a wrapper.
 macro_rules! descend {
     ($($method:ident($($argument:ty),*))*) => {
-        $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> BoundsResult {
+        $(fn $method<T: Serialize + ?Sized>(self, $(_: $argument,)* inner: &T) -> MessageBoundsResult {
             inner.serialize(self)
         })*
     };
@@ -81,27 +81,27 @@ impl ser::Serializer for MessageBoundsChecker {
     }
     descend! { serialize_some() serialize_newtype_struct(&'static str) serialize_newtype_variant(&'static str, u32, &'static str) }
 
-    fn serialize_f32(self, number: f32) -> BoundsResult {
+    fn serialize_f32(self, number: f32) -> MessageBoundsResult {
         self.serialize_f64(number.into())
     }
 
-    fn serialize_f64(self, number: f64) -> BoundsResult {
+    fn serialize_f64(self, number: f64) -> MessageBoundsResult {
         require(number.abs() <= MAX_FLOAT)
     }
 
-    fn serialize_str(self, text: &str) -> BoundsResult {
+    fn serialize_str(self, text: &str) -> MessageBoundsResult {
         self.serialize_bytes(text.as_bytes())
     }
 
-    fn serialize_bytes(self, bytes: &[u8]) -> BoundsResult {
+    fn serialize_bytes(self, bytes: &[u8]) -> MessageBoundsResult {
         require(bytes.len() <= MAX_TEXT_BYTES)
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> BoundsResult<Self> {
+    fn serialize_seq(self, length: Option<usize>) -> MessageBoundsResult<Self> {
         require(length.is_some_and(|length| length <= MAX_LIST_LENGTH)).map(|()| self)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> BoundsResult<Self::SerializeMap> {
+    fn serialize_map(self, _: Option<usize>) -> MessageBoundsResult<Self::SerializeMap> {
         Err(std::fmt::Error)
     }
 
@@ -117,11 +117,11 @@ macro_rules! compound {
             type Ok = ();
             type Error = std::fmt::Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $argument,)* part: &T) -> BoundsResult {
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $argument,)* part: &T) -> MessageBoundsResult {
                 part.serialize(*self)
             }
 
-            fn end(self) -> BoundsResult {
+            fn end(self) -> MessageBoundsResult {
                 Ok(())
             }
         })*

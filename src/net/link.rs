@@ -18,15 +18,15 @@ use super::{ClientMessage, DisconnectReason, LinkConditions, LinkError, ServerMe
 use crate::base::PlayerId;
 
 /// The client's end of a connection.
-pub type ClientLink = NetLink<ClientMessage, ServerMessage>;
+pub type LinkToServer = NetLink<ClientMessage, ServerMessage>;
 /// The server's end of a connection.
-pub type ServerLink = NetLink<ServerMessage, ClientMessage>;
+pub type LinkToClient = NetLink<ServerMessage, ClientMessage>;
 
 /// A player who has proved their identity, and whom the server has yet to admit.
 pub struct IncomingPlayer {
     pub id: PlayerId,
     pub name: String,
-    pub link: ServerLink,
+    pub link: LinkToClient,
 }
 
 /// An end of a connection that sends `Out` messages and receives `In` messages. It never blocks.
@@ -154,11 +154,11 @@ impl<Out: NetMessage, In: NetMessage> NetLink<Out, In> {
 }
 
 /// Makes both ends of a link within this process. The client's end conditions both directions.
-pub fn loopback(conditions: LinkConditions) -> (ClientLink, ServerLink) {
+pub fn loopback(conditions: LinkConditions) -> (LinkToServer, LinkToClient) {
     let (client_pipe, server_pipe) = PacketPipe::pair();
     client_pipe.status.round_trip_ms.store(conditions.latency_ms as u16, Ordering::Relaxed);
-    let mut client = ClientLink::new(client_pipe, false);
-    let mut server = ServerLink::new(server_pipe, false);
+    let mut client = LinkToServer::new(client_pipe, false);
+    let mut server = LinkToClient::new(server_pipe, false);
     if !conditions.are_perfect() {
         client.conditioner = Some(LinkConditioner::new(conditions));
         client.is_bandwidth_limited = true;

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::delta::SnapshotDelta;
 use super::packet::Channel;
 use super::{
-    AppearanceUpdate, PackedShot, PieceUpdateBatch, PlayerState, SnapshotAck, encoded_size,
+    AppearanceUpdate, PackedPellet, PieceUpdateBatch, PlayerState, SnapshotAck, encoded_size,
 };
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::ClothingSlot;
 use crate::content::map::PropId;
-use crate::sim::building::{PieceId, PlacementRequest};
+use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
     GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerGear,
@@ -74,9 +74,9 @@ pub enum PlayerRequest {
     /// Takes a garment off into the inventory, or with `None` onto the ground.
     TakeOff(ClothingSlot, Option<ItemPlacement>),
     /// Builds the piece that is in hand.
-    Build(PlacementRequest),
+    Build(PlacementPose),
     /// Moves a piece in the workzone, or with `None` removes it.
-    EditPiece(PieceId, Option<PlacementRequest>),
+    EditPiece(PieceId, Option<PlacementPose>),
     /// Invites a player to the group, by id or by name.
     Invite(String),
     AcceptInvitation,
@@ -182,7 +182,7 @@ pub struct Snapshot {
     pub round: u32,
     pub delta: SnapshotDelta,
     /// These shots and events are cosmetic, so they are not sent again if the snapshot is lost.
-    pub shots: Vec<PackedShot>,
+    pub shots: Vec<PackedPellet>,
     pub events: Vec<GameEvent>,
 }
 

@@ -40,7 +40,7 @@ pub use delta::{
 pub use entity::{EntityState, MAX_PLAYERS, NetId};
 pub use error::{DisconnectReason, LinkError};
 pub use identity::{IdentityKey, KeyFingerprint};
-pub use link::{ClientLink, IncomingPlayer, ServerLink, loopback};
+pub use link::{IncomingPlayer, LinkToClient, LinkToServer, loopback};
 pub use message::{
     AdminRequest, ChatLine, ClientMessage, GroupState, MAX_CHAT_CHARS, MAX_REDUNDANT_COMMANDS,
     MAX_TEXT_CHARS, PlayerRequest, RosterEntry, ServerMessage, Snapshot, WelcomeMessage,
@@ -48,4 +48,4 @@ pub use message::{
 pub use pieces::PieceUpdateBatch;
 pub use player_state::PlayerState;
 pub use quic::{DialConfig, ListenConfig, QuicListener, dial};
-pub use shot::PackedShot;
+pub use shot::PackedPellet;

@@ -13,14 +13,14 @@ const NORMAL_STEPS: u8 = 5;
 
 /// One pellet, in about 11 bytes. The client takes the gun and the muzzle from the shooter's state.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PackedShot {
+pub struct PackedPellet {
     pub shooter: NetId,
     end: [i32; 3],
     /// The surface that the pellet hit, and its packed normal.
     impact: Option<(HitSurface, u8)>,
 }
 
-impl PackedShot {
+impl PackedPellet {
     pub fn new(shooter: NetId, end: Vec3) -> Self {
         Self { shooter, end: METRES.pack_vec3(end), impact: None }
     }

@@ -16,7 +16,7 @@ pub use compare::{ProfileComparison, ProfileMetric, SavedProfile};
 pub use costs::GraphicsOptionCosts;
 pub use models::{ModelDrawCounter, ModelDrawStats};
 pub use sample::{
-    CpuSpan, CpuSpanTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,
+    CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,
     PassSample, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts,
 };
 pub use stats::Percentiles;

@@ -36,7 +36,7 @@ pub struct ShaderInvocations {
 pub struct FrameSample {
     /// The time from the start of this frame to the start of the next.
     pub frame_ms: f32,
-    pub spans: CpuSpanTimes,
+    pub spans: CpuStageTimes,
     /// The GPU time comes from the frame's own timestamps, so it includes the gaps between passes.
     pub gpu_ms: Option<f32>,
     pub passes: Vec<PassSample>,
@@ -53,7 +53,7 @@ impl FrameSample {
 /// A stage of a frame on the CPU. The stages run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
-pub enum CpuSpan {
+pub enum CpuFrameStage {
     /// Input and ticks.
     Game,
     Scene,
@@ -68,7 +68,7 @@ pub enum CpuSpan {
     Present,
 }
 
-impl CpuSpan {
+impl CpuFrameStage {
     pub fn is_waiting(self) -> bool {
         matches!(self, Self::Acquire | Self::Submit | Self::Present)
     }
@@ -76,22 +76,22 @@ impl CpuSpan {
 
 /// The milliseconds that a frame spent in each span.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct CpuSpanTimes([f32; CpuSpan::COUNT]);
+pub struct CpuStageTimes([f32; CpuFrameStage::COUNT]);
 
-impl CpuSpanTimes {
-    pub fn add(&mut self, span: CpuSpan, ms: f32) {
+impl CpuStageTimes {
+    pub fn add(&mut self, span: CpuFrameStage, ms: f32) {
         self.0[span as usize] += ms;
     }
 
-    pub fn time<T>(&mut self, span: CpuSpan, work: impl FnOnce() -> T) -> T {
+    pub fn time<T>(&mut self, span: CpuFrameStage, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let outcome = work();
         self.add(span, milliseconds(started.elapsed()));
         outcome
     }
 
-    pub fn iter(self) -> impl Iterator<Item = (CpuSpan, f32)> {
-        CpuSpan::VARIANTS.iter().copied().zip(self.0)
+    pub fn iter(self) -> impl Iterator<Item = (CpuFrameStage, f32)> {
+        CpuFrameStage::VARIANTS.iter().copied().zip(self.0)
     }
 }
 

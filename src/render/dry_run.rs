@@ -3,7 +3,7 @@
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::graph::FramePlan;
+use super::graph::FrameGraphPlan;
 use super::mesh_registry::MeshRegistry;
 use super::occlusion::OcclusionBudget;
 use super::passes::PassJob;
@@ -13,7 +13,7 @@ use crate::settings::GraphicsSettings;
 
 pub struct RenderDryRun {
     planner: FramePlanner,
-    plan: Option<FramePlan<PassJob>>,
+    plan: Option<FrameGraphPlan<PassJob>>,
 }
 
 impl RenderDryRun {

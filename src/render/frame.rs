@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::static_batch::HiddenProps;
 use super::{MeshInstance, RenderView, Size, StaticBatch};
-use crate::profile::CpuSpanTimes;
+use crate::profile::CpuStageTimes;
 
 #[derive(Default)]
 pub struct Frame {
@@ -42,7 +42,7 @@ pub struct Frame {
     /// The name of a pass whose output replaces the final image.
     pub inspected_pass: Option<String>,
     /// The CPU time that went into the frame before the renderer got it.
-    pub spans: CpuSpanTimes,
+    pub spans: CpuStageTimes,
     /// The time since the previous frame began.
     pub interval_ms: f32,
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{BufferUsages, Features, PipelineStatisticsTypes, QueryType};
 
 use super::Gpu;
-use crate::profile::{CpuSpan, FrameSample, ShaderInvocations};
+use crate::profile::{CpuFrameStage, FrameSample, ShaderInvocations};
 
 const MAX_PASSES: u32 = 127;
 /// A start and an end for the frame come before those of each pass.
@@ -212,7 +212,7 @@ impl GpuTimer {
     }
 
     /// Adds CPU time that was spent on the newest frame after it was submitted.
-    pub fn add_to_newest(&mut self, span: CpuSpan, ms: f32) {
+    pub fn add_to_newest(&mut self, span: CpuFrameStage, ms: f32) {
         if let Some(frame) = self.in_flight.back_mut() {
             frame.sample.spans.add(span, ms);
         }

@@ -8,7 +8,7 @@ use wgpu::TextureFormat;
 
 use super::batches::{DrawBatcher, DrawList};
 use super::cascades::CascadedShadowMaps;
-use super::graph::FramePlan;
+use super::graph::FrameGraphPlan;
 use super::lights::VisibleLights;
 use super::mesh_registry::MeshRegistry;
 use super::occlusion::OcclusionCuller;
@@ -49,7 +49,11 @@ impl FramePlanner {
     }
 
     /// The plan must be executed, because the next frame reuses this one's shadow maps.
-    pub fn plan(&mut self, frame: &Frame, screen: TextureFormat) -> Result<FramePlan<PassJob>> {
+    pub fn plan(
+        &mut self,
+        frame: &Frame,
+        screen: TextureFormat,
+    ) -> Result<FrameGraphPlan<PassJob>> {
         if !frame.has_no_scene {
             self.cascades.update(frame, self.graphics.shadows, &self.meshes);
         }
@@ -58,7 +62,7 @@ impl FramePlanner {
     }
 
     /// Culls and batches the draws of each pass.
-    pub fn prepare(&mut self, plan: &FramePlan<PassJob>, frame: &Frame) {
+    pub fn prepare(&mut self, plan: &FrameGraphPlan<PassJob>, frame: &Frame) {
         self.batcher.clear();
         self.views.clear();
         self.draw_lists.clear();

@@ -11,7 +11,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::bindings::BindGroupLayouts;
 use super::gpu_meshes::GpuMeshes;
 use super::gpu_timer::{FrameQueries, GpuQueryLevel, GpuTimer};
-use super::graph::{FramePlan, GraphExecutionContext};
+use super::graph::{FrameGraphPlan, GraphExecutionContext};
 use super::mesh_registry::MeshRegistry;
 use super::occlusion::OcclusionBudget;
 use super::passes::{PassJob, PassRecordContext};
@@ -24,7 +24,7 @@ use super::viewport::{Viewport, player_pass_name};
 use super::viewport_texture::ViewportTexture;
 use super::{DebugView, Frame, Gpu, MeshGeometry, Size, StaticScene, warmup};
 use crate::base::AssetFolder;
-use crate::profile::{CpuSpan, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
+use crate::profile::{CpuFrameStage, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
 use crate::settings::GraphicsSettings;
 
 pub struct Renderer {
@@ -165,7 +165,7 @@ impl Renderer {
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
         let mut spans = frame.spans;
-        spans.time(CpuSpan::Plan, || {
+        spans.time(CpuFrameStage::Plan, || {
             self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures)
         });
         self.resize_viewports(frame);
@@ -175,15 +175,16 @@ impl Renderer {
         // The players' viewports come first, because the screen's own passes read their textures.
         for (index, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
             let planner = &mut self.viewports[index].planner;
-            let plan = spans.time(CpuSpan::Plan, || planner.plan(frame, self.screen_format))?;
-            spans.time(CpuSpan::Cull, || planner.prepare(&plan, frame));
+            let plan =
+                spans.time(CpuFrameStage::Plan, || planner.plan(frame, self.screen_format))?;
+            spans.time(CpuFrameStage::Cull, || planner.prepare(&plan, frame));
             plans.push((index, plan, frame));
         }
         let queries = self.timer.take_queries(self.query_level);
         let (sample, commands) =
-            spans.time(CpuSpan::Record, || self.record(&plans, screen, queries.as_ref()));
+            spans.time(CpuFrameStage::Record, || self.record(&plans, screen, queries.as_ref()));
         let resolving = self.timer.resolve(&self.gpu.device);
-        spans.time(CpuSpan::Submit, || {
+        spans.time(CpuFrameStage::Submit, || {
             self.gpu.queue.submit(resolving.into_iter().chain([commands]))
         });
         self.timer.track(
@@ -282,7 +283,7 @@ impl Renderer {
     /// Records one command buffer. Each plan comes with the index of its viewport.
     fn record(
         &mut self,
-        plans: &[(usize, FramePlan<PassJob>, &Frame)],
+        plans: &[(usize, FrameGraphPlan<PassJob>, &Frame)],
         screen: &wgpu::TextureView,
         queries: Option<&FrameQueries>,
     ) -> (FrameSample, wgpu::CommandBuffer) {
@@ -350,7 +351,7 @@ impl Renderer {
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
         let started = Instant::now();
         self.gpu.queue.present(texture);
-        self.timer.add_to_newest(CpuSpan::Present, milliseconds(started.elapsed()));
+        self.timer.add_to_newest(CpuFrameStage::Present, milliseconds(started.elapsed()));
     }
 
     /// Waits until every frame so far has been drawn and timed.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use super::{Frame, Gpu, Renderer, Size};
-use crate::profile::CpuSpan;
+use crate::profile::CpuFrameStage;
 
 pub struct WindowSurface {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
@@ -63,7 +63,7 @@ impl WindowSurface {
     /// Draws and presents `frame`, or skips it if the swap chain has no texture for it.
     pub fn present(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
         let acquired =
-            frame.spans.time(CpuSpan::Acquire, || self.acquire(&renderer.gpu, frame.size));
+            frame.spans.time(CpuFrameStage::Acquire, || self.acquire(&renderer.gpu, frame.size));
         let Some(texture) = acquired? else {
             renderer.skip_frame(frame);
             return Ok(());

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
-use super::meshes::FaceSelection;
+use super::meshes::MeshFaceFilter;
 use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
-use crate::content::model::{Model, PickupDef, SurfaceFinish};
+use crate::content::model::{ItemDispenserDef, Model, SurfaceFinish};
 use crate::content::{Content, ItemDef};
 use crate::profile::GeometryCategory;
 use crate::render::{MeshId, MeshInstance, MeshMaterial, StaticScene};
@@ -217,7 +217,10 @@ impl ModelCatalog {
         })
     }
 
-    fn pickup_instances(&self, pickup: &PickupDef) -> Option<impl Iterator<Item = MeshInstance>> {
+    fn pickup_instances(
+        &self,
+        pickup: &ItemDispenserDef,
+    ) -> Option<impl Iterator<Item = MeshInstance>> {
         let named = |id: &str| self.content.item_named(id).ok();
         let sight = pickup.sight.as_deref().and_then(named).map(|sight| sight.guid);
         let transform = Affine3A::from_rotation_translation(yaw_rotation(pickup.yaw), pickup.at);
@@ -277,7 +280,7 @@ fn joint_meshes(
     let mut parts = Vec::new();
     for joint in std::iter::once(None).chain(model.joints.keys().map(Some)) {
         for &(material, mesh_material) in &materials {
-            let selection = FaceSelection { joint, material, mesh_material };
+            let selection = MeshFaceFilter { joint, material, mesh_material };
             let mut add = |model: &Model| {
                 meshes::build_mesh(id, model, selection, kind).map(|mesh| scenery.add_mesh(mesh))
             };

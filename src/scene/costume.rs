@@ -10,7 +10,7 @@ use crate::content::{
     WornModel,
 };
 use crate::sim::{
-    CharacterFeature, CosmeticTarget, CosmeticToggle, PlayerAppearance, PlayerFigure, Skeleton,
+    CharacterFeature, CosmeticTarget, CosmeticToggle, PlayerAppearance, PlayerFigure, SkeletonPose,
     Team,
 };
 
@@ -139,7 +139,7 @@ impl<'a> PlayerCostume<'a> {
     pub fn held_item(
         &self,
         figure: &PlayerFigure,
-        skeleton: &Skeleton,
+        skeleton: &SkeletonPose,
     ) -> Option<(&'a ItemDef, Affine3A)> {
         let item = self.content.item(figure.held.filter(|_| figure.seat.is_none())?)?;
         let model = self.content.models.get(&item.model)?;
@@ -204,7 +204,7 @@ impl<'a> PlayerCostume<'a> {
     pub fn emitters(
         &self,
         figure: &PlayerFigure,
-        skeleton: &Skeleton,
+        skeleton: &SkeletonPose,
     ) -> impl Iterator<Item = MythicEmitter<'a>> + use<'a> {
         let worn = ClothingSlot::all().map(|slot| {
             self.emitter(

@@ -11,7 +11,7 @@ use crate::content::VisionEffectKind;
 use crate::render::{EffectSprite, Frame, MeshInstance, PunctualLight, SpriteShape};
 use crate::settings::ShadowQuality;
 use crate::sim::{
-    Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, Skeleton,
+    Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, SkeletonPose,
     Stance, ZombieKind,
 };
 
@@ -240,7 +240,7 @@ fn add_dropped_item(
 pub fn skeleton_instances<'a>(
     model: &'a str,
     transform: Affine3A,
-    skeleton: &'a Skeleton,
+    skeleton: &'a SkeletonPose,
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> {
     catalog.posed_instances(model, transform, |joint| {

@@ -54,7 +54,7 @@ fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
 
 /// Selects the faces of a model that go into one mesh.
 #[derive(Clone, Copy)]
-pub struct FaceSelection<'a> {
+pub struct MeshFaceFilter<'a> {
     pub joint: Option<&'a String>,
     pub material: Option<&'a Arc<Material>>,
     pub mesh_material: MeshMaterial,
@@ -64,7 +64,7 @@ pub struct FaceSelection<'a> {
 pub fn build_mesh(
     id: &str,
     model: &Model,
-    FaceSelection { joint, material, mesh_material }: FaceSelection,
+    MeshFaceFilter { joint, material, mesh_material }: MeshFaceFilter,
     kind: GeometryCategory,
 ) -> Option<Mesh> {
     let is_selected = |face: &&ModelFace| {

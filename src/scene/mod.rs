@@ -51,14 +51,14 @@ const CLOCK_PERIOD: f64 = 3600.0;
 
 /// Builds each `Frame`, and holds the visual state that lasts between frames. It needs no GPU.
 #[derive(Default)]
-pub struct SceneBuilder {
+pub struct FrameBuilder {
     effects: VisualEffects,
     structures: StructureVisuals,
     harvested: HarvestedPropVisuals,
     viewmodel: ViewmodelState,
 }
 
-impl SceneBuilder {
+impl FrameBuilder {
     pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) {
         let is_mine = event.by() == context.client.id();
         let uses_viewmodel = is_mine && context.client.pawn().ride.is_none();

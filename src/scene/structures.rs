@@ -13,7 +13,7 @@ use crate::content::PieceRole;
 use crate::content::model::ModelAttachments;
 use crate::render::{Frame, MeshInstance, StaticBatch};
 use crate::sim::building::{BuildingPiece, PieceChunk, PieceChunkKey, PieceId};
-use crate::sim::{GameEvent, PieceAction};
+use crate::sim::{GameEvent, PieceEventKind};
 
 const SWING_SECONDS: f32 = 0.3;
 /// A swing event belongs to the door whose foot is within this many metres.
@@ -99,7 +99,7 @@ impl StructureChunkBatch {
 
 impl StructureVisuals {
     pub fn on_event(&mut self, event: &GameEvent, now: f64) {
-        if let GameEvent::PieceChanged { at, action: PieceAction::Swung, .. } = event {
+        if let GameEvent::PieceChanged { at, action: PieceEventKind::Swung, .. } = event {
             self.door_swings.add(now, *at);
         }
     }

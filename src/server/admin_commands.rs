@@ -8,12 +8,12 @@ use super::Server;
 use super::bots::BotDirector;
 use super::config::set_rules;
 use super::loading::WorldLoader;
-use super::moderation::Moderator;
+use super::moderation::ModerationContext;
 use super::players::lookup::PlayerSelector;
 use super::plugins::PluginManager;
 use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
-use crate::console::{self, AdminCommand, ConsoleCommand, HostingCommand};
+use crate::console::{self, AdminCommand, ConsoleCommand, ModerationCommand};
 use crate::net::AdminRequest;
 use crate::sim::systems::{
     combat, construction, explosions, items, placing, progression, zombie_spawning,
@@ -41,7 +41,9 @@ impl Server {
         self.log.info(format_args!("{who} ran: {line}"));
         let author = caller.unwrap_or(PlayerId::NOBODY);
         match command {
-            AdminCommand::Hosting(command) => return self.run_hosting_command(caller, command),
+            AdminCommand::Moderation(command) => {
+                return self.run_moderation_command(caller, command);
+            }
             AdminCommand::Mode { mode, map } => {
                 self.start_round(text::parse_choice("mode", &mode)?, map.as_deref())?
             }
@@ -119,41 +121,43 @@ impl Server {
         self.with_plugins(|plugins, host| plugins.run_command(caller, line, host))
     }
 
-    fn run_hosting_command(
+    fn run_moderation_command(
         &mut self,
         caller: Option<PlayerId>,
-        command: HostingCommand,
+        command: ModerationCommand,
     ) -> Result<Option<String>> {
         let selector = self.selector(caller);
         let report = match command {
-            HostingCommand::Access => return Ok(Some(serde_json::to_string(&self.access.lists)?)),
-            HostingCommand::Plugins => return Ok(Some(self.plugins.report())),
-            HostingCommand::Broadcast(text) => {
+            ModerationCommand::Access => {
+                return Ok(Some(serde_json::to_string(&self.access.lists)?));
+            }
+            ModerationCommand::Plugins => return Ok(Some(self.plugins.report())),
+            ModerationCommand::Broadcast(text) => {
                 self.say(None, &text, false);
                 return Ok(None);
             }
-            HostingCommand::Reload => self.reload()?,
-            HostingCommand::Kick { player, reason } => {
+            ModerationCommand::Reload => self.reload()?,
+            ModerationCommand::Kick { player, reason } => {
                 let ids = selector.select_exactly(&player)?;
                 self.moderator().kick(&ids, &reason)?
             }
-            HostingCommand::Admin { player, is_admin } => {
+            ModerationCommand::Admin { player, is_admin } => {
                 let id = selector.find_anybody(&player, |entry| !is_admin && entry.admin)?;
                 self.moderator().set_admin(id, is_admin)?
             }
-            HostingCommand::Ban { player, reason } => {
+            ModerationCommand::Ban { player, reason } => {
                 let id = selector.find_anybody(&player, |_| false)?;
                 self.moderator().ban(id, &reason)?
             }
-            HostingCommand::Unban(player) => {
+            ModerationCommand::Unban(player) => {
                 let id = selector.find_anybody(&player, |entry| entry.banned)?;
                 self.moderator().unban(id)?
             }
-            HostingCommand::Allow { player, is_allowed } => {
+            ModerationCommand::Allow { player, is_allowed } => {
                 let id = selector.find_anybody(&player, |entry| !is_allowed && entry.allowed)?;
                 self.moderator().set_allowed(id, is_allowed)?
             }
-            HostingCommand::AllowList(is_on) => {
+            ModerationCommand::AllowList(is_on) => {
                 self.access.set_allow_list(is_on)?;
                 format!("the allow list is {}", if is_on { "on" } else { "off" })
             }
@@ -218,9 +222,9 @@ impl Server {
         PlayerSelector { players, world, access, saver, caller }
     }
 
-    fn moderator(&mut self) -> Moderator<'_> {
+    fn moderator(&mut self) -> ModerationContext<'_> {
         let Self { players, access, world, log, .. } = self;
-        Moderator { players, access, world, log }
+        ModerationContext { players, access, world, log }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::connection::ClientConnection;
-use super::players::{PlayerInputSource, lingering};
+use super::players::{PlayerControllerKind, lingering};
 use super::plugins::PluginEvent;
 use super::{PlayerRole, Server, ServerLog};
 use crate::base::{PlayerId, names};
@@ -204,14 +204,14 @@ impl Server {
         }
         match self.players.get(id).map(|player| &player.controller) {
             None => {
-                let controller = PlayerInputSource::Absent { ticks: 0 };
+                let controller = PlayerControllerKind::Absent { ticks: 0 };
                 self.players
                     .add(id, &incoming.name, controller, &self.access, &mut self.world)
                     .ok_or(DisconnectReason::Full)?;
                 Ok(JoinKind::New)
             }
-            Some(PlayerInputSource::Absent { .. }) => Ok(JoinKind::Resume),
-            Some(PlayerInputSource::Client(earlier)) => {
+            Some(PlayerControllerKind::Absent { .. }) => Ok(JoinKind::Resume),
+            Some(PlayerControllerKind::Client(earlier)) => {
                 // Replacing the host would end the game for everyone.
                 if incoming.link.has_socket && !earlier.link.has_socket {
                     return Err(DisconnectReason::IsTheHost);
@@ -219,7 +219,7 @@ impl Server {
                 self.players[id].disconnect(DisconnectReason::Replaced.into());
                 Ok(JoinKind::Takeover)
             }
-            Some(PlayerInputSource::Bot(_)) => Err(DisconnectReason::Full),
+            Some(PlayerControllerKind::Bot(_)) => Err(DisconnectReason::Full),
         }
     }
 

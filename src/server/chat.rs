@@ -12,14 +12,14 @@ use crate::sim::World;
 const MAX_ADVERTISED_COMMANDS: usize = 256;
 
 #[derive(Default)]
-pub struct ChatChannel {
+pub struct ChatService {
     /// Lines that have not been sent yet.
     pending: Vec<ChatLine>,
     /// The help text of each plugin command, by its name, as clients were last sent them.
     plugin_commands: BTreeMap<String, String>,
 }
 
-impl ChatChannel {
+impl ChatService {
     pub fn push(&mut self, line: ChatLine) {
         self.pending.push(line);
     }

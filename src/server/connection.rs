@@ -10,8 +10,8 @@ use super::replication::{PieceStream, SentPrivateState};
 use crate::base::{TICKS_PER_SECOND, Tick, TokenBucket};
 use crate::content::ClothingSlot;
 use crate::net::{
-    ClientMessage, DisconnectReason, LinkError, MAX_REDUNDANT_COMMANDS, PlayerRequest, ServerLink,
-    ServerMessage, SnapshotEncoder,
+    ClientMessage, DisconnectReason, LinkError, LinkToClient, MAX_REDUNDANT_COMMANDS,
+    PlayerRequest, ServerMessage, SnapshotEncoder,
 };
 use crate::sim::{PickupDestination, RequestRefusal};
 
@@ -83,7 +83,7 @@ impl RateLimitClass {
 }
 
 pub struct ClientConnection {
-    pub link: ServerLink,
+    pub link: LinkToClient,
     pub commands: PlayerCommandBuffer,
     pub encoder: SnapshotEncoder,
     pub pieces: PieceStream,
@@ -104,7 +104,7 @@ pub struct ClientConnection {
 }
 
 impl ClientConnection {
-    pub fn new(link: ServerLink) -> Self {
+    pub fn new(link: LinkToClient) -> Self {
         Self {
             link,
             commands: PlayerCommandBuffer::default(),

@@ -38,7 +38,7 @@ use admission::JoinQueue;
 use anyhow::{Result, ensure};
 use bots::BotDirector;
 pub use bots::{BotBrain, BotSenses};
-use chat::ChatChannel;
+use chat::ChatService;
 pub use config::ServerConfig;
 pub use loading::TerrainChangedError;
 pub use log::{SERVER_TARGET, ServerLog};
@@ -65,7 +65,7 @@ pub struct Server {
     players: PlayerTable,
     join_queue: JoinQueue,
     bots: BotDirector,
-    chat: ChatChannel,
+    chat: ChatService,
     plugins: PluginManager,
     saver: WorldSaver,
     replicator: Replicator,
@@ -93,7 +93,7 @@ impl Server {
             log: ServerLog::default(),
             players: PlayerTable::default(),
             join_queue: JoinQueue::default(),
-            chat: ChatChannel::default(),
+            chat: ChatService::default(),
             plugins: PluginManager::default(),
             saver: WorldSaver::default(),
             replicator: Replicator::default(),

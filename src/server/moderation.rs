@@ -11,14 +11,14 @@ use crate::sim::{Permission, PermissionSet, World};
 
 /// Changes the access lists, and applies each change to the players who are present. A method that
 /// returns text returns a report for the admin and the log.
-pub struct Moderator<'a> {
+pub struct ModerationContext<'a> {
     pub players: &'a mut PlayerTable,
     pub access: &'a mut AccessControl,
     pub world: &'a mut World,
     pub log: &'a ServerLog,
 }
 
-impl Moderator<'_> {
+impl ModerationContext<'_> {
     /// Marks players to be dropped at the next tick.
     pub fn kick(&mut self, ids: &[PlayerId], reason: &str) -> Result<String> {
         let reason = text::sanitize_line(reason, MAX_CHAT_CHARS);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::ServerLog;
-use super::chat::ChatChannel;
+use super::chat::ChatService;
 use super::players::PlayerTable;
 use crate::base::{PlayerId, seconds_to_ticks};
 use crate::net::ChatLine;
@@ -119,7 +119,7 @@ impl WorldSaver {
     pub fn update(
         &mut self,
         players: &mut PlayerTable,
-        chat: &mut ChatChannel,
+        chat: &mut ChatService,
         log: &mut ServerLog,
     ) {
         let Some(thread) = &self.thread else { return };
@@ -145,7 +145,7 @@ impl WorldSaver {
     fn announce_change(
         &mut self,
         outcome: &Result<(), String>,
-        chat: &mut ChatChannel,
+        chat: &mut ChatService,
         log: &mut ServerLog,
     ) {
         if outcome.is_err() == self.is_failing {

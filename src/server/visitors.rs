@@ -26,7 +26,7 @@ pub struct PlayerVisit {
 }
 
 #[derive(Default)]
-struct VisitList {
+struct RecentPlayerVisits {
     /// The latest visit is first.
     visits: Vec<PlayerVisit>,
     has_changed: bool,
@@ -34,11 +34,11 @@ struct VisitList {
 
 #[derive(Default)]
 pub struct VisitorLog {
-    list: Arc<Mutex<VisitList>>,
+    list: Arc<Mutex<RecentPlayerVisits>>,
     writer: Option<PeriodicTask>,
 }
 
-fn lock(list: &Mutex<VisitList>) -> MutexGuard<'_, VisitList> {
+fn lock(list: &Mutex<RecentPlayerVisits>) -> MutexGuard<'_, RecentPlayerVisits> {
     list.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -61,7 +61,8 @@ fn write(path: &Path, mut visits: Vec<PlayerVisit>) -> Result<()> {
 impl VisitorLog {
     pub fn open(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE);
-        let list = Arc::new(Mutex::new(VisitList { visits: read(&path), has_changed: false }));
+        let list =
+            Arc::new(Mutex::new(RecentPlayerVisits { visits: read(&path), has_changed: false }));
         let shared = list.clone();
         let writer = PeriodicTask::start(move || {
             let mut list = lock(&shared);
@@ -76,7 +77,7 @@ impl VisitorLog {
     }
 
     pub fn record(&mut self, id: PlayerId, name: &str, address: Option<IpAddr>) {
-        let VisitList { visits, has_changed } = &mut *lock(&self.list);
+        let RecentPlayerVisits { visits, has_changed } = &mut *lock(&self.list);
         visits.retain(|visit| (visit.id, visit.name.as_str()) != (id, name));
         visits.insert(0, PlayerVisit { id, name: name.to_owned(), address, at: SaveTime::now() });
         visits.truncate(MAX_VISITS);

@@ -29,7 +29,7 @@ pub struct AimState {
 }
 
 /// The inputs that shape the sway while a player aims.
-pub struct AimDownSights {
+pub struct AimSwayInputs {
     pub zoom: f32,
     pub stance: Stance,
     pub lungs: SkillMastery,
@@ -37,7 +37,7 @@ pub struct AimDownSights {
 }
 
 impl AimState {
-    pub fn step(&mut self, aiming: Option<AimDownSights>, raise_seconds: f32) {
+    pub fn step(&mut self, aiming: Option<AimSwayInputs>, raise_seconds: f32) {
         self.alpha =
             move_toward(self.alpha, f32::from(aiming.is_some()), TICK_SECONDS / raise_seconds);
         match aiming {
@@ -67,7 +67,7 @@ impl AimState {
         self.fold_sway();
     }
 
-    fn update_sway(&mut self, aiming: &AimDownSights) {
+    fn update_sway(&mut self, aiming: &AimSwayInputs) {
         if !aiming.holds_breath {
             self.sway_clock += TICK_SECONDS;
         }

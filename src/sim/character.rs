@@ -34,14 +34,14 @@ pub enum CosmeticTarget {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct FeatureChoice<'a> {
+pub struct CharacterFeatureChoice<'a> {
     pub id: &'a str,
     /// A built-in choice has no name here, and takes one from the language file.
     pub name: Option<&'a str>,
     pub is_for_supporters: bool,
 }
 
-impl<'a> FeatureChoice<'a> {
+impl<'a> CharacterFeatureChoice<'a> {
     fn built_in(id: &'a str) -> Self {
         Self { id, name: None, is_for_supporters: false }
     }
@@ -109,17 +109,17 @@ impl CharacterFeature {
     }
 
     /// The first choice is the default.
-    pub fn choices<'a>(self, content: &'a Content) -> Vec<FeatureChoice<'a>> {
+    pub fn choices<'a>(self, content: &'a Content) -> Vec<CharacterFeatureChoice<'a>> {
         let appearance = &content.appearance;
-        let none = [FeatureChoice::built_in("none")].into_iter();
+        let none = [CharacterFeatureChoice::built_in("none")].into_iter();
         let styles = |all: &'a [HeadStyleOption]| {
             all.iter()
-                .map(|style| FeatureChoice::named(&style.id, &style.name, style.supporter))
+                .map(|style| CharacterFeatureChoice::named(&style.id, &style.name, style.supporter))
                 .collect()
         };
         let colors = |all: &'a [AppearanceColor]| {
             all.iter()
-                .map(|color| FeatureChoice::named(&color.id, &color.name, color.supporter))
+                .map(|color| CharacterFeatureChoice::named(&color.id, &color.name, color.supporter))
                 .collect()
         };
         match self {
@@ -130,18 +130,19 @@ impl CharacterFeature {
             Self::HairColor | Self::BeardColor => colors(&appearance.hair_colors),
             Self::Skillset => Skillset::VARIANTS
                 .iter()
-                .map(|skillset| FeatureChoice::built_in(skillset.into()))
+                .map(|skillset| CharacterFeatureChoice::built_in(skillset.into()))
                 .collect(),
-            Self::Hand => ["right", "left"].map(FeatureChoice::built_in).into(),
+            Self::Hand => ["right", "left"].map(CharacterFeatureChoice::built_in).into(),
             Self::Adornment(CosmeticTarget::Slot(slot)) => none
                 .chain(
                     cosmetics(content, slot)
-                        .map(|def| FeatureChoice::named(&def.id, &def.name, false)),
+                        .map(|def| CharacterFeatureChoice::named(&def.id, &def.name, false)),
                 )
                 .collect(),
             Self::Adornment(CosmeticTarget::Item(item)) => none
                 .chain(
-                    skins(content, item).map(|def| FeatureChoice::named(&def.id, &def.name, false)),
+                    skins(content, item)
+                        .map(|def| CharacterFeatureChoice::named(&def.id, &def.name, false)),
                 )
                 .collect(),
             Self::Mythic(_) => none
@@ -149,7 +150,7 @@ impl CharacterFeature {
                     appearance
                         .mythics
                         .iter()
-                        .map(|def| FeatureChoice::named(&def.id, &def.name, false)),
+                        .map(|def| CharacterFeatureChoice::named(&def.id, &def.name, false)),
                 )
                 .collect(),
         }
@@ -214,7 +215,7 @@ impl Character {
         &self,
         feature: CharacterFeature,
         content: &'a Content,
-    ) -> Option<FeatureChoice<'a>> {
+    ) -> Option<CharacterFeatureChoice<'a>> {
         feature.choices(content).get(usize::from(self.pick(feature))).copied()
     }
 

@@ -103,7 +103,7 @@ pub enum GameEvent {
         by: PlayerId,
         at: Vec3,
         kind: Guid,
-        action: PieceAction,
+        action: PieceEventKind,
     },
     /// The player took an item from a rack or the ground.
     PickedUp {
@@ -203,7 +203,7 @@ pub enum OverheardSound {
     Reload(Guid),
     Gesture(GestureKind, Option<Guid>),
     /// The GUID is that of the kind of piece.
-    Work(Guid, PieceAction),
+    Work(Guid, PieceEventKind),
     /// The speed is in metres a second.
     Step {
         speed: u8,
@@ -227,7 +227,7 @@ pub enum VehicleSound {
 
 /// What can happen to a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum PieceAction {
+pub enum PieceEventKind {
     /// The piece is most of the way through being built.
     Hammered,
     Built,

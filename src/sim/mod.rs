@@ -46,13 +46,13 @@ mod zombie;
 pub use actor::{Actor, ActorId, ActorKind, ActorSpawnKind};
 pub use aim_line::AimLine;
 pub use arena::Arena;
-pub use body::{BodyPose, Gait, HitZone, MovementMedium, Skeleton};
+pub use body::{BodyPose, Gait, HitZone, MovementMedium, SkeletonPose};
 pub use camera_boom::{CameraBoom, sweep_camera};
 pub use career::{PlayerCareer, Reputation, TutorialGoal};
 pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearance};
 pub use command::{ButtonSet, CommandButton, PlayerCommand};
 pub use damage::{DamageCause, DamageInfo, HitSurface, TraceHit};
-pub use event::{GameEvent, OverheardSound, PieceAction, VehicleSound};
+pub use event::{GameEvent, OverheardSound, PieceEventKind, VehicleSound};
 pub use figure::PlayerFigure;
 pub use gear::{InventoryOverflowPolicy, PlayerGear, StorageContainer};
 pub use gesture::{GestureKind, HandGesture, MeleeAttack};
@@ -73,7 +73,7 @@ pub use pawn::{
 };
 pub use permission::{Permission, PermissionSet};
 pub use refusal::RequestRefusal;
-pub use rules::{Difficulty, GameRules, ScopeOverlay};
+pub use rules::{Difficulty, GameRules, ScopeOverlayRule};
 pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 #[cfg(feature = "bench")]
 pub use space::benchmark::MovementBenchmark;
@@ -90,13 +90,13 @@ pub use vehicle::{
 };
 pub use vitals::{FULL_HEALTH, PlayerVitals};
 pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
-pub use weapon::{HeldGun, TriggerState};
+pub use weapon::{GunTimers, HeldGun};
 pub use world::actors::check_position;
 pub use world::{
-    ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DropCause, DroppedItemId,
-    DroppedItemRecord, DroppedItemState, GroupId, ItemHeapKey, LiveGrenadeRecord,
-    LivingPlayerRecord, LootSpawnRecord, MAX_ZOMBIES, PieceRecord, Player, PlayerRecord,
-    PlayerScore, Players, Team, TerrainVersion, UnsavedChanges, VehicleRecord, World,
+    ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord,
+    DroppedItemState, GroupId, ItemDropCause, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord,
+    LootSpawnRecord, MAX_ZOMBIES, PieceRecord, Player, PlayerRecord, PlayerScore, Players, Team,
+    TerrainVersion, UnsavedChanges, VehicleRecord, World,
 };
 pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
 

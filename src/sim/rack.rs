@@ -3,7 +3,7 @@
 use super::gear::{SPARE_MAGAZINES, rounds_of};
 use super::{PlayerGear, RequestRefusal};
 use crate::base::Guid;
-use crate::content::model::PickupDef;
+use crate::content::model::ItemDispenserDef;
 use crate::content::{Content, ItemDef};
 
 /// A rack tops up an item that stacks, such as grenades, to this many. Pieces come by the stack.
@@ -13,7 +13,7 @@ const HANDFUL: u32 = 3;
 pub fn take(
     gear: &mut PlayerGear,
     content: &Content,
-    pickup: &PickupDef,
+    pickup: &ItemDispenserDef,
 ) -> Result<Guid, RequestRefusal> {
     let named = |id: &str| content.item_named(id).map_err(|_| RequestRefusal::UnknownItem);
     let item = named(&pickup.item)?;

@@ -38,7 +38,7 @@ macro_rules! impl_rule_value {
     };
 }
 
-impl_rule_value!(choices: ScopeOverlay, CameraRule, Difficulty; numbers: u8, u16, f32);
+impl_rule_value!(choices: ScopeOverlayRule, CameraRule, Difficulty; numbers: u8, u16, f32);
 
 /// Declares each rule once: its help text, its type, its default and, for a number, its maximum.
 macro_rules! rules {
@@ -96,7 +96,7 @@ rules! {
     /// The third-person camera looks over a shoulder, and not over the head.
     shoulder_camera: bool = true;
     /// Which scope modes are replaced by the flat overlay.
-    scope_overlay: ScopeOverlay = ScopeOverlay::Off;
+    scope_overlay: ScopeOverlayRule = ScopeOverlayRule::Off;
     /// Real minutes for a day and a night, on a map that has them. 0 stops the clock.
     day_minutes: f32 = 48.0, up to 1440.0;
     /// Shots and blows are judged against what the attacker saw.
@@ -189,7 +189,7 @@ impl Difficulty {
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum ScopeOverlay {
+pub enum ScopeOverlayRule {
     #[default]
     Off,
     Single,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::building::{BaseLattice, BuildingPiece, PieceId, PlacementError, PlacementRequest};
+use super::building::{BaseLattice, BuildingPiece, PieceId, PlacementError, PlacementPose};
 use super::item::GunState;
 use super::{
     ChassisState, CollisionSpace, CommandButton, DamageCause, DamageInfo, GameMode, GameRules,
@@ -204,7 +204,7 @@ impl World {
         let guid = self.content.guid(kind);
         let site = self.build_context().validate_placement(
             guid,
-            PlacementRequest { position, yaw },
+            PlacementPose { position, yaw },
             None,
             [].into_iter(),
         )?;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::building::PieceId;
-use super::space::{BODY_RADIUS, SolidContact, VehicleShapeDetail};
+use super::space::{BODY_RADIUS, SolidContact, VehicleColliderSet};
 use super::{
     Actor, ActorId, BodyPose, CollisionSpace, HitSurface, PlayerFigure, Ray, Stance, TraceHit,
     VehicleId,
@@ -38,7 +38,7 @@ pub fn trace(
         keep_nearer(&mut nearest, world_hit(contact), target, range);
     }
     if let Some((id, contact)) =
-        space.cast_at_vehicles(ray, range, VehicleShapeDetail::Solids, aboard)
+        space.cast_at_vehicles(ray, range, VehicleColliderSet::Solids, aboard)
     {
         keep_nearer(&mut nearest, world_hit(contact), Some(DamageTarget::Vehicle(id)), range);
     }

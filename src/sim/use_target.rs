@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::building::{BuildingPiece, PieceId, PieceLayer};
-use super::space::{SolidContact, VehicleShapeDetail, ray_to_box};
+use super::space::{SolidContact, VehicleColliderSet, ray_to_box};
 use super::{AimLine, CollisionSpace, DroppedItemId, DroppedItemState, StepContext, VehicleId};
-use crate::content::model::PickupDef;
+use crate::content::model::ItemDispenserDef;
 use crate::content::{Content, PieceRole};
 
 const USE_RANGE: f32 = 3.5;
@@ -16,7 +16,7 @@ const SIGHT_LIFT: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub enum UseTarget<'a> {
-    Rack(&'a PickupDef),
+    Rack(&'a ItemDispenserDef),
     Dropped(DroppedItemId, DroppedItemState),
     /// The piece is a door, a crate or a bed.
     Piece(PieceId, &'a BuildingPiece),
@@ -48,7 +48,7 @@ pub fn find_use_target<'a>(
 fn vehicle_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {
     let range = USE_RANGE + line.camera.distance(line.eye);
     let (id, hit) =
-        space.cast_at_vehicles(line.crosshair(), range, VehicleShapeDetail::Hull, None)?;
+        space.cast_at_vehicles(line.crosshair(), range, VehicleColliderSet::Hull, None)?;
     is_reachable(space, line.eye, hit.point).then_some(UseTarget::Vehicle(id))
 }
 
@@ -105,7 +105,7 @@ fn is_reachable(space: &CollisionSpace, eye: Vec3, point: Vec3) -> bool {
     eye.distance(point) <= USE_RANGE && space.has_line_of_sight(eye, point)
 }
 
-fn rack_item_in_reach(space: &CollisionSpace, line: AimLine) -> Option<&PickupDef> {
+fn rack_item_in_reach(space: &CollisionSpace, line: AimLine) -> Option<&ItemDispenserDef> {
     let pickups = space.layout.attachments.pickups.iter();
     let ray = line.crosshair();
     let hits =

@@ -20,12 +20,12 @@ pub struct HeldGun {
     /// This many rounds are in the inventory. They move only when a reload ends, so an interrupted
     /// one loses none.
     pub reserve: u32,
-    pub trigger: TriggerState,
+    pub trigger: GunTimers,
 }
 
 /// The timers of a held gun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TriggerState {
+pub struct GunTimers {
     /// The next shot is this many ticks away. The timer carries its remainder, and is never below −1.
     pub cooldown: f32,
     /// The last pull of the trigger still has this many shots coming.
@@ -66,7 +66,7 @@ impl HolsteredCooldown {
 
 /// What a gun did in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GunAction {
+pub enum GunTickEvent {
     Fired,
     BeganReload,
     /// The trigger was pulled with nothing left to load.
@@ -76,7 +76,7 @@ pub enum GunAction {
 
 impl HeldGun {
     pub fn new(gun: Guid, state: GunState, reserve: u32) -> Self {
-        Self { gun, state, reserve, trigger: TriggerState::default() }
+        Self { gun, state, reserve, trigger: GunTimers::default() }
     }
 
     pub fn is_reloading(&self) -> bool {
@@ -93,13 +93,13 @@ impl HeldGun {
         gun: &GunDef,
         command: &PlayerCommand,
         dexterity: SkillMastery,
-    ) -> Option<GunAction> {
+    ) -> Option<GunTickEvent> {
         let action = if self.is_reloading() {
             self.step_reload(gun, command)
         } else {
             self.step_trigger(gun, command)
         };
-        if action == Some(GunAction::Fired) {
+        if action == Some(GunTickEvent::Fired) {
             self.state.ammo -= 1;
             self.trigger.queued_shots = self.trigger.queued_shots.saturating_sub(1);
             self.trigger.cooldown += gun.ticks_between_shots() - 1.0;
@@ -108,7 +108,7 @@ impl HeldGun {
         } else {
             self.trigger.cooldown -= 1.0;
         }
-        if action == Some(GunAction::BeganReload) {
+        if action == Some(GunTickEvent::BeganReload) {
             self.trigger.reload_ticks = Self::reload_length(gun, dexterity);
             self.trigger.keeps_loading = true;
         }
@@ -123,7 +123,7 @@ impl HeldGun {
         u32::from(gun.magazine.get().saturating_sub(self.state.ammo)).min(self.reserve) as u8
     }
 
-    fn step_reload(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunAction> {
+    fn step_reload(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunTickEvent> {
         self.trigger.keeps_loading &= !command.pressed.has(CommandButton::Fire);
         self.trigger.reload_ticks -= 1;
         if self.is_reloading() {
@@ -137,25 +137,25 @@ impl HeldGun {
         self.state.ammo += rounds;
         self.reserve -= u32::from(rounds);
         (self.trigger.keeps_loading && self.loadable_rounds(gun) > 0)
-            .then_some(GunAction::BeganReload)
+            .then_some(GunTickEvent::BeganReload)
     }
 
-    fn step_trigger(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunAction> {
+    fn step_trigger(&mut self, gun: &GunDef, command: &PlayerCommand) -> Option<GunTickEvent> {
         let pulled = command.pressed.has(CommandButton::Fire);
         let is_empty = self.state.ammo == 0;
         if self.loadable_rounds(gun) > 0
             && (command.pressed.has(CommandButton::Reload) || (pulled && is_empty))
         {
-            return Some(GunAction::BeganReload);
+            return Some(GunTickEvent::BeganReload);
         }
         if command.pressed.has(CommandButton::FireMode) && gun.fire_modes.len() > 1 {
             let next = (usize::from(self.state.selector) + 1) % gun.fire_modes.len();
             self.state.selector = next as u8;
             self.trigger.queued_shots = 0;
-            return Some(GunAction::ChangedFireMode);
+            return Some(GunTickEvent::ChangedFireMode);
         }
         if is_empty {
-            return pulled.then_some(GunAction::DryFired);
+            return pulled.then_some(GunTickEvent::DryFired);
         }
         let mode = gun.fire_mode(self.state.selector);
         if pulled && self.trigger.queued_shots == 0 && self.trigger.cooldown <= EARLY_PULL_TICKS {
@@ -163,6 +163,6 @@ impl HeldGun {
         }
         let wants_to_fire = self.trigger.queued_shots > 0
             || (mode == FireMode::Auto && command.held.has(CommandButton::Fire));
-        (wants_to_fire && self.trigger.cooldown <= SLACK).then_some(GunAction::Fired)
+        (wants_to_fire && self.trigger.cooldown <= SLACK).then_some(GunTickEvent::Fired)
     }
 }

@@ -8,7 +8,9 @@ use super::theme::{ACCENT, ALARM, TEXT, UiPen, mono_font};
 use crate::base::{PlayerId, TimeOfDay, smoothstep};
 use crate::content::{StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
-use crate::sim::{GameEvent, HitSurface, HitZone, PieceAction, RequestRefusal, TraceHit, is_night};
+use crate::sim::{
+    GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, TraceHit, is_night,
+};
 
 const HIT_MARKER_SECONDS: f32 = 0.35;
 const LABEL_SECONDS: f32 = 1.6;
@@ -139,7 +141,7 @@ impl HudFeedback {
             GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => {
                 self.announce(building::denial_text(denial, context.client, language), now)
             }
-            GameEvent::PieceChanged { action: PieceAction::Claimed, .. } => {
+            GameEvent::PieceChanged { action: PieceEventKind::Claimed, .. } => {
                 self.announce(language.text("hud.claimed").to_owned(), now)
             }
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),

@@ -14,7 +14,7 @@ use super::theme::{
 use crate::base::{smoothstep, yaw_rotation};
 use crate::client::Client;
 use crate::content::PieceRole;
-use crate::content::map::{MapLayout, Terrain, ZombiePopulation};
+use crate::content::map::{MapLayout, SiteZombieCounts, Terrain};
 use crate::settings::InputKey;
 use crate::sim::{Arena, DeathMarkers};
 
@@ -160,7 +160,7 @@ fn draw_features(pen: &UiPen, layout: &MapLayout, to_screen: &impl Fn(Vec2) -> P
     }
     for site in &layout.map.sites {
         let at = to_screen(site.at);
-        let ZombiePopulation { walkers, runners, brutes } = site.zombies;
+        let SiteZombieCounts { walkers, runners, brutes } = site.zombies;
         pen.painter.circle(at, 3.5, TEXT, (1.0, SHADOW));
         let name =
             pen.text(at - vec2(0.0, 7.0), Align2::CENTER_BOTTOM, &site.name, text_font(14.0), TEXT);

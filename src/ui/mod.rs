@@ -25,16 +25,16 @@ pub use console::ConsoleWindow;
 pub use localizer::InputDeviceKind;
 use localizer::Localizer;
 use map_screen::MapScreen;
-use menu::{LobbyState, MachineCapabilities, Menu, MenuContext, MenuPage};
+use menu::{LobbyState, MachineSettingOptions, Menu, MenuContext, MenuPage};
 pub use multiplayer::ChatDraft;
 pub use player_hud::HudViewport;
 use player_hud::{HudVisibility, PlayerHud};
-pub use profiler::{ProfilerOverlay, ProfilerResourceStats, ProfilerView};
+pub use profiler::{ProfilerDebugImage, ProfilerOverlay, ProfilerResourceStats};
 use theme::UiPen;
 use thumbnails::{CharacterPreview, ItemIconCache};
 
 use crate::camera::CameraToolSet;
-use crate::console::{MAX_LOCAL_PLAYERS, OverlayPanel};
+use crate::console::{MAX_LOCAL_PLAYERS, ToggleablePanel};
 use crate::content::StringTable;
 use crate::render::Size;
 use crate::scene::FrameContext;
@@ -53,10 +53,10 @@ pub fn scale(size: Size, ui_scale: f32) -> f32 {
 }
 
 pub struct GameUi {
-    visible_panels: Vec<OverlayPanel>,
+    visible_panels: Vec<ToggleablePanel>,
     pub device: InputDeviceKind,
     pub language: StringTable,
-    pub machine: MachineCapabilities,
+    pub machine: MachineSettingOptions,
     /// A copy of the camera's tools, which the menu shows.
     pub camera_tools: CameraToolSet,
     pub menu: Menu,
@@ -74,10 +74,10 @@ pub struct GameUi {
 impl Default for GameUi {
     fn default() -> Self {
         Self {
-            visible_panels: vec![OverlayPanel::Hud],
+            visible_panels: vec![ToggleablePanel::Hud],
             device: InputDeviceKind::default(),
             language: StringTable::default(),
-            machine: MachineCapabilities::default(),
+            machine: MachineSettingOptions::default(),
             camera_tools: CameraToolSet::default(),
             menu: Menu::default(),
             console: ConsoleWindow::default(),
@@ -93,11 +93,11 @@ impl Default for GameUi {
 }
 
 impl GameUi {
-    pub fn shows(&self, panel: OverlayPanel) -> bool {
+    pub fn shows(&self, panel: ToggleablePanel) -> bool {
         self.visible_panels.contains(&panel)
     }
 
-    pub fn show(&mut self, panel: OverlayPanel, on: bool) {
+    pub fn show(&mut self, panel: ToggleablePanel, on: bool) {
         self.visible_panels.retain(|shown| *shown != panel);
         if on {
             self.visible_panels.push(panel);
@@ -139,7 +139,7 @@ impl GameUi {
 
     /// Call this once a tick, with that tick's events.
     pub fn on_events(&mut self, seat: usize, events: &[GameEvent], context: &FrameContext) {
-        let shows_profiler = self.shows(OverlayPanel::Profiler);
+        let shows_profiler = self.shows(ToggleablePanel::Profiler);
         self.huds[seat].on_events(events, context, &self.language, shows_profiler);
     }
 
@@ -154,19 +154,19 @@ impl GameUi {
             device: self.device,
         };
         let pen = UiPen::new(egui_context, localizer);
-        let corners_free = !self.shows(OverlayPanel::Profiler) && !self.console.is_open();
+        let corners_free = !self.shows(ToggleablePanel::Profiler) && !self.console.is_open();
         let visibility = HudVisibility {
             corners_free,
-            shows_hud: self.shows(OverlayPanel::Hud),
-            shows_guide: self.shows(OverlayPanel::Guide) && viewports.len() == 1,
+            shows_hud: self.shows(ToggleablePanel::Hud),
+            shows_guide: self.shows(ToggleablePanel::Guide) && viewports.len() == 1,
         };
         if !in_menu {
             draw_huds(&pen, viewports, &mut self.huds, visibility, self.chat_draft.as_ref());
         }
-        if self.shows(OverlayPanel::Profiler) {
+        if self.shows(ToggleablePanel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
         }
-        if self.shows(OverlayPanel::Hud) {
+        if self.shows(ToggleablePanel::Hud) {
             self.profiler.draw_notices(&pen);
         }
         let menu_owner = self.lobby.game.as_ref().and_then(|game| viewports.get(game.seat));

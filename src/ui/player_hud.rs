@@ -13,7 +13,7 @@ use super::{reticle, spectator};
 use crate::camera::{CameraMode, CameraTool};
 use crate::content::StringTable;
 use crate::scene::FrameContext;
-use crate::sim::{GameEvent, MatchState, PieceAction};
+use crate::sim::{GameEvent, MatchState, PieceEventKind};
 
 /// One local player's part of the screen.
 pub struct HudViewport<'a> {
@@ -61,7 +61,7 @@ impl PlayerHud {
             self.damage.on_event(event, context.seconds);
             match event {
                 GameEvent::Died { .. } => self.inventory.set_open(false, context.client),
-                GameEvent::PieceChanged { action: PieceAction::Opened, .. } => {
+                GameEvent::PieceChanged { action: PieceEventKind::Opened, .. } => {
                     self.inventory.set_open(true, context.client)
                 }
                 GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } => {

@@ -13,12 +13,12 @@ use crate::base::{AssetFolder, PlayerId};
 use crate::content::{Content, ContentSource, PieceRole};
 use crate::net::LinkConditions;
 use crate::render::{Frame, RenderDryRun};
-use crate::scene::{ModelCatalog, SceneBuilder};
+use crate::scene::{FrameBuilder, ModelCatalog};
 use crate::sim::building::{
-    BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementRequest,
+    BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementPose,
 };
 use crate::sim::systems::construction;
-use crate::sim::{GameMode, PieceAction, World};
+use crate::sim::{GameMode, PieceEventKind, World};
 
 const CENTER: Vec2 = Vec2::new(70.0, 30.0);
 const OWNER: PlayerId = PlayerId::NOBODY;
@@ -50,7 +50,7 @@ impl BuildingBench {
         context
             .validate_placement(
                 piece.kind,
-                PlacementRequest::from(piece.site),
+                PlacementPose::from(piece.site),
                 Some(piece.site.position() + Vec3::X),
                 [].into_iter(),
             )
@@ -65,7 +65,7 @@ impl BuildingBench {
         let pillar = content.item_named("wood_pillar")?.guid;
         let wall = content.item_named("wood_wall")?.guid;
         let roof = content.item_named("wood_roof")?.guid;
-        let placement = PlacementRequest { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 };
+        let placement = PlacementPose { position: Vec3::new(0.0, 0.35, -395.0), yaw: 0.0 };
         let site = self.world.build_context().validate_placement(
             floor,
             placement,
@@ -98,7 +98,7 @@ impl BuildingBench {
             )?;
         }
         let started = Instant::now();
-        construction::demolish(&mut self.world, id, OWNER, PieceAction::Broke);
+        construction::demolish(&mut self.world, id, OWNER, PieceEventKind::Broke);
         let time = started.elapsed();
         self.world.events = Default::default();
         self.world.structures.changed = Default::default();
@@ -119,7 +119,7 @@ impl BuildingBench {
             CENTER.x, CENTER.y
         )))?;
         let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
-        let mut scene = SceneBuilder::default();
+        let mut scene = FrameBuilder::default();
         let mut frame = Frame::default();
         let mut renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
         let mut times = Vec::new();

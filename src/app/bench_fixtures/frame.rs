@@ -6,7 +6,7 @@ use crate::app::frontend::frame_context;
 use crate::app::game::Game;
 use crate::app::{LaunchOptions, profiling};
 use crate::render::{Frame, RenderDryRun, Size};
-use crate::scene::{ModelCatalog, SceneBuilder};
+use crate::scene::{FrameBuilder, ModelCatalog};
 use crate::sim::GameMode;
 
 const SIZE: Size = [1920, 1080];
@@ -36,21 +36,21 @@ pub(super) fn bench_launch_options() -> LaunchOptions {
 pub struct FrameBench {
     game: Game,
     catalog: ModelCatalog,
-    scene: SceneBuilder,
+    scene: FrameBuilder,
     frame: Frame,
     renderer: RenderDryRun,
 }
 
 impl FrameBench {
     pub fn new(scenario: &str) -> Result<Self> {
-        let game = profiling::start_scenario(&bench_launch_options(), scenario)?;
+        let game = profiling::scenarios::start_scenario(&bench_launch_options(), scenario)?;
         let client = game.session.client();
         let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
         let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
         Ok(Self {
             game,
             catalog,
-            scene: SceneBuilder::default(),
+            scene: FrameBuilder::default(),
             frame: Frame::default(),
             renderer,
         })

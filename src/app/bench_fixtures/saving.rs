@@ -10,12 +10,12 @@ use glam::Vec2;
 
 use crate::base::{AssetFolder, PlayerId};
 use crate::content::{Content, ContentSource};
-use crate::net::{ClientLink, IncomingPlayer, LinkConditions, MAX_PLAYERS, loopback};
+use crate::net::{IncomingPlayer, LinkConditions, LinkToServer, MAX_PLAYERS, loopback};
 use crate::save::{SaveBatch, WorldFileHandle};
 use crate::server::{PlayerRole, Server};
 use crate::sim::building::PieceId;
 use crate::sim::systems::{construction, items, persistence, rejoining, spawning};
-use crate::sim::{GameMode, GameRules, PieceAction, World};
+use crate::sim::{GameMode, GameRules, PieceEventKind, World};
 
 const STARTING_ITEMS: [&str; 6] = ["carbine", "axe", "beans", "bandage", "red_dot", "rifle_rounds"];
 
@@ -49,7 +49,7 @@ fn take_save(world: &mut World) -> SaveBatch {
     }
 }
 
-fn admit(server: &mut Server, id: u64) -> ClientLink {
+fn admit(server: &mut Server, id: u64) -> LinkToServer {
     let (client_link, link) = loopback(LinkConditions::default());
     server.admit(
         PlayerRole::Guest,
@@ -81,7 +81,7 @@ impl SavingBench {
         let id = PieceId(self.world.space.pieces().count() as u32 - 1);
         let mut piece = *self.world.space.pieces().get(id).context("no piece")?;
         piece.health = piece.health % 200 + 1;
-        construction::demolish(&mut self.world, id, PlayerId::NOBODY, PieceAction::Salvaged);
+        construction::demolish(&mut self.world, id, PlayerId::NOBODY, PieceEventKind::Salvaged);
         construction::add_piece(&mut self.world, piece)?;
         let started = Instant::now();
         let save = take_save(&mut self.world);

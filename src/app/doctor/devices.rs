@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::report::DoctorFinding;
 use crate::app::LaunchOptions;
 use crate::app::platform::window::WindowSystem;
-use crate::app::profiling::window::ProfilingWindow;
+use crate::app::profiling::window::ProfilingOsWindow;
 use crate::audio::{self, AudioDeviceReport};
 use crate::base::AssetFolder;
 use crate::input::Gamepads;
@@ -56,7 +56,7 @@ pub fn adapters(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
 
 /// Opens a small window, and shows a frame in it.
 pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
-    let mut profiling_window = ProfilingWindow::open(WINDOW_SIZE)?;
+    let mut profiling_window = ProfilingOsWindow::open(WINDOW_SIZE)?;
     let window = profiling_window.pump()?;
     let mut findings =
         vec![DoctorFinding::ok(format!("a window opens on {}", WindowSystem::of(&*window)))];

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 use report::{DoctorFinding, DoctorReport};
 
-use super::profiling::{self, ProfileOptions, ProfileSubject};
+use super::profiling::{self, ProfileOptions, ProfileWorkload};
 use super::{LaunchOptions, print};
 use crate::base::disk;
 use crate::profile::SystemInfo;
@@ -53,7 +53,7 @@ pub fn run_checks(launch: &LaunchOptions, out: &Path) -> Result<()> {
 fn profile(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     let tier = open_first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.default_tier()))?;
     let options = ProfileOptions {
-        subjects: PROFILED_SCENARIOS.map(|name| ProfileSubject::Scenario(name.to_owned())).into(),
+        subjects: PROFILED_SCENARIOS.map(|name| ProfileWorkload::Scenario(name.to_owned())).into(),
         tiers: vec![Some(tier)],
         frames: PROFILED_FRAMES,
         repeats: 1,

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::Frontend;
 use super::run_summary::summarize_run;
 use crate::app::session::GameSession;
-use crate::console::OverlayPanel;
+use crate::console::ToggleablePanel;
 use crate::profile::{FramePacingLimits, FrameSample, ProfileRun, ProfileSummary, SystemInfo};
 use crate::ui::ProfilerResourceStats;
 
@@ -30,7 +30,7 @@ impl Frontend {
             }
         }
         self.ui.profiler.record(sample);
-        if self.ui.shows(OverlayPanel::Profiler)
+        if self.ui.shows(ToggleablePanel::Profiler)
             && let Some(renderer) = &self.renderer
         {
             let memory = renderer.memory();

@@ -8,7 +8,7 @@ use crate::settings::{AntialiasingMode, Settings, VideoOutputSettings};
 
 /// The settings that were last asked for, so that only a change is looked into.
 #[derive(Default)]
-pub struct SettingFallbacks {
+pub struct LastRequestedSettings {
     language: String,
     wants_msaa: bool,
     wants_tearing: bool,

@@ -7,8 +7,8 @@ use crate::app::session::GameSession;
 use crate::app::state::MenuFocusJson;
 use crate::net::PlayerState;
 use crate::ui::menu::{
-    GearAndSkillsView, GroupPageState, HostingState, Menu, MenuContext, MenuDialog, MenuPage,
-    MenuRequest, RunningGameInfo,
+    GearAndSkillsView, GroupPageState, HostingState, Menu, MenuContext, MenuDialog, MenuGameView,
+    MenuPage, MenuRequest,
 };
 
 impl Frontend {
@@ -104,7 +104,7 @@ impl Frontend {
         };
         let is_open = self.shows_menu();
         let PlayerState { rules, is_admin, loadout, .. } = client.player_state;
-        self.ui.lobby.game = Some(RunningGameInfo {
+        self.ui.lobby.game = Some(MenuGameView {
             content: client.content.clone(),
             mode: client.arena.mode,
             map: client.arena.map.clone(),

@@ -16,34 +16,34 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use dynamic_resolution::DynamicResolution;
-use fallbacks::SettingFallbacks;
+use fallbacks::LastRequestedSettings;
 pub use on_screen::FrameLoopTiming;
 use smallvec::SmallVec;
 
 use super::session::{GameSession, NoticeQueue};
 use super::{LaunchOptions, LoadingStep};
-use crate::audio::{AudioListener, AudioSystem};
+use crate::audio::{AudioSystem, SoundscapeListener};
 use crate::base::AssetFolder;
-use crate::console::{MAX_LOCAL_PLAYERS, OverlayPanel};
+use crate::console::{MAX_LOCAL_PLAYERS, ToggleablePanel};
 use crate::content::Content;
 use crate::input::InputAction;
-use crate::profile::{CpuSpan, CpuSpanTimes, EffectPoolStats, FrameSample};
+use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample};
 use crate::render::{
     DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, WindowSurface,
     open_first_working,
 };
-use crate::scene::{FrameContext, ModelCatalog, SceneBuilder};
+use crate::scene::{FrameBuilder, FrameContext, ModelCatalog};
 use crate::sim::{Arena, GameEvent, Permission};
-use crate::ui::{self, GameUi, HudViewport, ProfilerView};
+use crate::ui::{self, GameUi, HudViewport, ProfilerDebugImage};
 
 /// A local player's scene, which is made afresh with their HUD when a new round begins.
 struct PlayerScene {
     world_generation: u32,
-    builder: SceneBuilder,
+    builder: FrameBuilder,
 }
 
 /// The map whose meshes the renderer has loaded.
-struct LoadedMap {
+struct MapRenderAssets {
     arena: Arena,
     seed: u64,
     catalog: ModelCatalog,
@@ -72,7 +72,7 @@ pub struct Frontend {
     scenes: Vec<PlayerScene>,
     frame: Frame,
     renderer: Option<Renderer>,
-    loaded_map: Option<LoadedMap>,
+    loaded_map: Option<MapRenderAssets>,
     /// Content that hot reloading has read, whose models are drawn in place of the session's.
     reloaded_content: Option<Arc<Content>>,
     offscreen_target: Option<OffscreenTarget>,
@@ -80,7 +80,7 @@ pub struct Frontend {
     /// The last frame that the GPU finished in the window. Its length is known only from the next.
     pending_sample: Option<FrameSample>,
     dynamic_resolution: DynamicResolution,
-    fallbacks: SettingFallbacks,
+    fallbacks: LastRequestedSettings,
     /// The frames recorded so far, while a capture is running.
     capture: Option<Vec<FrameSample>>,
 }
@@ -129,7 +129,7 @@ impl Frontend {
             surface: None,
             pending_sample: None,
             dynamic_resolution: DynamicResolution::default(),
-            fallbacks: SettingFallbacks::default(),
+            fallbacks: LastRequestedSettings::default(),
             capture: None,
         }
     }
@@ -172,7 +172,7 @@ impl Frontend {
             {
                 self.scenes.truncate(seat);
                 self.scenes
-                    .push(PlayerScene { world_generation, builder: SceneBuilder::default() });
+                    .push(PlayerScene { world_generation, builder: FrameBuilder::default() });
                 self.ui.reset_hud(seat);
             }
         }
@@ -181,7 +181,7 @@ impl Frontend {
     /// Hands a tick's events to the scenes, the HUDs and the audio.
     pub fn on_tick(&mut self, session: &GameSession) {
         self.sync_players(session);
-        let mut listeners = SmallVec::<[AudioListener; MAX_LOCAL_PLAYERS]>::new();
+        let mut listeners = SmallVec::<[SoundscapeListener; MAX_LOCAL_PLAYERS]>::new();
         for (seat, player) in session.players.iter().enumerate() {
             let events = &player.events;
             // The events are dated to the tick's start, so that the very next frame shows them.
@@ -196,7 +196,11 @@ impl Frontend {
                 }
             }
             self.ui.on_events(seat, events, &context);
-            listeners.push(AudioListener { events, client: &player.client, view: context.camera });
+            listeners.push(SoundscapeListener {
+                events,
+                client: &player.client,
+                view: context.camera,
+            });
         }
         if let Some(audio) = &mut self.audio {
             audio.tick(&listeners);
@@ -256,13 +260,13 @@ impl Frontend {
         graphics.render_scale *= self.dynamic_resolution.scale();
         // Debug views would show what the dark hides.
         if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
-            self.ui.profiler.view = ProfilerView::World(DebugView::Normal);
+            self.ui.profiler.view = ProfilerDebugImage::World(DebugView::Normal);
         }
         let debug_view = match self.ui.profiler.view {
-            ProfilerView::World(debug_view) => debug_view,
-            ProfilerView::Pass(_) => DebugView::Normal,
+            ProfilerDebugImage::World(debug_view) => debug_view,
+            ProfilerDebugImage::Pass(_) => DebugView::Normal,
         };
-        let query_level = if self.ui.shows(OverlayPanel::Profiler) {
+        let query_level = if self.ui.shows(ToggleablePanel::Profiler) {
             GpuQueryLevel::TimesAndCounts
         } else {
             self.query_level
@@ -273,7 +277,8 @@ impl Frontend {
         renderer.configure(graphics, debug_view)?;
         renderer.query_level = query_level;
         self.apply_settings(&session.settings);
-        let is_loaded = |map: &LoadedMap| map.arena == client.arena && map.seed == client.seed;
+        let is_loaded =
+            |map: &MapRenderAssets| map.arena == client.arena && map.seed == client.seed;
         if !self.loaded_map.as_ref().is_some_and(is_loaded) {
             self.load_map(session)?;
         }
@@ -291,7 +296,7 @@ impl Frontend {
             scene.builder.clear_mesh_caches();
         }
         self.loaded_map =
-            Some(LoadedMap { arena: client.arena.clone(), seed: client.seed, catalog });
+            Some(MapRenderAssets { arena: client.arena.clone(), seed: client.seed, catalog });
         Ok(())
     }
 
@@ -308,7 +313,7 @@ impl Frontend {
         };
         let frame = &mut self.frame;
         let size = renderer.clamp_size(self.size);
-        let mut spans = CpuSpanTimes::default();
+        let mut spans = CpuStageTimes::default();
         let players = if self.ui.menu.is_title() { 1 } else { session.players.len() };
         frame.viewports.resize_with(if players > 1 { players } else { 0 }, Frame::default);
         frame.size = size;
@@ -319,7 +324,7 @@ impl Frontend {
         for (seat, (origin, size)) in split_screen::viewports(size, players).enumerate() {
             let context = frame_context(session, seat, blend);
             let view_frame = if players > 1 { &mut frame.viewports[seat] } else { &mut *frame };
-            spans.time(CpuSpan::Scene, || {
+            spans.time(CpuFrameStage::Scene, || {
                 self.scenes[seat].builder.build_frame(&context, &map.catalog, size, view_frame)
             });
             view_frame.origin = origin;
@@ -333,7 +338,7 @@ impl Frontend {
                 wants_scoreboard,
             });
         }
-        (frame.overlay, self.platform_output) = spans.time(CpuSpan::Interface, || {
+        (frame.overlay, self.platform_output) = spans.time(CpuFrameStage::Interface, || {
             run_egui(&self.egui, input, |context| self.ui.draw(context, &hud_viewports))
         });
         frame.spans = spans;
@@ -342,13 +347,13 @@ impl Frontend {
 }
 
 /// Makes `view_frame` show the pass or the debug view that the profiler is set to.
-fn apply_profiler_view(shown: &ProfilerView, view_frame: &mut Frame) {
+fn apply_profiler_view(shown: &ProfilerDebugImage, view_frame: &mut Frame) {
     view_frame.inspected_pass = match shown {
         // Each player's passes have the same names, apart from their suffix.
-        ProfilerView::Pass(name) => name.split("/player").next().map(String::from),
-        ProfilerView::World(_) => None,
+        ProfilerDebugImage::Pass(name) => name.split("/player").next().map(String::from),
+        ProfilerDebugImage::World(_) => None,
     };
-    if let ProfilerView::World(DebugView::Overdraw) = shown {
+    if let ProfilerDebugImage::World(DebugView::Overdraw) = shown {
         view_frame.count_overdraw();
     }
 }

@@ -8,7 +8,7 @@ use image::RgbImage;
 
 use super::{Frontend, image_file};
 use crate::app::session::GameSession;
-use crate::console::OverlayPanel;
+use crate::console::ToggleablePanel;
 use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
 use crate::render::{Gpu, OffscreenTarget, Renderer};
 use crate::settings::GraphicsSettings;
@@ -31,7 +31,7 @@ impl Frontend {
     }
 
     pub fn screenshot(&mut self, path: &Path, session: &GameSession) -> Result<()> {
-        if self.ui.shows(OverlayPanel::Profiler) && self.surface.is_none() {
+        if self.ui.shows(ToggleablePanel::Profiler) && self.surface.is_none() {
             // The first frame pays for compiling shaders, and is left out.
             self.draw_off_screen(session, 1.0)?;
             for _ in 0..PROFILED_FRAMES {

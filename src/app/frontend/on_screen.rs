@@ -10,7 +10,7 @@ use super::dynamic_resolution::FrameDurations;
 use super::{Frontend, egui_context, run_egui};
 use crate::app::LoadingStep;
 use crate::app::session::GameSession;
-use crate::profile::{CpuSpan, FrameSample};
+use crate::profile::{CpuFrameStage, FrameSample};
 use crate::render::{Frame, Gpu, Renderer, WindowSurface, open_first_working};
 use crate::settings::{GraphicsSettings, Settings, VideoOutputSettings};
 use crate::ui::GameUi;
@@ -121,7 +121,7 @@ impl Frontend {
         let input = input.unwrap_or_else(|| self.synthetic_input(self.ui_scale(session), None));
         let (_, frame) = self.build_frame(session, blend, input)?;
         frame.interval_ms = timing.interval_ms;
-        frame.spans.add(CpuSpan::Game, timing.game_ms);
+        frame.spans.add(CpuFrameStage::Game, timing.game_ms);
         let (renderer, surface) =
             self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
         surface.set_present_mode(display.vsync, display.frames_in_flight.round() as u32);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::app::LaunchOptions;
-use crate::app::multiplayer::{LocalIdentities, RemoteServer, TickTimer};
+use crate::app::multiplayer::{LocalIdentities, RemoteServer, TickPacer};
 use crate::base::{TICKS_PER_SECOND, ViewAngles};
 use crate::client::{Client, MapCache};
 use crate::net::{IdentityKey, PlayerRequest};
@@ -165,7 +165,7 @@ pub fn run_bots(
     let mut connections = count;
     let mut arriving = None;
     let started = Instant::now();
-    let mut timer = TickTimer::start();
+    let mut timer = TickPacer::start();
     let has_time = || started.elapsed().as_secs_f32() < seconds;
     while has_time() {
         // On a machine that cannot keep up, one round of ticks can outlast the whole run.

@@ -20,12 +20,12 @@ use crate::server::{PlayerRole, Server};
 const TICK_HISTORY_LENGTH: usize = 60 * TICKS_PER_SECOND as usize;
 
 /// Paces a loop at the tick rate, in real time.
-pub struct TickTimer {
+pub struct TickPacer {
     step: FixedTimestep,
     last: Instant,
 }
 
-impl TickTimer {
+impl TickPacer {
     pub fn start() -> Self {
         Self { step: FixedTimestep::default(), last: Instant::now() }
     }
@@ -65,7 +65,7 @@ pub fn run_server_loop(
     admins: &[PlayerId],
     mut before_tick: impl FnMut(&mut Server, &VecDeque<f32>) -> bool,
 ) -> Result<()> {
-    let mut timer = TickTimer::start();
+    let mut timer = TickPacer::start();
     let mut tick_times = VecDeque::new();
     server.log.is_public = true;
     while before_tick(&mut server, &tick_times) {

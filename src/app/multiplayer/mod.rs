@@ -8,7 +8,7 @@ mod known_servers;
 mod player_profile;
 mod rejoin;
 
-pub use hosting::{ServerJoinDetails, ServerThread, TickTimer, listen, run_server_loop};
+pub use hosting::{ServerJoinDetails, ServerThread, TickPacer, listen, run_server_loop};
 pub use identities::LocalIdentities;
 pub use joining::{ConnectAttempt, RemoteServer};
 pub use known_servers::KnownServers;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{ConnectAttempt, LocalIdentities, RemoteServer};
-use crate::net::{ClientLink, DisconnectReason, LinkError, WelcomeMessage};
+use crate::net::{DisconnectReason, LinkError, LinkToServer, WelcomeMessage};
 
 /// This is long enough for Wi-Fi to find another access point, or for a crashed server to be restarted.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(38);
@@ -48,7 +48,7 @@ impl Reconnector {
         remote: &RemoteServer,
         identities: &LocalIdentities,
         player_index: usize,
-    ) -> Result<Option<(ClientLink, WelcomeMessage)>> {
+    ) -> Result<Option<(LinkToServer, WelcomeMessage)>> {
         let now = Instant::now();
         if now > self.deadline {
             return Err(LinkError::TimedOut.into());

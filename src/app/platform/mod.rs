@@ -15,7 +15,7 @@ pub use windows::*;
 
 /// Where the user sees a command's output and its errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UserInterfaceKind {
+pub enum CommandOutputTarget {
     Window,
     Terminal,
 }

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal};
 use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use super::UserInterfaceKind;
+use super::CommandOutputTarget;
 
 /// Must be called before any thread starts, since threads inherit the signal mask.
-pub fn prepare_process(_: UserInterfaceKind) {
+pub fn prepare_process(_: CommandOutputTarget) {
     // With this blocked, a write past the file size limit fails instead of ending the process.
     SigSet::from(SIGXFSZ).thread_block().ok();
 }

@@ -13,24 +13,24 @@ use win32console::structs::handle::Handle as ConsoleHandle;
 use winsafe::prelude::*;
 use winsafe::{DEVMODE, GmidxEnum, HWND, co, gui};
 
-use super::UserInterfaceKind;
+use super::CommandOutputTarget;
 
 /// This is set if nobody can read standard error.
 static USES_MESSAGE_BOXES: AtomicBool = AtomicBool::new(false);
 
 /// Must be called before anything is printed.
-pub fn prepare_process(interface: UserInterfaceKind) {
+pub fn prepare_process(interface: CommandOutputTarget) {
     let lacks_stderr = || io::stderr().as_raw_handle().is_null();
     match interface {
-        UserInterfaceKind::Window => {
+        CommandOutputTarget::Window => {
             if io::stderr().is_terminal() && is_alone_on_its_console() {
                 close_console();
             }
             USES_MESSAGE_BOXES.store(lacks_stderr(), Ordering::Relaxed);
         }
         // The manifest asks for no console, but a server that a shortcut starts needs one.
-        UserInterfaceKind::Terminal if lacks_stderr() => drop(WinConsole::alloc_console()),
-        UserInterfaceKind::Terminal => {}
+        CommandOutputTarget::Terminal if lacks_stderr() => drop(WinConsole::alloc_console()),
+        CommandOutputTarget::Terminal => {}
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::progress::TaskProgress;
 use super::scenarios::start_scenario;
-use super::target::ProfileTarget;
+use super::target::ProfileFrameSource;
 use crate::app::LaunchOptions;
 use crate::app::game::Game;
 use crate::profile::{FrameSample, GraphicsOptionCosts, Percentiles};

@@ -8,12 +8,12 @@ mod options;
 pub mod progress;
 mod recorder;
 mod run;
-mod scenarios;
+pub mod scenarios;
 mod target;
 pub mod tuning;
 mod turntable;
 pub mod window;
 
-pub use options::{ProfileOptions, ProfileSubject};
+pub use options::{ProfileOptions, ProfileWorkload};
 pub use run::profile;
-pub use scenarios::{scenario_names, start_scenario};
+pub use scenarios::scenario_names;

@@ -6,7 +6,7 @@ use crate::settings::QualityTier;
 
 /// What sets up the scene of a run.
 #[derive(Clone, Debug)]
-pub enum ProfileSubject {
+pub enum ProfileWorkload {
     /// A built-in script, by name.
     Scenario(String),
     /// A file of console commands.
@@ -16,7 +16,7 @@ pub enum ProfileSubject {
 }
 
 pub struct ProfileOptions {
-    pub subjects: Vec<ProfileSubject>,
+    pub subjects: Vec<ProfileWorkload>,
     /// Each subject is run on each tier. `None` leaves the tier to the settings.
     pub tiers: Vec<Option<QualityTier>>,
     pub frames: usize,

@@ -6,13 +6,13 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::ProfileOptions;
-use super::target::ProfileTarget;
+use super::target::ProfileFrameSource;
 use crate::app::frontend::image_file;
 use crate::app::frontend::run_summary::summarize_run;
 use crate::profile::{FrameSample, GpuAdapterInfo, ModelDrawCounter, ProfileRun};
 
 pub struct ProfileRunRecorder<'a> {
-    target: Box<dyn ProfileTarget + 'a>,
+    target: Box<dyn ProfileFrameSource + 'a>,
     name: &'a str,
     image_file: Option<String>,
     samples: Vec<FrameSample>,
@@ -22,7 +22,7 @@ pub struct ProfileRunRecorder<'a> {
 impl<'a> ProfileRunRecorder<'a> {
     /// Warms the target up, and saves an image of its first frame if there is a folder for the exports.
     pub fn begin(
-        mut target: Box<dyn ProfileTarget + 'a>,
+        mut target: Box<dyn ProfileFrameSource + 'a>,
         name: &'a str,
         options: &ProfileOptions,
     ) -> Result<Self> {

@@ -2,31 +2,31 @@
 
 use anyhow::{Context, Result};
 
-use super::options::{ProfileOptions, ProfileSubject};
+use super::options::{ProfileOptions, ProfileWorkload};
 use super::recorder::{ProfileRunRecorder, record_interleaved};
 use super::scenarios::{scenario_script, start_with_script};
-use super::target::ProfileTarget;
+use super::target::ProfileFrameSource;
 use super::turntable::ModelTurntable;
-use super::window::ProfilingWindow;
+use super::window::ProfilingOsWindow;
 use crate::app::LaunchOptions;
 use crate::base::text;
 use crate::content::import::GltfScene;
 use crate::profile::{ProfileSummary, SystemInfo};
 
 /// A subject whose file has been read.
-enum LoadedProfileSubject {
+enum LoadedProfileWorkload {
     Script(String),
     Scene(Box<GltfScene>),
 }
 
-impl LoadedProfileSubject {
+impl LoadedProfileWorkload {
     /// Returns the subject's name in the report too.
-    fn load(subject: &ProfileSubject, launch: &LaunchOptions) -> Result<(String, Self)> {
+    fn load(subject: &ProfileWorkload, launch: &LaunchOptions) -> Result<(String, Self)> {
         match subject {
-            ProfileSubject::Scenario(name) => {
+            ProfileWorkload::Scenario(name) => {
                 Ok((name.clone(), Self::Script(scenario_script(launch, name)?)))
             }
-            ProfileSubject::Script(path) => {
+            ProfileWorkload::Script(path) => {
                 let script = if path.as_os_str() == "-" {
                     std::io::read_to_string(std::io::stdin())?
                 } else {
@@ -34,7 +34,7 @@ impl LoadedProfileSubject {
                 };
                 Ok((path.display().to_string(), Self::Script(script)))
             }
-            ProfileSubject::Scene(path) => {
+            ProfileWorkload::Scene(path) => {
                 let name = path.display().to_string();
                 let scene = GltfScene::read(path).context(name.clone())?;
                 Ok((name, Self::Scene(Box::new(scene))))
@@ -46,8 +46,8 @@ impl LoadedProfileSubject {
         &self,
         launch: &LaunchOptions,
         name: &str,
-        profiling_window: Option<&'a mut ProfilingWindow>,
-    ) -> Result<Box<dyn ProfileTarget + 'a>> {
+        profiling_window: Option<&'a mut ProfilingOsWindow>,
+    ) -> Result<Box<dyn ProfileFrameSource + 'a>> {
         Ok(match (self, profiling_window) {
             (Self::Scene(file), None) => Box::new(ModelTurntable::new(launch, file, None)?),
             (Self::Scene(file), Some(profiling_window)) => {
@@ -71,7 +71,7 @@ impl LoadedProfileSubject {
 pub fn profile(launch: &LaunchOptions, options: &ProfileOptions) -> Result<ProfileSummary> {
     let mut subjects = Vec::new();
     for subject in &options.subjects {
-        subjects.push(LoadedProfileSubject::load(subject, launch)?);
+        subjects.push(LoadedProfileWorkload::load(subject, launch)?);
     }
     let mut cases = Vec::new();
     for (name, subject) in &subjects {
@@ -81,7 +81,7 @@ pub fn profile(launch: &LaunchOptions, options: &ProfileOptions) -> Result<Profi
     }
     let group_size = if options.interleaves { cases.len() } else { 1 };
     let mut window =
-        if options.in_window { Some(ProfilingWindow::open(launch.size)?) } else { None };
+        if options.in_window { Some(ProfilingOsWindow::open(launch.size)?) } else { None };
 
     let mut adapter = None;
     let mut runs = Vec::new();

@@ -8,7 +8,7 @@ use image::RgbImage;
 use crate::app::frontend::FrameLoopTiming;
 use crate::app::game::{Game, LoopControl};
 use crate::base::TICKS_PER_SECOND;
-use crate::profile::{CpuSpan, FrameSample, milliseconds};
+use crate::profile::{CpuFrameStage, FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
 
 /// The first frames pay for compiling shaders and first touching memory, so they are not timed.
@@ -17,7 +17,7 @@ pub const WARM_UP_FRAMES: usize = 5;
 pub const FPS: f64 = TICKS_PER_SECOND as f64;
 
 /// Something whose frames can be timed.
-pub trait ProfileTarget {
+pub trait ProfileFrameSource {
     /// Draws and times the frame that is `progress` of the way through the run, from 0 to 1.
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample>;
     /// Reads back the last frame that was drawn.
@@ -36,7 +36,7 @@ pub trait ProfileTarget {
 }
 
 /// A target that can also be timed in a window.
-pub trait WindowedProfileTarget: ProfileTarget {
+pub trait WindowedFrameSource: ProfileFrameSource {
     /// Presents a frame, and returns the earlier frames whose GPU times have arrived since.
     fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>>;
     /// Draws a frame off screen, for `read_image`.
@@ -54,13 +54,13 @@ impl Game {
     }
 }
 
-impl ProfileTarget for Game {
+impl ProfileFrameSource for Game {
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let started = Instant::now();
         self.step_profile(progress)?;
         let game_ms = milliseconds(started.elapsed());
         let mut sample = self.frontend.draw_off_screen(&self.session, self.blend())?;
-        sample.spans.add(CpuSpan::Game, game_ms);
+        sample.spans.add(CpuFrameStage::Game, game_ms);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }
 
@@ -81,7 +81,7 @@ impl ProfileTarget for Game {
     }
 }
 
-impl WindowedProfileTarget for Game {
+impl WindowedFrameSource for Game {
     fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
         let started = Instant::now();
         self.frontend.size = size;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::progress::TaskProgress;
 use super::scenarios::start_scenario;
-use super::target::{ProfileTarget, WARM_UP_FRAMES};
+use super::target::{ProfileFrameSource, WARM_UP_FRAMES};
 use crate::app::LaunchOptions;
 use crate::app::game::Game;
 use crate::profile::Percentiles;

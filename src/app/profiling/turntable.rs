@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use image::RgbImage;
 use winit::window::Window;
 
-use super::target::{ProfileTarget, WindowedProfileTarget};
+use super::target::{ProfileFrameSource, WindowedFrameSource};
 use crate::app::{LaunchOptions, runner};
 use crate::base::AssetFolder;
 use crate::content::import::GltfScene;
@@ -56,7 +56,7 @@ impl ModelTurntable {
     }
 }
 
-impl WindowedProfileTarget for ModelTurntable {
+impl WindowedFrameSource for ModelTurntable {
     fn present(&mut self, size: Size, progress: f32, interval_ms: f32) -> Result<Vec<FrameSample>> {
         let size = self.renderer.clamp_size(size);
         if size != self.offscreen.size() {
@@ -76,7 +76,7 @@ impl WindowedProfileTarget for ModelTurntable {
     }
 }
 
-impl ProfileTarget for ModelTurntable {
+impl ProfileFrameSource for ModelTurntable {
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let started = Instant::now();
         let sample = self

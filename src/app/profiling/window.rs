@@ -12,7 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
 use winit::window::{Window, WindowId};
 
-use super::target::{ProfileTarget, WindowedProfileTarget};
+use super::target::{ProfileFrameSource, WindowedFrameSource};
 use crate::app::platform::window::{InitialWindowSize, create_window, event_loop};
 use crate::profile::{FrameSample, milliseconds};
 use crate::render::{Renderer, Size};
@@ -20,18 +20,18 @@ use crate::render::{Renderer, Size};
 /// A window that takes no frame for this long is hidden, and there is nothing to time.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct ProfilingWindow {
-    events: ProfilingWindowEvents,
+pub struct ProfilingOsWindow {
+    events: ProfilingWindowHandler,
     event_loop: EventLoop<()>,
 }
 
-struct ProfilingWindowEvents {
+struct ProfilingWindowHandler {
     size: Size,
     window: Option<Result<Arc<Window>>>,
     is_closed: bool,
 }
 
-impl ApplicationHandler for ProfilingWindowEvents {
+impl ApplicationHandler for ProfilingWindowHandler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.window
             .get_or_insert_with(|| create_window(event_loop, InitialWindowSize::Pixels(self.size)));
@@ -42,10 +42,10 @@ impl ApplicationHandler for ProfilingWindowEvents {
     }
 }
 
-impl ProfilingWindow {
+impl ProfilingOsWindow {
     pub fn open(size: Size) -> Result<Self> {
         Ok(Self {
-            events: ProfilingWindowEvents { size, window: None, is_closed: false },
+            events: ProfilingWindowHandler { size, window: None, is_closed: false },
             event_loop: event_loop()?,
         })
     }
@@ -60,7 +60,7 @@ impl ProfilingWindow {
     }
 
     /// Times `subject` in this window, which it must already be drawing to.
-    pub fn show<T: WindowedProfileTarget>(&mut self, subject: T) -> WindowedProfilingRun<'_, T> {
+    pub fn show<T: WindowedFrameSource>(&mut self, subject: T) -> WindowedProfilingRun<'_, T> {
         WindowedProfilingRun {
             window: self,
             subject,
@@ -72,13 +72,13 @@ impl ProfilingWindow {
 
 /// A profiling target whose frames go to a window, and so overlap as they do in play.
 pub struct WindowedProfilingRun<'a, T> {
-    window: &'a mut ProfilingWindow,
+    window: &'a mut ProfilingOsWindow,
     subject: T,
     last_frame: Instant,
     samples: VecDeque<FrameSample>,
 }
 
-impl<T: WindowedProfileTarget> ProfileTarget for WindowedProfilingRun<'_, T> {
+impl<T: WindowedFrameSource> ProfileFrameSource for WindowedProfilingRun<'_, T> {
     /// The sample that this returns is a few frames old.
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let asked = Instant::now();

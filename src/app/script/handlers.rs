@@ -14,7 +14,7 @@ use crate::base::{PlayerId, text};
 use crate::console::{
     self, AdminCommand, ConsoleCommand, LocalCommand, RULE_PREFIX, ScriptedInputCommand,
 };
-use crate::input::{InputAction, InputSource};
+use crate::input::{ActionHoldSource, InputAction};
 use crate::net::PlayerRequest;
 use crate::settings::Settings;
 
@@ -185,10 +185,10 @@ fn apply_input(
         ScriptedInputCommand::Mouse(counts) => player.move_mouse(*counts, settings),
         ScriptedInputCommand::Lift(notches) => player.client.placement.adjustment.raise(*notches),
         ScriptedInputCommand::Press(name) => {
-            player.controls.press(InputSource::Script, action(name)?)
+            player.controls.press(ActionHoldSource::Script, action(name)?)
         }
         ScriptedInputCommand::Release(name) => {
-            player.controls.release(InputSource::Script, action(name)?)
+            player.controls.release(ActionHoldSource::Script, action(name)?)
         }
         ScriptedInputCommand::Tap(name) => {
             player.controls.latch(action(name)?);

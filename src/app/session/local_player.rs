@@ -7,8 +7,8 @@ use crate::app::multiplayer::{LocalIdentities, Reconnector, RemoteServer, is_out
 use crate::base::{TICKS_PER_SECOND, ViewAngles, ViewDelta, text};
 use crate::camera::{CameraDirector, CameraSubject, CameraTool, CameraView, FlythroughCamera};
 use crate::client::Client;
-use crate::console::CameraCommand;
-use crate::input::{InputAction, PlayerInput};
+use crate::console::FreeCameraCommand;
+use crate::input::{InputAction, LocalInputState};
 use crate::net::PlayerRequest;
 use crate::settings::Settings;
 use crate::sim::{Character, GameEvent, Permission, PlayerCommand};
@@ -17,7 +17,7 @@ pub struct LocalPlayer {
     pub client: Client,
     /// The character as the player has chosen it. The server may allow less.
     pub character: Character,
-    pub controls: PlayerInput,
+    pub controls: LocalInputState,
     pub camera: CameraDirector,
     /// The events of the last tick.
     pub events: Vec<GameEvent>,
@@ -29,7 +29,7 @@ pub struct LocalPlayer {
 
 impl LocalPlayer {
     pub fn new(client: Client, character: Character) -> Self {
-        let mut controls = PlayerInput::default();
+        let mut controls = LocalInputState::default();
         controls.look = client.pawn().resting_input_look();
         let mut player = Self {
             world_generation: client.world_generation,
@@ -139,23 +139,23 @@ impl LocalPlayer {
     /// Returns what the command prints.
     pub fn run_camera_command(
         &mut self,
-        command: &CameraCommand,
+        command: &FreeCameraCommand,
         settings: &Settings,
     ) -> Result<Option<String>> {
         self.advance_camera(1.0, settings);
         match command {
-            CameraCommand::Switch { tool, is_on } => {
+            FreeCameraCommand::Switch { tool, is_on } => {
                 let tool = text::parse_choice("camera tool", tool)?;
                 self.switch_tool(tool, *is_on, settings)?;
             }
-            CameraCommand::Off => self.camera.return_to_first_person(),
-            CameraCommand::Pose(None) => return Ok(Some(self.camera.free_pose()?.to_string())),
-            CameraCommand::Pose(Some(text)) => {
+            FreeCameraCommand::Off => self.camera.return_to_first_person(),
+            FreeCameraCommand::Pose(None) => return Ok(Some(self.camera.free_pose()?.to_string())),
+            FreeCameraCommand::Pose(Some(text)) => {
                 self.with_camera(1.0, settings, |camera, subject| {
                     camera.jump_to(text.parse()?, subject)
                 })?
             }
-            CameraCommand::Fly { seconds } => self.start_flythrough(*seconds)?,
+            FreeCameraCommand::Fly { seconds } => self.start_flythrough(*seconds)?,
         }
         Ok(None)
     }
@@ -248,7 +248,7 @@ impl LocalPlayer {
 
 fn camera_subject<'a>(
     client: &'a Client,
-    controls: &PlayerInput,
+    controls: &LocalInputState,
     settings: &'a Settings,
     blend: f32,
 ) -> CameraSubject<'a> {

@@ -9,11 +9,12 @@ use crate::base::{PlayerId, Rng, ViewAngles, yaw_rotation};
 use crate::client::Client;
 use crate::net::PlayerRequest;
 use crate::server::PlayerRole;
-use crate::sim::building::{BuildAimRay, BuildingPiece, PieceId, PieceLayer, PlacementRequest};
+use crate::sim::building::{BuildAimRay, BuildingPiece, PieceId, PieceLayer, PlacementPose};
 use crate::sim::systems::{construction, persistence, placing};
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{
-    CollisionSpace, CommandButton, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
+    CollisionSpace, CommandButton, GameMode, PieceEventKind, PlayerCommand, Ray, RequestRefusal,
+    World,
 };
 
 fn pointer(client: &Client, look: ViewAngles, in_workzone: bool) -> BuildAimRay {
@@ -118,7 +119,7 @@ fn joining_beside_5000_changing_pieces_on_a_lossy_link_ends_exact_with_walls_bef
                 &mut game.server.world,
                 PieceId(ticks * 47),
                 PlayerId(1),
-                PieceAction::Broke,
+                PieceEventKind::Broke,
             );
             game.server
                 .world
@@ -171,7 +172,7 @@ fn the_workzone_moves_turns_and_removes_but_only_with_its_permission() {
     assert_eq!(
         game.request(
             0,
-            PlayerRequest::EditPiece(id, Some(PlacementRequest { position: PLOT, yaw: 0.0 }))
+            PlayerRequest::EditPiece(id, Some(PlacementPose { position: PLOT, yaw: 0.0 }))
         )
         .0,
         Err(RequestRefusal::NoWorkzone)
@@ -205,7 +206,7 @@ fn a_builder_cannot_take_something_else_in_hand_until_the_piece_stands() {
     game.arm(0, "wood_floor");
     game.request(
         0,
-        PlayerRequest::Build(PlacementRequest { position: Vec3::new(70.0, 0.3, 31.0), yaw: 0.0 }),
+        PlayerRequest::Build(PlacementPose { position: Vec3::new(70.0, 0.3, 31.0), yaw: 0.0 }),
     )
     .0
     .unwrap();

@@ -10,7 +10,7 @@ use crate::camera::CameraPose;
 use crate::content::ClothingSlot;
 use crate::net::ClientMessage;
 use crate::save::ClothingFile;
-use crate::sim::building::PlacementRequest;
+use crate::sim::building::PlacementPose;
 use crate::sim::testing::walking;
 use crate::sim::{
     Character, CharacterFeature, CommandButton, InventoryCell, InventoryPage, ItemPlacement,
@@ -81,7 +81,7 @@ fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
         ),
         PlayerRequest::Take(Default::default(), PickupDestination::Body(ClothingSlot::Hat)),
         PlayerRequest::Character(left_handed),
-        PlayerRequest::Build(PlacementRequest { position: glam::Vec3::ONE, yaw: 90.0 }),
+        PlayerRequest::Build(PlacementPose { position: glam::Vec3::ONE, yaw: 90.0 }),
         PlayerRequest::Craft(Content::shared().guid("bandage")),
         PlayerRequest::Invite("p1".into()),
         PlayerRequest::Say { text: "/help me".into(), to_team: false },

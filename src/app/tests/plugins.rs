@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::base::AssetFolder;
-use crate::sim::building::PlacementRequest;
+use crate::sim::building::PlacementPose;
 use crate::sim::{CharacterFeature, CommandButton, CosmeticToggle, Permission};
 
 /// Starts the range with these plugins, an admin and a guest.
@@ -99,7 +99,7 @@ fn a_vetoed_build_keeps_the_piece_and_says_why() {
         [(70.0, Err(RequestRefusal::BadCommand("no wood_floor here".into())), 1), (50.0, Ok(()), 0)]
     {
         game.admin(0, &format!("teleport {x} 0 36"));
-        let plan = PlacementRequest { position: Vec3::new(x, 0.3, 31.0), yaw: 0.0 };
+        let plan = PlacementPose { position: Vec3::new(x, 0.3, 31.0), yaw: 0.0 };
         assert_eq!(game.request(0, PlayerRequest::Build(plan)).0, answer);
         game.run(1.5);
         assert_eq!(game.count(0, "wood_floor"), left);

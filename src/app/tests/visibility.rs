@@ -8,7 +8,7 @@ use crate::content::PieceRole;
 use crate::sim::building::{PieceId, PieceLayer};
 use crate::sim::systems::{construction, placing};
 use crate::sim::testing::{ClosedBaseFixture, ME, PLOT, facing, holding, tapping, walking};
-use crate::sim::{CollisionSpace, CommandButton, OverheardSound, PieceAction, PlayerFigure};
+use crate::sim::{CollisionSpace, CommandButton, OverheardSound, PieceEventKind, PlayerFigure};
 
 const GUEST: PlayerId = PlayerId(2);
 
@@ -94,7 +94,7 @@ fn a_wall_hides_somebody_until_it_falls_and_a_window_does_not() {
             .space
             .first_between(Vec3::new(58.0, 0.8, 36.0), Vec3::new(58.0, 0.8, 22.0));
         let id = wall.unwrap().piece.unwrap();
-        construction::demolish(&mut game.server.world, id, ME, PieceAction::Broke);
+        construction::demolish(&mut game.server.world, id, ME, PieceEventKind::Broke);
         while game.clients[1].space.pieces().get(id).is_some() {
             game.tick();
         }

@@ -13,7 +13,7 @@ use crate::app::{Frontend, LaunchOptions, TaskProgress};
 use crate::profile::GraphicsOptionCosts;
 use crate::settings::{GraphicsSettings, Settings};
 use crate::sim::GameMode;
-use crate::ui::menu::{BenchmarkKind, MenuDialog};
+use crate::ui::menu::{GraphicsBenchmarkKind, MenuDialog};
 
 const FIRST_TUNING_FPS: f32 = 60.0;
 const FIRST_TUNING_TIME: Duration = Duration::from_secs(20);
@@ -24,7 +24,7 @@ enum BenchmarkResult {
 }
 
 struct RunningBenchmark {
-    kind: BenchmarkKind,
+    kind: GraphicsBenchmarkKind,
     progress: Arc<TaskProgress>,
     /// This is `None` once the thread has been joined.
     handle: Option<JoinHandle<Result<BenchmarkResult>>>,
@@ -49,7 +49,7 @@ pub struct BenchmarkRunner {
 impl BenchmarkRunner {
     pub fn start(
         &mut self,
-        kind: BenchmarkKind,
+        kind: GraphicsBenchmarkKind,
         launch: &LaunchOptions,
         settings: &Settings,
         frontend: &Frontend,
@@ -81,10 +81,14 @@ impl BenchmarkRunner {
                 Ok(BenchmarkResult::Tuned { result, target_fps })
             };
             match kind {
-                BenchmarkKind::FirstTuning => tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME)),
-                BenchmarkKind::Tuning => tune(tuning_fps, None),
-                BenchmarkKind::Measuring => costs::measure_option_costs(&launch, graphics, &shared)
-                    .map(BenchmarkResult::Measured),
+                GraphicsBenchmarkKind::FirstTuning => {
+                    tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME))
+                }
+                GraphicsBenchmarkKind::Tuning => tune(tuning_fps, None),
+                GraphicsBenchmarkKind::Measuring => {
+                    costs::measure_option_costs(&launch, graphics, &shared)
+                        .map(BenchmarkResult::Measured)
+                }
             }
         });
         self.thread = Some(RunningBenchmark { kind, progress, handle: Some(handle) });
@@ -125,7 +129,7 @@ impl BenchmarkRunner {
             Ok(BenchmarkResult::Tuned { result, target_fps }) => {
                 let graphics = result.graphics;
                 let fps = 1000.0 / result.trial.p95_ms;
-                let is_applied = kind == BenchmarkKind::FirstTuning;
+                let is_applied = kind == GraphicsBenchmarkKind::FirstTuning;
                 menu.show_dialog(MenuDialog::Tuned { graphics, fps, target_fps, is_applied });
                 return is_applied.then_some(graphics);
             }

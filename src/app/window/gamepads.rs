@@ -3,9 +3,7 @@
 use crate::app::Frontend;
 use crate::app::session::GameSession;
 use crate::console::MAX_LOCAL_PLAYERS;
-use crate::input::{
-    Gamepads, LocalPlayerPadEvent, MenuInput, MenuInputRepeater, SplitScreenCapacity,
-};
+use crate::input::{Gamepads, LocalPlayerPadEvent, LocalPlayerSlots, MenuInput, MenuInputRepeater};
 use crate::ui::InputDeviceKind;
 
 pub struct GamepadRouter {
@@ -42,7 +40,7 @@ impl GamepadRouter {
     ) -> Vec<LocalPlayerPadEvent> {
         self.gamepads.assignments.update(seconds);
         let can_add_player = may_join && players < MAX_LOCAL_PLAYERS;
-        self.gamepads.poll(SplitScreenCapacity { players, can_add_player })
+        self.gamepads.poll(LocalPlayerSlots { players, can_add_player })
     }
 
     /// Applies what is held, after this frame's `events`. Returns a repeated input for the menu.

@@ -5,7 +5,7 @@ use winit::keyboard::{KeyCode, ModifiersState};
 
 use super::text_input::is_letter;
 use crate::app::game::Game;
-use crate::console::CameraCommand;
+use crate::console::FreeCameraCommand;
 
 /// Returns whether `event` was Ctrl+C or Ctrl+V in the free camera. On foot, those keys crouch and strike.
 pub fn on_key(
@@ -25,7 +25,7 @@ pub fn on_key(
         "hud.pose_copied"
     } else if is_letter(event, "v", KeyCode::KeyV) {
         let was_pasted = clipboard.clipboard_text().is_some_and(|text| {
-            let command = CameraCommand::Pose(Some(text));
+            let command = FreeCameraCommand::Pose(Some(text));
             player.run_camera_command(&command, &game.session.settings).is_ok()
         });
         if was_pasted { "hud.pose_pasted" } else { "hud.no_pose" }

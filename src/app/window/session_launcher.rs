@@ -10,7 +10,7 @@ use crate::app::{LaunchOptions, MultiplayerOptions, WorldFileOptions};
 use crate::net::{ANY_ADDRESS, LinkError};
 use crate::server::TerrainChangedError;
 use crate::sim::GameMode;
-use crate::ui::menu::{MenuDialog, MenuPage, WorldOpenMode};
+use crate::ui::menu::{MenuDialog, MenuPage, WorldHostingMode};
 
 /// Returns the options for the game that runs behind the main menu.
 pub fn backdrop(launch: &LaunchOptions) -> LaunchOptions {
@@ -68,12 +68,12 @@ impl SessionLauncher {
         &self,
         name: String,
         path: PathBuf,
-        open_mode: WorldOpenMode,
+        open_mode: WorldHostingMode,
         game: &mut Game,
     ) -> Result<()> {
         let world = WorldFileOptions { path, resumes_last_mode: false, waits_for_disk: false };
         match self.play(GameMode::Survival, Some(world), game) {
-            Ok(()) if open_mode == WorldOpenMode::Hosting => self.host_and_show_addresses(game),
+            Ok(()) if open_mode == WorldHostingMode::Hosting => self.host_and_show_addresses(game),
             Ok(()) => {}
             Err(error) if error.is::<TerrainChangedError>() => {
                 game.frontend.ui.menu.show_dialog(MenuDialog::GroundChanged(name, open_mode));

@@ -10,7 +10,7 @@ use crate::app::script::QueuedConsoleCommand;
 use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
 use crate::console::{
-    ConsoleCommand, FrontendCommand, LocalCommand, OverlayPanel, ScriptedInputCommand,
+    ConsoleCommand, FrontendCommand, LocalCommand, ScriptedInputCommand, ToggleablePanel,
 };
 use crate::content::HeldItemCategory;
 use crate::net::{AdminRequest, PlayerRequest};
@@ -61,14 +61,14 @@ impl ShortcutHandler<'_> {
             NextTime => self.next_time(),
             NextTier => self.set(TIER_KEY, next_variant(graphics.tier)),
             NextScopeMode => self.set("graphics.scope_mode", next_variant(graphics.scope_mode)),
-            Guide => self.toggle_panel(OverlayPanel::Guide),
-            Profiler => self.toggle_panel(OverlayPanel::Profiler),
+            Guide => self.toggle_panel(ToggleablePanel::Guide),
+            Profiler => self.toggle_panel(ToggleablePanel::Profiler),
             Capture => {
                 let is_capturing = ui.profiler.captured_frames.is_some();
                 self.queue_frontend(FrontendCommand::Capture(!is_capturing));
             }
             Freeze => {
-                if ui.shows(OverlayPanel::Profiler) {
+                if ui.shows(ToggleablePanel::Profiler) {
                     self.queue_frontend(FrontendCommand::Freeze(!ui.profiler.is_frozen));
                 }
             }
@@ -97,7 +97,7 @@ impl ShortcutHandler<'_> {
                     self.toggle_camera_tool(tool);
                 }
             }
-            // `PlayerInput` takes these, so they never arrive here.
+            // `LocalInputState` takes these, so they never arrive here.
             Forward | Back | Left | Right | Jump | Sprint | Crouch | Prone | LeanLeft
             | LeanRight | Fire | Aim | HoldBreath | Reload | FireMode | Melee | Use | Vision
             | Perspective | RollLeft | RollRight | PitchUp | PitchDown | Scores => {}
@@ -133,7 +133,7 @@ impl ShortcutHandler<'_> {
         self.game.frontend.open_menu(self.seat, page, &self.game.session);
     }
 
-    fn toggle_panel(&self, panel: OverlayPanel) {
+    fn toggle_panel(&self, panel: ToggleablePanel) {
         self.queue_frontend(FrontendCommand::Show(panel, !self.game.frontend.ui.shows(panel)));
     }
 
@@ -183,7 +183,7 @@ impl ShortcutHandler<'_> {
     fn cycle_profiler_view(&mut self, forward: bool) {
         let ui = &mut self.game.frontend.ui;
         let (views, current) = ui.profiler.views();
-        if ui.shows(OverlayPanel::Profiler) || current != 0 {
+        if ui.shows(ToggleablePanel::Profiler) || current != 0 {
             let step = if forward { 1 } else { views.len() - 1 };
             ui.profiler.set_view(&views[(current + step) % views.len()]).ok();
         }

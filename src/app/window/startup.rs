@@ -11,7 +11,7 @@ use crate::app::diagnostics::crash;
 use crate::app::platform::window::{InitialWindowSize, create_window};
 use crate::app::session::GameSession;
 use crate::app::{ConsoleScript, Frontend, LaunchOptions};
-use crate::console::OverlayPanel;
+use crate::console::ToggleablePanel;
 use crate::content::{Content, StringTable};
 use crate::settings::{QualityTier, Settings};
 use crate::ui::GameUi;
@@ -70,7 +70,7 @@ pub fn open_frontend(
         Ok(settings.graphics)
     })?;
     frontend.ui.machine.languages = StringTable::names(&launch.language_folders());
-    frontend.ui.show(OverlayPanel::Guide, true);
+    frontend.ui.show(ToggleablePanel::Guide, true);
     Ok((window, frontend, settings))
 }
 

@@ -10,7 +10,7 @@ use crate::app::{Frontend, LaunchOptions};
 use crate::save::backups::{self, WorldBackup};
 use crate::save::{self, WorldFileHandle, WorldSummary};
 use crate::ui::GameUi;
-use crate::ui::menu::{BackupLabel, MenuPage, WorldCheckResult};
+use crate::ui::menu::{BackupListEntry, MenuPage, WorldCheckResult};
 
 pub struct WorldBrowser {
     pub worlds: SavedWorlds,
@@ -69,7 +69,10 @@ fn check_world_and_backups(world: &Path) -> Vec<WorldCheckResult> {
     results
 }
 
-fn check_result(summary: Result<WorldSummary>, backup: Option<BackupLabel>) -> WorldCheckResult {
+fn check_result(
+    summary: Result<WorldSummary>,
+    backup: Option<BackupListEntry>,
+) -> WorldCheckResult {
     let contents = match summary {
         Ok(summary) => Ok([summary.pieces, summary.players]),
         Err(error) => Err(format!("{error:#}")),
@@ -77,9 +80,9 @@ fn check_result(summary: Result<WorldSummary>, backup: Option<BackupLabel>) -> W
     WorldCheckResult { contents, backup }
 }
 
-fn backup_label(backup: &WorldBackup) -> BackupLabel {
+fn backup_label(backup: &WorldBackup) -> BackupListEntry {
     let timestamp = backup.saved_at.to_string().replace('T', " ");
-    BackupLabel {
+    BackupListEntry {
         name: backup.name.clone(),
         saved_at: timestamp.split('.').next().unwrap_or_default().to_owned(),
         age: backup.saved_at.age(),

@@ -4,7 +4,7 @@ mod tools;
 
 use glam::{Quat, Vec3};
 
-use super::free::{CameraAnchor, FreeCamera};
+use super::free::{FreeCamera, FreeCameraAnchor};
 use super::hallucination::HallucinationState;
 use super::shake::{CameraShake, ShakeReceiver, ShakeSource};
 use super::side::{SideCameraFrame, SideCameraInput, SideScrollCamera};
@@ -59,8 +59,8 @@ impl CameraSubject<'_> {
         })
     }
 
-    fn anchor(&self) -> CameraAnchor {
-        CameraAnchor {
+    fn anchor(&self) -> FreeCameraAnchor {
+        FreeCameraAnchor {
             feet: self.interpolated.boom.feet,
             pivot: self.interpolated.boom.pivot(self.step_context.space),
         }

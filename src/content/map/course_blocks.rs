@@ -25,7 +25,7 @@ pub fn course_block_model(block: &CourseBlock, palette: &Palette) -> Model {
     let bounds = block.bounds();
     let origin = bounds.center();
     let rng = Rng::keyed(&[bounds.min.x.to_bits().into(), bounds.max.y.to_bits().into()]);
-    let mut builder = BlockModelBuilder { model: Model::default(), palette, origin, rng };
+    let mut builder = CourseBlockModelBuilder { model: Model::default(), palette, origin, rng };
     match block.kind {
         CourseBlockKind::Cliff => builder.add_cliff(bounds),
         CourseBlockKind::Rock => builder.add_rock(bounds, &CAVE_STRATA),
@@ -67,7 +67,7 @@ fn subdivide(from: f32, to: f32, max_step: f32) -> impl Iterator<Item = [f32; 2]
 }
 
 /// The builder takes positions in the level's space.
-struct BlockModelBuilder<'a> {
+struct CourseBlockModelBuilder<'a> {
     model: Model,
     palette: &'a Palette,
     /// The model's origin, in the level's space.
@@ -75,7 +75,7 @@ struct BlockModelBuilder<'a> {
     rng: Rng,
 }
 
-impl BlockModelBuilder<'_> {
+impl CourseBlockModelBuilder<'_> {
     /// `points` run anticlockwise as seen from outside. A matte face gets a random brightness.
     fn add_face(&mut self, points: &[Vec3], color: &str, finish: SurfaceFinish) {
         let normal = (points[1] - points[0]).cross(points[2] - points[0]).normalize_or(Vec3::Y);

@@ -31,7 +31,7 @@ pub use prop::{PropId, PropInstance, PropPlacement};
 use roads::RoadDef;
 use scatter::PropScatterRule;
 use serde::{Deserialize, Serialize};
-pub use site::{MapSite, ZombiePopulation};
+pub use site::{MapSite, SiteZombieCounts};
 pub use terrain::Terrain;
 pub use terrain_def::{Lake, TerrainDef, WaterPool};
 
@@ -57,7 +57,7 @@ pub struct MapDef {
     pub terrain: TerrainDef,
     #[serde(default)]
     pub sites: Vec<MapSite>,
-    pub chart: Option<MapScreenView>,
+    pub chart: Option<MapScreenDef>,
     #[serde(default)]
     pub roads: Vec<RoadDef>,
     #[serde(default)]
@@ -137,7 +137,7 @@ impl TryFrom<String> for MapStartTime {
 /// The square that the map screen shows in place of the whole terrain. `size` is its side, in metres.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct MapScreenView {
+pub struct MapScreenDef {
     pub center: Vec2,
     pub size: f32,
     #[serde(default)]

@@ -20,7 +20,7 @@ pub struct MapSite {
     /// The loot table for the loot points of the site's models.
     pub loot: Option<String>,
     #[serde(default)]
-    pub zombies: ZombiePopulation,
+    pub zombies: SiteZombieCounts,
     #[serde(default)]
     pub paving: Vec<PavingDef>,
     #[serde(default)]
@@ -42,7 +42,7 @@ impl MapSite {
 /// How many zombies of each kind a site keeps.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct ZombiePopulation {
+pub struct SiteZombieCounts {
     pub walkers: u8,
     pub runners: u8,
     pub brutes: u8,

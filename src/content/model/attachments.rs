@@ -11,7 +11,7 @@ pub struct ModelAttachments {
     /// Places where loot may lie.
     pub loot: Vec<Vec3>,
     pub ladders: Vec<Ladder>,
-    pub pickups: Vec<PickupDef>,
+    pub pickups: Vec<ItemDispenserDef>,
 }
 
 /// A light that is on at night.
@@ -40,7 +40,7 @@ pub struct Ladder {
 /// An item on show, of which anyone may take a copy.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct PickupDef {
+pub struct ItemDispenserDef {
     pub item: String,
     /// The sight that is mounted, if the item is a gun.
     pub sight: Option<String>,
@@ -66,7 +66,7 @@ impl ModelAttachments {
                 .iter()
                 .map(|ladder| Ladder { foot: place(ladder.foot), top: place(ladder.top) }),
         );
-        self.pickups.extend(other.pickups.iter().map(|pickup| PickupDef {
+        self.pickups.extend(other.pickups.iter().map(|pickup| ItemDispenserDef {
             at: place(pickup.at),
             yaw: pickup.yaw + libm::atan2f(ahead.x, -ahead.z).to_degrees(),
             extent: transform.matrix3.abs() * pickup.extent,

@@ -9,7 +9,7 @@ use super::loft::LoftedShape;
 /// A wall stands on Y = 0, between two points given as X and Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WallShape {
+pub struct ModelWallShape {
     from: Vec2,
     to: Vec2,
     height: f32,
@@ -23,7 +23,7 @@ pub struct WallShape {
 /// Stairs start at the origin, and rise toward −Z.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct StairsShape {
+pub struct ModelStairsShape {
     size: Vec3,
     steps: u8,
 }
@@ -36,7 +36,7 @@ fn upright_box([from, to]: [Vec2; 2], width: f32, heights: [f32; 2]) -> LoftedSh
     LoftedShape { rings: heights.map(ring).to_vec() }
 }
 
-impl WallShape {
+impl ModelWallShape {
     pub fn lofts(&self) -> Result<Vec<LoftedShape>> {
         let (direction, length) = (self.to - self.from).normalize_and_length();
         // Each piece is a span along the wall, and a range of heights.
@@ -64,7 +64,7 @@ impl WallShape {
     }
 }
 
-impl StairsShape {
+impl ModelStairsShape {
     pub fn lofts(&self) -> Vec<LoftedShape> {
         let step = self.size / f32::from(self.steps);
         let tread = |index: f32| {

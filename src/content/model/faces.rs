@@ -38,7 +38,7 @@ pub fn add_shape(
     for (copy_index, transform) in (0..).zip(part.transforms()) {
         let first_new_face = model.faces.len();
         let seed = [part_index, copy_index];
-        let builder = FaceBuilder { part, paint, joint: part.joint_at(transform) };
+        let builder = ModelFaceBuilder { part, paint, joint: part.joint_at(transform) };
         for loft in &lofts {
             let loft = place_loft(loft, transform, part.rough, seed);
             let points: Vec<Vec3> = loft.rings.concat();
@@ -88,13 +88,13 @@ fn place_loft(
 }
 
 /// Turns polygons into painted faces, for one copy of a part.
-struct FaceBuilder<'a> {
+struct ModelFaceBuilder<'a> {
     part: &'a ModelPart,
     paint: &'a PaletteEntry,
     joint: Option<String>,
 }
 
-impl FaceBuilder<'_> {
+impl ModelFaceBuilder<'_> {
     fn add_loft(&self, loft: &LoftedShape, mut rng: Rng, faces: &mut Vec<ModelFace>) {
         let bounds = Aabb::from_points(loft.rings.concat());
         for polygon in loft.polygons() {

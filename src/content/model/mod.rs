@@ -15,7 +15,7 @@ mod shapes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use attachments::{Ladder, LampDef, ModelAttachments, PickupDef};
+pub use attachments::{ItemDispenserDef, Ladder, LampDef, ModelAttachments};
 pub(super) use build::ModelLoader;
 use glam::{Affine3A, Vec3};
 use serde::Deserialize;

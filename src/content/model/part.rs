@@ -7,7 +7,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::building_shapes::{StairsShape, WallShape};
+use super::building_shapes::{ModelStairsShape, ModelWallShape};
 use super::digits::DigitsShape;
 use super::grass::GrassBladesShape;
 use super::loft::LoftedShape;
@@ -15,7 +15,7 @@ use super::shapes::{
     CylinderShape, ExtrusionShape, LatheShape, TaperedBoxShape, cuboid, cylinder, ellipsoid,
     extrusion, lathe,
 };
-use super::{Ladder, LampDef, Model, ModelAttachments, PartLod, PickupDef, SurfaceFinish};
+use super::{ItemDispenserDef, Ladder, LampDef, Model, ModelAttachments, PartLod, SurfaceFinish};
 use crate::base::Aabb;
 use crate::content::Bone;
 
@@ -32,7 +32,7 @@ pub struct ModelFile {
     lamps: Vec<LampDef>,
     loot: Vec<Vec3>,
     ladders: Vec<Ladder>,
-    pickups: Vec<PickupDef>,
+    pickups: Vec<ItemDispenserDef>,
     pub rooms: Vec<Aabb>,
     canopy: Option<f32>,
     far_from: Option<f32>,
@@ -88,8 +88,8 @@ pub struct ModelPart {
     pub lathe: Option<LatheShape>,
     pub outline: Option<ExtrusionShape>,
     pub digits: Option<DigitsShape>,
-    pub wall: Option<WallShape>,
-    pub stairs: Option<StairsShape>,
+    pub wall: Option<ModelWallShape>,
+    pub stairs: Option<ModelStairsShape>,
     pub blades: Option<GrassBladesShape>,
     /// The path of a glTF file to include, relative to the model's file.
     pub file: Option<String>,
@@ -150,8 +150,8 @@ impl ModelPart {
                 .map(|shape| vec![lathe(Vec3::ZERO, shape.axis, &shape.profile, sides)]),
             self.outline.as_ref().map(|shape| vec![extrusion(shape, bevel)]),
             self.digits.as_ref().map(DigitsShape::lofts),
-            self.wall.as_ref().map(WallShape::lofts).transpose()?,
-            self.stairs.as_ref().map(StairsShape::lofts),
+            self.wall.as_ref().map(ModelWallShape::lofts).transpose()?,
+            self.stairs.as_ref().map(ModelStairsShape::lofts),
             self.blades.as_ref().map(|_| Vec::new()),
         ];
         let mut given = shapes.into_iter().flatten();

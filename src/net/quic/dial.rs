@@ -16,7 +16,7 @@ use crate::net::message::NetMessage;
 use crate::net::packet::PacketPipe;
 use crate::net::thread::NetworkThread;
 use crate::net::{
-    ClientLink, DisconnectReason, IdentityKey, KeyFingerprint, LinkConditions, LinkError,
+    DisconnectReason, IdentityKey, KeyFingerprint, LinkConditions, LinkError, LinkToServer,
     ServerMessage, codec,
 };
 
@@ -39,14 +39,14 @@ pub struct DialConfig {
 
 /// Starts to connect, and returns at once. A failure shows as the link's close reason. The cell
 /// is filled with the server's key once that is known.
-pub fn dial(config: DialConfig) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
+pub fn dial(config: DialConfig) -> Result<(LinkToServer, Arc<OnceLock<KeyFingerprint>>)> {
     dial_as(config, VERSION)
 }
 
 pub(super) fn dial_as(
     config: DialConfig,
     version: &'static str,
-) -> Result<(ClientLink, Arc<OnceLock<KeyFingerprint>>)> {
+) -> Result<(LinkToServer, Arc<OnceLock<KeyFingerprint>>)> {
     let (near, mut far) = PacketPipe::pair();
     let server_key = Arc::new(OnceLock::new());
     let tls_config = tls::client_config()?;
@@ -67,7 +67,7 @@ pub(super) fn dial_as(
             far.status.close_reason.get_or_init(|| reason);
         }
     };
-    let mut link = ClientLink::new(near, true);
+    let mut link = LinkToServer::new(near, true);
     link.thread = Some(NetworkThread::start(NetworkThread::runtime()?, task)?);
     Ok((link, server_key))
 }

@@ -23,7 +23,7 @@ use crate::net::packet::PacketPipe;
 use crate::net::thread::NetworkThread;
 use crate::net::{
     ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, KeyFingerprint, LinkError,
-    MAX_PLAYERS, ServerLink, codec,
+    LinkToClient, MAX_PLAYERS, codec,
 };
 
 /// At most this many handshakes run at once.
@@ -158,7 +158,7 @@ impl ConnectionAcceptor {
             return Err(DisconnectReason::ContentMismatch.into());
         }
         write_frame(&mut send, &[]).await?;
-        let mut link = ServerLink::new(pipe, true);
+        let mut link = LinkToClient::new(pipe, true);
         link.address = Some(connection.remote_address().ip().to_canonical());
         let player = IncomingPlayer { id, name: hello.name, link };
         self.arrivals.send(Ok(player)).map_err(|_| DisconnectReason::ShutDown)?;

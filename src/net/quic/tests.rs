@@ -10,7 +10,7 @@ use super::*;
 use crate::content::{Content, ContentManifest};
 use crate::net::thread::NetworkThread;
 use crate::net::{
-    ClientLink, ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, LinkError,
+    ClientMessage, DisconnectReason, IdentityKey, IncomingPlayer, LinkError, LinkToServer,
     PlayerRequest, ServerMessage, codec,
 };
 
@@ -53,7 +53,7 @@ fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-fn refusal(mut link: ClientLink) -> LinkError {
+fn refusal(mut link: LinkToServer) -> LinkError {
     eventually(|| link.receive().err())
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::profile::{
-    CpuSpan, CpuSpanTimes, FrameSample, GpuAdapterInfo, GpuMemoryUsage, PassSample, ProfileRun,
-    SystemInfo,
+    CpuFrameStage, CpuStageTimes, FrameSample, GpuAdapterInfo, GpuMemoryUsage, PassSample,
+    ProfileRun, SystemInfo,
 };
 
 const NAME: &str = "=1+1, \"<script>\"";
@@ -18,8 +18,8 @@ fn summary() -> ProfileSummary {
         triangles: 5,
         invocations: None,
     };
-    let mut spans = CpuSpanTimes::default();
-    for (span, ms) in [(CpuSpan::Game, 1.0), (CpuSpan::Submit, 20.0)] {
+    let mut spans = CpuStageTimes::default();
+    for (span, ms) in [(CpuFrameStage::Game, 1.0), (CpuFrameStage::Submit, 20.0)] {
         spans.add(span, ms);
     }
     let frame = |gpu_ms, passes| FrameSample {

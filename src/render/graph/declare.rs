@@ -7,7 +7,7 @@ use crate::render::Size;
 
 /// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
 pub type GraphSmallVec<T> = SmallVec<[T; 32]>;
-pub type PassVec<T> = SmallVec<[T; 4]>;
+pub type PassSmallVec<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureDesc {
@@ -56,7 +56,7 @@ pub(super) struct PassAttachment {
 pub(super) struct DeclaredPass<Job> {
     pub name: &'static str,
     pub job: Job,
-    pub reads: PassVec<TextureHandle>,
+    pub reads: PassSmallVec<TextureHandle>,
     pub color: Option<PassAttachment>,
     pub depth: Option<PassAttachment>,
     /// The MSAA resolve target of `color`.
@@ -108,7 +108,7 @@ impl<Job> FrameGraph<Job> {
         let pass = DeclaredPass {
             name,
             job,
-            reads: PassVec::new(),
+            reads: PassSmallVec::new(),
             color: None,
             depth: None,
             resolve: None,

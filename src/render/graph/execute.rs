@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Instant;
 
-use super::FramePlan;
-use super::declare::PassVec;
-use super::plan::{PlannedAttachment, PlannedPass, TextureLocation};
+use super::FrameGraphPlan;
+use super::declare::PassSmallVec;
+use super::plan::{PlannedAttachment, PlannedPass, PlannedTextureLocation};
 use super::pool::TexturePool;
 use crate::profile::{
     FrameSample, GeometryCategory, GpuMemoryUsage, PassSample, TriangleCounts, milliseconds,
@@ -109,7 +109,7 @@ pub struct GraphExecutionContext<'a> {
 pub struct GraphExecutor {
     pool: TexturePool,
     /// Cached bind groups, keyed by the pool indices of their textures.
-    input_groups: HashMap<PassVec<usize>, wgpu::BindGroup>,
+    input_groups: HashMap<PassSmallVec<usize>, wgpu::BindGroup>,
     /// The last frame's textures, each with its index in the pool.
     assignments: Vec<(&'static str, usize)>,
 }
@@ -118,7 +118,7 @@ impl GraphExecutor {
     /// Begins each pass with its reads in bind group 1, and lets `record` fill it.
     pub fn run<Job>(
         &mut self,
-        plan: &FramePlan<Job>,
+        plan: &FrameGraphPlan<Job>,
         context: GraphExecutionContext,
         bind: impl Fn(&str, &[InputTexture]) -> wgpu::BindGroup,
         mut record: impl FnMut(usize, &mut PassRecorder),
@@ -128,9 +128,9 @@ impl GraphExecutor {
         self.assignments
             .extend(plan.assignments.iter().map(|&(name, slot)| (name, assigned[slot])));
         let textures = &self.pool.0;
-        let pooled = |location: TextureLocation| match location {
-            TextureLocation::Slot(slot) => Some(assigned[slot]),
-            TextureLocation::Screen => None,
+        let pooled = |location: PlannedTextureLocation| match location {
+            PlannedTextureLocation::Slot(slot) => Some(assigned[slot]),
+            PlannedTextureLocation::Screen => None,
         };
         let view = |target: PlannedAttachment| {
             pooled(target.location)

@@ -1,7 +1,7 @@
 //! A small frame graph, in three stages.
 //!
 //! - *Declare* (`FrameGraph`): list the passes, each taking and returning texture handles.
-//! - *Plan* (`FramePlan`): a pure function checks the handles, drops passes that nobody reads, picks load
+//! - *Plan* (`FrameGraphPlan`): a pure function checks the handles, drops passes that nobody reads, picks load
 //!   and store operations, and lets textures whose lives do not overlap share memory.
 //! - *Execute* (`GraphExecutor`): opens every pass with its label and timestamps, so none escapes the profiler.
 //!
@@ -14,7 +14,7 @@ mod pool;
 
 pub use declare::{FrameGraph, TextureDesc, TextureHandle};
 pub use execute::{GraphExecutionContext, GraphExecutor, InputTexture, PassRecorder};
-pub use plan::FramePlan;
+pub use plan::FrameGraphPlan;
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::declare::{
-    DeclaredPass, FrameGraph, GraphSmallVec, PassAttachment, PassVec, SCREEN, TextureDesc,
+    DeclaredPass, FrameGraph, GraphSmallVec, PassAttachment, PassSmallVec, SCREEN, TextureDesc,
     TextureHandle,
 };
 use crate::render::Size;
@@ -39,7 +39,7 @@ pub enum GraphErrorKind {
 
 /// Where a texture's pixels are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TextureLocation {
+pub enum PlannedTextureLocation {
     Screen,
     /// An index into the plan's `slots`.
     Slot(usize),
@@ -47,7 +47,7 @@ pub enum TextureLocation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PlannedAttachment {
-    pub location: TextureLocation,
+    pub location: PlannedTextureLocation,
     pub layer: u32,
     /// An attachment that does not load is cleared.
     pub loads: bool,
@@ -59,7 +59,7 @@ pub struct PlannedPass<Job> {
     pub name: &'static str,
     pub job: Job,
     pub size: Size,
-    pub reads: PassVec<TextureLocation>,
+    pub reads: PassSmallVec<PlannedTextureLocation>,
     /// The pass covers every pixel of `color`, so a clear is only a hint to the driver.
     pub covers_target: bool,
     pub color: Option<PlannedAttachment>,
@@ -67,7 +67,7 @@ pub struct PlannedPass<Job> {
     pub resolve: Option<PlannedAttachment>,
 }
 
-pub struct FramePlan<Job> {
+pub struct FrameGraphPlan<Job> {
     pub passes: GraphSmallVec<PlannedPass<Job>>,
     /// The physical textures that the frame needs, besides the screen.
     pub slots: GraphSmallVec<TextureDesc>,
@@ -77,7 +77,7 @@ pub struct FramePlan<Job> {
 
 impl<Job: Copy> FrameGraph<Job> {
     /// Plans the passes that `output` depends on.
-    pub fn plan(&self, output: TextureHandle) -> Result<FramePlan<Job>, GraphPlanError> {
+    pub fn plan(&self, output: TextureHandle) -> Result<FrameGraphPlan<Job>, GraphPlanError> {
         self.validate()?;
         let (passes, needed) = self.cull_passes(output);
         let (locations, slots) = self.alias_textures(&passes);
@@ -111,11 +111,11 @@ impl<Job: Copy> FrameGraph<Job> {
         });
         let assignments = self.textures.iter().zip(&locations).filter_map(
             |((name, _), location)| match location {
-                TextureLocation::Slot(slot) => Some((*name, *slot)),
-                TextureLocation::Screen => None,
+                PlannedTextureLocation::Slot(slot) => Some((*name, *slot)),
+                PlannedTextureLocation::Screen => None,
             },
         );
-        Ok(FramePlan {
+        Ok(FrameGraphPlan {
             passes: planned_passes.collect(),
             slots,
             assignments: assignments.collect(),
@@ -196,11 +196,12 @@ impl<Job: Copy> FrameGraph<Job> {
     fn alias_textures(
         &self,
         passes: &[&DeclaredPass<Job>],
-    ) -> (GraphSmallVec<TextureLocation>, GraphSmallVec<TextureDesc>) {
+    ) -> (GraphSmallVec<PlannedTextureLocation>, GraphSmallVec<TextureDesc>) {
         let uses = |pass: &DeclaredPass<Job>, texture: usize| {
             pass.used_handles().any(|handle| handle.texture == texture)
         };
-        let mut locations = GraphSmallVec::from_elem(TextureLocation::Screen, self.textures.len());
+        let mut locations =
+            GraphSmallVec::from_elem(PlannedTextureLocation::Screen, self.textures.len());
         let mut slots: GraphSmallVec<(TextureDesc, usize)> = GraphSmallVec::new();
         for (index, pass) in passes.iter().enumerate() {
             let first_writes = pass
@@ -219,14 +220,14 @@ impl<Job: Copy> FrameGraph<Job> {
                     slots.len() - 1
                 });
                 slots[slot].1 = last_use;
-                locations[handle.texture] = TextureLocation::Slot(slot);
+                locations[handle.texture] = PlannedTextureLocation::Slot(slot);
             }
         }
         (locations, slots.into_iter().map(|(desc, _)| desc).collect())
     }
 }
 
-impl fmt::Display for TextureLocation {
+impl fmt::Display for PlannedTextureLocation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Screen => write!(out, "screen"),
@@ -235,7 +236,7 @@ impl fmt::Display for TextureLocation {
     }
 }
 
-impl<Job> fmt::Display for FramePlan<Job> {
+impl<Job> fmt::Display for FrameGraphPlan<Job> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (slot, TextureDesc { size: [width, height], format, samples, layers, .. }) in
             self.slots.iter().enumerate()

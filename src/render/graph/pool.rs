@@ -1,7 +1,7 @@
 //! The physical textures behind a plan's slots, which are kept from frame to frame.
 
 use super::declare::GraphSmallVec;
-use super::{FramePlan, TextureDesc};
+use super::{FrameGraphPlan, TextureDesc};
 use crate::profile::{GpuMemoryUsage, RenderTargetAllocation};
 
 pub struct PooledTexture {
@@ -24,7 +24,7 @@ impl TexturePool {
     pub fn assign<Job>(
         &mut self,
         device: &wgpu::Device,
-        plan: &FramePlan<Job>,
+        plan: &FrameGraphPlan<Job>,
     ) -> GraphSmallVec<usize> {
         let mut assigned = GraphSmallVec::new();
         for (slot, desc) in plan.slots.iter().enumerate() {

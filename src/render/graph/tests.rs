@@ -1,6 +1,6 @@
 use wgpu::TextureFormat;
 
-use super::plan::{GraphErrorKind, GraphPlanError, TextureLocation};
+use super::plan::{GraphErrorKind, GraphPlanError, PlannedTextureLocation};
 use super::*;
 
 const COLOR: TextureDesc = TextureDesc {
@@ -46,7 +46,7 @@ fn a_chain_of_filters_takes_turns_with_two_textures() {
         .into_iter()
         .fold(None, |from, name| Some(filter(&mut graph, name, from)));
     let screen = graph.pass("last", ()).read(last).write_color(screen);
-    let locations: Vec<TextureLocation> = graph
+    let locations: Vec<PlannedTextureLocation> = graph
         .plan(screen)
         .unwrap()
         .passes
@@ -56,11 +56,11 @@ fn a_chain_of_filters_takes_turns_with_two_textures() {
     assert_eq!(
         locations,
         [
-            TextureLocation::Slot(0),
-            TextureLocation::Slot(1),
-            TextureLocation::Slot(0),
-            TextureLocation::Slot(1),
-            TextureLocation::Screen
+            PlannedTextureLocation::Slot(0),
+            PlannedTextureLocation::Slot(1),
+            PlannedTextureLocation::Slot(0),
+            PlannedTextureLocation::Slot(1),
+            PlannedTextureLocation::Screen
         ]
     );
 }

@@ -1,6 +1,6 @@
 //! Shows one pass's output in place of the final image. Every other pass still runs and is timed.
 
-use super::job::InspectedFormat;
+use super::job::TextureInspectMode;
 use super::{PassJob, PassRecordContext};
 use crate::render::graph::{FrameGraph, PassRecorder, TextureHandle};
 use crate::render::texture::{DEPTH_FORMAT, HDR_FORMAT};
@@ -10,9 +10,9 @@ pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -
     let Some((output, layer)) = graph.output_of(pass) else { return screen };
     let output = graph.resolved(output);
     let format = match graph.desc(output).format {
-        DEPTH_FORMAT => InspectedFormat::Depth { layer },
-        HDR_FORMAT => InspectedFormat::Hdr,
-        _ => InspectedFormat::Ldr,
+        DEPTH_FORMAT => TextureInspectMode::Depth { layer },
+        HDR_FORMAT => TextureInspectMode::Hdr,
+        _ => TextureInspectMode::Ldr,
     };
     let copy = graph.texture("inspected", graph.desc(screen));
     let copy = graph.pass("inspect", PassJob::Inspect(format)).read(output).write_color(copy);
@@ -22,11 +22,15 @@ pub fn add(graph: &mut FrameGraph<PassJob>, pass: &str, screen: TextureHandle) -
 }
 
 /// The instance index tells `inspect.wgsl` the format.
-pub fn record(format: InspectedFormat, context: &PassRecordContext, recorder: &mut PassRecorder) {
+pub fn record(
+    format: TextureInspectMode,
+    context: &PassRecordContext,
+    recorder: &mut PassRecorder,
+) {
     let instance = match format {
-        InspectedFormat::Hdr => 0,
-        InspectedFormat::Ldr => 1,
-        InspectedFormat::Depth { layer } => 2 + layer,
+        TextureInspectMode::Hdr => 0,
+        TextureInspectMode::Ldr => 1,
+        TextureInspectMode::Depth { layer } => 2 + layer,
     };
     recorder.pass.set_pipeline(&context.pipelines.inspect);
     recorder.draw(3, instance..instance + 1);

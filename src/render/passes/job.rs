@@ -52,14 +52,14 @@ pub enum PassJob {
     Fxaa,
     Rescale,
     Hallucination,
-    Inspect(InspectedFormat),
+    Inspect(TextureInspectMode),
     SplitScreen,
     Overlay,
 }
 
 /// How the `inspect` pass turns a target's texels into colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InspectedFormat {
+pub enum TextureInspectMode {
     Hdr,
     Ldr,
     Depth { layer: u32 },

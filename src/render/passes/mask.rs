@@ -16,7 +16,7 @@ const SURROUND_RADIUS: f32 = 1.03;
 const MIDDLE_RADIUS: f32 = 0.75;
 
 #[derive(Clone, Copy, PartialEq)]
-enum EarlyDepthMask {
+enum OpticMaskRegion {
     /// Everything outside the lens.
     Surround,
     /// The glass of a dual scope.
@@ -28,24 +28,24 @@ enum EarlyDepthMask {
     Goggles,
 }
 
-fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
+fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<OpticMaskRegion> {
     let Some(ScopeEffect { rendering, strength, .. }) = frame.scope else {
         return frame
             .view
             .intensifier
             .filter(|intensifier| intensifier.has_rim)
-            .map(|_| EarlyDepthMask::Goggles);
+            .map(|_| OpticMaskRegion::Goggles);
     };
     match (view_kind, rendering) {
-        (WorldViewKind::Scope, _) => Some(EarlyDepthMask::Surround),
-        (WorldViewKind::Blur, _) => Some(EarlyDepthMask::Middle),
+        (WorldViewKind::Scope, _) => Some(OpticMaskRegion::Surround),
+        (WorldViewKind::Blur, _) => Some(OpticMaskRegion::Middle),
         (WorldViewKind::Main, ScopeRendering::Overlay) => {
-            (strength == 1.0).then_some(EarlyDepthMask::Surround)
+            (strength == 1.0).then_some(OpticMaskRegion::Surround)
         }
         (WorldViewKind::Main, ScopeRendering::Single) => {
-            frame.raised_scope().map(|_| EarlyDepthMask::Surround)
+            frame.raised_scope().map(|_| OpticMaskRegion::Surround)
         }
-        (WorldViewKind::Main, ScopeRendering::Dual(_)) => Some(EarlyDepthMask::Lens),
+        (WorldViewKind::Main, ScopeRendering::Dual(_)) => Some(OpticMaskRegion::Lens),
     }
 }
 
@@ -53,7 +53,7 @@ fn mask_for(view_kind: WorldViewKind, frame: &Frame) -> Option<EarlyDepthMask> {
 pub fn leaves_gaps(view_kind: WorldViewKind, frame: &Frame) -> bool {
     let is_overlay =
         matches!(frame.scope, Some(ScopeEffect { rendering: ScopeRendering::Overlay, .. }));
-    matches!(mask_for(view_kind, frame), Some(EarlyDepthMask::Surround | EarlyDepthMask::Goggles))
+    matches!(mask_for(view_kind, frame), Some(OpticMaskRegion::Surround | OpticMaskRegion::Goggles))
         && (is_overlay || view_kind.intensifier(frame).is_some())
 }
 
@@ -65,14 +65,14 @@ pub fn prepare(
     uniform: &ViewUniform,
 ) {
     match mask_for(view_kind, context.frame) {
-        None | Some(EarlyDepthMask::Goggles) => {}
-        Some(EarlyDepthMask::Middle) => {
+        None | Some(OpticMaskRegion::Goggles) => {}
+        Some(OpticMaskRegion::Middle) => {
             context.culler.cover_circle(uniform.lens_radius() * MIDDLE_RADIUS, CircleSide::Inside)
         }
-        Some(EarlyDepthMask::Surround) => context
+        Some(OpticMaskRegion::Surround) => context
             .culler
             .cover_circle(uniform.lens_radius() * SURROUND_RADIUS, CircleSide::Outside),
-        Some(EarlyDepthMask::Lens) => {
+        Some(OpticMaskRegion::Lens) => {
             let Some(lens) = context.frame.viewmodel.lens else { return };
             for triangle in viewmodel::lens_triangles(context.frame, lens, size) {
                 context.culler.cover_triangle(triangle);
@@ -88,9 +88,11 @@ pub fn record(
     recorder: &mut PassRecorder,
 ) {
     match mask_for(view_kind, context.frame) {
-        None | Some(EarlyDepthMask::Middle) => {}
-        Some(EarlyDepthMask::Goggles) => recorder.draw_rings(&context.pipelines.goggles_mask, 0..1),
-        Some(EarlyDepthMask::Surround) => {
+        None | Some(OpticMaskRegion::Middle) => {}
+        Some(OpticMaskRegion::Goggles) => {
+            recorder.draw_rings(&context.pipelines.goggles_mask, 0..1)
+        }
+        Some(OpticMaskRegion::Surround) => {
             if view_kind == WorldViewKind::Main
                 && !context.frame.is_warmup
                 && let Some(scope) = context.frame.scope
@@ -101,7 +103,7 @@ pub fn record(
             }
             recorder.draw_rings(&pipelines.surround, 0..1);
         }
-        Some(EarlyDepthMask::Lens) => {
+        Some(OpticMaskRegion::Lens) => {
             context.bind_view(ViewUniformSlot::Viewmodel, recorder);
             recorder.set_depth_range(1.0..1.0);
             recorder.draw_rings(&context.pipelines.lens_mask, 0..2);

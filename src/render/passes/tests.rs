@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use strum::VariantArray;
 
 use super::*;
-use crate::render::graph::FramePlan;
+use crate::render::graph::FrameGraphPlan;
 use crate::render::planner::FramePlanner;
 use crate::render::warmup::{GOGGLES, scope_rendering};
 use crate::render::{EyepieceLens, ImageIntensifier, RenderView, ScopeEffect};
@@ -14,7 +14,7 @@ fn plan(
     tier: QualityTier,
     aimed: Option<ScopeMode>,
     intensifier: Option<ImageIntensifier>,
-) -> FramePlan<PassJob> {
+) -> FrameGraphPlan<PassJob> {
     let view =
         RenderView { intensifier, focus: aimed.map(|_| Vec3::NEG_Z), ..RenderView::default() };
     let rendering = aimed.map(|mode| scope_rendering(mode, view));
@@ -32,7 +32,7 @@ fn plan(
         .unwrap()
 }
 
-fn names(plan: &FramePlan<PassJob>) -> Vec<&'static str> {
+fn names(plan: &FrameGraphPlan<PassJob>) -> Vec<&'static str> {
     plan.passes.iter().map(|pass| pass.name).collect()
 }
 

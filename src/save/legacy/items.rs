@@ -7,7 +7,7 @@ use rusqlite::Row;
 use super::tables::read_floats;
 use crate::base::{Guid, PlayerId};
 use crate::sim::{
-    DropCause, DroppedItemRecord, InventoryCell, InventoryEntry, InventoryPage, ItemPlacement,
+    DroppedItemRecord, InventoryCell, InventoryEntry, InventoryPage, ItemDropCause, ItemPlacement,
     ItemStack, MAX_QUALITY,
 };
 
@@ -41,6 +41,6 @@ pub fn read_dropped_item(row: &Row) -> Result<DroppedItemRecord> {
         ticks_left: row.get("ticks_left")?,
         // The owner is not known, so no other player's presence may make the item expire.
         owner: PlayerId::NOBODY,
-        cause: if row.get("death_drop")? { DropCause::Died } else { DropCause::Spilled },
+        cause: if row.get("death_drop")? { ItemDropCause::Died } else { ItemDropCause::Spilled },
     })
 }

@@ -12,7 +12,7 @@ use crate::sim::systems::{
 use crate::sim::testing::{PLOT, tapping};
 use crate::sim::{
     CommandButton, CosmeticToggle, DamageCause, InventoryCell, InventoryPage, ItemPlacement,
-    PieceAction,
+    PieceEventKind,
 };
 
 #[test]
@@ -111,7 +111,7 @@ fn a_save_holds_only_the_pieces_that_changed_and_the_players_who_were_there() {
     rejoining::leave(&mut world, OTHER, "Birch");
     let first = changes_of(&mut world).changes;
     assert_eq!((first.pieces.len(), first.players.len()), (10, 2));
-    construction::demolish(&mut world, PieceId(9), ME, PieceAction::Broke);
+    construction::demolish(&mut world, PieceId(9), ME, PieceEventKind::Broke);
     let second = changes_of(&mut world).changes;
     assert_eq!(second.pieces, [(PieceId(9), None)].into());
     assert_eq!(second.players.keys().collect::<Vec<_>>(), [&ME]);
@@ -136,7 +136,7 @@ fn change(world: &mut World, number: u8, file: &mut WorldFileHandle) {
         4 => drop(world.put("bed", PLOT + Vec3::new(-1.0, 0.0, -0.6), 0.0)),
         5 => drop(world.put("wood_floor", PLOT + Vec3::X * 4.0, 0.0)),
         6 | 7 => {
-            construction::demolish(world, PieceId(u32::from(number) + 3), ME, PieceAction::Broke)
+            construction::demolish(world, PieceId(u32::from(number) + 3), ME, PieceEventKind::Broke)
         }
         8 => {
             let content = Content::shared();

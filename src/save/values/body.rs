@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_SPEED, finite, finite_number, is_default};
 use crate::base::{TimeOfDay, ViewAngles};
-use crate::sim::building::PlacementRequest;
+use crate::sim::building::PlacementPose;
 use crate::sim::{
-    self, FULL_HEALTH, HandGesture, HandsRecord, MovementRecord, MovementSupport, PawnRecord,
-    PlayerVitals, Stance, TriggerState,
+    self, FULL_HEALTH, GunTimers, HandGesture, HandsRecord, MovementRecord, MovementSupport,
+    PawnRecord, PlayerVitals, Stance,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -145,8 +145,8 @@ struct SavedHands {
 }
 
 impl SavedHands {
-    fn of(hands: HandsRecord, plan: Option<PlacementRequest>) -> Self {
-        let TriggerState { cooldown, queued_shots, reload_ticks, keeps_loading } = hands.trigger;
+    fn of(hands: HandsRecord, plan: Option<PlacementPose>) -> Self {
+        let GunTimers { cooldown, queued_shots, reload_ticks, keeps_loading } = hands.trigger;
         let [cooldown_ticks, aim, turret_heat] =
             finite([cooldown, hands.aim_alpha, hands.turret_heat]);
         Self {
@@ -172,7 +172,7 @@ impl SavedHands {
             None => None,
         };
         Ok(HandsRecord {
-            trigger: TriggerState {
+            trigger: GunTimers {
                 cooldown: self.cooldown_ticks,
                 queued_shots: self.owed_shots,
                 reload_ticks: self.reload_ticks,
@@ -246,10 +246,8 @@ impl SavedBody {
     }
 
     pub fn read(self) -> Result<sim::LivingPlayerRecord> {
-        let placement = self
-            .hands
-            .plan
-            .map(|(position, yaw)| PlacementRequest { position: position.into(), yaw });
+        let placement =
+            self.hands.plan.map(|(position, yaw)| PlacementPose { position: position.into(), yaw });
         let pawn = PawnRecord {
             vitals: self.vitals(),
             motion: self.motion.read(self.position.into(), self.falling)?,

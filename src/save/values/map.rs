@@ -42,9 +42,9 @@ impl SavedDroppedItem {
             ticks_left: dropped.ticks_left,
             owner: dropped.owner.0,
             fall: match dropped.cause {
-                sim::DropCause::Dropped => SavedDropCause::Dropped,
-                sim::DropCause::Spilled => SavedDropCause::Spilled,
-                sim::DropCause::Died => SavedDropCause::Died,
+                sim::ItemDropCause::Dropped => SavedDropCause::Dropped,
+                sim::ItemDropCause::Spilled => SavedDropCause::Spilled,
+                sim::ItemDropCause::Died => SavedDropCause::Died,
             },
         }
     }
@@ -57,9 +57,9 @@ impl SavedDroppedItem {
             ticks_left: self.ticks_left,
             owner: PlayerId(self.owner),
             cause: match self.fall {
-                SavedDropCause::Dropped => sim::DropCause::Dropped,
-                SavedDropCause::Spilled => sim::DropCause::Spilled,
-                SavedDropCause::Died => sim::DropCause::Died,
+                SavedDropCause::Dropped => sim::ItemDropCause::Dropped,
+                SavedDropCause::Spilled => sim::ItemDropCause::Spilled,
+                SavedDropCause::Died => sim::ItemDropCause::Died,
             },
         })
     }

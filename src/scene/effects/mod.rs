@@ -19,7 +19,7 @@ use super::pool::EffectPool;
 use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::EffectPoolStats;
 use crate::render::{EffectSprite, EnvironmentLighting, Frame, PunctualLight, SpriteShape};
-use crate::sim::{GameEvent, PieceAction, TraceHit};
+use crate::sim::{GameEvent, PieceEventKind, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
 const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
@@ -174,11 +174,13 @@ impl VisualEffects {
             }
             GameEvent::PieceChanged {
                 at,
-                action: action @ (PieceAction::Built | PieceAction::Salvaged | PieceAction::Broke),
+                action:
+                    action @ (PieceEventKind::Built | PieceEventKind::Salvaged | PieceEventKind::Broke),
                 ..
-            } => self
-                .rubble
-                .add(now, RubbleEffect { position: at, is_collapse: action == PieceAction::Broke }),
+            } => self.rubble.add(
+                now,
+                RubbleEffect { position: at, is_collapse: action == PieceEventKind::Broke },
+            ),
             _ => {}
         }
     }

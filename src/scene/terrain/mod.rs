@@ -26,7 +26,7 @@ const MAX_ANGULAR_ERROR: f32 = 0.005;
 const LAYER_GAP: f32 = 0.007;
 
 /// A patch of paving, and how many layers above the ground it lies.
-struct PavingLayer<'a> {
+struct StackedPavingPatch<'a> {
     patch: &'a GroundPolygon,
     color: Srgb,
     layer: f32,
@@ -35,7 +35,7 @@ struct PavingLayer<'a> {
 struct TerrainMeshBuilder<'a> {
     layout: &'a MapLayout,
     colors: &'a TerrainColors<'a>,
-    paving: Vec<PavingLayer<'a>>,
+    paving: Vec<StackedPavingPatch<'a>>,
 }
 
 /// Returns the deep sea bed, which the scene adds only while the camera is under water.
@@ -76,14 +76,17 @@ fn overlaps(patch: &GroundPolygon, min: Vec2, max: Vec2) -> bool {
 }
 
 /// Lifts each patch above the earlier ones of another colour that it may touch.
-fn stack_paving<'a>(patches: &'a [GroundPolygon], palette: &Palette) -> Vec<PavingLayer<'a>> {
-    let mut laid: Vec<PavingLayer> = Vec::new();
+fn stack_paving<'a>(
+    patches: &'a [GroundPolygon],
+    palette: &Palette,
+) -> Vec<StackedPavingPatch<'a>> {
+    let mut laid: Vec<StackedPavingPatch> = Vec::new();
     for patch in patches {
         let color = palette.color(&patch.color);
         let under = laid.iter().filter(|earlier| {
             earlier.color != color && overlaps(earlier.patch, patch.min, patch.max)
         });
-        laid.push(PavingLayer {
+        laid.push(StackedPavingPatch {
             patch,
             color,
             layer: under.map(|earlier| earlier.layer).fold(0.0, f32::max) + 1.0,
@@ -96,7 +99,7 @@ impl TerrainMeshBuilder<'_> {
     fn build_lods(&self, corner: UVec2) -> Vec<MeshLod> {
         let terrain = &self.layout.terrain;
         let [min, max] = [corner, corner + CHUNK_CELLS].map(|node| terrain.node(node).xz());
-        let paving: Vec<&PavingLayer> =
+        let paving: Vec<&StackedPavingPatch> =
             self.paving.iter().filter(|layer| overlaps(layer.patch, min, max)).collect();
         let mut lods: Vec<MeshLod> = Vec::new();
         for (span, nearest) in LODS {
@@ -134,7 +137,7 @@ impl TerrainMeshBuilder<'_> {
     fn add_triangle(
         &self,
         triangle: [Vec3; 3],
-        paving: &[&PavingLayer],
+        paving: &[&StackedPavingPatch],
         span: u32,
         geometry: &mut MeshGeometry,
     ) {

@@ -8,7 +8,7 @@ mod senses;
 pub use brain::BotBrain;
 pub use senses::BotSenses;
 
-use super::players::{PlayerInputSource, PlayerTable};
+use super::players::{PlayerControllerKind, PlayerTable};
 use super::{AccessControl, requests};
 use crate::base::Rng;
 use crate::content::Content;
@@ -82,7 +82,7 @@ impl BotDirector {
         let id = IdentityKey::from_name(&format!("bot {number} of seed {seed}")).ok()?.id();
         let brain = BotBrain::new(id);
         let loadout = brain.loadout(&world.content);
-        let controller = PlayerInputSource::Bot(Box::new(brain));
+        let controller = PlayerControllerKind::Bot(Box::new(brain));
         players.add(id, NAMES[number % NAMES.len()], controller, access, world)?;
         spawning::choose_loadout(world, id, loadout).ok();
         let character = random_character(Rng::keyed(&[seed, number as u64]), &world.content);
@@ -95,7 +95,7 @@ impl BotDirector {
         let Some(nav_graph) = &self.nav_graph else { return };
         let figures: Vec<_> = world.players.iter().map(|(id, body)| (*id, body.figure())).collect();
         for player in players.iter_mut() {
-            let PlayerInputSource::Bot(brain) = &mut player.controller else { continue };
+            let PlayerControllerKind::Bot(brain) = &mut player.controller else { continue };
             let body = &world.players[&player.id];
             let (command, wanted_item) = brain.think(&BotSenses {
                 step_context: world.step_context(),

@@ -3,7 +3,7 @@
 //!
 //! The player stays in the table all that time, so plugins and the scoreboard still have them.
 
-use super::{PlayerInputSource, ServerPlayer};
+use super::{PlayerControllerKind, ServerPlayer};
 use crate::base::{PlayerId, TICKS_PER_SECOND, seconds_to_ticks};
 use crate::sim::systems::{commands, danger};
 use crate::sim::{PlayerCommand, World};
@@ -21,7 +21,7 @@ pub fn is_required(player: &ServerPlayer, world: &World) -> bool {
 
 /// Whether an absent player's body may go now. A fall or a flight is seen through to its end.
 pub fn is_over(player: &ServerPlayer, world: &World) -> bool {
-    let PlayerInputSource::Absent { ticks } = player.controller else { return false };
+    let PlayerControllerKind::Absent { ticks } = player.controller else { return false };
     let pawn = &world.players[&player.id].pawn;
     let is_time_up = ticks >= seconds_to_ticks(world.rules().linger_seconds);
     player.pending_disconnect.is_some()
@@ -33,7 +33,7 @@ pub fn is_over(player: &ServerPlayer, world: &World) -> bool {
 /// Runs one tick for an absent player.
 pub fn step(player: &mut ServerPlayer, world: &mut World) {
     run_idle_command(player.id, world);
-    if let PlayerInputSource::Absent { ticks } = &mut player.controller {
+    if let PlayerControllerKind::Absent { ticks } = &mut player.controller {
         *ticks = ticks.saturating_add(1);
     }
 }

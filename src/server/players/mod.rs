@@ -12,7 +12,7 @@ pub mod teams;
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-pub use player::{MAX_QUEUED_LINES, PlayerInputSource, PlayerRole, ServerPlayer};
+pub use player::{MAX_QUEUED_LINES, PlayerControllerKind, PlayerRole, ServerPlayer};
 
 use super::AccessControl;
 use super::connection::ClientConnection;
@@ -103,7 +103,7 @@ impl PlayerTable {
         &mut self,
         id: PlayerId,
         wanted_name: &str,
-        controller: PlayerInputSource,
+        controller: PlayerControllerKind,
         access: &AccessControl,
         world: &mut World,
     ) -> Option<()> {
@@ -127,7 +127,7 @@ impl PlayerTable {
     pub fn connect(&mut self, id: PlayerId, connection: ClientConnection) {
         self.connections_made += 1;
         self[id].join_order = self.connections_made;
-        self[id].controller = PlayerInputSource::Client(Box::new(connection));
+        self[id].controller = PlayerControllerKind::Client(Box::new(connection));
     }
 
     /// The caller removes their body from the world.

@@ -22,7 +22,7 @@ pub enum PlayerRole {
 }
 
 /// Where a player's commands come from.
-pub enum PlayerInputSource {
+pub enum PlayerControllerKind {
     Client(Box<ClientConnection>),
     Bot(Box<BotBrain>),
     /// The body has been without a client for this many ticks. A joining player is also absent
@@ -37,7 +37,7 @@ pub struct ServerPlayer {
     pub net_id: NetId,
     /// No other player has a name that looks like this one.
     pub name: String,
-    pub controller: PlayerInputSource,
+    pub controller: PlayerControllerKind,
     /// The role that they joined with. The access lists can also make them an admin.
     pub role: PlayerRole,
     /// The host sits at the server's own machine, and so always stays an admin.
@@ -67,7 +67,7 @@ impl ServerPlayer {
         id: PlayerId,
         net_id: NetId,
         name: String,
-        controller: PlayerInputSource,
+        controller: PlayerControllerKind,
     ) -> Self {
         Self {
             id,
@@ -90,11 +90,11 @@ impl ServerPlayer {
     }
 
     pub fn is_bot(&self) -> bool {
-        matches!(self.controller, PlayerInputSource::Bot(_))
+        matches!(self.controller, PlayerControllerKind::Bot(_))
     }
 
     pub fn is_absent(&self) -> bool {
-        matches!(self.controller, PlayerInputSource::Absent { .. })
+        matches!(self.controller, PlayerControllerKind::Absent { .. })
     }
 
     pub fn is_admin(&self, access: &AccessControl) -> bool {
@@ -108,15 +108,15 @@ impl ServerPlayer {
 
     pub fn connection(&self) -> Option<&ClientConnection> {
         match &self.controller {
-            PlayerInputSource::Client(connection) => Some(connection),
-            PlayerInputSource::Bot(_) | PlayerInputSource::Absent { .. } => None,
+            PlayerControllerKind::Client(connection) => Some(connection),
+            PlayerControllerKind::Bot(_) | PlayerControllerKind::Absent { .. } => None,
         }
     }
 
     pub fn connection_mut(&mut self) -> Option<&mut ClientConnection> {
         match &mut self.controller {
-            PlayerInputSource::Client(connection) => Some(connection),
-            PlayerInputSource::Bot(_) | PlayerInputSource::Absent { .. } => None,
+            PlayerControllerKind::Client(connection) => Some(connection),
+            PlayerControllerKind::Bot(_) | PlayerControllerKind::Absent { .. } => None,
         }
     }
 
@@ -124,7 +124,7 @@ impl ServerPlayer {
     pub fn disconnect(&mut self, reason: LinkError) {
         if let Some(connection) = self.connection() {
             connection.link.set_close_reason(reason);
-            self.controller = PlayerInputSource::Absent { ticks: 0 };
+            self.controller = PlayerControllerKind::Absent { ticks: 0 };
         }
     }
 

@@ -9,8 +9,8 @@ use rhai::{Array, Dynamic, EvalAltResult, Position};
 use super::hooks::PluginHooks;
 use super::meter::PluginMeter;
 use super::store::SharedPluginStore;
-use crate::server::chat::ChatChannel;
-use crate::server::moderation::Moderator;
+use crate::server::chat::ChatService;
+use crate::server::moderation::ModerationContext;
 use crate::server::players::PlayerTable;
 use crate::server::{AccessControl, ServerLog};
 use crate::sim::{RequestRefusal, World};
@@ -25,18 +25,23 @@ pub struct PluginServerContext<'a> {
     pub world: &'a mut World,
     pub players: &'a mut PlayerTable,
     pub access: &'a mut AccessControl,
-    pub chat: &'a mut ChatChannel,
+    pub chat: &'a mut ChatService,
     pub log: &'a mut ServerLog,
 }
 
 impl PluginServerContext<'_> {
-    pub(super) fn moderator(&mut self) -> Moderator<'_> {
-        Moderator { players: self.players, access: self.access, world: self.world, log: self.log }
+    pub(super) fn moderator(&mut self) -> ModerationContext<'_> {
+        ModerationContext {
+            players: self.players,
+            access: self.access,
+            world: self.world,
+            log: self.log,
+        }
     }
 }
 
 /// What a script's thread sends to the server's.
-pub enum PluginMessage {
+pub enum PluginThreadMessage {
     Call(Box<dyn FnOnce(&mut PluginServerContext) + Send>),
     Done(PluginResult<()>),
 }
@@ -78,7 +83,7 @@ pub fn position_value(point: Vec3) -> Dynamic {
 /// What the functions that a script calls can use, on the script's thread.
 #[derive(Clone)]
 pub struct PluginBridge {
-    pub messages: Sender<PluginMessage>,
+    pub messages: Sender<PluginThreadMessage>,
     pub meter: Arc<PluginMeter>,
     pub hooks: Arc<Mutex<PluginHooks>>,
     pub store: SharedPluginStore,
@@ -99,7 +104,7 @@ impl PluginBridge {
         let call_and_reply = move |host: &mut PluginServerContext| {
             reply.send(call(host)).ok();
         };
-        self.messages.send(PluginMessage::Call(Box::new(call_and_reply))).ok();
+        self.messages.send(PluginThreadMessage::Call(Box::new(call_and_reply))).ok();
         answer.recv().unwrap_or_else(|_| Err("the server has gone".into()))
     }
 

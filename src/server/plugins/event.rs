@@ -10,7 +10,7 @@ use super::player::{garment_value, player_value};
 use crate::base::{Guid, PlayerId, text};
 use crate::content::ClothingSlot;
 
-use crate::sim::{CosmeticToggle, DamageCause, GameEvent, PieceAction};
+use crate::sim::{CosmeticToggle, DamageCause, GameEvent, PieceEventKind};
 
 #[derive(strum::IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -68,7 +68,7 @@ impl PluginEvent {
             GameEvent::ChangedPerspective { by, is_third_person } => {
                 Self::Perspective(by, is_third_person)
             }
-            GameEvent::PieceChanged { by, kind, action: PieceAction::Built, .. } => {
+            GameEvent::PieceChanged { by, kind, action: PieceEventKind::Built, .. } => {
                 Self::Built(by, kind, host.players.get(by)?.building_at)
             }
             _ => return None,

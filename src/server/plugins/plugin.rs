@@ -9,7 +9,7 @@ use anyhow::Result;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
 use super::bridge::{
-    PluginBridge, PluginMessage, PluginRefusal, PluginResult, PluginServerContext, lock,
+    PluginBridge, PluginRefusal, PluginResult, PluginServerContext, PluginThreadMessage, lock,
 };
 use super::hooks::{self, PluginCallback, PluginCommand, PluginHooks};
 use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
@@ -61,7 +61,7 @@ pub struct Plugin {
     pub failure: Option<String>,
     path: PathBuf,
     /// The channels to and from the plugin's thread. Dropping them ends it.
-    thread: Option<(Sender<PluginJob>, Receiver<PluginMessage>)>,
+    thread: Option<(Sender<PluginJob>, Receiver<PluginThreadMessage>)>,
     hooks: Arc<Mutex<PluginHooks>>,
     meter: Arc<PluginMeter>,
     budget: PluginBudget,
@@ -165,8 +165,8 @@ impl Plugin {
         let mut waits = 0;
         while waits < MAX_WAITS {
             match inbox.recv_timeout(WAIT) {
-                Ok(PluginMessage::Call(call)) => self.meter.time(|| call(host)),
-                Ok(PluginMessage::Done(outcome)) => {
+                Ok(PluginThreadMessage::Call(call)) => self.meter.time(|| call(host)),
+                Ok(PluginThreadMessage::Done(outcome)) => {
                     return outcome.map_err(|error| classify_error(*error, &locate));
                 }
                 Err(RecvTimeoutError::Timeout) => waits += 1,
@@ -316,7 +316,7 @@ fn run_jobs(engine: &Engine, script: &AST, queue: &Receiver<PluginJob>, bridge: 
             }
         };
         bridge.meter.end_call();
-        bridge.messages.send(PluginMessage::Done(outcome)).ok();
+        bridge.messages.send(PluginThreadMessage::Done(outcome)).ok();
     }
     // The script's values are freed on this thread, whose stack is deep enough for that.
     *bridge.hooks() = PluginHooks::default();

@@ -10,8 +10,8 @@ use super::ReplicationContext;
 use super::interest::SIGHT_RANGE;
 use crate::base::PlayerId;
 use crate::content::Content;
-use crate::net::{PackedShot, Snapshot, SnapshotEncoder, encoded_size};
-use crate::server::visibility::{EventOrigin, PlayerVisibility, VisibilityCuller};
+use crate::net::{PackedPellet, Snapshot, SnapshotEncoder, encoded_size};
+use crate::server::visibility::{EventOrigin, PlayerVisibility, ServerVisibilityCuller};
 use crate::sim::GameEvent;
 
 /// Reloading, wounds and the like are heard no further than this many metres.
@@ -42,7 +42,7 @@ impl<'a> EventBatch<'a> {
     pub fn new(
         events: &'a [GameEvent],
         first_new: usize,
-        visibility: &VisibilityCuller,
+        visibility: &ServerVisibilityCuller,
         context: &mut ReplicationContext,
     ) -> Self {
         let origin_of = |event| visibility.origin_of(event, context.players, context.world);
@@ -78,15 +78,15 @@ impl<'a> EventBatch<'a> {
 }
 
 /// One shot with all its pellets, or one other event. It is sent whole or not at all.
-struct EventGroup {
+struct AtomicEventGroup {
     by: PlayerId,
     at: Vec3,
     /// Indices into the batch. Other players' events may lie among them.
     events: Range<usize>,
-    shots: Vec<PackedShot>,
+    shots: Vec<PackedPellet>,
 }
 
-impl EventGroup {
+impl AtomicEventGroup {
     /// The distance by which groups are ranked for a listener, or `None` if it is out of earshot.
     fn apparent_distance(&self, listener_position: Vec3) -> Option<f32> {
         let distance = self.at.distance(listener_position);
@@ -102,13 +102,13 @@ impl EventGroup {
 pub struct OptionalEvents<'a> {
     batch: &'a EventBatch<'a>,
     content: Arc<Content>,
-    groups: Vec<EventGroup>,
+    groups: Vec<AtomicEventGroup>,
 }
 
 impl<'a> OptionalEvents<'a> {
     pub fn new(batch: &'a EventBatch<'a>, context: &ReplicationContext) -> Self {
         let events = batch.events;
-        let mut groups = Vec::<EventGroup>::new();
+        let mut groups = Vec::<AtomicEventGroup>::new();
         for (index, event) in events.iter().enumerate() {
             let by = event.by();
             // A pellet's trace and its hit join the group of the shot that fired it.
@@ -118,7 +118,7 @@ impl<'a> OptionalEvents<'a> {
             match (event, volley) {
                 (GameEvent::BulletTrace { to, .. }, Some(volley)) => {
                     if let Some(shooter) = context.players.get(by) {
-                        volley.shots.push(PackedShot::new(shooter.net_id, *to));
+                        volley.shots.push(PackedPellet::new(shooter.net_id, *to));
                     }
                     volley.events.end = index + 1;
                 }
@@ -133,7 +133,7 @@ impl<'a> OptionalEvents<'a> {
                     let feet = || Some(context.world.players.get(&by)?.pawn.motion.position);
                     if let Some(at) = event.position().or_else(feet) {
                         let events = index..index + 1;
-                        groups.push(EventGroup { by, at, events, shots: Vec::new() });
+                        groups.push(AtomicEventGroup { by, at, events, shots: Vec::new() });
                     }
                 }
             }
@@ -183,7 +183,7 @@ impl<'a> OptionalEvents<'a> {
 
     fn events_of(
         &self,
-        group: &EventGroup,
+        group: &AtomicEventGroup,
     ) -> impl Iterator<Item = (&GameEvent, Option<EventOrigin>)> {
         let with_origin = |index: usize| (&self.batch.events[index], self.batch.origins[index]);
         group.events.clone().map(with_origin).filter(|(event, _)| event.by() == group.by)

@@ -32,7 +32,7 @@ use roster::RosterReplicator;
 use snapshots::{SnapshotBuilder, SnapshotRecipient};
 
 use super::AccessControl;
-use super::chat::ChatChannel;
+use super::chat::ChatService;
 use super::connection::ClientConnection;
 use super::players::PlayerTable;
 use crate::base::{PlayerId, Tick};
@@ -44,7 +44,7 @@ use crate::sim::{GameEvent, World};
 pub struct ReplicationContext<'a> {
     pub world: &'a mut World,
     pub players: &'a mut PlayerTable,
-    pub chat: &'a mut ChatChannel,
+    pub chat: &'a mut ChatService,
     pub access: &'a AccessControl,
     pub stamp: ReplicationStamp,
 }

@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::concealment::{ConcealablePieces, PieceEnclosure, PieceVisibilityRights};
 use crate::base::{Tick, TokenBucket};
 use crate::content::map::PropId;
-use crate::net::{PieceUpdateBatch, ServerLink, ServerMessage};
+use crate::net::{LinkToClient, PieceUpdateBatch, ServerMessage};
 use crate::sim::World;
 use crate::sim::building::{BuiltPieces, MAX_PIECES, PieceId, PieceLayer};
 
@@ -137,7 +137,7 @@ impl PieceStream {
     /// Sends a local client all that is queued, and a remote one a batch if its bandwidth allows.
     pub(super) fn send(
         &mut self,
-        link: &mut ServerLink,
+        link: &mut LinkToClient,
         concealable: &mut ConcealablePieces,
         world: &mut World,
     ) {

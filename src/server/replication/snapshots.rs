@@ -9,7 +9,7 @@ use crate::net::{
     EntityState, NetId, PackedEntities, PlayerState, ServerMessage, Snapshot, encoded_size,
 };
 use crate::server::connection::ClientConnection;
-use crate::server::visibility::VisibilityCuller;
+use crate::server::visibility::ServerVisibilityCuller;
 use crate::sim::{Permission, PermissionSet, World};
 
 /// A snapshot of this size fits in QUIC's smallest packet.
@@ -68,7 +68,7 @@ impl SnapshotRecipient {
 
 #[derive(Default)]
 pub struct SnapshotBuilder {
-    pub visibility: VisibilityCuller,
+    pub visibility: ServerVisibilityCuller,
     entities: PackedEntities,
 }
 

@@ -68,30 +68,30 @@ struct VisibilityTarget {
 
 /// What is remembered of a player from one update to the next.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct PreviousVisibilityTarget {
+struct VisibilityTargetHistory {
     /// The player's id and count of teleports, so that one who teleports counts as a newcomer.
     identity: Option<(PlayerId, u8)>,
     footfalls: u32,
 }
 
-pub struct VisibilityCuller {
+pub struct ServerVisibilityCuller {
     sight_lines: SightLineCache,
     /// Every player, in order of id.
     targets: Vec<VisibilityTarget>,
     /// Histories, views and rooms are indexed by `NetId`.
-    histories: Vec<PreviousVisibilityTarget>,
+    histories: Vec<VisibilityTargetHistory>,
     views: Vec<PlayerVisibility>,
     /// Each entity's room is cached with the position that it was found for.
     rooms: Vec<(Vec3, Option<RoomId>)>,
     updated_at: Option<Tick>,
 }
 
-impl Default for VisibilityCuller {
+impl Default for ServerVisibilityCuller {
     fn default() -> Self {
         Self {
             sight_lines: SightLineCache::default(),
             targets: Vec::new(),
-            histories: vec![PreviousVisibilityTarget::default(); MAX_PLAYERS],
+            histories: vec![VisibilityTargetHistory::default(); MAX_PLAYERS],
             views: vec![PlayerVisibility::default(); MAX_PLAYERS],
             rooms: Vec::new(),
             updated_at: None,
@@ -105,7 +105,7 @@ pub fn room_at(world: &mut World, origin: Vec3) -> Option<RoomId> {
     world.structures.rooms.room_at(origin + Vec3::Y * ROOM_LIFT, context)
 }
 
-impl VisibilityCuller {
+impl ServerVisibilityCuller {
     pub fn view(&self, net_id: NetId) -> &PlayerVisibility {
         &self.views[usize::from(net_id.0)]
     }
@@ -228,7 +228,7 @@ impl VisibilityCuller {
     fn make_target(&mut self, net_id: NetId, player: &Player, world: &World) -> VisibilityTarget {
         let pawn = &player.pawn;
         let gait = pawn.motion.gait();
-        let history = PreviousVisibilityTarget {
+        let history = VisibilityTargetHistory {
             identity: Some((pawn.id, pawn.teleports)),
             footfalls: gait.footfalls(2.0),
         };

@@ -72,7 +72,7 @@ pub struct BodyPose {
 }
 
 /// Each bone's transform from the rest pose to an animated one.
-pub struct Skeleton([Affine3A; BONE_COUNT]);
+pub struct SkeletonPose([Affine3A; BONE_COUNT]);
 
 impl BodyPose {
     /// No pose reaches further from the feet than this many metres.
@@ -84,7 +84,7 @@ impl BodyPose {
             <= Self::MAX_REACH.powi(2)
     }
 
-    pub fn skeleton(&self) -> Skeleton {
+    pub fn skeleton(&self) -> SkeletonPose {
         let mut transforms = [Affine3A::IDENTITY; BONE_COUNT];
         for (&bone, angles) in Bone::VARIANTS.iter().zip(self.bone_angles) {
             let BoneSpec { parent, pivot, .. } = bone_spec(bone);
@@ -97,7 +97,7 @@ impl BodyPose {
             transforms[bone as usize] = parent_transform
                 * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
         }
-        Skeleton(transforms)
+        SkeletonPose(transforms)
     }
 
     /// Finds the first hitbox along `ray`. `transform` places the feet in the world.
@@ -116,7 +116,7 @@ impl BodyPose {
     }
 }
 
-impl Skeleton {
+impl SkeletonPose {
     pub fn bone_transform(&self, bone: Bone) -> Affine3A {
         self.0[bone as usize]
     }

@@ -19,7 +19,7 @@ pub use rooms::{RoomGraph, RoomId};
 pub use snapping::{BuildAimRay, GhostAdjustment};
 pub use support::PieceSupportRequirement;
 pub use town::generate_town;
-pub use validate::{BuildSiteOccupant, PlacementError, PlacementObstacle, PlacementRequest};
+pub use validate::{BuildSiteOccupant, PlacementError, PlacementObstacle, PlacementPose};
 
 use super::CollisionSpace;
 use crate::content::Content;

@@ -9,7 +9,7 @@ use super::lattice::{
 };
 use super::{
     BaseLattice, BuildContext, LatticeSpot, PieceLayer, PieceSite, PieceSupportRequirement,
-    PlacementRequest,
+    PlacementPose,
 };
 use crate::base::{Aabb, Guid, ViewAngles, yaw_rotation};
 use crate::content::PieceRole;
@@ -172,7 +172,7 @@ impl BuildContext<'_> {
         kind: Guid,
         ray: Ray,
         adjustment: GhostAdjustment,
-    ) -> Option<(PlacementRequest, bool)> {
+    ) -> Option<(PlacementPose, bool)> {
         let role = self.content.piece(kind)?.role;
         let hit = self.space.cast_ray(ray, AIM_RANGE);
         let length = hit.map_or(MID_AIR_DISTANCE, |hit| hit.distance);
@@ -250,7 +250,7 @@ impl BuildContext<'_> {
         ray: Ray,
         length: f32,
         adjustment: GhostAdjustment,
-    ) -> PlacementRequest {
+    ) -> PlacementPose {
         let end = ray.at(length);
         let turns = adjustment.turns(PieceLayer::of(role));
         let yaw = (ViewAngles::from_direction(ray.direction).yaw
@@ -265,6 +265,6 @@ impl BuildContext<'_> {
         } else {
             end
         };
-        PlacementRequest { position, yaw }
+        PlacementPose { position, yaw }
     }
 }

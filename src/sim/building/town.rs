@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::lattice::{CELL_UNITS, HALF_CELL, QUARTER_TURN};
 use super::{
-    BaseId, BaseLattice, BuildContext, BuildingPiece, LatticeSpot, PieceSite, PlacementRequest,
+    BaseId, BaseLattice, BuildContext, BuildingPiece, LatticeSpot, PieceSite, PlacementPose,
 };
 use crate::base::{PlayerId, Rng};
 
@@ -14,7 +14,7 @@ const MAX_RINGS: i16 = 40;
 const MATERIALS: [&str; 3] = ["wood", "stone", "metal"];
 
 /// An item's id, its spot and its turn.
-type BlueprintPiece = (String, LatticeSpot, u8);
+type TownshipPiece = (String, LatticeSpot, u8);
 
 /// Lists the cells, edges or corners of a 3 × 3 block, as `offsets` selects.
 fn lattice(level: i8, offsets: [i16; 2]) -> impl Iterator<Item = LatticeSpot> {
@@ -35,10 +35,10 @@ fn is_outer(spot: &LatticeSpot) -> bool {
 }
 
 /// Each part is listed after those that hold it up.
-fn block(storeys: i8, material: &str) -> Vec<BlueprintPiece> {
+fn block(storeys: i8, material: &str) -> Vec<TownshipPiece> {
     let part =
         |shape: &str, spot: LatticeSpot, turn: u8| (format!("{material}_{shape}"), spot, turn);
-    let mut parts: Vec<BlueprintPiece> =
+    let mut parts: Vec<TownshipPiece> =
         lattice(0, [0, 0]).map(|spot| part("floor", spot, 0)).collect();
     for level in 0..storeys {
         let middle = LatticeSpot { x: 0, z: 0, level };
@@ -114,7 +114,7 @@ fn base_at(context: BuildContext, plot: Vec2, id: BaseId) -> Option<BaseLattice>
         cells().map(|cell| context.highest_ground(cell, 0.0)).fold(f32::MIN, f32::max) + 0.35;
     let is_free = |at: Vec2| {
         let position = Vec3::new(at.x, height, at.y);
-        let request = PlacementRequest { position, yaw: 0.0 };
+        let request = PlacementPose { position, yaw: 0.0 };
         context.space.water_depth(position) == 0.0
             && context.validate_placement(floor, request, None, std::iter::empty()).is_ok()
     };

@@ -33,12 +33,12 @@ const YAW_TOLERANCE: f32 = 1.0;
 
 /// Where somebody wants a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlacementRequest {
+pub struct PlacementPose {
     pub position: Vec3,
     pub yaw: f32,
 }
 
-impl From<PieceSite> for PlacementRequest {
+impl From<PieceSite> for PlacementPose {
     fn from(site: PieceSite) -> Self {
         Self { position: site.position(), yaw: site.yaw() }
     }
@@ -76,12 +76,12 @@ pub enum PlacementObstacle {
 pub struct BuildSiteOccupant {
     feet: Vec3,
     height: f32,
-    id: OccupantId,
+    id: BuildSiteOccupantId,
 }
 
 /// The order decides which occupant a refusal names: players first, by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum OccupantId {
+enum BuildSiteOccupantId {
     Player(PlayerId),
     Actor(&'static str),
 }
@@ -92,7 +92,7 @@ impl BuildSiteOccupant {
         (figure.fallen == 0.0).then(|| Self {
             feet: figure.position,
             height: figure.stance.capsule_height(),
-            id: OccupantId::Player(id),
+            id: BuildSiteOccupantId::Player(id),
         })
     }
 
@@ -103,7 +103,7 @@ impl BuildSiteOccupant {
             ActorKind::Zombie { .. } | ActorKind::Plate { .. } | ActorKind::Marker => return None,
         };
         let height = Stance::Stand.capsule_height();
-        Some(Self { feet: actor.position, height, id: OccupantId::Actor(name) })
+        Some(Self { feet: actor.position, height, id: BuildSiteOccupantId::Actor(name) })
     }
 
     /// Refuses a `shape` that would touch any of the `occupants`.
@@ -116,8 +116,8 @@ impl BuildSiteOccupant {
         // Of several, a client must name the same one as the server.
         let obstacle = match touched.map(|occupant| occupant.id).min() {
             None => return Ok(()),
-            Some(OccupantId::Player(id)) => PlacementObstacle::Player(id),
-            Some(OccupantId::Actor(name)) => PlacementObstacle::Thing(name.to_owned()),
+            Some(BuildSiteOccupantId::Player(id)) => PlacementObstacle::Player(id),
+            Some(BuildSiteOccupantId::Actor(name)) => PlacementObstacle::Thing(name.to_owned()),
         };
         Err(PlacementError::Obstructed(obstacle))
     }
@@ -132,7 +132,7 @@ impl BuildContext<'_> {
     pub fn validate_placement(
         &self,
         kind: Guid,
-        request: PlacementRequest,
+        request: PlacementPose,
         eye: Option<Vec3>,
         occupants: impl Iterator<Item = BuildSiteOccupant>,
     ) -> Result<PieceSite, PlacementError> {
@@ -223,7 +223,7 @@ impl BuildContext<'_> {
     fn site_for(
         &self,
         role: PieceRole,
-        request: PlacementRequest,
+        request: PlacementPose,
     ) -> Result<PieceSite, PlacementError> {
         let layer = PieceLayer::of(role);
         let on_lattice = |base: BaseLattice| {
@@ -315,7 +315,7 @@ impl BuildContext<'_> {
 }
 
 /// Returns the site of a foundation that starts a base.
-fn new_base_site(PlacementRequest { position: origin, yaw }: PlacementRequest) -> PieceSite {
+fn new_base_site(PlacementPose { position: origin, yaw }: PlacementPose) -> PieceSite {
     PieceSite {
         base: BaseLattice { id: BaseId::NEW, origin, yaw: yaw.rem_euclid(360.0) },
         spot: LatticeSpot::default(),

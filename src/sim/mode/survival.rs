@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{ModeController, ModeRules};
 use crate::base::{Rng, TICKS_PER_SECOND, TimeOfDay, yaw_rotation};
-use crate::content::map::{LootPoint, ZombiePopulation};
+use crate::content::map::{LootPoint, SiteZombieCounts};
 use crate::sim::world::loot::LootSpawns;
 use crate::sim::world::zombies::ZombieSite;
 use crate::sim::{CollisionSpace, Stance, World};
@@ -37,7 +37,7 @@ const LOOT_ATTEMPTS: usize = 16;
 const LOOT_KEY: u64 = 2 << 32;
 
 const ZOMBIE_SITES: usize = 4;
-const SITE_POPULATION: ZombiePopulation = ZombiePopulation { walkers: 4, runners: 1, brutes: 0 };
+const SITE_POPULATION: SiteZombieCounts = SiteZombieCounts { walkers: 4, runners: 1, brutes: 0 };
 /// A default site's zombies appear within this many metres of its centre.
 const SITE_RADIUS: f32 = 12.0;
 /// A default site's centre is at least this many metres from the first spawn.

@@ -14,7 +14,7 @@ pub use record::{HandsRecord, PawnRecord};
 use serde::{Deserialize, Serialize};
 pub use shooting::ShotPellets;
 
-use super::aim::{AimDownSights, AimState};
+use super::aim::{AimState, AimSwayInputs};
 use super::camera_boom::CameraBoomState;
 use super::motion::{MoveIntent, MovementState};
 use super::skill::{Skill, SkillLevels};
@@ -321,7 +321,7 @@ impl Pawn {
             return self.aim.step(None, f32::EPSILON);
         };
         let sight = if self.boom_state.is_third_person { None } else { self.sight(content) };
-        let aiming = aims.then(|| AimDownSights {
+        let aiming = aims.then(|| AimSwayInputs {
             zoom: sight.map_or(1.0, |sight| sight.zoom),
             stance: self.motion.stance,
             lungs: self.skills.mastery(Skill::Lungs),

@@ -2,7 +2,7 @@
 
 use super::{HeldItem, Pawn};
 use crate::base::{ViewAngles, ViewDelta};
-use crate::sim::{GameRules, HandGesture, MovementRecord, PlayerVitals, TriggerState};
+use crate::sim::{GameRules, GunTimers, HandGesture, MovementRecord, PlayerVitals};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PawnRecord {
@@ -18,7 +18,7 @@ pub struct PawnRecord {
 /// The saved state of whatever the hands are in the middle of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HandsRecord {
-    pub trigger: TriggerState,
+    pub trigger: GunTimers,
     pub gesture: Option<HandGesture>,
     pub aim_alpha: f32,
     pub unrecovered_recoil: ViewDelta,

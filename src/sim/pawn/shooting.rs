@@ -3,7 +3,7 @@
 use super::{HeldItem, Pawn, PawnAction, StepContext};
 use crate::base::{Guid, Rng, ViewDelta};
 use crate::content::GunDef;
-use crate::sim::weapon::GunAction;
+use crate::sim::weapon::GunTickEvent;
 use crate::sim::{AimLine, GameEvent, PlayerCommand, Ray, Skill};
 
 /// The pellets of one shot.
@@ -63,12 +63,14 @@ impl Pawn {
         let guid = weapon.gun;
         let gun = context.content.gun(weapon.gun)?;
         Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
-            GunAction::Fired => PawnAction::Fired(self.shoot(guid, gun, context)),
-            GunAction::BeganReload => {
+            GunTickEvent::Fired => PawnAction::Fired(self.shoot(guid, gun, context)),
+            GunTickEvent::BeganReload => {
                 PawnAction::Cosmetic(GameEvent::BeganReload { by, gun: guid })
             }
-            GunAction::DryFired => PawnAction::Cosmetic(GameEvent::DryFired { by }),
-            GunAction::ChangedFireMode => PawnAction::Cosmetic(GameEvent::ChangedFireMode { by }),
+            GunTickEvent::DryFired => PawnAction::Cosmetic(GameEvent::DryFired { by }),
+            GunTickEvent::ChangedFireMode => {
+                PawnAction::Cosmetic(GameEvent::ChangedFireMode { by })
+            }
         })
     }
 

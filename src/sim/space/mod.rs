@@ -28,7 +28,7 @@ use rigid_bodies::RigidBodies;
 pub use rigid_bodies::{RigidBodyId, RigidBodyShape};
 use sweep::UprightCapsule;
 use vehicle_colliders::VehicleCollider;
-pub use vehicle_colliders::VehicleShapeDetail;
+pub use vehicle_colliders::VehicleColliderSet;
 
 use super::VehicleId;
 use super::building::{BuildingPiece, BuiltPieces, PieceId};

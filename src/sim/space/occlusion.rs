@@ -67,7 +67,7 @@ impl BoundingCylinder {
 }
 
 /// The rectangle of a plane that all lines of sight cross.
-struct SightCrossSection {
+struct SightLineCrossSection {
     origin: Vec3,
     /// The normal points toward the viewer.
     normal: Vec3,
@@ -76,7 +76,7 @@ struct SightCrossSection {
     spans: [[f32; 2]; 2],
 }
 
-impl SightCrossSection {
+impl SightLineCrossSection {
     fn new(
         origin: Vec3,
         normal: Vec3,
@@ -149,7 +149,7 @@ impl CollisionSpace {
             .filter_map(|solid| solid.intersect_line(line))
             .filter(|crossing| crossing.span[0] > 0.0 && crossing.span[1] < length);
         let filled_bounds = |origin: Vec3, normal: Vec3| {
-            let section = SightCrossSection::new(origin, normal, viewer, target);
+            let section = SightLineCrossSection::new(origin, normal, viewer, target);
             self.solids_fill(&section).then(|| section.bounds())
         };
         for LineIntersection { span: [enter, exit], normal } in occluders.take(MAX_OCCLUDERS_TRIED)
@@ -166,7 +166,7 @@ impl CollisionSpace {
         None
     }
 
-    fn solids_fill(&self, section: &SightCrossSection) -> bool {
+    fn solids_fill(&self, section: &SightLineCrossSection) -> bool {
         let [[left, right], [bottom, top]] = section.spans;
         if (right - left).max(top - bottom) > MAX_SECTION {
             return false;
@@ -193,7 +193,7 @@ impl CollisionSpace {
     }
 }
 
-fn fills_row(section: &SightCrossSection, up: f32, solids: &[SolidRef]) -> bool {
+fn fills_row(section: &SightLineCrossSection, up: f32, solids: &[SolidRef]) -> bool {
     let [left, right] = section.spans[0];
     let mut spans = SmallVec::<[[f32; 2]; 16]>::new();
     DEPTHS.into_iter().any(|depth| {

@@ -56,7 +56,7 @@ pub struct VehicleCollider {
 
 /// Which shapes of a vehicle a ray meets.
 #[derive(Clone, Copy)]
-pub enum VehicleShapeDetail {
+pub enum VehicleColliderSet {
     /// The coarse boxes cover the windows too.
     Hull,
     /// The model's own solids let a bullet through a window.
@@ -91,7 +91,7 @@ impl CollisionSpace {
             .iter()
             .filter(move |(_, collider)| collider.bounds.intersects(&bounds));
         near.flat_map(|(id, collider)| {
-            self.solids_of_vehicle(*id, collider, VehicleShapeDetail::Hull)
+            self.solids_of_vehicle(*id, collider, VehicleColliderSet::Hull)
         })
     }
 
@@ -99,13 +99,13 @@ impl CollisionSpace {
         &self,
         id: VehicleId,
         collider: &VehicleCollider,
-        detail: VehicleShapeDetail,
+        detail: VehicleColliderSet,
     ) -> impl Iterator<Item = SolidRef<'_>> {
         let pose = collider.pose;
         let solid_id = SolidId::Vehicle(id);
         let (boxes, solids): (&[_], &[_]) = match (self.vehicle_hull(collider.kind), detail) {
-            (Some(hull), VehicleShapeDetail::Hull) => (&hull.boxes, &[]),
-            (Some(hull), VehicleShapeDetail::Solids) => (&[], &hull.solids),
+            (Some(hull), VehicleColliderSet::Hull) => (&hull.boxes, &[]),
+            (Some(hull), VehicleColliderSet::Solids) => (&[], &hull.solids),
             (None, _) => (&[], &[]),
         };
         let boxes = boxes.iter().map(move |(center, shape)| SolidRef {
@@ -129,7 +129,7 @@ impl CollisionSpace {
         &self,
         ray: Ray,
         range: f32,
-        detail: VehicleShapeDetail,
+        detail: VehicleColliderSet,
         except: Option<VehicleId>,
     ) -> Option<(VehicleId, SolidContact)> {
         use rapier3d::parry::query::RayCast;

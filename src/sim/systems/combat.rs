@@ -8,7 +8,7 @@ use crate::content::{ClothingSlot, HitZoneDamage, SurfaceKind};
 use crate::sim::pawn::ShotPellets;
 use crate::sim::{
     AimLine, DamageCause, DamageInfo, DamageTarget, GameEvent, HitSurface, HitZone, MeleeAttack,
-    Pawn, PieceAction, Player, Ray, RequestRefusal, TraceHit, World,
+    Pawn, PieceEventKind, Player, Ray, RequestRefusal, TraceHit, World,
 };
 
 /// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
@@ -104,7 +104,7 @@ pub(super) fn apply_zombie_blow(world: &mut World, target: DamageTarget, damage:
                     world,
                     PlayerId::NOBODY,
                     &piece,
-                    PieceAction::Battered,
+                    PieceEventKind::Battered,
                 );
             }
         }

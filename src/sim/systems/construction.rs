@@ -7,10 +7,10 @@ use super::progression::{award_xp, reach_goal};
 use crate::base::PlayerId;
 use crate::content::PieceRole;
 use crate::sim::building::{
-    BuildContext, BuildingPiece, PieceId, PieceSupportRequirement, PlacementRequest, generate_town,
+    BuildContext, BuildingPiece, PieceId, PieceSupportRequirement, PlacementPose, generate_town,
 };
 use crate::sim::{
-    DamageCause, DamageInfo, GameEvent, GestureKind, HandGesture, Pawn, PieceAction,
+    DamageCause, DamageInfo, GameEvent, GestureKind, HandGesture, Pawn, PieceEventKind,
     RequestRefusal, TutorialGoal, World, piece_in_reach,
 };
 
@@ -64,7 +64,7 @@ pub(super) fn raise_piece_event(
     world: &mut World,
     by: PlayerId,
     piece: &BuildingPiece,
-    action: PieceAction,
+    action: PieceEventKind,
 ) {
     let foot = piece.site.position();
     let middle =
@@ -77,7 +77,7 @@ pub(super) fn raise_piece_event(
 pub fn validate_build(
     world: &World,
     by: PlayerId,
-    placement: PlacementRequest,
+    placement: PlacementPose,
 ) -> Result<BuildingPiece, RequestRefusal> {
     let pawn = &world.players.find(by)?.pawn;
     let kind = pawn.in_hand.guid().filter(|guid| world.content.piece(*guid).is_some());
@@ -90,7 +90,7 @@ pub fn validate_build(
 pub fn begin_building(
     world: &mut World,
     by: PlayerId,
-    placement: PlacementRequest,
+    placement: PlacementPose,
 ) -> Result<(), RequestRefusal> {
     validate_build(world, by, placement)?;
     let player = world.players.find_mut(by)?;
@@ -110,7 +110,7 @@ pub(super) fn on_hammered(world: &mut World, pawn: &Pawn) {
     };
     let Some(kind) = pawn.in_hand.guid() else { return };
     let at = placement.position;
-    world.events.push(GameEvent::PieceChanged { by, at, kind, action: PieceAction::Hammered });
+    world.events.push(GameEvent::PieceChanged { by, at, kind, action: PieceEventKind::Hammered });
     world.make_noise(by, pawn.motion.position, NOISE_RADIUS);
 }
 
@@ -129,7 +129,7 @@ pub(super) fn finish_building(world: &mut World, by: PlayerId) -> Result<(), Req
         world.structures.claim_bed(&world.space, by, id);
     }
     world.dropped_items.move_out_of(&mut world.space, &piece);
-    raise_piece_event(world, by, &piece, PieceAction::Built);
+    raise_piece_event(world, by, &piece, PieceEventKind::Built);
     award_xp(world, by, BUILD_XP);
     if piece.role == PieceRole::Door {
         reach_goal(world, by, TutorialGoal::Shelter);
@@ -149,13 +149,13 @@ pub(super) fn damage_piece(world: &mut World, id: PieceId, damage: DamageInfo) {
     let is_melee = matches!(damage.cause, DamageCause::Melee(_));
     if is_melee && repairs > 0 && world.groups.are_allied(by, piece.owner) {
         piece.health = piece.health.saturating_add(repairs).min(def.health);
-        raise_piece_event(world, by, &piece, PieceAction::Repaired);
+        raise_piece_event(world, by, &piece, PieceEventKind::Repaired);
     } else {
         let share = if matches!(damage.cause, DamageCause::Shot(_)) { def.bullets } else { 1.0 };
         piece.health = piece.health.saturating_sub((damage.amount * share).round() as u16);
     }
     if piece.health == 0 {
-        demolish(world, id, by, PieceAction::Broke);
+        demolish(world, id, by, PieceEventKind::Broke);
     } else {
         world.structures.update_health(&mut world.space, &world.content, id, piece);
     }
@@ -176,14 +176,14 @@ pub(super) fn salvage(world: &mut World, pawn: &Pawn) -> Result<(), RequestRefus
         gear.inventory.add(content.item(piece.kind).ok_or(RequestRefusal::UnknownItem)?, 1);
         Ok(())
     })?;
-    demolish(world, id, pawn.id, PieceAction::Salvaged);
+    demolish(world, id, pawn.id, PieceEventKind::Salvaged);
     award_xp(world, pawn.id, -BUILD_XP);
     world.events.push(GameEvent::PickedUp { by: pawn.id, item: piece.kind });
     Ok(())
 }
 
 /// Removes a piece and, if the rules allow collapse, all that then has nothing left to stand on.
-pub fn demolish(world: &mut World, id: PieceId, by: PlayerId, action: PieceAction) {
+pub fn demolish(world: &mut World, id: PieceId, by: PlayerId, action: PieceEventKind) {
     let mut to_check = vec![id];
     let mut removed = 0;
     while let Some(next) = to_check.pop() {
@@ -202,7 +202,7 @@ pub fn demolish(world: &mut World, id: PieceId, by: PlayerId, action: PieceActio
                 world,
                 by,
                 &piece,
-                if next == id { action } else { PieceAction::Broke },
+                if next == id { action } else { PieceEventKind::Broke },
             );
         }
         removed += 1;
@@ -231,11 +231,11 @@ pub fn edit_piece(
     world: &mut World,
     by: PlayerId,
     id: PieceId,
-    to: Option<PlacementRequest>,
+    to: Option<PlacementPose>,
 ) -> Result<(), RequestRefusal> {
     let piece = *world.space.pieces().get(id).ok_or(RequestRefusal::OutOfReach)?;
     let Some(placement) = to else {
-        raise_piece_event(world, by, &piece, PieceAction::Salvaged);
+        raise_piece_event(world, by, &piece, PieceEventKind::Salvaged);
         remove_piece(world, id, &piece);
         return Ok(());
     };
@@ -245,6 +245,6 @@ pub fn edit_piece(
         BuildingPiece { site: world.structures.assign_base_id(site), is_open: false, ..piece };
     set_piece(world, id, Some(moved));
     world.dropped_items.move_out_of(&mut world.space, &moved);
-    raise_piece_event(world, by, &moved, PieceAction::Hammered);
+    raise_piece_event(world, by, &moved, PieceEventKind::Hammered);
     Ok(())
 }

@@ -7,9 +7,9 @@ use super::progression::reach_goal;
 use crate::base::{Guid, PlayerId};
 use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
 use crate::sim::{
-    CosmeticToggle, DeathDrop, DropCause, DroppedItemId, GameEvent, InventoryCell,
-    InventoryOverflowPolicy, InventoryPage, ItemPlacement, ItemStack, Pawn, PlayerGear,
-    RequestRefusal, TutorialGoal, World, is_nearby,
+    CosmeticToggle, DeathDrop, DroppedItemId, GameEvent, InventoryCell, InventoryOverflowPolicy,
+    InventoryPage, ItemDropCause, ItemPlacement, ItemStack, Pawn, PlayerGear, RequestRefusal,
+    TutorialGoal, World, is_nearby,
 };
 
 /// A dropped item is tossed at these metres a second, along the aim and upward.
@@ -181,7 +181,7 @@ pub(super) fn toss(world: &mut World, by: PlayerId, item: ItemStack) -> Result<(
         &mut world.space,
         pawn,
         item,
-        DropCause::Dropped,
+        ItemDropCause::Dropped,
         from,
         velocity,
     );

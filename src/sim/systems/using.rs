@@ -5,14 +5,14 @@ use glam::Vec3;
 use super::items::{self, PickupDestination};
 use super::{construction, seats};
 use crate::base::{Guid, PlayerId};
-use crate::content::model::PickupDef;
+use crate::content::model::ItemDispenserDef;
 use crate::content::{Content, PieceRole};
 use crate::sim::building::{
     BuildSiteOccupant, BuildingPiece, PieceId, PieceLayer, PlacementError, PlacementObstacle,
 };
 use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
 use crate::sim::{
-    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceAction, Player, PlayerGear,
+    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceEventKind, Player, PlayerGear,
     RequestRefusal, UseTarget, World, find_use_target, rack,
 };
 
@@ -68,7 +68,7 @@ fn take_from_ground(
 fn take_from_rack(
     world: &mut World,
     by: PlayerId,
-    pickup: &PickupDef,
+    pickup: &ItemDispenserDef,
 ) -> Result<Guid, RequestRefusal> {
     let take = |gear: &mut PlayerGear, content: &Content| rack::take(gear, content, pickup);
     let def = world.content.item_named(&pickup.item).map_err(|_| RequestRefusal::UnknownItem)?;
@@ -112,14 +112,14 @@ fn use_piece(
             check_swing(&world.space, &swung, &shape)?;
         }
         construction::set_piece(world, id, Some(swung));
-        PieceAction::Swung
+        PieceEventKind::Swung
     } else if piece.role == PieceRole::Bed {
         world.structures.claim_bed(&world.space, by, id);
-        PieceAction::Claimed
+        PieceEventKind::Claimed
     } else {
         world.structures.open_container(&world.content, id, &piece);
         world.players.find_mut(by)?.open_container = Some(id);
-        PieceAction::Opened
+        PieceEventKind::Opened
     };
     construction::raise_piece_event(world, by, &piece, action);
     Ok(())

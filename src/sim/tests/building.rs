@@ -2,18 +2,18 @@ use glam::Vec3;
 use proptest::prelude::*;
 
 use crate::base::{ViewAngles, seeded_cases, yaw_rotation};
-use crate::sim::building::{GhostAdjustment, PlacementError, PlacementObstacle, PlacementRequest};
+use crate::sim::building::{GhostAdjustment, PlacementError, PlacementObstacle, PlacementPose};
 use crate::sim::systems::{commands, construction, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT};
 use crate::sim::{
-    ActorSpawnKind, GameEvent, GameMode, PieceAction, PlayerCommand, Ray, RequestRefusal, World,
+    ActorSpawnKind, GameEvent, GameMode, PieceEventKind, PlayerCommand, Ray, RequestRefusal, World,
     ZombieKind,
 };
 
 const SOUTH: Vec3 = Vec3::new(70.0, 0.0, 36.0);
 
-fn at(position: Vec3) -> PlacementRequest {
-    PlacementRequest { position, yaw: 0.0 }
+fn at(position: Vec3) -> PlacementPose {
+    PlacementPose { position, yaw: 0.0 }
 }
 
 fn owned(world: &World) -> [usize; 2] {
@@ -110,7 +110,7 @@ fn a_request_from_afar_or_with_no_number_or_without_the_item_builds_nothing() {
         at(eye + Vec3::X * 16.0),
         at(Vec3::NAN),
         at(PLOT.with_x(f32::INFINITY)),
-        PlacementRequest { yaw: f32::NAN, ..at(PLOT) },
+        PlacementPose { yaw: f32::NAN, ..at(PLOT) },
     ] {
         assert_eq!(
             construction::begin_building(&mut world, ME, placement),
@@ -139,7 +139,7 @@ fn the_sound_and_the_alert_come_at_four_fifths_of_a_second_and_the_piece_at_its_
         .map(|tick| {
             commands::run_command(&mut world, ME, &PlayerCommand::IDLE);
             let has_sounded = world.events.iter().any(|event| {
-                matches!(event, GameEvent::PieceChanged { action: PieceAction::Hammered, .. })
+                matches!(event, GameEvent::PieceChanged { action: PieceEventKind::Hammered, .. })
             });
             (
                 tick,

@@ -9,7 +9,7 @@ use crate::sim::systems::{construction, items, persistence, placing, rejoining, 
 use crate::sim::testing::{ME, PLOT, tapping};
 use crate::sim::{
     CommandButton, DamageCause, GameEvent, GameMode, InventoryCell, InventoryPage, ItemPlacement,
-    PieceAction, PlayerCommand, World,
+    PieceEventKind, PlayerCommand, World,
 };
 
 const OTHER: PlayerId = PlayerId(2);
@@ -122,7 +122,7 @@ fn what_falls_out_of_a_crate_waits_for_the_crates_owner() {
         .unwrap();
     rejoining::leave(&mut world, ME, "Ash");
     spawning::join(&mut world, OTHER);
-    construction::demolish(&mut world, PieceId(9), OTHER, PieceAction::Broke);
+    construction::demolish(&mut world, PieceId(9), OTHER, PieceEventKind::Broke);
     pass(&mut world, 1900);
     assert_eq!(count(&world, "axe"), 1);
 }

@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::sim::CommandButton::{
     Aim, Fire, Jump, LeanLeft, LeanRight, Melee, Perspective, Prone, Sprint, Use,
 };
-use crate::sim::building::{BuildingPiece, LatticeSpot, PieceId, PlacementRequest};
+use crate::sim::building::{BuildingPiece, LatticeSpot, PieceId, PlacementPose};
 use crate::sim::systems::{
     commands, construction, explosions, items, placing, rejoining, seats, spawning,
 };
@@ -181,7 +181,7 @@ impl SiegeFixture {
         let spot = LatticeSpot::nearest(local).raised((self.rng.unit() * 2.0) as i8);
         let yaw = lattice.yaw + 90.0 * (self.rng.unit() * 4.0).floor();
         let placements =
-            [ghost.unwrap().0, PlacementRequest { position: lattice.to_world(spot.local()), yaw }];
+            [ghost.unwrap().0, PlacementPose { position: lattice.to_world(spot.local()), yaw }];
         if construction::begin_building(
             &mut self.world,
             OTHER,

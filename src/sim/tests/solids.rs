@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::base::{Rng, yaw_rotation};
 use crate::content::{Bone, PieceRole};
 use crate::sim::CommandButton::{Aim, Jump, Prone, Use};
-use crate::sim::building::{PieceId, PlacementError, PlacementObstacle, PlacementRequest};
+use crate::sim::building::{PieceId, PlacementError, PlacementObstacle, PlacementPose};
 use crate::sim::systems::{commands, construction, items, placing, rejoining, spawning};
 use crate::sim::testing::{
     ClosedBaseFixture, ME, OTHER, PLOT, PawnFixture, facing, holding, ledge, tapping, walking,
@@ -29,7 +29,7 @@ fn a_piece_is_built_only_by_somebody_who_can_see_its_place_and_never_on_a_spawn(
     let mut world = closed_hut();
     let mut validate = |kind: &str, feet: Vec3, position: Vec3| {
         world.ready(ME, kind, feet);
-        construction::validate_build(&world, ME, PlacementRequest { position, yaw: 0.0 }).map(drop)
+        construction::validate_build(&world, ME, PlacementPose { position, yaw: 0.0 }).map(drop)
     };
     let bed = PLOT + Vec3::NEG_X;
     let wall = PlacementObstacle::Thing("wood wall".to_owned());
@@ -54,7 +54,7 @@ fn a_roof_can_be_put_on_from_the_ground_outside() {
         construction::validate_build(
             &world,
             ME,
-            PlacementRequest { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 }
+            PlacementPose { position: PLOT + Vec3::Y * 3.2, yaw: 0.0 }
         )
         .is_ok()
     );
@@ -128,7 +128,7 @@ fn a_wall_that_is_built_on_a_thing_moves_it_aside_and_not_onto_the_roof() {
     world.put("wood_floor", PLOT + Vec3::NEG_X * 4.0, 0.0).unwrap();
     world.move_all_dropped_items(edge + Vec3::new(0.02, 0.1, 0.0));
     world.ready(ME, "wood_wall", PLOT);
-    construction::begin_building(&mut world, ME, PlacementRequest { position: edge, yaw: 90.0 })
+    construction::begin_building(&mut world, ME, PlacementPose { position: edge, yaw: 90.0 })
         .unwrap();
     world.run(3.0, PlayerCommand::IDLE);
     let at = world.dropped_items.states(&world.space).next().unwrap().1.position - edge;
@@ -334,7 +334,7 @@ fn a_bed_or_a_spawn_that_a_stranger_has_walled_in_is_passed_over() {
     construction::begin_building(
         &mut world,
         OTHER,
-        PlacementRequest { position: PLOT + Vec3::NEG_X, yaw: 0.0 },
+        PlacementPose { position: PLOT + Vec3::NEG_X, yaw: 0.0 },
     )
     .unwrap();
     for _ in 0..70 {

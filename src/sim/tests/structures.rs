@@ -8,7 +8,7 @@ use crate::sim::systems::{construction, explosions, items, placing, spawning};
 use crate::sim::testing::{ME, OTHER, PLOT, tapping, walking};
 use crate::sim::{
     CommandButton, DamageCause, GameEvent, GameMode, GameRules, InventoryCell, InventoryPage,
-    ItemPlacement, PieceAction, PlayerCommand, RequestRefusal, World,
+    ItemPlacement, PieceEventKind, PlayerCommand, RequestRefusal, World,
 };
 
 const FLOOR: PieceId = PieceId(0);
@@ -164,7 +164,7 @@ fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
         items::move_item(&mut world, ME, container.corner, hands),
         Err(RequestRefusal::OutOfReach)
     );
-    construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
+    construction::demolish(&mut world, FLOOR, ME, PieceEventKind::Broke);
     assert_eq!((world.space.pieces().count(), world.dropped_stacks().count()), (0, 1));
 }
 
@@ -175,14 +175,14 @@ fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
     construction::begin_building(
         &mut world,
         ME,
-        crate::sim::building::PlacementRequest { position: PLOT - Vec3::X, yaw: 0.0 },
+        crate::sim::building::PlacementPose { position: PLOT - Vec3::X, yaw: 0.0 },
     )
     .unwrap();
     world.run(1.0, PlayerCommand::IDLE);
     let distances = [(); 2].map(|()| {
         world.kill(ME, DamageCause::Fall);
         let woke = world.run(16.0, PlayerCommand::IDLE).motion.position;
-        construction::demolish(&mut world, PieceId(10), ME, PieceAction::Broke);
+        construction::demolish(&mut world, PieceId(10), ME, PieceEventKind::Broke);
         woke.distance(PLOT)
     });
     assert!(distances[0] < 2.0 && distances[1] > 50.0, "{distances:?}");
@@ -192,14 +192,14 @@ fn a_bed_is_where_its_builder_wakes_for_as_long_as_it_stands() {
 fn a_piece_falls_with_its_last_support_unless_the_rule_is_off() {
     let mut world = hut();
     let counts = [1, 2, 3, 4].map(|pillar| {
-        construction::demolish(&mut world, PieceId(pillar), ME, PieceAction::Broke);
+        construction::demolish(&mut world, PieceId(pillar), ME, PieceEventKind::Broke);
         world.space.pieces().count()
     });
     // The wall goes with its second pillar, and the doorway, the door and the roof with the last.
     assert_eq!(counts, [9, 7, 6, 2]);
     let mut world = hut();
     world.set_rules(GameRules { collapse: false, ..GameRules::default() });
-    construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
+    construction::demolish(&mut world, FLOOR, ME, PieceEventKind::Broke);
     assert_eq!(world.space.pieces().count(), 9);
 }
 
@@ -215,7 +215,7 @@ fn after_any_demolition_in_a_township_all_that_stands_is_held_up() {
     };
     assert!(is_sound(&world, PieceSupportRequirement::ToBeBuilt));
     for id in (0..900).map(|step| PieceId(step * 37 % 900)) {
-        construction::demolish(&mut world, id, ME, PieceAction::Broke);
+        construction::demolish(&mut world, id, ME, PieceEventKind::Broke);
         assert!(is_sound(&world, PieceSupportRequirement::ToStand), "{id:?}");
     }
     assert_eq!(world.space.pieces().count(), 0);
@@ -232,12 +232,12 @@ fn what_lay_where_a_floor_goes_ends_on_it_and_falls_when_that_has_gone() {
     construction::begin_building(
         &mut world,
         ME,
-        crate::sim::building::PlacementRequest { position: PLOT.with_y(1.0), yaw: 0.0 },
+        crate::sim::building::PlacementPose { position: PLOT.with_y(1.0), yaw: 0.0 },
     )
     .unwrap();
     let heights = [(); 2].map(|()| {
         world.run(6.0, PlayerCommand::IDLE);
-        construction::demolish(&mut world, FLOOR, ME, PieceAction::Broke);
+        construction::demolish(&mut world, FLOOR, ME, PieceEventKind::Broke);
         (world.dropped_items.states(&world.space).next().unwrap().1.position.y * 2.0).floor() / 2.0
     });
     assert_eq!(heights, [1.0, 0.0]);

@@ -24,7 +24,7 @@ use actors::Actors;
 use anyhow::Result;
 use dropped_items::DroppedItems;
 pub use dropped_items::{
-    DeathMarkers, DeathPile, DropCause, DroppedItemId, DroppedItemRecord, DroppedItemState,
+    DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord, DroppedItemState, ItemDropCause,
     ItemHeapKey, LiveGrenadeRecord,
 };
 use glam::Vec3;

@@ -8,7 +8,7 @@ use super::{DeathMarkers, LivingPlayerRecord, PlayerRecord};
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::map::SpawnPoint;
 use crate::content::{ClothingSlot, Content};
-use crate::sim::building::{PieceId, PlacementRequest};
+use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
     Character, CollisionSpace, GameEvent, GameRules, InventoryOverflowPolicy, ItemStack, ModeRules,
     Pawn, PlayerCareer, PlayerFigure, PlayerGear, RequestRefusal, RideState, Skill, SkillLevels,
@@ -69,7 +69,7 @@ pub struct Player {
     pub sheltered_ms: u32,
     pub is_near_lamp: bool,
     /// Where the piece goes that the player is building.
-    pub placement: Option<PlacementRequest>,
+    pub placement: Option<PlacementPose>,
     pub open_container: Option<PieceId>,
     /// Ticks for which the player has held the use button in a flying aircraft.
     pub leaving_ticks: Option<u32>,

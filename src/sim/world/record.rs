@@ -10,7 +10,7 @@ use super::{
     VehicleRecord,
 };
 use crate::base::{Guid, PlayerId, TimeOfDay};
-use crate::sim::building::{PieceId, PieceSite, PlacementRequest};
+use crate::sim::building::{PieceId, PieceSite, PlacementPose};
 use crate::sim::{
     Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerGear, SkillLevels, ZombieRecord,
 };
@@ -128,7 +128,7 @@ pub struct PlayerRecord {
 pub struct LivingPlayerRecord {
     pub pawn: PawnRecord,
     /// Where the piece goes that the player is building.
-    pub placement: Option<PlacementRequest>,
+    pub placement: Option<PlacementPose>,
     pub aggressor_ticks: u32,
     pub danger_ticks: u32,
     pub sheltered_ms: u32,

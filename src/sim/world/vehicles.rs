@@ -18,7 +18,7 @@ const WAKE_DISTANCE: f32 = 5.0;
 /// A vehicle whose fall slows by this many metres a second in one tick has met the ground.
 const LANDING_JOLT: f32 = 3.0;
 
-pub struct VehicleEntry {
+pub struct SimulatedVehicle {
     pub vehicle: Vehicle,
     /// An index into the map's vehicle spawns.
     pub spawn: Option<usize>,
@@ -29,7 +29,7 @@ pub struct VehicleEntry {
     fall_speed: Option<f32>,
 }
 
-impl VehicleEntry {
+impl SimulatedVehicle {
     /// Runs once a tick, and returns the speed of a fall that has just ended. The springs spread a
     /// landing over several ticks, but those inside have fallen all the same.
     pub fn track_fall(&mut self) -> Option<f32> {
@@ -55,7 +55,7 @@ pub struct VehicleRecord {
 
 #[derive(Default)]
 pub struct Vehicles {
-    pub all: BTreeMap<VehicleId, VehicleEntry>,
+    pub all: BTreeMap<VehicleId, SimulatedVehicle>,
     /// Vehicles of missing mods wait here, out of play, and are saved again.
     missing_mod_records: Vec<VehicleRecord>,
 }
@@ -88,7 +88,8 @@ impl Vehicles {
         // A vehicle that is added as a wreck has had its explosion.
         let ticks_wrecked = u32::from(vehicle.is_wreck());
         let attacker = PlayerId::NOBODY;
-        let entry = VehicleEntry { vehicle, spawn, attacker, ticks_wrecked, fall_speed: Some(0.0) };
+        let entry =
+            SimulatedVehicle { vehicle, spawn, attacker, ticks_wrecked, fall_speed: Some(0.0) };
         self.all.insert(id, entry);
         space.set_vehicle(id, Some(&vehicle.quantized()));
         Ok(id)
@@ -115,7 +116,7 @@ impl Vehicles {
     }
 
     pub fn wake_near(&mut self, bounds: Aabb) {
-        for VehicleEntry { vehicle, .. } in self.all.values_mut() {
+        for SimulatedVehicle { vehicle, .. } in self.all.values_mut() {
             if bounds.distance(vehicle.chassis.position) < WAKE_DISTANCE {
                 vehicle.wake();
             }
@@ -176,7 +177,7 @@ impl Vehicles {
     ) -> Option<(VehicleId, u8)> {
         let mut nearest = None;
         let mut min_distance = range;
-        for (id, VehicleEntry { vehicle, .. }) in &self.all {
+        for (id, SimulatedVehicle { vehicle, .. }) in &self.all {
             let Some(def) = content.vehicle(vehicle.kind) else { continue };
             for (index, seat) in (0..).zip(&def.seats) {
                 let distance = vehicle.chassis.transform().transform_point3(*seat).distance(point);

@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, Vec2};
 
 use super::layout::{
-    InventoryLayout, InventoryPanel, InventoryPanelKind, InventoryTile, InventoryTileSource,
+    InventoryPanel, InventoryPanelKind, InventoryScreenLayout, InventoryTile, InventoryTileSource,
     size_in_cells,
 };
 use crate::client::Client;
@@ -92,7 +92,7 @@ pub fn drop_target(
     is_turned: bool,
     corner: Pos2,
     cursor: Pos2,
-    layout: &InventoryLayout,
+    layout: &InventoryScreenLayout,
     client: &Client,
 ) -> Option<InventoryDropTarget> {
     let allowed = |request: PlayerRequest, rect: Rect| InventoryDropTarget {

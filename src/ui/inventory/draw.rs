@@ -4,7 +4,7 @@ use egui::emath::TSTransform;
 use egui::{Align2, Color32, Rect, StrokeKind, Vec2, pos2, vec2};
 
 use super::layout::{
-    HEADING_HEIGHT, InventoryLayout, InventoryPanel, InventoryPanelKind, InventoryTile,
+    HEADING_HEIGHT, InventoryPanel, InventoryPanelKind, InventoryScreenLayout, InventoryTile,
     size_in_cells,
 };
 use super::{InventoryScreen, actions, tooltip};
@@ -27,7 +27,7 @@ const TILE_COLOR: Color32 = Color32::from_rgb(66, 77, 87);
 impl InventoryScreen {
     pub fn draw(&mut self, pen: &UiPen, context: &FrameContext) {
         let client = context.client;
-        let layout = InventoryLayout::new(context.client, self.ground_page);
+        let layout = InventoryScreenLayout::new(context.client, self.ground_page);
         let background =
             layout.bounds.with_max_y(layout.bounds.bottom() + FOOTER_HEIGHT).expand(BORDER);
         let scale = (pen.screen.shrink(8.0).size() / background.size())
@@ -130,7 +130,7 @@ impl InventoryScreen {
         );
     }
 
-    fn draw_ground_pager(&self, pen: &UiPen, layout: &InventoryLayout) {
+    fn draw_ground_pager(&self, pen: &UiPen, layout: &InventoryScreenLayout) {
         let shown = layout.ground_page + 1;
         let count = layout.ground_page_count;
         if count <= 1 {
@@ -211,7 +211,7 @@ impl InventoryScreen {
         }
     }
 
-    fn draw_cursor(&self, pen: &UiPen, layout: &InventoryLayout, client: &Client) {
+    fn draw_cursor(&self, pen: &UiPen, layout: &InventoryScreenLayout, client: &Client) {
         let cell = || layout.panel_at(self.cursor)?.cells().find(|cell| cell.contains(self.cursor));
         let (rect, color) = if let Some(target) = self.drop_target(layout, client) {
             (target.rect, if target.is_allowed { GOOD } else { ALARM })

@@ -121,7 +121,7 @@ impl<'a> InventoryTile<'a> {
     }
 }
 
-pub struct InventoryLayout<'a> {
+pub struct InventoryScreenLayout<'a> {
     pub panels: Vec<InventoryPanel>,
     pub tiles: Vec<InventoryTile<'a>>,
     pub portrait: Rect,
@@ -136,7 +136,7 @@ pub fn size_in_cells(GridSize(width, height): GridSize) -> Vec2 {
     vec2(width.into(), height.into())
 }
 
-impl<'a> InventoryLayout<'a> {
+impl<'a> InventoryScreenLayout<'a> {
     /// `ground_page` picks a page of the items on the ground, and wraps round.
     pub fn new(client: &'a Client, ground_page: usize) -> Self {
         let portrait = Rect::from_min_size(pos2(0.0, HEADING_HEIGHT), vec2(FIGURE_WIDTH, 8.4));

@@ -10,7 +10,7 @@ use actions::InventoryDropTarget;
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Vec2};
 use layout::{
-    InventoryLayout, InventoryPanelKind, InventoryTile, InventoryTileSource, size_in_cells,
+    InventoryPanelKind, InventoryScreenLayout, InventoryTile, InventoryTileSource, size_in_cells,
 };
 
 use super::thumbnails::{CharacterPreview, ItemIconCache};
@@ -55,7 +55,7 @@ impl InventoryScreen {
     pub fn set_open(&mut self, is_open: bool, client: &Client) {
         self.is_open = is_open && client.pawn().vitals.is_alive();
         self.dragged = None;
-        let hands = InventoryLayout::new(client, self.ground_page)
+        let hands = InventoryScreenLayout::new(client, self.ground_page)
             .panels
             .into_iter()
             .find(|panel| panel.kind == InventoryPanelKind::Page(InventoryPage::HANDS));
@@ -75,7 +75,7 @@ impl InventoryScreen {
         is_shifted: bool,
         client: &Client,
     ) -> Option<PlayerRequest> {
-        let layout = InventoryLayout::new(client, self.ground_page);
+        let layout = InventoryScreenLayout::new(client, self.ground_page);
         let tile = layout.tile_at(self.cursor).filter(|_| self.dragged.is_none());
         match (key, MenuInput::from_key(key)) {
             (InputKey::MouseLeft, _) if is_shifted => Some(actions::quick_move(tile?, client)?.0),
@@ -122,7 +122,7 @@ impl InventoryScreen {
                 return;
             }
         };
-        let layout = InventoryLayout::new(client, self.ground_page);
+        let layout = InventoryScreenLayout::new(client, self.ground_page);
         let skipped = layout
             .tile_at(self.cursor)
             .filter(|_| self.dragged.is_none())
@@ -133,7 +133,7 @@ impl InventoryScreen {
     /// The mouse holds an item where it grabbed it. Keys and gamepads hold it by its first cell.
     fn pick_up(
         &mut self,
-        layout: &InventoryLayout,
+        layout: &InventoryScreenLayout,
         is_by_mouse: bool,
         client: &Client,
     ) -> Option<PlayerRequest> {
@@ -155,13 +155,14 @@ impl InventoryScreen {
     }
 
     fn put_down(&mut self, client: &Client) -> Option<PlayerRequest> {
-        let target = self.drop_target(&InventoryLayout::new(client, self.ground_page), client);
+        let target =
+            self.drop_target(&InventoryScreenLayout::new(client, self.ground_page), client);
         self.dragged = None;
         target?.request
     }
 
     /// Rotates the dragged item, or else the item under the cursor in place.
-    fn rotate(&mut self, layout: &InventoryLayout, client: &Client) -> Option<PlayerRequest> {
+    fn rotate(&mut self, layout: &InventoryScreenLayout, client: &Client) -> Option<PlayerRequest> {
         if let Some(dragged) = &mut self.dragged {
             dragged.is_turned = !dragged.is_turned;
             dragged.grab_offset = dragged.grab_offset.yx();
@@ -178,7 +179,7 @@ impl InventoryScreen {
     /// Also returns `None` if the dragged item has gone in the meantime.
     fn dragged_tile<'a>(
         &self,
-        layout: &InventoryLayout<'a>,
+        layout: &InventoryScreenLayout<'a>,
     ) -> Option<(InventoryTile<'a>, DraggedItem)> {
         let dragged = self.dragged?;
         Some((*layout.tiles.iter().find(|tile| tile.source == dragged.source)?, dragged))
@@ -186,7 +187,7 @@ impl InventoryScreen {
 
     fn drop_target(
         &self,
-        layout: &InventoryLayout,
+        layout: &InventoryScreenLayout,
         client: &Client,
     ) -> Option<InventoryDropTarget> {
         let (tile, DraggedItem { is_turned, grab_offset, .. }) = self.dragged_tile(layout)?;

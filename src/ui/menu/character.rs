@@ -1,6 +1,6 @@
 //! The page on which a player chooses their name and looks.
 
-use super::rows::{MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuChoiceSelector, MenuRow, MenuWidget};
 use super::{MenuContext, MenuRequest, MenuTextField};
 use crate::console::{ConsoleCommand, LocalCommand};
 use crate::content::Content;
@@ -55,7 +55,7 @@ impl MenuContext<'_> {
         let chosen = character.pick(feature).into();
         let reset = all.first().map(|(_, request)| request.clone());
         let kind = key.split('.').next().unwrap_or_default();
-        let choices = MenuChoices { all, chosen, is_slider: false, reset };
+        let choices = MenuChoiceSelector { all, chosen, is_slider: false, reset };
         let row = self.row(&format!("character.{kind}"), MenuWidget::Choices(choices));
         let what = match feature {
             CharacterFeature::Adornment(CosmeticTarget::Slot(slot)) => {

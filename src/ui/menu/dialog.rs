@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::rows::MenuAction;
-use super::{BackupLabel, MenuRequest, MenuTextField, WorldOpenMode, settings};
+use super::{BackupListEntry, MenuRequest, MenuTextField, WorldHostingMode, settings};
 use crate::content::StringTable;
 use crate::settings::{BindableAction, GraphicsSettings, KeyBinding};
 
@@ -11,7 +11,7 @@ use crate::settings::{BindableAction, GraphicsSettings, KeyBinding};
 const LISTENING_SECONDS: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BenchmarkKind {
+pub enum GraphicsBenchmarkKind {
     FirstTuning,
     Tuning,
     Measuring,
@@ -25,7 +25,7 @@ pub enum MenuDialog {
     Welcome,
     /// Shows a benchmark's `progress`, from 0 to 1.
     Working {
-        kind: BenchmarkKind,
+        kind: GraphicsBenchmarkKind,
         progress: f32,
     },
     /// `fps` is what 95% of frames reached. If it falls short, `graphics` are the fastest.
@@ -55,9 +55,9 @@ pub enum MenuDialog {
     /// Asks whether to delete the world with this name.
     Delete(String),
     /// Asks whether to replace the world with this name by a backup.
-    Restore(String, BackupLabel),
+    Restore(String, BackupListEntry),
     /// Asks whether to open the world with this name although its terrain has changed.
-    GroundChanged(String, WorldOpenMode),
+    GroundChanged(String, WorldHostingMode),
     /// Shows that the game is connecting to this address.
     Calling(String),
     /// This variant and the next two hold the reason, in words.
@@ -89,10 +89,13 @@ impl MenuDialog {
         let close = |request: MenuRequest| MenuAction::Close(Some(request));
         match *self {
             Self::Welcome => vec![
-                ("dialog.tune", close(MenuRequest::StartBenchmark(BenchmarkKind::FirstTuning))),
+                (
+                    "dialog.tune",
+                    close(MenuRequest::StartBenchmark(GraphicsBenchmarkKind::FirstTuning)),
+                ),
                 ("dialog.skip", close(MenuRequest::CancelBenchmark)),
             ],
-            Self::Working { kind: BenchmarkKind::FirstTuning, .. } => {
+            Self::Working { kind: GraphicsBenchmarkKind::FirstTuning, .. } => {
                 vec![("dialog.skip", close(MenuRequest::CancelBenchmark))]
             }
             Self::Working { .. } => vec![("dialog.cancel", close(MenuRequest::CancelBenchmark))],
@@ -155,7 +158,7 @@ impl MenuDialog {
         let countdown = |key: &str, left: f32| language.format(key, &[("seconds", &left.ceil())]);
         match *self {
             Self::Welcome => [localized("dialog.welcome"), localized("dialog.offer")],
-            Self::Working { kind: BenchmarkKind::Measuring, .. } => {
+            Self::Working { kind: GraphicsBenchmarkKind::Measuring, .. } => {
                 [localized("dialog.measuring"), localized("dialog.measuring_how")]
             }
             Self::Working { .. } => [localized("dialog.tuning"), localized("dialog.tuning_how")],

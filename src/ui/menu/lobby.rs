@@ -8,7 +8,7 @@ use strum::{IntoStaticStr, VariantArray};
 use super::rows::{MenuAction, MenuRow, MenuWidget};
 use super::{
     GearAndSkillsView, GroupPageState, MenuContext, MenuPage, MenuRequest, WorldCheckResult,
-    WorldOpenMode,
+    WorldHostingMode,
 };
 use crate::base::names::MAX_NAME_CHARS;
 use crate::console::{ConsoleCommand, LocalCommand, MAX_LOCAL_PLAYERS};
@@ -25,7 +25,7 @@ pub enum MenuTextField {
     Name,
     CharacterName,
     /// The name of a new world. Entering it starts the game.
-    World(WorldOpenMode),
+    World(WorldHostingMode),
     /// The password to host with.
     Password,
     Port,
@@ -67,7 +67,7 @@ pub struct LobbyState {
     pub worlds: Vec<(String, Duration)>,
     /// A world's own result and then its backups'. It is `None` while they are being read.
     pub world_checks: Option<Vec<WorldCheckResult>>,
-    pub game: Option<RunningGameInfo>,
+    pub game: Option<MenuGameView>,
 }
 
 impl Default for LobbyState {
@@ -89,7 +89,7 @@ impl Default for LobbyState {
 }
 
 /// The game that is being played, or that runs behind the main menu.
-pub struct RunningGameInfo {
+pub struct MenuGameView {
     pub content: Arc<Content>,
     pub mode: GameMode,
     pub map: String,
@@ -239,7 +239,7 @@ impl MenuContext<'_> {
         // Survival goes on to the page of worlds, which has its own choice of map.
         let picks_world = host_mode == GameMode::Survival;
         let start = if picks_world {
-            MenuAction::Open(MenuPage::Worlds(WorldOpenMode::Hosting))
+            MenuAction::Open(MenuPage::Worlds(WorldHostingMode::Hosting))
         } else {
             MenuAction::Request(MenuRequest::Host(Some(host_mode)))
         };

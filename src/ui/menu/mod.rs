@@ -17,16 +17,16 @@ mod widgets;
 mod worlds;
 
 pub use crafting::GearAndSkillsView;
-pub use dialog::{BenchmarkKind, MenuDialog};
+pub use dialog::{GraphicsBenchmarkKind, MenuDialog};
 pub(super) use draw::sidebar_rect;
 pub use group::GroupPageState;
-pub use lobby::{HostingState, LobbyState, MenuTextField, RunningGameInfo};
+pub use lobby::{HostingState, LobbyState, MenuGameView, MenuTextField};
 pub use pages::{MenuContext, MenuPage, SettingsTab};
 use pointer::MenuHitBox;
 use rows::{MenuAction, MenuRow, MenuWidget};
-pub use settings::{MachineCapabilities, value_name};
+pub use settings::{MachineSettingOptions, value_name};
 use strum::VariantArray;
-pub use worlds::{BackupLabel, WorldCheckResult, WorldOpenMode};
+pub use worlds::{BackupListEntry, WorldCheckResult, WorldHostingMode};
 
 use crate::camera::CameraTool;
 use crate::console::ConsoleCommand;
@@ -60,10 +60,10 @@ pub enum MenuRequest {
     /// Replaces the page in front. `take_requests` does this itself.
     ReplacePage(MenuPage),
     Play(GameMode),
-    EnterWorld(String, WorldOpenMode),
+    EnterWorld(String, WorldHostingMode),
     DeleteWorld(String),
     ListBackups(String),
-    AcceptChangedTerrain(String, WorldOpenMode),
+    AcceptChangedTerrain(String, WorldHostingMode),
     /// Holds the name of the world, and then that of its backup.
     RestoreBackup(String, String),
     /// Lets others join a new game of this mode, or else the one under way.
@@ -80,7 +80,7 @@ pub enum MenuRequest {
     /// Ends the game that is being played, and returns to the main menu.
     Leave,
     Quit,
-    StartBenchmark(BenchmarkKind),
+    StartBenchmark(GraphicsBenchmarkKind),
     /// Stops the benchmark that is running, or skips the one that is offered.
     CancelBenchmark,
     KeepDisplayChange,

@@ -2,13 +2,13 @@
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuAction, MenuChoiceSelector, MenuRow, MenuWidget};
 use super::{
-    BenchmarkKind, HostingState, LobbyState, MachineCapabilities, MenuDialog, MenuRequest,
-    RunningGameInfo, WorldOpenMode, settings,
+    GraphicsBenchmarkKind, HostingState, LobbyState, MachineSettingOptions, MenuDialog,
+    MenuGameView, MenuRequest, WorldHostingMode, settings,
 };
 use crate::camera::{CameraTool, CameraToolSet};
-use crate::console::{ConsoleCommand, FrontendCommand, OverlayPanel};
+use crate::console::{ConsoleCommand, FrontendCommand, ToggleablePanel};
 use crate::net::PlayerRequest;
 use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings};
 use crate::sim::GameMode;
@@ -19,9 +19,9 @@ use crate::ui::localizer::Localizer;
 pub struct MenuContext<'a> {
     pub settings: &'a Settings,
     pub localizer: Localizer<'a>,
-    pub machine: &'a MachineCapabilities,
+    pub machine: &'a MachineSettingOptions,
     pub profiler: &'a ProfilerOverlay,
-    pub shown_panels: &'a [OverlayPanel],
+    pub shown_panels: &'a [ToggleablePanel],
     pub camera_tools: CameraToolSet,
     pub lobby: &'a LobbyState,
 }
@@ -39,9 +39,9 @@ pub enum MenuPage {
     /// Lists the group of recipes with this index.
     Crafting(usize),
     Skills,
-    Worlds(WorldOpenMode),
+    Worlds(WorldHostingMode),
     /// Offers what can be done with the world of this name.
-    World(String, WorldOpenMode),
+    World(String, WorldHostingMode),
     /// Lists the backups of the world with this name.
     Backups(String),
     /// Sets the rules of a match in this mode, and starts it.
@@ -80,7 +80,7 @@ impl MenuPage {
             Self::Map,
             Self::Crafting(0),
             Self::Skills,
-            Self::Worlds(WorldOpenMode::Solo),
+            Self::Worlds(WorldHostingMode::Solo),
             Self::MatchSetup(GameMode::Skirmish),
             Self::Host,
             Self::Join,
@@ -94,7 +94,7 @@ impl MenuPage {
     /// Returns the page that comes between the main page and a game of `mode`, if one does.
     pub fn setup_for(mode: GameMode) -> Option<Self> {
         if mode == GameMode::Survival {
-            Some(Self::Worlds(WorldOpenMode::Solo))
+            Some(Self::Worlds(WorldHostingMode::Solo))
         } else {
             mode.rules().matches.then_some(Self::MatchSetup(mode))
         }
@@ -222,7 +222,7 @@ fn main_rows(context: &MenuContext) -> Vec<MenuRow> {
 }
 
 /// Lists the pause menu's rows that depend on the mode.
-fn mode_rows(game: &RunningGameInfo, context: &MenuContext) -> Vec<MenuRow> {
+fn mode_rows(game: &MenuGameView, context: &MenuContext) -> Vec<MenuRow> {
     let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
     let closing = |id: &str, request| context.button(id, MenuAction::Close(Some(request)));
     let mode = game.mode.rules();
@@ -293,13 +293,13 @@ fn tab_rows(tab: SettingsTab, context: &MenuContext) -> Vec<MenuRow> {
         tab.keys().into_iter().map(|key| settings::setting_row(key, context)).collect()
     };
     if tab == SettingsTab::Comfort {
-        rows.push(panel_row("command.guide", OverlayPanel::Guide, context));
+        rows.push(panel_row("command.guide", ToggleablePanel::Guide, context));
     }
     if tab == SettingsTab::Graphics {
         let benchmark =
             |id: &str, kind| context.request_button(id, MenuRequest::StartBenchmark(kind));
-        rows.push(benchmark("menu.tune", BenchmarkKind::Tuning));
-        rows.push(benchmark("menu.measure", BenchmarkKind::Measuring));
+        rows.push(benchmark("menu.tune", GraphicsBenchmarkKind::Tuning));
+        rows.push(benchmark("menu.measure", GraphicsBenchmarkKind::Measuring));
     } else {
         rows.push(context.button("menu.reset", MenuAction::ResetTab(tab)));
     }
@@ -326,7 +326,7 @@ fn frontend_request(command: FrontendCommand) -> MenuRequest {
     MenuRequest::Command(ConsoleCommand::Frontend(command))
 }
 
-fn panel_row(id: &str, panel: OverlayPanel, context: &MenuContext) -> MenuRow {
+fn panel_row(id: &str, panel: ToggleablePanel, context: &MenuContext) -> MenuRow {
     let show = |is_on| frontend_request(FrontendCommand::Show(panel, is_on));
     switch_row(id, context.shown_panels.contains(&panel), show, context)
 }
@@ -337,14 +337,14 @@ fn profiler_rows(context: &MenuContext) -> Vec<MenuRow> {
     let capture = |is_on| frontend_request(FrontendCommand::Capture(is_on));
     let show_view = |view: String| frontend_request(FrontendCommand::View(view));
     let (views, chosen) = profiler.views();
-    let views = MenuChoices {
+    let views = MenuChoiceSelector {
         all: views.into_iter().map(|view| (view.clone(), show_view(view))).collect(),
         chosen,
         is_slider: false,
         reset: Some(show_view("normal".to_owned())),
     };
     vec![
-        panel_row("command.profiler", OverlayPanel::Profiler, context),
+        panel_row("command.profiler", ToggleablePanel::Profiler, context),
         switch_row("command.freeze", profiler.is_frozen, freeze, context),
         context.row("command.view", MenuWidget::Choices(views)),
         switch_row("command.capture", profiler.captured_frames.is_some(), capture, context),

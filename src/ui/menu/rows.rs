@@ -29,7 +29,7 @@ pub enum MenuWidget {
         is_affordable: bool,
         action: MenuAction,
     },
-    Choices(MenuChoices),
+    Choices(MenuChoiceSelector),
     Binding(BindableAction),
 }
 
@@ -43,7 +43,7 @@ pub enum MenuAction {
     ResetTab(SettingsTab),
 }
 
-pub struct MenuChoices {
+pub struct MenuChoiceSelector {
     /// Each choice's label, and the request that picking it makes.
     pub all: Vec<(String, MenuRequest)>,
     pub chosen: usize,
@@ -81,7 +81,7 @@ impl MenuContext<'_> {
     ) -> MenuRow {
         self.row(
             id,
-            MenuWidget::Choices(MenuChoices { all, chosen, is_slider: false, reset: None }),
+            MenuWidget::Choices(MenuChoiceSelector { all, chosen, is_slider: false, reset: None }),
         )
     }
 
@@ -94,7 +94,7 @@ impl MenuContext<'_> {
     }
 }
 
-impl MenuChoices {
+impl MenuChoiceSelector {
     pub fn pick(mut self, index: usize) -> Option<MenuRequest> {
         (index != self.chosen && index < self.all.len()).then(|| self.all.swap_remove(index).1)
     }

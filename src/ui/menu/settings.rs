@@ -1,6 +1,6 @@
 //! Makes the row for any setting from its key alone.
 
-use super::rows::{MenuAction, MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuAction, MenuChoiceSelector, MenuRow, MenuWidget};
 use super::{MenuContext, MenuPage, MenuRequest, SettingsTab};
 use crate::content::StringTable;
 use crate::profile::GraphicsOptionCosts;
@@ -9,7 +9,7 @@ use crate::settings::{BindableAction, ResolutionSetting, Settings, TIER_KEY, Vid
 
 /// What this machine offers, as far as the window has found out.
 #[derive(Default)]
-pub struct MachineCapabilities {
+pub struct MachineSettingOptions {
     pub monitors: Vec<String>,
     pub resolutions: Vec<Size>,
     pub adapters: Vec<String>,
@@ -93,7 +93,7 @@ pub fn setting_row(key: &'static str, context: &MenuContext) -> MenuRow {
         .map(|value| (value_name(key, &value, language), MenuRequest::Set { key, value }));
     let is_slider = is_slider(key);
     let reset = Some(MenuRequest::Set { key, value: default_value(key, context) });
-    let mut choices = MenuChoices { all: all.collect(), chosen, is_slider, reset };
+    let mut choices = MenuChoiceSelector { all: all.collect(), chosen, is_slider, reset };
     let graphics = context.settings.graphics;
     if key == TIER_KEY && graphics != graphics.tier.graphics() {
         let tier = &mut choices.all[chosen].0;

@@ -61,7 +61,7 @@ fn a_gamepad_alone_changes_an_option_and_starts_a_game() {
         (
             92.0,
             vec![MenuRequest::SubmitField(
-                MenuTextField::World(WorldOpenMode::Solo),
+                MenuTextField::World(WorldHostingMode::Solo),
                 "Island 1".into()
             )]
         )

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
 
 use super::pointer::{MenuClickTarget, MenuHitBox, MenuRowPart};
-use super::rows::{MenuChoices, MenuRow, MenuWidget};
+use super::rows::{MenuChoiceSelector, MenuRow, MenuWidget};
 use crate::input::MenuInput;
 use crate::settings::{BindableAction, KeyBinding};
 use crate::ui::theme::{
@@ -104,7 +104,7 @@ impl MenuRowPainter<'_> {
         self.pen.painter.line(points, Stroke::new(1.6, color));
     }
 
-    fn stepper(&mut self, index: usize, choices: &MenuChoices, field: Rect, color: Color32) {
+    fn stepper(&mut self, index: usize, choices: &MenuChoiceSelector, field: Rect, color: Color32) {
         self.value(field.shrink2(vec2(MARGIN, 0.0)), &choices.all[choices.chosen].0);
         self.chevron(field.left_center() + vec2(4.0, 0.0), vec2(-1.0, 0.0), color);
         self.chevron(field.right_center() - vec2(6.0, 0.0), vec2(1.0, 0.0), color);
@@ -113,7 +113,7 @@ impl MenuRowPainter<'_> {
         self.add_hit_box(back, index, MenuRowPart::Button(MenuInput::Left));
     }
 
-    fn slider(&mut self, index: usize, choices: &MenuChoices, field: Rect, color: Color32) {
+    fn slider(&mut self, index: usize, choices: &MenuChoiceSelector, field: Rect, color: Color32) {
         let pen = self.pen;
         let track = field.with_max_x(field.right() - FIGURE_WIDTH).shrink2(vec2(4.0, 0.0));
         let share = choices.chosen as f32 / (choices.all.len() - 1).max(1) as f32;

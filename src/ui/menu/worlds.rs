@@ -9,7 +9,7 @@ use crate::sim::GameMode;
 
 /// Whether a world is opened to others from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WorldOpenMode {
+pub enum WorldHostingMode {
     Solo,
     Hosting,
 }
@@ -20,11 +20,11 @@ pub struct WorldCheckResult {
     /// The numbers of pieces and of players in the file, or else what is wrong with it.
     pub contents: Result<[usize; 2], String>,
     /// This is `None` for the world itself.
-    pub backup: Option<BackupLabel>,
+    pub backup: Option<BackupListEntry>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct BackupLabel {
+pub struct BackupListEntry {
     pub name: String,
     /// The date and the time, in UTC.
     pub saved_at: String,
@@ -34,7 +34,7 @@ pub struct BackupLabel {
 
 impl MenuContext<'_> {
     /// The world that was played last comes first, so that going on with it takes no choosing.
-    pub(super) fn worlds_rows(&self, open_mode: WorldOpenMode) -> Vec<MenuRow> {
+    pub(super) fn worlds_rows(&self, open_mode: WorldHostingMode) -> Vec<MenuRow> {
         let mut rows = Vec::new();
         for (name, age) in &self.lobby.worlds {
             let open = MenuAction::Open(MenuPage::World(name.clone(), open_mode));
@@ -61,10 +61,10 @@ impl MenuContext<'_> {
         names.find(is_unused).unwrap_or_default()
     }
 
-    pub(super) fn world_rows(&self, name: &str, open_mode: WorldOpenMode) -> Vec<MenuRow> {
+    pub(super) fn world_rows(&self, name: &str, open_mode: WorldHostingMode) -> Vec<MenuRow> {
         let enter = match open_mode {
-            WorldOpenMode::Solo => "menu.continue",
-            WorldOpenMode::Hosting => "menu.start_hosting",
+            WorldHostingMode::Solo => "menu.continue",
+            WorldHostingMode::Hosting => "menu.start_hosting",
         };
         let confirm_delete = MenuPage::Dialog(MenuDialog::Delete(name.to_owned()));
         vec![
@@ -113,7 +113,7 @@ impl MenuContext<'_> {
         row
     }
 
-    fn backup_age(&self, backup: &BackupLabel) -> String {
+    fn backup_age(&self, backup: &BackupListEntry) -> String {
         let (key, count) = match backup.age.as_secs() {
             seconds @ 0..120 => ("menu.seconds_old", seconds),
             seconds @ 120..7200 => ("menu.minutes_old", seconds / 60),

@@ -77,7 +77,7 @@ impl<'a> TimelineTrack<'a> {
 pub fn draw_timeline(pen: &UiPen, rect: Rect, frame: &FrameSample) {
     let spans = || frame.spans.iter();
     let submitted: f32 = spans()
-        .take_while(|(span, _)| *span != crate::profile::CpuSpan::Submit)
+        .take_while(|(span, _)| *span != crate::profile::CpuFrameStage::Submit)
         .map(|(_, ms)| ms)
         .sum();
     let length = frame.frame_ms.max(submitted + frame.gpu_ms.unwrap_or_default());

@@ -28,7 +28,7 @@ const FONT_SIZE: f32 = 11.0;
 
 /// The image that is shown in place of the final frame.
 #[derive(Clone, Debug, PartialEq)]
-pub enum ProfilerView {
+pub enum ProfilerDebugImage {
     World(DebugView),
     /// The output of the pass with this name.
     Pass(String),
@@ -47,7 +47,7 @@ pub struct ProfilerOverlay {
     pub adapter: String,
     /// A frozen overlay keeps its figures while the game goes on.
     pub is_frozen: bool,
-    pub view: ProfilerView,
+    pub view: ProfilerDebugImage,
     /// The number of frames so far, while a capture is being recorded.
     pub captured_frames: Option<usize>,
     /// The newest frame is last.
@@ -62,7 +62,7 @@ impl Default for ProfilerOverlay {
         Self {
             adapter: String::new(),
             is_frozen: false,
-            view: ProfilerView::World(DebugView::Normal),
+            view: ProfilerDebugImage::World(DebugView::Normal),
             captured_frames: None,
             frames: VecDeque::new(),
             resources: ProfilerResourceStats::default(),
@@ -106,8 +106,8 @@ impl ProfilerOverlay {
 
     pub fn set_view(&mut self, name: &str) -> Result<()> {
         self.view = match name.parse() {
-            Ok(view) => ProfilerView::World(view),
-            Err(_) if self.pass_names.contains(&name) => ProfilerView::Pass(name.to_owned()),
+            Ok(view) => ProfilerDebugImage::World(view),
+            Err(_) if self.pass_names.contains(&name) => ProfilerDebugImage::Pass(name.to_owned()),
             Err(_) => return Err(text::unknown("view", name, self.views().0)),
         };
         Ok(())
@@ -150,11 +150,11 @@ impl ProfilerOverlay {
             pen.painter.circle_filled(label.left_center() + vec2(PADDING + 4.0, 0.0), 5.0, ALARM);
         }
         let labels: &[&str] = match self.view {
-            ProfilerView::World(DebugView::Normal) => return,
-            ProfilerView::World(DebugView::Overdraw) => &["1", "2", "3", "4", "5+"],
-            ProfilerView::World(DebugView::Cascades) => &["0", "1", "2", "3", "focus"],
-            ProfilerView::World(DebugView::Levels) => &["0", "1", "2", "3", "4+"],
-            ProfilerView::Pass(_) => &[],
+            ProfilerDebugImage::World(DebugView::Normal) => return,
+            ProfilerDebugImage::World(DebugView::Overdraw) => &["1", "2", "3", "4", "5+"],
+            ProfilerDebugImage::World(DebugView::Cascades) => &["0", "1", "2", "3", "focus"],
+            ProfilerDebugImage::World(DebugView::Levels) => &["0", "1", "2", "3", "4+"],
+            ProfilerDebugImage::Pass(_) => &[],
         };
         let title = pen.label(
             bottom - vec2(0.0, 22.0),
@@ -174,7 +174,7 @@ impl ProfilerOverlay {
     }
 }
 
-impl ProfilerView {
+impl ProfilerDebugImage {
     fn name(&self) -> String {
         match self {
             Self::World(view) => view.to_string(),

@@ -2,7 +2,7 @@
 
 use egui::{Align2, vec2};
 
-use super::{ProfilerOverlay, ProfilerPanel, ProfilerView, charts, format_count};
+use super::{ProfilerDebugImage, ProfilerOverlay, ProfilerPanel, charts, format_count};
 use crate::profile::{FrameBottleneck, PassSample, Percentiles, mean_passes};
 use crate::settings::{BindableAction, GraphicsSettings};
 use crate::ui::theme::{ACCENT, COOL, MARGIN, MUTED, TEXT, UiPen, mono_font};
@@ -80,7 +80,8 @@ impl ProfilerOverlay {
         let total: f32 = passes.iter().filter_map(|pass| pass.gpu_ms).sum();
         for pass in &passes {
             panel.bar(pass.gpu_ms.map_or(0.0, |ms| ms / total), COOL);
-            let is_shown = matches!(&self.view, ProfilerView::Pass(name) if name == pass.name);
+            let is_shown =
+                matches!(&self.view, ProfilerDebugImage::Pass(name) if name == pass.name);
             let name = &pass.name[pass.name.len().saturating_sub(MAX_NAME_LENGTH)..];
             let cells = cells(pass.gpu_ms, Some(pass.cpu_ms), std::slice::from_ref(pass));
             panel.row(name, &cells, COLUMN_WIDTH, if is_shown { ACCENT } else { TEXT });

@@ -11,7 +11,7 @@ use glam::{IVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::heaps::square_of;
-use super::{DropCause, DroppedItem, DroppedItemId, DroppedItems, ItemHeapKey};
+use super::{DroppedItem, DroppedItemId, DroppedItems, ItemDropCause, ItemHeapKey};
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::sim::{CollisionSpace, Players};
 
@@ -82,7 +82,7 @@ impl DroppedItems {
         if !self.is_persistent {
             true
         } else if dropped.owner == PlayerId::NOBODY {
-            dropped.cause() == Some(DropCause::Dropped) && !players.is_empty()
+            dropped.cause() == Some(ItemDropCause::Dropped) && !players.is_empty()
         } else {
             players.get(&dropped.owner).is_some_and(|owner| owner.is_alive())
         }
@@ -118,7 +118,7 @@ impl DroppedItems {
     pub fn update_death_piles(&self, space: &CollisionSpace, players: &mut Players) {
         let mut piles = BTreeMap::new();
         for dropped in self.items.values() {
-            if self.is_persistent && dropped.cause() == Some(DropCause::Died) {
+            if self.is_persistent && dropped.cause() == Some(ItemDropCause::Died) {
                 piles.entry((dropped.owner, Reverse(dropped.ticks_left))).or_insert(dropped);
             }
         }

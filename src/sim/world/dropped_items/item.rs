@@ -14,7 +14,7 @@ slotmap::new_key_type! { pub struct DroppedItemId; }
 
 /// How an item came to be on the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DropCause {
+pub enum ItemDropCause {
     /// The item's owner let go of it.
     Dropped,
     /// The item fell out of a crate or a pocket.
@@ -24,7 +24,7 @@ pub enum DropCause {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum DroppedItemKind {
-    Fallen(DropCause),
+    Fallen(ItemDropCause),
     /// A grenade whose fuse is burning.
     LiveGrenade,
     /// The item of a loot spawn, which neither expires nor is saved.
@@ -55,7 +55,7 @@ impl DroppedItem {
         space.body_pose(self.body).0
     }
 
-    pub(super) fn cause(&self) -> Option<DropCause> {
+    pub(super) fn cause(&self) -> Option<ItemDropCause> {
         match self.kind {
             DroppedItemKind::Fallen(cause) => Some(cause),
             DroppedItemKind::LiveGrenade | DroppedItemKind::Loot => None,
@@ -82,7 +82,7 @@ impl DroppedItem {
             position,
             rotation,
             is_live: self.is_live_grenade(),
-            is_death_drop: self.cause() == Some(DropCause::Died),
+            is_death_drop: self.cause() == Some(ItemDropCause::Died),
             is_loot: self.is_loot(),
         }
     }
@@ -97,7 +97,7 @@ pub struct DroppedItemRecord {
     /// Ticks until the item vanishes. The count runs only while the item's owner is in the game.
     pub ticks_left: u32,
     pub owner: PlayerId,
-    pub cause: DropCause,
+    pub cause: ItemDropCause,
 }
 
 impl DroppedItemRecord {
@@ -109,7 +109,7 @@ impl DroppedItemRecord {
             rotation: Quat::IDENTITY,
             ticks_left: LIFETIME_TICKS,
             owner: PlayerId::NOBODY,
-            cause: DropCause::Dropped,
+            cause: ItemDropCause::Dropped,
         }
     }
 }

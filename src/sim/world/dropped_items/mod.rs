@@ -12,7 +12,7 @@ pub use heaps::ItemHeapKey;
 use heaps::ItemHeaps;
 use item::DroppedItemKind;
 pub use item::{
-    DropCause, DroppedItem, DroppedItemId, DroppedItemRecord, DroppedItemState, LIFETIME_TICKS,
+    DroppedItem, DroppedItemId, DroppedItemRecord, DroppedItemState, ItemDropCause, LIFETIME_TICKS,
     LiveGrenadeRecord,
 };
 use slotmap::SlotMap;
@@ -85,7 +85,7 @@ impl DroppedItems {
         if self.content.item(record.item.guid).is_none() {
             return self.missing_mod_records.push(record);
         }
-        if record.cause == DropCause::Dropped {
+        if record.cause == ItemDropCause::Dropped {
             self.limit_drops_of(space, record.owner);
         }
         if self.has_room_for(record.cause) {
@@ -121,7 +121,7 @@ impl DroppedItems {
         space: &mut CollisionSpace,
         pawn: &Pawn,
         item: ItemStack,
-        cause: DropCause,
+        cause: ItemDropCause,
         position: Vec3,
         velocity: Vec3,
     ) {
@@ -141,7 +141,8 @@ impl DroppedItems {
         items: Vec<ItemStack>,
     ) {
         let waist = pawn.motion.position + Vec3::Y * pawn.motion.stance.capsule_height() / 2.0;
-        let cause = if pawn.vitals.is_alive() { DropCause::Spilled } else { DropCause::Died };
+        let cause =
+            if pawn.vitals.is_alive() { ItemDropCause::Spilled } else { ItemDropCause::Died };
         for (index, item) in items.into_iter().enumerate() {
             let outward = yaw_rotation(index as f32 * SPILL_DEGREES) * Vec3::NEG_Z;
             let velocity = outward * SPILL_OUTWARD_SPEED + Vec3::Y * SPILL_UPWARD_SPEED;
@@ -161,7 +162,7 @@ impl DroppedItems {
             let velocity = yaw_rotation(index as f32 * SPILL_DEGREES) * Vec3::new(0.0, 3.0, 1.2);
             let record = DroppedItemRecord {
                 owner: container.owner,
-                cause: DropCause::Spilled,
+                cause: ItemDropCause::Spilled,
                 ..DroppedItemRecord::fresh(item, position)
             };
             self.add(space, record, velocity);
@@ -256,10 +257,10 @@ impl DroppedItems {
         })
     }
 
-    fn has_room_for(&self, cause: DropCause) -> bool {
+    fn has_room_for(&self, cause: ItemDropCause) -> bool {
         let limit = match cause {
-            DropCause::Died => MAX_DROPPED_ITEMS_WITH_DEATHS,
-            DropCause::Dropped | DropCause::Spilled => MAX_DROPPED_ITEMS,
+            ItemDropCause::Died => MAX_DROPPED_ITEMS_WITH_DEATHS,
+            ItemDropCause::Dropped | ItemDropCause::Spilled => MAX_DROPPED_ITEMS,
         };
         self.items.len() < limit
     }
@@ -267,7 +268,7 @@ impl DroppedItems {
     fn limit_drops_of(&mut self, space: &mut CollisionSpace, owner: PlayerId) {
         let own = || {
             self.items.iter().filter(|(_, dropped)| {
-                dropped.owner == owner && dropped.cause() == Some(DropCause::Dropped)
+                dropped.owner == owner && dropped.cause() == Some(ItemDropCause::Dropped)
             })
         };
         if own().count() >= MAX_DROPPED_PER_OWNER

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::ZombieContext;
 use crate::base::yaw_rotation;
-use crate::sim::space::VehicleShapeDetail;
+use crate::sim::space::VehicleColliderSet;
 use crate::sim::zombie::{ARM_REACH, ZombieBrain, ZombiePrey};
 use crate::sim::{Actor, DamageCause, DamageInfo, DamageTarget, Ray, VehicleId};
 
@@ -32,7 +32,7 @@ impl ZombieContext<'_> {
         let middle = vehicle.chassis.position + Vec3::Y * PUSHING_HEIGHT;
         let Some(direction) = (middle - origin).try_normalize() else { return false };
         let ray = Ray { origin, direction };
-        let hit = self.space.cast_at_vehicles(ray, ARM_REACH, VehicleShapeDetail::Hull, None);
+        let hit = self.space.cast_at_vehicles(ray, ARM_REACH, VehicleColliderSet::Hull, None);
         hit.is_some_and(|(struck, hit)| {
             struck == id && self.space.has_line_of_sight(origin, hit.point)
         })

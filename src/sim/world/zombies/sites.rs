@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::ZombieAi;
-use crate::content::map::{MapDef, ZombiePopulation};
+use crate::content::map::{MapDef, SiteZombieCounts};
 use crate::sim::world::actors::Actors;
 use crate::sim::{Difficulty, ZombieKind, ZombieOrigin};
 
@@ -12,7 +12,7 @@ pub struct ZombieSite {
     pub center: Vec2,
     /// The site's zombies appear within this many metres of the centre.
     pub radius: f32,
-    pub population: ZombiePopulation,
+    pub population: SiteZombieCounts,
 }
 
 pub struct ZombieSites {
@@ -54,7 +54,7 @@ impl ZombieSites {
     }
 }
 
-fn counts(population: ZombiePopulation) -> [(ZombieKind, u8); 3] {
+fn counts(population: SiteZombieCounts) -> [(ZombieKind, u8); 3] {
     [
         (ZombieKind::Walker, population.walkers),
         (ZombieKind::Runner, population.runners),

@@ -7,7 +7,7 @@ use super::SIDE_ON_SENSE_RANGE;
 use super::attacks::{HIT_RANGE, STOP_RANGE, SWING_RANGE, SWING_TICKS};
 use crate::base::{PlayerId, Rng, TICK_SECONDS, TimeOfDay, ViewAngles, yaw_rotation};
 use crate::content::{Content, VisionEffectKind};
-use crate::sim::space::VehicleShapeDetail;
+use crate::sim::space::VehicleColliderSet;
 use crate::sim::world::vehicles::Vehicles;
 use crate::sim::zombie::{
     BATTERING_DISTANCE, CrowdSeparation, ZombieBrain, ZombiePrey, detection_range,
@@ -75,7 +75,7 @@ impl ZombieContext<'_> {
         };
         let vehicle_underfoot = || {
             let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
-            Some(self.space.cast_at_vehicles(down, 2.0, VehicleShapeDetail::Hull, None)?.0)
+            Some(self.space.cast_at_vehicles(down, 2.0, VehicleColliderSet::Hull, None)?.0)
         };
         Some(ZombiePrey {
             id: pawn.id,
