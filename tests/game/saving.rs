@@ -34,7 +34,7 @@ pub fn everything(states: &[Value]) -> Vec<&str> {
 
 /// Each kit is one round, and the store counts them.
 const KITS: &str = r#"
-    command("gear", "", |player| { player.give("rifle_rounds"); save("given", (load("given") ?? 0) + 1); });
+    command("kit", "", |player| { player.give("rifle_rounds"); save("given", (load("given") ?? 0) + 1); });
     command("tally", "", |player| player.tell(`${load("given") ?? 0}`));"#;
 const ITEMS: [&str; 4] = ["axe", "daypack", "helmet", "red_dot"];
 
