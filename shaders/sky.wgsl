@@ -3,7 +3,7 @@
 
 override IS_NIGHT: bool = false;
 
-// These radii are in radians. Both are larger than life, as they seem to the eye.
+// The angular radii are in radians. The sun and the moon are drawn larger than life, as they seem to the eye.
 const SUN_RADIUS = 0.022;
 const MOON_RADIUS = 0.03;
 // Stars lie in a grid with this many cells to the sky's radius, and this fraction of the cells

@@ -1,7 +1,7 @@
 // Soft quads: glows, dust, muzzle flashes, tracers, bullet holes and blob shadows.
 #import atmosphere
 
-// These must match `src/render/instances.rs`.
+// The shapes' numbers must match those that `src/render/instances.rs` gives each `SpriteShape`.
 const GLOW = 0u;
 const PUFF = 1u;
 const FLASH = 2u;

@@ -23,7 +23,8 @@ struct ShadowedVaryings {
     // `sunlit` hold the patch UV.
     @location(0) ambient: vec4f,
     @location(1) sunlit: vec4f,
-    // These two hold a `ShadowReceiver`. Their W are the baked shade and the patches' strength.
+    // The XYZ of `point` and `normal_offset` are a `ShadowReceiver`. `point.w` is the baked shade,
+    // and `normal_offset.w` the strength of the ground's patches.
     @location(2) point: vec4f,
     @location(3) @interpolate(flat) normal_offset: vec4f,
 }

@@ -10,7 +10,7 @@ override HAS_SSAO: bool = false;
 // Enables the cloud and unlit shading models, and thermal views.
 override IS_SPECIAL: bool = false;
 
-// These must match `ShadingModel` in `src/render/vertex.rs`.
+// The shading models' numbers must match `ShadingModel` in `src/render/vertex.rs`.
 const GROUND = 1u;
 const SOFT = 2u;
 const LAMP = 3u;

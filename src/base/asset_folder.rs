@@ -14,7 +14,6 @@ const MAX_FOLDER_DEPTH: usize = 8;
 /// Files that are built into the binary, or on disk. No path, and no link, leads out of one.
 #[derive(Clone, Debug)]
 pub enum AssetFolder {
-    #[cfg_attr(debug_assertions, allow(dead_code, reason = "only a release embeds files"))]
     Embedded(&'static Dir<'static>),
     Disk(PathBuf),
 }

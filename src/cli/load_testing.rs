@@ -27,7 +27,7 @@ pub struct BotsArgs {
     /// How many
     #[arg(long, value_name = "N", default_value = "8", value_parser = parse_count)]
     count: usize,
-    /// For how long
+    /// How many seconds to run for
     #[arg(long, value_name = "N", default_value = "30", value_parser = parse_seconds)]
     seconds: f32,
     /// Every so many seconds, one leaves and a newcomer joins
@@ -63,16 +63,16 @@ impl BotsArgs {
 
 #[derive(Args)]
 pub struct ProfileServerArgs {
-    /// All moving and firing, within 100 m of each other
+    /// How many players, all moving and firing within 100 m of each other
     #[arg(long, value_name = "N", default_value = "64", value_parser = parse_count)]
     players: usize,
-    /// Among and around them
+    /// How many zombies, among and around the players
     #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::parse_number("N", word, 0..=1000usize))]
     zombies: usize,
-    /// Built pieces, in blocks of flats round them
+    /// How many built pieces, in blocks of flats round the players
     #[arg(long, value_name = "N", default_value = "0", value_parser = |word: &str| text::parse_number("N", word, 0..=50_000usize))]
     pieces: usize,
-    /// Of game time, after 2 to warm up
+    /// How many seconds of game time to measure, after 2 to warm up
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_seconds)]
     seconds: f32,
     /// Print JSON instead of words

@@ -73,7 +73,7 @@ impl InterpolationClock {
 
     /// Returns the largest recent lead, leaving out the outliers.
     fn worst_lead(&self) -> f64 {
-        // These are the largest leads so far, in ascending order.
+        // `largest` stays sorted, so its first lead is the one just below the outliers.
         let mut largest = [f64::MIN; IGNORED_OUTLIERS + 1];
         for &lead in &self.leads {
             largest[0] = largest[0].max(lead);

@@ -213,8 +213,7 @@ fn no_moves_or_blasts_among_blocks_put_the_near_plane_in_one() {
                 let view = fixture.run(1.0 / 60.0, PlayerCommand { pressed: command.held, ..command }).viewpoint;
                 let space = &fixture.bench.space;
                 let heart = fixture.bench.pawn.motion.position + Vec3::Y * 0.4;
-                // These are the near plane's corners at a field of view of 120° and an aspect of
-                // 32:9.
+                // The near plane is at its widest, with a field of view of 120° and an aspect of 32:9.
                 let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
                     .map(|[x, y]| view.position + view.rotation * Vec3::new(6.16 * x, 1.74 * y, -1.0) * 0.02);
                 let is_clear = corners.iter().all(|corner| space.has_line_of_sight(view.position, *corner));

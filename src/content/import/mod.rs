@@ -88,7 +88,7 @@ impl GltfScene {
             .sum()
     }
 
-    /// These bounds leave out points and lines.
+    /// Returns the bounds of the scene's triangles, without its points and lines.
     pub fn bounds(&self) -> Aabb {
         self.bounds_of(|primitive| primitive.is_surface)
     }
