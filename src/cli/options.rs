@@ -27,7 +27,7 @@ pub struct CommonArgs {
     /// Decides where hills, trees and rocks are [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Use the graphics adapter whose name or backend (vulkan, dx12, metal) contains this
+    /// Use the graphics adapter whose name or backend (vulkan, dx12, metal) contains this. `noop` draws nothing, to time the CPU alone
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// Start on the lowest tier, and neither read nor write settings.toml
@@ -57,10 +57,13 @@ impl From<CommonArgs> for LaunchOptions {
             settings.push(("display.adapter".to_owned(), adapter.clone()));
         }
         let mut rules = GameRules::default();
+        let mut overridden_rules = Vec::new();
         for (key, value) in overrides {
             // `parse_setting` has validated each pair, so one that is no rule is a setting.
             if rules.set(&key, &value).is_err() {
                 settings.push((key, value));
+            } else {
+                overridden_rules.push(key);
             }
         }
         Self {
@@ -70,6 +73,7 @@ impl From<CommonArgs> for LaunchOptions {
             world: None,
             saves_survival: false,
             rules,
+            overridden_rules,
             multiplayer: Default::default(),
             seed: seed.unwrap_or_default(),
             size: size.and_then(|size| size.0).unwrap_or(DEFAULT_SIZE),

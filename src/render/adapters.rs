@@ -12,6 +12,13 @@ const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
      driver of your GPU"
 };
 
+/// The adapter that draws nothing is only opened when it is asked for by this name.
+pub const NOOP_ADAPTER: &str = "noop";
+
+/// wgpu's check of indirect draws is left out. It costs a compute pass that the profiler cannot
+/// see, and only this renderer's own shaders write the arguments.
+const INSTANCE_FLAGS: InstanceFlags = InstanceFlags::empty();
+
 /// An adapter on one backend. It may still fail to open.
 pub struct AdapterCandidate {
     pub(super) instance: wgpu::Instance,
@@ -38,6 +45,17 @@ impl AdapterCandidate {
         Ok(candidates)
     }
 
+    /// Returns wgpu's `noop` adapter, which validates and records every command and draws nothing.
+    pub(super) fn noop() -> Result<Self> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = Backends::NOOP;
+        descriptor.flags = INSTANCE_FLAGS;
+        descriptor.backend_options.noop = wgpu::NoopBackendOptions::enabled();
+        let instance = wgpu::Instance::new(descriptor);
+        let adapter = block_on(instance.request_adapter(&Default::default()))?;
+        Ok(Self { instance, adapter })
+    }
+
     /// Returns the adapter's name and backend, such as `Radeon RX 6600 (dx12)`.
     pub fn label(&self) -> String {
         adapter_label(&self.adapter)
@@ -52,6 +70,7 @@ pub(super) fn adapter_label(adapter: &wgpu::Adapter) -> String {
 /// Each backend has an instance of its own, because they need different flags.
 fn create_instance(backend: Backends) -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = INSTANCE_FLAGS;
     // Vulkan hands labels to a debugger only with this flag. DirectX always does, and with the flag
     // would not optimise its shaders.
     descriptor.flags.set(InstanceFlags::DEBUG, backend == Backends::VULKAN);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use pollster::block_on;
 use wgpu::DeviceType;
 
-use super::adapters::{AdapterCandidate, adapter_label, try_in_turn};
+use super::adapters::{AdapterCandidate, NOOP_ADAPTER, adapter_label, try_in_turn};
 use super::texture::{DEPTH_FORMAT, HDR_FORMAT};
 use crate::profile::GpuAdapterInfo;
 use crate::settings::QualityTier;
@@ -75,7 +75,7 @@ impl Gpu {
 
     pub fn describe(&self) -> GpuAdapterInfo {
         let info = self.adapter.get_info();
-        let software = info.device_type == DeviceType::Cpu;
+        let software = info.device_type == DeviceType::Cpu && info.backend != wgpu::Backend::Noop;
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         GpuAdapterInfo { name: info.name, backend: info.backend.to_string(), software, driver }
     }
@@ -107,10 +107,13 @@ pub fn open_first_working<T>(
     wanted: Option<&str>,
     mut start: impl FnMut(Gpu) -> Result<T>,
 ) -> Result<T> {
-    let candidates: Vec<_> = AdapterCandidate::enumerate()?
-        .into_iter()
-        .map(|candidate| (candidate.label(), candidate))
-        .collect();
+    let candidates = if wanted.is_some_and(|name| name.eq_ignore_ascii_case(NOOP_ADAPTER)) {
+        vec![AdapterCandidate::noop()?]
+    } else {
+        AdapterCandidate::enumerate()?
+    };
+    let candidates: Vec<_> =
+        candidates.into_iter().map(|candidate| (candidate.label(), candidate)).collect();
     let labels: Vec<String> = candidates.iter().map(|(label, _)| label.clone()).collect();
     try_in_turn(candidates, wanted, |candidate| start(Gpu::open(candidate, labels.clone())?))
 }

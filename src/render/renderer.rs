@@ -138,6 +138,18 @@ impl Renderer {
         Ok(())
     }
 
+    pub fn set_strategy(&mut self, strategy: crate::settings::StrategySetting) {
+        use crate::settings::StrategySetting;
+        self.is_software = match strategy {
+            StrategySetting::Auto => self.gpu.describe().software,
+            StrategySetting::Gpu => false,
+            StrategySetting::Software => true,
+        };
+        for viewport in &mut self.viewports {
+            viewport.planner.culler.budget = OcclusionBudget::for_adapter(self.is_software);
+        }
+    }
+
     /// Switches to other shaders. After an error the old ones stay in use.
     pub fn reload_shaders(&mut self, shaders: AssetFolder) -> Result<()> {
         self.rebuild_pipelines(shaders, self.pipelines.options)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use super::{SettingValue, Settings, TIER_KEY};
+use super::{GraphicsSettings, SettingValue, Settings, TIER_KEY};
 use crate::base::{FileLock, disk, text};
 
 const HEADING: &str = "# Nightglass keeps what you choose here, and leaves your comments and other keys alone.\n\
@@ -116,8 +116,9 @@ fn comment(key: &str, about: &str) -> String {
 /// rewritten and not removed, because the comments on them may be the player's.
 fn rewrite_tier_values(table: &mut dyn TableLike, settings: &Settings) -> Result<()> {
     for (name, item) in table.iter_mut() {
-        if let (Ok(new), Some(old)) =
-            (settings.get(&format!("graphics.{}", name.get())), item.as_value_mut())
+        let key = format!("graphics.{}", name.get());
+        if GraphicsSettings::has_key(&key)
+            && let (Ok(new), Some(old)) = (settings.get(&key), item.as_value_mut())
         {
             let decor = old.decor().clone();
             *old = to_toml(new)?;

@@ -35,6 +35,11 @@ choices! {
     AmbientOcclusionMode { Baked, ScreenSpace }
 }
 
+choices! {
+    /// Picks every path that differs by kind of adapter. The picture is the same, so no tier sets it.
+    StrategySetting { Auto, Gpu, Software }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GraphicsSettings {
     pub tier: QualityTier,

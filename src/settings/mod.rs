@@ -24,15 +24,17 @@ pub use bindings::{BindableAction, KeyBinding, KeyBindings};
 pub use display::{DisplaySettings, ResolutionSetting, VideoOutputSettings, WindowMode};
 pub use file::SettingsFile;
 pub use graphics::{
-    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode, ShadowQuality,
+    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode,
+    ShadowQuality, StrategySetting,
 };
 pub use input_key::InputKey;
 pub use quality_ladder::quality_ladder;
-pub use registry::{FREE_SPEED_KEY, SettingValue, TIER_KEY};
+pub use registry::{FREE_SPEED_KEY, STRATEGY_KEY, SettingValue, TIER_KEY};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub graphics: GraphicsSettings,
+    pub strategy: StrategySetting,
     pub display: DisplaySettings,
     pub camera: CameraSettings,
     pub input: InputSettings,
@@ -120,6 +122,7 @@ impl Settings {
     pub fn for_tier(tier: QualityTier) -> Self {
         Self {
             graphics: tier.graphics(),
+            strategy: StrategySetting::Auto,
             display: DisplaySettings::default(),
             camera: CameraSettings {
                 fov: 90.0,

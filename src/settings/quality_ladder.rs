@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::graphics::ScopeQuality;
 use super::{
-    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode, SettingValue,
-    Settings, TIER_KEY,
+    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, STRATEGY_KEY, ScopeMode,
+    SettingValue, Settings, TIER_KEY,
 };
 
 /// Lists settings from the fastest to the best-looking. The tiers are among them, with steps between.
@@ -34,10 +34,15 @@ pub fn quality_ladder() -> Vec<GraphicsSettings> {
 }
 
 impl GraphicsSettings {
+    /// Returns whether a tier sets `key`.
+    pub fn has_key(key: &str) -> bool {
+        key.starts_with("graphics.") && key != STRATEGY_KEY
+    }
+
     /// Lists each key with its value, the tier first.
     pub fn values(self) -> impl Iterator<Item = (&'static str, SettingValue)> {
         let all = Settings { graphics: self, ..Settings::for_tier(self.tier) }.values();
-        all.filter(|(key, _)| key.starts_with("graphics."))
+        all.filter(|(key, _)| Self::has_key(key))
     }
 
     /// Lists the fewest keys that restore these settings: the tier, and then what differs from it.

@@ -12,6 +12,7 @@ use super::{BindableAction, KeyBinding, ResolutionSetting, Settings};
 use crate::base::text;
 
 pub const TIER_KEY: &str = "graphics.tier";
+pub const STRATEGY_KEY: &str = "graphics.strategy";
 pub const FREE_SPEED_KEY: &str = "camera.free_speed";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -71,6 +72,7 @@ const SETTINGS: &[SettingAccessor] = &[
     ("graphics.occlusion", |all| SettingRef::Choice(&mut all.graphics.occlusion)),
     ("graphics.render_scale", |all| SettingRef::Number(&mut all.graphics.render_scale, 0.25..=2.0)),
     ("graphics.detail", |all| SettingRef::Number(&mut all.graphics.detail, 0.25..=4.0)),
+    (STRATEGY_KEY, |all| SettingRef::Choice(&mut all.strategy)),
     ("display.window_mode", |all| SettingRef::Choice(&mut all.display.output.mode)),
     ("display.monitor", |all| SettingRef::Number(&mut all.display.output.monitor, 0.0..=16.0)),
     ("display.resolution", |all| SettingRef::Resolution(&mut all.display.output.resolution)),

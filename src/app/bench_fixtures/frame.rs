@@ -19,6 +19,7 @@ pub(super) fn bench_launch_options() -> LaunchOptions {
         map: None,
         is_backdrop: true,
         rules: Default::default(),
+        overridden_rules: Vec::new(),
         multiplayer: Default::default(),
         seed: 0,
         size: SIZE,

@@ -275,6 +275,7 @@ impl Frontend {
         let renderer = self.renderer(session)?;
         renderer.warmup_enabled = warmup_enabled;
         renderer.configure(graphics, debug_view)?;
+        renderer.set_strategy(session.settings.strategy);
         renderer.query_level = query_level;
         self.apply_settings(&session.settings);
         let is_loaded =

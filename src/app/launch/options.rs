@@ -26,6 +26,8 @@ pub struct LaunchOptions {
     /// Survival is saved in the data folder if `world` names no file.
     pub saves_survival: bool,
     pub rules: GameRules,
+    /// The keys of the `rules` that the command line has set.
+    pub overridden_rules: Vec<String>,
     pub multiplayer: MultiplayerOptions,
     pub seed: u64,
     /// The picture's width and height in pixels.

@@ -6,6 +6,8 @@ use super::target::FPS;
 use crate::app::game::Game;
 use crate::app::{ConsoleScript, LaunchOptions, runner};
 use crate::base::AssetFolder;
+use crate::console::{self, AdminCommand, ConsoleCommand, LocalCommand};
+use crate::settings::TIER_KEY;
 
 const SCENARIO_DIR: &str = "scripts/scenarios";
 
@@ -22,13 +24,51 @@ pub fn start_scenario(launch: &LaunchOptions, name: &str) -> Result<Game> {
     start_with_script(launch, name, &scenario_script(launch, name)?)
 }
 
-/// Returns a game in which `script` has run to its end.
+/// Returns a game in which `script` has run to its end. `--set` beats the script.
 pub fn start_with_script(launch: &LaunchOptions, name: &str, script: &str) -> Result<Game> {
     let mut game = runner::start(launch)?;
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(script.lines()) {
+        match key_set_by(line).filter(|key| is_overridden(launch, key)) {
+            Some(key) => {
+                tracing::warn!(
+                    "{name}:{number}: skipping `{}`, since --set gives {key}",
+                    line.trim()
+                );
+                lines.push("");
+            }
+            None => lines.push(line),
+        }
+    }
     // Standard output is for the results alone.
-    runner::run_to_end(&mut game, ConsoleScript::from_text(name, script), FPS, |text| {
-        tracing::info!("{text}");
-        Ok(())
-    })?;
+    runner::run_to_end(
+        &mut game,
+        ConsoleScript::from_text(name, &lines.join("\n")),
+        FPS,
+        |text| {
+            tracing::info!("{text}");
+            Ok(())
+        },
+    )?;
+    // A script that sets the tier has reset every other graphics option.
+    for (key, value) in launch.overrides.iter().filter(|(key, _)| key != TIER_KEY) {
+        game.session.settings.set(key, value)?;
+    }
     Ok(game)
+}
+
+/// Returns the setting or the rule that a script's line changes.
+fn key_set_by(line: &str) -> Option<String> {
+    match console::parse(line) {
+        Ok(Some(
+            ConsoleCommand::Local(LocalCommand::Set { key, .. })
+            | ConsoleCommand::Admin(AdminCommand::SetRule { key, .. }),
+        )) => Some(key),
+        _ => None,
+    }
+}
+
+fn is_overridden(launch: &LaunchOptions, key: &str) -> bool {
+    let settings = launch.overrides.iter().map(|(key, _)| key);
+    settings.chain(&launch.overridden_rules).any(|overridden| overridden == key)
 }

@@ -49,6 +49,7 @@ impl ModelTurntable {
                 settings.display.frames_in_flight.round() as u32,
             );
         }
+        renderer.set_strategy(settings.strategy);
         let (scene, scenery) = ModelViewerScene::new(file);
         renderer.load_scene(&scenery)?;
         let offscreen = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));

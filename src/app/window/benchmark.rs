@@ -56,6 +56,7 @@ impl BenchmarkRunner {
     ) {
         let overrides = vec![
             ("display.adapter".to_owned(), frontend.ui.profiler.adapter.clone()),
+            (crate::settings::STRATEGY_KEY.to_owned(), settings.strategy.to_string()),
             ("camera.fov".to_owned(), settings.camera.fov.to_string()),
         ];
         let launch = LaunchOptions {
@@ -64,6 +65,7 @@ impl BenchmarkRunner {
             is_backdrop: true,
             world: None,
             rules: Default::default(),
+            overridden_rules: Vec::new(),
             multiplayer: Default::default(),
             size: frontend.size,
             data_dir: None,

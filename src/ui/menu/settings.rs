@@ -99,11 +99,12 @@ pub fn setting_row(key: &'static str, context: &MenuContext) -> MenuRow {
         let tier = &mut choices.all[chosen].0;
         *tier = language.format("menu.changed", &[("tier", tier)]);
     }
-    let cost =
-        key.starts_with("graphics.").then(|| match context.machine.costs.extra_ms(key, &present) {
+    let cost = crate::settings::GraphicsSettings::has_key(key).then(|| {
+        match context.machine.costs.extra_ms(key, &present) {
             Some(ms) => language.format("menu.cost", &[("ms", &format!("{ms:.*}", decimals(ms)))]),
             None => language.text("menu.unmeasured").to_owned(),
-        });
+        }
+    });
     MenuRow { cost, ..context.row(key, MenuWidget::Choices(choices)) }
 }
 
