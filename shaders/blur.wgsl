@@ -5,12 +5,14 @@
 // than a Gaussian's, as real glare's is.
 const TAPS = array(vec2f(0.6, 0.22), vec2f(2.4, 0.125), vec2f(4.45, 0.075), vec2f(6.45, 0.045), vec2f(8.45, 0.025), vec2f(10.4, 0.01));
 
+var source: texture_2d<f32>;
+
 fn blur(uv: vec2f, direction: vec2f) -> vec4f {
-    let step = direction / vec2f(textureDimensions(input_texture));
+    let step = direction / vec2f(textureDimensions(source));
     var sum = vec4f(0.0);
     for (var tap = 0; tap < 6; tap++) {
         let offset = step * TAPS[tap].x;
-        sum += (textureSampleLevel(input_texture, linear_sampler, uv + offset, 0.0) + textureSampleLevel(input_texture, linear_sampler, uv - offset, 0.0)) * TAPS[tap].y;
+        sum += (sample_whole(source, uv + offset) + sample_whole(source, uv - offset)) * TAPS[tap].y;
     }
     return sum;
 }

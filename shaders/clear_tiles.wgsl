@@ -1,5 +1,4 @@
 // Clears one tile of a shadow map for each instance.
-#import view
 
 // `src/render/cascades/tiles.rs` has the same number.
 const TILES_PER_SIDE = 64u;

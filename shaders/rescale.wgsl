@@ -1,7 +1,11 @@
-// Resamples the image from the render scale to the screen's size.
+// Resamples an image to its target's size.
 #import fullscreen
+
+// This is the source's region.
+var<uniform> params: vec4f;
+var source: texture_2d<f32>;
 
 @fragment
 fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
-    return textureSampleLevel(input_texture, linear_sampler, screen.uv, 0.0);
+    return sample_region(source, screen.uv, params);
 }

@@ -1,7 +1,6 @@
 // Draws the sky's gradient, sun, moon and stars wherever no mesh was drawn.
 #import atmosphere
-
-override IS_NIGHT: bool = false;
+#import lit_output
 
 // The angular radii are in radians. The sun and the moon are drawn larger than life, as they seem to the eye.
 const SUN_RADIUS = 0.022;
@@ -20,7 +19,8 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
-    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + view.right * corner.x + view.up * corner.y);
+    let steady = corner - view.jitter;
+    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + view.right * steady.x + view.up * steady.y);
 }
 
 fn angle_squared(direction: vec3f, center: vec3f) -> f32 {
@@ -44,19 +44,22 @@ fn stars(direction: vec3f) -> f32 {
 }
 
 fn moon(direction: vec3f) -> vec3f {
-    let bite = normalize(view.moon_direction + vec3f(0.02, 0.011, 0.0));
-    let face = disc(direction, view.moon_direction, MOON_RADIUS) * (1.0 - 0.985 * disc(direction, bite, MOON_RADIUS));
-    return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * angle_squared(direction, view.moon_direction)));
+    let bite = normalize(view.environment.moon_direction + vec3f(0.02, 0.011, 0.0));
+    let face = disc(direction, view.environment.moon_direction, MOON_RADIUS) * (1.0 - 0.985 * disc(direction, bite, MOON_RADIUS));
+    return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * angle_squared(direction, view.environment.moon_direction)));
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> SceneOutput {
     let direction = in.ray * inverseSqrt(dot(in.ray, in.ray));
-    let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, view.sun_direction));
-    let sun = disc(direction, view.sun_direction, SUN_RADIUS) * 24.0 + halo;
-    var color = sky_color(direction) + view.sun_glow * sun;
-    if IS_NIGHT {
-        color += (moon(direction) + stars(direction) * 0.55) * view.night * view.night;
+    let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, view.environment.sun_direction));
+    let sun = disc(direction, view.environment.sun_direction, SUN_RADIUS) * 24.0 + halo;
+    var color = sky_color(direction) + view.environment.sun_glow * sun;
+    if NIGHT {
+        color += (moon(direction) + stars(direction) * 0.55) * view.environment.night * view.environment.night;
     }
-    return vec4f(color, 1.0);
+    // The sky is infinitely far, so only the view's turning moves it.
+    let previous = view.previous_clip_from_eye * vec4f(in.ray, 0.0);
+    let motion = encode_motion(vec4f(in.clip.xy, 0.0, 0.0), vec4f(previous.xy + view.jitter * previous.w, previous.w, -1.0));
+    return lit_output(vec4f(color, 1.0), motion);
 }

@@ -1,5 +1,6 @@
 // Soft quads: glows, dust, muzzle flashes, tracers, bullet holes and blob shadows.
 #import atmosphere
+#import lit_output
 
 // The shapes' numbers must match those that `src/render/instances.rs` gives each `SpriteShape`.
 const GLOW = 0u;
@@ -99,6 +100,11 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    return in.color * coverage(in.shape, in.point);
+fn fragment(in: Varyings) -> SceneOutput {
+    let color = in.color * coverage(in.shape, in.point);
+    // A sprite has no motion vectors, so what is brief or fast must not be averaged over frames.
+    let is_brief = in.shape == FLASH || in.shape == STREAK;
+    let strength = max(color.a, max_component(color.rgb));
+    let reactivity = select(min(0.5 * strength, 0.3), saturate(8.0 * strength), is_brief);
+    return lit_output(color, vec4f(select(reactivity, 0.0, in.shape == DECAL)));
 }

@@ -1,33 +1,55 @@
-// Tone maps HDR colour to the screen's gamma-encoded colour.
+// Tone maps HDR colour to the screen's gamma-encoded colour, with bloom or night vision.
+#import fullscreen
 #import intensifier
 #import tone_curve
-
-// `second_input_texture` holds the bloom.
-override HAS_BLOOM: bool = false;
+#import debug_view
 
 // Nothing gets darker than this linear colour.
 const BLACK_LEVEL = vec3f(0.0012, 0.0015, 0.0022);
+const GRAIN_FRAMES_PER_SECOND = 30.0;
 
-fn tonemap(radiance: vec3f, pixel: vec2f) -> vec4f {
-    let color = linear_to_srgb(filmic(radiance * view.brightness) + BLACK_LEVEL);
-    // Less than one step of dither hides the banding in the sky.
-    let dither = (fract(dot(pixel, vec2f(0.75, 0.5))) - 0.5) / 255.0;
-    return vec4f(color + dither, 1.0);
+struct TonemapParams {
+    intensifier: Intensifier,
+    // X is the grain's strength, and Y the grains that one pixel spans along each side.
+    grain: vec2f,
+    lens_grain: vec2f,
+    brightness: f32,
+    seconds: f32,
+}
+
+var<uniform> params: TonemapParams;
+// Its alpha is 0 in a dual scope's lens, which has had its own night vision.
+var source: texture_2d<f32>;
+#if BLOOM || INTENSIFIER
+var glare: texture_2d<f32>;
+#endif
+
+// Photon noise grows with the root of the signal, so the dark parts look the noisiest.
+fn add_grain(signal: f32, grain: vec2f, pixel: vec2f) -> f32 {
+    let noise = hash(vec3i(vec2i(pixel * grain.y), i32(params.seconds * GRAIN_FRAMES_PER_SECOND))) - 0.5;
+    return max(signal + noise * grain.x * sqrt(signal + 0.02), 0.0);
 }
 
 @fragment
 fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
-    var radiance = load_input(screen).rgb;
-    if DEBUG_VIEW == DEBUG_OVERDRAW {
-        return vec4f(false_color(i32(round(radiance.r)) - 1), 1.0);
+    let pixel = screen.pixel.xy;
+    let color = textureLoad(source, vec2i(pixel), 0);
+    if SHOWS_OVERDRAW {
+        return vec4f(false_color(i32(round(color.r)) - 1), 1.0);
     }
-    if HAS_BLOOM {
-        radiance += textureSampleLevel(second_input_texture, linear_sampler, screen.uv, 0.0).rgb;
+    var radiance = color.rgb;
+    if LENS_GRAIN {
+        let signal = luminance(radiance);
+        radiance *= mix(add_grain(signal, params.lens_grain, pixel) / (signal + 1e-3), 1.0, color.a);
     }
-    return tonemap(radiance, screen.pixel.xy);
-}
-
-@fragment
-fn intensified(screen: FullscreenVaryings) -> @location(0) vec4f {
-    return tonemap(intensify(screen), screen.pixel.xy);
+#if BLOOM
+    radiance += sample_whole(glare, screen.uv).rgb;
+#endif
+#if INTENSIFIER
+    let signal = add_grain(amplify(params.intensifier, color.rgb, sample_whole(glare, screen.uv).r), params.grain, pixel);
+    radiance = mix(radiance, phosphor(params.intensifier, signal), color.a) * goggle_rim(params.intensifier, pixel);
+#endif
+    // Less than one step of dither hides the banding in the sky.
+    let dither = (fract(dot(pixel, vec2f(0.75, 0.5))) - 0.5) / 255.0;
+    return vec4f(linear_to_srgb(filmic(radiance * params.brightness) + BLACK_LEVEL) + dither, 1.0);
 }

@@ -1,6 +1,12 @@
 // Draws egui's triangles over the finished image. Their colours are premultiplied, and in gamma
 // space like the image.
-#import view
+#import sampling
+
+#if THUMBNAIL
+var sheet: texture_2d<f32>;
+#else
+@group(1) @binding(0) var sheet: texture_2d<f32>;
+#endif
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -16,5 +22,5 @@ fn vertex(@location(0) position: vec2f, @location(1) uv: vec2f, @location(2) col
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return in.color * textureSampleLevel(input_texture, linear_sampler, in.uv, 0.0);
+    return in.color * sample_whole(sheet, in.uv);
 }

@@ -3,8 +3,7 @@
 #import atmosphere
 #import lights
 #import material
-
-override HAS_LIGHTS: bool = false;
+#import lit_output
 
 // The red of the base texture runs from the first of these depths to the second, in metres.
 // `src/scene/water.rs` has the same numbers.
@@ -35,13 +34,22 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
-    @location(2) @interpolate(flat) light_mask: u32,
+#if MOTION
+    @location(2) previous: vec4f,
+#endif
 }
 
 @vertex
-fn vertex(vertex: Vertex, instance: Instance, @location(9) uvs: vec4f) -> Varyings {
-    let position = eye_position(vertex, instance);
-    return Varyings(to_clip(position), position, uvs.xy, instance.light_mask);
+fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
+    let projected = project_vertex(vertex, unpack_instance(input));
+    var out: Varyings;
+    out.clip = projected.clip;
+    out.position = projected.position;
+    out.uv = vertex.uvs.xy;
+#if MOTION
+    out.previous = projected.previous;
+#endif
+    return out;
 }
 
 fn cube(value: f32) -> f32 {
@@ -78,7 +86,7 @@ fn foam_at(depth: f32, slope: vec2f) -> f32 {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> SceneOutput {
     let beyond_map = saturate(distance(in.uv, saturate(in.uv)) * SHELF_STEEPNESS);
     let depth = mix(DEPTHS.x, DEPTHS.y, max(textureSampleLevel(base_texture, base_sampler, in.uv, 0.0).r, beyond_map));
     let view_distance = length(in.position);
@@ -86,16 +94,14 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let slope = slope_at(in.position.xz + view.eye.xz, view_distance * view.pixel_angle / sqrt(abs(ray.y) + 0.004));
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
-    var light = view.sky_light + view.key_light * view.key_direction.y;
-    if HAS_LIGHTS {
-        light += punctual_lighting(in.position, normal, in.clip.xy, in.light_mask);
-    }
+    let daylight = view.environment.sky_light + view.environment.key_light * view.environment.key_direction.y;
+    let light = daylight + punctual_lighting(in.position, normal, in.clip);
     let grazing = saturate(1.0 + dot(normal, ray));
     let fresnel = 0.03 + 0.5 * cube(grazing) * grazing * grazing;
     let reflected = reflect(ray, normal);
     let sky = sky_color(vec3f(reflected.x, abs(reflected.y) + 0.16, reflected.z));
-    let light_direction = select(view.moon_direction, view.sun_direction, view.sun_direction.y > -0.05);
-    let glint = view.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS)));
+    let light_direction = select(view.environment.moon_direction, view.environment.sun_direction, view.environment.sun_direction.y > -0.05);
+    let glint = view.environment.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS)));
 
     let opacity = 1.0 - cube(saturate(1.0 - depth / OPAQUE_DEPTH));
     let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
@@ -103,8 +109,13 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);
     // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
     let window = ramp(0.45, 0.8, dot(normal, ray) + (slope.x + slope.y) * 1.5);
-    let underside = mix(vec4f(view.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
+    let underside = mix(vec4f(view.environment.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
-    color = select(color, vec4f(vec3f(HEAT), 1.0), view.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    return vec4f(mix(sky_color(ray) * color.a, color.rgb, max(transmittance(in.position), HORIZON * f32(ray.y < 0.0))), color.a);
+    color = select(color, vec4f(vec3f(HEAT), 1.0), view.environment.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
+    let fogged = mix(sky_color(ray) * color.a, color.rgb, max(transmittance(in.position), HORIZON * f32(ray.y < 0.0)));
+    var motion = vec4f(0.0);
+#if MOTION
+    motion = encode_motion(in.clip, in.previous);
+#endif
+    return lit_output(vec4f(fogged, color.a), motion);
 }

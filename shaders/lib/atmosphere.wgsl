@@ -5,11 +5,11 @@
 fn sky_color(direction: vec3f) -> vec3f {
     let low = 1.0 - saturate(direction.y);
     let haze = low * low * low * low;
-    let toward_sun = saturate(dot(direction, view.sun_direction) * 0.5 + 0.5);
+    let toward_sun = saturate(dot(direction, view.environment.sun_direction) * 0.5 + 0.5);
     let wide = toward_sun * toward_sun * toward_sun * toward_sun;
     let near = wide * wide * wide * wide;
     let glow = wide * haze * low + near * near * near * (0.15 + 0.85 * haze);
-    return mix(view.zenith, view.horizon, haze) + view.sun_glow * glow;
+    return mix(view.environment.zenith, view.environment.horizon, haze) + view.environment.sun_glow * glow;
 }
 
 // The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
@@ -18,6 +18,6 @@ const FOG_HEIGHT_FALLOFF = 7.0;
 // Returns the fraction of a surface's light that comes through the fog.
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
-    let density = view.fog_density / (1.0 + FOG_HEIGHT_FALLOFF * abs(position.y) / (distance + 1.0));
-    return exp(-max(distance - view.fog_start, 0.0) * density);
+    let density = view.environment.fog_density / (1.0 + FOG_HEIGHT_FALLOFF * abs(position.y) / (distance + 1.0));
+    return exp(-max(distance - view.environment.fog_start, 0.0) * density);
 }

@@ -1,10 +1,4 @@
-// False colours for the debug views. The numbers must match `src/render/debug_view.rs`.
-
-override DEBUG_VIEW: u32 = 0u;
-
-const DEBUG_OVERDRAW = 1u;
-const DEBUG_CASCADES = 2u;
-const DEBUG_LODS = 3u;
+// False colours for the debug views. They must match `src/render/debug_view.rs`.
 
 // The colours are gamma-encoded.
 fn false_color(index: i32) -> vec3f {
@@ -12,8 +6,6 @@ fn false_color(index: i32) -> vec3f {
     return colors[clamp(index, 0, 4)] / 255.0;
 }
 
-// Replaces a pipeline's fragment shader in the overdraw view, which blends additively.
-@fragment
-fn count_overdraw() -> @location(0) vec4f {
-    return vec4f(1.0, 0.0, 0.0, 0.0);
+fn linear_false_color(index: i32) -> vec3f {
+    return pow(false_color(index), vec3f(2.2));
 }

@@ -10,32 +10,112 @@ struct Vertex {
     @location(1) normal_and_sway: vec4f,
     @location(2) color_and_exposure: vec4f,
     @location(3) model_gloss_and_alpha: vec4u,
+#if TEXTURED
+    @location(9) uvs: vec4f,
+#endif
 }
 
 struct Instance {
+    position: vec3f,
+    half_tint_and_heat: vec4f,
+    scale: vec3f,
+    // The index of its previous transform, which is 0 if it has not moved.
+    previous: u32,
+    rotation: vec4f,
+}
+
+#if INDIRECT
+#import instance
+#import debug_view
+
+struct InstanceInput {
+    @location(4) word: u32,
+}
+
+fn unpack_instance(input: InstanceInput) -> Instance {
+    let stored = instances[input.word & ((1u << INSTANCE_INDEX_BITS) - 1u)];
+    let byte = input.word >> INSTANCE_INDEX_BITS;
+    var instance = Instance(stored.position, unpack4x8unorm(stored.tint_and_heat), stored.scale, stored.previous, stored.rotation);
+    if SHOWS_LODS {
+        instance.half_tint_and_heat = vec4f(linear_false_color(i32(byte)) * 0.5, instance.half_tint_and_heat.a);
+    } else {
+        instance.scale.y *= f32(byte) / 255.0;
+    }
+    return instance;
+}
+#else
+struct InstanceInput {
     @location(4) position: vec3f,
-    @location(5) scale: vec3f,
-    @location(6) rotation: vec4f,
-    @location(7) half_tint_and_heat: vec4f,
-    @location(8) light_mask: u32,
+    @location(5) half_tint_and_heat: vec4f,
+    @location(6) scale: vec3f,
+    @location(7) previous: u32,
+    @location(8) rotation: vec4f,
 }
 
-fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
-    return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
+fn unpack_instance(input: InstanceInput) -> Instance {
+    return Instance(input.position, input.half_tint_and_heat, input.scale, input.previous, input.rotation);
 }
+#endif
 
-// Returns the vertex's position relative to the eye, with the wind's sway.
-fn eye_position(vertex: Vertex, instance: Instance) -> vec3f {
-    let origin = instance.position;
+// Returns the vertex's position relative to the eye, as the wind bends it at `seconds`.
+fn place_vertex(vertex: Vertex, instance: Instance, seconds: f32) -> vec3f {
     let offset = rotate(instance.rotation, vertex.position * instance.scale);
     // Gusts travel downwind, so neighbours bend one after another. This must match
     // `src/render/vertex.rs`.
-    let turns = view.seconds * 0.27 - dot((origin + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
+    let turns = seconds * 0.27 - dot((instance.position + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;
     let gust = 4.0 * phase * (abs(phase) - 1.0);
-    return origin - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * MAX_SWAY);
+    return instance.position - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * MAX_SWAY);
 }
 
-fn to_clip(position: vec3f) -> vec4f {
-    return view.clip_from_eye * vec4f(position, 1.0);
+fn vertex_normal(vertex: Vertex, instance: Instance) -> vec3f {
+    return normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy));
+}
+
+// W is the alpha.
+fn vertex_albedo(vertex: Vertex, instance: Instance) -> vec4f {
+    let color = select(vertex.color_and_exposure.rgb * vertex.color_and_exposure.rgb, vec3f(0.5), SHOWS_LODS);
+    return vec4f(color * instance.half_tint_and_heat.rgb * 2.0, f32(vertex.model_gloss_and_alpha.z) / 255.0);
+}
+
+struct ProjectedVertex {
+    position: vec3f,
+    clip: vec4f,
+    // This is for `encode_motion`.
+    previous: vec4f,
+}
+
+#if MOTION
+struct PreviousTransform {
+    position: vec3f,
+    rotation: vec4f,
+}
+
+var<storage> previous_transforms: array<PreviousTransform>;
+
+// A body becomes fully reactive as its width falls from the first of these numbers of pixels to the second.
+const SMALL_BODY_PIXELS = vec2f(4.0, 2.0);
+const BODY_WIDTH = 0.5;
+#endif
+
+fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
+    let position = place_vertex(vertex, instance, view.seconds);
+    var out = ProjectedVertex(position, view.clip_from_eye * vec4f(position, 1.0), vec4f(0.0));
+#if MOTION
+    let has_moved = instance.previous != 0u;
+    var before = instance;
+    before.position = select(instance.position, previous_transforms[instance.previous].position, has_moved);
+    before.rotation = select(instance.rotation, previous_transforms[instance.previous].rotation, has_moved);
+    let previous = view.previous_clip_from_eye * vec4f(place_vertex(vertex, before, view.previous_seconds), 1.0);
+
+    // Averaging frames would fade a body that is only a pixel or two wide, and jitter would make it
+    // twinkle. It gets neither, so that it is as easy to see as on any other tier.
+    let is_body = instance.half_tint_and_heat.a > 0.0;
+    let pixels = BODY_WIDTH / (max(out.clip.w, 1e-3) * view.pixel_angle);
+    let reactivity = select(0.0, ramp(SMALL_BODY_PIXELS.x, SMALL_BODY_PIXELS.y, pixels), is_body);
+    out.clip -= vec4f(view.jitter * reactivity * out.clip.w, 0.0, 0.0);
+    let jittered = previous.xy + view.jitter * (1.0 - reactivity) * previous.w;
+    out.previous = vec4f(jittered, previous.w, select(-1.0, reactivity, is_body || has_moved));
+#endif
+    return out;
 }

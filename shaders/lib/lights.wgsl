@@ -1,13 +1,5 @@
-// Point and spot lights. `src/render/lights.rs` explains the light masks.
+// Point and spot lights. `src/render/lights.rs` explains the clusters.
 #import view
-
-// At most the view's first light reaches the surface. That is the nearest, such as a muzzle flash.
-override HAS_ONE_LIGHT: bool = false;
-
-fn light_mask_at(pixel: vec2f) -> u32 {
-    let band = min(vec2u(pixel * view.texel * f32(LIGHT_BANDS)), vec2u(LIGHT_BANDS - 1u)) + vec2u(0u, LIGHT_BANDS);
-    return view.light_bands[band.x / 4u][band.x % 4u] & view.light_bands[band.y / 4u][band.y % 4u];
-}
 
 fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> vec3f {
     let offset = light.position - position;
@@ -21,17 +13,33 @@ fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> vec3f {
     return light.color * (falloff * cone * saturate(dot(normal, to_light) * 0.75 + 0.25));
 }
 
-fn evaluate_lights(light_mask: u32, position: vec3f, normal: vec3f) -> vec3f {
+#if CLUSTERED_LIGHTS
+const BANDS = 32u;
+const SLICES_PER_OCTAVE = 3.0;
+
+var<storage> lights: array<Light>;
+// For each 32 lights, these are the masks of the columns, of the rows, and of the depth slices.
+var<storage> light_masks: array<u32>;
+
+// The W of `pixel` is one over its depth.
+fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> vec3f {
+    let slice = max(-log2(pixel.w), 0.0) * SLICES_PER_OCTAVE;
+    let cluster = min(vec3u(vec3f(pixel.xy * view.texel * f32(BANDS), slice)), vec3u(BANDS - 1u));
     var sum = vec3f(0.0);
-    for (var remaining = light_mask; remaining != 0u; remaining &= remaining - 1u) {
-        sum += evaluate_light(view.lights[firstTrailingBit(remaining)], position, normal);
+    for (var word = 0u; word < view.lights.mask_words; word++) {
+        let bands = view.lights.first_mask + word * 3u * BANDS + vec3u(0u, BANDS, 2u * BANDS) + cluster;
+        let first = view.lights.first_light + word * 32u;
+        for (var mask = light_masks[bands.x] & light_masks[bands.y] & light_masks[bands.z]; mask != 0u; mask &= mask - 1u) {
+            sum += evaluate_light(lights[first + firstTrailingBit(mask)], position, normal);
+        }
     }
     return sum;
 }
-
-fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec2f, light_mask: u32) -> vec3f {
-    if HAS_ONE_LIGHT {
-        return select(vec3f(0.0), evaluate_light(view.lights[0], position, normal), light_mask != 0u);
+#else
+fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> vec3f {
+    if NEAREST_LIGHT {
+        return evaluate_light(view.lights.nearest, position, normal);
     }
-    return evaluate_lights(light_mask & light_mask_at(pixel), position, normal);
+    return vec3f(0.0);
 }
+#endif

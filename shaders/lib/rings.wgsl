@@ -1,7 +1,7 @@
 // Flat rings, so that each part of a lens runs only the shader that it needs.
-#import view
+#import math
 
-// `src/render/graph/execute.rs` has the same number.
+// `src/render/graph/builder.rs` has the same number.
 const RING_SIDES = 48u;
 // This many lens radii is past the corners of any screen.
 const OFF_SCREEN_RADIUS = 64.0;

@@ -1,92 +1,118 @@
 // Sampling of the sun's cascaded shadow maps. `src/render/cascades/mod.rs` explains their layout.
-#import view
+#import math
 
-// 0 disables shadows, 1 is one hardware PCF tap, and 4 gives a soft edge.
-override SHADOW_TAPS: u32 = 4u;
-// The number of cascades around the eye. A scope's focus cascade has the layer after theirs.
-override CASCADES: i32 = 4;
-override HAS_FOCUS: bool = false;
-override HAS_HARD_SHADOWS: bool = false;
-
-const DEPTH_SPAN = 4096.0;
 // A point is tested this many texels off its surface, which prevents shadow acne.
 const NORMAL_OFFSET = 1.8;
 // Shadows fade out over this fraction of their range.
 const FADE = 0.13;
+const FOCUS_INDEX = 4;
 
-// A point on a surface, in light space.
+struct Cascade {
+    // These rows take a point in light space to the map's UV and depth. Each map keeps the sun that it
+    // was drawn by, so they also turn it a little.
+    u: vec4f,
+    v: vec4f,
+    depth: vec4f,
+    // The cascade is used up to this far from the eye or the focus, along each axis of light space.
+    range: f32,
+    // The side of one texel, in metres.
+    texel_size: f32,
+    layer: f32,
+}
+
+struct Shadows {
+    // Rotates world axes into light space.
+    light_from_eye: mat4x4f,
+    // The point that a scope is aimed at, in light space.
+    focus: vec3f,
+    // The side of one texel, in UV units.
+    texel: f32,
+    // The last is the focus cascade.
+    cascades: array<Cascade, 5>,
+}
+
+var<uniform> shadows: Shadows;
+var shadow_maps: texture_depth_2d_array;
+var shadow_sampler: sampler_comparison;
+
+// A point on a surface and its normal, in light space.
 struct ShadowReceiver {
     point: vec3f,
-    // The offset is in UV units.
-    normal_offset: vec3f,
+    normal: vec3f,
 }
 
 fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {
-    let axes = mat3x3f(view.light_from_eye[0].xyz, view.light_from_eye[1].xyz, view.light_from_eye[2].xyz);
-    return ShadowReceiver(axes * position, axes * normal * (view.shadow_texel * NORMAL_OFFSET));
+    let axes = mat3x3f(shadows.light_from_eye[0].xyz, shadows.light_from_eye[1].xyz, shadows.light_from_eye[2].xyz);
+    return ShadowReceiver(axes * position, axes * normal);
 }
 
-struct Cascade {
-    // This is an element of `view.cascades`.
-    mapping: vec4f,
-    layer: i32,
+// Where a receiver lies in the finest cascade that holds it.
+struct ShadowLookup {
+    // XY is the UV, Z the depth and W the layer.
+    place: vec4f,
+    index: i32,
+    texel_size: f32,
     // This runs from 0 where the map is used to 1 where no map reaches.
     unmapped: f32,
 }
 
-fn max_component(vector: vec3f) -> f32 {
-    return max(vector.x, max(vector.y, vector.z));
-}
-
 fn edge_fade(extent: f32, range: f32) -> f32 {
-    return saturate(1.0 + (extent / range - 1.0) / FADE);
+    return saturate(1.0 + (extent / (range + 1e-6) - 1.0) / FADE);
 }
 
-fn next_if_outside(cascade: Cascade, extent: f32, next: vec4f, layer: i32) -> Cascade {
-    let is_outside = layer < CASCADES && extent > cascade.mapping.w;
-    return Cascade(select(cascade.mapping, next, is_outside), select(cascade.layer, layer, is_outside), 0.0);
+fn switch_cascade(lookup: ShadowLookup, receiver: ShadowReceiver, cascade: Cascade, index: i32, is_better: bool) -> ShadowLookup {
+    let point = vec4f(receiver.point + receiver.normal * (cascade.texel_size * NORMAL_OFFSET), 1.0);
+    let place = vec4f(dot(cascade.u, point), dot(cascade.v, point), dot(cascade.depth, point), cascade.layer);
+    let texel_size = select(lookup.texel_size, cascade.texel_size, is_better);
+    return ShadowLookup(select(lookup.place, place, is_better), select(lookup.index, index, is_better), texel_size, lookup.unmapped);
 }
 
-// Returns the finest cascade that holds `point`.
-fn cascade_at(point: vec3f) -> Cascade {
-    let extent = max_component(abs(point));
-    var cascade = Cascade(view.cascades[0], 0, 0.0);
-    cascade = next_if_outside(cascade, extent, view.cascades[1], 1);
-    cascade = next_if_outside(cascade, extent, view.cascades[2], 2);
-    cascade = next_if_outside(cascade, extent, view.cascades[3], 3);
-    cascade.unmapped = edge_fade(extent, view.cascades[max(CASCADES - 1, 0)].w);
-    if HAS_FOCUS {
-        let focus = view.cascades[4];
-        let off_focus = edge_fade(max_component(abs(point - view.focus_cube.xyz)), view.focus_cube.w * 0.98 + 1e-6);
-        let is_better = off_focus < cascade.unmapped || (off_focus == 0.0 && focus.z > cascade.mapping.z);
-        cascade.mapping = select(cascade.mapping, focus, is_better);
-        cascade.layer = select(cascade.layer, CASCADES, is_better);
-        cascade.unmapped = min(cascade.unmapped, off_focus);
+fn find_cascade(receiver: ShadowReceiver) -> ShadowLookup {
+    const LAST = 1 + i32(THIRD_CASCADE) + i32(FOURTH_CASCADE);
+    let extent = max_component(abs(receiver.point));
+    var lookup = ShadowLookup(vec4f(0.0), 0, 0.0, edge_fade(extent, shadows.cascades[LAST].range));
+    lookup = switch_cascade(lookup, receiver, shadows.cascades[0], 0, true);
+    lookup = switch_cascade(lookup, receiver, shadows.cascades[1], 1, extent > shadows.cascades[0].range);
+    if THIRD_CASCADE {
+        lookup = switch_cascade(lookup, receiver, shadows.cascades[2], 2, extent > shadows.cascades[1].range);
     }
-    return cascade;
+    if FOURTH_CASCADE {
+        lookup = switch_cascade(lookup, receiver, shadows.cascades[3], 3, extent > shadows.cascades[2].range);
+    }
+    if FOCUS_CASCADE {
+        let focus = shadows.cascades[FOCUS_INDEX];
+        let off_focus = edge_fade(max_component(abs(receiver.point - shadows.focus)), focus.range);
+        let is_better = off_focus < lookup.unmapped || (off_focus < 1.0 && focus.texel_size < lookup.texel_size);
+        lookup = switch_cascade(lookup, receiver, focus, FOCUS_INDEX, is_better);
+        lookup.unmapped = min(lookup.unmapped, off_focus);
+    }
+    return lookup;
 }
 
-fn shadow_tap(uv: vec2f, layer: i32, depth: f32) -> f32 {
-    return textureSampleCompareLevel(depth_texture, shadow_sampler, uv, layer, depth);
+fn shadow_tap(uv: vec2f, place: vec4f) -> f32 {
+    return textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, i32(place.w), place.z);
+}
+
+// Filters 4 × 4 texels with a cubic B-spline, in four bilinear taps. It has no corners, so an edge shows
+// no saw teeth however far a scope magnifies it.
+fn filter_shadow(place: vec4f) -> f32 {
+    let position = place.xy / shadows.texel - 0.5;
+    let t = fract(position);
+    let cubed = t * t * t;
+    let second_weight = 0.5 * cubed - t * t + 2.0 / 3.0;
+    let low_weight = (1.0 - t) * (1.0 - t) * (1.0 - t) / 6.0 + second_weight;
+    let low = (floor(position) - 0.5 + second_weight / low_weight) * shadows.texel;
+    let high = (floor(position) + 1.5 + cubed / (6.0 - 6.0 * low_weight)) * shadows.texel;
+    let top = mix(shadow_tap(vec2f(high.x, low.y), place), shadow_tap(low, place), low_weight.x);
+    let bottom = mix(shadow_tap(high, place), shadow_tap(vec2f(low.x, high.y), place), low_weight.x);
+    return mix(bottom, top, low_weight.y);
 }
 
 // Returns the fraction of the key light that reaches a point, which is `baked` where no map covers
 // it.
-fn sun_visibility(receiver: ShadowReceiver, baked: f32) -> f32 {
-    if SHADOW_TAPS == 0u {
-        return baked;
+fn sun_visibility(lookup: ShadowLookup, baked: f32) -> f32 {
+    if SOFT_SHADOWS {
+        return mix(filter_shadow(lookup.place), baked, lookup.unmapped);
     }
-    let cascade = cascade_at(receiver.point);
-    let layer = cascade.layer;
-    let uv = cascade.mapping.xy + receiver.point.xy * cascade.mapping.z + receiver.normal_offset.xy;
-    let depth = view.shadow_depth + (receiver.point.z + receiver.normal_offset.z / cascade.mapping.z) * (1.0 / DEPTH_SPAN);
-    var lit: f32;
-    if SHADOW_TAPS == 1u || HAS_HARD_SHADOWS {
-        lit = shadow_tap(uv, layer, depth);
-    } else {
-        let step = vec2f(0.5, -0.5) * view.shadow_texel;
-        lit = shadow_tap(uv + step.xx, layer, depth) + shadow_tap(uv + step.xy, layer, depth);
-        lit = (lit + shadow_tap(uv + step.yx, layer, depth) + shadow_tap(uv + step.yy, layer, depth)) * 0.25;
-    }
-    return mix(lit, baked, cascade.unmapped);
+    return mix(shadow_tap(lookup.place.xy, lookup.place), baked, lookup.unmapped);
 }

@@ -17,7 +17,7 @@ pub use costs::GraphicsOptionCosts;
 pub use models::{ModelDrawCounter, ModelDrawStats};
 pub use sample::{
     CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,
-    PassSample, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts,
+    PassSample, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts, WARMUP_PASS,
 };
 pub use stats::Percentiles;
 pub use summary::{GpuAdapterInfo, ProfileRun, ProfileSummary, SystemInfo, mean_passes};

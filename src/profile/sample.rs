@@ -25,6 +25,12 @@ pub struct PassSample {
     pub invocations: Option<ShaderInvocations>,
 }
 
+/// All the unseen passes that warm pipelines up are added together under this name.
+pub const WARMUP_PASS: &str = "warmup";
+
+/// This holds the passes of any frame that is not split, without allocating.
+pub type PassSamples = smallvec::SmallVec<[PassSample; 36]>;
+
 /// How often each shader ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ShaderInvocations {
@@ -39,7 +45,7 @@ pub struct FrameSample {
     pub spans: CpuStageTimes,
     /// The GPU time comes from the frame's own timestamps, so it includes the gaps between passes.
     pub gpu_ms: Option<f32>,
-    pub passes: Vec<PassSample>,
+    pub passes: PassSamples,
     pub triangles: TriangleCounts,
 }
 
@@ -54,12 +60,12 @@ impl FrameSample {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum CpuFrameStage {
+    /// Waiting for the swapchain's next texture.
+    Acquire,
     /// Input and ticks.
     Game,
     Scene,
     Interface,
-    /// Waiting for the swapchain's next texture.
-    Acquire,
     Plan,
     Cull,
     Record,

@@ -3,36 +3,39 @@
 use anyhow::Result;
 use wgpu::TextureFormat;
 
-use super::graph::FrameGraphPlan;
 use super::mesh_registry::MeshRegistry;
-use super::occlusion::OcclusionBudget;
-use super::passes::PassJob;
 use super::planner::FramePlanner;
-use super::{Frame, StaticScene};
+use super::shader::ShaderLibrary;
+use super::{Frame, RenderOptions, StaticScene, Strategy};
+use crate::base::AssetFolder;
 use crate::settings::GraphicsSettings;
 
 pub struct RenderDryRun {
-    planner: FramePlanner,
-    plan: Option<FrameGraphPlan<PassJob>>,
+    pub(super) planner: FramePlanner,
+    shaders: ShaderLibrary,
+    is_warmed_up: bool,
 }
 
 impl RenderDryRun {
-    pub fn new(scene: &StaticScene, graphics: GraphicsSettings) -> Self {
-        Self { planner: FramePlanner::new(MeshRegistry::new(scene).0.into(), graphics), plan: None }
-    }
-
-    /// Returns the number of passes.
-    pub fn plan(&mut self, frame: &Frame) -> Result<usize> {
-        let plan = self.planner.plan(frame, TextureFormat::Rgba8Unorm)?;
-        Ok(self.plan.insert(plan).passes.len())
-    }
-
-    /// Culls for the last plan, and returns the number of instances.
-    pub fn cull(&mut self, frame: &Frame, is_software: bool) -> usize {
-        self.planner.culler.budget = OcclusionBudget::for_adapter(is_software);
-        if let Some(plan) = &self.plan {
-            self.planner.prepare(plan, frame);
+    pub fn new(scene: &StaticScene, graphics: GraphicsSettings, strategy: Strategy) -> Self {
+        let options = RenderOptions {
+            graphics,
+            strategy,
+            can_draw_indirect: true,
+            thumbnail_samples: 4,
+            debug_view: Default::default(),
+        };
+        Self {
+            planner: FramePlanner::new(MeshRegistry::new(scene).0.into(), options),
+            shaders: ShaderLibrary::new(AssetFolder::built_in_shaders()),
+            is_warmed_up: false,
         }
-        self.planner.batcher.instances.len()
+    }
+
+    /// Declares, culls and plans `frame`, and returns the number of instances that the CPU has batched.
+    pub fn plan(&mut self, frame: &Frame) -> Result<usize> {
+        let warms_up = !std::mem::replace(&mut self.is_warmed_up, true);
+        self.planner.plan(frame, TextureFormat::Rgba8Unorm, &mut self.shaders, warms_up)?;
+        Ok(self.planner.scene.batcher.instances.len())
     }
 }

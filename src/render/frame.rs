@@ -5,23 +5,35 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::static_batch::HiddenProps;
-use super::{MeshInstance, RenderView, Size, StaticBatch};
+use super::{Entities, ImageIntensifier, MeshInstance, RenderView, Size, StaticBatch, Thumbnails};
 use crate::profile::CpuStageTimes;
+
+pub const MAX_VIEWPORTS: usize = 4;
 
 #[derive(Default)]
 pub struct Frame {
     pub size: Size,
-    /// A split screen is a blank frame with one viewport for each player. Viewports have no overlay
-    /// of their own.
-    pub viewports: Vec<Frame>,
-    /// A viewport's top left pixel on the screen.
+    /// Each local player has a viewport. While the game loads there is none.
+    pub viewports: Vec<ViewportFrame>,
+    /// The small pictures that the overlay shows.
+    pub thumbnails: Thumbnails,
+    pub overlay: UiDrawData,
+    /// The CPU time that went into the frame before the renderer got it.
+    pub spans: CpuStageTimes,
+    /// The time since the previous frame began.
+    pub interval_ms: f32,
+}
+
+/// What one player sees.
+#[derive(Default)]
+pub struct ViewportFrame {
+    /// The viewport's top left pixel on the screen.
     pub origin: [u32; 2],
-    /// Only the viewports and the overlay are drawn, as while loading.
-    pub has_no_scene: bool,
-    /// Each pass uses all of its pipelines, and draws into one pixel. `warmup.rs` says why.
-    pub is_warmup: bool,
-    /// The world pass counts how often each pixel is shaded.
-    pub counts_overdraw: bool,
+    pub size: Size,
+    /// Dynamic resolution draws the world smaller by this fraction along each side.
+    pub resolution_cut: f32,
+    /// The radius that a scope's lens has or would have, in pixels. It is always centred.
+    pub lens_radius: f32,
     /// The time that animates wind and grain.
     pub seconds: f32,
     /// The HDR colour is multiplied by this before tone mapping.
@@ -29,37 +41,29 @@ pub struct Frame {
     pub view: RenderView,
     pub scope: Option<ScopeEffect>,
     pub hallucination: Option<HallucinationEffect>,
-    /// Instances that can move. Those that never do are in the `StaticScene`.
-    pub dynamic_instances: Vec<MeshInstance>,
+    /// All that can move. What never does is in the `StaticScene`.
+    pub entities: Entities,
     pub static_batches: Vec<Arc<StaticBatch>>,
     pub hidden_props: HiddenProps,
-    /// Instances that are drawn only into shadow maps, such as the player's own body.
-    pub shadow_casters: Vec<MeshInstance>,
     pub sprites: Vec<EffectSprite>,
     pub lights: Vec<PunctualLight>,
     pub viewmodel: ViewmodelLayer,
-    pub overlay: UiDrawData,
     /// The name of a pass whose output replaces the final image.
     pub inspected_pass: Option<String>,
-    /// The CPU time that went into the frame before the renderer got it.
-    pub spans: CpuStageTimes,
-    /// The time since the previous frame began.
-    pub interval_ms: f32,
 }
 
 /// The frame's lists keep this capacity, so that a fight allocates nothing.
 pub(super) const RESERVED_SPRITES: usize = 4096;
 pub(super) const RESERVED_PARTS: usize = 1024;
 
-impl Frame {
+impl ViewportFrame {
     /// Empties the frame's lists, and keeps their memory.
     pub fn clear(&mut self) {
         fn reset<T>(list: &mut Vec<T>, capacity: usize) {
             list.clear();
             list.reserve(capacity);
         }
-        reset(&mut self.dynamic_instances, RESERVED_PARTS);
-        reset(&mut self.shadow_casters, RESERVED_PARTS);
+        self.entities.clear();
         reset(&mut self.viewmodel.parts, RESERVED_PARTS);
         reset(&mut self.sprites, RESERVED_SPRITES);
         reset(&mut self.viewmodel.sprites, RESERVED_SPRITES);
@@ -67,9 +71,8 @@ impl Frame {
         self.static_batches.clear();
     }
 
-    /// Switches to counting overdraw, and turns off the effects that would distort the counts.
-    pub fn count_overdraw(&mut self) {
-        self.counts_overdraw = true;
+    /// Turns off the effects that would distort a debug view's false colours.
+    pub fn remove_filters(&mut self) {
         self.hallucination = None;
         self.view.intensifier = None;
         if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut self.scope {
@@ -82,6 +85,13 @@ impl Frame {
         let scope = self.scope.as_ref()?;
         let is_raised = scope.strength == 1.0 && self.viewmodel.lens.is_some();
         is_raised.then_some(&scope.rendering)
+    }
+
+    pub(super) fn lens_intensifier(&self) -> Option<ImageIntensifier> {
+        match &self.scope.as_ref()?.rendering {
+            ScopeRendering::Dual(lens) => lens.intensifier,
+            ScopeRendering::Single | ScopeRendering::Overlay => None,
+        }
     }
 
     /// Returns the view that looks through the scope, and its focus point.
@@ -104,8 +114,6 @@ pub struct HallucinationEffect {
 #[derive(Clone, Copy, Debug)]
 pub struct ScopeEffect {
     pub rendering: ScopeRendering,
-    /// The lens's radius, in pixels. The lens is always centred on the screen.
-    pub radius: f32,
     /// How far the effect has faded in, from 0 to 1.
     pub strength: f32,
     /// The centre of the eye box, in lens radii to the right and down.

@@ -23,6 +23,10 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     /// The labels of every adapter on this machine.
     pub adapter_labels: Vec<String>,
+    pub(super) is_software: bool,
+    pub supports_msaa: bool,
+    /// A compute pass can decide how many draws there are, and where their instances start.
+    pub(super) supports_indirect_draws: bool,
     /// The first error that the device reported. Later ones only follow from it.
     first_error: Arc<OnceLock<String>>,
 }
@@ -35,9 +39,11 @@ impl Gpu {
         let timing = wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS
             | wgpu::Features::PIPELINE_STATISTICS_QUERY;
+        let indirect =
+            wgpu::Features::MULTI_DRAW_INDIRECT_COUNT | wgpu::Features::INDIRECT_FIRST_INSTANCE;
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("nightglass"),
-            required_features: adapter.features() & timing,
+            required_features: adapter.features() & (timing | indirect),
             required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.limits()),
             ..Default::default()
         }))?;
@@ -49,7 +55,18 @@ impl Gpu {
         device.set_device_lost_callback(move |_, reason| {
             drop(on_loss.set(format!("the device was lost: {reason}")))
         });
-        Ok(Self { instance, adapter, device, queue, adapter_labels, first_error })
+        let info = adapter.get_info();
+        Ok(Self {
+            is_software: info.device_type == DeviceType::Cpu && info.backend != wgpu::Backend::Noop,
+            supports_msaa: supports_msaa(&adapter),
+            supports_indirect_draws: device.features().contains(indirect),
+            instance,
+            adapter,
+            device,
+            queue,
+            adapter_labels,
+            first_error,
+        })
     }
 
     /// Fails once the device has reported a validation error, run out of memory or been lost.
@@ -75,7 +92,7 @@ impl Gpu {
 
     pub fn describe(&self) -> GpuAdapterInfo {
         let info = self.adapter.get_info();
-        let software = info.device_type == DeviceType::Cpu && info.backend != wgpu::Backend::Noop;
+        let software = self.is_software;
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         GpuAdapterInfo { name: info.name, backend: info.backend.to_string(), software, driver }
     }
@@ -89,17 +106,20 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
-    pub fn supports_msaa(&self) -> bool {
-        let flags = |format| self.adapter.get_texture_format_features(format).flags;
-        [HDR_FORMAT, DEPTH_FORMAT].into_iter().all(|format| flags(format).sample_count_supported(4))
-            && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
-    }
-
     /// Returns the tier for a player who has not chosen one.
     pub fn default_tier(&self) -> QualityTier {
         let info = self.adapter.get_info();
         default_tier(info.device_type, &info.name)
     }
+}
+
+fn supports_msaa(adapter: &wgpu::Adapter) -> bool {
+    let flags = |format| adapter.get_texture_format_features(format).flags;
+    let is_supported =
+        [HDR_FORMAT, DEPTH_FORMAT].into_iter().all(|format| flags(format).sample_count_supported(4))
+            && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
+    // The adapter that draws nothing lists no formats, and takes all that WebGPU guarantees.
+    is_supported || adapter.get_info().backend == wgpu::Backend::Noop
 }
 
 /// Opens each adapter that has `wanted` in its label, until `start` succeeds with one.

@@ -1,38 +1,60 @@
 //! The per-instance vertex data of meshes and sprites.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+
+use super::shader::shader_struct;
 
 use super::{EffectSprite, MeshInstance, SpriteShape};
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct GpuMeshInstance {
-    position: [f32; 3],
-    scale: [f32; 3],
-    rotation: [f32; 4],
-    /// RGB is half the tint, and A is the heat.
-    tint_and_heat: [u8; 4],
-    /// A bit is set for each of the view's lights that reaches the instance.
-    light_mask: u32,
+shader_struct! {
+    /// The GPU's scene holds these, and the CPU's draws take them as vertex attributes.
+    pub struct GpuMeshInstance {
+        position: Vec3,
+        /// The bytes are half the tint, and the heat.
+        tint_and_heat: u32,
+        scale: Vec3,
+        /// The index of its previous transform, which is 0 if it has not moved.
+        previous: u32,
+        rotation: Vec4,
+        mesh: u32,
+        flags: u32,
+        _padding: [u32; 2],
+    }
+}
+
+/// The discriminants must match `cull.wgsl`.
+#[derive(Clone, Copy)]
+pub enum InstanceFlags {
+    None = 0,
+    Hidden = 1,
+    ShadowOnly = 2,
 }
 
 impl GpuMeshInstance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Unorm8x4, 6 => Float32x3, 7 => Uint32, 8 => Float32x4],
     };
 
-    pub fn new(instance: &MeshInstance, light_mask: u32) -> Self {
-        let tint_and_heat = (instance.tint / 2.0).extend(instance.heat) * 255.0;
+    pub fn new(instance: &MeshInstance, previous: u32) -> Self {
+        let bytes = (instance.tint / 2.0).extend(instance.heat) * 255.0 + 0.5;
         Self {
-            position: instance.position.into(),
-            scale: instance.scale.into(),
+            position: instance.position,
+            tint_and_heat: u32::from_le_bytes(bytes.to_array().map(|value| value as u8)),
+            scale: instance.scale,
+            previous,
             rotation: instance.rotation.into(),
-            tint_and_heat: tint_and_heat.round().to_array().map(|value| value as u8),
-            light_mask,
+            mesh: instance.mesh.0 as u32,
+            flags: InstanceFlags::None as u32,
+            _padding: [0; 2],
         }
+    }
+
+    #[must_use]
+    pub fn with_flags(self, flags: InstanceFlags) -> Self {
+        Self { flags: flags as u32, ..self }
     }
 }
 
@@ -48,7 +70,7 @@ pub struct GpuSpriteInstance {
 }
 
 impl GpuSpriteInstance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32],

@@ -1,90 +1,197 @@
-//! Light culling for forward shading.
+//! Clustered lights, for forward shading.
 //!
-//! A view keeps the nearest lights in its frustum, and gives each one bit of a mask. A pixel loops
-//! only over the bits that its instance, its screen column and its screen row all have.
+//! A view keeps the nearest lights in its frustum, and gives each one bit of a mask. Its frustum is cut
+//! into columns, rows and depth slices, each with such a mask. A pixel's cluster is where its three
+//! meet, so it loops over the bits that all of them have.
+
+use std::f32::consts::FRAC_PI_2;
+use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 
 use super::cull::Frustum;
 use super::frame::RESERVED_PARTS;
+use super::graph::{BufferDesc, FrameGraph};
+use super::shader::shader_struct;
 use super::{PunctualLight, RenderView};
 use crate::base::{Aabb, smoothstep};
 
-pub const MAX_LIGHTS: usize = 32;
-/// The screen has this many columns, and as many rows. `view.wgsl` has the same number.
-pub const LIGHT_BANDS: usize = 32;
+pub const MAX_LIGHTS: usize = 256;
+/// There are this many columns, rows and slices. `lib/lights.wgsl` has the same number.
+const BANDS: usize = 32;
+/// Each doubling of depth from 1 m has this many slices. `lib/lights.wgsl` has the same number.
+const SLICES_PER_OCTAVE: f32 = 3.0;
 /// When there are too many lights, the last that are kept fade out, starting at this fraction of
 /// the distance to the first that is dropped.
 const FADE_FROM: f32 = 0.75;
+/// The buffers start with room for this many views that are full of lights.
+const RESERVED_VIEWS: usize = 4;
+const MAX_MASKS: usize = 3 * BANDS * MAX_LIGHTS / u32::BITS as usize;
 
-#[derive(Default)]
-pub struct VisibleLights(Vec<PunctualLight>);
+pub static LIGHTS: BufferDesc =
+    BufferDesc::storage::<GpuLight>("lights").with_capacity(RESERVED_VIEWS * MAX_LIGHTS);
+pub static LIGHT_MASKS: BufferDesc =
+    BufferDesc::storage::<u32>("light_masks").with_capacity(RESERVED_VIEWS * MAX_MASKS);
 
-impl VisibleLights {
-    pub fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
+shader_struct! {
+    pub struct GpuLight {
+        position: Vec3,
+        range: f32,
+        color: Vec3,
+        _padding: f32,
+        direction: Vec3,
+        cos_half_angle: f32,
+    }
+}
+
+shader_struct! {
+    /// One view's share of the frame's lights and masks.
+    pub struct ViewLights {
+        nearest: GpuLight,
+        first_light: u32,
+        first_mask: u32,
+        mask_words: u32,
+        _padding: u32,
+    }
+}
+
+/// Which of a view's lights reach an instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LightReach {
+    None,
+    NearestOnly,
+    Others,
+}
+
+/// The lights of every view of a frame.
+pub struct LightClusters {
+    /// The lights of the view that was added last, from near to far.
+    selected: Vec<PunctualLight>,
+    lights: Vec<GpuLight>,
+    /// For each 32 lights of a view, these are the masks of its columns, its rows and its slices.
+    masks: Vec<u32>,
+}
+
+impl Default for LightClusters {
+    fn default() -> Self {
+        Self {
+            selected: Vec::with_capacity(RESERVED_PARTS),
+            lights: Vec::with_capacity(RESERVED_VIEWS * MAX_LIGHTS),
+            masks: Vec::with_capacity(RESERVED_VIEWS * MAX_MASKS),
+        }
+    }
+}
+
+impl LightClusters {
+    pub fn clear(&mut self) {
+        self.lights.clear();
+        self.masks.clear();
+    }
+
+    pub fn upload(&self, graph: &mut FrameGraph) {
+        graph.upload(&LIGHTS, 0, &self.lights);
+        graph.upload(&LIGHT_MASKS, 0, &self.masks);
+    }
+
+    pub fn add_view(
+        &mut self,
+        lights: &[PunctualLight],
+        view: &RenderView,
+        aspect: f32,
+        frustum: &Frustum,
+    ) -> ViewLights {
+        self.select(lights, view, frustum);
+        let (first_light, first_mask) = (self.lights.len(), self.masks.len());
+        let words = self.selected.len().div_ceil(u32::BITS as usize);
+        self.masks.resize(first_mask + 3 * BANDS * words, 0);
+        let view_from_world = view.rotation.inverse();
+        for (index, light) in self.selected.iter().enumerate() {
+            let position = light.position - view.position;
+            let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
+            self.lights.push(GpuLight { position, range, color, _padding: 0.0, direction, cos_half_angle });
+
+            let center = view_from_world * position;
+            let depth = -center.z;
+            let bands = [
+                screen_bands(Vec2::new(center.x, depth), range, view.tan_half_fov * aspect),
+                screen_bands(Vec2::new(-center.y, depth), range, view.tan_half_fov),
+                slice_at(depth - range)..=slice_at(depth + range),
+            ];
+            let masks = &mut self.masks[first_mask + index / u32::BITS as usize * 3 * BANDS..];
+            for (axis, bands) in masks.chunks_mut(BANDS).zip(bands) {
+                for band in bands {
+                    axis[band] |= 1 << (index % u32::BITS as usize);
+                }
+            }
+        }
+        ViewLights {
+            nearest: self.lights.get(first_light).copied().unwrap_or(NO_LIGHT),
+            first_light: first_light as u32,
+            first_mask: first_mask as u32,
+            mask_words: words as u32,
+            _padding: 0,
+        }
+    }
+
+    fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
         let distance = |light: &PunctualLight| {
-            let from_focus =
-                view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
+            let from_focus = view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
             light.position.distance(view.position).min(from_focus) / light.range
         };
         let bounds = |light: &PunctualLight| Aabb {
             min: light.position - light.range,
             max: light.position + light.range,
         };
-        self.0.clear();
-        self.0.reserve(lights.len().max(RESERVED_PARTS));
-        self.0.extend(lights.iter().filter(|light| frustum.intersects(bounds(light))));
-        self.0.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(dropped) = self.0.get(MAX_LIGHTS).map(distance) {
-            self.0.truncate(MAX_LIGHTS);
-            for light in &mut self.0 {
-                light.color *=
-                    smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
+        self.selected.clear();
+        self.selected.extend(lights.iter().filter(|light| frustum.intersects(bounds(light))));
+        self.selected.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+        if let Some(dropped) = self.selected.get(MAX_LIGHTS).map(distance) {
+            self.selected.truncate(MAX_LIGHTS);
+            for light in &mut self.selected {
+                light.color *= smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
             }
         }
     }
 
-    pub fn as_slice(&self) -> &[PunctualLight] {
-        &self.0
-    }
-
-    pub fn mask_for_bounds(&self, bounds: Aabb) -> u32 {
-        self.mask(|light| bounds.distance(light.position) < light.range)
-    }
-
-    /// Returns the light masks of the columns from the left, and of the rows from the top.
-    pub fn band_masks(&self, view: &RenderView, aspect: f32) -> [[u32; LIGHT_BANDS]; 2] {
-        [(Vec3::X, aspect), (Vec3::NEG_Y, 1.0)].map(|(axis, stretch)| {
-            let across = view.rotation * axis;
-            let ahead = view.rotation * Vec3::NEG_Z;
-            // Returns the normal of the plane through the eye and one edge of a band. It faces
-            // later bands.
-            let edge = |index: usize| {
-                let tangent =
-                    (2.0 * index as f32 / LIGHT_BANDS as f32 - 1.0) * view.tan_half_fov * stretch;
-                let normal = Vec2::new(1.0, -tangent).normalize();
-                across * normal.x + ahead * normal.y
-            };
-            std::array::from_fn(|band| {
-                let start = edge(band);
-                let end = edge(band + 1);
-                self.mask(|light| {
-                    let offset = light.position - view.position;
-                    start.dot(offset) > -light.range && end.dot(offset) < light.range
-                })
-            })
-        })
-    }
-
-    fn mask(&self, includes: impl Fn(&PunctualLight) -> bool) -> u32 {
-        let mut mask = 0;
-        for (bit, light) in self.0.iter().enumerate() {
-            if includes(light) {
-                mask |= 1 << bit;
-            }
+    /// This asks about the view that was added last.
+    pub fn reach(&self, bounds: Aabb) -> LightReach {
+        let reaches = |light: &PunctualLight| bounds.distance(light.position) < light.range;
+        match self.selected.iter().rposition(reaches) {
+            None => LightReach::None,
+            Some(0) => LightReach::NearestOnly,
+            Some(_) => LightReach::Others,
         }
-        mask
     }
+}
+
+/// This is black, and has a range so that a shader can divide by it.
+const NO_LIGHT: GpuLight = GpuLight {
+    position: Vec3::ZERO,
+    range: 1.0,
+    color: Vec3::ZERO,
+    _padding: 0.0,
+    direction: Vec3::Y,
+    cos_half_angle: -1.0,
+};
+
+/// Returns the bands that a circle touches. The X of its `center` runs across them, and Y is depth.
+fn screen_bands(center: Vec2, radius: f32, tan_half_fov: f32) -> RangeInclusive<usize> {
+    const MAX_ANGLE: f32 = FRAC_PI_2 - 1e-3;
+    let distance = center.length();
+    if distance <= radius {
+        return 0..=BANDS - 1;
+    }
+    let middle = center.x.atan2(center.y);
+    let half_angle = (radius / distance).asin();
+    let band = |angle: f32| {
+        let clip = angle.clamp(-MAX_ANGLE, MAX_ANGLE).tan() / tan_half_fov;
+        (((clip + 1.0) / 2.0 * BANDS as f32) as usize).min(BANDS - 1)
+    };
+    band(middle - half_angle)..=band(middle + half_angle)
+}
+
+fn slice_at(depth: f32) -> usize {
+    ((depth.max(1.0).log2() * SLICES_PER_OCTAVE) as usize).min(BANDS - 1)
 }
 
 #[cfg(test)]
@@ -93,9 +200,7 @@ mod tests {
 
     use super::*;
 
-    const VIEW: fn() -> RenderView = || RenderView { tan_half_fov: 1.0, ..Default::default() };
-
-    fn select(positions: impl IntoIterator<Item = Vec3>) -> VisibleLights {
+    fn cluster(positions: impl IntoIterator<Item = Vec3>) -> LightClusters {
         let lamp = |position| PunctualLight {
             position,
             color: Vec3::ONE,
@@ -103,28 +208,30 @@ mod tests {
             direction: Vec3::Y,
             cos_half_angle: -1.0,
         };
+        let view = RenderView { tan_half_fov: 1.0, ..Default::default() };
         let frustum =
-            Frustum::new(&VIEW(), perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
-        let mut lights = VisibleLights::default();
-        lights.select(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &VIEW(), &frustum);
-        lights
+            Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
+        let mut clusters = LightClusters::default();
+        clusters.add_view(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &view, 1.0, &frustum);
+        clusters
     }
 
     #[test]
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
-        let lights = select((-60..60).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0)));
-        let first = lights.0[0];
-        let last = lights.0[MAX_LIGHTS - 1];
-        assert_eq!((lights.0.len(), first.position.z, last.position.z), (MAX_LIGHTS, -5.0, -315.0));
+        let lights = cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).lights;
+        let (first, last) = (lights[0], lights[MAX_LIGHTS - 1]);
+        assert_eq!((lights.len(), first.position.z, last.position.z), (MAX_LIGHTS, -5.0, -2555.0));
         assert!(first.color == Vec3::ONE && last.color.x < 0.05);
     }
 
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
-        // The light is halfway to the right edge and to the top, on a boundary between two bands.
-        let bands = select([Vec3::new(50.0, 50.0, -100.0)]).band_masks(&VIEW(), 1.0);
-        let lit = bands
-            .map(|masks| (0..LIGHT_BANDS).filter(|&band| masks[band] == 1).collect::<Vec<_>>());
-        assert_eq!(lit, [[23, 24], [7, 8]]);
+        // It is halfway to the right edge and to the top, and 2⁷ m deep: on a boundary each way.
+        let masks = cluster([Vec3::new(64.0, 64.0, -128.0)]).masks;
+        let lit: Vec<Vec<usize>> = masks
+            .chunks(BANDS)
+            .map(|masks| (0..BANDS).filter(|&band| masks[band] == 1).collect())
+            .collect();
+        assert_eq!(lit, [[23, 24], [7, 8], [20, 21]]);
     }
 }

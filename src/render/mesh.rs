@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::MeshVertex;
 use crate::base::{AlphaMode, Material};
@@ -68,11 +68,11 @@ impl StaticScene {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MaterialId(pub(super) usize);
 
 /// A mesh's material, whose kind selects the pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MeshMaterial {
     VertexColored,
     Textured(MaterialId),
@@ -154,6 +154,13 @@ impl LodRange {
         self.cover.min(self.decoration * detail)
     }
 
+    /// Returns the ranges of cover and of decoration for a shader, which cannot rely on infinity.
+    pub(super) fn to_finite(self) -> Vec2 {
+        /// `cull.wgsl` has the same number.
+        const UNLIMITED: f32 = 1e20;
+        Vec2::new(self.cover, self.decoration).min(Vec2::splat(UNLIMITED))
+    }
+
     pub(super) fn is_unlimited(self) -> bool {
         self.max_distance(1.0).is_infinite()
     }
@@ -162,7 +169,7 @@ impl LodRange {
 #[derive(Default)]
 pub struct MeshGeometry {
     pub(super) vertices: Vec<MeshVertex>,
-    /// Each textured vertex has its base UV in XY, and its emissive UV in ZW.
+    /// Each textured vertex has its first UV set in XY, and its second in ZW.
     pub(super) uvs: Vec<Vec4>,
     pub(super) indices: Vec<u32>,
 }

@@ -36,21 +36,23 @@ pub struct MeshCluster {
     /// LOD 0 is the mesh's finest.
     pub lod: usize,
     pub shading_models: ShadingModelSet,
-    volume: BoundingVolume,
+    pub volume: BoundingVolume,
     occluders: Range<usize>,
 }
 
-struct RegisteredLod {
-    range: LodRange,
+pub struct RegisteredLod {
+    pub range: LodRange,
     /// The geometric error against the authored LOD, in the mesh's own units.
-    error: f32,
-    clusters: Range<usize>,
+    pub error: f32,
+    pub clusters: Range<usize>,
 }
 
 pub struct RegisteredMesh {
-    volume: BoundingVolume,
+    pub volume: BoundingVolume,
     /// The LODs are sorted by increasing range, and within one range by decreasing error.
-    lods: Vec<RegisteredLod>,
+    pub lods: Vec<RegisteredLod>,
+    /// No LOD has more clusters than this.
+    pub max_clusters: usize,
     pub casts_shadow: bool,
     pub material: MeshMaterial,
 }
@@ -86,12 +88,15 @@ pub struct VisibleCluster {
     pub instance: MeshInstance,
     pub cluster: MeshClusterId,
     pub volume: BoundingVolume,
+    pub previous: u32,
 }
 
 #[derive(Default)]
 pub struct MeshRegistry {
     pub clusters: Vec<MeshCluster>,
     pub grid: CullGrid,
+    /// This holds the transparent props again, for when the GPU culls all the others.
+    pub transparent_grid: CullGrid,
     /// The wind moves at least one vertex.
     pub has_sway: bool,
     meshes: Vec<RegisteredMesh>,
@@ -112,8 +117,40 @@ impl MeshRegistry {
             .props
             .iter()
             .map(|prop| (registry.with_bounds(prop), registry.mesh(prop.mesh).range()));
-        registry.grid = CullGrid::new(props);
+        let is_transparent = |(prop, _): &(BoundedInstance, LodRange)| {
+            registry.mesh(prop.instance.mesh).material.is_transparent()
+        };
+        let grids = (CullGrid::new(props.clone().filter(is_transparent)), CullGrid::new(props));
+        (registry.transparent_grid, registry.grid) = grids;
         (registry, merged)
+    }
+
+    pub fn meshes(&self) -> &[RegisteredMesh] {
+        &self.meshes
+    }
+
+    /// Returns one cluster with triangles for each kind of material that the scene has.
+    pub fn cluster_of_each_material_kind(&self) -> Vec<&MeshCluster> {
+        let mut found: Vec<&MeshCluster> = Vec::new();
+        let kind = |cluster: &MeshCluster| std::mem::discriminant(&cluster.material);
+        for cluster in self.clusters.iter().filter(|cluster| !cluster.indices.is_empty()) {
+            if !found.iter().any(|other| kind(other) == kind(cluster)) {
+                found.push(cluster);
+            }
+        }
+        found
+    }
+
+    /// Returns loose bounds, which are quick to find, around those of `instances` that cast shadows.
+    pub fn caster_bounds(&self, instances: &[MeshInstance]) -> Option<Aabb> {
+        let sphere_bounds = |instance: &MeshInstance| {
+            let mesh = self.mesh(instance.mesh);
+            let bounds = mesh.volume.bounds;
+            let center = instance.position + instance.rotation * (bounds.center() * instance.scale);
+            let radius = (bounds.half_extents() * instance.scale).length();
+            mesh.casts_shadow.then_some(Aabb { min: center - radius, max: center + radius })
+        };
+        instances.iter().filter_map(sphere_bounds).reduce(Aabb::union)
     }
 
     pub fn mesh(&self, id: MeshId) -> &RegisteredMesh {
@@ -124,6 +161,7 @@ impl MeshRegistry {
         BoundedInstance {
             instance: *instance,
             volume: self.mesh(instance.mesh).volume.transformed(instance.transform()),
+            previous: 0,
         }
     }
 
@@ -160,6 +198,7 @@ impl MeshRegistry {
                 instance,
                 cluster: MeshClusterId(index),
                 volume,
+                previous: bounded.previous,
             })
         })
     }
@@ -184,6 +223,7 @@ impl MeshRegistry {
         let volume = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
         self.meshes.push(RegisteredMesh {
             volume,
+            max_clusters: lods.iter().map(|lod| lod.clusters.len()).max().unwrap_or_default(),
             lods,
             casts_shadow: mesh.casts_shadow,
             material: mesh.material,
@@ -240,7 +280,9 @@ impl MeshRegistry {
             return;
         }
         let first = self.occluders.len();
-        if is_solid && !matches!(mesh.material, MeshMaterial::Masked(_)) {
+        // A distant body is not jittered with the rest of its view, so it cannot be an exact occluder.
+        let is_body = mesh.kind == GeometryCategory::People;
+        if is_solid && !is_body && !matches!(mesh.material, MeshMaterial::Masked(_)) {
             self.occluders.extend(OccluderTriangle::largest_of(vertices, triangles));
         }
         let cluster_vertices = triangles.as_flattened().iter().map(vertex);

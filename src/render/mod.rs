@@ -5,53 +5,54 @@
 
 mod adapters;
 mod batches;
-mod bindings;
 mod cascades;
 mod cull;
 mod debug_view;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
-mod dynamic_buffer;
+mod entities;
 mod frame;
 mod gpu;
-mod gpu_meshes;
+mod gpu_scene;
 mod gpu_timer;
 mod graph;
 mod instances;
 mod lights;
 mod materials;
 mod mesh;
+mod mesh_draws;
+mod mesh_pipeline;
 mod mesh_registry;
+mod mipmaps;
 mod occlusion;
 mod offscreen;
+mod options;
 mod passes;
-mod pipeline_builder;
-mod pipelines;
 mod planner;
 mod renderer;
-#[cfg(test)]
-mod shader_translation;
-mod shader_variant;
-mod shaders;
+mod scene_culler;
+mod shader;
+mod shader_features;
 mod simplify;
 mod static_batch;
 mod surface;
+mod temporal;
 mod texture;
-mod ui;
-mod uniforms;
+mod thumbnails;
+mod ui_textures;
 mod vertex;
+mod vertex_layout;
 mod view;
-mod viewport;
-mod viewport_texture;
-mod warmup;
+mod view_uniform;
 
 pub use adapters::AdapterCandidate;
 pub use debug_view::DebugView;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::RenderDryRun;
+pub use entities::{Entities, EntityId};
 pub use frame::{
     EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight, ScopeEffect,
-    ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer,
+    ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer, ViewportFrame,
 };
 pub use gpu::{Gpu, GpuFailure, open_first_working};
 pub use gpu_timer::GpuQueryLevel;
@@ -59,9 +60,11 @@ pub use mesh::{
     LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, StaticScene,
 };
 pub use offscreen::OffscreenTarget;
+pub use options::{RenderOptions, Strategy};
 pub use renderer::Renderer;
 pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
+pub use thumbnails::{ThumbnailCamera, Thumbnails};
 pub use vertex::{MeshVertex, ShadingModel};
 pub use view::{EnvironmentLighting, ImageIntensifier, RenderView};
 

@@ -9,10 +9,16 @@ use super::{Frame, Renderer, Size};
 use crate::profile::FrameSample;
 
 const BYTES_PER_PIXEL: u32 = 4;
+/// Temporal anti-aliasing gets this many frames of a still, for each pixel that it makes of one.
+const SETTLING_FRAMES: f32 = 6.0;
+const MAX_SETTLING_FRAMES: u32 = 24;
+/// A picture carries on from the last frame if it is within this many seconds and metres of it.
+const MAX_CONTINUOUS_SECONDS: f32 = 0.04;
+const MAX_CONTINUOUS_METRES: f32 = 2.0;
 
 pub struct OffscreenTarget {
     texture: wgpu::Texture,
-    view: wgpu::TextureView,
+    pub(super) view: wgpu::TextureView,
 }
 
 impl OffscreenTarget {
@@ -36,6 +42,26 @@ impl OffscreenTarget {
         renderer.draw(frame, &self.view)?;
         renderer.finish()?;
         std::iter::from_fn(|| renderer.take_sample()).last().context("the frame was never timed")
+    }
+
+    /// Draws `frame` as a player would see it. If the frames that led up to it were never drawn, it
+    /// starts afresh, and is drawn until temporal anti-aliasing has settled.
+    pub fn draw_still(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<FrameSample> {
+        let Some(first) = frame.viewports.first() else { return self.draw(renderer, frame) };
+        let is_continuous = renderer.last_view.is_some_and(|(seconds, eye)| {
+            let elapsed = first.seconds - seconds;
+            elapsed > 0.0
+                && elapsed < MAX_CONTINUOUS_SECONDS
+                && eye.distance(first.view.position) < MAX_CONTINUOUS_METRES
+        });
+        if !is_continuous {
+            renderer.cut();
+            let upscaling = first.upscaling(renderer.options()).unwrap_or_default();
+            for _ in 1..MAX_SETTLING_FRAMES.min((SETTLING_FRAMES * upscaling * upscaling) as u32) {
+                self.draw(renderer, frame)?;
+            }
+        }
+        self.draw(renderer, frame)
     }
 
     /// Reads back the last frame that was drawn.

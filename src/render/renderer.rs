@@ -4,49 +4,47 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use smallvec::SmallVec;
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::TextureFormat;
 
-use super::bindings::BindGroupLayouts;
-use super::gpu_meshes::GpuMeshes;
-use super::gpu_timer::{FrameQueries, GpuQueryLevel, GpuTimer};
-use super::graph::{FrameGraphPlan, GraphExecutionContext};
-use super::mesh_registry::MeshRegistry;
-use super::occlusion::OcclusionBudget;
-use super::passes::{PassJob, PassRecordContext};
-use super::pipeline_builder::{PipelineBuilder, PipelineOptions};
-use super::pipelines::RenderPipelines;
+use super::frame::MAX_VIEWPORTS;
+use super::gpu_scene::SceneTables;
+use super::gpu_timer::{GpuQueryLevel, GpuTimer};
+use super::graph::{BufferDesc, ExecutionContext, GraphExecutor, OwnTextureLayouts, PipelineCache};
+use super::materials::GpuMaterials;
+use super::mesh_draws::{INDICES, UVS, VERTICES};
+use super::mesh_registry::{MeshClusterId, MeshRegistry};
 use super::planner::FramePlanner;
-use super::texture::{create_target, create_view};
-use super::ui::UiRenderer;
-use super::viewport::{Viewport, player_pass_name};
-use super::viewport_texture::ViewportTexture;
-use super::{DebugView, Frame, Gpu, MeshGeometry, Size, StaticScene, warmup};
+use super::shader::ShaderLibrary;
+use super::ui_textures::UiTextures;
+use super::{DebugView, Frame, Gpu, OffscreenTarget, RenderOptions, Size, StaticScene, passes};
 use crate::base::AssetFolder;
 use crate::profile::{CpuFrameStage, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
-use crate::settings::GraphicsSettings;
+use crate::settings::{GraphicsSettings, StrategySetting};
+
+/// The sizes of the screen and of each viewport.
+type ScreenLayout = SmallVec<[Size; 1 + MAX_VIEWPORTS]>;
 
 pub struct Renderer {
     pub gpu: Gpu,
     pub(super) screen_format: TextureFormat,
-    supports_msaa: bool,
-    is_software: bool,
     /// Warm-up frames are worth their time unless the renderer only takes screenshots.
     pub warmup_enabled: bool,
     is_warmed_up: bool,
     /// This is cleared when the GPU has finished `warm_up`.
     is_warming: Arc<AtomicBool>,
-    shaders: AssetFolder,
-    layouts: BindGroupLayouts,
-    pipelines: RenderPipelines,
-    /// The number of pipelines built so far. It must not grow during play.
-    pub pipelines_built: u32,
-    /// The first is the screen's. In a split screen, each player has one more, and a texture.
-    viewports: Vec<Viewport>,
-    viewport_textures: Vec<ViewportTexture>,
-    gpu_meshes: GpuMeshes,
-    ui: UiRenderer,
+    /// The render targets were made for this.
+    layout: ScreenLayout,
+    /// The time and the eye of the last frame's first viewport.
+    pub(super) last_view: Option<(f32, glam::Vec3)>,
+    shaders: ShaderLibrary,
+    planner: FramePlanner,
+    executor: GraphExecutor,
+    materials: GpuMaterials,
+    ui_textures: UiTextures,
+    /// The number of pipelines that were built and have since been replaced.
+    replaced_pipelines: usize,
     pub query_level: GpuQueryLevel,
     timer: GpuTimer,
 }
@@ -57,111 +55,99 @@ impl Renderer {
         gpu: Gpu,
         window_format: Option<TextureFormat>,
         graphics: GraphicsSettings,
+        strategy: StrategySetting,
         shaders: AssetFolder,
     ) -> Result<Self> {
-        let device = &gpu.device;
-        let supports_msaa = gpu.supports_msaa();
-        let graphics = graphics.with_fallbacks(supports_msaa);
-        let screen = window_format.unwrap_or(TextureFormat::Rgba8Unorm);
-        let layouts = BindGroupLayouts::new(device);
-        let mut builder = PipelineBuilder::new(
-            device,
-            &layouts,
-            &shaders,
-            PipelineOptions::new(&graphics, DebugView::Normal),
-        );
-        let pipelines = RenderPipelines::build(&mut builder, screen)?;
-        // A backend's own shader compiler reports outside the scope that `build` watches.
+        let options = RenderOptions::new(&gpu, graphics, strategy, DebugView::Normal);
+        let materials = GpuMaterials::new(&gpu);
+        let ui_textures = UiTextures::new(&gpu);
+        let layouts = OwnTextureLayouts { material: materials.layout.clone(), ui: ui_textures.layout.clone() };
         gpu.check()?;
         Ok(Self {
-            pipelines,
-            pipelines_built: builder.built.len() as u32,
-            viewports: vec![Viewport::new(
-                device,
-                &layouts,
-                FramePlanner::new(Arc::default(), graphics),
-            )],
-            viewport_textures: Vec::new(),
-            gpu_meshes: GpuMeshes::new(&gpu, &layouts, &MeshGeometry::default(), &[])?,
-            ui: UiRenderer::new(device),
-            query_level: GpuQueryLevel::default(),
-            timer: GpuTimer::new(device, gpu.describe().software),
-            screen_format: screen,
+            screen_format: window_format.unwrap_or(TextureFormat::Rgba8Unorm),
             warmup_enabled: true,
             is_warmed_up: false,
             is_warming: Arc::default(),
-            supports_msaa,
-            is_software: gpu.describe().software,
-            shaders,
-            layouts,
+            layout: ScreenLayout::new(),
+            last_view: None,
+            shaders: ShaderLibrary::new(shaders),
+            planner: FramePlanner::new(Arc::default(), options),
+            executor: GraphExecutor::new(&gpu.device, PipelineCache::new(layouts)),
+            materials,
+            ui_textures,
+            replaced_pipelines: 0,
+            query_level: GpuQueryLevel::default(),
+            timer: GpuTimer::new(&gpu.device),
             gpu,
         })
     }
 
-    pub fn graphics(&self) -> &GraphicsSettings {
-        &self.viewports[0].planner.graphics
+    pub fn options(&self) -> &RenderOptions {
+        &self.planner.options
     }
 
     /// Replaces the static scene. Later frames may use only its meshes.
     pub fn load_scene(&mut self, scene: &StaticScene) -> Result<()> {
         let (meshes, geometry) = MeshRegistry::new(scene);
-        self.gpu_meshes = GpuMeshes::new(&self.gpu, &self.layouts, &geometry, &scene.materials)?;
-        self.viewports[0].planner = self.new_planner(meshes.into());
-        self.invalidate_targets();
+        let max_size = self.gpu.device.limits().max_buffer_size;
+        let sizes = [size_of_val(&*geometry.vertices), size_of_val(&*geometry.uvs), size_of_val(&*geometry.indices)];
+        ensure!(
+            sizes.iter().all(|size| *size as u64 <= max_size),
+            "the scene's meshes take over {} MiB, which is the most that one buffer holds",
+            max_size >> 20
+        );
+        self.executor.drop_buffers();
+        self.executor.load_buffer(&self.gpu, &VERTICES, &geometry.vertices, 0);
+        self.executor.load_buffer(&self.gpu, &UVS, &geometry.uvs, 0);
+        self.executor.load_buffer(&self.gpu, &INDICES, &geometry.indices, 0);
+        self.materials.load(&self.gpu, scene.materials.clone(), self.options().strategy);
+        self.replace_planner(meshes.into(), *self.options());
         self.gpu.check()
     }
 
-    fn new_planner(&self, meshes: Arc<MeshRegistry>) -> FramePlanner {
-        let mut planner = FramePlanner::new(meshes, *self.graphics());
-        planner.culler.budget = OcclusionBudget::for_adapter(self.is_software);
-        planner.debug_view = self.pipelines.options.debug_view;
-        planner
+    fn replace_planner(&mut self, meshes: Arc<MeshRegistry>, options: RenderOptions) {
+        self.planner = FramePlanner::new(meshes, options);
+        if let Some(scene) = &self.planner.scene.gpu_scene {
+            scene.tables.upload(&self.planner.scene.meshes, &self.gpu, &mut self.executor);
+        }
+        self.drop_targets();
     }
 
-    /// Makes the next frame recreate its render targets.
-    fn invalidate_targets(&mut self) {
-        self.viewports.truncate(1);
-        self.viewports[0].target_size = None;
+    /// Makes the next frame recreate its render targets, and warm up again.
+    fn drop_targets(&mut self) {
+        self.executor.drop_textures();
+        self.is_warmed_up = false;
+        self.cut();
+    }
+
+    /// Makes the next frame build on nothing that earlier ones have drawn.
+    pub(super) fn cut(&mut self) {
+        self.planner.cut();
+        self.last_view = None;
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
-    pub fn configure(&mut self, graphics: GraphicsSettings, debug_view: DebugView) -> Result<()> {
-        let graphics = graphics.with_fallbacks(self.supports_msaa);
-        let options = PipelineOptions::new(&graphics, debug_view);
-        if options != self.pipelines.options {
-            self.rebuild_pipelines(self.shaders.clone(), options)?;
-        }
-        if *self.graphics() != graphics {
-            self.viewports[0].planner.graphics = graphics;
-            self.invalidate_targets();
-        }
-        Ok(())
-    }
-
-    pub fn set_strategy(&mut self, strategy: crate::settings::StrategySetting) {
-        use crate::settings::StrategySetting;
-        self.is_software = match strategy {
-            StrategySetting::Auto => self.gpu.describe().software,
-            StrategySetting::Gpu => false,
-            StrategySetting::Software => true,
-        };
-        for viewport in &mut self.viewports {
-            viewport.planner.culler.budget = OcclusionBudget::for_adapter(self.is_software);
+    pub fn configure(&mut self, graphics: GraphicsSettings, strategy: StrategySetting, debug_view: DebugView) {
+        let options = RenderOptions::new(&self.gpu, graphics, strategy, debug_view);
+        if options.strategy != self.options().strategy {
+            self.materials.reload(&self.gpu, options.strategy);
+            self.replace_planner(self.planner.scene.meshes.clone(), options);
+        } else if options != *self.options() {
+            self.planner.options = options;
+            self.drop_targets();
         }
     }
 
     /// Switches to other shaders. After an error the old ones stay in use.
-    pub fn reload_shaders(&mut self, shaders: AssetFolder) -> Result<()> {
-        self.rebuild_pipelines(shaders, self.pipelines.options)
-    }
-
-    fn rebuild_pipelines(&mut self, shaders: AssetFolder, options: PipelineOptions) -> Result<()> {
-        let mut builder = PipelineBuilder::new(&self.gpu.device, &self.layouts, &shaders, options);
-        self.pipelines = RenderPipelines::build(&mut builder, self.screen_format)?;
-        self.pipelines_built += builder.built.len() as u32;
+    pub fn reload_shaders(&mut self, folder: AssetFolder) -> Result<()> {
+        let mut shaders = ShaderLibrary::new(folder);
+        let (_, frame) = passes::placeholder_scene(self.layout.last().copied().unwrap_or([1, 1]));
+        self.planner.check_shaders(&frame, self.screen_format, &mut shaders)?;
+        let pipelines = self.executor.pipelines().rebuilt(&self.gpu.device, &mut shaders)?;
+        self.replaced_pipelines += self.executor.pipelines().count();
+        self.executor.replace_pipelines(pipelines);
         self.shaders = shaders;
-        self.viewports[0].planner.debug_view = options.debug_view;
-        self.invalidate_targets();
+        self.drop_targets();
         Ok(())
     }
 
@@ -172,93 +158,62 @@ impl Renderer {
 
     /// Applies the UI texture changes of a frame that will not be drawn.
     pub(super) fn skip_frame(&mut self, frame: &mut Frame) {
-        self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures);
+        self.ui_textures.update(&self.gpu, &mut frame.overlay.textures);
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
+        let started = Instant::now();
+        self.ui_textures.update(&self.gpu, &mut frame.overlay.textures);
+        self.fit_targets(frame);
+        let warms_up = self.warmup_enabled && !self.is_warmed_up && !frame.viewports.is_empty();
+        self.is_warmed_up |= warms_up;
+        self.planner.plan(frame, self.screen_format, &mut self.shaders, warms_up)?;
+        self.last_view = frame.viewports.first().map(|first| (first.seconds, first.view.position));
         let mut spans = frame.spans;
-        spans.time(CpuFrameStage::Plan, || {
-            self.ui.update_textures(&self.gpu, &self.layouts, &mut frame.overlay.textures)
-        });
-        self.resize_viewports(frame);
-        self.warm_up_once(frame, screen)?;
+        let culling_ms = self.planner.scene.elapsed_ms;
+        spans.add(CpuFrameStage::Plan, milliseconds(started.elapsed()) - culling_ms);
+        spans.add(CpuFrameStage::Cull, culling_ms);
 
-        let mut plans = SmallVec::<[_; 1]>::new();
-        // The players' viewports come first, because the screen's own passes read their textures.
-        for (index, frame) in (1..).zip(&frame.viewports).chain([(0, &*frame)]) {
-            let planner = &mut self.viewports[index].planner;
-            let plan =
-                spans.time(CpuFrameStage::Plan, || planner.plan(frame, self.screen_format))?;
-            spans.time(CpuFrameStage::Cull, || planner.prepare(&plan, frame));
-            plans.push((index, plan, frame));
-        }
-        let queries = self.timer.take_queries(self.query_level);
-        let (sample, commands) =
-            spans.time(CpuFrameStage::Record, || self.record(&plans, screen, queries.as_ref()));
-        let resolving = self.timer.resolve(&self.gpu.device);
-        spans.time(CpuFrameStage::Submit, || {
-            self.gpu.queue.submit(resolving.into_iter().chain([commands]))
-        });
-        self.timer.track(
-            &self.gpu,
-            FrameSample { frame_ms: frame.interval_ms, spans, ..sample },
-            queries,
-        );
-        self.gpu.check()
-    }
-
-    /// Draws the warm-up frames before the first real one that uses new render targets.
-    fn warm_up_once(&mut self, frame: &Frame, screen: &wgpu::TextureView) -> Result<()> {
-        let (index, frame) = match frame.viewports.first() {
-            Some(first_player) => (1, first_player),
-            None => (0, frame),
+        let Self { gpu, planner, materials, ui_textures, .. } = self;
+        let strategy = planner.options.strategy;
+        let context = ExecutionContext {
+            gpu,
+            graph: &planner.graph,
+            plan: &planner.plan,
+            shaders: &self.shaders,
+            screen,
+            materials,
+            ui_textures,
+            clears_are_free: strategy == super::Strategy::Gpu,
         };
-        if !self.warmup_enabled || frame.has_no_scene || self.is_warmed_up {
-            return Ok(());
-        }
-        self.is_warmed_up = true;
-        self.draw_warmup_frames(index, frame, screen)
+        let mut record = self.timer.take_record(gpu, self.query_level, strategy);
+        let commands = spans.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
+        let resolving = self.timer.resolve(&gpu.device);
+        spans.time(CpuFrameStage::Submit, || gpu.queue.submit(resolving.into_iter().chain([commands])));
+        record.sample.frame_ms = frame.interval_ms;
+        record.sample.spans = spans;
+        self.timer.track(gpu, record);
+        gpu.check()
     }
 
-    /// Recreates the viewports if the frame's size or split has changed.
-    fn resize_viewports(&mut self, frame: &Frame) {
-        let sizes = frame.viewports.iter().map(|viewport| Some(viewport.size));
-        if !self.viewports[1..].iter().map(|viewport| viewport.target_size).eq(sizes) {
-            self.invalidate_targets();
-        }
-        if !self.viewports[0].resize(frame.size) {
-            return;
-        }
-        self.viewports.truncate(1);
-        self.viewport_textures = Vec::new();
-        self.is_warmed_up = false;
-        for size in frame.viewports.iter().map(|viewport| viewport.size) {
-            let device = &self.gpu.device;
-            let meshes = self.viewports[0].planner.meshes.clone();
-            let viewport = Viewport::new(device, &self.layouts, self.new_planner(meshes));
-            self.viewports.push(Viewport { target_size: Some(size), ..viewport });
-            self.viewport_textures.push(ViewportTexture::new(
-                device,
-                &self.layouts,
-                size,
-                self.screen_format,
-            ));
+    /// Drops the render targets if the frame's size or split has changed.
+    fn fit_targets(&mut self, frame: &Frame) {
+        let sizes = frame.viewports.iter().map(|viewport| viewport.size);
+        let layout: ScreenLayout = std::iter::once(frame.size).chain(sizes).collect();
+        // A frame with no scene needs no targets, so it leaves them for the next that has one.
+        if layout != self.layout && !frame.viewports.is_empty() {
+            self.layout = layout;
+            self.drop_targets();
         }
     }
 
     /// Lets the driver compile most pipelines while the caller builds the world. It replaces the
-    /// scene.
+    /// scene, and fails if the adapter cannot draw with this renderer's shaders.
     pub fn warm_up(&mut self, size: Size) -> Result<()> {
-        let (scene, frame) = warmup::placeholder_scene(self.clamp_size(size));
+        let (scene, mut frame) = passes::placeholder_scene(self.clamp_size(size));
         self.load_scene(&scene)?;
-        let target = create_target(
-            &self.gpu.device,
-            "warmup",
-            frame.size,
-            self.screen_format,
-            TextureUsages::COPY_SRC,
-        );
-        self.draw_warmup_frames(0, &frame, &create_view(&target, "warmup"))?;
+        let target = OffscreenTarget::new(self, frame.size);
+        self.draw(&mut frame, &target.view)?;
         let is_warming = self.is_warming.clone();
         is_warming.store(true, Ordering::Relaxed);
         self.gpu.queue.on_submitted_work_done(move || is_warming.store(false, Ordering::Relaxed));
@@ -267,97 +222,7 @@ impl Renderer {
 
     /// Returns whether a frame drawn now would have to wait for `warm_up`.
     pub fn is_warming(&self) -> bool {
-        self.gpu.device.poll(wgpu::PollType::Poll).is_ok()
-            && self.is_warming.load(Ordering::Relaxed)
-    }
-
-    fn draw_warmup_frames(
-        &mut self,
-        index: usize,
-        real_frame: &Frame,
-        screen: &wgpu::TextureView,
-    ) -> Result<()> {
-        // Some drivers make a second submission wait for the first. That these frames then share the
-        // last one's uniforms does not matter.
-        let mut commands = Vec::new();
-        for frame in warmup::frames(real_frame, self.graphics().scope_mode) {
-            let planner = &mut self.viewports[index].planner;
-            let plan = planner.plan(&frame, self.screen_format)?;
-            planner.prepare(&plan, &frame);
-            let (_, buffer) = self.record(&[(index, plan, &frame)], screen, None);
-            commands.push(buffer);
-        }
-        self.gpu.queue.submit(commands);
-        self.viewports[index].planner.cascades.invalidate();
-        Ok(())
-    }
-
-    /// Records one command buffer. Each plan comes with the index of its viewport.
-    fn record(
-        &mut self,
-        plans: &[(usize, FrameGraphPlan<PassJob>, &Frame)],
-        screen: &wgpu::TextureView,
-        queries: Option<&FrameQueries>,
-    ) -> (FrameSample, wgpu::CommandBuffer) {
-        let Self { gpu, pipelines, gpu_meshes, ui, layouts, viewport_textures, .. } = self;
-        let device = &gpu.device;
-        let mut sample = FrameSample::default();
-        let mut encoder =
-            device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        if let Some(queries) = queries {
-            queries.begin_frame(&mut encoder);
-        }
-        for &(number, ref plan, frame) in plans {
-            let viewport = &mut self.viewports[number];
-            let first = sample.passes.len();
-            viewport.upload(gpu);
-            ui.upload(gpu, frame);
-            let Viewport { planner, executor, views, instances, sprites, .. } = viewport;
-            let context = PassRecordContext {
-                frame,
-                pipelines,
-                graphics: &planner.graphics,
-                cascades: &planner.cascades,
-                meshes: &planner.meshes,
-                batcher: &planner.batcher,
-                gpu_meshes,
-                instances,
-                sprites,
-                views,
-                ui,
-                viewport_textures,
-            };
-            let screen = if number == 0 { screen } else { &viewport_textures[number - 1].view };
-            let encoder = &mut encoder;
-            let clears_are_free = !self.is_software;
-            executor.run(
-                plan,
-                GraphExecutionContext {
-                    device,
-                    encoder,
-                    screen,
-                    queries,
-                    sample: &mut sample,
-                    clears_are_free,
-                },
-                |label, inputs| layouts.bind_inputs(device, label, inputs),
-                |index, recorder| {
-                    plan.passes[index].job.record(&planner.draw_lists[index].0, &context, recorder)
-                },
-            );
-            for (pass, (_, culling_ms)) in
-                sample.passes[first..].iter_mut().zip(&planner.draw_lists)
-            {
-                pass.cpu_ms += culling_ms;
-                if number > 0 {
-                    pass.name = player_pass_name(pass.name, number);
-                }
-            }
-        }
-        if let Some(queries) = queries {
-            queries.end_frame(&mut encoder);
-        }
-        (sample, encoder.finish())
+        self.gpu.device.poll(wgpu::PollType::Poll).is_ok() && self.is_warming.load(Ordering::Relaxed)
     }
 
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
@@ -367,7 +232,7 @@ impl Renderer {
     }
 
     /// Waits until every frame so far has been drawn and timed.
-    pub(super) fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self) -> Result<()> {
         self.gpu.wait()?;
         if let Some(resolving) = self.timer.resolve(&self.gpu.device) {
             self.gpu.queue.submit([resolving]);
@@ -381,31 +246,40 @@ impl Renderer {
         self.timer.pop_finished(&self.gpu)
     }
 
-    /// Counts what the last frame drew, in all its passes.
+    /// Counts what the last frame drew, in all its passes. What the GPU culls is counted from the last
+    /// sample that was taken.
     pub fn count_models(&self, counter: &mut ModelDrawCounter) {
-        let planner = &self.viewports[0].planner;
-        for draw in &planner.batcher.draws {
-            let cluster = &planner.meshes.clusters[draw.cluster.0];
-            let instances = draw.instances.len();
-            counter.add(
-                &cluster.name,
-                cluster.lod,
-                instances,
-                cluster.indices.len() / 3 * instances,
-            );
+        let scene = &self.planner.scene;
+        let mut add = |id: MeshClusterId, instances: usize| {
+            let cluster = &scene.meshes.clusters[id.0];
+            counter.add(&cluster.name, cluster.lod, instances, cluster.indices.len() / 3 * instances);
+        };
+        for draw in &scene.batcher.draws {
+            add(draw.cluster, draw.instances.len());
+        }
+        if let Some(gpu_scene) = &scene.gpu_scene {
+            let counts = gpu_scene.tables.cluster_ids.iter().zip(gpu_scene.cluster_counts(&self.timer.readback));
+            for (id, count) in counts.filter(|(_, count)| **count > 0) {
+                add(*id, *count as usize);
+            }
         }
     }
 
+    /// Returns the number of pipelines built so far. It must not grow during play.
+    pub fn pipelines_built(&self) -> usize {
+        self.replaced_pipelines + self.executor.pipelines().count()
+    }
+
+    /// Returns the number of textures, buffers and bind groups that frames have made so far.
+    pub fn resources_created(&self) -> u32 {
+        self.executor.resources_created()
+    }
+
     pub fn memory(&self) -> GpuMemoryUsage {
-        let mut memory =
-            GpuMemoryUsage { scenery_bytes: self.gpu_meshes.bytes(), ..GpuMemoryUsage::default() };
-        for viewport in &self.viewports {
-            let GpuMemoryUsage { targets, unshared_bytes, .. } = viewport.executor.memory();
-            memory.targets.extend(targets);
-            memory.unshared_bytes += unshared_bytes;
-            memory.instance_bytes +=
-                viewport.instances.buffer.size() + viewport.sprites.buffer.size();
-        }
+        let is_scenery =
+            |buffer: &BufferDesc| [&VERTICES, &UVS, &INDICES].contains(&buffer) || SceneTables::owns(buffer);
+        let mut memory = self.executor.memory(&self.planner.graph, &self.planner.plan, is_scenery);
+        memory.scenery_bytes += self.materials.bytes;
         memory
     }
 }

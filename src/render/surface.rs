@@ -1,14 +1,22 @@
 //! The window's swap chain.
+//!
+//! Waiting for a texture to draw into can take most of a frame. It is therefore done straight after
+//! presenting, before the next frame reads its input, so that the input is fresh when it is drawn.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 use super::{Frame, Gpu, Renderer, Size};
-use crate::profile::CpuFrameStage;
+use crate::profile::{CpuFrameStage, milliseconds};
 
 pub struct WindowSurface {
+    /// The next frame's texture. It comes first, because it must be dropped before its surface.
+    acquired: Option<wgpu::SurfaceTexture>,
+    /// The time that the wait for it took.
+    acquire_ms: f32,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -37,7 +45,7 @@ impl WindowSurface {
             Vec::new()
         };
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self { window, surface, config, is_stale: true, before_present: None })
+        Ok(Self { acquired: None, acquire_ms: 0.0, window, surface, config, is_stale: true, before_present: None })
     }
 
     pub fn format(&self) -> TextureFormat {
@@ -62,9 +70,11 @@ impl WindowSurface {
 
     /// Draws and presents `frame`, or skips it if the swap chain has no texture for it.
     pub fn present(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
-        let acquired =
-            frame.spans.time(CpuFrameStage::Acquire, || self.acquire(&renderer.gpu, frame.size));
-        let Some(texture) = acquired? else {
+        if self.acquired.is_none() || self.needs_configuring(frame.size) {
+            self.acquire(&renderer.gpu, frame.size)?;
+        }
+        frame.spans.add(CpuFrameStage::Acquire, std::mem::take(&mut self.acquire_ms));
+        let Some(texture) = self.acquired.take() else {
             renderer.skip_frame(frame);
             return Ok(());
         };
@@ -76,11 +86,18 @@ impl WindowSurface {
             notify();
         }
         renderer.present(texture);
-        Ok(())
+        // A swap chain that is out of date waits for the next frame, which knows the window's new size.
+        if self.is_stale { Ok(()) } else { self.acquire(&renderer.gpu, frame.size) }
     }
 
-    fn acquire(&mut self, gpu: &Gpu, size: Size) -> Result<Option<wgpu::SurfaceTexture>> {
-        if std::mem::take(&mut self.is_stale) || size != [self.config.width, self.config.height] {
+    fn needs_configuring(&self, size: Size) -> bool {
+        self.is_stale || size != [self.config.width, self.config.height]
+    }
+
+    fn acquire(&mut self, gpu: &Gpu, size: Size) -> Result<()> {
+        let started = Instant::now();
+        self.acquired = None;
+        if self.needs_configuring(size) {
             [self.config.width, self.config.height] = size;
             self.surface.configure(&gpu.device, &self.config);
             gpu.check()?;
@@ -101,6 +118,8 @@ impl WindowSurface {
             }
         };
         self.is_stale = is_stale;
-        Ok(texture)
+        self.acquired = texture;
+        self.acquire_ms += milliseconds(started.elapsed());
+        Ok(())
     }
 }

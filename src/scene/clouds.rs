@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::ModelCatalog;
 use crate::base::{Rng, smoothstep, yaw_rotation};
-use crate::render::Frame;
+use crate::render::{EntityId, ViewportFrame};
 
 const MODELS: [&str; 2] = ["cloud_heap", "cloud_bank"];
 const CLOUD_COUNT: u64 = 56;
@@ -12,7 +12,7 @@ const CLOUD_COUNT: u64 = 56;
 const FIELD_HALF_SIZE: f32 = 2400.0;
 const DRIFT_SPEED: f64 = 3.0;
 
-pub fn add_clouds(seconds: f64, catalog: &ModelCatalog, frame: &mut Frame) {
+pub fn add_clouds(seconds: f64, catalog: &ModelCatalog, frame: &mut ViewportFrame) {
     let drift = (seconds * DRIFT_SPEED % f64::from(2.0 * FIELD_HALF_SIZE)) as f32;
     for index in 0..CLOUD_COUNT {
         let mut rng = Rng::keyed(&[CLOUD_COUNT, index]);
@@ -32,7 +32,7 @@ pub fn add_clouds(seconds: f64, catalog: &ModelCatalog, frame: &mut Frame) {
         );
         if scale > 0.01 {
             frame
-                .dynamic_instances
+                .entities.add(EntityId::new("cloud", index))
                 .extend(catalog.instances(MODELS[index as usize % MODELS.len()], transform));
         }
     }

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::{FrameContext, ModelCatalog, entities};
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::map::CourseDef;
-use crate::render::{EffectSprite, Frame, SpriteShape};
+use crate::render::{EntityId, EffectSprite, ViewportFrame, SpriteShape};
 use crate::sim::{BodyPose, CourseRun, Gait};
 
 const BOSS_SCALE: f32 = 4.2;
@@ -20,14 +20,14 @@ const BEACON_REACHED: Vec4 = Vec4::new(0.4, 2.2, 0.4, 0.0);
 pub fn add_to_frame(
     context: &FrameContext,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) -> Option<()> {
     let course = context.client.space.layout.map.course.as_ref()?;
     let run = context.client.pawn().course_run?;
     for (index, checkpoint) in course.checkpoints.0.iter().enumerate() {
         let foot = checkpoint.extend(-2.0);
         frame
-            .dynamic_instances
+            .entities.add(EntityId::new("checkpoint", index))
             .extend(catalog.instances("checkpoint", Affine3A::from_translation(foot)));
         let color = if index <= run.checkpoint.into() { BEACON_REACHED } else { BEACON_AHEAD };
         frame.sprites.push(EffectSprite {
@@ -43,7 +43,7 @@ pub fn add_to_frame(
     Some(())
 }
 
-fn add_quake_debris(context: &FrameContext, frame: &mut Frame) {
+fn add_quake_debris(context: &FrameContext, frame: &mut ViewportFrame) {
     let camera = context.camera.side;
     for index in 0..(DEBRIS_COUNT as f32 * camera.quake) as u64 {
         let cycles = context.seconds * 1.3 + index as f64 / DEBRIS_COUNT as f64;
@@ -73,7 +73,7 @@ fn add_boss(
     run: CourseRun,
     context: &FrameContext,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     let Some(chase) = &course.chase else { return };
     let past_the_end = context.client.interpolated_pawn(context.blend).figure.position.x
@@ -99,7 +99,7 @@ fn add_boss(
         Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), rotation, feet);
     let skeleton =
         BodyPose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
-    frame.dynamic_instances.extend(entities::skeleton_instances(
+    frame.entities.add(EntityId::new("boss", ())).extend(entities::skeleton_instances(
         &chase.boss,
         transform,
         &skeleton,

@@ -8,7 +8,7 @@ use super::effects::VisualEffects;
 use super::{FrameContext, ModelCatalog, vehicles};
 use crate::base::{PlayerId, Srgb, ViewAngles, smoothstep};
 use crate::content::VisionEffectKind;
-use crate::render::{EffectSprite, Frame, MeshInstance, PunctualLight, SpriteShape};
+use crate::render::{EntityId, EffectSprite, ViewportFrame, MeshInstance, PunctualLight, SpriteShape};
 use crate::settings::ShadowQuality;
 use crate::sim::{
     Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, SkeletonPose,
@@ -47,7 +47,7 @@ pub fn add_to_frame(
     context: &FrameContext,
     effects: &VisualEffects,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     for (id, actor) in context.client.actors(context.blend) {
         add_actor(id, &actor, context, catalog, frame);
@@ -59,8 +59,8 @@ pub fn add_to_frame(
         add_player(id, &other, is_visible, effects, context, catalog, frame);
         add_headlamp(id, &other, context, frame);
     }
-    for (_, item) in context.client.dropped_items(context.blend) {
-        add_dropped_item(&item, context, catalog, frame);
+    for (id, item) in context.client.dropped_items(context.blend) {
+        add_dropped_item(EntityId::new("item", id), &item, context, catalog, frame);
     }
     let view = &context.camera;
     // A shadow that followed a scope's sway would dirty every shadow map on every frame.
@@ -81,7 +81,7 @@ fn add_actor(
     actor: &Actor,
     context: &FrameContext,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     let (model, scale, heat) = match actor.kind {
         ActorKind::Plate { diameter } => ("plate", diameter, PLATE_HEAT),
@@ -96,7 +96,7 @@ fn add_actor(
             (ZOMBIE_MODELS[id.number() as usize % ZOMBIE_MODELS.len()], 1.0, ZOMBIE_HEAT)
         }
         ActorKind::Marker => {
-            frame.dynamic_instances.extend(catalog.instances("marker", actor.transform()));
+            frame.entities.add(EntityId::new("actor", id)).extend(catalog.instances("marker", actor.transform()));
             return;
         }
     };
@@ -106,9 +106,7 @@ fn add_actor(
     let is_in_the_way = actor.zombie_kind().is_some()
         && !actor.is_down()
         && contains_camera(actor.position, Stance::Stand, context);
-    let instances =
-        if is_in_the_way { &mut frame.shadow_casters } else { &mut frame.dynamic_instances };
-    instances.extend(
+    frame.entities.add_caster(EntityId::new("actor", id), !is_in_the_way).extend(
         skeleton_instances(model, transform, &skeleton, catalog).map(|instance| MeshInstance {
             heat,
             tint,
@@ -134,7 +132,7 @@ fn add_player(
     effects: &VisualEffects,
     context: &FrameContext,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     let vehicle = player.seat.and_then(|seat| context.client.vehicle(seat.vehicle, context.blend));
     let def = vehicle.and_then(|vehicle| context.client.content.vehicle(vehicle.kind));
@@ -146,24 +144,12 @@ fn add_player(
     let shimmer = f32::from(player.is_shielded)
         * (0.75 + 0.25 * (context.seconds * SHIMMER_RATE).sin() as f32);
     let light = context.baked_shade(player.position).lerp(SHIELD_TINT, shimmer);
-    let instances =
-        if is_visible { &mut frame.dynamic_instances } else { &mut frame.shadow_casters };
-    for CostumeLayer { model, tint } in costume.layers() {
-        let layer = skeleton_instances(model, player.transform(), &skeleton, catalog);
-        instances.extend(layer.map(|instance| MeshInstance {
-            heat: BODY_HEAT,
-            tint: tint * light,
-            ..instance
-        }));
-    }
-    if let Some((item, transform)) = costume.held_item(player, &skeleton) {
-        let transform = transform * effects.gun_kick(id, context.seconds);
-        let held =
-            catalog.item_instances(costume.model_of(item), player.attachments, transform, |_| {
-                Vec3::ZERO
-            });
-        instances.extend(held.map(|instance| MeshInstance { tint: light, ..instance }));
-    }
+    let kick = effects.gun_kick(id, context.seconds);
+    let instances = figure_instances(&costume, player, &skeleton, kick, catalog);
+    frame
+        .entities
+        .add_caster(EntityId::new("player", id), is_visible)
+        .extend(instances.map(|instance| MeshInstance { tint: instance.tint * light, ..instance }));
     if is_visible {
         frame.sprites.extend(
             costume
@@ -174,6 +160,24 @@ fn add_player(
             ground_point(player, context).and_then(|ground| blob_shadow(ground, 1.0, context)),
         );
     }
+}
+
+/// Instances a player's body, their clothes and what they hold, which `kick` moves.
+pub fn figure_instances<'a>(
+    costume: &'a PlayerCostume,
+    figure: &'a PlayerFigure,
+    skeleton: &'a SkeletonPose,
+    kick: Affine3A,
+    catalog: &'a ModelCatalog,
+) -> impl Iterator<Item = MeshInstance> {
+    let layers = costume.layers().into_iter().flat_map(move |CostumeLayer { model, tint }| {
+        skeleton_instances(model, figure.transform(), skeleton, catalog)
+            .map(move |instance| MeshInstance { heat: BODY_HEAT, tint, ..instance })
+    });
+    let held = costume.held_item(figure, skeleton).into_iter().flat_map(move |(item, transform)| {
+        catalog.item_instances(costume.model_of(item), figure.attachments, transform * kick, |_| Vec3::ZERO)
+    });
+    layers.chain(held)
 }
 
 /// Returns the world position of the muzzle of a player's third-person gun.
@@ -194,15 +198,16 @@ pub fn muzzle_position(id: PlayerId, context: &FrameContext) -> Option<Vec3> {
 }
 
 fn add_dropped_item(
+    id: EntityId,
     dropped: &DroppedItemState,
     context: &FrameContext,
     catalog: &ModelCatalog,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     let Some(item) = context.client.content.item(dropped.guid) else { return };
     let transform = Affine3A::from_rotation_translation(dropped.rotation, dropped.position);
     let tint = context.baked_shade(dropped.position);
-    frame.dynamic_instances.extend(
+    frame.entities.add(id).extend(
         catalog
             .resting_item_instances(item, dropped.attachments, transform)
             .map(|instance| MeshInstance { tint, ..instance }),
@@ -248,7 +253,7 @@ pub fn skeleton_instances<'a>(
     })
 }
 
-fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, frame: &mut Frame) {
+fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, frame: &mut ViewportFrame) {
     let vision = context.client.appearance(id).wardrobe.vision(&context.client.content);
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionEffectKind::Headlamp) {
         let light = headlamp_light(

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::base::yaw_rotation;
 use crate::content::model::LampDef;
-use crate::render::{EffectSprite, Frame, PunctualLight, SpriteShape};
+use crate::render::{EffectSprite, ViewportFrame, PunctualLight, SpriteShape};
 
 /// The cosine of a directional lamp's half angle.
 const CONE: f32 = -0.35;
@@ -17,7 +17,7 @@ const BEAM_BRIGHTNESS: f32 = 0.55;
 const HEADLIGHT_CONE: f32 = 0.72;
 const HEADLIGHT_HALO: f32 = 0.4;
 
-pub fn add_headlights(lamps: &[LampDef], transform: Affine3A, night: f32, frame: &mut Frame) {
+pub fn add_headlights(lamps: &[LampDef], transform: Affine3A, night: f32, frame: &mut ViewportFrame) {
     if night <= 0.0 {
         return;
     }
@@ -43,7 +43,7 @@ pub fn add_headlights(lamps: &[LampDef], transform: Affine3A, night: f32, frame:
 }
 
 /// The lamps' brightness scales with `night`, from 0 to 1.
-pub fn add_lamps(lamps: &[LampDef], night: f32, seconds: f64, frame: &mut Frame) {
+pub fn add_lamps(lamps: &[LampDef], night: f32, seconds: f64, frame: &mut ViewportFrame) {
     if night <= 0.0 {
         return;
     }

@@ -8,6 +8,7 @@ mod course;
 mod daylight;
 mod effects;
 mod entities;
+mod focus;
 mod harvested;
 mod lamps;
 mod meshes;
@@ -24,7 +25,9 @@ mod water;
 pub use catalog::{ModelCatalog, item_models};
 pub use context::FrameContext;
 use effects::VisualEffects;
-use glam::{UVec2, Vec2, Vec3};
+pub use entities::figure_instances;
+use focus::ScopeFocus;
+use glam::{UVec2, Vec2};
 use harvested::HarvestedPropVisuals;
 pub use model_viewer::ModelViewerScene;
 use structures::StructureVisuals;
@@ -34,28 +37,26 @@ use crate::base::smoothstep;
 use crate::camera::{CameraView, lens_radius};
 use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
-use crate::render::{
-    EnvironmentLighting, Frame, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering, Size,
+use crate::render::{EntityId, 
+    EnvironmentLighting, ViewportFrame, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering, Size,
 };
 use crate::settings::ScopeMode;
-use crate::sim::{GameEvent, Ray};
+use crate::sim::GameEvent;
 
 /// The scope's eye box moves by this many lens radii for each degree of kick, and of sway.
 const EYE_BOX_KICK: f32 = 0.45;
 const EYE_BOX_SWAY: f32 = 0.06;
-/// A scope focuses where its ray hits within this many metres, or else at the default distance.
-const FOCUS_RANGE: f32 = 600.0;
-const DEFAULT_FOCUS_DISTANCE: f32 = 400.0;
 /// The renderer's clock wraps after this many seconds, to keep its precision.
 const CLOCK_PERIOD: f64 = 3600.0;
 
-/// Builds each `Frame`, and holds the visual state that lasts between frames. It needs no GPU.
+/// Builds each `ViewportFrame`, and holds the visual state that lasts between frames. It needs no GPU.
 #[derive(Default)]
 pub struct FrameBuilder {
     effects: VisualEffects,
     structures: StructureVisuals,
     harvested: HarvestedPropVisuals,
     viewmodel: ViewmodelState,
+    focus: ScopeFocus,
 }
 
 impl FrameBuilder {
@@ -80,6 +81,7 @@ impl FrameBuilder {
     pub fn update(&mut self, seconds: f32, context: &FrameContext) {
         self.viewmodel.update(seconds, context);
         self.structures.update(seconds, context);
+        self.focus.update(seconds, context);
     }
 
     /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
@@ -92,13 +94,13 @@ impl FrameBuilder {
         self.effects.pool_stats(now).into_iter().chain([self.viewmodel.pool_stats(now)]).collect()
     }
 
-    /// Fills everything in `frame` but its overlay, reusing its lists.
+    /// Fills in what the player sees, reusing the lists of `frame`.
     pub fn build_frame(
         &mut self,
         context: &FrameContext,
         catalog: &ModelCatalog,
         size: Size,
-        frame: &mut Frame,
+        frame: &mut ViewportFrame,
     ) {
         let optics = context.camera.optics;
         let daylight = daylight::darken_for_cave(
@@ -108,8 +110,7 @@ impl FrameBuilder {
         let daylight =
             if context.is_submerged() { water::underwater_lighting(daylight) } else { daylight };
         frame.size = size;
-        frame.has_no_scene = false;
-        frame.counts_overdraw = false;
+        frame.lens_radius = lens_radius(UVec2::from(size).as_vec2());
         frame.brightness =
             context.settings.display.brightness * (1.0 - context.camera.side.fade).powi(3);
         let strength = context.camera.hallucination;
@@ -118,7 +119,7 @@ impl FrameBuilder {
             warp: strength * context.settings.camera.distortion,
         });
         frame.seconds = (context.seconds % CLOCK_PERIOD) as f32;
-        frame.view = build_view(
+        frame.view = self.build_view(
             context,
             daylight,
             optics.view_zoom,
@@ -129,7 +130,7 @@ impl FrameBuilder {
 
         frame.clear();
         if daylight.is_submerged {
-            frame.dynamic_instances.extend(&catalog.deep_seabed);
+            frame.entities.add(EntityId::new("sea bed", ())).extend(&catalog.deep_seabed);
         }
         entities::add_to_frame(context, &self.effects, catalog, frame);
         self.structures.add_to_frame(context, catalog, daylight.night, frame);
@@ -156,13 +157,12 @@ impl FrameBuilder {
     ) -> ScopeEffect {
         let optics = context.camera.optics;
         let screen: Vec2 = UVec2::from(size).as_vec2();
-        let radius = lens_radius(screen);
         let (rendering, strength) = match mode {
             ScopeMode::Dual => {
                 let mut lens =
-                    build_view(context, daylight, optics.sight_zoom, optics.lens_vision, false);
+                    self.build_view(context, daylight, optics.sight_zoom, optics.lens_vision, false);
                 // The texture holds only the part of the zoomed view that the lens covers.
-                lens.tan_half_fov *= 2.0 * radius / screen.y;
+                lens.tan_half_fov *= 2.0 * lens_radius(screen) / screen.y;
                 (ScopeRendering::Dual(lens), optics.aim_alpha)
             }
             ScopeMode::Single => (ScopeRendering::Single, optics.aim_alpha),
@@ -170,11 +170,11 @@ impl FrameBuilder {
         };
         let eye_box = self.viewmodel.misalignment(context) * EYE_BOX_KICK
             - context.client.pawn().aim.sway * EYE_BOX_SWAY;
-        ScopeEffect { rendering, radius, strength, eye_box: eye_box.clamp_length_max(0.7) }
+        ScopeEffect { rendering, strength, eye_box: eye_box.clamp_length_max(0.7) }
     }
-}
 
 fn build_view(
+    &self,
     context: &FrameContext,
     daylight: EnvironmentLighting,
     zoom: f32,
@@ -188,19 +188,9 @@ fn build_view(
         rotation: viewpoint.rotation,
         tan_half_fov: viewpoint.half_tangent(zoom),
         magnification: zoom,
-        focus: is_focused.then(|| focus_point(context)),
+        focus: is_focused.then(|| self.focus.point(context)),
         lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
         intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
     }
 }
-
-/// The ray passes through players, or the change in LOD would give away one who is behind a bush.
-fn focus_point(context: &FrameContext) -> Vec3 {
-    let viewpoint = context.camera.viewpoint;
-    let ray = Ray { origin: viewpoint.position, direction: viewpoint.forward() };
-    context
-        .client
-        .space
-        .cast_ray(ray, FOCUS_RANGE)
-        .map_or(ray.at(DEFAULT_FOCUS_DISTANCE), |hit| hit.point)
 }

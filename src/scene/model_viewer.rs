@@ -11,7 +11,7 @@ use crate::content::import::{GltfCamera, GltfMaterial, GltfPrimitive, GltfScene,
 use crate::profile::GeometryCategory;
 use crate::render::{
     EnvironmentLighting, Frame, Mesh, MeshGeometry, MeshId, MeshInstance, MeshMaterial, MeshVertex,
-    RenderView, ShadingModel, Size, StaticScene,
+    RenderView, ShadingModel, Size, StaticScene, ViewportFrame,
 };
 
 /// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow
@@ -72,6 +72,10 @@ impl ModelViewerScene {
 
     /// `turn` is how far the camera has gone round, from 0 to 1.
     pub fn frame(&self, size: Size, turn: f32) -> Frame {
+        Frame { size, viewports: vec![self.viewport(size, turn)], ..Frame::default() }
+    }
+
+    pub fn viewport(&self, size: Size, turn: f32) -> ViewportFrame {
         let spin = Quat::from_rotation_y(-turn * TAU);
         let (position, rotation, fov) = match self.camera {
             Some(GltfCamera { pose, fov }) => {
@@ -97,9 +101,8 @@ impl ModelViewerScene {
             lighting,
             ..RenderView::default()
         };
-        let mut frame = Frame { size, view, brightness: 1.0, ..Frame::default() };
+        let mut frame = ViewportFrame { size, view, brightness: 1.0, lens_radius: 1.0, ..ViewportFrame::default() };
         frame.viewmodel.tan_half_fov = tan_half_fov;
-        frame.overlay.pixels_per_point = 1.0;
         frame
     }
 }

@@ -11,7 +11,7 @@ use crate::base::{Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
 use crate::camera::CameraTool;
 use crate::content::PieceRole;
 use crate::content::model::ModelAttachments;
-use crate::render::{Frame, MeshInstance, StaticBatch};
+use crate::render::{EntityId, ViewportFrame, MeshInstance, StaticBatch};
 use crate::sim::building::{BuildingPiece, PieceChunk, PieceChunkKey, PieceId};
 use crate::sim::{GameEvent, PieceEventKind};
 
@@ -118,7 +118,7 @@ impl StructureVisuals {
         context: &FrameContext,
         catalog: &ModelCatalog,
         night: f32,
-        frame: &mut Frame,
+        frame: &mut ViewportFrame,
     ) {
         let pieces = context.client.space.pieces();
         for (key, chunk) in &pieces.chunks {
@@ -128,7 +128,8 @@ impl StructureVisuals {
             }
             frame.static_batches.extend(cached.batch.clone());
             lamps::add_lamps(&cached.attachments.lamps, night, context.seconds, frame);
-            for door in cached.doors.iter().filter_map(|id| pieces.get(*id)) {
+            for &id in &cached.doors {
+                let Some(door) = pieces.get(id) else { continue };
                 let swings = self
                     .door_swings
                     .alive(context.seconds)
@@ -136,11 +137,11 @@ impl StructureVisuals {
                 let age = swings.map(|(age, _)| age).fold(SWING_SECONDS, f32::min);
                 let progress = smoothstep(0.0, SWING_SECONDS, age);
                 let openness = if door.is_open { progress } else { 1.0 - progress };
-                frame.dynamic_instances.extend(piece_instances(door, openness, context, catalog));
+                frame.entities.add(EntityId::new("door", id)).extend(piece_instances(door, openness, context, catalog));
             }
         }
         frame
-            .dynamic_instances
+            .entities.add(EntityId::new("ghost", ()))
             .extend(self.ghost(context, catalog).or_else(|| highlight(context, catalog)));
     }
 

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::{FrameContext, ModelCatalog, lamps};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
-use crate::render::{EffectSprite, EnvironmentLighting, Frame, MeshInstance, SpriteShape};
+use crate::render::{EntityId, EffectSprite, EnvironmentLighting, ViewportFrame, MeshInstance, SpriteShape};
 use crate::sim::{PlayerFigure, Vehicle, VehicleId, VehicleSeat, wheel_rise};
 
 const WRECK_TINT: Vec3 = Vec3::splat(0.07);
@@ -30,7 +30,7 @@ pub fn add_to_frame(
     context: &FrameContext,
     catalog: &ModelCatalog,
     daylight: &EnvironmentLighting,
-    frame: &mut Frame,
+    frame: &mut ViewportFrame,
 ) {
     let light = daylight.sky_light + daylight.key_light * 0.6;
     for (id, vehicle) in context.client.vehicles(context.blend) {
@@ -39,8 +39,9 @@ pub fn add_to_frame(
         let shade = context.baked_shade(vehicle.chassis.position);
         let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
         let heat = if vehicle.is_running { RUNNING_HEAT } else { COLD_HEAT };
+        let instances = frame.entities.add(EntityId::new("vehicle", id));
         let mut draw = |model: &str, local: Affine3A| {
-            frame.dynamic_instances.extend(
+            instances.extend(
                 catalog.instances(model, transform * local).map(|instance| MeshInstance {
                     tint,
                     heat,
@@ -150,7 +151,7 @@ fn looping_particle(seconds: f64, lifetime: f64, index: u8, count: u8) -> (f32, 
     (cycles.fract() as f32, Rng::keyed(&[index.into(), cycles as u64]))
 }
 
-fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut Frame) {
+fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut ViewportFrame) {
     if vehicle.health >= SMOKING_HEALTH {
         return;
     }
@@ -182,7 +183,7 @@ fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &m
 }
 
 /// The streaks pass round the edge of the view, along the line of flight.
-fn add_wind_streaks(context: &FrameContext, light: Vec3, frame: &mut Frame) {
+fn add_wind_streaks(context: &FrameContext, light: Vec3, frame: &mut ViewportFrame) {
     let view = &context.camera;
     if view.wind <= 0.0 {
         return;

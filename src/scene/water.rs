@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{Rgba, RgbaImage};
 
-use crate::base::{Material, MaterialTexture, Srgb, WrapMode};
+use crate::base::{Material, MaterialTexture, Srgb};
 use crate::content::map::{Terrain, WaterPool};
 use crate::profile::GeometryCategory;
 use crate::render::{
@@ -88,11 +88,7 @@ fn depth_material(terrain: &Terrain) -> Material {
             Srgb::from_linear(Vec3::splat(f32::inverse_lerp(MIN_DEPTH, MAX_DEPTH, depth)));
         Rgba([red, 0, 0, u8::MAX])
     });
-    let texture = MaterialTexture {
-        image: Arc::new(image),
-        wrap: [WrapMode::Clamp; 2],
-        nearest_filter: false,
-    };
+    let texture = MaterialTexture::new(Arc::new(image));
     Material { base_texture: Some(texture), ..Material::default() }
 }
 

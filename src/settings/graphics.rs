@@ -16,8 +16,8 @@ choices! {
 }
 
 choices! {
-    /// The size of the `Dual` texture. Each step shades four times the pixels.
-    ScopeQuality { Low, Medium, High, Ultra }
+    /// The size of the `Dual` texture. `Auto` gives it a texel for each pixel that the lens covers.
+    ScopeQuality { Auto, Low, Medium, High, Ultra }
 }
 
 choices! {
@@ -26,8 +26,14 @@ choices! {
 }
 
 choices! {
-    /// `Fxaa` is one full-screen pass. `Msaa` takes four samples and rebuilds the pipelines.
-    AntialiasingMode { None, Fxaa, Msaa }
+    /// `Fxaa` is one full-screen pass. `Taa` is one too, needs motion vectors, and also upscales.
+    /// `Msaa` takes four samples.
+    AntialiasingMode { None, Fxaa, Taa, Msaa }
+}
+
+choices! {
+    /// Where the sun, the sky and fog are evaluated. Shadows and lamps are always per pixel.
+    LightingMode { Vertex, Pixel }
 }
 
 choices! {
@@ -46,6 +52,7 @@ pub struct GraphicsSettings {
     pub scope_mode: ScopeMode,
     pub scope_quality: ScopeQuality,
     pub shadows: ShadowQuality,
+    pub lighting: LightingMode,
     pub antialiasing: AntialiasingMode,
     /// Bloom takes three small passes. A change rebuilds the pipelines.
     pub bloom: bool,
@@ -62,14 +69,18 @@ impl QualityTier {
         let (scope_mode, scope_quality, shadows, antialiasing, detail) = match self {
             Self::Low => (Mode::Overlay, Lens::Low, ShadowQuality::Blobs, Edges::None, 0.5),
             Self::Medium => (Mode::Single, Lens::Medium, ShadowQuality::Medium, Edges::Fxaa, 0.75),
-            Self::High => (Mode::Dual, Lens::High, ShadowQuality::High, Edges::Fxaa, 1.0),
-            Self::Ultra => (Mode::Dual, Lens::Ultra, ShadowQuality::Ultra, Edges::Msaa, 1.5),
+            Self::High => (Mode::Dual, Lens::Auto, ShadowQuality::High, Edges::Taa, 1.0),
+            Self::Ultra => (Mode::Dual, Lens::Auto, ShadowQuality::Ultra, Edges::Msaa, 1.5),
         };
         GraphicsSettings {
             tier: self,
             scope_mode,
             scope_quality,
             shadows,
+            lighting: match self {
+                Self::Low | Self::Medium => LightingMode::Vertex,
+                Self::High | Self::Ultra => LightingMode::Pixel,
+            },
             antialiasing,
             bloom: matches!(self, Self::High | Self::Ultra),
             occlusion: if self == Self::Ultra {
@@ -97,13 +108,14 @@ impl GraphicsSettings {
 }
 
 impl ScopeQuality {
-    /// Returns the side of the square texture, in pixels.
-    pub fn texture_size(self) -> u32 {
+    /// Returns the side of the square texture, in pixels, if that is fixed.
+    pub fn texture_size(self) -> Option<u32> {
         match self {
-            Self::Low => 256,
-            Self::Medium => 512,
-            Self::High => 1024,
-            Self::Ultra => 2048,
+            Self::Auto => None,
+            Self::Low => Some(256),
+            Self::Medium => Some(512),
+            Self::High => Some(1024),
+            Self::Ultra => Some(2048),
         }
     }
 }

@@ -24,7 +24,7 @@ pub use bindings::{BindableAction, KeyBinding, KeyBindings};
 pub use display::{DisplaySettings, ResolutionSetting, VideoOutputSettings, WindowMode};
 pub use file::SettingsFile;
 pub use graphics::{
-    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode,
+    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, LightingMode, QualityTier, ScopeMode,
     ShadowQuality, StrategySetting,
 };
 pub use input_key::InputKey;

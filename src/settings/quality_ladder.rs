@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::graphics::ScopeQuality;
 use super::{
     AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, STRATEGY_KEY, ScopeMode,
     SettingValue, Settings, TIER_KEY,
@@ -23,12 +22,11 @@ pub fn quality_ladder() -> Vec<GraphicsSettings> {
         GraphicsSettings { scope_mode: ScopeMode::Single, ..high },
         high,
         GraphicsSettings {
-            antialiasing: AntialiasingMode::Fxaa,
+            antialiasing: AntialiasingMode::Taa,
             occlusion: AmbientOcclusionMode::Baked,
-            scope_quality: ScopeQuality::High,
             ..ultra
         },
-        GraphicsSettings { antialiasing: AntialiasingMode::Fxaa, ..ultra },
+        GraphicsSettings { antialiasing: AntialiasingMode::Taa, ..ultra },
         ultra,
     ]
 }

@@ -67,6 +67,7 @@ const SETTINGS: &[SettingAccessor] = &[
     ("graphics.scope_mode", |all| SettingRef::Choice(&mut all.graphics.scope_mode)),
     ("graphics.scope_quality", |all| SettingRef::Choice(&mut all.graphics.scope_quality)),
     ("graphics.shadows", |all| SettingRef::Choice(&mut all.graphics.shadows)),
+    ("graphics.lighting", |all| SettingRef::Choice(&mut all.graphics.lighting)),
     ("graphics.antialiasing", |all| SettingRef::Choice(&mut all.graphics.antialiasing)),
     ("graphics.bloom", |all| SettingRef::Switch(&mut all.graphics.bloom)),
     ("graphics.occlusion", |all| SettingRef::Choice(&mut all.graphics.occlusion)),
@@ -217,7 +218,7 @@ mod tests {
         settings.set("graphics.tier", "Ultra").unwrap();
         settings.set("graphics.scope_mode", "single").unwrap();
         assert_eq!(settings.graphics.scope_mode, ScopeMode::Single);
-        assert_eq!(settings.graphics.scope_quality.texture_size(), 2048);
+        assert_eq!(settings.graphics.scope_quality.texture_size(), None);
         assert_eq!(settings.graphics.shadows.cascade_distances().last(), Some(&300.0));
     }
 

@@ -31,6 +31,7 @@ pub use player_hud::HudViewport;
 use player_hud::{HudVisibility, PlayerHud};
 pub use profiler::{ProfilerDebugImage, ProfilerOverlay, ProfilerResourceStats};
 use theme::UiPen;
+pub use thumbnails::ThumbnailPainter;
 use thumbnails::{CharacterPreview, ItemIconCache};
 
 use crate::camera::CameraToolSet;
@@ -144,7 +145,7 @@ impl GameUi {
     }
 
     /// `viewports` has one entry for each local player, in order.
-    pub fn draw(&mut self, egui_context: &egui::Context, viewports: &[HudViewport]) {
+    pub fn draw(&mut self, egui_context: &egui::Context, viewports: &[HudViewport], thumbnails: &ThumbnailPainter) {
         let Some(HudViewport { context, .. }) = viewports.first() else { return };
         let settings = context.settings;
         let in_menu = self.menu.is_open();
@@ -153,7 +154,7 @@ impl GameUi {
             bindings: &settings.bindings,
             device: self.device,
         };
-        let pen = UiPen::new(egui_context, localizer);
+        let pen = UiPen { thumbnails: Some(thumbnails), ..UiPen::new(egui_context, localizer) };
         let corners_free = !self.shows(ToggleablePanel::Profiler) && !self.console.is_open();
         let visibility = HudVisibility {
             corners_free,

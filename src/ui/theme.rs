@@ -36,6 +36,8 @@ pub struct UiPen<'a> {
     pub localizer: Localizer<'a>,
     pub painter: Painter,
     pub screen: Rect,
+    /// Only a frame that has a scene can show icons.
+    pub thumbnails: Option<&'a super::ThumbnailPainter<'a>>,
 }
 
 pub fn text_font(size: f32) -> FontId {
@@ -52,13 +54,14 @@ impl<'a> UiPen<'a> {
             localizer,
             painter: egui_context.layer_painter(egui::LayerId::background()),
             screen: egui_context.viewport_rect(),
+ thumbnails: None,
         }
     }
 
     /// Returns a pen that is clipped to `screen`, such as one player's viewport.
     #[must_use]
     pub fn within(&self, screen: Rect) -> Self {
-        Self { localizer: self.localizer, painter: self.painter.with_clip_rect(screen), screen }
+        Self { painter: self.painter.with_clip_rect(screen), screen, ..*self }
     }
 
     pub fn text_width(&self, text: &str, font: FontId) -> f32 {

@@ -14,7 +14,7 @@ use crate::input::Gamepads;
 use crate::render::{
     AdapterCandidate, Frame, Gpu, Renderer, Size, WindowSurface, open_first_working,
 };
-use crate::settings::QualityTier;
+use crate::settings::{QualityTier, StrategySetting};
 
 const WINDOW_SIZE: Size = [320, 200];
 const SOUND_LENGTH: Duration = Duration::from_secs(2);
@@ -27,7 +27,11 @@ fn create_renderer(
     surface: Option<&WindowSurface>,
 ) -> Result<Renderer> {
     let shaders = launch.source_folder("shaders", AssetFolder::built_in_shaders());
-    Renderer::new(gpu, surface.map(WindowSurface::format), QualityTier::Low.graphics(), shaders)
+    let format = surface.map(WindowSurface::format);
+    let mut renderer = Renderer::new(gpu, format, QualityTier::High.graphics(), StrategySetting::Auto, shaders)?;
+    renderer.warm_up([64, 64])?;
+    renderer.finish()?;
+    Ok(renderer)
 }
 
 fn yes_or_no(is_true: bool) -> &'static str {
@@ -43,7 +47,7 @@ pub fn adapters(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
             gpu.label(),
             gpu.describe().driver,
             gpu.default_tier(),
-            yes_or_no(gpu.supports_msaa()),
+            yes_or_no(gpu.supports_msaa),
             yes_or_no(gpu.supports_timestamps()),
         ))
     };
@@ -76,7 +80,7 @@ pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
         let mut renderer = create_renderer(launch, gpu, Some(&surface))?;
         let size = renderer.clamp_size(window.inner_size().into());
         surface
-            .present(&mut renderer, &mut Frame { size, has_no_scene: true, ..Frame::default() })?;
+            .present(&mut renderer, &mut Frame { size, ..Frame::default() })?;
         let can_skip_vsync = yes_or_no(surface.can_skip_vsync(&renderer.gpu));
         Ok(format!(
             "{} draws in it. Vsync can be switched off: {can_skip_vsync}",

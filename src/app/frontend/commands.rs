@@ -9,14 +9,17 @@ use super::Frontend;
 use crate::app::session::GameSession;
 use crate::base::text;
 use crate::console::FrontendCommand;
-use crate::profile::{EffectPoolStats, FramePacingLimits, PassSample};
+use crate::profile::{EffectPoolStats, FramePacingLimits, PassSample, WARMUP_PASS};
 use crate::render::GpuQueryLevel;
 use crate::ui::menu::MenuPage;
 
 #[derive(Serialize)]
 struct PassesJson {
     passes: Vec<PassSample>,
-    pipelines_made: u32,
+    /// The unseen passes that ran before this frame, if any did.
+    warmup: Option<PassSample>,
+    pipelines_made: usize,
+    resources_made: u32,
     pools: Vec<EffectPoolStats>,
     gpu_bytes: u64,
     resident_bytes: Option<usize>,
@@ -68,11 +71,14 @@ impl Frontend {
         let sample = self.draw_off_screen(session, 1.0);
         self.query_level = usual;
         let sample = sample?;
-        let pipelines_made = self.renderer(session)?.pipelines_built;
+        let pipelines_made = self.renderer(session)?.pipelines_built();
+        let (warmup, passes): (Vec<_>, _) = sample.passes.iter().cloned().partition(|pass| pass.name == WARMUP_PASS);
         let pools = self.pool_stats(session);
         let json = serde_json::to_string(&PassesJson {
-            passes: sample.passes.clone(),
+            passes,
+            warmup: warmup.into_iter().next(),
             pipelines_made,
+            resources_made: self.renderer(session)?.resources_created(),
             pools,
             gpu_bytes: self.renderer(session)?.memory().bytes(),
             resident_bytes: crate::profile::resident_bytes(),

@@ -44,7 +44,7 @@ impl Frontend {
         let Some(gpu) = self.renderer.as_ref().map(|renderer| &renderer.gpu) else { return };
         let language = &self.ui.language;
         let wants_msaa = settings.graphics.antialiasing == AntialiasingMode::Msaa;
-        if wants_msaa && !self.fallbacks.wants_msaa && !gpu.supports_msaa() {
+        if wants_msaa && !self.fallbacks.wants_msaa && !gpu.supports_msaa {
             self.notices.info(language.text("notice.no_msaa"));
         }
         self.fallbacks.wants_msaa = wants_msaa;

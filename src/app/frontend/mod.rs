@@ -29,12 +29,12 @@ use crate::content::Content;
 use crate::input::InputAction;
 use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample};
 use crate::render::{
-    DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, WindowSurface,
+    DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, ViewportFrame, WindowSurface,
     open_first_working,
 };
 use crate::scene::{FrameBuilder, FrameContext, ModelCatalog};
 use crate::sim::{Arena, GameEvent, Permission};
-use crate::ui::{self, GameUi, HudViewport, ProfilerDebugImage};
+use crate::ui::{self, GameUi, HudViewport, ProfilerDebugImage, ThumbnailPainter};
 
 /// A local player's scene, which is made afresh with their HUD when a new round begins.
 struct PlayerScene {
@@ -142,7 +142,7 @@ impl Frontend {
                 let settings = &session.settings;
                 self.open_adapter(&settings.display.output, |frontend, name| {
                     open_first_working(name, |gpu| {
-                        frontend.start_off_screen(gpu, settings.graphics)
+                        frontend.start_off_screen(gpu, settings)
                     })
                 })?
             }
@@ -256,8 +256,6 @@ impl Frontend {
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
     fn prepare_renderer(&mut self, session: &GameSession) -> Result<()> {
         let client = session.client();
-        let mut graphics = session.settings.graphics;
-        graphics.render_scale *= self.dynamic_resolution.scale();
         // Debug views would show what the dark hides.
         if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
             self.ui.profiler.view = ProfilerDebugImage::World(DebugView::Normal);
@@ -274,8 +272,7 @@ impl Frontend {
         let warmup_enabled = !self.is_taking_screenshot;
         let renderer = self.renderer(session)?;
         renderer.warmup_enabled = warmup_enabled;
-        renderer.configure(graphics, debug_view)?;
-        renderer.set_strategy(session.settings.strategy);
+        renderer.configure(session.settings.graphics, session.settings.strategy, debug_view);
         renderer.query_level = query_level;
         self.apply_settings(&session.settings);
         let is_loaded =
@@ -316,19 +313,17 @@ impl Frontend {
         let size = renderer.clamp_size(self.size);
         let mut spans = CpuStageTimes::default();
         let players = if self.ui.menu.is_title() { 1 } else { session.players.len() };
-        frame.viewports.resize_with(if players > 1 { players } else { 0 }, Frame::default);
+        frame.viewports.resize_with(players, ViewportFrame::default);
         frame.size = size;
-        frame.has_no_scene = true;
-        frame.scope = None;
-        frame.inspected_pass = None;
         let mut hud_viewports = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();
         for (seat, (origin, size)) in split_screen::viewports(size, players).enumerate() {
             let context = frame_context(session, seat, blend);
-            let view_frame = if players > 1 { &mut frame.viewports[seat] } else { &mut *frame };
+            let view_frame = &mut frame.viewports[seat];
             spans.time(CpuFrameStage::Scene, || {
                 self.scenes[seat].builder.build_frame(&context, &map.catalog, size, view_frame)
             });
             view_frame.origin = origin;
+            view_frame.resolution_cut = 1.0 - self.dynamic_resolution.scale();
             apply_profiler_view(&self.ui.profiler.view, view_frame);
             let origin = egui::pos2(origin[0] as f32, origin[1] as f32);
             let size = egui::vec2(size[0] as f32, size[1] as f32);
@@ -339,23 +334,25 @@ impl Frontend {
                 wants_scoreboard,
             });
         }
+        let thumbnails = ThumbnailPainter::new(&map.catalog, std::mem::take(&mut frame.thumbnails));
         (frame.overlay, self.platform_output) = spans.time(CpuFrameStage::Interface, || {
-            run_egui(&self.egui, input, |context| self.ui.draw(context, &hud_viewports))
+            run_egui(&self.egui, input, |context| self.ui.draw(context, &hud_viewports, &thumbnails))
         });
+        frame.thumbnails = thumbnails.finish();
         frame.spans = spans;
         Ok((renderer, frame))
     }
 }
 
 /// Makes `view_frame` show the pass or the debug view that the profiler is set to.
-fn apply_profiler_view(shown: &ProfilerDebugImage, view_frame: &mut Frame) {
+fn apply_profiler_view(shown: &ProfilerDebugImage, view_frame: &mut ViewportFrame) {
     view_frame.inspected_pass = match shown {
         // Each player's passes have the same names, apart from their suffix.
         ProfilerDebugImage::Pass(name) => name.split("/player").next().map(String::from),
         ProfilerDebugImage::World(_) => None,
     };
     if let ProfilerDebugImage::World(DebugView::Overdraw) = shown {
-        view_frame.count_overdraw();
+        view_frame.remove_filters();
     }
 }
 

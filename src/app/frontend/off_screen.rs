@@ -11,7 +11,7 @@ use crate::app::session::GameSession;
 use crate::console::ToggleablePanel;
 use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
 use crate::render::{Gpu, OffscreenTarget, Renderer};
-use crate::settings::GraphicsSettings;
+use crate::settings::Settings;
 
 /// This many frames are drawn before an off-screen picture of the profiler, so that it has figures.
 const PROFILED_FRAMES: usize = 12;
@@ -20,10 +20,10 @@ impl Frontend {
     pub(super) fn start_off_screen(
         &mut self,
         gpu: Gpu,
-        graphics: GraphicsSettings,
+        settings: &Settings,
     ) -> Result<Renderer> {
         self.ui.profiler.adapter = gpu.label();
-        let mut renderer = Renderer::new(gpu, None, graphics, self.shaders.clone())?;
+        let mut renderer = Renderer::new(gpu, None, settings.graphics, settings.strategy, self.shaders.clone())?;
         if !self.is_taking_screenshot {
             renderer.warm_up(self.size)?;
         }
@@ -76,11 +76,12 @@ impl Frontend {
         let started = Instant::now();
         let target = self.offscreen_target.take();
         let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
+        let is_still = self.is_taking_screenshot;
         let (renderer, frame) = self.build_frame(session, blend, input)?;
         let target = target
             .filter(|target| target.size() == frame.size)
             .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
-        let sample = target.draw(renderer, frame)?;
+        let sample = if is_still { target.draw_still(renderer, frame) } else { target.draw(renderer, frame) }?;
         self.offscreen_target = Some(target);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }

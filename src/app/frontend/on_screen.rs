@@ -12,7 +12,7 @@ use crate::app::LoadingStep;
 use crate::app::session::GameSession;
 use crate::profile::{CpuFrameStage, FrameSample};
 use crate::render::{Frame, Gpu, Renderer, WindowSurface, open_first_working};
-use crate::settings::{GraphicsSettings, Settings, VideoOutputSettings};
+use crate::settings::{GraphicsSettings, Settings, StrategySetting, VideoOutputSettings};
 use crate::ui::GameUi;
 
 /// The times of a frame that only the loop which runs it knows.
@@ -32,13 +32,13 @@ impl Frontend {
         &mut self,
         window: &Arc<Window>,
         output: &VideoOutputSettings,
-        mut graphics: impl FnMut(&Gpu) -> Result<GraphicsSettings>,
+        mut graphics: impl FnMut(&Gpu) -> Result<(GraphicsSettings, StrategySetting)>,
     ) -> Result<()> {
         self.open_adapter(output, |frontend, name| {
             open_first_working(name, |gpu| {
-                let graphics = graphics(&gpu)?;
+                let (graphics, strategy) = graphics(&gpu)?;
                 let label = gpu.label();
-                frontend.attach(window, gpu, graphics)?;
+                frontend.attach(window, gpu, graphics, strategy)?;
                 tracing::info!("drawing with {label} on the {} tier", graphics.tier);
                 Ok(())
             })
@@ -46,7 +46,7 @@ impl Frontend {
     }
 
     /// This goes as far as drawing a first frame, which is where many drivers fail.
-    fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: GraphicsSettings) -> Result<()> {
+    fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: GraphicsSettings, strategy: StrategySetting) -> Result<()> {
         // A window takes one swap chain at a time.
         self.surface = None;
         self.renderer = None;
@@ -58,7 +58,7 @@ impl Frontend {
         self.ui.profiler.adapter = gpu.label();
         self.ui.machine.adapters.clone_from(&gpu.adapter_labels);
         self.renderer =
-            Some(Renderer::new(gpu, Some(surface.format()), graphics, self.shaders.clone())?);
+            Some(Renderer::new(gpu, Some(surface.format()), graphics, strategy, self.shaders.clone())?);
         self.surface = Some(surface);
         self.egui = egui_context();
         self.size = window.inner_size().into();
@@ -98,7 +98,6 @@ impl Frontend {
         let (overlay, _) = run_egui(&self.egui, input, |context| draw(&mut self.ui, context));
         let mut frame = Frame {
             size: renderer.clamp_size(self.size),
-            has_no_scene: true,
             overlay,
             ..Frame::default()
         };

@@ -1,7 +1,8 @@
 //! Turns recorded frames into a `ProfileRun`, for a capture in the game and for `nightglass profile`.
 
 use crate::profile::{FrameSample, ProfileRun};
-use crate::render::{Renderer, Size};
+use crate::render::{RenderOptions, Renderer, Size};
+use crate::settings::STRATEGY_KEY;
 
 /// The run lists every setting that changes what a frame costs.
 pub fn summarize_run(
@@ -12,11 +13,11 @@ pub fn summarize_run(
     seed: u64,
     samples: Vec<FrameSample>,
 ) -> ProfileRun {
-    let graphics = renderer.graphics();
+    let RenderOptions { graphics, strategy, .. } = *renderer.options();
     let settings = graphics
         .values()
         .map(|(key, value)| (key, value.to_string()))
-        .chain([("camera.fov", fov.to_string()), ("seed", seed.to_string())])
+        .chain([(STRATEGY_KEY, strategy.to_string()), ("camera.fov", fov.to_string()), ("seed", seed.to_string())])
         .map(|(key, value)| (key.to_owned(), value))
         .collect();
     let tier = graphics.tier.to_string();

@@ -26,7 +26,7 @@ impl<'a> ProfileRunRecorder<'a> {
         name: &'a str,
         options: &ProfileOptions,
     ) -> Result<Self> {
-        let tier = target.renderer()?.graphics().tier;
+        let tier = target.renderer()?.options().graphics.tier;
         tracing::info!("timing {} frames of {name} on {tier}", options.frames);
         target.warm_up()?;
         let mut saved_image = None;

@@ -60,7 +60,7 @@ impl LoadedProfileWorkload {
                 let window = profiling_window.pump()?;
                 let settings = &game.session.settings;
                 let output = &settings.display.output;
-                let graphics = settings.graphics;
+                let graphics = (settings.graphics, settings.strategy);
                 game.frontend.open_window(&window, output, |_| Ok(graphics))?;
                 Box::new(profiling_window.show(game))
             }

@@ -39,6 +39,7 @@ impl ModelTurntable {
                 gpu,
                 surface.as_ref().map(WindowSurface::format),
                 settings.graphics,
+                settings.strategy,
                 shaders.clone(),
             )?;
             Ok((surface, renderer))
@@ -49,7 +50,6 @@ impl ModelTurntable {
                 settings.display.frames_in_flight.round() as u32,
             );
         }
-        renderer.set_strategy(settings.strategy);
         let (scene, scenery) = ModelViewerScene::new(file);
         renderer.load_scene(&scenery)?;
         let offscreen = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));
@@ -95,7 +95,7 @@ impl ProfileFrameSource for ModelTurntable {
     }
 
     fn fov(&self) -> f32 {
-        let frame = self.scene.frame(self.offscreen.size(), 0.0);
+        let frame = self.scene.viewport(self.offscreen.size(), 0.0);
         (2.0 * frame.view.tan_half_fov.atan()).to_degrees().round()
     }
 

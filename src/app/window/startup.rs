@@ -67,7 +67,7 @@ pub fn open_frontend(
     frontend.apply_settings(&settings);
     frontend.open_window(&window, &output, |gpu| {
         settings = launch.read_settings(gpu.default_tier())?.0;
-        Ok(settings.graphics)
+        Ok((settings.graphics, settings.strategy))
     })?;
     frontend.ui.machine.languages = StringTable::names(&launch.language_folders());
     frontend.ui.show(ToggleablePanel::Guide, true);

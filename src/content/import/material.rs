@@ -1,10 +1,11 @@
-//! The parts of a material that the renderer shows: base colour, emission, alpha and sidedness.
+//! A glTF material, with its five textures.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode as GltfAlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
@@ -26,15 +27,32 @@ pub struct GltfMaterial {
     pub gloss: f32,
     pub is_unlit: bool,
     pub is_double_sided: bool,
-    /// The mappings are for the base texture and then the emissive one.
-    pub(super) uv_mappings: [Option<UvSetAndTransform>; 2],
+    /// The numbers of the `TEXCOORD` attributes that its textures use.
+    pub(super) uv_sets: [Option<u32>; 2],
 }
 
-/// A texture's choice of UV set, and the transform that it applies to them.
-#[derive(Clone, Copy)]
-pub(super) struct UvSetAndTransform {
-    pub set: u32,
-    pub transform: Affine2,
+/// One use of a texture by a material.
+struct TextureUse {
+    texture: Index<json::Texture>,
+    tex_coord: u32,
+    transform: Option<TextureTransform>,
+}
+
+impl TextureUse {
+    fn from_info(info: &Info) -> Self {
+        let transform = info.extensions.as_ref().and_then(|all| all.texture_transform.clone());
+        Self { texture: info.index, tex_coord: info.tex_coord, transform }
+    }
+
+    /// The `gltf` crate leaves the extensions of normal and occlusion textures as plain JSON.
+    fn from_json(
+        texture: Index<json::Texture>,
+        tex_coord: u32,
+        extensions: Option<&serde_json::Map<String, json::Value>>,
+    ) -> Result<Self> {
+        let transform = extensions.and_then(|all| all.get("KHR_texture_transform"));
+        Ok(Self { texture, tex_coord, transform: transform.cloned().map(serde_json::from_value).transpose()? })
+    }
 }
 
 struct GltfMaterialReader<'a> {
@@ -60,11 +78,35 @@ impl GltfMaterialReader<'_> {
         let pbr = &material.pbr_metallic_roughness;
         let extensions = material.extensions.as_ref();
         let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
-        let textures = [&pbr.base_color_texture, &material.emissive_texture].map(Option::as_ref);
-        let [base, emissive] = textures.map(|info| info.map(|info| self.texture(info)).transpose());
+        let mut uv_sets = [None; 2];
+        let [base, emissive] = [&pbr.base_color_texture, &material.emissive_texture].map(|info| {
+            info.as_ref().map(|info| self.texture(TextureUse::from_info(info), &mut uv_sets)).transpose()
+        });
+        let (normal, occlusion) = (material.normal_texture.as_ref(), material.occlusion_texture.as_ref());
+        let details = [
+            ("metal-roughness", pbr.metallic_roughness_texture.as_ref().map(|info| Ok(TextureUse::from_info(info)))),
+            ("normal", normal.map(|it| {
+                TextureUse::from_json(it.index, it.tex_coord, it.extensions.as_ref().map(|all| &all.others))
+            })),
+            ("occlusion", occlusion.map(|it| {
+                TextureUse::from_json(it.index, it.tex_coord, it.extensions.as_ref().map(|all| &all.others))
+            })),
+        ];
+        // A model is still itself without these, so one that cannot be read does not stop it loading.
+        let [metal_roughness_texture, normal_texture, occlusion_texture] = details.map(|(kind, used)| {
+            let texture = used?.and_then(|used| self.texture(used, &mut uv_sets));
+            texture.inspect_err(|error| tracing::warn!("leaving out a {kind} texture: {error:#}")).ok()
+        });
         let surface = Material {
             base_texture: base?,
             emissive_texture: emissive?,
+            metal_roughness_texture,
+            metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
+            roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
+            normal_texture,
+            normal_scale: normal.map_or(1.0, |normal| normal.scale),
+            occlusion_texture,
+            occlusion_strength: occlusion.map_or(1.0, |occlusion| occlusion.strength.0.clamp(0.0, 1.0)),
             emissive: Vec3::from(material.emissive_factor.0)
                 * strength.map_or(1.0, |strength| strength.emissive_strength.0),
             alpha_mode: match valid("alphaMode", &material.alpha_mode)? {
@@ -81,13 +123,18 @@ impl GltfMaterialReader<'_> {
             gloss: (1.0 - pbr.roughness_factor.0).clamp(0.0, 1.0),
             is_unlit: extensions.is_some_and(|extensions| extensions.unlit.is_some()),
             is_double_sided: material.double_sided,
-            uv_mappings: textures.map(|info| info.map(uv_mapping)),
+            uv_sets,
         })
     }
 
-    fn texture(&mut self, info: &Info) -> Result<MaterialTexture> {
+    /// Adds the texture's UV set to the material's `uv_sets`, unless it is there.
+    fn texture(&mut self, used: TextureUse, uv_sets: &mut [Option<u32>; 2]) -> Result<MaterialTexture> {
+        let tex_coord = used.transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(used.tex_coord);
+        let uv_set = uv_sets.iter().position(|set| set.is_none_or(|set| set == tex_coord));
+        let uv_set = uv_set.context("its material uses more than two sets of texture coordinates")?;
+        uv_sets[uv_set] = Some(tex_coord);
         let root = &self.document.root;
-        let texture = find("texture", &root.textures, info.index)?;
+        let texture = find("texture", &root.textures, used.texture)?;
         let sampler =
             texture.sampler.map(|index| find("sampler", &root.samplers, index)).transpose()?;
         let wrap = |mode: Checked<WrappingMode>| match mode {
@@ -98,10 +145,12 @@ impl GltfMaterialReader<'_> {
         ensure!(
             texture.source.value() < root.images.len(),
             "texture {} has no PNG or JPEG image; KTX2 and WebP are not supported",
-            info.index
+            used.texture
         );
         Ok(MaterialTexture {
             image: self.image(texture.source)?,
+            uv_set: uv_set as u8,
+            transform: used.transform.as_ref().map_or(Affine2::IDENTITY, uv_transform),
             wrap: sampler.map_or([WrapMode::Repeat; 2], |sampler| {
                 [sampler.wrap_s, sampler.wrap_t].map(wrap)
             }),
@@ -140,15 +189,9 @@ impl GltfMaterialReader<'_> {
     }
 }
 
-fn uv_mapping(info: &Info) -> UvSetAndTransform {
-    let Some(extension) =
-        info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref())
-    else {
-        return UvSetAndTransform { set: info.tex_coord, transform: Affine2::IDENTITY };
-    };
+fn uv_transform(extension: &TextureTransform) -> Affine2 {
     // The angle is anticlockwise as the picture is seen, in which V runs down.
     let scale = Vec2::from(extension.scale.0);
     let offset = Vec2::from(extension.offset.0);
-    let transform = Affine2::from_scale_angle_translation(scale, -extension.rotation.0, offset);
-    UvSetAndTransform { set: extension.tex_coord.unwrap_or(info.tex_coord), transform }
+    Affine2::from_scale_angle_translation(scale, -extension.rotation.0, offset)
 }

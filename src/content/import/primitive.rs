@@ -27,7 +27,7 @@ pub struct GltfVertex {
     pub normal: Vec3,
     /// The colour is linear.
     pub color: Vec4,
-    /// `xy` is for the base texture, and `zw` for the emissive one.
+    /// `xy` and `zw` are the two UV sets of its material. A base texture uses the first.
     pub uvs: Vec4,
 }
 
@@ -90,10 +90,9 @@ fn read_vertices(
     let positions = attribute(Semantic::Positions)?.context("a primitive has no positions")?;
     let normals = attribute(Semantic::Normals)?;
     let colors = attribute(Semantic::Colors(0))?;
-    let [base, emissive] = material.uv_mappings.map(|mapping| {
-        mapping.map_or(Ok(None), |mapping| attribute(Semantic::TexCoords(mapping.set)))
-    });
-    let sets = [base?, emissive?];
+    let [first, second] =
+        material.uv_sets.map(|set| set.map_or(Ok(None), |set| attribute(Semantic::TexCoords(set))));
+    let sets = [first?, second?];
     let mut others = [&normals, &colors].into_iter().chain(&sets).flatten();
     ensure!(
         others.all(|values| values.len() == positions.len()),
@@ -101,18 +100,14 @@ fn read_vertices(
     );
 
     let to_vertex = |(index, position): (usize, &Vec4)| {
-        let [base, emissive] =
-            [0, 1].map(|texture| match (&sets[texture], material.uv_mappings[texture]) {
-                (Some(set), Some(mapping)) => mapping.transform.transform_point2(set[index].xy()),
-                _ => Vec2::ZERO,
-            });
+        let [first, second] = sets.each_ref().map(|set| set.as_ref().map_or(Vec2::ZERO, |set| set[index].xy()));
         GltfVertex {
             position: position.xyz(),
             normal: normals
                 .as_ref()
                 .map_or(Vec3::ZERO, |normals| normals[index].xyz().normalize_or_zero()),
             color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[index]) * material.base_color,
-            uvs: (base, emissive).into(),
+            uvs: (first, second).into(),
         }
     };
     Ok(positions.iter().enumerate().map(to_vertex).collect())

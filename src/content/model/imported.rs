@@ -69,6 +69,7 @@ fn front_face(triangle: TexturedTriangle, material: &GltfMaterial, node_name: &s
 fn center_texel(triangle: &TexturedTriangle) -> Vec3 {
     let Some(texture) = &triangle.material.base_texture else { return Vec3::ONE };
     let uv = triangle.vertices.iter().map(|vertex| vertex.uvs.xy()).sum::<Vec2>() / 3.0;
+    let uv = texture.transform.transform_point2(uv);
     let size = UVec2::from(texture.image.dimensions());
     let texel = ((uv - uv.floor()) * size.as_vec2()).as_uvec2().min(size - 1);
     let [red, green, blue, _] = texture.image[(texel.x, texel.y)].0;

@@ -1,21 +1,23 @@
-//! Cached cascaded shadow maps: where each cascade lies, and how much of it must be redrawn.
+//! Cached cascaded shadow maps, with a budget for each frame.
 //!
-//! Each cascade is a light-aligned cube around the eye, with a margin. It keeps its map until the
-//! eye leaves that margin or the light turns, and meanwhile redraws only the tiles where a caster
-//! has moved. Only the nearest cascade shows the wind, so it is redrawn whole in every frame.
+//! A cascade is a light-aligned cube around the eye, with a margin. Its map is kept, and only the tiles
+//! where a caster has moved are drawn again. As the eye nears the margin or the light turns, the next
+//! map is drawn into a spare layer, a few columns in each frame, and is swapped in when it is whole.
+//! The number of columns follows how fast the maps go stale, so every frame does about the same work.
 //!
-//! A cube moves only by whole texels, so shadow edges do not shimmer. As the sun moves, each texel
-//! grid turns about its own centre, and so does not sweep across the ground.
+//! Only the nearest cascade shows the wind, so it is redrawn whole in every frame.
 
+mod map;
 mod tiles;
+mod uniform;
 
-use std::sync::Arc;
+use std::ops::Range;
 
-use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
-pub use tiles::ShadowTileMask;
+use glam::Vec3;
+pub use map::ShadowMap;
+pub use tiles::{ShadowTileMask, TILES_PER_SIDE, TileRegion};
 
-use super::mesh_registry::MeshRegistry;
-use super::{Frame, MeshInstance, RenderView, StaticBatch};
+use super::{RenderView, ViewportFrame};
 use crate::base::Aabb;
 use crate::settings::ShadowQuality;
 
@@ -27,278 +29,219 @@ pub const FOCUS_CASCADE: usize = MAX_CASCADES;
 const MARGIN: f32 = 0.08;
 /// The focus sways, so its cascade has a wider margin.
 const FOCUS_MARGIN: f32 = 0.25;
-/// This further fraction of the range leaves room for the PCF filter.
-const BORDER: f32 = 0.015;
-/// The focus cascade's range is a power of two between these, so that it seldom changes.
-const FOCUS_RANGE_LIMITS: [f32; 2] = [16.0, 128.0];
-/// Casters up to this many metres toward the light from a cascade's centre are drawn.
-const MAX_CASTER_DISTANCE: f32 = 500.0;
-/// Every map's depth spans this many metres. `shadows.wgsl` has the same number.
-const DEPTH_SPAN: f32 = 4096.0;
-/// The middle of that span follows the eye in steps of this many metres.
-const DEPTH_STEP: f32 = 512.0;
-/// The maps follow the light in steps of this many radians, which move a roof's shadow by 3 mm.
-const LIGHT_STEP: f32 = 6e-4;
-/// A light that turns by more radians than this at once has been set, and the grids start afresh.
-const LIGHT_JUMP: f32 = 0.02;
+/// The focus cascade covers the lens's field at the focus, within these limits in metres.
+const FOCUS_RANGE_LIMITS: [f32; 2] = [12.0, 128.0];
+/// A map is due to be replaced once the light has turned by this many radians, which moves a roof's
+/// shadow by a centimetre or two.
+const LIGHT_STEP: f32 = 2e-3;
+/// A map whose light is further off than this many radians cannot be used at all.
+const LIGHT_JUMP: f32 = 0.012;
+/// A scope's first map is drawn over this many seconds, while its lens is still dark.
+const FIRST_FOCUS_SECONDS: f32 = 0.12;
+/// A map that has been begun is finished within this many seconds, even if nothing moves.
+const MAX_REFRESH_SECONDS: f32 = 1.0;
 
-/// The part of a shadow map that must be redrawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "a box would allocate each frame")]
-pub enum ShadowDirtyRegion {
-    All,
-    Tiles(ShadowTileMask),
+/// What must be drawn into a cascade's map in this frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShadowRedraw {
+    Whole,
+    /// The dirty tiles are cleared, and all that touches them is drawn.
+    Tiles,
+    /// The map has just been swapped in, and also lacks every entity.
+    TilesAndEntities,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowCascade {
-    center: Vec3,
-    half_size: f32,
+    pub map: ShadowMap,
+    wanted: CascadeRequest,
+    pub redraw: ShadowRedraw,
+    pub dirty: ShadowTileMask,
+}
+
+/// What a cascade should cover in this frame.
+#[derive(Clone, Copy, Debug)]
+struct CascadeRequest {
+    target: Vec3,
     /// The cascade is sampled up to this far from its target, along each of the light's axes.
     range: f32,
-    /// The view and the time when the map was last drawn whole. Casters keep the LODs and the sway
-    /// that they had then.
-    pub view: RenderView,
-    pub seconds: f32,
-    pub dirty: ShadowDirtyRegion,
+    half_size: f32,
+    view: RenderView,
+}
+
+/// A cascade's next map, which is being drawn into the spare layer. It holds no entities.
+#[derive(Clone, Debug)]
+pub struct ShadowRefresh {
+    cascade: usize,
+    pub map: ShadowMap,
+    /// The columns of tiles that this frame draws.
+    pub columns: Range<u32>,
+    /// This runs from 0 to 1.
+    progress: f32,
+    /// Static casters have changed here since the map was begun.
+    dirty: ShadowTileMask,
 }
 
 #[derive(Default)]
 pub struct CascadedShadowMaps {
-    toward_light: Vec3,
-    /// In light space, X and Y run along the maps' UV axes, and Z points at the light.
-    pub light_from_world: Mat3,
-    /// The light-space Z at which a map's depth is 0.5.
-    depth_center: f32,
     pub cascades: [Option<ShadowCascade>; MAX_CASCADES + 1],
+    pub refresh: Option<ShadowRefresh>,
     pub resolution: u32,
-    eye: Vec3,
-    /// The dynamic casters as the maps show them.
-    casters: Vec<MeshInstance>,
-    /// The batches that the maps show, sorted by address.
-    static_batches: Vec<Arc<StaticBatch>>,
+    /// There is a layer for each cascade around the eye, one for the focus, and a spare.
+    pub layers: u32,
+    toward_light: Vec3,
+    seconds: f32,
+    /// The last frame had shadow maps, so this one can build on them.
+    is_continuous: bool,
 }
 
 impl CascadedShadowMaps {
     /// Makes the next frame redraw every map whole.
     pub fn invalidate(&mut self) {
-        self.cascades = Default::default();
+        *self = Self::default();
     }
 
-    /// This must be called once for each frame that is drawn.
-    pub fn update(&mut self, frame: &Frame, shadows: ShadowQuality, meshes: &MeshRegistry) {
-        self.eye = frame.view.position;
-        let has_turned = self.update_light(frame.view.lighting.key_direction, shadows.map_size());
-        let unzoomed = RenderView { magnification: 1.0, focus: None, ..frame.view };
-        for (index, &range) in shadows.cascade_distances().iter().enumerate() {
-            let is_outdated = has_turned || (index == 0 && meshes.has_sway);
-            self.fit_cascade(index, self.eye, range, is_outdated, unzoomed, frame.seconds);
+    /// This must be called once for each frame that is drawn, and the frame must draw what it asks.
+    pub fn update(&mut self, frame: &ViewportFrame, quality: ShadowQuality, has_wind: bool) {
+        let layers = quality.cascade_distances().len() as u32 + 2;
+        if (self.resolution, self.layers) != (quality.map_size(), layers) {
+            *self = Self { resolution: quality.map_size(), layers, ..Self::default() };
         }
-        match frame.scope_focus() {
-            Some((view, focus)) if shadows != ShadowQuality::Blobs => {
-                let radius = focus.distance(view.position) * view.tan_half_fov;
-                let [min_range, max_range] = FOCUS_RANGE_LIMITS;
-                let range = radius.clamp(min_range, max_range).log2().ceil().exp2();
-                self.fit_cascade(FOCUS_CASCADE, focus, range, has_turned, *view, frame.seconds);
-            }
-            _ => self.cascades[FOCUS_CASCADE] = None,
-        }
-        self.mark_moved_casters(frame, meshes);
-        self.mark_changed_batches(frame, meshes);
-    }
+        let elapsed = (frame.seconds - self.seconds).abs();
+        let toward_light = frame.view.lighting.key_direction;
+        let light_turn = toward_light.distance(self.toward_light);
+        (self.seconds, self.toward_light) = (frame.seconds, toward_light);
+        let requests = requests(frame, quality);
+        self.refresh.take_if(|refresh| {
+            let is_usable = |wanted: CascadeRequest| refresh.map.holds(&wanted, toward_light);
+            refresh.progress == 1.0 || !requests[refresh.cascade].is_some_and(is_usable)
+        });
 
-    /// Returns whether every map has gone out of date.
-    fn update_light(&mut self, toward_light: Vec3, resolution: u32) -> bool {
-        let turn = toward_light.distance(self.toward_light);
-        if self.resolution != resolution || turn > LIGHT_JUMP {
-            self.resolution = resolution;
-            self.invalidate();
-        }
-        let has_turned = turn > LIGHT_STEP
-            || (self.toward_light.dot(self.eye) - self.depth_center).abs() > DEPTH_STEP;
-        if has_turned {
-            let rotation = Mat3::from_quat(Quat::from_rotation_arc(toward_light, Vec3::Z));
-            self.light_from_world = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)) * rotation;
-            self.toward_light = toward_light;
-            self.depth_center = toward_light.dot(self.eye);
-        }
-        has_turned
-    }
-
-    /// Keeps a cascade if it still holds everything within `range` of `target`, or else recentres
-    /// it.
-    fn fit_cascade(
-        &mut self,
-        index: usize,
-        target: Vec3,
-        range: f32,
-        is_outdated: bool,
-        view: RenderView,
-        seconds: f32,
-    ) {
-        let margin = if index == FOCUS_CASCADE { FOCUS_MARGIN } else { MARGIN };
-        let old = self.cascades[index].filter(|old| old.range == range);
-        let old_center = old.map_or(Vec3::ZERO, |old| old.center);
-        let drift = self.light_from_world * (target - old_center);
-        let is_valid = !is_outdated && drift.abs().max_element() < range * margin;
-        if is_valid && let Some(old) = old {
-            let dirty = ShadowDirtyRegion::Tiles(ShadowTileMask::NONE);
-            self.cascades[index] = Some(ShadowCascade { dirty, ..old });
-            return;
-        }
-        let half_size = range * (1.0 + margin + BORDER);
-        let texel = 2.0 * half_size / self.resolution as f32;
-        let center =
-            old_center + self.light_from_world.transpose() * (drift / texel).round() * texel;
-        let dirty = ShadowDirtyRegion::All;
-        self.cascades[index] =
-            Some(ShadowCascade { center, half_size, range, view, seconds, dirty });
-    }
-
-    /// Marks the old and the new bounds of each dynamic caster that has changed.
-    fn mark_moved_casters(&mut self, frame: &Frame, meshes: &MeshRegistry) {
-        let instances = frame.dynamic_instances.iter().chain(&frame.shadow_casters);
-        let casters = instances.filter(|instance| meshes.mesh(instance.mesh).casts_shadow);
-        let mut known = std::mem::take(&mut self.casters);
-        let mut previous = known.iter();
-        for caster in casters.clone() {
-            let before = previous.next();
-            if before == Some(caster) {
-                continue;
-            }
-            if let Some(before) = before {
-                self.mark_dirty(meshes.with_bounds(before).volume.bounds);
-            }
-            self.mark_dirty(meshes.with_bounds(caster).volume.bounds);
-        }
-        for gone in previous {
-            self.mark_dirty(meshes.with_bounds(gone).volume.bounds);
-        }
-        known.clear();
-        known.extend(casters);
-        self.casters = known;
-    }
-
-    /// Marks the bounds of the batches that have been added or removed.
-    fn mark_changed_batches(&mut self, frame: &Frame, meshes: &MeshRegistry) {
-        let contains = |sorted: &[Arc<StaticBatch>], batch: &Arc<StaticBatch>| {
-            sorted.binary_search_by_key(&Arc::as_ptr(batch), Arc::as_ptr).is_ok()
-        };
-        if frame.static_batches.len() == self.static_batches.len()
-            && frame.static_batches.iter().all(|batch| contains(&self.static_batches, batch))
-        {
-            return;
-        }
-        let before = std::mem::take(&mut self.static_batches);
-        let mut now = frame.static_batches.clone();
-        now.sort_unstable_by_key(Arc::as_ptr);
-        let removed = before.iter().filter(|batch| !contains(&now, batch));
-        let added = now.iter().filter(|batch| !contains(&before, batch));
-        for batch in removed.chain(added) {
-            self.mark_dirty(batch.volume(meshes).bounds);
-        }
-        self.static_batches = now;
-    }
-
-    fn mark_dirty(&mut self, bounds: Aabb) {
-        for cascade in self.cascades.iter_mut().flatten() {
-            let area = cascade.uv_bounds(self.light_from_world, bounds);
-            if let ShadowDirtyRegion::Tiles(tiles) = &mut cascade.dirty {
-                tiles.mark(area);
+        // This is the share of its life that the fastest-ageing map has used up in this frame.
+        let mut ageing = light_turn / LIGHT_STEP;
+        for (index, wanted) in requests.into_iter().enumerate() {
+            let is_windswept = index == 0 && has_wind && elapsed > 0.0;
+            let old = self.cascades[index];
+            match (old, wanted) {
+                (_, None) => self.cascades[index] = None,
+                (Some(old), Some(wanted)) if !is_windswept && old.map.holds(&wanted, toward_light) => {
+                    let travel = wanted.target.distance(old.wanted.target);
+                    ageing = ageing.max(travel / old.map.slack(&wanted));
+                    let (redraw, dirty) = (ShadowRedraw::Tiles, ShadowTileMask::NONE);
+                    self.cascades[index] = Some(ShadowCascade { wanted, redraw, dirty, ..old });
+                }
+                (None, Some(_)) if self.is_continuous && elapsed < FIRST_FOCUS_SECONDS => {}
+                (_, Some(wanted)) => self.redraw_whole(index, wanted),
             }
         }
+        self.spend_budget(&requests, ageing, elapsed);
+        self.is_continuous = true;
     }
 
-    /// Returns whether a caster within `bounds` must be drawn into `cascade`.
-    pub fn is_dirty(&self, cascade: &ShadowCascade, bounds: Aabb) -> bool {
-        match &cascade.dirty {
-            ShadowDirtyRegion::All => true,
-            ShadowDirtyRegion::Tiles(tiles) => {
-                tiles.overlaps(cascade.uv_bounds(self.light_from_world, bounds))
-            }
-        }
+    fn redraw_whole(&mut self, index: usize, wanted: CascadeRequest) {
+        self.refresh.take_if(|refresh| refresh.cascade == index);
+        let layer = self.cascades[index].map_or_else(|| self.free_layer(), |old| old.map.layer);
+        let map = self.next_map(index, &wanted, layer);
+        let (redraw, dirty) = (ShadowRedraw::Whole, ShadowTileMask::ALL);
+        self.cascades[index] = Some(ShadowCascade { map, wanted, redraw, dirty });
     }
 
-    pub fn view_cascades(&self) -> impl Iterator<Item = &ShadowCascade> {
-        self.cascades[..MAX_CASCADES].iter().flatten()
+    fn next_map(&self, index: usize, wanted: &CascadeRequest, layer: u32) -> ShadowMap {
+        let old_center = self.cascades[index].map_or(Vec3::ZERO, |old| old.map.center);
+        ShadowMap::new(wanted, old_center, self.toward_light, self.resolution, self.seconds, layer)
     }
 
-    /// Returns whether any cascade around the eye overlaps `bounds`.
-    pub fn covers(&self, bounds: Aabb) -> bool {
-        self.view_cascades()
-            .last()
-            .is_some_and(|last| self.light_space_distance(self.eye, bounds) < last.range)
+    fn free_layer(&self) -> u32 {
+        let maps = self.cascades.iter().flatten().map(|cascade| &cascade.map);
+        let maps = maps.chain(self.refresh.as_ref().map(|refresh| &refresh.map));
+        maps.fold(0u32, |used, map| used | 1 << map.layer).trailing_ones()
     }
 
-    /// Returns whether the focus cascade may be the best for some of `bounds`.
-    pub fn focus_covers(&self, bounds: Aabb) -> bool {
-        self.cascades[FOCUS_CASCADE]
-            .is_some_and(|focus| self.light_space_distance(focus.center, bounds) < focus.half_size)
-    }
-
-    /// Returns the largest gap between `point` and `bounds` along any of the light's axes.
-    fn light_space_distance(&self, point: Vec3, bounds: Aabb) -> f32 {
-        let axes = self.light_from_world;
-        ((axes * (bounds.center() - point)).abs() - axes.abs() * bounds.half_extents())
-            .max_element()
-    }
-
-    /// Returns each cascade's mapping for the shaders. XY is the UV of `eye`, Z is the UV units per
-    /// metre, and W is the range.
-    pub fn uv_mappings(&self, eye: Vec3) -> [Vec4; MAX_CASCADES + 1] {
-        self.cascades.map(|cascade| {
-            cascade.map_or(Vec4::ZERO, |cascade| {
-                let [eye_uv, _] =
-                    cascade.uv_bounds(self.light_from_world, Aabb { min: eye, max: eye });
-                eye_uv.extend(0.5 / cascade.half_size).extend(cascade.range)
+    /// Draws this frame's share of the next map.
+    fn spend_budget(&mut self, requests: &[Option<CascadeRequest>], ageing: f32, elapsed: f32) {
+        let kept = || {
+            let cascades = self.cascades.iter().enumerate();
+            cascades.filter_map(|(index, cascade)| {
+                let cascade = cascade.as_ref().filter(|it| it.redraw != ShadowRedraw::Whole)?;
+                Some((index, cascade.map.staleness(&cascade.wanted, self.toward_light)))
             })
-        })
-    }
-
-    /// XYZ is the focus cascade's centre in light space, relative to `eye`. W is its half size.
-    pub fn focus_cube(&self, eye: Vec3) -> Vec4 {
-        let cube = |focus: ShadowCascade| {
-            (self.light_from_world * (focus.center - eye)).extend(focus.half_size)
         };
-        self.cascades[FOCUS_CASCADE].map_or(Vec4::ZERO, cube)
+        // The kept maps take turns, and each must last through its own next turn too.
+        let turns = kept().count() as f32 + 1.0;
+        let stalest = kept().max_by(|a, b| a.1.total_cmp(&b.1));
+        let mut pace = (turns * ageing).max(elapsed / MAX_REFRESH_SECONDS);
+        let mut next = stalest.filter(|(_, staleness)| *staleness * turns >= 1.0).map(|(index, _)| index);
+
+        if requests[FOCUS_CASCADE].is_some() && self.cascades[FOCUS_CASCADE].is_none() {
+            self.refresh.take_if(|refresh| refresh.cascade != FOCUS_CASCADE);
+            pace = pace.max(elapsed / FIRST_FOCUS_SECONDS);
+            next = Some(FOCUS_CASCADE);
+        } else if pace >= 1.0 {
+            // There is no time to spread a map over frames, so at most one is redrawn in place.
+            self.refresh = None;
+            if let Some((index, 1.0..)) = stalest
+                && let Some(wanted) = requests[index]
+            {
+                self.redraw_whole(index, wanted);
+            }
+            return;
+        }
+        if self.refresh.is_none()
+            && let Some(cascade) = next
+            && let Some(wanted) = requests[cascade]
+        {
+            let map = self.next_map(cascade, &wanted, self.free_layer());
+            let dirty = ShadowTileMask::NONE;
+            self.refresh = Some(ShadowRefresh { cascade, map, columns: 0..0, progress: 0.0, dirty });
+        }
+        let Some(refresh) = &mut self.refresh else { return };
+        refresh.progress = (refresh.progress + pace).min(1.0);
+        refresh.columns = refresh.columns.end..(refresh.progress * TILES_PER_SIDE as f32) as u32;
+        if refresh.progress == 1.0
+            && let Some(wanted) = requests[refresh.cascade]
+        {
+            let ShadowRefresh { map, dirty, .. } = *refresh;
+            let redraw = ShadowRedraw::TilesAndEntities;
+            self.cascades[refresh.cascade] = Some(ShadowCascade { map, wanted, redraw, dirty });
+        }
     }
 
-    /// Returns the side of one texel, in metres.
-    pub fn texel_size(&self, cascade: &ShadowCascade) -> f32 {
-        2.0 * cascade.half_size / self.resolution as f32
+    /// Call this after `update`, for the old and the new bounds of an entity that has changed.
+    pub fn mark_moved(&mut self, bounds: Aabb) {
+        for cascade in self.cascades.iter_mut().flatten() {
+            if cascade.redraw == ShadowRedraw::Tiles {
+                cascade.dirty.mark(cascade.map.uv_bounds(bounds));
+            }
+        }
     }
 
-    /// Returns the shadow-map depth of `point`.
-    pub fn depth_of(&self, point: Vec3) -> f32 {
-        0.5 + (self.toward_light.dot(point) - self.depth_center) / DEPTH_SPAN
-    }
-
-    /// Returns a projection to draw with, and a shallower one to cull with. Both are relative to
-    /// the eye of the cascade's own view.
-    pub fn projections(&self, cascade: &ShadowCascade) -> [Mat4; 2] {
-        let half = cascade.half_size;
-        let eye = cascade.view.position;
-        let centered = Affine3A::from_mat3(self.light_from_world)
-            * Affine3A::from_translation(eye - cascade.center);
-        let spans = [
-            (DEPTH_SPAN, self.depth_of(cascade.center)),
-            (half + MAX_CASTER_DISTANCE, half / (half + MAX_CASTER_DISTANCE)),
-        ];
-        spans.map(|(span, middle)| {
-            Mat4::from_translation(Vec3::Z * middle)
-                * Mat4::from_scale(Vec3::new(half, -half, span).recip())
-                * centered
-        })
+    /// Call this after `update`, for static casters that have come or gone.
+    pub fn mark_rebuilt(&mut self, bounds: Aabb) {
+        for cascade in self.cascades.iter_mut().flatten() {
+            cascade.dirty.mark(cascade.map.uv_bounds(bounds));
+        }
+        if let Some(refresh) = &mut self.refresh {
+            refresh.dirty.mark(refresh.map.uv_bounds(bounds));
+        }
     }
 }
 
-impl ShadowCascade {
-    /// Returns the minimum and the maximum UV of `bounds`.
-    fn uv_bounds(&self, axes: Mat3, bounds: Aabb) -> [Vec2; 2] {
-        let center = axes * (bounds.center() - self.center);
-        let extent = axes.abs() * bounds.half_extents();
-        [center - extent, center + extent].map(|corner| corner.xy() * 0.5 / self.half_size + 0.5)
+fn requests(frame: &ViewportFrame, quality: ShadowQuality) -> [Option<CascadeRequest>; MAX_CASCADES + 1] {
+    let mut requests = [None; MAX_CASCADES + 1];
+    let view = RenderView { magnification: 1.0, focus: None, ..frame.view };
+    for (request, &range) in requests.iter_mut().zip(quality.cascade_distances()) {
+        let half_size = ShadowMap::half_size_for(range, MARGIN);
+        *request = Some(CascadeRequest { target: view.position, range, half_size, view });
     }
+    if let Some((view, target)) = frame.scope_focus().filter(|_| quality != ShadowQuality::Blobs) {
+        let [min_range, max_range] = FOCUS_RANGE_LIMITS;
+        let range = (target.distance(view.position) * view.tan_half_fov).clamp(min_range, max_range);
+        // The size goes in half octaves, so that the texels seldom change.
+        let octaves = ShadowMap::half_size_for(range, FOCUS_MARGIN).log2();
+        let half_size = ((2.0 * octaves).ceil() / 2.0).exp2();
+        requests[FOCUS_CASCADE] = Some(CascadeRequest { target, range, half_size, view: *view });
+    }
+    requests
 }
 
 #[cfg(test)]

@@ -2,16 +2,45 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Affine3A, UVec4, Vec2};
 
-/// This must match `clear_tiles.wgsl`.
-const TILES_PER_SIDE: u32 = u64::BITS;
+use crate::base::Aabb;
+
+/// This must match `clear_tiles.wgsl` and `cull.wgsl`.
+pub const TILES_PER_SIDE: u32 = u64::BITS;
+
+/// Some of a shadow map's tiles, and where the map lies in the world.
+pub struct TileRegion {
+    pub tiles: ShadowTileMask,
+    pub uv_from_world: Affine3A,
+}
+
+impl TileRegion {
+    pub fn overlaps(&self, bounds: Aabb) -> bool {
+        let Aabb { min, max } = bounds.transformed(self.uv_from_world);
+        self.tiles.overlaps([min.truncate(), max.truncate()])
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShadowTileMask([u64; TILES_PER_SIDE as usize]);
 
 impl ShadowTileMask {
     pub const NONE: Self = Self([0; TILES_PER_SIDE as usize]);
+    pub const ALL: Self = Self([u64::MAX; TILES_PER_SIDE as usize]);
+
+    pub fn columns(Range { start, end }: Range<u32>) -> Self {
+        let row = u64::MAX.unbounded_shl(start) & !u64::MAX.unbounded_shl(end);
+        Self([row; TILES_PER_SIDE as usize])
+    }
+
+    /// Returns each row as its low word and its high word, two rows to a vector.
+    pub fn to_words(self) -> [UVec4; TILES_PER_SIDE as usize / 2] {
+        std::array::from_fn(|index| {
+            let (first, second) = (self.0[2 * index], self.0[2 * index + 1]);
+            UVec4::from([first, first >> 32, second, second >> 32].map(|word| word as u32))
+        })
+    }
 
     /// Returns the rows that a UV rectangle touches, and its bits in each of them.
     fn touched([min, max]: [Vec2; 2]) -> (Range<usize>, u64) {

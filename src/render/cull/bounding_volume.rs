@@ -49,4 +49,6 @@ impl BoundingVolume {
 pub struct BoundedInstance {
     pub instance: MeshInstance,
     pub volume: BoundingVolume,
+    /// The index of its previous transform, which is 0 if it has not moved.
+    pub previous: u32,
 }

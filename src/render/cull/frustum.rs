@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::BoundedInstance;
-use crate::base::{Aabb, Rng};
+use crate::base::Aabb;
 use crate::render::{LodRange, RenderView};
 
 /// The largest error of a LOD, in pixels or texels of its target.
@@ -14,17 +14,17 @@ const GRASS_THINNING: f32 = 0.7;
 
 /// The frustum of one pass, with the parameters of its LOD selection.
 pub struct Frustum {
-    eye: Vec3,
+    pub eye: Vec3,
     /// The first matrix holds the side planes, and the second the near and far planes. Each row is
     /// a plane that faces inward and is relative to the eye.
-    planes: [Mat4; 2],
-    magnification: f32,
-    focus: Option<Vec3>,
+    pub planes: [Mat4; 2],
+    pub magnification: f32,
+    pub focus: Option<Vec3>,
     /// The player's detail setting, which scales the range of decoration.
     pub detail: f32,
     /// A LOD may have this many metres of error, plus `tolerance_per_metre` times its distance.
-    tolerance: f32,
-    tolerance_per_metre: f32,
+    pub tolerance: f32,
+    pub tolerance_per_metre: f32,
 }
 
 impl Frustum {
@@ -81,7 +81,9 @@ impl Frustum {
     /// A scope sees the ground edge on, where tufts of grass stand many deep. Each therefore takes its
     /// own share of the zoom, and they thin out with distance.
     fn thinned_zoom(&self, bounded: &BoundedInstance) -> f32 {
-        let random = Rng::keyed(&[u64::from(bounded.instance.position.x.to_bits())]).unit();
+        // This is Fibonacci hashing, which `cull.wgsl` can repeat exactly.
+        let hash = bounded.instance.position.x.to_bits().wrapping_mul(0x9e37_79b9);
+        let random = (hash >> 8) as f32 / (1 << 24) as f32;
         self.magnification.powf(1.0 - GRASS_THINNING * random)
     }
 

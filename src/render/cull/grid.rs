@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::{BoundedInstance, BoundingVolume, Frustum};
+use crate::base::Aabb;
 use crate::render::LodRange;
 
 const CELL_SIZE: f32 = 32.0;
@@ -14,6 +15,8 @@ const BLOCK_CELLS: i32 = 4;
 /// A cell of props, or a block of cells.
 pub struct CullGridNode {
     pub volume: BoundingVolume,
+    /// The bounds of its props' positions, which need not lie inside their meshes.
+    origins: Aabb,
     /// Nothing in the node is drawn from further than this.
     range: LodRange,
     pub children: Range<usize>,
@@ -49,10 +52,12 @@ impl CullGrid {
         let mut keyed: Vec<(CullCellKey, BoundedInstance, LodRange)> =
             props.map(|(prop, range)| (cell_key(&prop, range), prop, range)).collect();
         keyed.sort_by_cached_key(|(key, ..)| *key);
-        let cells =
-            group_into_nodes(keyed.iter().map(|(key, prop, range)| (*key, prop.volume, *range)));
-        let blocks =
-            group_into_nodes(cells.iter().map(|(key, cell)| (key.block, cell.volume, cell.range)));
+        let cells = group_into_nodes(keyed.iter().map(|(key, prop, range)| {
+            (*key, prop.volume, Aabb::from_points([prop.instance.position]), *range)
+        }));
+        let blocks = group_into_nodes(
+            cells.iter().map(|(key, cell)| (key.block, cell.volume, cell.origins, cell.range)),
+        );
         Self {
             blocks: blocks.into_iter().map(|(_, block)| block).collect(),
             cells: cells.into_iter().map(|(_, cell)| cell).collect(),
@@ -60,14 +65,25 @@ impl CullGrid {
         }
     }
 
-    /// Returns the props of every cell that may be visible, and whose volume `is_wanted`.
+    /// Returns the props that stand exactly at `position`, each with its index.
+    pub fn props_at(&self, position: Vec3) -> impl Iterator<Item = (usize, &BoundedInstance)> {
+        let holds = move |node: &&CullGridNode| node.origins.distance(position) == 0.0;
+        let cells =
+            self.blocks.iter().filter(holds).flat_map(|block| &self.cells[block.children.clone()]);
+        let props = cells.filter(holds).flat_map(|cell| cell.children.clone());
+        props
+            .map(|index| (index, &self.props[index]))
+            .filter(move |(_, prop)| prop.instance.position == position)
+    }
+
+    /// Returns the props of every cell that may be visible, and whose bounds are wanted.
     pub fn candidates<'a>(
         &'a self,
         frustum: &'a Frustum,
-        is_wanted: &'a impl Fn(BoundingVolume) -> bool,
+        is_wanted: &'a impl Fn(Aabb) -> bool,
     ) -> impl Iterator<Item = &'a BoundedInstance> {
         let is_visible =
-            move |node: &&CullGridNode| node.is_visible(frustum) && is_wanted(node.volume);
+            move |node: &&CullGridNode| node.is_visible(frustum) && is_wanted(node.volume.bounds);
         let cells = self
             .blocks
             .iter()
@@ -97,16 +113,17 @@ fn cell_key(prop: &BoundedInstance, range: LodRange) -> CullCellKey {
 
 /// Makes a node for each run of children with the same key.
 fn group_into_nodes<K: PartialEq>(
-    children: impl Iterator<Item = (K, BoundingVolume, LodRange)>,
+    children: impl Iterator<Item = (K, BoundingVolume, Aabb, LodRange)>,
 ) -> Vec<(K, CullGridNode)> {
     let mut nodes: Vec<(K, CullGridNode)> = Vec::new();
-    for (index, (key, volume, range)) in children.enumerate() {
+    for (index, (key, volume, origins, range)) in children.enumerate() {
         match nodes.last_mut() {
             Some((last_key, node)) if *last_key == key => {
                 node.volume = node.volume.union(volume);
+                node.origins = node.origins.union(origins);
                 node.children.end = index + 1;
             }
-            _ => nodes.push((key, CullGridNode { volume, range, children: index..index + 1 })),
+            _ => nodes.push((key, CullGridNode { volume, origins, range, children: index..index + 1 })),
         }
     }
     nodes

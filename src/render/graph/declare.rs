@@ -1,196 +1,275 @@
-//! The first stage: passes are declared with the textures that they read and write.
+//! The first stage: passes are declared with the resources that they read and write.
 
-use smallvec::SmallVec;
-use wgpu::TextureFormat;
+use super::buffer::BufferUpload;
+use super::command::{Binding, Command, DeclaredPass, Resource};
+use super::texture::{DeclaredTexture, PersistentKey, TextureLifetime};
+use super::{BufferDesc, PassBuilder, TextureDesc, TextureHandle, Uniform};
+use crate::render::shader::{PipelineDesc, ShaderData};
 
-use crate::render::Size;
+/// Every adapter can bind a uniform at a multiple of this many bytes.
+const UNIFORM_ALIGNMENT: usize = 256;
 
-/// These hold an ordinary frame's passes or textures, and a pass's reads, without allocating.
-pub type GraphSmallVec<T> = SmallVec<[T; 32]>;
-pub type PassSmallVec<T> = SmallVec<[T; 4]>;
+/// The lists start with room for a busy frame, so that turning the view does not reallocate them.
+const RESERVED_COMMANDS: usize = 1 << 13;
+const RESERVED_BINDINGS: usize = 1 << 10;
+const RESERVED_UPLOAD_BYTES: usize = 1 << 22;
+pub(super) const RESERVED_UNIFORM_BYTES: usize = 1 << 18;
+pub(super) const RESERVED_PASSES: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextureDesc {
-    pub size: Size,
-    pub format: TextureFormat,
-    pub samples: u32,
-    pub layers: u32,
-    /// The texture is never aliased, so a pass can build on what the previous frame left in it.
-    pub is_persistent: bool,
+/// The part of a frame that a pass belongs to. Names need to differ only within one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PassScope {
+    #[default]
+    Screen,
+    /// One viewport of a split screen, counted from 0.
+    Player(usize),
+    /// One of the unseen pictures that warm pipelines up. Its passes draw into a single pixel.
+    Warmup(usize),
 }
 
-impl TextureDesc {
-    pub fn new(size: Size, format: TextureFormat) -> Self {
-        Self { size, format, samples: 1, layers: 1, is_persistent: false }
-    }
+/// A place in the order of the passes.
+#[derive(Clone, Copy)]
+pub struct PassPosition(usize);
 
-    /// Keeps the aspect ratio, and shrinks the texture to `height` pixels if it is taller.
-    #[must_use]
-    pub fn with_max_height(self, height: u32) -> Self {
-        let height = height.min(self.size[1]);
-        Self { size: [(self.size[0] * height).div_ceil(self.size[1]), height], ..self }
-    }
+/// The graph is cleared and declared again for each frame, and keeps its memory.
+pub struct FrameGraph {
+    /// The scope of the passes and the persistent textures that are declared next.
+    pub scope: PassScope,
+    pub(super) textures: Vec<DeclaredTexture>,
+    pub(super) passes: Vec<DeclaredPass>,
+    pub(super) bindings: Vec<Binding>,
+    pub(super) commands: Vec<Command>,
+    pub(super) uniform_bytes: Vec<u8>,
+    /// Each buffer that must have at least this many bytes.
+    pub(super) buffer_sizes: Vec<(&'static BufferDesc, u64)>,
+    pub(super) uploads: Vec<BufferUpload>,
+    pub(super) upload_bytes: Vec<u8>,
+    /// This many bytes of the buffer come back with the frame's timings.
+    pub(super) readback: Option<(&'static BufferDesc, u64)>,
+    /// The frame exists to make these.
+    pub(super) outputs: Vec<TextureHandle>,
+    /// The texture of each history that was written last.
+    newest_histories: Vec<PersistentKey>,
 }
 
-/// A texture as it is at one point of the frame. Each write gives a new handle and outdates the old.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextureHandle {
-    pub(super) texture: usize,
-    /// The number of writes so far.
-    pub(super) version: u32,
-}
-
-impl TextureHandle {
-    pub(super) fn next_version(self) -> Self {
-        Self { version: self.version + 1, ..self }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct PassAttachment {
-    /// The texture's version before the pass.
-    pub handle: TextureHandle,
-    pub layer: u32,
-}
-
-pub(super) struct DeclaredPass<Job> {
-    pub name: &'static str,
-    pub job: Job,
-    pub reads: PassSmallVec<TextureHandle>,
-    pub color: Option<PassAttachment>,
-    pub depth: Option<PassAttachment>,
-    /// The MSAA resolve target of `color`.
-    pub resolve: Option<PassAttachment>,
-    /// The pass draws over what the previous frame left in a persistent texture.
-    pub resumes: bool,
-    /// The pass blends with `color`, or leaves some of it untouched.
-    pub leaves_gaps: bool,
-}
-
-impl<Job> DeclaredPass<Job> {
-    pub fn writes(&self) -> impl Iterator<Item = PassAttachment> + use<Job> {
-        [self.color, self.depth, self.resolve].into_iter().flatten()
-    }
-
-    /// Returns the handles that the pass reads, and its attachments as they were before it.
-    pub fn used_handles(&self) -> impl Iterator<Item = TextureHandle> {
-        self.reads.iter().copied().chain(self.writes().map(|attachment| attachment.handle))
-    }
-}
-
-pub struct FrameGraph<Job> {
-    /// The first texture is the screen.
-    pub(super) textures: GraphSmallVec<(&'static str, TextureDesc)>,
-    pub(super) passes: GraphSmallVec<DeclaredPass<Job>>,
-}
-
-pub(super) const SCREEN: usize = 0;
-
-impl<Job> FrameGraph<Job> {
-    /// Returns an empty graph, and the handle of the screen.
-    pub fn new(screen: TextureDesc) -> (Self, TextureHandle) {
-        let mut graph = Self { textures: GraphSmallVec::new(), passes: GraphSmallVec::new() };
-        let screen = graph.texture("screen", screen);
-        (graph, screen)
-    }
-
-    /// Declares a texture. It is transient unless `desc` says otherwise.
-    pub fn texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureHandle {
-        self.textures.push((name, desc));
-        TextureHandle { texture: self.textures.len() - 1, version: 0 }
-    }
-
-    pub fn desc(&self, handle: TextureHandle) -> TextureDesc {
-        self.textures[handle.texture].1
-    }
-
-    pub fn pass(&mut self, name: &'static str, job: Job) -> RenderPassBuilder<'_, Job> {
-        let pass = DeclaredPass {
-            name,
-            job,
-            reads: PassSmallVec::new(),
-            color: None,
-            depth: None,
-            resolve: None,
-            resumes: false,
-            leaves_gaps: false,
-        };
-        RenderPassBuilder { graph: self, pass }
-    }
-
-    /// Returns the texture and the layer that the pass called `name` writes, unless that is the
-    /// screen.
-    pub fn output_of(&self, name: &str) -> Option<(TextureHandle, u32)> {
-        let target = self.passes.iter().find(|pass| pass.name == name)?.writes().next()?;
-        (target.handle.texture != SCREEN).then_some((target.handle.next_version(), target.layer))
-    }
-
-    /// Makes the pass that was added last run straight after the one called `name`.
-    pub fn move_last_after(&mut self, name: &str) {
-        if let Some(index) = self.passes.iter().position(|pass| pass.name == name) {
-            self.passes[index + 1..].rotate_right(1);
+impl Default for FrameGraph {
+    fn default() -> Self {
+        Self {
+            scope: PassScope::Screen,
+            textures: Vec::with_capacity(RESERVED_PASSES),
+            passes: Vec::with_capacity(RESERVED_PASSES),
+            bindings: Vec::with_capacity(RESERVED_BINDINGS),
+            commands: Vec::with_capacity(RESERVED_COMMANDS),
+            uniform_bytes: Vec::with_capacity(RESERVED_UNIFORM_BYTES),
+            buffer_sizes: Vec::with_capacity(RESERVED_PASSES),
+            uploads: Vec::with_capacity(RESERVED_PASSES),
+            upload_bytes: Vec::with_capacity(RESERVED_UPLOAD_BYTES),
+            readback: None,
+            outputs: Vec::new(),
+            newest_histories: Vec::new(),
         }
+    }
+}
+
+impl FrameGraph {
+    /// Empties the graph, and returns the handle of the screen.
+    pub fn begin(&mut self, screen: TextureDesc) -> TextureHandle {
+        self.scope = PassScope::Screen;
+        self.textures.clear();
+        self.passes.clear();
+        self.bindings.clear();
+        self.commands.clear();
+        self.uniform_bytes.clear();
+        self.buffer_sizes.clear();
+        self.uploads.clear();
+        self.upload_bytes.clear();
+        self.readback = None;
+        self.outputs.clear();
+        self.add_texture("screen", screen, TextureLifetime::Screen)
+    }
+
+    /// Keeps every pass that `handle` depends on.
+    pub fn output(&mut self, handle: TextureHandle) {
+        self.outputs.push(handle);
+    }
+
+    /// Declares a texture that lasts for part of this frame.
+    pub fn texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureHandle {
+        self.add_texture(name, desc, TextureLifetime::Transient)
+    }
+
+    /// Declares a texture that holds what earlier frames drew, for as long as `desc` stays the same.
+    pub fn persistent_texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureHandle {
+        self.find_persistent(PersistentKey { name, viewport: self.viewport(), turn: false }, desc)
+    }
+
+    /// Returns the texture that was drawn under `name` last time, and the one to draw this time.
+    pub fn history(&mut self, name: &'static str, desc: TextureDesc) -> [TextureHandle; 2] {
+        let viewport = self.viewport();
+        let is_wanted = |key: &PersistentKey| key.name == name && key.viewport == viewport;
+        let index = self.newest_histories.iter().position(is_wanted).unwrap_or_else(|| {
+            self.newest_histories.push(PersistentKey { name, viewport, turn: false });
+            self.newest_histories.len() - 1
+        });
+        let previous = self.newest_histories[index];
+        self.newest_histories[index].turn ^= true;
+        [previous, self.newest_histories[index]].map(|key| self.find_persistent(key, desc))
+    }
+
+    fn viewport(&self) -> usize {
+        match self.scope {
+            PassScope::Player(index) => index,
+            PassScope::Screen | PassScope::Warmup(_) => 0,
+        }
+    }
+
+    fn find_persistent(&mut self, key: PersistentKey, desc: TextureDesc) -> TextureHandle {
+        let lifetime = TextureLifetime::Persistent(key);
+        match self.textures.iter().position(|texture| texture.lifetime == lifetime) {
+            Some(texture) => {
+                self.textures[texture].desc = desc;
+                TextureHandle { texture, version: self.textures[texture].writes, layer: 0, mip: 0 }
+            }
+            None => self.add_texture(key.name, desc, lifetime),
+        }
+    }
+
+    fn add_texture(
+        &mut self,
+        name: &'static str,
+        desc: TextureDesc,
+        lifetime: TextureLifetime,
+    ) -> TextureHandle {
+        self.textures.push(DeclaredTexture { name, desc, lifetime, writes: 0 });
+        TextureHandle { texture: self.textures.len() - 1, version: 0, layer: 0, mip: 0 }
+    }
+
+    /// Describes the one image that `handle` picks out of its texture's layers and mips.
+    pub fn desc(&self, handle: TextureHandle) -> TextureDesc {
+        let desc = self.textures[handle.texture].desc;
+        let shrink = |size: [u32; 2]| size.map(|side| (side >> handle.mip).max(1));
+        TextureDesc { size: shrink(desc.size), extent: shrink(desc.extent), layers: 1, mips: 1, ..desc }
+    }
+
+    pub fn uniform<T: ShaderData>(&mut self, value: &T) -> Uniform {
+        let offset = self.uniform_bytes.len().next_multiple_of(UNIFORM_ALIGNMENT);
+        self.uniform_bytes.resize(offset, 0);
+        self.uniform_bytes.extend_from_slice(bytemuck::bytes_of(value));
+        Uniform { offset: offset as u32, layout: T::LAYOUT }
+    }
+
+    /// Makes sure that `buffer` has room for this many elements.
+    pub fn reserve(&mut self, buffer: &'static BufferDesc, elements: usize) {
+        self.buffer_sizes.push((buffer, elements as u64 * buffer.stride));
+    }
+
+    /// Writes `elements` into `buffer`, from index `first` on, before any pass runs.
+    pub fn upload<T: bytemuck::Pod>(
+        &mut self,
+        buffer: &'static BufferDesc,
+        first: usize,
+        elements: &[T],
+    ) {
+        debug_assert_eq!(size_of::<T>() as u64, buffer.stride, "{}", buffer.name);
+        if elements.is_empty() {
+            return;
+        }
+        self.reserve(buffer, first + elements.len());
+        let start = self.upload_bytes.len();
+        self.upload_bytes.extend_from_slice(bytemuck::cast_slice(elements));
+        let bytes = start..self.upload_bytes.len();
+        self.uploads.push(BufferUpload { buffer, offset: first as u64 * buffer.stride, bytes });
+    }
+
+    /// Asks for the start of `buffer`, as the last pass leaves it, along with the frame's timings.
+    pub fn read_back(&mut self, buffer: &'static BufferDesc, elements: usize) {
+        self.reserve(buffer, elements);
+        self.readback = Some((buffer, elements as u64 * buffer.stride));
+    }
+
+    pub fn pass(&mut self, name: &'static str) -> PassBuilder<'_> {
+        PassBuilder::new(self, name)
+    }
+
+    /// Begins a pass that covers its target with one triangle.
+    pub fn fullscreen(
+        &mut self,
+        name: &'static str,
+        pipeline: impl Into<PipelineDesc>,
+    ) -> PassBuilder<'_> {
+        PassBuilder::new(self, name).ending_with_fullscreen(pipeline.into())
+    }
+
+    /// Returns the place of the next pass.
+    pub fn position(&self) -> PassPosition {
+        PassPosition(self.passes.len())
+    }
+
+    /// Makes the pass that was added last run at an earlier place.
+    pub fn move_last_to(&mut self, position: PassPosition) {
+        self.passes[position.0..].rotate_right(1);
+    }
+
+    /// Makes the last pass draw into `target` in place of `image`, and returns `target` as it then is.
+    /// Returns `None` if that pass draws anything else, or the two textures differ.
+    pub fn redirect(&mut self, image: TextureHandle, target: TextureHandle) -> Option<TextureHandle> {
+        let is_alike = self.desc(image) == self.desc(target);
+        let color = self.passes.last_mut()?.colors.first_mut()?;
+        if !is_alike || color.version != 0 || color.next_version() != image {
+            return None;
+        }
+        *color = target;
+        self.textures[target.texture].writes += 1;
+        Some(target.next_version())
+    }
+
+    /// Returns what the pass called `name` writes, unless that is the screen, and the place after it.
+    pub fn output_of(&self, name: &str) -> Option<(TextureHandle, PassPosition)> {
+        let is_wanted = |pass: &DeclaredPass| pass.name == name && pass.scope == self.scope;
+        let index = self.passes.iter().position(is_wanted)?;
+        let target = self.passes[index].targets().next()?;
+        let is_screen = self.textures[target.texture].lifetime == TextureLifetime::Screen;
+        (!is_screen).then_some((target.next_version(), PassPosition(index + 1)))
     }
 
     /// Returns a single-sampled version of `color`, which a pass can read. If `color` has MSAA, the
     /// pass that wrote it resolves it.
     pub fn resolved(&mut self, color: TextureHandle) -> TextureHandle {
         let desc = self.desc(color);
-        if desc.samples <= 1 {
+        if desc.samples == 1 {
             return color;
         }
-        let wrote = |pass: &DeclaredPass<Job>| {
-            pass.color.is_some_and(|attachment| attachment.handle.next_version() == color)
-        };
-        let Some(writer) = self.passes.iter().position(wrote) else { return color };
-        let handle = self.texture("resolved", TextureDesc { samples: 1, ..desc });
-        let resolve =
-            self.passes[writer].resolve.get_or_insert(PassAttachment { handle, layer: 0 });
-        resolve.handle.next_version()
-    }
-}
-
-#[must_use = "a pass joins the graph when it is given its target"]
-pub struct RenderPassBuilder<'a, Job> {
-    graph: &'a mut FrameGraph<Job>,
-    pass: DeclaredPass<Job>,
-}
-
-impl<Job> RenderPassBuilder<'_, Job> {
-    pub fn read(mut self, handle: impl Into<Option<TextureHandle>>) -> Self {
-        self.pass.reads.extend(handle.into());
-        self
+        let target = self.texture("resolved", TextureDesc { samples: 1, ..desc });
+        self.resolve_into(color, target)
     }
 
-    pub fn depth(mut self, handle: impl Into<Option<TextureHandle>>) -> Self {
-        self.pass.depth = handle.into().map(|handle| PassAttachment { handle, layer: 0 });
-        self
+    /// Makes the pass that wrote `color` resolve it into `target`, unless it resolves it already.
+    pub fn resolve_into(&mut self, color: TextureHandle, target: TextureHandle) -> TextureHandle {
+        for pass in &mut self.passes {
+            if let Some(index) = pass.colors.iter().position(|old| old.next_version() == color) {
+                let target = *pass.resolves[index].get_or_insert(target);
+                self.textures[target.texture].writes = target.version + 1;
+                return target.next_version();
+            }
+        }
+        color
     }
 
-    /// Sets whether the pass loads what the previous frame left, and does not clear.
-    pub fn resuming(mut self, resumes: bool) -> Self {
-        self.pass.resumes = resumes;
-        self
+    pub(super) fn texture_reads(&self, pass: &DeclaredPass) -> impl Iterator<Item = TextureHandle> {
+        self.bindings[pass.bindings.clone()].iter().filter_map(|binding| match binding.resource {
+            Resource::Texture(handle) => Some(handle),
+            Resource::Uniform(_) | Resource::Buffer { .. } => None,
+        })
     }
 
-    /// Sets whether `color` must be cleared. If not, the pass must cover every pixel and blend with
-    /// none.
-    pub fn leaving_gaps(mut self, leaves_gaps: bool) -> Self {
-        self.pass.leaves_gaps = leaves_gaps;
-        self
-    }
-
-    /// Adds the pass, drawing into `color`.
-    pub fn write_color(mut self, color: TextureHandle) -> TextureHandle {
-        self.pass.color = Some(PassAttachment { handle: color, layer: 0 });
-        self.graph.passes.push(self.pass);
-        color.next_version()
-    }
-
-    /// Adds the pass, drawing only depth into one layer of `handle`.
-    pub fn write_depth(mut self, handle: TextureHandle, layer: u32) -> TextureHandle {
-        self.pass.depth = Some(PassAttachment { handle, layer });
-        self.graph.passes.push(self.pass);
-        handle.next_version()
+    /// Returns each buffer that `pass` uses, and whether it writes it.
+    pub(super) fn buffer_uses(
+        &self,
+        pass: &DeclaredPass,
+    ) -> impl Iterator<Item = (&'static BufferDesc, bool)> {
+        self.bindings[pass.bindings.clone()].iter().filter_map(|binding| match binding.resource {
+            Resource::Buffer { buffer, is_written } => Some((buffer, is_written)),
+            Resource::Uniform(_) | Resource::Texture(_) => None,
+        })
     }
 }

@@ -1,227 +1,137 @@
-//! The third stage: a plan's passes are opened, recorded and timed.
+//! The third stage: a plan's resources are made and filled, and its passes are recorded and timed.
 
-use std::collections::HashMap;
-use std::ops::Range;
 use std::time::Instant;
 
-use super::FrameGraphPlan;
-use super::declare::PassSmallVec;
-use super::plan::{PlannedAttachment, PlannedPass, PlannedTextureLocation};
-use super::pool::TexturePool;
-use crate::profile::{
-    FrameSample, GeometryCategory, GpuMemoryUsage, PassSample, TriangleCounts, milliseconds,
-};
-use crate::render::Size;
-use crate::render::gpu_timer::FrameQueries;
+use wgpu::BufferUsages;
 
-/// A texture that a pass reads.
-pub struct InputTexture<'a> {
-    pub view: &'a wgpu::TextureView,
-    pub format: wgpu::TextureFormat,
-}
+use super::bind_groups::BindGroupCache;
+use super::declare::RESERVED_UNIFORM_BYTES;
+use super::pool::ResourcePool;
+use super::record::PassRecorder;
+use super::{BufferDesc, FrameGraph, FrameGraphPlan, PassScope, PipelineCache};
+use crate::profile::{GpuMemoryUsage, milliseconds};
+use crate::render::Gpu;
+use crate::render::gpu_timer::FrameRecord;
+use crate::render::materials::GpuMaterials;
+use crate::render::shader::ShaderLibrary;
+use crate::render::ui_textures::UiTextures;
 
-/// An open pass, which counts what is drawn in it.
-pub struct PassRecorder {
-    pub pass: wgpu::RenderPass<'static>,
-    /// The profiler counts the next draws' triangles under this category.
-    pub kind: GeometryCategory,
-    size: Size,
-    draws: u32,
-    triangles: TriangleCounts,
-}
+pub(super) static UNIFORMS: BufferDesc =
+    BufferDesc::new::<u8>("uniforms", BufferUsages::UNIFORM).with_capacity(RESERVED_UNIFORM_BYTES);
 
-impl PassRecorder {
-    pub fn count_draw(&mut self, indices: usize, instances: usize) {
-        self.draws += 1;
-        self.triangles.add(self.kind, (indices / 3 * instances) as u32);
-    }
-
-    pub fn draw(&mut self, vertices: u32, instances: Range<u32>) {
-        self.count_draw(vertices as usize, instances.len());
-        self.pass.draw(0..vertices, instances);
-    }
-
-    pub fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
-        self.count_draw(indices.len(), instances.len());
-        self.pass.draw_indexed(indices, 0, instances);
-    }
-
-    /// Covers the target with one triangle.
-    pub fn draw_fullscreen(&mut self, pipeline: &wgpu::RenderPipeline) {
-        self.kind = GeometryCategory::Screen;
-        self.pass.set_pipeline(pipeline);
-        self.draw(3, 0..1);
-    }
-
-    /// Draws some of the shader's rings around the lens. The side count must match
-    /// `lib/rings.wgsl`.
-    pub fn draw_rings(&mut self, pipeline: &wgpu::RenderPipeline, rings: Range<u32>) {
-        const RING_VERTICES: u32 = 6 * 48;
-        self.kind = GeometryCategory::Screen;
-        self.pass.set_pipeline(pipeline);
-        self.draw(RING_VERTICES, rings);
-    }
-
-    /// Limits the next draws to a centred square, whose side is this fraction of the target's
-    /// height.
-    pub fn set_centered_scissor(&mut self, fraction: f32) {
-        let [width, height] = self.size;
-        let [x, y] =
-            self.size.map(|side| side.saturating_sub((fraction * height as f32).ceil() as u32) / 2);
-        self.pass.set_scissor_rect(x, y, width - 2 * x, height - 2 * y);
-    }
-
-    /// Maps the next draws' depths into this range.
-    pub fn set_depth_range(&mut self, depths: Range<f32>) {
-        let [width, height] = self.size.map(|side| side as f32);
-        self.pass.set_viewport(0.0, 0.0, width, height, depths.start, depths.end);
-    }
-
-    fn finish<Job>(self, planned: &PlannedPass<Job>, started: Instant, frame: &mut FrameSample) {
-        drop(self.pass);
-        for (kind, count) in self.triangles.iter() {
-            frame.triangles.add(kind, count);
-        }
-        frame.passes.push(PassSample {
-            name: planned.name,
-            size: planned.size,
-            cpu_ms: milliseconds(started.elapsed()),
-            draws: self.draws,
-            triangles: self.triangles.iter().map(|(_, count)| count).sum(),
-            ..PassSample::default()
-        });
-    }
-}
-
-/// The GPU objects that one frame is recorded with.
-pub struct GraphExecutionContext<'a> {
-    pub device: &'a wgpu::Device,
-    pub encoder: &'a mut wgpu::CommandEncoder,
+/// What one frame is recorded from, and with.
+pub struct ExecutionContext<'a> {
+    pub gpu: &'a Gpu,
+    pub graph: &'a FrameGraph,
+    pub plan: &'a FrameGraphPlan,
+    pub shaders: &'a ShaderLibrary,
     pub screen: &'a wgpu::TextureView,
-    pub queries: Option<&'a FrameQueries>,
-    /// The plan's passes are appended to this, after those of any earlier viewport.
-    pub sample: &'a mut FrameSample,
+    pub materials: &'a GpuMaterials,
+    pub ui_textures: &'a UiTextures,
     /// A GPU's clear is free and spares it a read, but a software adapter's writes every pixel.
     pub clears_are_free: bool,
 }
 
-#[derive(Default)]
 pub struct GraphExecutor {
-    pool: TexturePool,
-    /// Cached bind groups, keyed by the pool indices of their textures.
-    input_groups: HashMap<PassSmallVec<usize>, wgpu::BindGroup>,
-    /// The last frame's textures, each with its index in the pool.
-    assignments: Vec<(&'static str, usize)>,
+    pool: ResourcePool,
+    bind_groups: BindGroupCache,
+    pipelines: PipelineCache,
 }
 
 impl GraphExecutor {
-    /// Begins each pass with its reads in bind group 1, and lets `record` fill it.
-    pub fn run<Job>(
+    pub fn new(device: &wgpu::Device, pipelines: PipelineCache) -> Self {
+        Self { pool: ResourcePool::default(), bind_groups: BindGroupCache::new(device), pipelines }
+    }
+
+    pub fn pipelines(&self) -> &PipelineCache {
+        &self.pipelines
+    }
+
+    pub fn replace_pipelines(&mut self, pipelines: PipelineCache) {
+        self.pipelines = pipelines;
+        self.bind_groups.clear();
+    }
+
+    pub fn drop_textures(&mut self) {
+        self.pool.drop_textures();
+    }
+
+    pub fn drop_buffers(&mut self) {
+        self.pool.drop_buffers();
+    }
+
+    /// Fills a buffer outside any frame, and leaves room for `spare` more elements.
+    pub fn load_buffer<T: bytemuck::Pod>(
         &mut self,
-        plan: &FrameGraphPlan<Job>,
-        context: GraphExecutionContext,
-        bind: impl Fn(&str, &[InputTexture]) -> wgpu::BindGroup,
-        mut record: impl FnMut(usize, &mut PassRecorder),
+        gpu: &Gpu,
+        desc: &'static BufferDesc,
+        elements: &[T],
+        spare: usize,
     ) {
-        let assigned = self.pool.assign(context.device, plan);
-        self.assignments.clear();
-        self.assignments
-            .extend(plan.assignments.iter().map(|&(name, slot)| (name, assigned[slot])));
-        let textures = &self.pool.0;
-        let pooled = |location: PlannedTextureLocation| match location {
-            PlannedTextureLocation::Slot(slot) => Some(assigned[slot]),
-            PlannedTextureLocation::Screen => None,
-        };
-        let view = |target: PlannedAttachment| {
-            pooled(target.location)
-                .map_or(context.screen, |index| &textures[index].layer_views[target.layer as usize])
-        };
-        let input = |&index: &usize| InputTexture {
-            view: &textures[index].sampled_view,
-            format: textures[index].desc.format,
-        };
+        let size = (elements.len() + spare) as u64 * desc.stride;
+        let index = self.pool.reserve_buffer(gpu, desc, size);
+        gpu.queue.write_buffer(self.pool.buffer(index), 0, bytemuck::cast_slice(elements));
+    }
 
-        context.sample.passes.reserve(plan.passes.len());
-        for (plan_index, planned) in plan.passes.iter().enumerate() {
+    /// Returns how many textures, buffers and bind groups have been made. A steady frame adds none.
+    pub fn resources_created(&self) -> u32 {
+        self.pool.created + self.bind_groups.created
+    }
+
+    pub fn memory(
+        &self,
+        graph: &FrameGraph,
+        plan: &FrameGraphPlan,
+        is_scenery: impl Fn(&BufferDesc) -> bool,
+    ) -> GpuMemoryUsage {
+        self.pool.memory(graph, plan, is_scenery)
+    }
+
+    /// Records the frame, and adds each of its passes to `record`.
+    pub fn run(&mut self, context: &ExecutionContext, record: &mut FrameRecord) -> wgpu::CommandBuffer {
+        let ExecutionContext { gpu, graph, plan, .. } = *context;
+        self.prepare_resources(context);
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
+        let mut encoder = gpu.device.create_command_encoder(&descriptor);
+        let readback = graph.readback.map(|(desc, bytes)| {
+            (self.pool.buffer(self.pool.buffer_index(desc)), bytes)
+        });
+        record.begin(&gpu.device, &mut encoder, readback.map_or(0, |(_, bytes)| bytes));
+        let mut recorder = PassRecorder {
+            context,
+            pool: &self.pool,
+            bind_groups: &mut self.bind_groups,
+            pipelines: &mut self.pipelines,
+            links: plan.links.pipelines.iter(),
+        };
+        for (order, pass) in plan.passes(graph).enumerate() {
             let started = Instant::now();
-            let index = context.sample.passes.len() as u32;
-            let reads = planned.reads.iter().copied().filter_map(pooled).collect();
-            let inputs = self.input_groups.entry(reads);
-            let inputs = inputs.or_insert_with_key(|reads| {
-                let labels: Vec<&str> =
-                    reads.iter().map(|index| &*textures[*index].label).collect();
-                let label = format!("inputs: [{}]", labels.join(", "));
-                bind(&label, &reads.iter().map(input).collect::<Vec<_>>())
-            });
-            let mut pass = begin_pass(
-                context.encoder,
-                planned,
-                view,
-                context.clears_are_free,
-                context.queries.and_then(|queries| queries.timestamp_writes(index)),
-            );
-            pass.set_bind_group(1, &*inputs, &[]);
-            let statistics = context.queries.and_then(|queries| queries.statistics_queries(index));
-            if let Some(queries) = statistics {
-                pass.begin_pipeline_statistics_query(queries, index);
-            }
-            let mut recorder = PassRecorder {
-                pass,
-                kind: GeometryCategory::Screen,
-                size: planned.size,
-                draws: 0,
-                triangles: TriangleCounts::default(),
-            };
-            record(plan_index, &mut recorder);
-            if statistics.is_some() {
-                recorder.pass.end_pipeline_statistics_query();
-            }
-            recorder.finish(planned, started, context.sample);
+            let mut sample = recorder.record(order, pass, &mut encoder, record);
+            sample.cpu_ms = pass.culling_ms + milliseconds(started.elapsed());
+            record.add_pass(sample, pass.statistics, matches!(pass.scope, PassScope::Warmup(_)));
         }
+        record.end(&mut encoder, readback);
+        encoder.finish()
     }
 
-    pub fn memory(&self) -> GpuMemoryUsage {
-        self.pool.memory(&self.assignments)
-    }
-}
-
-fn begin_pass<'a, Job>(
-    encoder: &mut wgpu::CommandEncoder,
-    planned: &PlannedPass<Job>,
-    view: impl Fn(PlannedAttachment) -> &'a wgpu::TextureView,
-    clears_are_free: bool,
-    timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
-) -> wgpu::RenderPass<'static> {
-    let color = planned.color.map(|target| wgpu::RenderPassColorAttachment {
-        view: view(target),
-        depth_slice: None,
-        resolve_target: planned.resolve.map(&view),
-        ops: operations(
-            PlannedAttachment {
-                loads: target.loads || (planned.covers_target && !clears_are_free),
-                ..target
-            },
-            wgpu::Color::TRANSPARENT,
-        ),
-    });
-    let depth = planned.depth.map(|target| wgpu::RenderPassDepthStencilAttachment {
-        view: view(target),
-        depth_ops: Some(operations(target, 0.0)),
-        stencil_ops: None,
-    });
-    let descriptor = wgpu::RenderPassDescriptor {
-        label: Some(planned.name),
-        color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
-        depth_stencil_attachment: depth,
-        timestamp_writes,
-        ..Default::default()
-    };
-    encoder.begin_render_pass(&descriptor).forget_lifetime()
-}
-
-fn operations<V>(target: PlannedAttachment, clear: V) -> wgpu::Operations<V> {
-    wgpu::Operations {
-        load: if target.loads { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
-        store: if target.stores { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
+    fn prepare_resources(&mut self, context: &ExecutionContext) {
+        let ExecutionContext { gpu, graph, plan, .. } = *context;
+        let pool = &mut self.pool;
+        pool.assign_textures(gpu, graph, plan);
+        for &(desc, bytes) in &graph.buffer_sizes {
+            pool.reserve_buffer(gpu, desc, bytes);
+        }
+        for (desc, _) in plan.passes(graph).flat_map(|pass| graph.buffer_uses(pass)) {
+            pool.reserve_buffer(gpu, desc, 0);
+        }
+        let uniforms = pool.reserve_buffer(gpu, &UNIFORMS, graph.uniform_bytes.len() as u64);
+        gpu.queue.write_buffer(pool.buffer(uniforms), 0, &graph.uniform_bytes);
+        for upload in &graph.uploads {
+            let buffer = pool.buffer(pool.buffer_index(upload.buffer));
+            gpu.queue.write_buffer(buffer, upload.offset, &graph.upload_bytes[upload.bytes.clone()]);
+        }
+        if std::mem::take(&mut pool.has_replaced) {
+            self.bind_groups.clear();
+        }
     }
 }

@@ -1,20 +1,36 @@
-//! A small frame graph, in three stages.
+//! The frame graph, in three stages.
 //!
-//! - *Declare* (`FrameGraph`): list the passes, each taking and returning texture handles.
-//! - *Plan* (`FrameGraphPlan`): a pure function checks the handles, drops passes that nobody reads, picks load
-//!   and store operations, and lets textures whose lives do not overlap share memory.
-//! - *Execute* (`GraphExecutor`): opens every pass with its label and timestamps, so none escapes the profiler.
-//!
-//! The graph does not know what a pass draws. It carries a `Job` of the caller's for that.
+//! - *Declare* (`FrameGraph`): lists the passes as plain data. Each binds resources by name, and holds
+//!   draws or dispatches.
+//! - *Plan* (`FrameGraphPlan`): checks the handles, checks each pass against its shaders, drops passes
+//!   that nobody reads, picks load and store operations, and lets textures whose lives do not overlap
+//!   share memory. It needs no GPU.
+//! - *Execute* (`GraphExecutor`): makes what the plan needs, and opens every pass with its label and
+//!   timestamps, so none escapes the profiler.
 
+mod bind_groups;
+mod buffer;
+mod builder;
+mod command;
 mod declare;
+mod error;
 mod execute;
+mod link;
+mod pipeline_cache;
 mod plan;
 mod pool;
+mod record;
+mod texture;
+mod validate;
 
-pub use declare::{FrameGraph, TextureDesc, TextureHandle};
-pub use execute::{GraphExecutionContext, GraphExecutor, InputTexture, PassRecorder};
+pub use buffer::BufferDesc;
+pub use builder::PassBuilder;
+pub use command::{IndirectDraws, OwnTextures, Uniform};
+pub use declare::{FrameGraph, PassPosition, PassScope};
+pub use execute::{ExecutionContext, GraphExecutor};
+pub use pipeline_cache::{OwnTextureLayouts, PipelineCache};
 pub use plan::FrameGraphPlan;
+pub use texture::{TextureDesc, TextureHandle};
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,8 @@ use super::depth_buckets::{DEPTH_BUCKETS, DepthBucketQueue, bucket_of};
 use super::projector::{OccluderProjector, clip_triangle};
 use crate::render::cull::{BoundedInstance, BoundingVolume, CullGridNode, Frustum};
 use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
-use crate::render::{Frame, RenderView, Size};
+use crate::render::scene_culler::ViewportContents;
+use crate::render::{RenderView, Size, Strategy};
 
 /// A taller view gets a coverage buffer that is a whole fraction of its size.
 const MAX_BUFFER_HEIGHT: u32 = 2160;
@@ -26,8 +27,11 @@ pub enum OcclusionBudget {
 }
 
 impl OcclusionBudget {
-    pub fn for_adapter(is_software: bool) -> Self {
-        if is_software { Self::Thorough } else { Self::Light }
+    pub fn for_strategy(strategy: Strategy) -> Self {
+        match strategy {
+            Strategy::Gpu => Self::Light,
+            Strategy::Software => Self::Thorough,
+        }
     }
 
     /// A triangle is not worth rasterising if its area over its depth squared is below this.
@@ -115,13 +119,14 @@ impl OcclusionCuller {
         &mut self,
         meshes: &MeshRegistry,
         frustum: &Frustum,
-        frame: &Frame,
+        contents: ViewportContents,
         mut visit: impl FnMut(&VisibleCluster, f32),
     ) {
+        let frame = contents.frame;
         let grid = &meshes.grid;
         self.queue_nodes(&grid.blocks, 0, CullCandidate::Block, frustum);
-        for instance in &frame.dynamic_instances {
-            self.queue_instance(&meshes.with_bounds(instance), meshes, frustum);
+        for bounded in contents.visible_entities(meshes, |_| true) {
+            self.queue_instance(&bounded, meshes, frustum);
         }
         for (index, batch) in frame.static_batches.iter().enumerate() {
             let volume = batch.volume(meshes);

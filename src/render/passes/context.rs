@@ -1,224 +1,172 @@
-//! What the passes work with while they prepare and record.
+//! What the passes of one viewport are declared with.
 
-use std::ops::Range;
+use glam::{Mat4, UVec2, Vec2};
 
-use strum::VariantArray;
+use super::sprites::SpriteStream;
+use crate::render::batches::DrawList;
+use crate::render::cascades::CascadedShadowMaps;
+use crate::render::cull::{Frustum, ViewFilter};
+use crate::render::entities::{EntityTracker, PREVIOUS_TRANSFORMS, PreviousTransforms};
+use crate::render::graph::{FrameGraph, PassScope, TextureDesc, Uniform};
+use crate::render::lights::LightClusters;
+use crate::render::scene_culler::{SceneCuller, ViewportContents};
+use crate::render::static_batch::BatchTracker;
+use crate::render::temporal::{CameraSlot, TemporalState};
+use crate::render::texture::HDR_FORMAT;
+use crate::render::view_uniform::ViewUniform;
+use crate::render::{DebugView, MeshInstance, RenderOptions, RenderView, Size, ViewportFrame};
+use crate::settings::AntialiasingMode;
 
-use super::job::WorldViewKind;
-use crate::profile::GeometryCategory;
-use crate::render::batches::{DrawBatcher, DrawList};
-use crate::render::bindings::ViewBinding;
-use crate::render::cascades::{CascadedShadowMaps, FOCUS_CASCADE};
-use crate::render::cull::{BoundedInstance, BoundingVolume, Frustum};
-use crate::render::dynamic_buffer::DynamicBuffer;
-use crate::render::gpu_meshes::GpuMeshes;
-use crate::render::graph::PassRecorder;
-use crate::render::instances::GpuMeshInstance;
-use crate::render::lights::VisibleLights;
-use crate::render::mesh_registry::{MeshClusterId, MeshRegistry, RegisteredMesh};
-use crate::render::occlusion::OcclusionCuller;
-use crate::render::pipelines::RenderPipelines;
-use crate::render::shader_variant::ShaderVariant;
-use crate::render::ui::UiRenderer;
-use crate::render::uniforms::ViewUniform;
-use crate::render::viewport_texture::ViewportTexture;
-use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial};
-use crate::settings::GraphicsSettings;
+/// The largest texture that every adapter offers.
+const MAX_TEXTURE_SIZE: f32 = 8192.0;
 
-/// Each view of a frame has a uniform buffer of its own.
+/// What a viewport keeps from frame to frame.
+#[derive(Default)]
+pub struct ViewportState {
+    pub cascades: CascadedShadowMaps,
+    pub temporal: TemporalState,
+    pub entities: EntityTracker,
+    pub batches: BatchTracker,
+    pub viewmodel_parts: Vec<MeshInstance>,
+}
+
+/// The lists that all of a frame's views add to, and that are uploaded together.
+#[derive(Default)]
+pub struct FrameStreams {
+    pub lights: LightClusters,
+    pub sprites: SpriteStream,
+    pub previous_transforms: PreviousTransforms,
+}
+
+impl FrameStreams {
+    pub fn clear(&mut self) {
+        self.lights.clear();
+        self.sprites.clear();
+        self.previous_transforms.clear();
+    }
+
+    pub fn upload(&self, graph: &mut FrameGraph, has_motion: bool) {
+        self.lights.upload(graph);
+        self.sprites.upload(graph);
+        if has_motion {
+            graph.upload(&PREVIOUS_TRANSFORMS, 0, &self.previous_transforms.0);
+        }
+    }
+}
+
+pub struct ViewportContext<'a> {
+    pub graph: &'a mut FrameGraph,
+    pub scene: &'a mut SceneCuller,
+    pub streams: &'a mut FrameStreams,
+    pub state: &'a mut ViewportState,
+    pub frame: &'a ViewportFrame,
+    pub options: RenderOptions,
+}
+
+/// How a camera maps onto its target.
 #[derive(Clone, Copy)]
-pub enum ViewUniformSlot {
-    World(WorldViewKind),
-    Viewmodel,
-    Ssao,
-    Screen,
-    Cascade(usize),
+pub(super) struct ViewDesc {
+    pub camera: RenderView,
+    /// A view with no slot has no motion vectors, and is not jittered.
+    pub slot: Option<CameraSlot>,
+    pub target: TextureDesc,
+    /// The fractions of the viewport's width and height that the target shows.
+    pub coverage: Vec2,
 }
 
-impl ViewUniformSlot {
-    pub const COUNT: usize = Self::Cascade(FOCUS_CASCADE).index() + 1;
+/// A view that is ready to be culled and drawn.
+pub(super) struct SceneView {
+    pub uniform: Uniform,
+    pub clip_from_eye: Mat4,
+    /// The angle that the centre pixel spans, in radians.
+    pub pixel_angle: f32,
+    pub frustum: Frustum,
+}
 
-    /// Names the slot with `index` for a GPU debugger.
-    pub fn label(index: usize) -> String {
-        const NAMES: [&str; ViewUniformSlot::Cascade(0).index()] =
-            ["main", "scope", "blur", "viewmodel", "occlusion", "screen"];
-        match NAMES.get(index) {
-            Some(name) => format!("{name} view"),
-            None => format!("cascade {} view", index - NAMES.len()),
-        }
-    }
-
-    pub const fn index(self) -> usize {
-        match self {
-            Self::World(WorldViewKind::Main) => 0,
-            Self::World(WorldViewKind::Scope) => 1,
-            Self::World(WorldViewKind::Blur) => 2,
-            Self::Viewmodel => 3,
-            Self::Ssao => 4,
-            Self::Screen => 5,
-            Self::Cascade(cascade) => 6 + cascade,
-        }
+impl RenderOptions {
+    /// Averaging frames would blur a count of overdraw.
+    pub(in crate::render) fn has_taa(&self) -> bool {
+        self.graphics.antialiasing == AntialiasingMode::Taa && self.debug_view != DebugView::Overdraw
     }
 }
 
-pub struct PassPrepareContext<'a> {
-    pub frame: &'a Frame,
-    pub graphics: &'a GraphicsSettings,
-    pub debug_view: DebugView,
-    pub cascades: &'a CascadedShadowMaps,
-    /// The lights of the view that is being gathered.
-    pub lights: &'a mut VisibleLights,
-    pub meshes: &'a MeshRegistry,
-    pub culler: &'a mut OcclusionCuller,
-    pub views: &'a mut Vec<(ViewUniformSlot, ViewUniform)>,
-    pub batcher: &'a mut DrawBatcher,
+impl ViewportFrame {
+    /// Describes the HDR target of the main view.
+    pub(in crate::render) fn scene_target(&self, options: &RenderOptions) -> TextureDesc {
+        let scale = options.graphics.render_scale.min(MAX_TEXTURE_SIZE / self.size[0].max(self.size[1]) as f32);
+        let scaled = |scale: f32| self.size.map(|side| ((side as f32 * scale).round() as u32).max(1));
+        TextureDesc {
+            extent: scaled(scale * (1.0 - self.resolution_cut)),
+            samples: options.graphics.antialiasing.samples(),
+            ..TextureDesc::new(scaled(scale), HDR_FORMAT)
+        }
+    }
+
+    /// Returns the size at which temporal anti-aliasing accumulates. Dynamic resolution leaves it alone.
+    pub(in crate::render) fn taa_size(&self, options: &RenderOptions) -> Size {
+        self.size.max(self.scene_target(options).size)
+    }
+
+    /// Returns how many pixels temporal anti-aliasing makes of one, along each side, if it is on.
+    pub(in crate::render) fn upscaling(&self, options: &RenderOptions) -> Option<f32> {
+        let drawn = self.scene_target(options).extent;
+        options.has_taa().then(|| self.taa_size(options)[1] as f32 / drawn[1] as f32)
+    }
 }
 
-impl PassPrepareContext<'_> {
-    /// Gathers the draws of a depth-only pass. It takes the frame's instances and the `extra` ones,
-    /// if they are inside `frustum` and pass both tests.
-    pub(super) fn gather_depth(
+impl ViewportContext<'_> {
+    /// Each pass of a warm-up picture uses all of its pipelines, and culls nothing.
+    pub(super) fn is_warmup(&self) -> bool {
+        matches!(self.graph.scope, PassScope::Warmup(_))
+    }
+
+    pub(super) fn scene_target(&self) -> TextureDesc {
+        self.frame.scene_target(&self.options)
+    }
+
+    pub(super) fn screen_size(&self) -> Vec2 {
+        UVec2::from(self.frame.size).as_vec2()
+    }
+
+    /// Returns this frame's jitter, in the main view's clip space.
+    pub(super) fn clip_jitter(&self) -> Vec2 {
+        let extent = UVec2::from(self.scene_target().extent).as_vec2();
+        self.state.temporal.jitter * Vec2::new(2.0, -2.0) / extent
+    }
+
+    /// Describes a view that covers the whole viewport.
+    pub(super) fn full_view(&self, camera: RenderView, slot: Option<CameraSlot>) -> ViewDesc {
+        ViewDesc { camera, slot, target: self.scene_target(), coverage: Vec2::ONE }
+    }
+
+    /// `detail` scales the range of decoration. `adjust` may change the uniform before it is stored.
+    pub(super) fn add_view(
         &mut self,
-        frustum: &Frustum,
-        extra: &[MeshInstance],
-        is_wanted: impl Fn(&RegisteredMesh) -> bool,
-        is_in_region: impl Fn(BoundingVolume) -> bool,
-    ) -> DrawList {
-        if self.frame.is_warmup {
-            return self.warmup_draws(MeshMaterial::is_opaque, &[ShaderVariant::VertexLit]);
+        desc: &ViewDesc,
+        detail: f32,
+        adjust: impl FnOnce(&mut ViewUniform),
+    ) -> SceneView {
+        let covered = self.screen_size() * desc.coverage;
+        let aspect = covered.x / covered.y;
+        let mut uniform = ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame.seconds);
+        adjust(&mut uniform);
+        if let Some(slot) = desc.slot {
+            let jitter = self.clip_jitter() / desc.coverage;
+            self.state.temporal.track(slot, &mut uniform, jitter);
+            uniform.mip_bias = -self.frame.upscaling(&self.options).unwrap_or(1.0).log2();
         }
-        let frame = self.frame;
-        let meshes = self.meshes;
-        let has_wanted_mesh = |instance: &MeshInstance| is_wanted(meshes.mesh(instance.mesh));
-        let mut add = |bounded: &BoundedInstance| {
-            if !is_in_region(bounded.volume) {
-                return;
-            }
-            for visible in meshes.visible_clusters(bounded, frustum) {
-                if is_in_region(visible.volume) {
-                    let instance = GpuMeshInstance::new(&visible.instance, 0);
-                    self.batcher.add_opaque(visible.cluster, ShaderVariant::VertexLit, instance);
-                }
-            }
-        };
-        for prop in meshes.grid.candidates(frustum, &is_in_region) {
-            if !frame.hidden_props.contains(prop) && has_wanted_mesh(&prop.instance) {
-                add(prop);
-            }
-        }
-        for batch in &frame.static_batches {
-            let volume = batch.volume(meshes);
-            if !frustum.intersects(volume.bounds) || !is_in_region(volume) {
-                continue;
-            }
-            for bounded in batch.bounded_instances(meshes) {
-                if has_wanted_mesh(&bounded.instance) {
-                    add(bounded);
-                }
-            }
-        }
-        for instance in frame.dynamic_instances.iter().chain(extra) {
-            if has_wanted_mesh(instance) {
-                add(&meshes.with_bounds(instance));
-            }
-        }
-        self.batcher.finish_list(&[])
+        let ViewUniform { clip_from_eye, pixel_angle, .. } = uniform;
+        let frustum = Frustum::new(&desc.camera, clip_from_eye, self.options.graphics.detail * detail);
+        uniform.lights = self.streams.lights.add_view(&self.frame.lights, &desc.camera, aspect, &frustum);
+        SceneView { uniform: self.graph.uniform(&uniform), clip_from_eye, pixel_angle, frustum }
     }
 
-    /// Gathers a warm-up frame's draws: one in each of `variants` for each material that
-    /// `is_wanted`.
-    pub(super) fn warmup_draws(
-        &mut self,
-        is_wanted: fn(MeshMaterial) -> bool,
-        variants: &[ShaderVariant],
-    ) -> DrawList {
-        let mut materials: Vec<MeshMaterial> = Vec::new();
-        for (index, cluster) in self.meshes.clusters.iter().enumerate() {
-            if is_wanted(cluster.material)
-                && !cluster.indices.is_empty()
-                && !materials.contains(&cluster.material)
-            {
-                materials.push(cluster.material);
-                for &variant in variants {
-                    self.batcher.add_opaque(
-                        MeshClusterId(index),
-                        variant,
-                        bytemuck::Zeroable::zeroed(),
-                    );
-                }
-            }
+    /// Culls a view that draws only depth.
+    pub(super) fn cull_depth(&mut self, frustum: &Frustum, filter: &ViewFilter) -> DrawList {
+        if self.is_warmup() {
+            return DrawList::default();
         }
-        self.batcher.finish_list(&self.frame.sprites)
-    }
-
-    pub(super) fn all_warmup_draws(&mut self) -> DrawList {
-        self.warmup_draws(|_| true, ShaderVariant::VARIANTS)
-    }
-}
-
-pub struct PassRecordContext<'a> {
-    pub frame: &'a Frame,
-    pub pipelines: &'a RenderPipelines,
-    pub graphics: &'a GraphicsSettings,
-    pub cascades: &'a CascadedShadowMaps,
-    pub meshes: &'a MeshRegistry,
-    pub batcher: &'a DrawBatcher,
-    pub gpu_meshes: &'a GpuMeshes,
-    pub instances: &'a DynamicBuffer,
-    pub sprites: &'a DynamicBuffer,
-    pub views: &'a [ViewBinding],
-    pub ui: &'a UiRenderer,
-    pub viewport_textures: &'a [ViewportTexture],
-}
-
-impl PassRecordContext<'_> {
-    pub(super) fn bind_view(&self, slot: ViewUniformSlot, recorder: &mut PassRecorder) {
-        recorder.pass.set_bind_group(0, &self.views[slot.index()].group, &[]);
-    }
-
-    pub(super) fn draw_meshes<'p>(
-        &self,
-        pipeline_for: impl Fn(MeshMaterial, ShaderVariant) -> &'p wgpu::RenderPipeline,
-        draws: &Range<usize>,
-        recorder: &mut PassRecorder,
-    ) {
-        let gpu_meshes = self.gpu_meshes;
-        let draws = &self.batcher.draws[draws.clone()];
-        if draws.is_empty() {
-            return;
-        }
-        recorder.pass.set_vertex_buffer(0, gpu_meshes.vertices.slice(..));
-        recorder.pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
-        recorder.pass.set_index_buffer(gpu_meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
-        let mut bound = None;
-        for draw in draws {
-            let cluster = &self.meshes.clusters[draw.cluster.0];
-            let state = (cluster.material, draw.variant);
-            if bound.replace(state) != Some(state) {
-                recorder.pass.set_pipeline(pipeline_for(cluster.material, draw.variant));
-                if let Some(id) = cluster.material.id() {
-                    recorder.pass.set_vertex_buffer(2, gpu_meshes.uvs.slice(..));
-                    recorder.pass.set_bind_group(2, &gpu_meshes.materials.bind_groups[id.0], &[]);
-                }
-            }
-            recorder.kind = cluster.kind;
-            recorder.draw_indexed(cluster.indices.clone(), draw.instances.clone());
-        }
-    }
-
-    pub(super) fn draw_sprites(
-        &self,
-        pipeline: &wgpu::RenderPipeline,
-        list: &DrawList,
-        recorder: &mut PassRecorder,
-    ) {
-        const QUAD_VERTICES: u32 = 6;
-        if list.sprites.is_empty() {
-            return;
-        }
-        recorder.kind = GeometryCategory::Effects;
-        recorder.pass.set_pipeline(pipeline);
-        recorder.pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
-        recorder.draw(QUAD_VERTICES, list.sprites.clone());
+        let contents = ViewportContents { frame: self.frame, tracker: &self.state.entities };
+        self.scene.cull_depth(contents, frustum, filter)
     }
 }

@@ -1,149 +1,120 @@
 //! Draws the lit world from one view: opaque meshes, the sky, transparent meshes, and then sprites.
 
-use super::job::WorldViewKind;
-use super::{PassJob, PassPrepareContext, PassRecordContext, ViewUniformSlot, mask};
+use super::context::{SceneView, ViewDesc};
+use super::mask::OpticMask;
+use super::shadow::SunShadows;
+use super::{ViewportContext, ssao};
+use crate::base::Aabb;
 use crate::render::batches::DrawList;
-use crate::render::cull::Frustum;
-use crate::render::graph::{FrameGraph, PassRecorder, TextureDesc, TextureHandle};
-use crate::render::instances::GpuMeshInstance;
-use crate::render::shader_variant::ShaderVariantSelector;
-use crate::render::texture::DEPTH_FORMAT;
-use crate::render::uniforms::ViewUniform;
-use crate::render::{DebugView, Frame, MeshInstance, MeshMaterial, RenderView, Size};
+use crate::render::entities::PREVIOUS_TRANSFORMS;
+use crate::render::graph::{PassBuilder, TextureHandle};
+use crate::render::lights::{LIGHT_MASKS, LIGHTS};
+use crate::render::mesh_pipeline::{LitShading, MeshShading};
+use crate::render::mesh_registry::MeshCluster;
+use crate::render::occlusion::OcclusionCuller;
+use crate::render::scene_culler::ViewportContents;
+use crate::render::shader::{DepthMode, Program};
+use crate::render::shader_features::{FeatureSelector, ShaderFeatures};
+use crate::render::texture::{DEPTH_FORMAT, MOTION_FORMAT};
+use crate::render::{DebugView, Strategy};
 
-/// A single scope's blur is this many pixels of `WorldViewKind::Blur` wide, so finer detail is
-/// wasted.
-const BLUR_WIDTH: f32 = 4.0;
-/// Around a dual scope, grass loses this fraction of its range as the scope comes up.
-const PERIPHERAL_DETAIL_LOSS: f32 = 0.4;
+static SKY: Program = Program::new("sky").with_switches(&["NIGHT", "MOTION", "SHOWS_OVERDRAW"]);
+
+/// One view of the world, and the pass that draws it.
+pub struct WorldView {
+    pub(super) name: &'static str,
+    pub(super) desc: ViewDesc,
+    pub(super) mask: Option<OpticMask>,
+    /// LODs are selected as if a pixel were this many times wider.
+    pub(super) coarseness: f32,
+    /// This scales the range of decoration.
+    pub(super) detail: f32,
+}
+
+/// The colour of a view, and its motion vectors if it has temporal anti-aliasing.
+#[derive(Clone, Copy)]
+pub struct SceneImage {
+    pub color: TextureHandle,
+    pub motion: Option<TextureHandle>,
+}
 
 pub fn add(
-    graph: &mut FrameGraph<PassJob>,
-    frame: &Frame,
-    view_kind: WorldViewKind,
-    target: TextureDesc,
-    shadows: Option<TextureHandle>,
+    context: &mut ViewportContext,
+    world: &WorldView,
+    shadows: Option<SunShadows>,
     occlusion: Option<TextureHandle>,
-) -> TextureHandle {
-    let name = match view_kind {
-        WorldViewKind::Main => "world",
-        WorldViewKind::Scope => "scope/world",
-        WorldViewKind::Blur => "zoom/surround",
+) -> SceneImage {
+    let WorldView { name, desc, mask, .. } = world;
+    let (frame, options, is_warmup) = (context.frame, context.options, context.is_warmup());
+    let view = context.add_view(desc, world.detail, |_| ());
+    let uniform = view.uniform;
+    let list = if is_warmup { DrawList::default() } else { cull(context, world, view, occlusion.is_some()) };
+    let lit = LitShading {
+        options,
+        has_motion: options.has_taa() && desc.slot.is_some(),
+        has_ssao: occlusion.is_some(),
+        is_focused: frame.scope.is_some() && desc.camera.focus.is_some(),
     };
-    let color = graph.texture("color", target);
-    let depth = graph.texture("depth", TextureDesc { format: DEPTH_FORMAT, ..target });
-    let pass =
-        graph.pass(name, PassJob::World(view_kind)).read(shadows).read(occlusion).depth(depth);
-    pass.leaving_gaps(frame.counts_overdraw || mask::leaves_gaps(view_kind, frame))
-        .write_color(color)
-}
+    let shading = MeshShading::Lit(lit);
 
-pub fn prepare(context: &mut PassPrepareContext, view_kind: WorldViewKind, size: Size) -> DrawList {
-    let frame = context.frame;
-    let Some(view) = &view_kind.view(frame) else { return DrawList::default() };
-    let mut uniform = ViewUniform::new(frame, view, size, context.cascades);
-    let frustum = view_frustum(context, view_kind, view, &uniform);
-    context.lights.select(&frame.lights, view, &frustum);
-    uniform.set_lights(view, context.lights);
-    match view_kind {
-        WorldViewKind::Main => uniform.enable_ssao(),
-        WorldViewKind::Scope => uniform.fill_with_lens(),
-        WorldViewKind::Blur => {}
+    let graph = &mut *context.graph;
+    let color = graph.texture("color", desc.target);
+    let depth = graph.texture("depth", desc.target.with_format(DEPTH_FORMAT));
+    let motion = lit.has_motion.then(|| graph.texture("motion", desc.target.with_format(MOTION_FORMAT)));
+    let occlusion_region = occlusion.map(|texture| graph.uniform(&graph.desc(texture).uv_region()));
+    let mut pass = graph.pass(name);
+    bind_lighting(pass.uniform("view", uniform), shadows);
+    if let Some(region) = occlusion_region {
+        pass.offer("occlusion", occlusion).uniform("occlusion_region", region);
     }
-    context.views.push((ViewUniformSlot::World(view_kind), uniform));
-
-    context.culler.begin(view, uniform.clip_from_eye, size);
-    mask::prepare(context, view_kind, size, &uniform);
-    if frame.is_warmup {
-        context.all_warmup_draws()
-    } else {
-        gather(context, view_kind, view, &frustum, size)
+    if let Some(mask) = mask {
+        mask.draw(&mut pass, desc.target.extent);
     }
+    if is_warmup {
+        context.scene.draw_warmup(&mut pass, shading, true, options.strategy == Strategy::Software);
+    }
+    context.scene.draw_opaque(&mut pass, &list, shading);
+    let lighting = &desc.camera.lighting;
+    let sky = SKY.pipeline().with("NIGHT", lighting.night > 0.0 && !lighting.shows_heat);
+    pass.draw_fullscreen(lit.finish(sky.with_depth(DepthMode::Test)));
+    context.scene.draw_transparent(&mut pass, &list, shading);
+    context.streams.sprites.draw(&mut pass, &frame.sprites, &lit);
+
+    let leaves_gaps = options.debug_view == DebugView::Overdraw || mask.is_some_and(|mask| mask.is_read);
+    let (color, motion) = pass.depth(depth).leaving_gaps(leaves_gaps).write_pair(color, motion);
+    SceneImage { color, motion }
 }
 
-fn view_frustum(
-    context: &PassPrepareContext,
-    view_kind: WorldViewKind,
-    view: &RenderView,
-    uniform: &ViewUniform,
-) -> Frustum {
-    let dual = context.frame.scope.filter(|_| WorldViewKind::Scope.view(context.frame).is_some());
-    let (coarseness, detail) = match (view_kind, dual) {
-        (WorldViewKind::Blur, _) => (BLUR_WIDTH, 1.0),
-        (WorldViewKind::Main, Some(scope)) => {
-            (1.0 + scope.strength, 1.0 - scope.strength * PERIPHERAL_DETAIL_LOSS)
-        }
-        (WorldViewKind::Main, None) | (WorldViewKind::Scope, _) => (1.0, 1.0),
+/// Binds what any lit mesh may need.
+pub fn bind_lighting(pass: &mut PassBuilder, shadows: Option<SunShadows>) {
+    pass.read_buffer(&LIGHTS).read_buffer(&LIGHT_MASKS).read_buffer(&PREVIOUS_TRANSFORMS);
+    SunShadows::bind(shadows, pass);
+}
+
+fn cull(context: &mut ViewportContext, world: &WorldView, view: SceneView, has_ssao: bool) -> DrawList {
+    let ViewportContext { scene, streams, state, frame, options, .. } = context;
+    let WorldView { desc, mask, .. } = world;
+    let selector = FeatureSelector {
+        view: &desc.camera,
+        pixel_angle: view.pixel_angle,
+        shadow_coverage: state.cascades.coverage(),
+        min_shadow_range: match options.debug_view {
+            DebugView::Cascades => f32::INFINITY,
+            DebugView::Normal | DebugView::Overdraw | DebugView::Levels if has_ssao => ssao::RANGE,
+            DebugView::Normal | DebugView::Overdraw | DebugView::Levels => 0.0,
+        },
     };
-    let frustum = Frustum::new(view, uniform.clip_from_eye, context.graphics.detail * detail);
-    frustum.with_pixel_angle(uniform.pixel_angle() * coarseness)
-}
-
-fn gather(
-    context: &mut PassPrepareContext,
-    view_kind: WorldViewKind,
-    view: &RenderView,
-    frustum: &Frustum,
-    size: Size,
-) -> DrawList {
-    let PassPrepareContext { frame, meshes, debug_view, lights, culler, batcher, .. } = context;
-    let selector =
-        ShaderVariantSelector::new(view, size, context.cascades, context.graphics, *debug_view);
-    // While a dual scope rises, most of both its views is drawn, and neither is looked at closely.
-    let is_peripheral = WorldViewKind::Scope.view(frame).is_some()
-        && (view_kind == WorldViewKind::Main || frame.raised_scope().is_none());
-    culler.for_each_visible(meshes, frustum, frame, |visible, depth| {
-        let cluster = &meshes.clusters[visible.cluster.0];
-        let bounds = visible.volume.bounds;
-        let tint = if *debug_view == DebugView::Levels {
-            DebugView::tint(cluster.lod)
-        } else {
-            visible.instance.tint
-        };
-        let lights = lights.mask_for_bounds(bounds);
-        let instance = GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, lights);
-        let variant = selector.select(cluster, bounds, depth, lights);
-        let variant = if is_peripheral { variant.peripheral() } else { variant };
-        let distance = || bounds.center().distance(view.position);
-        match cluster.material {
-            MeshMaterial::Water(_) => {
-                batcher.add_transparent(visible.cluster, variant, instance, f32::INFINITY)
-            }
-            MeshMaterial::Blended(_) => {
-                batcher.add_transparent(visible.cluster, variant, instance, distance())
-            }
-            MeshMaterial::VertexColored | MeshMaterial::Textured(_) | MeshMaterial::Masked(_) => {
-                batcher.add_opaque(visible.cluster, variant, instance)
-            }
-        }
-    });
-    batcher.finish_list(&frame.sprites)
-}
-
-pub fn record(
-    view_kind: WorldViewKind,
-    list: &DrawList,
-    context: &PassRecordContext,
-    recorder: &mut PassRecorder,
-) {
-    let pipelines = match view_kind {
-        WorldViewKind::Main => &context.pipelines.main,
-        WorldViewKind::Scope | WorldViewKind::Blur => &context.pipelines.scope,
+    let features = |cluster: &MeshCluster, bounds: Aabb, depth: f32| match options.strategy {
+        Strategy::Gpu => ShaderFeatures::ALL,
+        Strategy::Software => selector.select(cluster, bounds, depth, streams.lights.reach(bounds)),
     };
-    let has_stars = view_kind
-        .view(context.frame)
-        .is_some_and(|view| view.lighting.night > 0.0 && !view.lighting.shows_heat);
-    mask::record(view_kind, pipelines, context, recorder);
-    context.draw_meshes(
-        |material, variant| pipelines.for_mesh(material, variant),
-        &list.opaque,
-        recorder,
-    );
-    recorder.draw_fullscreen(if has_stars { &pipelines.night_sky } else { &pipelines.day_sky });
-    context.draw_meshes(
-        |material, variant| pipelines.for_mesh(material, variant),
-        &list.transparent,
-        recorder,
-    );
-    context.draw_sprites(&pipelines.sprites, list, recorder);
+    let begin_occlusion = |culler: &mut OcclusionCuller| {
+        culler.begin(&desc.camera, view.clip_from_eye, desc.target.extent);
+        if let Some(mask) = mask {
+            mask.cover(culler, desc.target.extent);
+        }
+    };
+    let frustum = view.frustum.with_pixel_angle(view.pixel_angle * world.coarseness);
+    let contents = ViewportContents { frame, tracker: &state.entities };
+    scene.cull_lit(contents, &frustum, begin_occlusion, features)
 }

@@ -5,33 +5,74 @@
 //! Once the scope is fully raised, `world` draws only the lens's part of the view. The rest is
 //! drawn here, no finer than the blur needs.
 
-use super::job::WorldViewKind;
-use super::{PassJob, world};
-use crate::render::graph::{FrameGraph, TextureHandle};
-use crate::render::{Frame, ScopeEffect, ScopeRendering};
+use super::ViewportContext;
+use super::context::ViewDesc;
+use super::lens::Lens;
+use super::mask::{MaskRegion, OpticMask};
+use super::shadow::SunShadows;
+use super::world::{self, WorldView};
+use crate::render::graph::{PassBuilder, TextureHandle};
+use crate::render::shader::{DepthMode, Program};
+use crate::render::{RenderView, ScopeRendering};
 
 /// The blur is made this many pixels high whatever the view's size.
 const BLUR_HEIGHT: u32 = 108;
+/// The blur is this many pixels of the surround's view wide, so finer detail is wasted.
+const BLUR_WIDTH: f32 = 4.0;
 
-/// Returns the sharp view and the blurred one.
+const SWITCHES: &[&str] = &["MOTION"];
+static DOWNSAMPLE: Program = Program::new("zoom").with_fragment("downsample").with_switches(SWITCHES);
+static BLUR: Program = Program::new("zoom").with_fragment("blur").with_switches(SWITCHES);
+static RISING: Program = Program::new("zoom").with_fragment("rising").with_switches(SWITCHES);
+static SURROUND: Program = Program::new("zoom").with_fragment("surround").with_switches(SWITCHES);
+
+#[derive(Clone, Copy)]
+pub struct ZoomImages {
+    pub sharp: TextureHandle,
+    blurred: TextureHandle,
+}
+
 pub fn add(
-    graph: &mut FrameGraph<PassJob>,
-    frame: &Frame,
+    context: &mut ViewportContext,
+    lens: &Lens,
     color: TextureHandle,
-    shadows: Option<TextureHandle>,
-) -> Option<[TextureHandle; 2]> {
-    let Some(ScopeEffect { rendering: ScopeRendering::Single, .. }) = frame.scope else {
-        return None;
-    };
-    let sharp = graph.resolved(color);
-    let small = graph.desc(sharp).with_max_height(BLUR_HEIGHT);
-    let downsampled = graph.texture("shrunk", small);
-    let blurred = graph.texture("blurred", small);
-    let target = graph.desc(sharp).with_max_height(2 * BLUR_HEIGHT);
-    let surround = WorldViewKind::Blur
-        .view(frame)
-        .map(|_| world::add(graph, frame, WorldViewKind::Blur, target, shadows, None));
-    let downsampled =
-        graph.pass("zoom", PassJob::Zoom).read(surround.unwrap_or(sharp)).write_color(downsampled);
-    Some([sharp, graph.pass("zoom/blur", PassJob::ZoomBlur).read(downsampled).write_color(blurred)])
+    shadows: Option<SunShadows>,
+) -> Option<ZoomImages> {
+    let frame = context.frame;
+    frame.scope.filter(|scope| matches!(scope.rendering, ScopeRendering::Single))?;
+    let sharp = context.graph.resolved(color);
+    let full = context.graph.desc(sharp);
+    let mut source = sharp;
+    if frame.raised_scope().is_some() {
+        let camera = RenderView { magnification: 1.0, focus: None, ..frame.view };
+        let view = WorldView {
+            name: "zoom/surround",
+            desc: ViewDesc { target: full.with_max_height(2 * BLUR_HEIGHT), ..context.full_view(camera, None) },
+            mask: Some(OpticMask { region: MaskRegion::Middle { radii: lens.radii }, is_read: false }),
+            coarseness: BLUR_WIDTH,
+            detail: 1.0,
+        };
+        source = world::add(context, &view, shadows, None).color;
+    }
+    let graph = &mut *context.graph;
+    let region = graph.desc(source).uv_region();
+    let shrunk = graph.texture("shrunk", full.with_max_height(BLUR_HEIGHT));
+    let shrunk = graph.fullscreen("zoom", &DOWNSAMPLE).params(&region).read("source", source).write(shrunk);
+    let blurred = graph.texture("blurred", graph.desc(shrunk));
+    let blurred = graph.fullscreen("zoom/blur", &BLUR).read("source", shrunk).write(blurred);
+    Some(ZoomImages { sharp, blurred })
+}
+
+impl ZoomImages {
+    /// Covers the target before the gun is drawn, while the scope comes up.
+    pub fn draw_rising(&self, pass: &mut PassBuilder, lens: &Lens) {
+        pass.uniform("lens", lens.uniform).read("image", self.sharp).read("blurred", self.blurred);
+        pass.draw_fullscreen(RISING.pipeline().with_depth(DepthMode::Test));
+    }
+
+    /// Fills in around the gun and the lens, once the scope is up.
+    pub fn draw_surround(&self, pass: &mut PassBuilder, has_motion: bool) {
+        let pipeline = SURROUND.pipeline().with("MOTION", has_motion).with_depth(DepthMode::Test);
+        pass.read("blurred", self.blurred).draw_fullscreen(pipeline);
+    }
 }

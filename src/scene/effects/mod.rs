@@ -18,7 +18,7 @@ use super::FrameContext;
 use super::pool::EffectPool;
 use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::EffectPoolStats;
-use crate::render::{EffectSprite, EnvironmentLighting, Frame, PunctualLight, SpriteShape};
+use crate::render::{EffectSprite, EnvironmentLighting, ViewportFrame, PunctualLight, SpriteShape};
 use crate::sim::{GameEvent, PieceEventKind, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
@@ -189,13 +189,13 @@ impl VisualEffects {
         &self,
         context: &FrameContext,
         daylight: &EnvironmentLighting,
-        frame: &mut Frame,
+        frame: &mut ViewportFrame,
     ) {
         let now = context.seconds;
         let chips = (CHIPS * context.settings.graphics.detail) as usize;
         let light = daylight.sky_light + daylight.key_light * 0.6;
         let color = flash_color(context);
-        let Frame { sprites, lights, .. } = frame;
+        let ViewportFrame { sprites, lights, .. } = frame;
         for (age, hit) in self.impacts.alive(now) {
             impact::add_sprites(hit, age, light, chips, sprites);
         }

@@ -1,21 +1,23 @@
-//! Item icons. An icon is the item's model, rendered once for each size that it is shown at.
+//! Item icons. An icon is the item's model, turned and scaled to fill its place.
 
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use egui::emath::Rot2;
-use egui::{Color32, Mesh, Rect, TextureHandle, TextureOptions};
-use glam::{Affine3A, Quat, Vec2, Vec3Swizzles};
+use egui::{Color32, Mesh, Rect};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::rasterizer::IconRasterizer;
-use crate::base::Guid;
+use super::size_in_pixels;
+use crate::base::{Aabb, Guid};
+use crate::content::model::PartLod;
 use crate::content::{ClothingSlot, Content, ItemDef};
+use crate::render::ThumbnailCamera;
+use crate::scene::item_models;
 use crate::sim::GunAttachments;
 use crate::ui::theme::{FULL_UV, UiPen};
 
 /// A model fills this share of its icon.
 const FILL_SHARE: f32 = 0.86;
-const MAX_CACHED: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct ItemIconDesc<'a> {
@@ -27,14 +29,29 @@ pub struct ItemIconDesc<'a> {
 
 #[derive(PartialEq, Eq, Hash)]
 struct ItemIconKey {
+    item: Guid,
     model: String,
     sight: Option<Guid>,
     bayonet: Option<Guid>,
-    size: [usize; 2],
 }
 
+/// Keeps the bounds of each icon's models, which take a visit to every vertex to find.
 #[derive(Default)]
-pub struct ItemIconCache(HashMap<ItemIconKey, TextureHandle>);
+pub struct ItemIconCache(HashMap<ItemIconKey, Aabb>);
+
+fn icon_bounds(content: &Content, icon: ItemIconDesc, transform: Affine3A) -> Aabb {
+    let mut points = Vec::new();
+    for (model, local, hidden_joint) in item_models(content, icon.model, icon.attachments) {
+        for face in content.models.get(model).into_iter().flat_map(|model| &model.faces) {
+            let is_hidden = hidden_joint.is_some() && face.joint.as_deref() == hidden_joint;
+            if face.lod != PartLod::Far && !is_hidden {
+                let transform = transform * local;
+                points.extend(face.vertices.iter().map(|vertex| transform.transform_point3(vertex.position)));
+            }
+        }
+    }
+    Aabb::from_points(points)
+}
 
 /// Guns show their side, clothes show their front, and an upright item is laid on its side.
 fn icon_rotation(item: &ItemDef, content: &Content) -> Quat {
@@ -71,36 +88,21 @@ impl ItemIconCache {
             rect.center(),
             if is_turned { rect.size().yx() } else { rect.size() },
         );
-        let size = <[f32; 2]>::from(upright.size() * pen.painter.pixels_per_point())
-            .map(|side| (side.round() as usize).max(1));
+        let Some(painter) = pen.thumbnails else { return };
+        let size = size_in_pixels(upright.size(), pen.painter.pixels_per_point());
         let ItemIconDesc { item, model, attachments } = icon;
-        if self.0.len() > MAX_CACHED {
-            self.0.clear();
-        }
-        let key = ItemIconKey {
-            model: model.to_owned(),
-            sight: attachments.sight,
-            bayonet: attachments.bayonet,
+        let transform = Affine3A::from_quat(icon_rotation(item, content));
+        let key = ItemIconKey { item: item.guid, model: model.to_owned(), sight: attachments.sight, bayonet: attachments.bayonet };
+        let bounds = *self.0.entry(key).or_insert_with(|| icon_bounds(content, icon, transform));
+        let half_size = UVec2::from(size).as_vec2() * FILL_SHARE / 2.0;
+        let camera = ThumbnailCamera {
             size,
+            center: bounds.center().xy(),
+            pixels_per_metre: (half_size / bounds.half_extents().xy().max(Vec2::splat(f32::EPSILON))).min_element(),
+            is_animated: false,
         };
-        let texture = self.0.entry(key).or_insert_with(|| {
-            let mut rasterizer = IconRasterizer::default();
-            rasterizer.add_item(
-                content,
-                model,
-                attachments,
-                Affine3A::from_quat(icon_rotation(item, content)),
-            );
-            let bounds = rasterizer.bounds();
-            let half_size = Vec2::from(size.map(|side| side as f32)) * FILL_SHARE / 2.0;
-            let image = rasterizer.render(
-                size,
-                bounds.center().xy(),
-                (half_size / bounds.half_extents().xy()).min_element(),
-            );
-            pen.painter.ctx().load_texture("icon", image, TextureOptions::LINEAR)
-        });
-        let mut mesh = Mesh::with_texture(texture.id());
+        let instances = painter.catalog.item_instances(model, attachments, transform, |_| Vec3::ZERO);
+        let mut mesh = Mesh::with_texture(painter.add(camera, instances));
         mesh.add_rect_with_uv(upright, FULL_UV, Color32::WHITE);
         mesh.rotate(Rot2::from_angle(if is_turned { -FRAC_PI_2 } else { 0.0 }), rect.center());
         pen.painter.add(mesh);

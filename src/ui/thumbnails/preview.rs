@@ -1,26 +1,24 @@
 //! The character preview: the player as others see them, turning on the spot.
 
-use egui::{Color32, Rect, TextureHandle, TextureOptions, vec2};
+use egui::{Color32, Rect, vec2};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::rasterizer::IconRasterizer;
+use super::size_in_pixels;
 use crate::base::{Srgb, ViewAngles};
-use crate::scene::FrameContext;
+use crate::render::ThumbnailCamera;
+use crate::scene::{FrameContext, figure_instances};
 use crate::sim::{Gait, PlayerFigure, Stance};
 use crate::ui::theme::{FULL_UV, SHADOW, UiPen};
 
 /// The image spans this many metres, across and from the feet up.
 const SPAN: Vec2 = Vec2::new(1.25, 2.3);
 const FLOOR: f32 = 0.08;
-/// An image taller than this many pixels is stretched instead, so that its cost is bounded.
-const MAX_HEIGHT: f32 = 720.0;
 const SECONDS_PER_TURN: f64 = 16.0;
 /// The turn slows by this share while the character faces the viewer.
 const FRONT_SLOWDOWN: f32 = 0.75;
 
 #[derive(Default)]
 pub struct CharacterPreview {
-    texture: Option<TextureHandle>,
     /// The interface's time when the preview came into view.
     shown_at: f64,
     /// The interface's time when the preview was last drawn.
@@ -61,24 +59,6 @@ impl CharacterPreview {
             standing_figure(context, 160.0 + (angle - FRONT_SLOWDOWN * angle.sin()).to_degrees());
         let costume = context.costume(context.client.id());
         let skeleton = figure.pose().skeleton();
-        let mut rasterizer = IconRasterizer::default();
-        for layer in costume.layers() {
-            let Some(model) = costume.content.models.get(layer.model) else { continue };
-            let bone = |joint: Option<&str>| {
-                joint
-                    .and_then(|name| name.parse().ok())
-                    .map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone))
-            };
-            rasterizer.add_model(model, layer.tint, |joint| Some(figure.transform() * bone(joint)));
-        }
-        if let Some((item, transform)) = costume.held_item(&figure, &skeleton) {
-            rasterizer.add_item(
-                costume.content,
-                costume.model_of(item),
-                figure.attachments,
-                transform,
-            );
-        }
         let scale = (rect.width() / SPAN.x).min(rect.height() / SPAN.y);
         let center = Vec2::Y * (SPAN.y / 2.0 - FLOOR);
         let to_screen = |at: Vec3| rect.center() + vec2(at.x - center.x, center.y - at.y) * scale;
@@ -87,7 +67,13 @@ impl CharacterPreview {
             vec2(0.42, 0.06) * scale,
             SHADOW,
         ));
-        self.draw_image(pen, &rasterizer, rect, center, scale);
+        if let Some(painter) = pen.thumbnails {
+            let density = pen.painter.pixels_per_point();
+            let size = size_in_pixels(rect.size(), density);
+            let camera = ThumbnailCamera { size, center, pixels_per_metre: scale * density, is_animated: true };
+            let instances = figure_instances(&costume, &figure, &skeleton, Affine3A::IDENTITY, painter.catalog);
+            pen.painter.image(painter.add(camera, instances), rect, FULL_UV, Color32::WHITE);
+        }
         for particle in
             costume.emitters(&figure, &skeleton).flat_map(|emitter| emitter.particles(seconds, 1.0))
         {
@@ -98,29 +84,5 @@ impl CharacterPreview {
                 pen.painter.circle_filled(to_screen(particle.position), radius * scale, color);
             }
         }
-    }
-
-    fn draw_image(
-        &mut self,
-        pen: &UiPen,
-        rasterizer: &IconRasterizer,
-        rect: Rect,
-        center: Vec2,
-        scale: f32,
-    ) {
-        let density = pen.painter.pixels_per_point().min(MAX_HEIGHT / rect.height());
-        let size =
-            <[f32; 2]>::from(rect.size() * density).map(|side| (side.round() as usize).max(1));
-        let image = rasterizer.render(size, center, scale * density);
-        let blank = || {
-            pen.painter.ctx().load_texture(
-                "preview",
-                egui::ColorImage::filled([1, 1], Color32::BLACK),
-                TextureOptions::LINEAR,
-            )
-        };
-        let texture = self.texture.get_or_insert_with(blank);
-        texture.set(image, TextureOptions::LINEAR);
-        pen.painter.image(texture.id(), rect, FULL_UV, Color32::WHITE);
     }
 }

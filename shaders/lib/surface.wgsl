@@ -1,0 +1,139 @@
+// A surface, and the light of the sun and the sky on it. `shading.wgsl` adds what blocks that light.
+#import atmosphere
+#import tone_curve
+
+// The shading models' numbers must match `ShadingModel` in `src/render/vertex.rs`.
+const GROUND = 1u;
+const SOFT = 2u;
+const LAMP = 3u;
+const UNLIT = 4u;
+const CLOUD = 5u;
+
+const LAMP_BRIGHTNESS = 9.0;
+// An unlit white has this value after the tone curve. Any more would bloom.
+const UNLIT_WHITE = 0.74;
+// This fraction of the sun's light bounces into the shade.
+const BOUNCE = 0.07;
+// A surface that is not metal reflects this much light that hits it squarely.
+const DIELECTRIC_REFLECTANCE = 0.04;
+// A painted surface's gloss scales its reflection, whose roughness and grazing reflectance are these.
+const PAINT_ROUGHNESS = 0.45;
+const PAINT_GRAZING_REFLECTANCE = 0.2;
+
+struct Surface {
+    position: vec3f,
+    normal: vec3f,
+    albedo: vec3f,
+    emission: vec3f,
+    // These are the specular reflectances, head on and edge on.
+    reflectance: vec3f,
+    grazing_reflectance: f32,
+    roughness: f32,
+    // The fraction of the sky that the surface sees, as it was baked into its mesh.
+    exposure: f32,
+    // A material's own occlusion takes only from the sky's light.
+    cavity: f32,
+    heat: f32,
+    model: u32,
+}
+
+// A surface's light after fog, before anything casts a shadow on it.
+struct SurfaceLight {
+    // This is all that shadows leave alone: sky light, emission and fog.
+    ambient: vec3f,
+    sunlit: vec3f,
+    // The sun's visibility where no shadow map reaches.
+    baked_shade: f32,
+    // The light of lamps is multiplied by this.
+    lamp_albedo: vec3f,
+}
+
+// `traits` holds the gloss, the exposure and the heat.
+fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec3f, model: u32) -> Surface {
+    let emission = albedo * select(0.0, view.environment.night * LAMP_BRIGHTNESS, model == LAMP);
+    let reflectance = vec3f(traits.x * DIELECTRIC_REFLECTANCE);
+    return Surface(position, normal, albedo, emission, reflectance, traits.x * PAINT_GRAZING_REFLECTANCE, PAINT_ROUGHNESS, traits.y, 1.0, traits.z, model);
+}
+
+fn fresnel(surface: Surface, cosine: f32, power: f32) -> vec3f {
+    let grazing = 1.0 - saturate(cosine);
+    return mix(surface.reflectance, vec3f(surface.grazing_reflectance), grazing * grazing * grazing * power);
+}
+
+// Returns the GGX highlight of the key light, with Kelemen's visibility term.
+fn highlight(surface: Surface, n_dot_l: f32, n_dot_v: f32, l_dot_v: f32) -> vec3f {
+    let half_length_squared = 2.001 + 2.0 * l_dot_v;
+    let inverse_length = inverseSqrt(half_length_squared);
+    let n_dot_h = saturate((n_dot_l + n_dot_v) * inverse_length);
+    let l_dot_h = 0.5 * half_length_squared * inverse_length;
+    let alpha = surface.roughness * surface.roughness;
+    let lobe = alpha / (n_dot_h * n_dot_h * (alpha * alpha - 1.0) + 1.0);
+    let visibility = 1.0 / max(half_length_squared, 1.0);
+    return fresnel(surface, l_dot_h, (1.0 - l_dot_h) * (1.0 - l_dot_h)) * (lobe * lobe * visibility * saturate(n_dot_l));
+}
+
+fn daylight(surface: Surface, ray: vec3f) -> SurfaceLight {
+    let light = view.environment;
+    let normal = surface.normal;
+    let n_dot_l = dot(normal, light.key_direction);
+    let n_dot_v = -dot(normal, ray);
+    let is_soft = surface.model == SOFT;
+    let diffuse = select(saturate(n_dot_l), saturate(n_dot_l * 0.62 + 0.38), is_soft);
+    // Leaves and blades are too fine to shade each other in a shadow map.
+    let sun_exposure = (0.4 + 0.6 * surface.exposure) * select(1.0, surface.exposure, is_soft);
+    let specular = highlight(surface, n_dot_l, n_dot_v, -dot(light.key_direction, ray));
+    let sunlit = light.key_light * (surface.albedo * diffuse * sun_exposure + specular);
+
+    // The sky is brighter on the sun's side, which tells one shaded wall from the next.
+    let sky = mix(light.ground_light, light.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, light.key_direction.xz));
+    let irradiance = sky + light.key_light * BOUNCE;
+    var reflected = irradiance;
+    if TEXTURED {
+        // A smooth material mirrors the sky and the ground.
+        let mirrored = reflect(ray, normal);
+        let surroundings = mix(light.ground_light, sky_color(mirrored), smoothstep(-0.02 - surface.roughness, 0.02 + surface.roughness, mirrored.y));
+        reflected = mix(surroundings, irradiance, surface.roughness);
+    }
+    let sheen = fresnel(surface, n_dot_v, select(1.0, 1.0 - surface.roughness, TEXTURED));
+    let body_light = light.body_light * surface.heat * (0.45 + 0.55 * saturate(n_dot_v));
+    let ambient = (surface.albedo * irradiance + sheen * reflected) * (surface.exposure * surface.cavity) + surface.emission + body_light;
+    let baked_shade = select(surface.exposure * surface.exposure * surface.exposure, 1.0, is_soft);
+    return SurfaceLight(ambient, sunlit, baked_shade, surface.albedo + surface.reflectance);
+}
+
+// Light scatters right through a cloud, and shines out of the side toward the sun.
+fn cloud_light(surface: Surface, ray: vec3f) -> vec3f {
+    let light = view.environment;
+    let toward_sun = saturate(dot(ray, light.sun_direction));
+    let scattered = light.key_light * (0.6 + 0.42 * dot(surface.normal, light.key_direction)) + light.sun_glow * toward_sun * toward_sun * toward_sun * 0.5;
+    return surface.albedo * (light.sky_light * (0.9 + 0.2 * surface.normal.y) + scattered);
+}
+
+// Dark things hold the sun's warmth, and bodies outshine everything.
+fn thermal_light(surface: Surface, ray: vec3f) -> vec3f {
+    let burning = select(0.0, view.environment.night, surface.model == LAMP);
+    let n_dot_v = saturate(dot(surface.normal, -ray));
+    let stored = (0.075 - 0.09 * sqrt(luminance(surface.albedo)) + 0.03 * n_dot_v + 0.02 * surface.normal.y) * surface.exposure;
+    return vec3f(max(stored, 0.012) + max(surface.heat, burning) * (0.5 + 1.5 * n_dot_v));
+}
+
+fn self_lit(radiance: vec3f) -> SurfaceLight {
+    return SurfaceLight(radiance, vec3f(0.0), 1.0, vec3f(0.0));
+}
+
+fn light_surface(surface: Surface) -> SurfaceLight {
+    let ray = normalize(surface.position);
+    var lit = daylight(surface, ray);
+    if SPECIAL && surface.model == CLOUD {
+        lit = self_lit(cloud_light(surface, ray));
+    }
+    if SPECIAL && is_thermal_view(surface.heat) {
+        lit = self_lit(thermal_light(surface, ray));
+    }
+    let clarity = transmittance(surface.position);
+    lit = SurfaceLight(mix(sky_color(ray), lit.ambient, clarity), lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity);
+    if SPECIAL && surface.model == UNLIT {
+        lit = self_lit(inverse_filmic(min(surface.albedo, vec3f(1.0)) * UNLIT_WHITE) + surface.emission);
+    }
+    return lit;
+}

@@ -1,0 +1,81 @@
+// Draws vertex-coloured meshes with the sun, the sky and fog evaluated at their vertices. A pixel adds
+// only what changes within a face, and is handed only what it needs for that.
+#import geometry
+#import shading
+#import lit_output
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) ambient: vec3f,
+#if SHADOWS || SSAO
+    // W is the baked shade.
+    @location(1) sunlit: vec4f,
+    @location(2) receiver_point: vec3f,
+    @location(3) @interpolate(flat) receiver_normal: vec3f,
+#endif
+#if PATCHES
+    // Z is 1 on the ground.
+    @location(4) patch_uv: vec3f,
+#endif
+#if NEAREST_LIGHT
+    @location(5) position: vec3f,
+    @location(6) @interpolate(flat) normal: vec3f,
+    @location(7) @interpolate(flat) lamp_albedo: vec3f,
+#endif
+#if MOTION
+    @location(8) previous: vec4f,
+#endif
+}
+
+@vertex
+fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
+    let instance = unpack_instance(input);
+    let projected = project_vertex(vertex, instance);
+    let traits = vec3f(f32(vertex.model_gloss_and_alpha.y) / 255.0, vertex.color_and_exposure.a, instance.half_tint_and_heat.a);
+    let surface = painted_surface(projected.position, vertex_normal(vertex, instance), vertex_albedo(vertex, instance).rgb, traits, vertex.model_gloss_and_alpha.x);
+    let lit = light_surface(surface);
+
+    var out: Varyings;
+    out.clip = projected.clip;
+#if SHADOWS || SSAO
+    let receiver = shadow_receiver(surface.position, surface.normal);
+    out.ambient = lit.ambient;
+    out.sunlit = vec4f(lit.sunlit, lit.baked_shade);
+    out.receiver_point = receiver.point;
+    out.receiver_normal = receiver.normal;
+#else
+    out.ambient = occlude(lit, ShadowReceiver(), vec2f(0.0));
+#endif
+#if PATCHES
+    out.patch_uv = vec3f(patch_uv(surface.position), f32(surface.model == GROUND));
+#endif
+#if NEAREST_LIGHT
+    out.position = surface.position;
+    out.normal = surface.normal;
+    out.lamp_albedo = lit.lamp_albedo;
+#endif
+#if MOTION
+    out.previous = projected.previous;
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> SceneOutput {
+    var light = in.ambient;
+    var motion = vec4f(0.0);
+#if SHADOWS || SSAO
+    let lit = SurfaceLight(in.ambient, in.sunlit.rgb, in.sunlit.w, vec3f(0.0));
+    light = occlude(lit, ShadowReceiver(in.receiver_point, in.receiver_normal), in.clip.xy);
+#endif
+#if NEAREST_LIGHT
+    light += in.lamp_albedo * punctual_lighting(in.position, in.normal, in.clip);
+#endif
+#if PATCHES
+    light *= ground_patches(in.patch_uv.xy, in.clip, in.patch_uv.z);
+#endif
+#if MOTION
+    motion = encode_motion(in.clip, in.previous);
+#endif
+    return lit_output(vec4f(light, 1.0), motion);
+}

@@ -1,0 +1,176 @@
+//! The instances that can move, grouped into entities whose ids last from frame to frame. Comparing
+//! an entity with its former self gives its motion vectors, and the shadows that are out of date.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
+
+use super::MeshInstance;
+use super::frame::RESERVED_PARTS;
+use super::graph::BufferDesc;
+use super::mesh_registry::MeshRegistry;
+use super::shader::shader_struct;
+use crate::base::Aabb;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EntityId(u64);
+
+impl EntityId {
+    /// `kind` keeps apart the keys of different kinds of thing.
+    pub fn new(kind: &'static str, key: impl Hash) -> Self {
+        Self(fnv::FnvBuildHasher::default().hash_one((kind, key)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entity {
+    id: EntityId,
+    first_instance: usize,
+    is_visible: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Entities {
+    instances: Vec<MeshInstance>,
+    entities: Vec<Entity>,
+}
+
+impl Entities {
+    pub(super) fn clear(&mut self) {
+        self.instances.clear();
+        self.instances.reserve(4 * RESERVED_PARTS);
+        self.entities.clear();
+        self.entities.reserve(RESERVED_PARTS);
+    }
+
+    /// Begins an entity, and returns the list to append its instances to. They must come in the same
+    /// order in each frame.
+    pub fn add(&mut self, id: EntityId) -> &mut Vec<MeshInstance> {
+        self.add_caster(id, true)
+    }
+
+    /// An entity that is not visible only casts a shadow, as the player's own body does.
+    pub fn add_caster(&mut self, id: EntityId, is_visible: bool) -> &mut Vec<MeshInstance> {
+        self.entities.push(Entity { id, first_instance: self.instances.len(), is_visible });
+        &mut self.instances
+    }
+
+    pub fn instances(&self) -> &[MeshInstance] {
+        &self.instances
+    }
+
+    fn range(&self, index: usize) -> Range<usize> {
+        let end = self.entities.get(index + 1).map_or(self.instances.len(), |next| next.first_instance);
+        self.entities[index].first_instance..end
+    }
+}
+
+shader_struct! {
+    /// Where an instance was in the previous frame.
+    pub struct PreviousTransform {
+        position: Vec3,
+        _padding: f32,
+        rotation: Vec4,
+    }
+}
+
+pub static PREVIOUS_TRANSFORMS: BufferDesc =
+    BufferDesc::storage::<PreviousTransform>("previous_transforms").with_capacity(4 * RESERVED_PARTS);
+
+/// The previous transforms of all that has moved in this frame. Element 0 stands for no movement.
+pub struct PreviousTransforms(pub Vec<PreviousTransform>);
+
+impl Default for PreviousTransforms {
+    fn default() -> Self {
+        Self(Vec::with_capacity(4 * RESERVED_PARTS))
+    }
+}
+
+impl PreviousTransforms {
+    pub fn clear(&mut self) {
+        self.0.clear();
+        self.0.push(PreviousTransform::default());
+    }
+
+    /// Returns the index of `before`, or 0 if it is not the same instance somewhere else.
+    pub fn add(&mut self, before: Option<&MeshInstance>, now: &MeshInstance) -> u32 {
+        let Some(before) = before.filter(|before| before.mesh == now.mesh) else { return 0 };
+        if before.position == now.position && before.rotation == now.rotation {
+            return 0;
+        }
+        let (position, rotation) = (before.position, before.rotation.into());
+        self.0.push(PreviousTransform { position, _padding: 0.0, rotation });
+        self.0.len() as u32 - 1
+    }
+}
+
+/// One entity of this frame.
+#[derive(Clone)]
+pub struct TrackedEntity {
+    pub instances: Range<usize>,
+    pub is_visible: bool,
+    /// The bounds of its instances that cast shadows, if any does.
+    pub caster_bounds: Option<Aabb>,
+}
+
+/// Compares each frame's entities with the last frame's.
+#[derive(Default)]
+pub struct EntityTracker {
+    pub entities: Vec<TrackedEntity>,
+    /// Each instance's index among the `PreviousTransforms`.
+    pub previous_indices: Vec<u32>,
+    /// The old and the new bounds of each caster that has changed.
+    pub changed_bounds: Vec<Aabb>,
+    last_frame: Entities,
+    /// The last frame's entities by id, each with its index and its bounds. The bounds are taken
+    /// once the entity has been found again.
+    last_ids: Vec<(EntityId, usize, Option<Aabb>)>,
+}
+
+impl EntityTracker {
+    pub fn update(&mut self, now: &Entities, meshes: &MeshRegistry, previous: &mut PreviousTransforms) {
+        self.entities.clear();
+        self.entities.reserve(now.entities.capacity());
+        self.previous_indices.clear();
+        self.previous_indices.reserve(now.instances.capacity());
+        self.changed_bounds.clear();
+        self.changed_bounds.reserve(2 * now.entities.capacity());
+        for (index, entity) in now.entities.iter().enumerate() {
+            let instances = &now.instances[now.range(index)];
+            let (before, old_bounds) = match self.last_ids.binary_search_by_key(&entity.id, |last| last.0) {
+                Ok(found) => {
+                    let (_, index, bounds) = &mut self.last_ids[found];
+                    (&self.last_frame.instances[self.last_frame.range(*index)], bounds.take())
+                }
+                Err(_) => (&[][..], None),
+            };
+            let mut caster_bounds = old_bounds;
+            if before == instances {
+                self.previous_indices.resize(self.previous_indices.len() + instances.len(), 0);
+            } else {
+                caster_bounds = meshes.caster_bounds(instances);
+                self.changed_bounds.extend(old_bounds.into_iter().chain(caster_bounds));
+                let indices = instances.iter().enumerate();
+                self.previous_indices
+                    .extend(indices.map(|(index, instance)| previous.add(before.get(index), instance)));
+            }
+            let (instances, is_visible) = (now.range(index), entity.is_visible);
+            self.entities.push(TrackedEntity { instances, is_visible, caster_bounds });
+        }
+        self.changed_bounds.extend(self.last_ids.iter().filter_map(|(.., gone)| *gone));
+        self.remember(now);
+    }
+
+    fn remember(&mut self, now: &Entities) {
+        self.last_frame.clear();
+        self.last_frame.instances.extend_from_slice(&now.instances);
+        self.last_frame.entities.extend_from_slice(&now.entities);
+        self.last_ids.clear();
+        self.last_ids.reserve(now.entities.capacity());
+        for (index, (entity, tracked)) in now.entities.iter().zip(&self.entities).enumerate() {
+            self.last_ids.push((entity.id, index, tracked.caster_bounds));
+        }
+        self.last_ids.sort_unstable_by_key(|last| last.0);
+    }
+}

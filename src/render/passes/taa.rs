@@ -1,0 +1,43 @@
+//! Temporal anti-aliasing and upscaling. Each frame samples another point of every pixel, and is
+//! blended into a history at the screen's resolution, which follows the motion vectors.
+//!
+//! A lens is already in place by now, with its own vectors, so one pass serves it and the view around it.
+
+use glam::{UVec2, Vec2};
+
+use super::ViewportContext;
+use super::world::SceneImage;
+use crate::render::graph::{TextureDesc, TextureHandle};
+use crate::render::shader::{Program, shader_struct};
+use crate::render::texture::HDR_FORMAT;
+
+static TAA: Program = Program::new("taa");
+
+shader_struct! {
+    struct TaaParams {
+        input_size: Vec2,
+        output_size: Vec2,
+        jitter: Vec2,
+        has_history: f32,
+        _padding: f32,
+    }
+}
+
+/// Returns the colour as it is if it has no motion vectors.
+pub fn add(context: &mut ViewportContext, scene: SceneImage) -> TextureHandle {
+    let Some(motion) = scene.motion else { return scene.color };
+    let graph = &mut *context.graph;
+    let output = TextureDesc::new(context.frame.taa_size(&context.options), HDR_FORMAT);
+    let params = TaaParams {
+        input_size: UVec2::from(graph.desc(scene.color).extent).as_vec2(),
+        output_size: UVec2::from(output.size).as_vec2(),
+        jitter: context.state.temporal.jitter,
+        has_history: f32::from(context.state.temporal.has_history()),
+        _padding: 0.0,
+    };
+    let [history, color] = graph.history("antialiased", output);
+    let [history_state, state] = graph.history("antialiasing state", output);
+    let mut pass = graph.fullscreen("antialias", &TAA);
+    pass.params(&params).read("source", scene.color).read("source_motion", motion);
+    pass.read("history", history).read("history_state", history_state).write_pair(color, Some(state)).0
+}

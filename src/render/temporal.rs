@@ -1,0 +1,85 @@
+//! What temporal anti-aliasing keeps of a viewport's last frame, and how it jitters the next.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::view_uniform::ViewUniform;
+
+/// At full resolution the jitter repeats after this many frames.
+const JITTER_PHASES: f32 = 16.0;
+/// An eye that moves further than this many metres in one frame has cut to another place.
+const MAX_STEP: f32 = 8.0;
+
+/// The cameras that have motion vectors.
+#[derive(Clone, Copy)]
+pub enum CameraSlot {
+    Main,
+    Lens,
+    Viewmodel,
+}
+
+#[derive(Clone, Copy)]
+struct PreviousCamera {
+    clip_from_eye: Mat4,
+    anchor: Vec3,
+    seconds: f32,
+}
+
+#[derive(Default)]
+pub struct TemporalState {
+    /// The number of frames since the last cut.
+    frames: u32,
+    /// This frame's image is shifted by this many pixels, to the right and down.
+    pub jitter: Vec2,
+    previous: [Option<PreviousCamera>; 3],
+    current: [Option<PreviousCamera>; 3],
+}
+
+impl TemporalState {
+    /// Makes the next frame start afresh.
+    pub fn cut(&mut self) {
+        *self = Self::default();
+    }
+
+    /// `upscaling` is the output's height over the height that is drawn. With `None` there is no
+    /// temporal anti-aliasing, and nothing is jittered.
+    pub fn begin_frame(&mut self, eye: Vec3, upscaling: Option<f32>) {
+        self.previous = std::mem::take(&mut self.current);
+        let main = self.previous[CameraSlot::Main as usize];
+        let is_continuous = main.is_some_and(|main| main.anchor.distance(eye) < MAX_STEP);
+        self.frames = if is_continuous { self.frames.wrapping_add(1) } else { 0 };
+        self.jitter = upscaling.map_or(Vec2::ZERO, |upscaling| {
+            let phase = self.frames % (JITTER_PHASES * upscaling.max(1.0).powi(2)) as u32;
+            // The first frame after a cut has no history, so it samples the pixels' centres.
+            (Vec2::new(halton(phase, 2), halton(phase, 3)) + 0.5).fract() - 0.5
+        });
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.frames > 0
+    }
+
+    /// Gives `uniform` the camera's last pose, and shifts its image by `jitter` in clip space.
+    pub fn track(&mut self, slot: CameraSlot, uniform: &mut ViewUniform, jitter: Vec2) {
+        let ViewUniform { clip_from_eye, anchor, seconds, .. } = *uniform;
+        self.current[slot as usize] = Some(PreviousCamera { clip_from_eye, anchor, seconds });
+        if let Some(previous) = self.previous[slot as usize] {
+            uniform.previous_clip_from_eye =
+                previous.clip_from_eye * Mat4::from_translation(anchor - previous.anchor);
+            uniform.previous_seconds = previous.seconds;
+        }
+        uniform.jitter = jitter;
+        uniform.clip_from_eye = Mat4::from_translation(jitter.extend(0.0)) * clip_from_eye;
+    }
+}
+
+/// Returns the radical inverse of `index`, which fills 0 to 1 evenly however many are taken.
+fn halton(mut index: u32, base: u32) -> f32 {
+    let mut sum = 0.0;
+    let mut scale = 1.0;
+    while index > 0 {
+        scale /= base as f32;
+        sum += scale * (index % base) as f32;
+        index /= base;
+    }
+    sum
+}

@@ -1,0 +1,140 @@
+//! The uniform that describes a view to the shaders that draw the world. `shaders/lib/view.wgsl` says
+//! what its fields mean.
+
+use glam::{Mat4, UVec2, Vec2, Vec3};
+
+use super::lights::ViewLights;
+use super::shader::shader_struct;
+use super::{EnvironmentLighting, RenderView, Size};
+
+/// Reversed depth is precise enough for this even with no far plane.
+const NEAR_PLANE: f32 = 0.02;
+/// No camera is nearer to a wall than this, in metres. Past about 5:1, a window's near plane has to
+/// come closer to keep its corners within it.
+const CAMERA_CLEARANCE: f32 = 0.19;
+/// Fog starts this many metres away. It may be evaluated per vertex, and a long face underfoot would
+/// otherwise be fogged by its far end.
+const FOG_START: f32 = 30.0;
+
+shader_struct! {
+    pub struct ViewUniform {
+        pub clip_from_eye: Mat4,
+        pub previous_clip_from_eye: Mat4,
+        pub eye: Vec3,
+        pub seconds: f32,
+        pub anchor: Vec3,
+        pub previous_seconds: f32,
+        pub right: Vec3,
+        pub pixel_angle: f32,
+        pub up: Vec3,
+        pub mip_bias: f32,
+        pub forward: Vec3,
+        pub _padding: f32,
+        pub texel: Vec2,
+        pub jitter: Vec2,
+        pub environment: EnvironmentUniform,
+        pub lights: ViewLights,
+    }
+}
+
+shader_struct! {
+    pub struct EnvironmentUniform {
+        key_direction: Vec3,
+        fog_density: f32,
+        key_light: Vec3,
+        night: f32,
+        sky_light: Vec3,
+        shows_heat: f32,
+        ground_light: Vec3,
+        body_light: f32,
+        zenith: Vec3,
+        fog_start: f32,
+        horizon: Vec3,
+        _after_horizon: f32,
+        sun_glow: Vec3,
+        _after_sun_glow: f32,
+        sun_direction: Vec3,
+        _after_sun_direction: f32,
+        moon_direction: Vec3,
+        _after_moon_direction: f32,
+    }
+}
+
+pub fn aspect_of([width, height]: Size) -> f32 {
+    width as f32 / height as f32
+}
+
+/// Returns the matrix from eye-relative world space to clip space.
+pub fn projection(view: &RenderView, aspect: f32) -> Mat4 {
+    let fov = 2.0 * view.tan_half_fov.atan();
+    let corner = Vec3::new(view.tan_half_fov * aspect, view.tan_half_fov, 1.0);
+    let near = NEAR_PLANE.min(CAMERA_CLEARANCE / corner.length());
+    glam::camera::rh::proj::directx::perspective_infinite_reverse(fov, aspect, near)
+        * Mat4::from_quat(view.rotation.inverse())
+}
+
+impl ViewUniform {
+    /// Describes a still `view` with no lights, as it is drawn into `extent` pixels.
+    pub fn new(view: &RenderView, aspect: f32, extent: Size, seconds: f32) -> Self {
+        let clip_from_eye = projection(view, aspect);
+        Self {
+            clip_from_eye,
+            previous_clip_from_eye: clip_from_eye,
+            eye: view.position,
+            seconds,
+            anchor: view.position,
+            previous_seconds: seconds,
+            right: view.rotation * Vec3::X * view.tan_half_fov * aspect,
+            pixel_angle: 2.0 * view.tan_half_fov / extent[1] as f32,
+            up: view.rotation * Vec3::Y * view.tan_half_fov,
+            forward: view.rotation * Vec3::NEG_Z,
+            texel: UVec2::from(extent).as_vec2().recip(),
+            environment: EnvironmentUniform::new(&view.lighting),
+            ..Self::default()
+        }
+    }
+
+    /// Describes an orthographic view that draws no light. The wind is as it was at `seconds`.
+    pub fn orthographic(clip_from_eye: Mat4, eye: Vec3, seconds: f32) -> Self {
+        Self { clip_from_eye, eye, anchor: eye, seconds, ..Self::default() }
+    }
+}
+
+impl EnvironmentUniform {
+    fn new(lighting: &EnvironmentLighting) -> Self {
+        Self {
+            key_direction: lighting.key_direction,
+            fog_density: lighting.fog_density,
+            key_light: lighting.key_light,
+            night: lighting.night,
+            sky_light: lighting.sky_light,
+            shows_heat: f32::from(lighting.shows_heat),
+            ground_light: lighting.ground_light,
+            body_light: lighting.body_light,
+            zenith: lighting.zenith,
+            fog_start: if lighting.is_submerged { 0.0 } else { FOG_START },
+            horizon: lighting.horizon,
+            sun_glow: lighting.sun_glow,
+            sun_direction: lighting.sun_direction,
+            moon_direction: lighting.moon_direction,
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_near_plane_is_at_two_centimetres_and_its_corners_stay_clear_of_walls_at_any_aspect() {
+        let view = RenderView { tan_half_fov: 60f32.to_radians().tan(), ..RenderView::default() };
+        let corner = |size| projection(&view, aspect_of(size)).inverse().project_point3(Vec3::ONE);
+        for size in [[1280, 720], [5120, 1440], [600, 4000]] {
+            assert!((corner(size).z + 0.02).abs() < 1e-6);
+        }
+        for size in [[5120, 1440], [7680, 1080], [8000, 1]] {
+            assert!(corner(size).length() < 0.2);
+        }
+    }
+}
