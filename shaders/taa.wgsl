@@ -4,11 +4,14 @@
 // clamped to the colours that are around the pixel now, so that what has gone leaves no trail. Colours
 // are compared and blended after a reversible tone curve, or one bright sample would outweigh the rest.
 #import fullscreen
+#import tone_curve
 
 // The history weighs at most as much as this many samples: when still, and when moving fast.
-const MAX_WEIGHT = vec2f(14.0, 6.0);
+const MAX_WEIGHT = vec2f(7.0, 2.5);
 // A sample's weight falls off by this with the square of its distance, in output pixels.
-const SAMPLE_FALLOFF = 2.5;
+const SAMPLE_FALLOFF = 7.0;
+const SHARPNESS = 0.7;
+const MOTION_MEMORY = 0.5;
 // A thin thing misses every sample in some frames. The contrast that it showed therefore widens the
 // clamp in later ones, and fades by this factor in each.
 const CONTRAST_MEMORY = 0.8;
@@ -38,11 +41,11 @@ struct TaaOutput {
 }
 
 fn compress(color: vec3f) -> vec3f {
-    return color / (0.6 + max_component(color));
+    return filmic(color);
 }
 
 fn expand(color: vec3f) -> vec3f {
-    return 0.6 * color / (1.0 - min(max_component(color), 0.999));
+    return inverse_filmic(min(color, vec3f(1.008)));
 }
 
 // What the 3 × 3 input pixels around an output pixel hold.
@@ -76,9 +79,9 @@ fn add_sample(around: Neighbourhood, pixel: vec2i, offset: vec2f) -> Neighbourho
 fn sample_history(uv: vec2f) -> vec3f {
     let position = uv * params.output_size - 0.5;
     let t = fract(position);
-    let first = t * (t * (1.0 - 0.5 * t) - 0.5);
-    let third = t * (t * (2.0 - 1.5 * t) + 0.5);
-    let last = t * t * (0.5 * t - 0.5);
+    let first = -SHARPNESS * t * (1.0 - t) * (1.0 - t);
+    let last = -SHARPNESS * t * t * (1.0 - t);
+    let third = t * t * (3.0 - 2.0 * t) - first;
     let middle = 1.0 - first - last;
     let texel = 1.0 / params.output_size;
     let base = (floor(position) + 0.5) * texel;
@@ -109,16 +112,20 @@ fn fragment(screen: FullscreenVaryings) -> TaaOutput {
         }
     }
 
-    let previous_uv = screen.uv + around.motion.xy;
-    let state = sample_whole(history_state, previous_uv);
-    let speed = length(around.motion.xy * params.output_size);
+    let here = textureLoad(history_state, vec2i(screen.pixel.xy), 0);
+    let contrast = max_component(around.high - around.low);
+    let is_missed = here.w * MOTION_MEMORY > contrast && here.z > 0.0;
+    let motion = select(around.motion.xy, here.xy, is_missed);
+    let previous_uv = screen.uv + motion;
+    let there = textureLoad(history_state, vec2i(saturate(previous_uv) * (params.output_size - 0.01)), 0);
+    let state = vec3f(abs(there.z), f32(there.z < 0.0), there.w);
+    let speed = 4.0 * length(motion * params.output_size);
     let is_known = params.has_history > 0.0 && all(previous_uv == saturate(previous_uv));
     // Where something that moved has gone, the history shows it and not what it has uncovered.
     let is_uncovered = state.y > 0.25 && !around.has_mover;
     let trust = select(0.0, 1.0 - around.motion.w, is_known && !is_uncovered);
     let old_weight = min(state.x, mix(MAX_WEIGHT.x, MAX_WEIGHT.y, saturate(speed))) * trust * trust;
 
-    let contrast = max_component(around.high - around.low);
     let remembered = state.z * CONTRAST_MEMORY * trust;
     let slack = select(max(remembered - contrast, 0.0) * CONTRAST_SLACK, 0.0, around.has_mover);
     let old = clamp(sample_history(previous_uv), around.low - slack, around.high + slack);
@@ -129,5 +136,5 @@ fn fragment(screen: FullscreenVaryings) -> TaaOutput {
     let fresh_weight = max(around.sum.w, 1e-3);
     let color = mix(fresh, old, old_weight / (old_weight + fresh_weight));
     let weight = (old_weight + fresh_weight) * (1.0 - around.motion.w);
-    return TaaOutput(vec4f(expand(color), plain.a), vec4f(weight, f32(around.has_mover), max(contrast, remembered), 0.0));
+    return TaaOutput(vec4f(expand(color), plain.a), vec4f(motion, select(1.0, -1.0, around.has_mover) * max(weight, 1e-3), max(contrast, remembered)));
 }

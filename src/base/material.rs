@@ -49,8 +49,14 @@ impl Material {
 
     /// Lists the base, emissive, metal-roughness, normal and occlusion textures.
     pub fn textures(&self) -> [Option<&MaterialTexture>; Self::TEXTURE_COUNT] {
-        [&self.base_texture, &self.emissive_texture, &self.metal_roughness_texture, &self.normal_texture, &self.occlusion_texture]
-            .map(Option::as_ref)
+        [
+            &self.base_texture,
+            &self.emissive_texture,
+            &self.metal_roughness_texture,
+            &self.normal_texture,
+            &self.occlusion_texture,
+        ]
+        .map(Option::as_ref)
     }
 
     /// A plain material can be drawn with vertex colours alone.
@@ -86,7 +92,13 @@ pub struct MaterialTexture {
 impl MaterialTexture {
     /// Makes a filtered texture that is clamped at its edges, and takes the first UVs as they are.
     pub fn new(image: Arc<RgbaImage>) -> Self {
-        Self { image, wrap: [WrapMode::Clamp; 2], nearest_filter: false, uv_set: 0, transform: Affine2::IDENTITY }
+        Self {
+            image,
+            wrap: [WrapMode::Clamp; 2],
+            nearest_filter: false,
+            uv_set: 0,
+            transform: Affine2::IDENTITY,
+        }
     }
 }
 

@@ -63,11 +63,16 @@ impl EntityHistory {
         self.samples.push_back(sample);
     }
 
+    /// Returns the index of the first sample at or after `tick`. It is one of the last few, so a search
+    /// from the end touches less memory than a binary one.
+    fn first_sample_from(&self, tick: f64) -> usize {
+        self.samples.iter().rposition(|sample| sample.time() < tick).map_or(0, |index| index + 1)
+    }
+
     /// Returns the samples on either side of `tick`. Before the first sample, both are the first.
     /// After the last, they are the last two.
     fn samples_around(&self, tick: f64) -> (&EntitySample, &EntitySample) {
-        let later = self.samples.partition_point(|sample| sample.time() < tick);
-        let later = later.min(self.samples.len() - 1);
+        let later = self.first_sample_from(tick).min(self.samples.len() - 1);
         (&self.samples[later.saturating_sub(1)], &self.samples[later])
     }
 
@@ -87,7 +92,7 @@ impl EntityHistory {
     /// Returns the entity as an obstacle for `command`, if it is a body near `feet`.
     fn blocking_body(&self, feet: Vec3, command: &PlayerCommand) -> Option<BlockingBody> {
         let view_time = command.view_time.ticks();
-        let later = self.samples.partition_point(|sample| sample.time() < view_time);
+        let later = self.first_sample_from(view_time);
         let to = self.samples.get(later).or(self.samples.back())?;
         if to.state.position().distance(feet) >= BlockingBody::RANGE {
             return None;

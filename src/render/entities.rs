@@ -61,7 +61,8 @@ impl Entities {
     }
 
     fn range(&self, index: usize) -> Range<usize> {
-        let end = self.entities.get(index + 1).map_or(self.instances.len(), |next| next.first_instance);
+        let end =
+            self.entities.get(index + 1).map_or(self.instances.len(), |next| next.first_instance);
         self.entities[index].first_instance..end
     }
 }
@@ -76,7 +77,8 @@ shader_struct! {
 }
 
 pub static PREVIOUS_TRANSFORMS: BufferDesc =
-    BufferDesc::storage::<PreviousTransform>("previous_transforms").with_capacity(4 * RESERVED_PARTS);
+    BufferDesc::storage::<PreviousTransform>("previous_transforms")
+        .with_capacity(4 * RESERVED_PARTS);
 
 /// The previous transforms of all that has moved in this frame. Element 0 stands for no movement.
 pub struct PreviousTransforms(pub Vec<PreviousTransform>);
@@ -129,7 +131,12 @@ pub struct EntityTracker {
 }
 
 impl EntityTracker {
-    pub fn update(&mut self, now: &Entities, meshes: &MeshRegistry, previous: &mut PreviousTransforms) {
+    pub fn update(
+        &mut self,
+        now: &Entities,
+        meshes: &MeshRegistry,
+        previous: &mut PreviousTransforms,
+    ) {
         self.entities.clear();
         self.entities.reserve(now.entities.capacity());
         self.previous_indices.clear();
@@ -138,13 +145,14 @@ impl EntityTracker {
         self.changed_bounds.reserve(2 * now.entities.capacity());
         for (index, entity) in now.entities.iter().enumerate() {
             let instances = &now.instances[now.range(index)];
-            let (before, old_bounds) = match self.last_ids.binary_search_by_key(&entity.id, |last| last.0) {
-                Ok(found) => {
-                    let (_, index, bounds) = &mut self.last_ids[found];
-                    (&self.last_frame.instances[self.last_frame.range(*index)], bounds.take())
-                }
-                Err(_) => (&[][..], None),
-            };
+            let (before, old_bounds) =
+                match self.last_ids.binary_search_by_key(&entity.id, |last| last.0) {
+                    Ok(found) => {
+                        let (_, index, bounds) = &mut self.last_ids[found];
+                        (&self.last_frame.instances[self.last_frame.range(*index)], bounds.take())
+                    }
+                    Err(_) => (&[][..], None),
+                };
             let mut caster_bounds = old_bounds;
             if before == instances {
                 self.previous_indices.resize(self.previous_indices.len() + instances.len(), 0);
@@ -152,8 +160,9 @@ impl EntityTracker {
                 caster_bounds = meshes.caster_bounds(instances);
                 self.changed_bounds.extend(old_bounds.into_iter().chain(caster_bounds));
                 let indices = instances.iter().enumerate();
-                self.previous_indices
-                    .extend(indices.map(|(index, instance)| previous.add(before.get(index), instance)));
+                self.previous_indices.extend(
+                    indices.map(|(index, instance)| previous.add(before.get(index), instance)),
+                );
             }
             let (instances, is_visible) = (now.range(index), entity.is_visible);
             self.entities.push(TrackedEntity { instances, is_visible, caster_bounds });
@@ -172,5 +181,41 @@ impl EntityTracker {
             self.last_ids.push((entity.id, index, tracked.caster_bounds));
         }
         self.last_ids.sort_unstable_by_key(|last| last.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Affine3A;
+
+    use super::*;
+    use crate::render::MeshId;
+    use crate::render::passes::placeholder_scene;
+
+    #[test]
+    fn an_entity_is_matched_with_itself_whatever_comes_and_goes_before_it() {
+        let (meshes, _) = MeshRegistry::new(&placeholder_scene([1, 1]).0);
+        let mut tracker = EntityTracker::default();
+        // Returns each instance's previous X if it has moved, and the Xs whose shadows are out of date.
+        let mut frame = |bodies: &[(u8, f32)]| {
+            let (mut entities, mut previous) = (Entities::default(), PreviousTransforms::default());
+            previous.clear();
+            for &(id, x) in bodies {
+                let instance =
+                    MeshInstance::new(MeshId(0), Affine3A::from_translation(Vec3::X * x));
+                entities.add(EntityId::new("body", id)).push(instance);
+            }
+            tracker.update(&entities, &meshes, &mut previous);
+            let moved_from =
+                |&index: &u32| (index > 0).then(|| previous.0[index as usize].position.x);
+            let changed = tracker.changed_bounds.iter().map(|bounds| bounds.center().x);
+            (
+                tracker.previous_indices.iter().map(moved_from).collect::<Vec<_>>(),
+                changed.collect::<Vec<_>>(),
+            )
+        };
+        assert_eq!(frame(&[(1, 10.0), (2, 20.0)]), (vec![None, None], vec![10.0, 20.0]));
+        assert_eq!(frame(&[(1, 10.0), (2, 20.0)]), (vec![None, None], vec![]));
+        assert_eq!(frame(&[(2, 21.0)]), (vec![Some(20.0)], vec![20.0, 21.0, 10.0]));
     }
 }

@@ -115,9 +115,10 @@ impl Gpu {
 
 fn supports_msaa(adapter: &wgpu::Adapter) -> bool {
     let flags = |format| adapter.get_texture_format_features(format).flags;
-    let is_supported =
-        [HDR_FORMAT, DEPTH_FORMAT].into_iter().all(|format| flags(format).sample_count_supported(4))
-            && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
+    let is_supported = [HDR_FORMAT, DEPTH_FORMAT]
+        .into_iter()
+        .all(|format| flags(format).sample_count_supported(4))
+        && flags(HDR_FORMAT).contains(wgpu::TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
     // The adapter that draws nothing lists no formats, and takes all that WebGPU guarantees.
     is_supported || adapter.get_info().backend == wgpu::Backend::Noop
 }

@@ -108,7 +108,14 @@ impl LightClusters {
         for (index, light) in self.selected.iter().enumerate() {
             let position = light.position - view.position;
             let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
-            self.lights.push(GpuLight { position, range, color, _padding: 0.0, direction, cos_half_angle });
+            self.lights.push(GpuLight {
+                position,
+                range,
+                color,
+                _padding: 0.0,
+                direction,
+                cos_half_angle,
+            });
 
             let center = view_from_world * position;
             let depth = -center.z;
@@ -135,7 +142,8 @@ impl LightClusters {
 
     fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
         let distance = |light: &PunctualLight| {
-            let from_focus = view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
+            let from_focus =
+                view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
             light.position.distance(view.position).min(from_focus) / light.range
         };
         let bounds = |light: &PunctualLight| Aabb {
@@ -148,7 +156,8 @@ impl LightClusters {
         if let Some(dropped) = self.selected.get(MAX_LIGHTS).map(distance) {
             self.selected.truncate(MAX_LIGHTS);
             for light in &mut self.selected {
-                light.color *= smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
+                light.color *=
+                    smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
             }
         }
     }
@@ -212,7 +221,12 @@ mod tests {
         let frustum =
             Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
         let mut clusters = LightClusters::default();
-        clusters.add_view(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &view, 1.0, &frustum);
+        clusters.add_view(
+            &positions.into_iter().map(lamp).collect::<Vec<_>>(),
+            &view,
+            1.0,
+            &frustum,
+        );
         clusters
     }
 

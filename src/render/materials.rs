@@ -20,8 +20,13 @@ const ANISOTROPY: u16 = 8;
 /// Every adapter can bind a uniform at a multiple of this many bytes.
 const ROW_BYTES: usize = 256;
 /// These are the textures of `Material::textures`, in its order.
-const ENCODINGS: [ImageEncoding; Material::TEXTURE_COUNT] =
-    [ImageEncoding::Color, ImageEncoding::Color, ImageEncoding::Data, ImageEncoding::Data, ImageEncoding::Data];
+const ENCODINGS: [ImageEncoding; Material::TEXTURE_COUNT] = [
+    ImageEncoding::Color,
+    ImageEncoding::Color,
+    ImageEncoding::Data,
+    ImageEncoding::Data,
+    ImageEncoding::Data,
+];
 
 shader_struct! {
     /// `shaders/lib/material.wgsl` says what the fields mean.
@@ -54,7 +59,11 @@ impl MaterialUniform {
             cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 },
             metallic: material.metallic,
             roughness: material.roughness,
-            normal_scale: if material.normal_texture.is_some() { material.normal_scale } else { 0.0 },
+            normal_scale: if material.normal_texture.is_some() {
+                material.normal_scale
+            } else {
+                0.0
+            },
             occlusion_strength: material.occlusion_strength,
             mappings: material.textures().map(|texture| texture.map(mapping).unwrap_or_default()),
         }
@@ -93,9 +102,13 @@ impl GpuMaterials {
         )];
         for binding in (1..).step_by(2).take(Material::TEXTURE_COUNT) {
             entries.push(texture_layout_entry(binding));
-            entries.push(entry(binding + 1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)));
+            entries.push(entry(
+                binding + 1,
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            ));
         }
-        let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some("material"), entries: &entries };
+        let descriptor =
+            wgpu::BindGroupLayoutDescriptor { label: Some("material"), entries: &entries };
         let layout = gpu.device.create_bind_group_layout(&descriptor);
         Self { layout, materials: Vec::new(), bind_groups: Vec::new(), bytes: 0 }
     }
@@ -121,8 +134,13 @@ impl GpuMaterials {
             usage: wgpu::BufferUsages::UNIFORM,
         });
         let white = MaterialTexture::new(Arc::new(RgbaImage::from_pixel(1, 1, Rgba([u8::MAX; 4]))));
-        let mut uploader =
-            TextureUploader { gpu, strategy, views: HashMap::new(), samplers: HashMap::new(), bytes: 0 };
+        let mut uploader = TextureUploader {
+            gpu,
+            strategy,
+            views: HashMap::new(),
+            samplers: HashMap::new(),
+            bytes: 0,
+        };
         self.bind_groups.clear();
         for (index, material) in self.materials.iter().enumerate() {
             let mut textures = Vec::new();
@@ -136,10 +154,15 @@ impl GpuMaterials {
                 size: wgpu::BufferSize::new(size_of::<MaterialUniform>() as u64),
             })];
             for (view, sampler) in &textures {
-                resources.extend([BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
+                resources.extend([
+                    BindingResource::TextureView(view),
+                    BindingResource::Sampler(sampler),
+                ]);
             }
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+            let entries: Vec<_> = (0..)
+                .zip(resources)
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
             self.bind_groups.push(gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: Some("material"),
                 layout: &self.layout,
@@ -159,7 +182,8 @@ impl TextureUploader<'_> {
             let max_size = device.limits().max_texture_dimension_2d;
             levels.retain(|level| level.width().max(level.height()) <= max_size);
             let (width, height) = levels[0].dimensions();
-            let data = levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
+            let data =
+                levels.iter().map(|level| level.as_raw().as_slice()).collect::<Vec<_>>().concat();
             *bytes += data.len() as u64;
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("material"),
@@ -174,7 +198,8 @@ impl TextureUploader<'_> {
                 usage: wgpu::TextureUsages::TEXTURE_BINDING,
                 view_formats: &[],
             };
-            let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
+            let texture =
+                device.create_texture_with_data(queue, &descriptor, Default::default(), &data);
             create_view(&texture, "material")
         };
         views.entry((Arc::as_ptr(image), encoding)).or_insert_with(upload).clone()
@@ -193,7 +218,11 @@ impl TextureUploader<'_> {
                 label: Some("material"),
                 address_mode_u,
                 address_mode_v,
-                mag_filter: if texture.nearest_filter { FilterMode::Nearest } else { FilterMode::Linear },
+                mag_filter: if texture.nearest_filter {
+                    FilterMode::Nearest
+                } else {
+                    FilterMode::Linear
+                },
                 min_filter: FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 anisotropy_clamp: if is_isotropic { 1 } else { ANISOTROPY },

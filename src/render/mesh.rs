@@ -117,7 +117,7 @@ impl Mesh {
         geometry: MeshGeometry,
         material: MeshMaterial,
     ) -> Self {
-        let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry }];
+        let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry, has_trim: false }];
         Self { name: name.into(), kind, lods, casts_shadow: !material.is_transparent(), material }
     }
 }
@@ -125,6 +125,8 @@ impl Mesh {
 pub struct MeshLod {
     pub range: LodRange,
     pub geometry: MeshGeometry,
+    /// The next LOD is the same but for shallow trim, which a coarse shadow map could not show.
+    pub has_trim: bool,
 }
 
 /// The distance up to which a LOD is drawn, in metres.

@@ -33,7 +33,8 @@ impl SceneCuller {
     pub fn draw_opaque(&self, pass: &mut PassBuilder, list: &DrawList, shading: MeshShading) {
         pass.add_culling_time(list.culling_ms);
         self.draw_direct(pass, &list.opaque, shading);
-        let (Some(view), Some(scene), Some(culling)) = (list.gpu_view, &self.gpu_scene, &self.gpu_culling)
+        let (Some(view), Some(scene), Some(culling)) =
+            (list.gpu_view, &self.gpu_scene, &self.gpu_culling)
         else {
             return;
         };
@@ -90,11 +91,16 @@ impl SceneCuller {
             if is_indirect {
                 pass.read_buffer(&SCENE_INSTANCES);
             }
-            let is_used = |features: &ShaderFeatures| is_specialized || *features == ShaderFeatures::ALL;
+            let is_used =
+                |features: &ShaderFeatures| is_specialized || *features == ShaderFeatures::ALL;
             for features in ShaderFeatures::all_for(material).filter(is_used) {
                 pass.set_pipeline(shading.pipeline(material, features, is_indirect));
                 set_material(pass, material);
-                pass.draw_indexed(cluster.indices.start..cluster.indices.start + 3, 0..1, cluster.kind);
+                pass.draw_indexed(
+                    cluster.indices.start..cluster.indices.start + 3,
+                    0..1,
+                    cluster.kind,
+                );
             }
         }
     }

@@ -31,7 +31,8 @@ const LIT_SWITCHES: &[&str] = &[
 static PIXEL_LIT: Program = Program::new("mesh_pixel_lit").with_switches(LIT_SWITCHES);
 static VERTEX_LIT: Program = Program::new("mesh_vertex_lit").with_switches(LIT_SWITCHES);
 static WATER: Program = Program::new("water").with_switches(LIT_SWITCHES);
-static DEPTH: Program = Program::new("mesh_depth").without_fragment().with_switches(GEOMETRY_SWITCHES);
+static DEPTH: Program =
+    Program::new("mesh_depth").without_fragment().with_switches(GEOMETRY_SWITCHES);
 static MASKED_DEPTH: Program = Program::new("mesh_depth").with_switches(GEOMETRY_SWITCHES);
 static THUMBNAIL: Program = Program::new("thumbnail").with_switches(GEOMETRY_SWITCHES);
 
@@ -56,7 +57,12 @@ pub struct LitShading {
 }
 
 impl MeshShading {
-    pub fn pipeline(self, material: MeshMaterial, features: ShaderFeatures, is_indirect: bool) -> PipelineDesc {
+    pub fn pipeline(
+        self,
+        material: MeshMaterial,
+        features: ShaderFeatures,
+        is_indirect: bool,
+    ) -> PipelineDesc {
         let is_masked = matches!(material, MeshMaterial::Masked(_));
         let (desc, is_textured) = match self {
             Self::Depth if is_masked => (MASKED_DEPTH.pipeline(), true),
@@ -85,11 +91,13 @@ impl LitShading {
             }
             (MeshMaterial::VertexColored, LightingMode::Vertex) => VERTEX_LIT.pipeline(),
             (MeshMaterial::Blended(_), _) => PIXEL_LIT.pipeline().blended().with("BLENDED", true),
-            (MeshMaterial::VertexColored | MeshMaterial::Textured(_) | MeshMaterial::Masked(_), _) => {
-                PIXEL_LIT.pipeline()
-            }
+            (
+                MeshMaterial::VertexColored | MeshMaterial::Textured(_) | MeshMaterial::Masked(_),
+                _,
+            ) => PIXEL_LIT.pipeline(),
         };
-        let cascades = if has(Features::SHADOWS) { graphics.shadows.cascade_distances().len() } else { 0 };
+        let cascades =
+            if has(Features::SHADOWS) { graphics.shadows.cascade_distances().len() } else { 0 };
         let is_soft = self.is_focused || graphics.shadows != ShadowQuality::Medium;
         let has_focus = self.is_focused && has(Features::FOCUS_CASCADE);
         self.finish(desc)

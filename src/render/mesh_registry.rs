@@ -44,6 +44,7 @@ pub struct RegisteredLod {
     pub range: LodRange,
     /// The geometric error against the authored LOD, in the mesh's own units.
     pub error: f32,
+    pub has_trim: bool,
     pub clusters: Range<usize>,
 }
 
@@ -63,16 +64,24 @@ impl RegisteredMesh {
         self.lods.last().map_or(LodRange::cover(0.0), |lod| lod.range)
     }
 
+    /// Returns the clusters of the finest LOD.
+    pub fn finest_clusters(&self) -> Range<usize> {
+        self.lods.iter().find(|lod| lod.error == 0.0).map_or(0..0, |lod| lod.clusters.clone())
+    }
+
     /// Returns the clusters to draw and a scale for the mesh's height, or `None` beyond the last
     /// LOD.
-    pub fn select_lod(
+    fn select_lod(
         &self,
         distance: f32,
-        detail: f32,
         tolerance: f32,
+        frustum: &Frustum,
     ) -> Option<(Range<usize>, f32)> {
+        let detail = frustum.detail;
         let fits = |lod: &&RegisteredLod| {
-            distance < lod.range.max_distance(detail) && lod.error <= tolerance
+            distance < lod.range.max_distance(detail)
+                && lod.error <= tolerance
+                && (frustum.shows_trim || !lod.has_trim)
         };
         let clusters = &self.lods.iter().find(fits)?.clusters;
         let end = self.range().max_distance(detail);
@@ -178,7 +187,7 @@ impl MeshRegistry {
         let mesh = self.mesh(bounded.instance.mesh);
         let lod = if frustum.intersects(bounded.volume.bounds) {
             let distance = frustum.lod_distance(bounded, mesh.range());
-            mesh.select_lod(distance, frustum.detail, frustum.max_lod_error(bounded))
+            mesh.select_lod(distance, frustum.max_lod_error(bounded), frustum)
         } else {
             None
         };
@@ -207,16 +216,16 @@ impl MeshRegistry {
         let mut lods = Vec::new();
         // People are never simplified, because the little that shows of a distant one matters.
         let may_simplify = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
-        for &MeshLod { range, ref geometry } in &mesh.lods {
+        for &MeshLod { range, ref geometry, has_trim } in &mesh.lods {
             let position = lods.len();
             let clusters = self.add_lod(mesh, lods.len(), geometry, merged);
-            lods.push(RegisteredLod { range, error: 0.0, clusters });
+            lods.push(RegisteredLod { range, error: 0.0, has_trim, clusters });
             if !may_simplify {
                 continue;
             }
             for SimplifiedMesh { error, geometry } in generate_lods(geometry) {
                 let clusters = self.add_lod(mesh, lods.len(), &geometry, merged);
-                lods.insert(position, RegisteredLod { range, error, clusters });
+                lods.insert(position, RegisteredLod { range, error, has_trim, clusters });
             }
         }
         let vertices = mesh.lods.iter().flat_map(|lod| &lod.geometry.vertices);

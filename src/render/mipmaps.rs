@@ -19,15 +19,18 @@ pub enum ImageEncoding {
 
 /// Returns the mip chain, from `image` itself down to one pixel.
 pub fn mipmaps(image: &RgbaImage, encoding: ImageEncoding) -> Vec<Cow<'_, RgbaImage>> {
-    let next = |level: &Cow<RgbaImage>| (level.dimensions() != (1, 1)).then(|| Cow::Owned(downsample(level, encoding)));
+    let next = |level: &Cow<RgbaImage>| {
+        (level.dimensions() != (1, 1)).then(|| Cow::Owned(downsample(level, encoding)))
+    };
     std::iter::successors(Some(Cow::Borrowed(image)), next).collect()
 }
 
 fn downsample(image: &RgbaImage, encoding: ImageEncoding) -> RgbaImage {
     let (width, height) = image.dimensions();
     RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let pixels = [(0, 0), (1, 0), (0, 1), (1, 1)]
-            .map(|(right, down)| image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))].0);
+        let pixels = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| {
+            image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))].0
+        });
         Rgba(match encoding {
             ImageEncoding::Color => average_colors(pixels),
             ImageEncoding::Data => std::array::from_fn(|channel| {
@@ -67,12 +70,21 @@ mod tests {
     #[test]
     fn mipmaps_average_light_and_ignore_what_is_clear() {
         // Half the light is 188 when gamma-encoded.
-        assert_eq!(smallest([[0, 0, 0, 255], [255; 4]], ImageEncoding::Color), [188, 188, 188, 255]);
-        assert_eq!(smallest([[0, 255, 0, 0], [200, 0, 0, 254]], ImageEncoding::Color), [200, 0, 0, 127]);
+        assert_eq!(
+            smallest([[0, 0, 0, 255], [255; 4]], ImageEncoding::Color),
+            [188, 188, 188, 255]
+        );
+        assert_eq!(
+            smallest([[0, 255, 0, 0], [200, 0, 0, 254]], ImageEncoding::Color),
+            [200, 0, 0, 127]
+        );
     }
 
     #[test]
     fn data_is_averaged_as_it_stands() {
-        assert_eq!(smallest([[0, 100, 0, 0], [200, 0, 0, 254]], ImageEncoding::Data), [100, 50, 0, 127]);
+        assert_eq!(
+            smallest([[0, 100, 0, 0], [200, 0, 0, 254]], ImageEncoding::Data),
+            [100, 50, 0, 127]
+        );
     }
 }

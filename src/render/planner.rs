@@ -13,7 +13,9 @@ use super::gpu_scene::{GpuCulling, GpuScene, SceneTables};
 use super::graph::{FrameGraph, FrameGraphPlan, PassScope, TextureDesc, TextureHandle};
 use super::mesh_registry::MeshRegistry;
 use super::occlusion::OcclusionBudget;
-use super::passes::{self, FrameStreams, ThumbnailSheets, UiGeometry, ViewportContext, ViewportState};
+use super::passes::{
+    self, FrameStreams, ThumbnailSheets, UiGeometry, ViewportContext, ViewportState,
+};
 use super::scene_culler::SceneCuller;
 use super::shader::ShaderLibrary;
 use super::static_batch::BatchChange;
@@ -119,7 +121,9 @@ impl FramePlanner {
         let desc = TextureDesc::new(first.size, self.graph.desc(screen).format);
         let is_split = real.viewports.len() > 1;
         let mut target = if is_split { self.graph.texture("viewport", desc) } else { screen };
-        for (index, frame) in passes::warmup_frames(first, self.options.graphics.scope_mode).iter().enumerate() {
+        for (index, frame) in
+            passes::warmup_frames(first, self.options.graphics.scope_mode).iter().enumerate()
+        {
             self.graph.scope = PassScope::Warmup(index);
             let mut viewport = ViewportState::default();
             viewport.cascades.update(&frame.viewports[0], self.options.graphics.shadows, false);
@@ -136,7 +140,8 @@ impl FramePlanner {
 
     /// Finds what has changed since the last frame, and brings the shadows and the GPU's scene up to date.
     fn track_scene(&mut self, frame: &Frame, state: &mut ScreenState) {
-        let Self { graph, scene: SceneCuller { meshes, gpu_scene, .. }, streams, options, .. } = self;
+        let Self { graph, scene: SceneCuller { meshes, gpu_scene, .. }, streams, options, .. } =
+            self;
         let count = state.viewports.len().max(frame.viewports.len());
         state.viewports.resize_with(count, ViewportState::default);
         for (index, viewport) in state.viewports.iter_mut().enumerate() {
@@ -155,7 +160,9 @@ impl FramePlanner {
             batches.update(now.map_or(&[], |now| &now.static_batches), |batch, change| {
                 cascades.mark_rebuilt(batch.volume(meshes).bounds);
                 match (gpu_scene.as_mut(), change) {
-                    (Some(scene), BatchChange::Added) => scene.add_batch(graph, meshes, index, batch),
+                    (Some(scene), BatchChange::Added) => {
+                        scene.add_batch(graph, meshes, index, batch)
+                    }
                     (Some(scene), BatchChange::Removed) => scene.remove_batch(meshes, index, batch),
                     (None, _) => {}
                 }
@@ -167,7 +174,12 @@ impl FramePlanner {
         }
     }
 
-    fn add_frame(&mut self, frame: &Frame, state: &mut ScreenState, mut screen: TextureHandle) -> TextureHandle {
+    fn add_frame(
+        &mut self,
+        frame: &Frame,
+        state: &mut ScreenState,
+        mut screen: TextureHandle,
+    ) -> TextureHandle {
         let mut lens = None;
         if let [viewport] = &frame.viewports[..] {
             let (image, its_lens) = self.add_viewport(frame, 0, &mut state.viewports[0], screen);
@@ -185,13 +197,19 @@ impl FramePlanner {
         pass.leaving_gaps(true).write(screen)
     }
 
-    fn add_split_screen(&mut self, frame: &Frame, state: &mut ScreenState, screen: TextureHandle) -> TextureHandle {
+    fn add_split_screen(
+        &mut self,
+        frame: &Frame,
+        state: &mut ScreenState,
+        screen: TextureHandle,
+    ) -> TextureHandle {
         let format = self.graph.desc(screen).format;
         let mut images = SmallVec::<[TextureHandle; MAX_VIEWPORTS]>::new();
         for (index, viewport) in frame.viewports.iter().enumerate() {
             self.graph.scope = PassScope::Player(index);
             let target = self.graph.texture("viewport", TextureDesc::new(viewport.size, format));
-            let (image, lens) = self.add_viewport(frame, index, &mut state.viewports[index], target);
+            let (image, lens) =
+                self.add_viewport(frame, index, &mut state.viewports[index], target);
             let mut pass = self.graph.pass("overlay");
             lens.draw_overlay(&mut pass, viewport);
             images.push(pass.leaving_gaps(true).write(image));
@@ -211,7 +229,10 @@ impl FramePlanner {
         let (frame, options) = (&frame.viewports[index], *options);
         state.temporal.begin_frame(frame.view.position, frame.upscaling(&options));
         scene.gpu_culling = scene.gpu_scene.as_ref().map(|_| GpuCulling::new(graph, index));
-        let added = passes::add_viewport(&mut ViewportContext { graph, scene, streams, state, frame, options }, target);
+        let added = passes::add_viewport(
+            &mut ViewportContext { graph, scene, streams, state, frame, options },
+            target,
+        );
         if let Some((culling, gpu_scene)) = scene.gpu_culling.take().zip(scene.gpu_scene.as_ref()) {
             culling.add_pass(graph, gpu_scene, scene.shows_lods);
         }

@@ -61,7 +61,10 @@ impl Renderer {
         let options = RenderOptions::new(&gpu, graphics, strategy, DebugView::Normal);
         let materials = GpuMaterials::new(&gpu);
         let ui_textures = UiTextures::new(&gpu);
-        let layouts = OwnTextureLayouts { material: materials.layout.clone(), ui: ui_textures.layout.clone() };
+        let layouts = OwnTextureLayouts {
+            material: materials.layout.clone(),
+            ui: ui_textures.layout.clone(),
+        };
         gpu.check()?;
         Ok(Self {
             screen_format: window_format.unwrap_or(TextureFormat::Rgba8Unorm),
@@ -90,7 +93,11 @@ impl Renderer {
     pub fn load_scene(&mut self, scene: &StaticScene) -> Result<()> {
         let (meshes, geometry) = MeshRegistry::new(scene);
         let max_size = self.gpu.device.limits().max_buffer_size;
-        let sizes = [size_of_val(&*geometry.vertices), size_of_val(&*geometry.uvs), size_of_val(&*geometry.indices)];
+        let sizes = [
+            size_of_val(&*geometry.vertices),
+            size_of_val(&*geometry.uvs),
+            size_of_val(&*geometry.indices),
+        ];
         ensure!(
             sizes.iter().all(|size| *size as u64 <= max_size),
             "the scene's meshes take over {} MiB, which is the most that one buffer holds",
@@ -127,7 +134,12 @@ impl Renderer {
     }
 
     /// Takes effect with the next frame, and rebuilds only what the change needs.
-    pub fn configure(&mut self, graphics: GraphicsSettings, strategy: StrategySetting, debug_view: DebugView) {
+    pub fn configure(
+        &mut self,
+        graphics: GraphicsSettings,
+        strategy: StrategySetting,
+        debug_view: DebugView,
+    ) {
         let options = RenderOptions::new(&self.gpu, graphics, strategy, debug_view);
         if options.strategy != self.options().strategy {
             self.materials.reload(&self.gpu, options.strategy);
@@ -141,6 +153,7 @@ impl Renderer {
     /// Switches to other shaders. After an error the old ones stay in use.
     pub fn reload_shaders(&mut self, folder: AssetFolder) -> Result<()> {
         let mut shaders = ShaderLibrary::new(folder);
+        shaders.is_being_edited = true;
         let (_, frame) = passes::placeholder_scene(self.layout.last().copied().unwrap_or([1, 1]));
         self.planner.check_shaders(&frame, self.screen_format, &mut shaders)?;
         let pipelines = self.executor.pipelines().rebuilt(&self.gpu.device, &mut shaders)?;
@@ -187,9 +200,12 @@ impl Renderer {
             clears_are_free: strategy == super::Strategy::Gpu,
         };
         let mut record = self.timer.take_record(gpu, self.query_level, strategy);
-        let commands = spans.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
+        let commands =
+            spans.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
         let resolving = self.timer.resolve(&gpu.device);
-        spans.time(CpuFrameStage::Submit, || gpu.queue.submit(resolving.into_iter().chain([commands])));
+        spans.time(CpuFrameStage::Submit, || {
+            gpu.queue.submit(resolving.into_iter().chain([commands]))
+        });
         record.sample.frame_ms = frame.interval_ms;
         record.sample.spans = spans;
         self.timer.track(gpu, record);
@@ -222,7 +238,8 @@ impl Renderer {
 
     /// Returns whether a frame drawn now would have to wait for `warm_up`.
     pub fn is_warming(&self) -> bool {
-        self.gpu.device.poll(wgpu::PollType::Poll).is_ok() && self.is_warming.load(Ordering::Relaxed)
+        self.gpu.device.poll(wgpu::PollType::Poll).is_ok()
+            && self.is_warming.load(Ordering::Relaxed)
     }
 
     pub(super) fn present(&mut self, texture: wgpu::SurfaceTexture) {
@@ -252,13 +269,22 @@ impl Renderer {
         let scene = &self.planner.scene;
         let mut add = |id: MeshClusterId, instances: usize| {
             let cluster = &scene.meshes.clusters[id.0];
-            counter.add(&cluster.name, cluster.lod, instances, cluster.indices.len() / 3 * instances);
+            counter.add(
+                &cluster.name,
+                cluster.lod,
+                instances,
+                cluster.indices.len() / 3 * instances,
+            );
         };
         for draw in &scene.batcher.draws {
             add(draw.cluster, draw.instances.len());
         }
         if let Some(gpu_scene) = &scene.gpu_scene {
-            let counts = gpu_scene.tables.cluster_ids.iter().zip(gpu_scene.cluster_counts(&self.timer.readback));
+            let counts = gpu_scene
+                .tables
+                .cluster_ids
+                .iter()
+                .zip(gpu_scene.cluster_counts(&self.timer.readback));
             for (id, count) in counts.filter(|(_, count)| **count > 0) {
                 add(*id, *count as usize);
             }
@@ -276,8 +302,9 @@ impl Renderer {
     }
 
     pub fn memory(&self) -> GpuMemoryUsage {
-        let is_scenery =
-            |buffer: &BufferDesc| [&VERTICES, &UVS, &INDICES].contains(&buffer) || SceneTables::owns(buffer);
+        let is_scenery = |buffer: &BufferDesc| {
+            [&VERTICES, &UVS, &INDICES].contains(&buffer) || SceneTables::owns(buffer)
+        };
         let mut memory = self.executor.memory(&self.planner.graph, &self.planner.plan, is_scenery);
         memory.scenery_bytes += self.materials.bytes;
         memory

@@ -118,7 +118,9 @@ impl SceneCuller {
         for batch in &frame.static_batches {
             let bounds = batch.volume(meshes).bounds;
             if frustum.intersects(bounds) && reaches(bounds) {
-                for bounded in batch.bounded_instances(meshes).iter().filter(|it| is_wanted(&it.instance)) {
+                for bounded in
+                    batch.bounded_instances(meshes).iter().filter(|it| is_wanted(&it.instance))
+                {
                     add(bounded, false);
                 }
             }
@@ -154,13 +156,17 @@ impl SceneCuller {
         let mut add = |visible: &VisibleCluster, depth: f32| {
             let cluster = &meshes.clusters[visible.cluster.0];
             let bounds = visible.volume.bounds;
-            let tint = if *shows_lods { DebugView::tint(cluster.lod) } else { visible.instance.tint };
-            let instance = GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, visible.previous);
+            let tint =
+                if *shows_lods { DebugView::tint(cluster.lod) } else { visible.instance.tint };
+            let instance =
+                GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, visible.previous);
             let features = features(cluster, bounds, depth);
             let distance = match cluster.material {
                 MeshMaterial::Water(_) => f32::INFINITY,
                 MeshMaterial::Blended(_) => bounds.center().distance(frustum.eye),
-                MeshMaterial::VertexColored | MeshMaterial::Textured(_) | MeshMaterial::Masked(_) => {
+                MeshMaterial::VertexColored
+                | MeshMaterial::Textured(_)
+                | MeshMaterial::Masked(_) => {
                     return batcher.add_opaque(visible.cluster, features, instance);
                 }
             };

@@ -54,7 +54,8 @@ impl ShaderFeatures {
             || has(Self::CLUSTERED_LIGHTS)
             || (has(Self::SPECIAL) && self != Self::SPECIAL);
         let usual = Self::from_bits(Self::ALL.0.0 & !Self::CLUSTERED_LIGHTS.0.0);
-        self.with(usual, is_rare).with(Self::SHADOWS, has(Self::PATCHES) || has(Self::FOCUS_CASCADE))
+        self.with(usual, is_rare)
+            .with(Self::SHADOWS, has(Self::PATCHES) || has(Self::FOCUS_CASCADE))
     }
 
     /// Lists every set that `FeatureSelector` can give to `material`.
@@ -69,7 +70,11 @@ impl ShaderFeatures {
             return self.rounded_up();
         }
         let lights = Self::NEAREST_LIGHT.0.0 | Self::CLUSTERED_LIGHTS.0.0;
-        Self::from_bits(if self.0.0 & lights == 0 { Self::ALL.0.0 & !lights } else { Self::ALL.0.0 })
+        Self::from_bits(if self.0.0 & lights == 0 {
+            Self::ALL.0.0 & !lights
+        } else {
+            Self::ALL.0.0
+        })
     }
 }
 
@@ -98,8 +103,14 @@ impl<Coverage: Fn(Aabb) -> [bool; 2]> FeatureSelector<'_, Coverage> {
         let [is_shadowed, is_focused] = (self.shadow_coverage)(bounds).map(|it| it && !shows_heat);
         let is_near = bounds.distance(self.view.position) < self.min_shadow_range;
         Features::NONE
-            .with(Features::SPECIAL, shows_heat || has(ShadingModel::Cloud) || has(ShadingModel::Unlit))
-            .with(Features::PATCHES, has(ShadingModel::Ground) && depth * self.pixel_angle < PATCHES_END)
+            .with(
+                Features::SPECIAL,
+                shows_heat || has(ShadingModel::Cloud) || has(ShadingModel::Unlit),
+            )
+            .with(
+                Features::PATCHES,
+                has(ShadingModel::Ground) && depth * self.pixel_angle < PATCHES_END,
+            )
             .with(Features::SHADOWS, is_shadowed || is_near)
             .with(Features::FOCUS_CASCADE, is_focused)
             .with(Features::NEAREST_LIGHT, lights != LightReach::None && !shows_heat)

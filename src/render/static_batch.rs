@@ -68,9 +68,14 @@ impl StaticBatch {
             for instance in &self.replaced {
                 volume = volume.union(meshes.with_bounds(instance).volume);
             }
-            let is_opaque = |it: &BoundedInstance| meshes.mesh(it.instance.mesh).material.is_opaque();
+            let is_opaque =
+                |it: &BoundedInstance| meshes.mesh(it.instance.mesh).material.is_opaque();
             bounded.sort_by_key(|instance| !is_opaque(instance));
-            BatchCullData { volume, opaque_count: bounded.partition_point(is_opaque), instances: bounded }
+            BatchCullData {
+                volume,
+                opaque_count: bounded.partition_point(is_opaque),
+                instances: bounded,
+            }
         })
     }
 

@@ -45,7 +45,15 @@ impl WindowSurface {
             Vec::new()
         };
         config.present_mode = wgpu::PresentMode::AutoVsync;
-        Ok(Self { acquired: None, acquire_ms: 0.0, window, surface, config, is_stale: true, before_present: None })
+        Ok(Self {
+            acquired: None,
+            acquire_ms: 0.0,
+            window,
+            surface,
+            config,
+            is_stale: true,
+            before_present: None,
+        })
     }
 
     pub fn format(&self) -> TextureFormat {

@@ -43,5 +43,10 @@ pub fn texture_layout_entry(binding: u32) -> wgpu::BindGroupLayoutEntry {
         view_dimension: wgpu::TextureViewDimension::D2,
         multisampled: false,
     };
-    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }
+    wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::FRAGMENT,
+        ty,
+        count: None,
+    }
 }

@@ -27,8 +27,11 @@ impl UiTexture {
         let texture = create_target(&gpu.device, label, size, UI_FORMAT, usage);
         let resource = wgpu::BindingResource::TextureView(&create_view(&texture, label));
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
-        let bind_group =
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries });
+        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries,
+        });
         Self { texture, bind_group }
     }
 }
@@ -69,7 +72,10 @@ impl UiTextures {
         let Some(UiTexture { texture, .. }) = self.textures.get(&id) else { return };
         let [x, y] = delta.pos.unwrap_or_default().map(|pixels| pixels as u32);
         gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x, y, z: 0 },
+                ..texture.as_image_copy()
+            },
             image.as_raw(),
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() },
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

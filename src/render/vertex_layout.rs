@@ -20,7 +20,8 @@ pub fn vertex_buffers(input: VertexInput) -> Vec<Option<VertexBufferLayout<'stat
         VertexInput::Ui => vec![UiVertex::VERTEX_LAYOUT],
         VertexInput::Sprites => vec![GpuSpriteInstance::VERTEX_LAYOUT],
         VertexInput::Meshes { is_indirect, is_textured } => {
-            let instance = if is_indirect { INDIRECT_INSTANCE } else { GpuMeshInstance::VERTEX_LAYOUT };
+            let instance =
+                if is_indirect { INDIRECT_INSTANCE } else { GpuMeshInstance::VERTEX_LAYOUT };
             let mut layouts = vec![MeshVertex::VERTEX_LAYOUT, instance];
             layouts.extend(is_textured.then_some(MeshVertex::UV_LAYOUT));
             layouts

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
+use fnv::FnvHashMap;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::meshes::MeshFaceFilter;
@@ -11,7 +12,7 @@ use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
 use crate::content::model::{ItemDispenserDef, Model, SurfaceFinish};
-use crate::content::{Content, ItemDef};
+use crate::content::{Bone, Content, ItemDef};
 use crate::profile::GeometryCategory;
 use crate::render::{MeshId, MeshInstance, MeshMaterial, StaticScene};
 use crate::sim::GunAttachments;
@@ -21,9 +22,16 @@ const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
 /// The joint of a gun's iron sights, which fold away under a fitted sight.
 const IRON_SIGHTS_JOINT: &str = "irons";
 
+pub struct Joint {
+    pub name: String,
+    /// The bone that has this name, if one has.
+    pub bone: Option<Bone>,
+    pivot: Vec3A,
+}
+
 /// The faces of a model that share a joint and a material.
 struct JointMesh {
-    joint: Option<String>,
+    joint: Option<Joint>,
     mesh: MeshId,
     /// A mirrored copy for left-handed players. Only characters and their gear have one.
     mirrored: Option<MeshId>,
@@ -67,7 +75,7 @@ pub fn item_models<'a>(
 pub struct ModelCatalog {
     /// The content that these models came from. After a live reload it is newer than the game's.
     content: Arc<Content>,
-    meshes: HashMap<String, Vec<JointMesh>>,
+    meshes: FnvHashMap<String, Vec<JointMesh>>,
     ghosts: HashMap<Guid, MeshId>,
     /// The sea bed that is too deep to be seen from above.
     pub deep_seabed: Vec<MeshInstance>,
@@ -90,7 +98,7 @@ impl ModelCatalog {
                 ghosts.insert(item.guid, scenery.add_mesh(mesh));
             }
         }
-        let mut meshes = HashMap::new();
+        let mut meshes = FnvHashMap::default();
         for (id, model) in &content.models {
             let category = mesh_category(id, model, &content);
             meshes.insert(id.clone(), joint_meshes(id, model, category, &mut scenery));
@@ -138,13 +146,13 @@ impl ModelCatalog {
         &self,
         model: &str,
         transform: Affine3A,
-        motion: impl Fn(&str) -> Option<Affine3A>,
+        motion: impl Fn(&Joint) -> Option<Affine3A>,
     ) -> impl Iterator<Item = MeshInstance> {
-        let joints = self.model(model).map(|model| &model.joints);
         self.meshes.get(model).into_iter().flatten().filter_map(move |part| {
             let Some(joint) = &part.joint else { return Some(part.instance(transform)) };
-            let pivot = Affine3A::from_translation(*joints?.get(joint)?);
-            Some(part.instance(transform * pivot * motion(joint)? * pivot.inverse()))
+            let mut local = motion(joint)?;
+            local.translation += joint.pivot - local.matrix3 * joint.pivot;
+            Some(part.instance(transform * local))
         })
     }
 
@@ -158,8 +166,9 @@ impl ModelCatalog {
     ) -> impl Iterator<Item = MeshInstance> {
         item_models(&self.content, model, attachments).flat_map(
             move |(model, local, hidden_joint)| {
-                let moved = move |joint: &str| {
-                    (Some(joint) != hidden_joint).then(|| Affine3A::from_translation(motion(joint)))
+                let moved = move |Joint { name, .. }: &Joint| {
+                    (Some(name.as_str()) != hidden_joint)
+                        .then(|| Affine3A::from_translation(motion(name)))
                 };
                 self.posed_instances(model, transform * local, moved)
             },
@@ -286,7 +295,12 @@ fn joint_meshes(
             };
             if let Some(mesh) = add(model) {
                 let mirrored = mirrored_model.as_ref().and_then(add);
-                parts.push(JointMesh { joint: joint.cloned(), mesh, mirrored });
+                let joint = joint.map(|name| Joint {
+                    name: name.clone(),
+                    bone: name.parse().ok(),
+                    pivot: model.joints[name].into(),
+                });
+                parts.push(JointMesh { joint, mesh, mirrored });
             }
         }
     }

@@ -32,7 +32,8 @@ pub fn add_clouds(seconds: f64, catalog: &ModelCatalog, frame: &mut ViewportFram
         );
         if scale > 0.01 {
             frame
-                .entities.add(EntityId::new("cloud", index))
+                .entities
+                .add(EntityId::new("cloud", index))
                 .extend(catalog.instances(MODELS[index as usize % MODELS.len()], transform));
         }
     }

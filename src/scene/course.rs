@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::{FrameContext, ModelCatalog, entities};
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::map::CourseDef;
-use crate::render::{EntityId, EffectSprite, ViewportFrame, SpriteShape};
+use crate::render::{EffectSprite, EntityId, SpriteShape, ViewportFrame};
 use crate::sim::{BodyPose, CourseRun, Gait};
 
 const BOSS_SCALE: f32 = 4.2;
@@ -27,7 +27,8 @@ pub fn add_to_frame(
     for (index, checkpoint) in course.checkpoints.0.iter().enumerate() {
         let foot = checkpoint.extend(-2.0);
         frame
-            .entities.add(EntityId::new("checkpoint", index))
+            .entities
+            .add(EntityId::new("checkpoint", index))
             .extend(catalog.instances("checkpoint", Affine3A::from_translation(foot)));
         let color = if index <= run.checkpoint.into() { BEACON_REACHED } else { BEACON_AHEAD };
         frame.sprites.push(EffectSprite {

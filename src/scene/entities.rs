@@ -8,7 +8,9 @@ use super::effects::VisualEffects;
 use super::{FrameContext, ModelCatalog, vehicles};
 use crate::base::{PlayerId, Srgb, ViewAngles, smoothstep};
 use crate::content::VisionEffectKind;
-use crate::render::{EntityId, EffectSprite, ViewportFrame, MeshInstance, PunctualLight, SpriteShape};
+use crate::render::{
+    EffectSprite, EntityId, MeshInstance, PunctualLight, SpriteShape, ViewportFrame,
+};
 use crate::settings::ShadowQuality;
 use crate::sim::{
     Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, SkeletonPose,
@@ -96,7 +98,10 @@ fn add_actor(
             (ZOMBIE_MODELS[id.number() as usize % ZOMBIE_MODELS.len()], 1.0, ZOMBIE_HEAT)
         }
         ActorKind::Marker => {
-            frame.entities.add(EntityId::new("actor", id)).extend(catalog.instances("marker", actor.transform()));
+            frame
+                .entities
+                .add(EntityId::new("actor", id))
+                .extend(catalog.instances("marker", actor.transform()));
             return;
         }
     };
@@ -174,9 +179,15 @@ pub fn figure_instances<'a>(
         skeleton_instances(model, figure.transform(), skeleton, catalog)
             .map(move |instance| MeshInstance { heat: BODY_HEAT, tint, ..instance })
     });
-    let held = costume.held_item(figure, skeleton).into_iter().flat_map(move |(item, transform)| {
-        catalog.item_instances(costume.model_of(item), figure.attachments, transform * kick, |_| Vec3::ZERO)
-    });
+    let held =
+        costume.held_item(figure, skeleton).into_iter().flat_map(move |(item, transform)| {
+            catalog.item_instances(
+                costume.model_of(item),
+                figure.attachments,
+                transform * kick,
+                |_| Vec3::ZERO,
+            )
+        });
     layers.chain(held)
 }
 
@@ -249,11 +260,16 @@ pub fn skeleton_instances<'a>(
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> {
     catalog.posed_instances(model, transform, |joint| {
-        Some(joint.parse().map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)))
+        Some(joint.bone.map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)))
     })
 }
 
-fn add_headlamp(id: PlayerId, wearer: &PlayerFigure, context: &FrameContext, frame: &mut ViewportFrame) {
+fn add_headlamp(
+    id: PlayerId,
+    wearer: &PlayerFigure,
+    context: &FrameContext,
+    frame: &mut ViewportFrame,
+) {
     let vision = context.client.appearance(id).wardrobe.vision(&context.client.content);
     if let Some(lamp) = vision.filter(|vision| vision.kind == VisionEffectKind::Headlamp) {
         let light = headlamp_light(

@@ -47,8 +47,12 @@ fn measure(context: &FrameContext) -> f32 {
     let (viewpoint, optics) = (context.camera.viewpoint, context.camera.optics);
     let zoom = if optics.scope.is_some() { optics.sight_zoom } else { optics.view_zoom };
     let cast = |probe: Vec2| {
-        let direction = viewpoint.rotation * (probe * viewpoint.half_tangent(zoom)).extend(-1.0).normalize();
-        let hit = context.client.space.cast_ray(Ray { origin: viewpoint.position, direction }, MAX_DISTANCE);
+        let direction =
+            viewpoint.rotation * (probe * viewpoint.half_tangent(zoom)).extend(-1.0).normalize();
+        let hit = context
+            .client
+            .space
+            .cast_ray(Ray { origin: viewpoint.position, direction }, MAX_DISTANCE);
         hit.map_or(DEFAULT_DISTANCE, |hit| hit.point.distance(viewpoint.position))
     };
     let mut distances = PROBES.map(cast);

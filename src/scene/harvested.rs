@@ -9,7 +9,7 @@ use super::pool::EffectPool;
 use super::{FrameContext, ModelCatalog};
 use crate::base::smoothstep;
 use crate::content::map::PropId;
-use crate::render::{EntityId, ViewportFrame, StaticBatch};
+use crate::render::{EntityId, StaticBatch, ViewportFrame};
 use crate::sim::GameEvent;
 
 /// A tree is down after the first time, and has sunk from sight after the second.
@@ -79,7 +79,8 @@ impl HarvestedPropVisuals {
                 Affine3A::from_rotation_translation(rotation, prop.position + sunk)
                     * Affine3A::from_translation(-prop.position);
             frame
-                .entities.add(EntityId::new("falling tree", id))
+                .entities
+                .add(EntityId::new("falling tree", id))
                 .extend(catalog.instances(model, about_its_foot * prop.transform()));
         }
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::base::yaw_rotation;
 use crate::content::model::LampDef;
-use crate::render::{EffectSprite, ViewportFrame, PunctualLight, SpriteShape};
+use crate::render::{EffectSprite, PunctualLight, SpriteShape, ViewportFrame};
 
 /// The cosine of a directional lamp's half angle.
 const CONE: f32 = -0.35;
@@ -17,7 +17,12 @@ const BEAM_BRIGHTNESS: f32 = 0.55;
 const HEADLIGHT_CONE: f32 = 0.72;
 const HEADLIGHT_HALO: f32 = 0.4;
 
-pub fn add_headlights(lamps: &[LampDef], transform: Affine3A, night: f32, frame: &mut ViewportFrame) {
+pub fn add_headlights(
+    lamps: &[LampDef],
+    transform: Affine3A,
+    night: f32,
+    frame: &mut ViewportFrame,
+) {
     if night <= 0.0 {
         return;
     }

@@ -82,7 +82,7 @@ pub fn build_mesh(
         for face in faces {
             add_face(&mut geometry, face);
         }
-        MeshLod { range, geometry }
+        MeshLod { range, geometry, has_trim: shown.contains(&PartLod::Trim) }
     };
     // A model with a cull distance hides nobody, so all its distances may follow the detail
     // setting.

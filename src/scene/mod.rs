@@ -37,8 +37,9 @@ use crate::base::smoothstep;
 use crate::camera::{CameraView, lens_radius};
 use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
-use crate::render::{EntityId, 
-    EnvironmentLighting, ViewportFrame, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering, Size,
+use crate::render::{
+    EntityId, EnvironmentLighting, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering,
+    Size, ViewportFrame,
 };
 use crate::settings::ScopeMode;
 use crate::sim::GameEvent;
@@ -159,8 +160,13 @@ impl FrameBuilder {
         let screen: Vec2 = UVec2::from(size).as_vec2();
         let (rendering, strength) = match mode {
             ScopeMode::Dual => {
-                let mut lens =
-                    self.build_view(context, daylight, optics.sight_zoom, optics.lens_vision, false);
+                let mut lens = self.build_view(
+                    context,
+                    daylight,
+                    optics.sight_zoom,
+                    optics.lens_vision,
+                    false,
+                );
                 // The texture holds only the part of the zoomed view that the lens covers.
                 lens.tan_half_fov *= 2.0 * lens_radius(screen) / screen.y;
                 (ScopeRendering::Dual(lens), optics.aim_alpha)
@@ -173,24 +179,25 @@ impl FrameBuilder {
         ScopeEffect { rendering, strength, eye_box: eye_box.clamp_length_max(0.7) }
     }
 
-fn build_view(
-    &self,
-    context: &FrameContext,
-    daylight: EnvironmentLighting,
-    zoom: f32,
-    vision: Option<VisionEffect>,
-    has_rim: bool,
-) -> RenderView {
-    let CameraView { viewpoint, optics, .. } = context.camera;
-    let is_focused = if optics.scope.is_some() { zoom == optics.sight_zoom } else { zoom > 1.0 };
-    RenderView {
-        position: viewpoint.position,
-        rotation: viewpoint.rotation,
-        tan_half_fov: viewpoint.half_tangent(zoom),
-        magnification: zoom,
-        focus: is_focused.then(|| self.focus.point(context)),
-        lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
-        intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
+    fn build_view(
+        &self,
+        context: &FrameContext,
+        daylight: EnvironmentLighting,
+        zoom: f32,
+        vision: Option<VisionEffect>,
+        has_rim: bool,
+    ) -> RenderView {
+        let CameraView { viewpoint, optics, .. } = context.camera;
+        let is_focused =
+            if optics.scope.is_some() { zoom == optics.sight_zoom } else { zoom > 1.0 };
+        RenderView {
+            position: viewpoint.position,
+            rotation: viewpoint.rotation,
+            tan_half_fov: viewpoint.half_tangent(zoom),
+            magnification: zoom,
+            focus: is_focused.then(|| self.focus.point(context)),
+            lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
+            intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
+        }
     }
-}
 }

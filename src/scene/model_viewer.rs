@@ -101,7 +101,13 @@ impl ModelViewerScene {
             lighting,
             ..RenderView::default()
         };
-        let mut frame = ViewportFrame { size, view, brightness: 1.0, lens_radius: 1.0, ..ViewportFrame::default() };
+        let mut frame = ViewportFrame {
+            size,
+            view,
+            brightness: 1.0,
+            lens_radius: 1.0,
+            ..ViewportFrame::default()
+        };
         frame.viewmodel.tan_half_fov = tan_half_fov;
         frame
     }

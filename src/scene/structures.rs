@@ -11,7 +11,7 @@ use crate::base::{Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
 use crate::camera::CameraTool;
 use crate::content::PieceRole;
 use crate::content::model::ModelAttachments;
-use crate::render::{EntityId, ViewportFrame, MeshInstance, StaticBatch};
+use crate::render::{EntityId, MeshInstance, StaticBatch, ViewportFrame};
 use crate::sim::building::{BuildingPiece, PieceChunk, PieceChunkKey, PieceId};
 use crate::sim::{GameEvent, PieceEventKind};
 
@@ -137,11 +137,15 @@ impl StructureVisuals {
                 let age = swings.map(|(age, _)| age).fold(SWING_SECONDS, f32::min);
                 let progress = smoothstep(0.0, SWING_SECONDS, age);
                 let openness = if door.is_open { progress } else { 1.0 - progress };
-                frame.entities.add(EntityId::new("door", id)).extend(piece_instances(door, openness, context, catalog));
+                frame
+                    .entities
+                    .add(EntityId::new("door", id))
+                    .extend(piece_instances(door, openness, context, catalog));
             }
         }
         frame
-            .entities.add(EntityId::new("ghost", ()))
+            .entities
+            .add(EntityId::new("ghost", ()))
             .extend(self.ghost(context, catalog).or_else(|| highlight(context, catalog)));
     }
 

@@ -7,7 +7,9 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::{FrameContext, ModelCatalog, lamps};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
-use crate::render::{EntityId, EffectSprite, EnvironmentLighting, ViewportFrame, MeshInstance, SpriteShape};
+use crate::render::{
+    EffectSprite, EntityId, EnvironmentLighting, MeshInstance, SpriteShape, ViewportFrame,
+};
 use crate::sim::{PlayerFigure, Vehicle, VehicleId, VehicleSeat, wheel_rise};
 
 const WRECK_TINT: Vec3 = Vec3::splat(0.07);

@@ -4,7 +4,7 @@ choices! {
 }
 
 choices! {
-    /// A scope costs nothing until the player aims, and a change of mode rebuilds no pipeline.
+    /// A scope costs nothing until the player aims.
     ScopeMode {
         /// Narrows the view behind a flat mask.
         Overlay,

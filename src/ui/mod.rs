@@ -145,7 +145,12 @@ impl GameUi {
     }
 
     /// `viewports` has one entry for each local player, in order.
-    pub fn draw(&mut self, egui_context: &egui::Context, viewports: &[HudViewport], thumbnails: &ThumbnailPainter) {
+    pub fn draw(
+        &mut self,
+        egui_context: &egui::Context,
+        viewports: &[HudViewport],
+        thumbnails: &ThumbnailPainter,
+    ) {
         let Some(HudViewport { context, .. }) = viewports.first() else { return };
         let settings = context.settings;
         let in_menu = self.menu.is_open();

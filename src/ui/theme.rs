@@ -54,7 +54,7 @@ impl<'a> UiPen<'a> {
             localizer,
             painter: egui_context.layer_painter(egui::LayerId::background()),
             screen: egui_context.viewport_rect(),
- thumbnails: None,
+            thumbnails: None,
         }
     }
 

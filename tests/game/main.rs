@@ -24,6 +24,8 @@ mod playing;
 mod profiling;
 mod saving;
 mod scopes;
+mod strategies;
+mod temporal;
 mod together;
 mod tuning;
 #[cfg(target_os = "linux")]

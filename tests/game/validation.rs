@@ -21,7 +21,7 @@ fn every_tier_and_scope_mode_passes_synchronisation_validation() {
         ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
         ("VK_LAYER_SETTINGS_PATH", settings.to_str().unwrap()),
     ];
-    for tier in TIERS {
+    for (tier, strategy) in TIERS.into_iter().flat_map(|tier| [(tier, "software"), (tier, "gpu")]) {
         let mut script = rifle_with("scope_8x")
             + "passes\ntime 23:00\ngive goggles_military\nwear goggles_military\n";
         for mode in ["dual", "single", "overlay"] {
@@ -30,14 +30,23 @@ fn every_tier_and_scope_mode_passes_synchronisation_validation() {
             );
             script += "tap vision\nwait 0.5\npasses\ntap vision\nrelease aim\nwait 1\n";
         }
-        let flags = ["run", "-", "--size", "96x54", "--tier", tier];
+        let flags = [
+            "run",
+            "-",
+            "--size",
+            "96x54",
+            "--tier",
+            tier,
+            "--set",
+            &format!("graphics.strategy={strategy}"),
+        ];
         assert_eq!(launch(&flags, &script, &environment).succeeded().lines().len(), 10);
         // The game exits well whatever the layer says, and also without the layer.
         let said = fs::read_to_string(&log).unwrap();
         assert!(said.contains("Enables: VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION"), "{said}");
         assert!(
             !said.contains("Validation Error") && !said.contains("SYNC-HAZARD"),
-            "{tier}: {said}"
+            "{tier}, {strategy}: {said}"
         );
         fs::remove_file(&log).unwrap();
     }

@@ -136,7 +136,7 @@ fn bloom_spills_light_occlusion_takes_it_and_render_scale_leaves_the_hud_at_full
     let light = |name| mean_color(&outcome.picture(name), [0, 0, 320, 180]).element_sum();
     assert!(light("occluded") < light("baked") - 3.0 && light("bloom") > light("plain") + 0.1);
     assert!((light("half") - light("plain")).abs() < 3.0);
-    let sizes = ["world", "rescale", "overlay"]
+    let sizes = ["world", "antialias", "overlay"]
         .map(|name| pass(&outcome.lines()[0], name)["size"].to_string());
     assert_eq!(sizes, ["[160,90]", "[320,180]", "[320,180]"]);
 }
@@ -145,7 +145,7 @@ fn bloom_spills_light_occlusion_takes_it_and_render_scale_leaves_the_hud_at_full
 fn no_pipeline_is_made_in_play_but_by_a_change_of_graphics() {
     let play = rifle_with("night_scope_6x")
         + "give goggles_military\nwear goggles_military\ntap vision\ntime 23:00\npress aim\nwait 1\ntap fire\npasses\n\
-           set graphics.scope_mode single\npasses\nmode survival\nlook 180 100\npasses\n";
+           give scope_8x\nattach scope_8x\nwait 0.1\npasses\ninventory on\nmode survival\nlook 180 100\npasses\n";
     let lines = run(&SMALL, &format!("passes\n{play}set graphics.tier ultra\npasses")).lines();
     let made: Vec<f32> = lines.iter().map(|line| number(&line["pipelines_made"])).collect();
     assert!(made[..4].iter().all(|count| *count == made[0]) && made[4] > made[0], "{made:?}");

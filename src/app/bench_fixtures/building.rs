@@ -12,7 +12,7 @@ use crate::app::runner;
 use crate::base::{AssetFolder, PlayerId};
 use crate::content::{Content, ContentSource, PieceRole};
 use crate::net::LinkConditions;
-use crate::render::{Frame, RenderDryRun};
+use crate::render::{Frame, RenderDryRun, Strategy};
 use crate::scene::{FrameBuilder, ModelCatalog};
 use crate::sim::building::{
     BuildContext, BuildingPiece, LatticeSpot, PieceId, PieceSite, PlacementPose,
@@ -120,8 +120,13 @@ impl BuildingBench {
         )))?;
         let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
         let mut scene = FrameBuilder::default();
-        let mut frame = Frame::default();
-        let mut renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
+        let mut frame =
+            Frame { size: launch.size, viewports: vec![Default::default()], ..Frame::default() };
+        let mut renderer =
+            RenderDryRun::new(&scenery, game.session.settings.graphics, Strategy::Gpu);
+        let first = frame_context(&game.session, 0, 1.0);
+        scene.build_frame(&first, &catalog, launch.size, &mut frame.viewports[0]);
+        renderer.plan(&frame)?;
         let mut times = Vec::new();
         while game.session.client().space.pieces().count() < pieces {
             game.session.players[0].client.begin_frame();
@@ -135,7 +140,7 @@ impl BuildingBench {
                 &frame_context(&game.session, 0, 1.0),
                 &catalog,
                 launch.size,
-                &mut frame,
+                &mut frame.viewports[0],
             );
             renderer.plan(&frame)?;
             times.push(client_ms + crate::profile::milliseconds(started.elapsed()));

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::app::frontend::frame_context;
 use crate::app::game::Game;
 use crate::app::{LaunchOptions, profiling};
-use crate::render::{Frame, RenderDryRun, Size};
+use crate::render::{Frame, RenderDryRun, Size, Strategy};
 use crate::scene::{FrameBuilder, ModelCatalog};
 use crate::sim::GameMode;
 
@@ -43,39 +43,35 @@ pub struct FrameBench {
 }
 
 impl FrameBench {
-    pub fn new(scenario: &str) -> Result<Self> {
+    pub fn new(scenario: &str, is_software: bool) -> Result<Self> {
+        let strategy = if is_software { Strategy::Software } else { Strategy::Gpu };
         let game = profiling::scenarios::start_scenario(&bench_launch_options(), scenario)?;
         let client = game.session.client();
         let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
-        let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics);
+        let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics, strategy);
         Ok(Self {
             game,
             catalog,
             scene: FrameBuilder::default(),
-            frame: Frame::default(),
+            frame: Frame { size: SIZE, viewports: vec![Default::default()], ..Frame::default() },
             renderer,
         })
     }
 
-    /// Returns the number of dynamic instances.
+    /// Returns the number of the entities' instances.
     pub fn build_frame(&mut self) -> usize {
         self.scene.build_frame(
             &frame_context(&self.game.session, 0, 1.0),
             &self.catalog,
             SIZE,
-            &mut self.frame,
+            &mut self.frame.viewports[0],
         );
-        self.frame.dynamic_instances.len()
+        self.frame.viewports[0].entities.instances().len()
     }
 
-    /// Returns the number of passes.
+    /// Declares, culls and plans the frame, and returns the number of instances that the CPU has batched.
     pub fn plan(&mut self) -> Result<usize> {
         self.renderer.plan(&self.frame)
-    }
-
-    /// Culls as for a software adapter or as for a GPU, and returns the number of instances.
-    pub fn cull(&mut self, is_software: bool) -> usize {
-        self.renderer.cull(&self.frame, is_software)
     }
 }
 
@@ -89,16 +85,23 @@ mod tests {
     #[test]
     fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
         const FRAMES: u16 = 40;
-        for scenario in ["scope-dual", "scope-single", "nightvision", "island"] {
-            let mut bench = FrameBench::new(scenario).unwrap();
+        let cases = [
+            ("scope-dual", false),
+            ("scope-single", true),
+            ("nightvision", true),
+            ("island", true),
+            ("walk", false),
+            ("walk", true),
+        ];
+        for (scenario, is_software) in cases {
+            let mut bench = FrameBench::new(scenario, is_software).unwrap();
             for frame in 0..FRAMES {
                 bench.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
-                let mut counts = [0; 3];
+                let mut counts = [0; 2];
                 let allocations = allocation_counter::measure(|| {
-                    counts =
-                        [bench.build_frame(), bench.plan().unwrap(), bench.cull(frame % 2 == 0)];
+                    counts = [bench.build_frame(), bench.plan().unwrap()];
                 });
-                assert!(counts.iter().all(|count| *count > 5), "{scenario}: {counts:?}");
+                assert!(counts.iter().all(|count| *count > 2), "{scenario}: {counts:?}");
                 assert!(
                     frame == 0 || allocations.count_total == 0,
                     "{scenario}, frame {frame}: {allocations:?}"
@@ -109,13 +112,12 @@ mod tests {
 
     #[test]
     fn sustained_fire_allocates_nothing_from_its_events_to_the_sprites_that_are_drawn() {
-        let mut bench = FrameBench::new("range").unwrap();
+        let mut bench = FrameBench::new("range", false).unwrap();
         for gun in ["machine_gun", "shotgun"] {
             let script = ConsoleScript::from_text("arming", &format!("give {gun}\nequip {gun}"));
             runner::run_to_end(&mut bench.game, script, 60.0, |_| Ok(())).unwrap();
             bench.build_frame();
             bench.plan().unwrap();
-            bench.cull(false);
             let mut max_sprites = 0;
             for _ in 0..1200 {
                 let FrameBench { game: Game { session, .. }, scene, .. } = &mut bench;
@@ -136,10 +138,10 @@ mod tests {
                 });
                 let drawn = allocation_counter::measure(|| {
                     bench.build_frame();
-                    bench.cull(false);
+                    bench.plan().unwrap();
                 });
                 assert_eq!([shown.count_total, drawn.count_total], [0; 2], "{gun}");
-                max_sprites = max_sprites.max(bench.frame.sprites.len());
+                max_sprites = max_sprites.max(bench.frame.viewports[0].sprites.len());
             }
             assert!(max_sprites > 300, "{gun}: {max_sprites}");
         }

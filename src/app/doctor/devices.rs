@@ -28,7 +28,8 @@ fn create_renderer(
 ) -> Result<Renderer> {
     let shaders = launch.source_folder("shaders", AssetFolder::built_in_shaders());
     let format = surface.map(WindowSurface::format);
-    let mut renderer = Renderer::new(gpu, format, QualityTier::High.graphics(), StrategySetting::Auto, shaders)?;
+    let mut renderer =
+        Renderer::new(gpu, format, QualityTier::High.graphics(), StrategySetting::Auto, shaders)?;
     renderer.warm_up([64, 64])?;
     renderer.finish()?;
     Ok(renderer)
@@ -79,8 +80,7 @@ pub fn display(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
         let mut surface = WindowSurface::open(window.clone(), &gpu)?;
         let mut renderer = create_renderer(launch, gpu, Some(&surface))?;
         let size = renderer.clamp_size(window.inner_size().into());
-        surface
-            .present(&mut renderer, &mut Frame { size, ..Frame::default() })?;
+        surface.present(&mut renderer, &mut Frame { size, ..Frame::default() })?;
         let can_skip_vsync = yes_or_no(surface.can_skip_vsync(&renderer.gpu));
         Ok(format!(
             "{} draws in it. Vsync can be switched off: {can_skip_vsync}",

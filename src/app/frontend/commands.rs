@@ -72,7 +72,8 @@ impl Frontend {
         self.query_level = usual;
         let sample = sample?;
         let pipelines_made = self.renderer(session)?.pipelines_built();
-        let (warmup, passes): (Vec<_>, _) = sample.passes.iter().cloned().partition(|pass| pass.name == WARMUP_PASS);
+        let (warmup, passes): (Vec<_>, _) =
+            sample.passes.iter().cloned().partition(|pass| pass.name == WARMUP_PASS);
         let pools = self.pool_stats(session);
         let json = serde_json::to_string(&PassesJson {
             passes,

@@ -29,8 +29,8 @@ use crate::content::Content;
 use crate::input::InputAction;
 use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample};
 use crate::render::{
-    DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, ViewportFrame, WindowSurface,
-    open_first_working,
+    DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, ViewportFrame,
+    WindowSurface, open_first_working,
 };
 use crate::scene::{FrameBuilder, FrameContext, ModelCatalog};
 use crate::sim::{Arena, GameEvent, Permission};
@@ -141,9 +141,7 @@ impl Frontend {
             None => {
                 let settings = &session.settings;
                 self.open_adapter(&settings.display.output, |frontend, name| {
-                    open_first_working(name, |gpu| {
-                        frontend.start_off_screen(gpu, settings)
-                    })
+                    open_first_working(name, |gpu| frontend.start_off_screen(gpu, settings))
                 })?
             }
         };
@@ -336,7 +334,9 @@ impl Frontend {
         }
         let thumbnails = ThumbnailPainter::new(&map.catalog, std::mem::take(&mut frame.thumbnails));
         (frame.overlay, self.platform_output) = spans.time(CpuFrameStage::Interface, || {
-            run_egui(&self.egui, input, |context| self.ui.draw(context, &hud_viewports, &thumbnails))
+            run_egui(&self.egui, input, |context| {
+                self.ui.draw(context, &hud_viewports, &thumbnails)
+            })
         });
         frame.thumbnails = thumbnails.finish();
         frame.spans = spans;

@@ -17,13 +17,10 @@ use crate::settings::Settings;
 const PROFILED_FRAMES: usize = 12;
 
 impl Frontend {
-    pub(super) fn start_off_screen(
-        &mut self,
-        gpu: Gpu,
-        settings: &Settings,
-    ) -> Result<Renderer> {
+    pub(super) fn start_off_screen(&mut self, gpu: Gpu, settings: &Settings) -> Result<Renderer> {
         self.ui.profiler.adapter = gpu.label();
-        let mut renderer = Renderer::new(gpu, None, settings.graphics, settings.strategy, self.shaders.clone())?;
+        let mut renderer =
+            Renderer::new(gpu, None, settings.graphics, settings.strategy, self.shaders.clone())?;
         if !self.is_taking_screenshot {
             renderer.warm_up(self.size)?;
         }
@@ -81,7 +78,11 @@ impl Frontend {
         let target = target
             .filter(|target| target.size() == frame.size)
             .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
-        let sample = if is_still { target.draw_still(renderer, frame) } else { target.draw(renderer, frame) }?;
+        let sample = if is_still {
+            target.draw_still(renderer, frame)
+        } else {
+            target.draw(renderer, frame)
+        }?;
         self.offscreen_target = Some(target);
         Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
     }

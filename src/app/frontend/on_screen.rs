@@ -46,7 +46,13 @@ impl Frontend {
     }
 
     /// This goes as far as drawing a first frame, which is where many drivers fail.
-    fn attach(&mut self, window: &Arc<Window>, gpu: Gpu, graphics: GraphicsSettings, strategy: StrategySetting) -> Result<()> {
+    fn attach(
+        &mut self,
+        window: &Arc<Window>,
+        gpu: Gpu,
+        graphics: GraphicsSettings,
+        strategy: StrategySetting,
+    ) -> Result<()> {
         // A window takes one swap chain at a time.
         self.surface = None;
         self.renderer = None;
@@ -57,8 +63,13 @@ impl Frontend {
         surface.before_present = Some(Box::new(move || notified.pre_present_notify()));
         self.ui.profiler.adapter = gpu.label();
         self.ui.machine.adapters.clone_from(&gpu.adapter_labels);
-        self.renderer =
-            Some(Renderer::new(gpu, Some(surface.format()), graphics, strategy, self.shaders.clone())?);
+        self.renderer = Some(Renderer::new(
+            gpu,
+            Some(surface.format()),
+            graphics,
+            strategy,
+            self.shaders.clone(),
+        )?);
         self.surface = Some(surface);
         self.egui = egui_context();
         self.size = window.inner_size().into();
@@ -96,11 +107,7 @@ impl Frontend {
             return;
         };
         let (overlay, _) = run_egui(&self.egui, input, |context| draw(&mut self.ui, context));
-        let mut frame = Frame {
-            size: renderer.clamp_size(self.size),
-            overlay,
-            ..Frame::default()
-        };
+        let mut frame = Frame { size: renderer.clamp_size(self.size), overlay, ..Frame::default() };
         // A device that has failed will say so again at the next real frame.
         surface.present(renderer, &mut frame).ok();
         while renderer.take_sample().is_some() {}

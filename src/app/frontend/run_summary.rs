@@ -17,7 +17,11 @@ pub fn summarize_run(
     let settings = graphics
         .values()
         .map(|(key, value)| (key, value.to_string()))
-        .chain([(STRATEGY_KEY, strategy.to_string()), ("camera.fov", fov.to_string()), ("seed", seed.to_string())])
+        .chain([
+            (STRATEGY_KEY, strategy.to_string()),
+            ("camera.fov", fov.to_string()),
+            ("seed", seed.to_string()),
+        ])
         .map(|(key, value)| (key.to_owned(), value))
         .collect();
     let tier = graphics.tier.to_string();

@@ -119,7 +119,9 @@ impl DisplayController {
         if settings.display.output != self.applied {
             let before = std::mem::replace(&mut self.applied, settings.display.output.clone());
             if before.adapter != self.applied.adapter {
-                frontend.open_window(&self.window, &self.applied, |_| Ok((settings.graphics, settings.strategy)))?;
+                frontend.open_window(&self.window, &self.applied, |_| {
+                    Ok((settings.graphics, settings.strategy))
+                })?;
                 frontend.ui.machine.costs = Default::default();
             }
             self.place_window(frontend);

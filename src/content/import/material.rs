@@ -51,7 +51,11 @@ impl TextureUse {
         extensions: Option<&serde_json::Map<String, json::Value>>,
     ) -> Result<Self> {
         let transform = extensions.and_then(|all| all.get("KHR_texture_transform"));
-        Ok(Self { texture, tex_coord, transform: transform.cloned().map(serde_json::from_value).transpose()? })
+        Ok(Self {
+            texture,
+            tex_coord,
+            transform: transform.cloned().map(serde_json::from_value).transpose()?,
+        })
     }
 }
 
@@ -80,23 +84,46 @@ impl GltfMaterialReader<'_> {
         let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
         let mut uv_sets = [None; 2];
         let [base, emissive] = [&pbr.base_color_texture, &material.emissive_texture].map(|info| {
-            info.as_ref().map(|info| self.texture(TextureUse::from_info(info), &mut uv_sets)).transpose()
+            info.as_ref()
+                .map(|info| self.texture(TextureUse::from_info(info), &mut uv_sets))
+                .transpose()
         });
-        let (normal, occlusion) = (material.normal_texture.as_ref(), material.occlusion_texture.as_ref());
+        let (normal, occlusion) =
+            (material.normal_texture.as_ref(), material.occlusion_texture.as_ref());
         let details = [
-            ("metal-roughness", pbr.metallic_roughness_texture.as_ref().map(|info| Ok(TextureUse::from_info(info)))),
-            ("normal", normal.map(|it| {
-                TextureUse::from_json(it.index, it.tex_coord, it.extensions.as_ref().map(|all| &all.others))
-            })),
-            ("occlusion", occlusion.map(|it| {
-                TextureUse::from_json(it.index, it.tex_coord, it.extensions.as_ref().map(|all| &all.others))
-            })),
+            (
+                "metal-roughness",
+                pbr.metallic_roughness_texture.as_ref().map(|info| Ok(TextureUse::from_info(info))),
+            ),
+            (
+                "normal",
+                normal.map(|it| {
+                    TextureUse::from_json(
+                        it.index,
+                        it.tex_coord,
+                        it.extensions.as_ref().map(|all| &all.others),
+                    )
+                }),
+            ),
+            (
+                "occlusion",
+                occlusion.map(|it| {
+                    TextureUse::from_json(
+                        it.index,
+                        it.tex_coord,
+                        it.extensions.as_ref().map(|all| &all.others),
+                    )
+                }),
+            ),
         ];
         // A model is still itself without these, so one that cannot be read does not stop it loading.
-        let [metal_roughness_texture, normal_texture, occlusion_texture] = details.map(|(kind, used)| {
-            let texture = used?.and_then(|used| self.texture(used, &mut uv_sets));
-            texture.inspect_err(|error| tracing::warn!("leaving out a {kind} texture: {error:#}")).ok()
-        });
+        let [metal_roughness_texture, normal_texture, occlusion_texture] =
+            details.map(|(kind, used)| {
+                let texture = used?.and_then(|used| self.texture(used, &mut uv_sets));
+                texture
+                    .inspect_err(|error| tracing::warn!("leaving out a {kind} texture: {error:#}"))
+                    .ok()
+            });
         let surface = Material {
             base_texture: base?,
             emissive_texture: emissive?,
@@ -106,7 +133,8 @@ impl GltfMaterialReader<'_> {
             normal_texture,
             normal_scale: normal.map_or(1.0, |normal| normal.scale),
             occlusion_texture,
-            occlusion_strength: occlusion.map_or(1.0, |occlusion| occlusion.strength.0.clamp(0.0, 1.0)),
+            occlusion_strength: occlusion
+                .map_or(1.0, |occlusion| occlusion.strength.0.clamp(0.0, 1.0)),
             emissive: Vec3::from(material.emissive_factor.0)
                 * strength.map_or(1.0, |strength| strength.emissive_strength.0),
             alpha_mode: match valid("alphaMode", &material.alpha_mode)? {
@@ -128,10 +156,16 @@ impl GltfMaterialReader<'_> {
     }
 
     /// Adds the texture's UV set to the material's `uv_sets`, unless it is there.
-    fn texture(&mut self, used: TextureUse, uv_sets: &mut [Option<u32>; 2]) -> Result<MaterialTexture> {
-        let tex_coord = used.transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(used.tex_coord);
+    fn texture(
+        &mut self,
+        used: TextureUse,
+        uv_sets: &mut [Option<u32>; 2],
+    ) -> Result<MaterialTexture> {
+        let tex_coord =
+            used.transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(used.tex_coord);
         let uv_set = uv_sets.iter().position(|set| set.is_none_or(|set| set == tex_coord));
-        let uv_set = uv_set.context("its material uses more than two sets of texture coordinates")?;
+        let uv_set =
+            uv_set.context("its material uses more than two sets of texture coordinates")?;
         uv_sets[uv_set] = Some(tex_coord);
         let root = &self.document.root;
         let texture = find("texture", &root.textures, used.texture)?;

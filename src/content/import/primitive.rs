@@ -100,7 +100,8 @@ fn read_vertices(
     );
 
     let to_vertex = |(index, position): (usize, &Vec4)| {
-        let [first, second] = sets.each_ref().map(|set| set.as_ref().map_or(Vec2::ZERO, |set| set[index].xy()));
+        let [first, second] =
+            sets.each_ref().map(|set| set.as_ref().map_or(Vec2::ZERO, |set| set[index].xy()));
         GltfVertex {
             position: position.xyz(),
             normal: normals

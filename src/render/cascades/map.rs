@@ -84,7 +84,9 @@ impl ShadowMap {
     /// Returns 0 for a new map, and 1 for one that should have been replaced by now.
     pub(super) fn staleness(&self, wanted: &CascadeRequest, toward_light: Vec3) -> f32 {
         let least = if self.half_size == wanted.half_size { 0.0 } else { WRONG_SIZE_STALENESS };
-        (self.drift(wanted) / self.slack(wanted)).max(self.turn(toward_light) / LIGHT_STEP).max(least)
+        (self.drift(wanted) / self.slack(wanted))
+            .max(self.turn(toward_light) / LIGHT_STEP)
+            .max(least)
     }
 
     /// Maps a position that is relative to `origin` to the map's UV and depth.
@@ -95,14 +97,18 @@ impl ShadowMap {
     }
 
     fn light_from(&self, origin: Vec3) -> Affine3A {
-        Affine3A::from_mat3_translation(self.light_from_world, self.light_from_world * (origin - self.center))
+        Affine3A::from_mat3_translation(
+            self.light_from_world,
+            self.light_from_world * (origin - self.center),
+        )
     }
 
     /// Returns the minimum and the maximum UV of `bounds`.
     pub(super) fn uv_bounds(&self, bounds: Aabb) -> [Vec2; 2] {
         let center = self.light_from_world * (bounds.center() - self.center);
         let extent = self.light_from_world.abs() * bounds.half_extents();
-        [center - extent, center + extent].map(|corner| corner.truncate() * 0.5 / self.half_size + 0.5)
+        [center - extent, center + extent]
+            .map(|corner| corner.truncate() * 0.5 / self.half_size + 0.5)
     }
 
     pub fn region(&self, tiles: ShadowTileMask) -> TileRegion {

@@ -124,7 +124,9 @@ impl CascadedShadowMaps {
             let old = self.cascades[index];
             match (old, wanted) {
                 (_, None) => self.cascades[index] = None,
-                (Some(old), Some(wanted)) if !is_windswept && old.map.holds(&wanted, toward_light) => {
+                (Some(old), Some(wanted))
+                    if !is_windswept && old.map.holds(&wanted, toward_light) =>
+                {
                     let travel = wanted.target.distance(old.wanted.target);
                     ageing = ageing.max(travel / old.map.slack(&wanted));
                     let (redraw, dirty) = (ShadowRedraw::Tiles, ShadowTileMask::NONE);
@@ -170,7 +172,8 @@ impl CascadedShadowMaps {
         let turns = kept().count() as f32 + 1.0;
         let stalest = kept().max_by(|a, b| a.1.total_cmp(&b.1));
         let mut pace = (turns * ageing).max(elapsed / MAX_REFRESH_SECONDS);
-        let mut next = stalest.filter(|(_, staleness)| *staleness * turns >= 1.0).map(|(index, _)| index);
+        let mut next =
+            stalest.filter(|(_, staleness)| *staleness * turns >= 1.0).map(|(index, _)| index);
 
         if requests[FOCUS_CASCADE].is_some() && self.cascades[FOCUS_CASCADE].is_none() {
             self.refresh.take_if(|refresh| refresh.cascade != FOCUS_CASCADE);
@@ -192,7 +195,8 @@ impl CascadedShadowMaps {
         {
             let map = self.next_map(cascade, &wanted, self.free_layer());
             let dirty = ShadowTileMask::NONE;
-            self.refresh = Some(ShadowRefresh { cascade, map, columns: 0..0, progress: 0.0, dirty });
+            self.refresh =
+                Some(ShadowRefresh { cascade, map, columns: 0..0, progress: 0.0, dirty });
         }
         let Some(refresh) = &mut self.refresh else { return };
         refresh.progress = (refresh.progress + pace).min(1.0);
@@ -226,7 +230,10 @@ impl CascadedShadowMaps {
     }
 }
 
-fn requests(frame: &ViewportFrame, quality: ShadowQuality) -> [Option<CascadeRequest>; MAX_CASCADES + 1] {
+fn requests(
+    frame: &ViewportFrame,
+    quality: ShadowQuality,
+) -> [Option<CascadeRequest>; MAX_CASCADES + 1] {
     let mut requests = [None; MAX_CASCADES + 1];
     let view = RenderView { magnification: 1.0, focus: None, ..frame.view };
     for (request, &range) in requests.iter_mut().zip(quality.cascade_distances()) {
@@ -235,7 +242,8 @@ fn requests(frame: &ViewportFrame, quality: ShadowQuality) -> [Option<CascadeReq
     }
     if let Some((view, target)) = frame.scope_focus().filter(|_| quality != ShadowQuality::Blobs) {
         let [min_range, max_range] = FOCUS_RANGE_LIMITS;
-        let range = (target.distance(view.position) * view.tan_half_fov).clamp(min_range, max_range);
+        let range =
+            (target.distance(view.position) * view.tan_half_fov).clamp(min_range, max_range);
         // The size goes in half octaves, so that the texels seldom change.
         let octaves = ShadowMap::half_size_for(range, FOCUS_MARGIN).log2();
         let half_size = ((2.0 * octaves).ceil() / 2.0).exp2();

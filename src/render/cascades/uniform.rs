@@ -55,7 +55,10 @@ impl CascadedShadowMaps {
             light_from_eye: Mat4::from_mat3(axes),
             focus: focus.map_or(Vec3::splat(NOWHERE), |focus| axes * (focus.wanted.target - eye)),
             texel: 1.0 / self.resolution as f32,
-            cascades: self.cascades.each_ref().map(|it| it.as_ref().map(cascade_uniform).unwrap_or_default()),
+            cascades: self
+                .cascades
+                .each_ref()
+                .map(|it| it.as_ref().map(cascade_uniform).unwrap_or_default()),
         }
     }
 

@@ -9,6 +9,9 @@ use crate::render::{LodRange, RenderView};
 /// The largest error of a LOD, in pixels or texels of its target.
 const MAX_LOD_ERROR: f32 = 0.5;
 
+/// Trim stands out by about this many metres, so a shadow map with larger texels leaves it out.
+const TRIM_DEPTH: f32 = 0.04;
+
 /// At worst, a tuft of grass gets a scope's zoom to the power of one minus this.
 const GRASS_THINNING: f32 = 0.7;
 
@@ -25,6 +28,7 @@ pub struct Frustum {
     /// A LOD may have this many metres of error, plus `tolerance_per_metre` times its distance.
     pub tolerance: f32,
     pub tolerance_per_metre: f32,
+    pub shows_trim: bool,
 }
 
 impl Frustum {
@@ -41,6 +45,7 @@ impl Frustum {
             detail,
             tolerance: 0.0,
             tolerance_per_metre: 0.0,
+            shows_trim: true,
         }
     }
 
@@ -53,7 +58,8 @@ impl Frustum {
     /// Allows LOD error for a shadow map in which a texel spans this many metres.
     #[must_use]
     pub fn with_texel_size(self, metres: f32) -> Self {
-        Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, ..self }
+        let shows_trim = metres < TRIM_DEPTH;
+        Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, shows_trim, ..self }
     }
 
     pub fn intersects(&self, bounds: Aabb) -> bool {

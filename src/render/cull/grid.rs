@@ -123,7 +123,8 @@ fn group_into_nodes<K: PartialEq>(
                 node.origins = node.origins.union(origins);
                 node.children.end = index + 1;
             }
-            _ => nodes.push((key, CullGridNode { volume, origins, range, children: index..index + 1 })),
+            _ => nodes
+                .push((key, CullGridNode { volume, origins, range, children: index..index + 1 })),
         }
     }
     nodes

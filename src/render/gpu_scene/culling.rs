@@ -5,9 +5,9 @@ use wgpu::BufferUsages;
 
 use super::tables::{BUCKETS, CLUSTERS, GROUP_SIZE, LODS, MESHES};
 use super::{GROUPS, GpuScene, SCENE_INSTANCES, SPARE_SLOTS};
-use crate::render::frame::MAX_VIEWPORTS;
-use crate::render::cull::ViewFilter;
 use crate::render::cull::Frustum;
+use crate::render::cull::ViewFilter;
+use crate::render::frame::MAX_VIEWPORTS;
 use crate::render::gpu_timer::VIEW_STATISTICS;
 use crate::render::graph::{BufferDesc, FrameGraph, IndirectDraws, PassBuilder, PassPosition};
 use crate::render::shader::{Program, shader_struct};
@@ -27,11 +27,14 @@ static COUNT_INSTANCES: Program = Program::compute("cull", "count_instances");
 static WRITE_DRAWS: Program = Program::compute("cull", "write_draws");
 static WRITE_INSTANCES: Program = Program::compute("cull", "write_instances");
 
-static VISIBLE_GROUPS: BufferDesc = BufferDesc::scratch::<u32>("visible_groups", BufferUsages::empty());
-static VISIBLE_INSTANCES: BufferDesc = BufferDesc::scratch::<u32>("visible_instances", BufferUsages::VERTEX);
+static VISIBLE_GROUPS: BufferDesc =
+    BufferDesc::scratch::<u32>("visible_groups", BufferUsages::empty());
+static VISIBLE_INSTANCES: BufferDesc =
+    BufferDesc::scratch::<u32>("visible_instances", BufferUsages::VERTEX);
 static COUNTS: BufferDesc = BufferDesc::scratch::<u32>("counts", BufferUsages::INDIRECT);
 static DRAWS: BufferDesc = BufferDesc::scratch::<DrawArguments>("draws", BufferUsages::INDIRECT);
-static DRAW_STATISTICS: BufferDesc = BufferDesc::scratch::<u32>("statistics", BufferUsages::empty());
+static DRAW_STATISTICS: BufferDesc =
+    BufferDesc::scratch::<u32>("statistics", BufferUsages::empty());
 
 shader_struct! {
     struct DrawArguments {
@@ -56,7 +59,8 @@ shader_struct! {
         mesh_filter: u32,
         entity_filter: u32,
         has_tiles: u32,
-        _padding: [u32; 2],
+        shows_trim: u32,
+        _padding: u32,
         u: Vec4,
         v: Vec4,
         tiles: [UVec4; 32],
@@ -94,6 +98,7 @@ impl CullView {
             tolerance: frustum.tolerance,
             tolerance_per_metre: frustum.tolerance_per_metre,
             max_distance: filter.max_distance.min(FAR),
+            shows_trim: frustum.shows_trim.into(),
             mesh_filter: filter.meshes as u32,
             entity_filter: filter.entities as u32,
             ..Self::default()
@@ -190,7 +195,8 @@ impl GpuScene {
     pub fn indirect_draws(&self, view: u32, bucket: usize) -> IndirectDraws {
         let clusters = self.tables.cluster_ids.len() as u32;
         let range = &self.tables.buckets[bucket].clusters;
-        let first_count = TOTAL_COUNTS as u32 + view * (self.tables.buckets.len() as u32 + clusters);
+        let first_count =
+            TOTAL_COUNTS as u32 + view * (self.tables.buckets.len() as u32 + clusters);
         IndirectDraws {
             arguments: &DRAWS,
             range: view * clusters + range.start..view * clusters + range.end,

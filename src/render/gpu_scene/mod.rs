@@ -97,7 +97,12 @@ impl GpuScene {
         self.are_groups_outdated = true;
     }
 
-    pub fn remove_batch(&mut self, meshes: &MeshRegistry, viewport: usize, batch: &Arc<StaticBatch>) {
+    pub fn remove_batch(
+        &mut self,
+        meshes: &MeshRegistry,
+        viewport: usize,
+        batch: &Arc<StaticBatch>,
+    ) {
         let is_it = |it: &ResidentBatch| it.viewport == viewport && Arc::ptr_eq(&it.batch, batch);
         let Some(index) = self.batches.iter().position(is_it) else { return };
         for group in self.batches.swap_remove(index).groups {
@@ -146,7 +151,8 @@ impl GpuScene {
         let mut max_clusters = 0;
         self.packed.clear();
         for entity in &tracker.entities {
-            let flags = if entity.is_visible { InstanceFlags::None } else { InstanceFlags::ShadowOnly };
+            let flags =
+                if entity.is_visible { InstanceFlags::None } else { InstanceFlags::ShadowOnly };
             for index in entity.instances.clone() {
                 let (instance, previous) = (&instances[index], tracker.previous_indices[index]);
                 self.packed.push(GpuMeshInstance::new(instance, previous).with_flags(flags));
@@ -167,5 +173,9 @@ impl GpuScene {
 }
 
 fn max_clusters_of(meshes: &MeshRegistry, batch: &StaticBatch) -> usize {
-    batch.bounded_instances(meshes).iter().map(|it| meshes.mesh(it.instance.mesh).max_clusters).sum()
+    batch
+        .bounded_instances(meshes)
+        .iter()
+        .map(|it| meshes.mesh(it.instance.mesh).max_clusters)
+        .sum()
 }

@@ -63,6 +63,8 @@ shader_struct! {
         level: u32,
         first_cluster: u32,
         cluster_count: u32,
+        has_trim: u32,
+        _padding: u32,
     }
 }
 
@@ -152,7 +154,8 @@ impl SceneTables {
 
     pub fn upload(&self, meshes: &MeshRegistry, gpu: &Gpu, executor: &mut GraphExecutor) {
         let props = &meshes.grid.props;
-        let instances: Vec<_> = props.iter().map(|it| GpuMeshInstance::new(&it.instance, 0)).collect();
+        let instances: Vec<_> =
+            props.iter().map(|it| GpuMeshInstance::new(&it.instance, 0)).collect();
         executor.load_buffer(gpu, &SCENE_INSTANCES, &instances, SPARE_SLOTS);
         let mut groups = Vec::new();
         for cell in &meshes.grid.cells {
@@ -191,6 +194,8 @@ impl SceneTables {
             lods.extend(mesh.lods.iter().map(|lod| GpuLod {
                 range: lod.range.to_finite(),
                 error: lod.error,
+                has_trim: lod.has_trim.into(),
+                _padding: 0,
                 level: meshes.clusters[lod.clusters.start].lod as u32,
                 first_cluster: sorted_index[lod.clusters.start],
                 cluster_count: lod.clusters.len() as u32,

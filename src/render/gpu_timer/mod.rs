@@ -41,11 +41,17 @@ impl GpuTimer {
         }
     }
 
-    pub fn take_record(&mut self, gpu: &Gpu, level: GpuQueryLevel, strategy: Strategy) -> FrameRecord {
+    pub fn take_record(
+        &mut self,
+        gpu: &Gpu,
+        level: GpuQueryLevel,
+        strategy: Strategy,
+    ) -> FrameRecord {
         let mut record = self.free.pop().unwrap_or_else(|| FrameRecord::new(&gpu.device));
         record.is_timed = level != GpuQueryLevel::Off;
         if let Some(queries) = &mut record.queries {
-            queries.configure(level == GpuQueryLevel::TimesAndCounts, strategy == Strategy::Software);
+            queries
+                .configure(level == GpuQueryLevel::TimesAndCounts, strategy == Strategy::Software);
         }
         record
     }
@@ -72,10 +78,12 @@ impl GpuTimer {
                 && record.is_answered()
                 && let Some(queries) = record.active_queries()
             {
-                let encoder = encoder.get_or_insert_with(|| device.create_command_encoder(&descriptor));
+                let encoder =
+                    encoder.get_or_insert_with(|| device.create_command_encoder(&descriptor));
                 queries.resolve(encoder, record.sample.passes.len());
                 let answer = record.expect_answer();
-                encoder.map_buffer_on_submit(&queries.readback, wgpu::MapMode::Read, .., |_| answer());
+                encoder
+                    .map_buffer_on_submit(&queries.readback, wgpu::MapMode::Read, .., |_| answer());
                 record.needs_resolving = false;
             }
         }
@@ -84,8 +92,9 @@ impl GpuTimer {
 
     /// Returns the oldest frame's sample, once all of it can be read.
     pub fn pop_finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
-        let mut record =
-            self.in_flight.pop_front_if(|record| !record.needs_resolving && record.is_answered())?;
+        let mut record = self
+            .in_flight
+            .pop_front_if(|record| !record.needs_resolving && record.is_answered())?;
         let sample = record.read(gpu.queue.get_timestamp_period(), &mut self.readback);
         self.free.push(record);
         Some(sample)

@@ -47,7 +47,10 @@ impl FrameQueries {
             timestamps: set("timestamps", QueryType::Timestamp, QUERIES),
             statistics: has(Features::PIPELINE_STATISTICS_QUERY)
                 .then(|| set("shader counts", QueryType::PipelineStatistics(shaders), MAX_PASSES)),
-            resolved: buffer("resolved queries", BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
+            resolved: buffer(
+                "resolved queries",
+                BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
+            ),
             readback: buffer("query readback", BufferUsages::COPY_DST | BufferUsages::MAP_READ),
             spans_frame: has(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
             is_chained: false,
@@ -104,7 +107,12 @@ impl FrameQueries {
     pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
         // Resolving a query that was never written can wait for ever.
         let passes = MAX_PASSES.min(passes as u32);
-        encoder.resolve_query_set(&self.timestamps, self.written_queries(passes), &self.resolved, 0);
+        encoder.resolve_query_set(
+            &self.timestamps,
+            self.written_queries(passes),
+            &self.resolved,
+            0,
+        );
         if let Some(counts) = self.statistics_queries(0) {
             encoder.resolve_query_set(counts, 0..passes, &self.resolved, COUNTS_OFFSET);
         }
@@ -142,7 +150,8 @@ impl FrameQueries {
 /// but write zeros, and Metal writes `u64::MAX` for one that it could not take.
 fn elapsed_ms(start: u64, end: u64, nanoseconds_per_tick: f32) -> Option<f32> {
     (start != 0 && end > start && end != u64::MAX).then(|| {
-        ((end - start) as f64 * f64::from(nanoseconds_per_tick) / NANOSECONDS_PER_MILLISECOND) as f32
+        ((end - start) as f64 * f64::from(nanoseconds_per_tick) / NANOSECONDS_PER_MILLISECOND)
+            as f32
     })
 }
 

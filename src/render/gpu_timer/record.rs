@@ -61,7 +61,12 @@ impl FrameRecord {
         self.pending.load(Ordering::Acquire) == 0
     }
 
-    pub fn begin(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, readback_bytes: u64) {
+    pub fn begin(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        readback_bytes: u64,
+    ) {
         self.indirect_passes.clear();
         self.warmup_passes = 0;
         self.readback_bytes = readback_bytes;
@@ -94,7 +99,11 @@ impl FrameRecord {
         self.sample.passes.push(pass);
     }
 
-    pub fn end(&mut self, encoder: &mut wgpu::CommandEncoder, source: Option<(&wgpu::Buffer, u64)>) {
+    pub fn end(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        source: Option<(&wgpu::Buffer, u64)>,
+    ) {
         if let Some((source, bytes)) = source
             && let Some(readback) = &self.readback
         {

@@ -71,13 +71,18 @@ impl BindGroupCache {
                     kind => resources.next().map(|bound| bound.resolve(kind, pool)),
                 };
                 entries.extend(
-                    resource.map(|resource| wgpu::BindGroupEntry { binding: binding.index, resource }),
+                    resource
+                        .map(|resource| wgpu::BindGroupEntry { binding: binding.index, resource }),
                 );
             }
             self.created += 1;
             let names: Vec<&str> = shader.bindings.iter().map(|binding| &*binding.name).collect();
             let label = Some(&*names.join(", "));
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries: &entries })
+            device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label,
+                layout,
+                entries: &entries,
+            })
         })
     }
 }
@@ -96,9 +101,9 @@ impl BoundResource {
             (Self::Texture { index, .. }, BindingKind::Texture { is_array: true, .. }) => {
                 BindingResource::TextureView(pool.array_view(index.into()))
             }
-            (Self::Texture { index, layer, mip }, _) => {
-                BindingResource::TextureView(pool.image_view(index.into(), layer.into(), mip.into()))
-            }
+            (Self::Texture { index, layer, mip }, _) => BindingResource::TextureView(
+                pool.image_view(index.into(), layer.into(), mip.into()),
+            ),
         }
     }
 }

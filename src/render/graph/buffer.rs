@@ -33,7 +33,11 @@ impl BufferDesc {
 
     /// Describes a storage buffer that a compute pass fills, for later passes to use as `usage`.
     pub const fn scratch<T: ShaderData>(name: &'static str, usage: BufferUsages) -> Self {
-        Self { usage: usage.union(BufferUsages::STORAGE), is_scratch: true, ..Self::storage::<T>(name) }
+        Self {
+            usage: usage.union(BufferUsages::STORAGE),
+            is_scratch: true,
+            ..Self::storage::<T>(name)
+        }
     }
 
     pub const fn with_capacity(self, elements: usize) -> Self {

@@ -155,7 +155,11 @@ impl PassBuilder<'_> {
     }
 
     /// Draws some of a shader's rings, one for each instance.
-    pub fn draw_rings(&mut self, pipeline: impl Into<PipelineDesc>, rings: Range<u32>) -> &mut Self {
+    pub fn draw_rings(
+        &mut self,
+        pipeline: impl Into<PipelineDesc>,
+        rings: Range<u32>,
+    ) -> &mut Self {
         /// The number of sides must match `lib/rings.wgsl`.
         const RING_VERTICES: u32 = 6 * 48;
         self.set_pipeline(pipeline).draw(RING_VERTICES, rings, GeometryCategory::Screen)

@@ -53,14 +53,35 @@ pub struct IndirectDraws {
 #[derive(Clone, Debug)]
 pub(super) enum Command {
     /// The pipeline sees the first `bindings` of the graph's. Of two with one name, the later wins.
-    SetPipeline { desc: PipelineDesc, bindings: usize },
+    SetPipeline {
+        desc: PipelineDesc,
+        bindings: usize,
+    },
     SetOwnTextures(OwnTextures),
-    SetVertexBuffer { slot: u32, buffer: &'static BufferDesc },
+    SetVertexBuffer {
+        slot: u32,
+        buffer: &'static BufferDesc,
+    },
     SetIndexBuffer(&'static BufferDesc),
-    SetViewport { origin: [u32; 2], size: Size, depths: Range<f32> },
-    SetScissor { origin: [u32; 2], size: Size },
-    Draw { vertices: u32, instances: Range<u32>, category: GeometryCategory },
-    DrawIndexed { indices: Range<u32>, instances: Range<u32>, category: GeometryCategory },
+    SetViewport {
+        origin: [u32; 2],
+        size: Size,
+        depths: Range<f32>,
+    },
+    SetScissor {
+        origin: [u32; 2],
+        size: Size,
+    },
+    Draw {
+        vertices: u32,
+        instances: Range<u32>,
+        category: GeometryCategory,
+    },
+    DrawIndexed {
+        indices: Range<u32>,
+        instances: Range<u32>,
+        category: GeometryCategory,
+    },
     DrawIndirect(IndirectDraws),
     Dispatch([u32; 3]),
 }

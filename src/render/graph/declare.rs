@@ -148,7 +148,13 @@ impl FrameGraph {
     pub fn desc(&self, handle: TextureHandle) -> TextureDesc {
         let desc = self.textures[handle.texture].desc;
         let shrink = |size: [u32; 2]| size.map(|side| (side >> handle.mip).max(1));
-        TextureDesc { size: shrink(desc.size), extent: shrink(desc.extent), layers: 1, mips: 1, ..desc }
+        TextureDesc {
+            size: shrink(desc.size),
+            extent: shrink(desc.extent),
+            layers: 1,
+            mips: 1,
+            ..desc
+        }
     }
 
     pub fn uniform<T: ShaderData>(&mut self, value: &T) -> Uniform {
@@ -212,7 +218,11 @@ impl FrameGraph {
 
     /// Makes the last pass draw into `target` in place of `image`, and returns `target` as it then is.
     /// Returns `None` if that pass draws anything else, or the two textures differ.
-    pub fn redirect(&mut self, image: TextureHandle, target: TextureHandle) -> Option<TextureHandle> {
+    pub fn redirect(
+        &mut self,
+        image: TextureHandle,
+        target: TextureHandle,
+    ) -> Option<TextureHandle> {
         let is_alike = self.desc(image) == self.desc(target);
         let color = self.passes.last_mut()?.colors.first_mut()?;
         if !is_alike || color.version != 0 || color.next_version() != image {

@@ -88,14 +88,18 @@ impl GraphExecutor {
     }
 
     /// Records the frame, and adds each of its passes to `record`.
-    pub fn run(&mut self, context: &ExecutionContext, record: &mut FrameRecord) -> wgpu::CommandBuffer {
+    pub fn run(
+        &mut self,
+        context: &ExecutionContext,
+        record: &mut FrameRecord,
+    ) -> wgpu::CommandBuffer {
         let ExecutionContext { gpu, graph, plan, .. } = *context;
         self.prepare_resources(context);
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some("frame") };
         let mut encoder = gpu.device.create_command_encoder(&descriptor);
-        let readback = graph.readback.map(|(desc, bytes)| {
-            (self.pool.buffer(self.pool.buffer_index(desc)), bytes)
-        });
+        let readback = graph
+            .readback
+            .map(|(desc, bytes)| (self.pool.buffer(self.pool.buffer_index(desc)), bytes));
         record.begin(&gpu.device, &mut encoder, readback.map_or(0, |(_, bytes)| bytes));
         let mut recorder = PassRecorder {
             context,
@@ -128,7 +132,11 @@ impl GraphExecutor {
         gpu.queue.write_buffer(pool.buffer(uniforms), 0, &graph.uniform_bytes);
         for upload in &graph.uploads {
             let buffer = pool.buffer(pool.buffer_index(upload.buffer));
-            gpu.queue.write_buffer(buffer, upload.offset, &graph.upload_bytes[upload.bytes.clone()]);
+            gpu.queue.write_buffer(
+                buffer,
+                upload.offset,
+                &graph.upload_bytes[upload.bytes.clone()],
+            );
         }
         if std::mem::take(&mut pool.has_replaced) {
             self.bind_groups.clear();

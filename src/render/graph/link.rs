@@ -57,13 +57,22 @@ impl PipelineLinks {
             let id = shaders.load(desc)?;
             let start = self.bindings.len();
             check_targets(pass, desc, &shaders[id]).map_err(in_pass)?;
-            self.link_shader(graph, pass.bindings.start..*bindings, &shaders[id], desc.program.file)
-                .map_err(in_pass)?;
-            self.pipelines.push(LinkedPipeline { shader: id, bindings: start..self.bindings.len() });
+            self.link_shader(
+                graph,
+                pass.bindings.start..*bindings,
+                &shaders[id],
+                desc.program.file,
+            )
+            .map_err(in_pass)?;
+            self.pipelines
+                .push(LinkedPipeline { shader: id, bindings: start..self.bindings.len() });
         }
         for index in pass.bindings.clone() {
             let binding = &graph.bindings[index];
-            if binding.is_required && !self.bindings[first_link..].contains(&index) {
+            if binding.is_required
+                && !shaders.is_being_edited
+                && !self.bindings[first_link..].contains(&index)
+            {
                 return Err(in_pass(GraphErrorKind::Unused(binding.name)).into());
             }
         }
@@ -84,7 +93,10 @@ impl PipelineLinks {
             let index = visible
                 .clone()
                 .rfind(|index| graph.bindings[*index].name == wanted.name)
-                .ok_or_else(|| GraphErrorKind::Unbound { binding: wanted.name.clone(), shader: file })?;
+                .ok_or_else(|| GraphErrorKind::Unbound {
+                binding: wanted.name.clone(),
+                shader: file,
+            })?;
             check_binding(graph, &graph.bindings[index], wanted, shader, file)?;
             self.bindings.push(index);
         }
@@ -124,7 +136,12 @@ fn check_binding(
     let (found, wanted_kind) = (describe(found), describe(wanted.kind));
     if found != wanted_kind {
         let binding = binding.name;
-        return Err(GraphErrorKind::WrongKind { binding, shader: file, found, wanted: wanted_kind });
+        return Err(GraphErrorKind::WrongKind {
+            binding,
+            shader: file,
+            found,
+            wanted: wanted_kind,
+        });
     }
     let checked = match (layout, binding.resource) {
         (Some(layout), _) => shader.check_layout(wanted, layout),

@@ -156,18 +156,20 @@ fn build(
 ) -> Pipeline {
     let label = desc.label();
     if let entry_point @ Some(_) = desc.program.entry_point(ShaderStage::Compute) {
-        return Pipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(&label),
-            layout: Some(layout),
-            module,
-            entry_point,
-            // Every kernel writes its shared memory before it reads it.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
+        return Pipeline::Compute(device.create_compute_pipeline(
+            &wgpu::ComputePipelineDescriptor {
+                label: Some(&label),
+                layout: Some(layout),
+                module,
+                entry_point,
+                // Every kernel writes its shared memory before it reads it.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
             },
-            cache: None,
-        }));
+        ));
     }
     let mut colors = Vec::new();
     for (index, format) in targets.colors.into_iter().flatten().enumerate() {
@@ -184,11 +186,13 @@ fn build(
             compilation_options: Default::default(),
             buffers: &vertex_buffers(desc.input),
         },
-        fragment: desc.program.entry_point(ShaderStage::Fragment).map(|entry| wgpu::FragmentState {
-            module,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            targets: &colors,
+        fragment: desc.program.entry_point(ShaderStage::Fragment).map(|entry| {
+            wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                targets: &colors,
+            }
         }),
         primitive: wgpu::PrimitiveState {
             cull_mode: has_faces.then_some(wgpu::Face::Back),
@@ -211,8 +215,12 @@ fn color_target(format: TextureFormat, mode: Option<BlendMode>) -> wgpu::ColorTa
     let (blend, write_mask) = match mode {
         None => (None, ColorWrites::empty()),
         Some(BlendMode::Replace) => (None, ColorWrites::ALL),
-        Some(BlendMode::Over) => (Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ColorWrites::COLOR),
-        Some(BlendMode::MaxAlpha) => (Some(BlendState { color: MAX, alpha: MAX }), ColorWrites::ALPHA),
+        Some(BlendMode::Over) => {
+            (Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ColorWrites::COLOR)
+        }
+        Some(BlendMode::MaxAlpha) => {
+            (Some(BlendState { color: MAX, alpha: MAX }), ColorWrites::ALPHA)
+        }
     };
     wgpu::ColorTargetState { format, blend, write_mask }
 }

@@ -1,8 +1,6 @@
 //! The second stage: validates the graph, culls unused passes, aliases textures and picks load and
 //! store operations.
 
-use std::fmt;
-
 use anyhow::Result;
 
 use super::command::DeclaredPass;
@@ -124,13 +122,16 @@ impl FrameGraphPlan {
         self.texture_slots.resize(graph.textures.len(), None);
         for (order, &index) in self.passes.iter().enumerate() {
             for texture in used(index) {
-                let (desc, lifetime) = (graph.textures[texture].desc, graph.textures[texture].lifetime);
+                let (desc, lifetime) =
+                    (graph.textures[texture].desc, graph.textures[texture].lifetime);
                 if lifetime == TextureLifetime::Screen || self.texture_slots[texture].is_some() {
                     continue;
                 }
                 let busy_until = last_uses[texture] as usize;
                 let free = self.slots.iter().position(|slot| {
-                    slot.lifetime == lifetime && slot.desc.is_compatible(&desc) && slot.busy_until < order
+                    slot.lifetime == lifetime
+                        && slot.desc.is_compatible(&desc)
+                        && slot.busy_until < order
                 });
                 match free {
                     Some(slot) => self.slots[slot].busy_until = busy_until,
@@ -156,15 +157,38 @@ impl FrameGraphPlan {
         };
         TargetOperations { loads, stores: self.is_kept(graph, target) }
     }
+}
+
+#[cfg(test)]
+impl FrameGraphPlan {
+    /// Lists each pass that runs, with its target's extent.
+    pub fn pass_sizes(&self, graph: &FrameGraph) -> Vec<(&'static str, crate::render::Size)> {
+        let extent =
+            |pass: &DeclaredPass| pass.targets().next().map(|target| graph.desc(target).extent);
+        self.passes(graph).map(|pass| (pass.name, extent(pass).unwrap_or_default())).collect()
+    }
+
+    pub fn slot_descs(&self) -> Vec<TextureDesc> {
+        self.slots.iter().map(|slot| slot.desc).collect()
+    }
+
+    pub fn pipelines(
+        graph: &FrameGraph,
+    ) -> impl Iterator<Item = crate::render::shader::PipelineDesc> {
+        graph.commands.iter().filter_map(|command| match command {
+            super::command::Command::SetPipeline { desc, .. } => Some(*desc),
+            _ => None,
+        })
+    }
 
     /// Lists the slots, and what each pass does with them.
-    pub fn describe<'a>(&'a self, graph: &'a FrameGraph) -> impl fmt::Display {
+    pub fn describe<'a>(&'a self, graph: &'a FrameGraph) -> impl std::fmt::Display {
         let image = |handle: TextureHandle| match self.texture_slots[handle.texture] {
             Some(slot) if handle.mip > 0 => format!("#{slot}[mip {}]", handle.mip),
             Some(slot) => format!("#{slot}[{}]", handle.layer),
             None => "screen".to_owned(),
         };
-        fmt::from_fn(move |out| {
+        std::fmt::from_fn(move |out| {
             for (index, slot) in self.slots.iter().enumerate() {
                 let TextureDesc { size: [width, height], format, samples, layers, .. } = slot.desc;
                 writeln!(out, "#{index} {width}x{height}x{layers} {format:?}, samples {samples}")?;

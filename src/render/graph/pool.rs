@@ -159,7 +159,9 @@ fn names_in_slot(
     slot: usize,
 ) -> impl Iterator<Item = &'static str> {
     let assignments = graph.textures.iter().zip(&plan.texture_slots);
-    assignments.filter(move |(_, assigned)| **assigned == Some(slot)).map(|(texture, _)| texture.name)
+    assignments
+        .filter(move |(_, assigned)| **assigned == Some(slot))
+        .map(|(texture, _)| texture.name)
 }
 
 impl PooledTexture {

@@ -63,11 +63,12 @@ impl<'a> PassRecorder<'a> {
             return sample;
         };
 
-        let timestamps = timestamps.map(|(query_set, start, end)| wgpu::RenderPassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: start,
-            end_of_pass_write_index: Some(end),
-        });
+        let timestamps =
+            timestamps.map(|(query_set, start, end)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: start,
+                end_of_pass_write_index: Some(end),
+            });
         let mut render = self.begin_render_pass(order, pass, sample.name, encoder, timestamps);
         if let Some(queries) = statistics {
             render.begin_pipeline_statistics_query(queries, index);
@@ -167,7 +168,8 @@ impl<'a> PassRecorder<'a> {
                     render.set_vertex_buffer(slot, self.buffer(buffer).slice(..));
                 }
                 Command::SetIndexBuffer(buffer) => {
-                    render.set_index_buffer(self.buffer(buffer).slice(..), wgpu::IndexFormat::Uint32);
+                    render
+                        .set_index_buffer(self.buffer(buffer).slice(..), wgpu::IndexFormat::Uint32);
                 }
                 Command::SetViewport { origin, size, depths } => {
                     let [x, y, width, height] =
@@ -227,7 +229,11 @@ impl<'a> PassRecorder<'a> {
         self.pool.buffer(self.pool.buffer_index(desc))
     }
 
-    fn bind_next(&mut self, desc: &PipelineDesc, targets: TargetFormats) -> Option<BoundPipeline<'_>> {
+    fn bind_next(
+        &mut self,
+        desc: &PipelineDesc,
+        targets: TargetFormats,
+    ) -> Option<BoundPipeline<'_>> {
         let ExecutionContext { gpu, graph, plan, shaders, .. } = *self.context;
         let link = self.links.next()?;
         let buffer = |desc: &BufferDesc| BoundResource::Buffer(self.pool.buffer_index(desc) as u16);
@@ -248,7 +254,8 @@ impl<'a> PassRecorder<'a> {
             });
         }
         let shader = &shaders[link.shader];
-        let (pipeline, layout) = self.pipelines.get(&gpu.device, desc, targets, link.shader, shader);
+        let (pipeline, layout) =
+            self.pipelines.get(&gpu.device, desc, targets, link.shader, shader);
         let group =
             self.bind_groups.get(&gpu.device, (link.shader, resources), shader, layout, self.pool);
         Some((pipeline, group, offsets))

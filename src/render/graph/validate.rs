@@ -64,7 +64,9 @@ impl FrameGraph {
             return Err(GraphErrorKind::Mismatched(self.name_of(other)));
         }
         match pass.targets().find(|target| !self.textures[target.texture].is_persistent()) {
-            Some(target) if pass.resumes => Err(GraphErrorKind::NotPersistent(self.name_of(target))),
+            Some(target) if pass.resumes => {
+                Err(GraphErrorKind::NotPersistent(self.name_of(target)))
+            }
             _ => Ok(()),
         }
     }

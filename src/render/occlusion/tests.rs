@@ -6,8 +6,9 @@ use crate::base::Srgb;
 use crate::profile::GeometryCategory;
 use crate::render::cull::Frustum;
 use crate::render::mesh_registry::MeshRegistry;
-use crate::render::uniforms::projection;
+use crate::render::scene_culler::ViewportContents;
 use crate::render::vertex::wind_offset;
+use crate::render::view_uniform::{aspect_of, projection};
 use crate::render::{
     Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, RenderView, ShadingModel, Size,
     StaticScene,
@@ -54,14 +55,17 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
 
     let mut culler = OcclusionCuller::default();
     let mut kept = Vec::new();
-    let clip_from_eye = projection(view, SIZE);
+    let clip_from_eye = projection(view, aspect_of(SIZE));
     culler.budget = OcclusionBudget::Thorough;
     culler.begin(view, clip_from_eye, SIZE);
     let frustum = Frustum::new(view, clip_from_eye, 1.0);
     culler.for_each_visible(
         &MeshRegistry::new(&scene).0,
         &frustum,
-        &crate::render::Frame { seconds: SECONDS, ..Default::default() },
+        ViewportContents {
+            frame: &crate::render::ViewportFrame { seconds: SECONDS, ..Default::default() },
+            tracker: &Default::default(),
+        },
         |seen, _| kept.push(seen.instance.heat as usize),
     );
     kept

@@ -86,15 +86,20 @@ pub(super) struct SceneView {
 impl RenderOptions {
     /// Averaging frames would blur a count of overdraw.
     pub(in crate::render) fn has_taa(&self) -> bool {
-        self.graphics.antialiasing == AntialiasingMode::Taa && self.debug_view != DebugView::Overdraw
+        self.graphics.antialiasing == AntialiasingMode::Taa
+            && self.debug_view != DebugView::Overdraw
     }
 }
 
 impl ViewportFrame {
     /// Describes the HDR target of the main view.
     pub(in crate::render) fn scene_target(&self, options: &RenderOptions) -> TextureDesc {
-        let scale = options.graphics.render_scale.min(MAX_TEXTURE_SIZE / self.size[0].max(self.size[1]) as f32);
-        let scaled = |scale: f32| self.size.map(|side| ((side as f32 * scale).round() as u32).max(1));
+        let scale = options
+            .graphics
+            .render_scale
+            .min(MAX_TEXTURE_SIZE / self.size[0].max(self.size[1]) as f32);
+        let scaled =
+            |scale: f32| self.size.map(|side| ((side as f32 * scale).round() as u32).max(1));
         TextureDesc {
             extent: scaled(scale * (1.0 - self.resolution_cut)),
             samples: options.graphics.antialiasing.samples(),
@@ -148,7 +153,8 @@ impl ViewportContext<'_> {
     ) -> SceneView {
         let covered = self.screen_size() * desc.coverage;
         let aspect = covered.x / covered.y;
-        let mut uniform = ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame.seconds);
+        let mut uniform =
+            ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame.seconds);
         adjust(&mut uniform);
         if let Some(slot) = desc.slot {
             let jitter = self.clip_jitter() / desc.coverage;
@@ -156,8 +162,10 @@ impl ViewportContext<'_> {
             uniform.mip_bias = -self.frame.upscaling(&self.options).unwrap_or(1.0).log2();
         }
         let ViewUniform { clip_from_eye, pixel_angle, .. } = uniform;
-        let frustum = Frustum::new(&desc.camera, clip_from_eye, self.options.graphics.detail * detail);
-        uniform.lights = self.streams.lights.add_view(&self.frame.lights, &desc.camera, aspect, &frustum);
+        let frustum =
+            Frustum::new(&desc.camera, clip_from_eye, self.options.graphics.detail * detail);
+        uniform.lights =
+            self.streams.lights.add_view(&self.frame.lights, &desc.camera, aspect, &frustum);
         SceneView { uniform: self.graph.uniform(&uniform), clip_from_eye, pixel_angle, frustum }
     }
 

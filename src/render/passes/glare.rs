@@ -41,13 +41,17 @@ impl Glare {
 
         let bright = graph.texture("glare", TextureDesc { mips: halvings + 1, ..large });
         let params = BrightPassParams { region: source.uv_region(), gain, ..Default::default() };
-        let mut bright =
-            graph.fullscreen(bright_name, self.bright_pass).params(&params).read("source", color).write(bright);
+        let mut bright = graph
+            .fullscreen(bright_name, self.bright_pass)
+            .params(&params)
+            .read("source", color)
+            .write(bright);
         for (mip, name) in (1..=halvings).zip(self.halving_names) {
             bright = rescale::resample(graph, name, bright, bright.mip(mip));
         }
         let across = graph.texture("glare", small);
-        let across = graph.fullscreen(horizontal_name, &HORIZONTAL).read("source", bright).write(across);
+        let across =
+            graph.fullscreen(horizontal_name, &HORIZONTAL).read("source", bright).write(across);
         let down = graph.texture("glare", small);
         graph.fullscreen(vertical_name, &VERTICAL).read("source", across).write(down)
     }

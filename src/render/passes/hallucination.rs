@@ -31,5 +31,9 @@ pub fn add(context: &mut ViewportContext, image: TextureHandle) -> TextureHandle
         seconds: frame.seconds,
     };
     let output = graph.texture("picture", TextureDesc::new(frame.size, graph.desc(image).format));
-    graph.fullscreen("hallucination", &HALLUCINATION).params(&params).read("source", image).write(output)
+    graph
+        .fullscreen("hallucination", &HALLUCINATION)
+        .params(&params)
+        .read("source", image)
+        .write(output)
 }

@@ -26,11 +26,14 @@ pub fn add(context: &mut ViewportContext, target: TextureHandle) -> TextureHandl
     };
     let output = graph.resolved(output);
     let desc = graph.desc(output);
-    let pipeline =
-        INSPECT.pipeline().with("HDR", desc.format == HDR_FORMAT).with("DEPTH", desc.format == DEPTH_FORMAT);
+    let pipeline = INSPECT
+        .pipeline()
+        .with("HDR", desc.format == HDR_FORMAT)
+        .with("DEPTH", desc.format == DEPTH_FORMAT);
     let params = InspectParams { source_extent: UVec2::from(desc.extent).as_vec2(), target_size };
     let copy = graph.texture("inspected", graph.desc(target));
-    let copy = graph.fullscreen("inspect", pipeline).params(&params).read("source", output).write(copy);
+    let copy =
+        graph.fullscreen("inspect", pipeline).params(&params).read("source", output).write(copy);
     // Later passes may draw over the output, or take its texture.
     graph.move_last_to(position);
     rescale::resample(graph, "inspect/show", copy, target)

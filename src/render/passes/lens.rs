@@ -62,7 +62,8 @@ impl Lens {
         let main = context.scene_target();
         let extent = UVec2::from(main.extent).as_vec2();
         let radii = frame.lens_radius / context.screen_size();
-        let is_dual = frame.scope.is_some_and(|scope| matches!(scope.rendering, ScopeRendering::Dual(_)));
+        let is_dual =
+            frame.scope.is_some_and(|scope| matches!(scope.rendering, ScopeRendering::Dual(_)));
         let (image, coverage) = match context.options.graphics.scope_quality.texture_size() {
             _ if !is_dual => (main, Vec2::ONE),
             Some(side) => (TextureDesc::new([side; 2], HDR_FORMAT), 2.0 * radii),
@@ -91,7 +92,15 @@ impl Lens {
             eye_box: frame.scope.map_or(Vec2::ZERO, |scope| scope.eye_box),
         });
         let density = image.extent[1] as f32 / (coverage.y * extent.y);
-        Self { uniform, radii, image, coverage, density, eyepiece: frame.viewmodel.lens, clip_from_eye }
+        Self {
+            uniform,
+            radii,
+            image,
+            coverage,
+            density,
+            eyepiece: frame.viewmodel.lens,
+            clip_from_eye,
+        }
     }
 
     /// Returns the glass as a triangle fan, in clip space.
@@ -99,15 +108,18 @@ impl Lens {
         const SIDES: u32 = 12;
         self.eyepiece.into_iter().flat_map(move |eyepiece| {
             let vertex = move |side: u32| {
-                let spoke = Vec2::from_angle((side % SIDES) as f32 * TAU / SIDES as f32) * eyepiece.radius;
-                self.clip_from_eye * (eyepiece.center + eyepiece.rotation * spoke.extend(0.0)).extend(1.0)
+                let spoke =
+                    Vec2::from_angle((side % SIDES) as f32 * TAU / SIDES as f32) * eyepiece.radius;
+                self.clip_from_eye
+                    * (eyepiece.center + eyepiece.rotation * spoke.extend(0.0)).extend(1.0)
             };
             (2..SIDES).map(move |side| [0, side - 1, side].map(vertex))
         })
     }
 
     pub(super) fn draw_depth(&self, pass: &mut PassBuilder) {
-        pass.uniform("lens", self.uniform).draw_rings(DEPTH.pipeline().with_depth(DepthMode::Write), 0..2);
+        pass.uniform("lens", self.uniform)
+            .draw_rings(DEPTH.pipeline().with_depth(DepthMode::Write), 0..2);
     }
 
     /// Draws the glass on the gun. It shows a dual scope's `own_image`, or else a raised single
@@ -137,9 +149,10 @@ impl Lens {
                 pass.read("image", main);
                 (image.with("SINGLE", true), true)
             }
-            (None, _) => {
-                (GLASS.pipeline().with("MOTION", has_motion).with_depth(DepthMode::Write).blended(), false)
-            }
+            (None, _) => (
+                GLASS.pipeline().with("MOTION", has_motion).with_depth(DepthMode::Write).blended(),
+                false,
+            ),
         };
         pass.draw_rings(rim.with("MIDDLE", has_plain_middle), 0..1).draw_rings(rim, 1..2);
     }

@@ -20,9 +20,10 @@ const RESERVED_INDICES: usize = 3 * RESERVED_VERTICES;
 
 static UI: Program = Program::new("ui").with_switches(&["THUMBNAIL"]);
 static VERTICES: BufferDesc =
-    BufferDesc::new::<UiVertex>("interface vertices", BufferUsages::VERTEX).with_capacity(RESERVED_VERTICES);
-static INDICES: BufferDesc =
-    BufferDesc::new::<u32>("interface indices", BufferUsages::INDEX).with_capacity(RESERVED_INDICES);
+    BufferDesc::new::<UiVertex>("interface vertices", BufferUsages::VERTEX)
+        .with_capacity(RESERVED_VERTICES);
+static INDICES: BufferDesc = BufferDesc::new::<u32>("interface indices", BufferUsages::INDEX)
+    .with_capacity(RESERVED_INDICES);
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -49,7 +50,10 @@ pub struct UiGeometry {
 
 impl Default for UiGeometry {
     fn default() -> Self {
-        Self { vertices: Vec::with_capacity(RESERVED_VERTICES), indices: Vec::with_capacity(RESERVED_INDICES) }
+        Self {
+            vertices: Vec::with_capacity(RESERVED_VERTICES),
+            indices: Vec::with_capacity(RESERVED_INDICES),
+        }
     }
 }
 
@@ -64,7 +68,13 @@ impl UiGeometry {
         graph.upload(&INDICES, 0, &self.indices);
     }
 
-    pub fn draw(&mut self, pass: &mut PassBuilder, ui: &UiDrawData, size: Size, thumbnails: &ThumbnailSheets) {
+    pub fn draw(
+        &mut self,
+        pass: &mut PassBuilder,
+        ui: &UiDrawData,
+        size: Size,
+        thumbnails: &ThumbnailSheets,
+    ) {
         let screen = UVec2::from(size).as_vec2();
         let pixels = |point: egui::Pos2| Vec2::new(point.x, point.y) * ui.pixels_per_point;
         let pipeline = UI.pipeline().with_input(VertexInput::Ui).blended();
@@ -98,7 +108,11 @@ impl UiGeometry {
             let [start, end] = [clipped.clip_rect.min, clipped.clip_rect.max]
                 .map(|point| pixels(point).round().clamp(Vec2::ZERO, screen).as_uvec2());
             pass.set_scissor(start.into(), end.saturating_sub(start).into());
-            pass.draw_indexed(first_index..self.indices.len() as u32, 0..1, GeometryCategory::Screen);
+            pass.draw_indexed(
+                first_index..self.indices.len() as u32,
+                0..1,
+                GeometryCategory::Screen,
+            );
         }
     }
 }

@@ -32,7 +32,8 @@ pub fn main_view(context: &ViewportContext, lens: &Lens) -> WorldView {
         },
     };
     // The viewmodel's pass draws over what the other scopes mask.
-    let is_read = frame.scope.is_none_or(|scope| matches!(scope.rendering, ScopeRendering::Overlay));
+    let is_read =
+        frame.scope.is_none_or(|scope| matches!(scope.rendering, ScopeRendering::Overlay));
     WorldView { mask: region.map(|region| OpticMask { region, is_read }), ..view }
 }
 
@@ -47,12 +48,23 @@ pub fn add_lens_view(
     let camera = RenderView { tan_half_fov: camera.tan_half_fov / (2.0 * radii.y), ..camera };
     let view = WorldView {
         name: "scope/world",
-        desc: ViewDesc { camera, slot: Some(CameraSlot::Lens), target: lens.image, coverage: lens.coverage },
-        mask: Some(OpticMask { region: MaskRegion::Surround { radii }, is_read: camera.intensifier.is_some() }),
+        desc: ViewDesc {
+            camera,
+            slot: Some(CameraSlot::Lens),
+            target: lens.image,
+            coverage: lens.coverage,
+        },
+        mask: Some(OpticMask {
+            region: MaskRegion::Surround { radii },
+            is_read: camera.intensifier.is_some(),
+        }),
         coarseness: 1.0,
         detail: 1.0,
     };
     let image = world::add(context, &view, shadows, None);
     let color = context.graph.resolved(image.color);
-    Some(SceneImage { color: nightvision::add_to_lens(context.graph, camera.intensifier, color), ..image })
+    Some(SceneImage {
+        color: nightvision::add_to_lens(context.graph, camera.intensifier, color),
+        ..image
+    })
 }

@@ -11,7 +11,8 @@ use crate::render::shader::{DepthMode, Program};
 use crate::render::texture::DEPTH_FORMAT;
 use crate::render::view_uniform::ViewUniform;
 
-const NAMES: [&str; MAX_CASCADES + 1] = ["shadow/0", "shadow/1", "shadow/2", "shadow/3", "shadow/focus"];
+const NAMES: [&str; MAX_CASCADES + 1] =
+    ["shadow/0", "shadow/1", "shadow/2", "shadow/3", "shadow/focus"];
 const TILE_VERTICES: u32 = 6;
 
 static CLEAR_TILES: Program = Program::new("clear_tiles").without_fragment();
@@ -51,7 +52,10 @@ pub fn add(context: &mut ViewportContext) -> Option<SunShadows> {
     let cascades = &context.state.cascades;
     cascades.cascades[0].as_ref()?;
     // Every layer is always there, so that raising a scope allocates nothing.
-    let desc = TextureDesc { layers: cascades.layers, ..TextureDesc::new([cascades.resolution; 2], DEPTH_FORMAT) };
+    let desc = TextureDesc {
+        layers: cascades.layers,
+        ..TextureDesc::new([cascades.resolution; 2], DEPTH_FORMAT)
+    };
     let uniform = context.graph.uniform(&cascades.uniform(context.frame.view.position, 0.0));
     let mut maps = context.graph.persistent_texture("shadow maps", desc);
 
@@ -83,7 +87,8 @@ fn add_job(context: &mut ViewportContext, job: &ShadowJob, maps: TextureHandle) 
     let ShadowJob { name, map, tiles, entities, clear } = *job;
     let is_warmup = context.is_warmup();
     let [drawn, culled] = map.projections();
-    let view = context.graph.uniform(&ViewUniform::orthographic(drawn, map.view.position, map.seconds));
+    let view =
+        context.graph.uniform(&ViewUniform::orthographic(drawn, map.view.position, map.seconds));
     let list = if tiles == ShadowTileMask::NONE && entities != EntityFilter::All {
         DrawList::default()
     } else {

@@ -16,7 +16,8 @@ const CAPACITY: usize = 3 * RESERVED_SPRITES;
 
 static SPRITE: Program = Program::new("sprite").with_switches(&["MOTION", "SHOWS_OVERDRAW"]);
 static INSTANCES: BufferDesc =
-    BufferDesc::new::<GpuSpriteInstance>("sprite instances", wgpu::BufferUsages::VERTEX).with_capacity(CAPACITY);
+    BufferDesc::new::<GpuSpriteInstance>("sprite instances", wgpu::BufferUsages::VERTEX)
+        .with_capacity(CAPACITY);
 
 pub struct SpriteStream(Vec<GpuSpriteInstance>);
 
@@ -42,7 +43,8 @@ impl SpriteStream {
         let start = self.0.len() as u32;
         self.0.extend(sprites.iter().map(GpuSpriteInstance::new));
         let instances: Range<u32> = start..self.0.len() as u32;
-        let pipeline = SPRITE.pipeline().with_input(VertexInput::Sprites).with_depth(DepthMode::Test);
+        let pipeline =
+            SPRITE.pipeline().with_input(VertexInput::Sprites).with_depth(DepthMode::Test);
         pass.set_pipeline(shading.finish(pipeline.blended())).set_vertex_buffer(0, &INSTANCES);
         pass.draw(QUAD_VERTICES, instances, GeometryCategory::Effects);
     }

@@ -26,7 +26,8 @@ pub fn add(context: &mut ViewportContext) -> Option<TextureHandle> {
     let desc = ViewDesc { target, ..context.full_view(context.frame.view, None) };
     let view = context.add_view(&desc, 1.0, |_| ());
     // Blades of grass would only add noise.
-    let filter = ViewFilter { meshes: MeshFilter::Solid, max_distance: RANGE, ..ViewFilter::OPAQUE };
+    let filter =
+        ViewFilter { meshes: MeshFilter::Solid, max_distance: RANGE, ..ViewFilter::OPAQUE };
     let list = context.cull_depth(&view.frustum.with_pixel_angle(view.pixel_angle / 2.0), &filter);
     let is_warmup = context.is_warmup();
 
@@ -43,7 +44,14 @@ pub fn add(context: &mut ViewportContext) -> Option<TextureHandle> {
     let extent = UVec2::from(target.extent);
     let noisy = graph.texture("noisy occlusion", target);
     let mut pass = graph.fullscreen("occlusion", &SSAO);
-    let noisy = pass.uniform("view", view.uniform).params(&extent).read("depths", depth).write(noisy);
+    let noisy =
+        pass.uniform("view", view.uniform).params(&extent).read("depths", depth).write(noisy);
     let smooth = graph.texture("occlusion", target);
-    Some(graph.fullscreen("occlusion/blur", &BLUR).params(&extent).read("source", noisy).write(smooth))
+    Some(
+        graph
+            .fullscreen("occlusion/blur", &BLUR)
+            .params(&extent)
+            .read("source", noisy)
+            .write(smooth),
+    )
 }

@@ -39,5 +39,8 @@ pub fn add(context: &mut ViewportContext, scene: SceneImage) -> TextureHandle {
     let [history_state, state] = graph.history("antialiasing state", output);
     let mut pass = graph.fullscreen("antialias", &TAA);
     pass.params(&params).read("source", scene.color).read("source_motion", motion);
-    pass.read("history", history).read("history_state", history_state).write_pair(color, Some(state)).0
+    pass.read("history", history)
+        .read("history_state", history_state)
+        .write_pair(color, Some(state))
+        .0
 }

@@ -117,7 +117,8 @@ impl Sheet {
             bottom = bottom.max(cursor.y + size.y);
             cursor.x += size.x + GAP;
         }
-        self.size = UVec2::new(width, self.size.y.max(first_size.y).max(bottom).next_power_of_two());
+        self.size =
+            UVec2::new(width, self.size.y.max(first_size.y).max(bottom).next_power_of_two());
     }
 
     fn draw(
@@ -134,8 +135,12 @@ impl Sheet {
         let depth = graph.texture("thumbnail depth", desc.with_format(DEPTH_FORMAT));
         let mut pass = graph.pass(name);
         for ((camera, instances), origin) in self.wanted.views.iter().zip(&self.origins) {
-            pass.own_uniform("view", &ViewUniform::orthographic(projection(camera), Vec3::ZERO, 0.0));
-            pass.set_viewport((*origin).into(), camera.size, 0.0..1.0).set_scissor((*origin).into(), camera.size);
+            pass.own_uniform(
+                "view",
+                &ViewUniform::orthographic(projection(camera), Vec3::ZERO, 0.0),
+            );
+            pass.set_viewport((*origin).into(), camera.size, 0.0..1.0)
+                .set_scissor((*origin).into(), camera.size);
             batch(scene, &self.wanted.instances[instances.clone()]);
             let list = scene.batcher.finish_list();
             scene.draw_opaque(&mut pass, &list, MeshShading::Thumbnail);
@@ -150,14 +155,18 @@ impl Sheet {
 
 fn projection(camera: &ThumbnailCamera) -> Mat4 {
     let scale = 2.0 * camera.pixels_per_metre / UVec2::from(camera.size).as_vec2();
-    Mat4::from_scale(scale.extend(0.5 / HALF_DEPTH)) * Mat4::from_translation((-camera.center).extend(HALF_DEPTH))
+    Mat4::from_scale(scale.extend(0.5 / HALF_DEPTH))
+        * Mat4::from_translation((-camera.center).extend(HALF_DEPTH))
 }
 
 fn batch(scene: &mut SceneCuller, instances: &[MeshInstance]) {
     for instance in instances {
-        let (clusters, _) = scene.meshes.mesh(instance.mesh).select_lod(0.0, 1.0, 0.0).unwrap_or_default();
-        for cluster in clusters.map(MeshClusterId) {
-            scene.batcher.add_opaque(cluster, ShaderFeatures::ALL, GpuMeshInstance::new(instance, 0));
+        for cluster in scene.meshes.mesh(instance.mesh).finest_clusters().map(MeshClusterId) {
+            scene.batcher.add_opaque(
+                cluster,
+                ShaderFeatures::ALL,
+                GpuMeshInstance::new(instance, 0),
+            );
         }
     }
 }

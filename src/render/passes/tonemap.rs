@@ -9,8 +9,12 @@ use crate::render::graph::TextureHandle;
 use crate::render::shader::{Program, shader_struct};
 use crate::render::{DebugView, ImageIntensifier};
 
-static TONEMAP: Program =
-    Program::new("tonemap").with_switches(&["BLOOM", "INTENSIFIER", "LENS_GRAIN", "SHOWS_OVERDRAW"]);
+static TONEMAP: Program = Program::new("tonemap").with_switches(&[
+    "BLOOM",
+    "INTENSIFIER",
+    "LENS_GRAIN",
+    "SHOWS_OVERDRAW",
+]);
 
 shader_struct! {
     struct TonemapParams {
@@ -33,9 +37,13 @@ pub fn add(
     let (frame, graph) = (context.frame, &mut *context.graph);
     let desc = graph.desc(color).with_format(format);
     let (intensifier, lens_intensifier) = (frame.view.intensifier, frame.lens_intensifier());
-    let grain = |it: Option<ImageIntensifier>| it.map_or(Vec2::ZERO, |it| nightvision::grain(it, desc.extent));
+    let grain = |it: Option<ImageIntensifier>| {
+        it.map_or(Vec2::ZERO, |it| nightvision::grain(it, desc.extent))
+    };
     let params = TonemapParams {
-        intensifier: intensifier.map(|it| IntensifierParams::new(it, desc.extent)).unwrap_or_default(),
+        intensifier: intensifier
+            .map(|it| IntensifierParams::new(it, desc.extent))
+            .unwrap_or_default(),
         grain: grain(intensifier),
         lens_grain: grain(lens_intensifier),
         brightness: frame.brightness,
@@ -49,5 +57,10 @@ pub fn add(
         .with("LENS_GRAIN", lens_intensifier.is_some())
         .with("SHOWS_OVERDRAW", context.options.debug_view == DebugView::Overdraw);
     let image = graph.texture("picture", desc);
-    graph.fullscreen("tonemap", pipeline).params(&params).read("source", color).read("glare", glare).write(image)
+    graph
+        .fullscreen("tonemap", pipeline)
+        .params(&params)
+        .read("source", color)
+        .read("glare", glare)
+        .write(image)
 }

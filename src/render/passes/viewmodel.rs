@@ -87,17 +87,27 @@ fn gather(context: &mut ViewportContext, camera: &RenderView, pixel_angle: f32) 
     let meshes = &scene.meshes;
     for (index, part) in frame.viewmodel.parts.iter().enumerate() {
         // Lights are matched in the world's space.
-        let bounds = meshes.with_bounds(part).volume.bounds.transformed(Affine3A::from_translation(camera.position));
+        let bounds = meshes
+            .with_bounds(part)
+            .volume
+            .bounds
+            .transformed(Affine3A::from_translation(camera.position));
         let previous = streams.previous_transforms.add(state.viewmodel_parts.get(index), part);
-        let (clusters, _) = meshes.mesh(part.mesh).select_lod(0.0, 1.0, 0.0).unwrap_or_default();
-        for cluster in clusters {
+        for cluster in meshes.mesh(part.mesh).finest_clusters() {
             let features = match options.strategy {
                 Strategy::Gpu => ShaderFeatures::ALL,
-                Strategy::Software => {
-                    selector.select(&meshes.clusters[cluster], bounds, 0.0, streams.lights.reach(bounds))
-                }
+                Strategy::Software => selector.select(
+                    &meshes.clusters[cluster],
+                    bounds,
+                    0.0,
+                    streams.lights.reach(bounds),
+                ),
             };
-            scene.batcher.add_opaque(MeshClusterId(cluster), features, GpuMeshInstance::new(part, previous));
+            scene.batcher.add_opaque(
+                MeshClusterId(cluster),
+                features,
+                GpuMeshInstance::new(part, previous),
+            );
         }
     }
     state.viewmodel_parts.clear();

@@ -6,13 +6,13 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::base::{Material, Srgb};
+use crate::profile::GeometryCategory;
 use crate::render::{
     EffectSprite, EnvironmentLighting, EyepieceLens, Frame, ImageIntensifier, Mesh, MeshGeometry,
     MeshMaterial, MeshVertex, RenderView, ScopeEffect, ScopeRendering, ShadingModel, Size,
     SpriteShape, StaticScene, ThumbnailCamera, ViewportFrame,
 };
-use crate::base::{Material, Srgb};
-use crate::profile::GeometryCategory;
 use crate::settings::ScopeMode;
 
 pub const GOGGLES: ImageIntensifier = ImageIntensifier {
@@ -89,9 +89,10 @@ pub fn viewport(
         let rendering = match mode {
             ScopeMode::Dual if is_raised => ScopeRendering::Dual(focused),
             // A lens may have night vision when the view around it has none, and the other way round.
-            ScopeMode::Dual => {
-                ScopeRendering::Dual(RenderView { intensifier: intensifier.xor(Some(GOGGLES)), ..focused })
-            }
+            ScopeMode::Dual => ScopeRendering::Dual(RenderView {
+                intensifier: intensifier.xor(Some(GOGGLES)),
+                ..focused
+            }),
             ScopeMode::Single => ScopeRendering::Single,
             ScopeMode::Overlay => ScopeRendering::Overlay,
         };
@@ -115,11 +116,19 @@ pub fn viewport(
 }
 
 fn add_ui(frame: &mut Frame) {
-    let camera = ThumbnailCamera { size: [1, 1], center: Vec2::ZERO, pixels_per_metre: 1.0, is_animated: false };
+    let camera = ThumbnailCamera {
+        size: [1, 1],
+        center: Vec2::ZERO,
+        pixels_per_metre: 1.0,
+        is_animated: false,
+    };
     for texture in [egui::TextureId::default(), frame.thumbnails.add(camera, [])] {
         let mut mesh = egui::Mesh::with_texture(texture);
         mesh.add_rect_with_uv(egui::Rect::ZERO, egui::Rect::ZERO, egui::Color32::TRANSPARENT);
         let primitive = egui::epaint::Primitive::Mesh(mesh);
-        frame.overlay.primitives.push(egui::ClippedPrimitive { clip_rect: egui::Rect::ZERO, primitive });
+        frame
+            .overlay
+            .primitives
+            .push(egui::ClippedPrimitive { clip_rect: egui::Rect::ZERO, primitive });
     }
 }

@@ -48,7 +48,11 @@ pub fn add(
     let (frame, options, is_warmup) = (context.frame, context.options, context.is_warmup());
     let view = context.add_view(desc, world.detail, |_| ());
     let uniform = view.uniform;
-    let list = if is_warmup { DrawList::default() } else { cull(context, world, view, occlusion.is_some()) };
+    let list = if is_warmup {
+        DrawList::default()
+    } else {
+        cull(context, world, view, occlusion.is_some())
+    };
     let lit = LitShading {
         options,
         has_motion: options.has_taa() && desc.slot.is_some(),
@@ -60,7 +64,8 @@ pub fn add(
     let graph = &mut *context.graph;
     let color = graph.texture("color", desc.target);
     let depth = graph.texture("depth", desc.target.with_format(DEPTH_FORMAT));
-    let motion = lit.has_motion.then(|| graph.texture("motion", desc.target.with_format(MOTION_FORMAT)));
+    let motion =
+        lit.has_motion.then(|| graph.texture("motion", desc.target.with_format(MOTION_FORMAT)));
     let occlusion_region = occlusion.map(|texture| graph.uniform(&graph.desc(texture).uv_region()));
     let mut pass = graph.pass(name);
     bind_lighting(pass.uniform("view", uniform), shadows);
@@ -80,7 +85,8 @@ pub fn add(
     context.scene.draw_transparent(&mut pass, &list, shading);
     context.streams.sprites.draw(&mut pass, &frame.sprites, &lit);
 
-    let leaves_gaps = options.debug_view == DebugView::Overdraw || mask.is_some_and(|mask| mask.is_read);
+    let leaves_gaps =
+        options.debug_view == DebugView::Overdraw || mask.is_some_and(|mask| mask.is_read);
     let (color, motion) = pass.depth(depth).leaving_gaps(leaves_gaps).write_pair(color, motion);
     SceneImage { color, motion }
 }
@@ -91,7 +97,12 @@ pub fn bind_lighting(pass: &mut PassBuilder, shadows: Option<SunShadows>) {
     SunShadows::bind(shadows, pass);
 }
 
-fn cull(context: &mut ViewportContext, world: &WorldView, view: SceneView, has_ssao: bool) -> DrawList {
+fn cull(
+    context: &mut ViewportContext,
+    world: &WorldView,
+    view: SceneView,
+    has_ssao: bool,
+) -> DrawList {
     let ViewportContext { scene, streams, state, frame, options, .. } = context;
     let WorldView { desc, mask, .. } = world;
     let selector = FeatureSelector {

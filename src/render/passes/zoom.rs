@@ -21,7 +21,8 @@ const BLUR_HEIGHT: u32 = 108;
 const BLUR_WIDTH: f32 = 4.0;
 
 const SWITCHES: &[&str] = &["MOTION"];
-static DOWNSAMPLE: Program = Program::new("zoom").with_fragment("downsample").with_switches(SWITCHES);
+static DOWNSAMPLE: Program =
+    Program::new("zoom").with_fragment("downsample").with_switches(SWITCHES);
 static BLUR: Program = Program::new("zoom").with_fragment("blur").with_switches(SWITCHES);
 static RISING: Program = Program::new("zoom").with_fragment("rising").with_switches(SWITCHES);
 static SURROUND: Program = Program::new("zoom").with_fragment("surround").with_switches(SWITCHES);
@@ -47,8 +48,14 @@ pub fn add(
         let camera = RenderView { magnification: 1.0, focus: None, ..frame.view };
         let view = WorldView {
             name: "zoom/surround",
-            desc: ViewDesc { target: full.with_max_height(2 * BLUR_HEIGHT), ..context.full_view(camera, None) },
-            mask: Some(OpticMask { region: MaskRegion::Middle { radii: lens.radii }, is_read: false }),
+            desc: ViewDesc {
+                target: full.with_max_height(2 * BLUR_HEIGHT),
+                ..context.full_view(camera, None)
+            },
+            mask: Some(OpticMask {
+                region: MaskRegion::Middle { radii: lens.radii },
+                is_read: false,
+            }),
             coarseness: BLUR_WIDTH,
             detail: 1.0,
         };
@@ -57,7 +64,8 @@ pub fn add(
     let graph = &mut *context.graph;
     let region = graph.desc(source).uv_region();
     let shrunk = graph.texture("shrunk", full.with_max_height(BLUR_HEIGHT));
-    let shrunk = graph.fullscreen("zoom", &DOWNSAMPLE).params(&region).read("source", source).write(shrunk);
+    let shrunk =
+        graph.fullscreen("zoom", &DOWNSAMPLE).params(&region).read("source", source).write(shrunk);
     let blurred = graph.texture("blurred", graph.desc(shrunk));
     let blurred = graph.fullscreen("zoom/blur", &BLUR).read("source", shrunk).write(blurred);
     Some(ZoomImages { sharp, blurred })

@@ -13,13 +13,15 @@ pub struct ShaderId(usize);
 
 pub struct ShaderLibrary {
     folder: AssetFolder,
+    /// A shader that is being edited may leave out what its pass binds, as when it shows one term alone.
+    pub is_being_edited: bool,
     shaders: Vec<ReflectedShader>,
     ids: FnvHashMap<(&'static Program, u32), ShaderId>,
 }
 
 impl ShaderLibrary {
     pub fn new(folder: AssetFolder) -> Self {
-        Self { folder, shaders: Vec::new(), ids: FnvHashMap::default() }
+        Self { folder, is_being_edited: false, shaders: Vec::new(), ids: FnvHashMap::default() }
     }
 
     /// Reads the variant that `desc` needs, unless it has been read before.

@@ -35,11 +35,20 @@ pub struct ShaderBinding {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindingKind {
-    Uniform { size: u32 },
-    Storage { is_written: bool },
-    Texture { is_depth: bool, is_array: bool },
+    Uniform {
+        size: u32,
+    },
+    Storage {
+        is_written: bool,
+    },
+    Texture {
+        is_depth: bool,
+        is_array: bool,
+    },
     /// Samplers need no pass to bind them. One kind filters linearly, and the other compares depths.
-    Sampler { compares: bool },
+    Sampler {
+        compares: bool,
+    },
 }
 
 impl ReflectedShader {
@@ -111,12 +120,16 @@ impl ShaderBinding {
         let inner = &module.types[global.ty].inner;
         let mut data_type = global.ty;
         let kind = match (global.space, inner) {
-            (AddressSpace::Uniform, _) => BindingKind::Uniform { size: inner.size(module.to_ctx()) },
+            (AddressSpace::Uniform, _) => {
+                BindingKind::Uniform { size: inner.size(module.to_ctx()) }
+            }
             (AddressSpace::Storage { access }, TypeInner::Array { base, .. }) => {
                 data_type = *base;
                 BindingKind::Storage { is_written: access.contains(StorageAccess::STORE) }
             }
-            (_, TypeInner::Sampler { comparison }) => BindingKind::Sampler { compares: *comparison },
+            (_, TypeInner::Sampler { comparison }) => {
+                BindingKind::Sampler { compares: *comparison }
+            }
             (
                 _,
                 TypeInner::Image {
@@ -155,7 +168,9 @@ fn output_locations(module: &naga::Module, function: &naga::Function) -> u32 {
     };
     let Some(result) = &function.result else { return 0 };
     match &module.types[result.ty].inner {
-        TypeInner::Struct { members, .. } => members.iter().map(|member| bit(&member.binding)).sum(),
+        TypeInner::Struct { members, .. } => {
+            members.iter().map(|member| bit(&member.binding)).sum()
+        }
         _ => bit(&result.binding),
     }
 }

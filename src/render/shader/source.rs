@@ -78,15 +78,17 @@ impl ShaderSource {
         for term in condition.split("||").map(str::trim) {
             let name = term.trim_start_matches('!');
             let found = self.switches.iter().find(|(switch, _)| *switch == name);
-            let (_, is_on) = found.with_context(|| format!("the program has no switch `{name}`"))?;
+            let (_, is_on) =
+                found.with_context(|| format!("the program has no switch `{name}`"))?;
             is_true |= *is_on != term.starts_with('!');
         }
         Ok(is_true)
     }
 
     pub fn parse(&self) -> Result<naga::Module> {
-        naga::front::wgsl::parse_str(&self.text)
-            .map_err(|error| self.locate(error.location(&self.text), anyhow!("{}", error.message())))
+        naga::front::wgsl::parse_str(&self.text).map_err(|error| {
+            self.locate(error.location(&self.text), anyhow!("{}", error.message()))
+        })
     }
 
     pub fn validate(&self, module: &naga::Module) -> Result<naga::valid::ModuleInfo> {

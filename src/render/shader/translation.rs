@@ -1,46 +1,56 @@
-//! Tests that naga translates every shader variant for DirectX 12 and Metal, without their drivers.
+//! Tests that every pipeline's shaders plan, and that naga translates them for DirectX 12 and Metal. It
+//! needs no driver.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashSet};
 
-use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::back::{hlsl, msl, pipeline_constants};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use strum::VariantArray;
 
-use super::bindings::BindGroupLayouts;
-use super::pipeline_builder::{PipelineBuilder, PipelineOptions};
-use super::pipelines::RenderPipelines;
-use super::{DebugView, open_first_working, shaders};
-use crate::base::AssetFolder;
-use crate::settings::{AmbientOcclusionMode, GraphicsSettings, QualityTier, ShadowQuality};
+use super::source::ShaderSource;
+use super::{PipelineDesc, ShaderLibrary};
+use crate::base::{AlphaMode, AssetFolder, Material};
+use crate::profile::GeometryCategory;
+use crate::render::graph::FrameGraphPlan;
+use crate::render::passes::placeholder_scene;
+use crate::render::{DebugView, Mesh, MeshGeometry, RenderDryRun, Strategy};
+use crate::settings::{AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode};
 
-/// Returns each combination of the options that set a shader's constants.
-fn variants() -> Vec<PipelineOptions> {
-    let mut variants = Vec::new();
-    for &shadows in ShadowQuality::VARIANTS {
-        for &occlusion in AmbientOcclusionMode::VARIANTS {
-            for bloom in [false, true] {
-                let graphics =
-                    GraphicsSettings { shadows, occlusion, bloom, ..QualityTier::High.graphics() };
-                variants.extend(
-                    DebugView::VARIANTS.iter().map(|view| PipelineOptions::new(&graphics, *view)),
-                );
-            }
-        }
+/// Returns the pipelines that warming up and inspecting a pass use, with every kind of material.
+fn pipelines(
+    graphics: GraphicsSettings,
+    strategy: Strategy,
+    view: DebugView,
+    inspected: &str,
+) -> Vec<PipelineDesc> {
+    let (mut scene, mut frame) = placeholder_scene([64, 64]);
+    for alpha_mode in [AlphaMode::Opaque, AlphaMode::Mask(0.5)] {
+        let material = scene.mesh_material(&Material {
+            alpha_mode,
+            emissive: glam::Vec3::ONE,
+            ..Material::default()
+        });
+        let mut geometry = MeshGeometry::default();
+        geometry.append(&scene.meshes[0].lods[0].geometry);
+        scene.add_mesh(Mesh::with_one_lod("it", GeometryCategory::Props, geometry, material));
     }
-    variants
+    frame.viewports[0].inspected_pass = Some(inspected.to_owned());
+    let mut run = RenderDryRun::new(&scene, graphics, strategy);
+    run.planner.options.debug_view = view;
+    run.plan(&frame).unwrap();
+    FrameGraphPlan::pipelines(&run.planner.graph).collect()
 }
 
 /// Translates one stage of a pipeline, as wgpu does.
-fn translate(
-    (module, info): &(Module, ModuleInfo),
-    (stage, entry): (ShaderStage, &str),
-    constants: &[(&str, f64)],
-) -> anyhow::Result<[String; 2]> {
-    let constants: PipelineConstants =
-        constants.iter().map(|(name, value)| ((*name).to_owned(), *value)).collect();
-    let (module, info) =
-        pipeline_constants::process_overrides(module, info, Some((stage, entry)), &constants)?;
+fn translate(module: &Module, (stage, entry): (ShaderStage, &str)) -> anyhow::Result<[String; 2]> {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module)?;
+    let (module, info) = pipeline_constants::process_overrides(
+        module,
+        &info,
+        Some((stage, entry)),
+        &Default::default(),
+    )?;
     let entry_point = Some((stage, entry.to_owned()));
     let mut for_directx = String::new();
     let pipeline = hlsl::PipelineOptions { entry_point: entry_point.clone() };
@@ -57,43 +67,41 @@ fn translate(
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs a graphics adapter")]
-fn every_variant_of_every_shader_translates_to_hlsl_and_msl() {
-    let gpu = open_first_working(None, Ok).unwrap();
-    let layouts = BindGroupLayouts::new(&gpu.device);
-    let folder = AssetFolder::built_in_shaders();
-    // Only the debug view changes which pipelines there are.
-    let build_descs = |debug_view: DebugView| {
-        let options = PipelineOptions::new(&QualityTier::Low.graphics(), debug_view);
-        let mut builder = PipelineBuilder::new(&gpu.device, &layouts, &folder, options);
-        RenderPipelines::build(&mut builder, wgpu::TextureFormat::Rgba8Unorm).unwrap();
-        builder.built
-    };
-    let usual = build_descs(DebugView::Normal);
-    let counting = build_descs(DebugView::Overdraw);
-    let mut modules = BTreeMap::new();
-    let mut done = BTreeSet::new();
-    for options in variants() {
-        for desc in if options.debug_view == DebugView::Overdraw { &counting } else { &usual } {
-            let (source, module) = modules.entry(desc.shader).or_insert_with(|| {
-                let shaders::ParsedShader { source, module } =
-                    shaders::load(&folder, desc.shader).unwrap();
-                let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default());
-                let info = validator.validate(&module).unwrap();
-                (source, (module, info))
-            });
-            let constants = desc.constants(&options, source);
-            let fragment = desc.fragment.map(|entry| (ShaderStage::Fragment, entry));
-            for entry in fragment.into_iter().chain([(ShaderStage::Vertex, desc.vertex)]) {
-                let name = format!("{} {} {constants:?}", desc.shader, entry.1);
-                if done.insert(name.clone()) {
-                    let written = translate(module, entry, &constants);
-                    let written = written.unwrap_or_else(|error| panic!("{name}: {error:#}"));
-                    assert!(written.iter().all(|text| text.contains(entry.1)), "{name}");
-                }
-            }
-        }
+fn every_shader_plans_and_translates_to_hlsl_and_msl_with_each_switch_on_and_off() {
+    let mut all = Vec::new();
+    for &tier in QualityTier::VARIANTS {
+        all.extend(pipelines(tier.graphics(), Strategy::Gpu, DebugView::Normal, "world"));
     }
-    println!("translated {} stages", done.len());
-    assert_eq!(modules.into_keys().collect::<Vec<_>>(), folder.file_stems("", "wgsl"));
+    let medium = QualityTier::Medium.graphics();
+    let upscaled = GraphicsSettings {
+        antialiasing: AntialiasingMode::Taa,
+        scope_mode: ScopeMode::Single,
+        ..medium
+    };
+    all.extend(pipelines(upscaled, Strategy::Software, DebugView::Normal, "shadow/0"));
+    for view in [DebugView::Overdraw, DebugView::Cascades, DebugView::Levels] {
+        all.extend(pipelines(medium, Strategy::Gpu, view, "tonemap"));
+    }
+
+    let folder = AssetFolder::built_in_shaders();
+    let mut library = ShaderLibrary::new(folder.clone());
+    let mut files = BTreeSet::new();
+    let mut done = HashSet::new();
+    for desc in all.iter().filter(|desc| done.insert((desc.program, desc.switches))) {
+        let id = library.load(desc).unwrap();
+        for entry in desc.program.entry_points() {
+            let written = translate(&library[id].module, entry)
+                .unwrap_or_else(|error| panic!("{}: {error:#}", desc.label()));
+            assert!(written.iter().all(|text| text.contains(entry.1)), "{}", desc.label());
+        }
+        files.extend(
+            ShaderSource::compose(&folder, desc.program.file, desc.switch_states().collect())
+                .unwrap()
+                .files,
+        );
+    }
+    let programs = folder.file_stems("", "wgsl").into_iter().map(|name| format!("{name}.wgsl"));
+    let imports =
+        folder.file_stems("lib", "wgsl").into_iter().map(|name| format!("lib/{name}.wgsl"));
+    assert_eq!(files, programs.chain(imports).collect());
 }

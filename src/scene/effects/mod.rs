@@ -18,7 +18,7 @@ use super::FrameContext;
 use super::pool::EffectPool;
 use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::EffectPoolStats;
-use crate::render::{EffectSprite, EnvironmentLighting, ViewportFrame, PunctualLight, SpriteShape};
+use crate::render::{EffectSprite, EnvironmentLighting, PunctualLight, SpriteShape, ViewportFrame};
 use crate::sim::{GameEvent, PieceEventKind, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;

@@ -115,7 +115,7 @@ impl TerrainMeshBuilder<'_> {
             for triangle in triangles {
                 self.add_triangle(triangle, &paving, span, &mut geometry);
             }
-            lods.push(MeshLod { range: LodRange::UNLIMITED, geometry });
+            lods.push(MeshLod { range: LodRange::UNLIMITED, geometry, has_trim: false });
         }
         lods
     }
@@ -127,7 +127,7 @@ impl TerrainMeshBuilder<'_> {
                 self.add_triangle(triangle, &[], 1, &mut geometry);
             }
         }
-        MeshLod { range: LodRange::cover(UNDERWATER_VISIBILITY), geometry }
+        MeshLod { range: LodRange::cover(UNDERWATER_VISIBILITY), geometry, has_trim: false }
     }
 
     fn is_hidden_by_water(&self, point: Vec3) -> bool {

@@ -12,7 +12,7 @@ use super::{FrameContext, ModelCatalog};
 use crate::base::{Rng, TICK_SECONDS, ViewAngles, ViewDelta, smoothstep};
 use crate::camera::{ViewmodelAnimator, ViewmodelPoseInput};
 use crate::profile::EffectPoolStats;
-use crate::render::{EyepieceLens, ViewportFrame, MeshInstance, ViewmodelLayer};
+use crate::render::{EyepieceLens, MeshInstance, ViewmodelLayer, ViewportFrame};
 use crate::settings::ScopeMode;
 use crate::sim::{GameEvent, GestureKind};
 
@@ -144,7 +144,12 @@ impl ViewmodelState {
             })
     }
 
-    pub fn add_to_frame(&self, context: &FrameContext, catalog: &ModelCatalog, frame: &mut ViewportFrame) {
+    pub fn add_to_frame(
+        &self,
+        context: &FrameContext,
+        catalog: &ModelCatalog,
+        frame: &mut ViewportFrame,
+    ) {
         let view = &context.camera;
         let out = &mut frame.viewmodel;
         out.lens = None;

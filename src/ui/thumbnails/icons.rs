@@ -46,7 +46,9 @@ fn icon_bounds(content: &Content, icon: ItemIconDesc, transform: Affine3A) -> Aa
             let is_hidden = hidden_joint.is_some() && face.joint.as_deref() == hidden_joint;
             if face.lod != PartLod::Far && !is_hidden {
                 let transform = transform * local;
-                points.extend(face.vertices.iter().map(|vertex| transform.transform_point3(vertex.position)));
+                points.extend(
+                    face.vertices.iter().map(|vertex| transform.transform_point3(vertex.position)),
+                );
             }
         }
     }
@@ -92,16 +94,24 @@ impl ItemIconCache {
         let size = size_in_pixels(upright.size(), pen.painter.pixels_per_point());
         let ItemIconDesc { item, model, attachments } = icon;
         let transform = Affine3A::from_quat(icon_rotation(item, content));
-        let key = ItemIconKey { item: item.guid, model: model.to_owned(), sight: attachments.sight, bayonet: attachments.bayonet };
+        let key = ItemIconKey {
+            item: item.guid,
+            model: model.to_owned(),
+            sight: attachments.sight,
+            bayonet: attachments.bayonet,
+        };
         let bounds = *self.0.entry(key).or_insert_with(|| icon_bounds(content, icon, transform));
         let half_size = UVec2::from(size).as_vec2() * FILL_SHARE / 2.0;
         let camera = ThumbnailCamera {
             size,
             center: bounds.center().xy(),
-            pixels_per_metre: (half_size / bounds.half_extents().xy().max(Vec2::splat(f32::EPSILON))).min_element(),
+            pixels_per_metre: (half_size
+                / bounds.half_extents().xy().max(Vec2::splat(f32::EPSILON)))
+            .min_element(),
             is_animated: false,
         };
-        let instances = painter.catalog.item_instances(model, attachments, transform, |_| Vec3::ZERO);
+        let instances =
+            painter.catalog.item_instances(model, attachments, transform, |_| Vec3::ZERO);
         let mut mesh = Mesh::with_texture(painter.add(camera, instances));
         mesh.add_rect_with_uv(upright, FULL_UV, Color32::WHITE);
         mesh.rotate(Rot2::from_angle(if is_turned { -FRAC_PI_2 } else { 0.0 }), rect.center());

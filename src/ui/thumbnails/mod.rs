@@ -28,7 +28,11 @@ impl<'a> ThumbnailPainter<'a> {
         self.thumbnails.into_inner()
     }
 
-    fn add(&self, camera: ThumbnailCamera, instances: impl IntoIterator<Item = MeshInstance>) -> egui::TextureId {
+    fn add(
+        &self,
+        camera: ThumbnailCamera,
+        instances: impl IntoIterator<Item = MeshInstance>,
+    ) -> egui::TextureId {
         self.thumbnails.borrow_mut().add(camera, instances)
     }
 }

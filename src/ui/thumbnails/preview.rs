@@ -70,8 +70,14 @@ impl CharacterPreview {
         if let Some(painter) = pen.thumbnails {
             let density = pen.painter.pixels_per_point();
             let size = size_in_pixels(rect.size(), density);
-            let camera = ThumbnailCamera { size, center, pixels_per_metre: scale * density, is_animated: true };
-            let instances = figure_instances(&costume, &figure, &skeleton, Affine3A::IDENTITY, painter.catalog);
+            let camera = ThumbnailCamera {
+                size,
+                center,
+                pixels_per_metre: scale * density,
+                is_animated: true,
+            };
+            let instances =
+                figure_instances(&costume, &figure, &skeleton, Affine3A::IDENTITY, painter.catalog);
             pen.painter.image(painter.add(camera, instances), rect, FULL_UV, Color32::WHITE);
         }
         for particle in
