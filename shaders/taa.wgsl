@@ -1,23 +1,34 @@
 // Temporal anti-aliasing and upscaling.
 //
-// The history is a running mean of jittered samples. It follows the nearest surface's motion, and is
-// clamped to the colours that are around the pixel now, so that what has gone leaves no trail. Colours
-// are compared and blended after a reversible tone curve, or one bright sample would outweigh the rest.
+// The history is a running mean of jittered samples, with a colour for each quadrant of a pixel, so that
+// following the motion does not blur it. It is clamped to the colours that are around the pixel now, so
+// that what has gone leaves no trail. Colours are kept much as the screen will show them, or one bright
+// sample would outweigh the rest.
+//
+// A thing thinner than a pixel misses every sample in some frames. Each pixel therefore remembers the
+// contrast of the silhouettes that it has shown, and their motion. While that memory lasts, the history
+// keeps moving with them, and may stray that far outside the clamp.
 #import fullscreen
 #import tone_curve
+#import quadrants
 
-// The history weighs at most as much as this many samples: when still, and when moving fast.
-const MAX_WEIGHT = vec2f(7.0, 2.5);
-// A sample's weight falls off by this with the square of its distance, in output pixels.
-const SAMPLE_FALLOFF = 7.0;
-const SHARPNESS = 0.7;
-const MOTION_MEMORY = 0.5;
-// A thin thing misses every sample in some frames. The contrast that it showed therefore widens the
-// clamp in later ones, and fades by this factor in each.
-const CONTRAST_MEMORY = 0.8;
-const CONTRAST_SLACK = 0.5;
-// A surface nearer than a metre is in the player's hands, and counts as moving.
-const HELD_CLOSENESS = 1.0;
+// The history weighs at most as much as this many frames.
+const MAX_WEIGHT = 10.0;
+// The standard deviation of a sample's weight with its distance, in output pixels.
+const SAMPLE_SPREAD = 0.16;
+// A wider filter fills the gaps where there is no history, with this weight.
+const GAP_WEIGHT = 0.02;
+const SHARPNESS = 0.65;
+// The remembered contrast fades by this factor in each frame.
+const CONTRAST_MEMORY = 0.9;
+// A thin thing counts as missed while the contrast is under this fraction of that remembered.
+const MISSED_CONTRAST = 0.5;
+// Depths that depart from a plane by this fraction make a silhouette.
+const SILHOUETTE_DEPTH = 0.004;
+// The memory is dropped as the history's motion departs from the pixel's, over this range of pixels.
+const MOTION_TOLERANCE = vec2f(0.5, 1.5);
+// The tone curve stays under this.
+const WHITE = 1.012;
 
 struct TaaParams {
     input_size: vec2f,
@@ -31,110 +42,96 @@ var<uniform> params: TaaParams;
 var source: texture_2d<f32>;
 // `lib/motion.wgsl` says what this holds.
 var source_motion: texture_2d<f32>;
-var history: texture_2d<f32>;
-// X is the history's weight, Y is 1 where it shows something that moves, and Z is its recent contrast.
+var history: texture_2d<u32>;
+// XY is the motion that the history followed, Z its weight, and W the contrast that it remembers.
 var history_state: texture_2d<f32>;
 
 struct TaaOutput {
     @location(0) color: vec4f,
-    @location(1) state: vec4f,
+    @location(1) history: vec4u,
+    @location(2) state: vec4f,
 }
 
-fn compress(color: vec3f) -> vec3f {
-    return filmic(color);
+fn compress(light: vec3f) -> vec3f {
+    return sqrt(saturate(filmic(light) / WHITE));
 }
 
 fn expand(color: vec3f) -> vec3f {
-    return inverse_filmic(min(color, vec3f(1.008)));
+    return inverse_filmic(min(color * color, vec3f(1.0)) * WHITE);
 }
 
 // What the 3 × 3 input pixels around an output pixel hold.
 struct Neighbourhood {
     low: vec3f,
     high: vec3f,
-    // XYZ is the weighted sum of the colours, and W that of the weights.
-    sum: vec4f,
+    weighted_sum: Quadrants,
+    weights: vec4f,
     // The motion of the nearest surface, and the highest reactivity.
     motion: vec4f,
-    has_mover: bool,
+    is_silhouette: bool,
 }
 
-// `offset` leads from the output pixel's centre to the sample, in output pixels.
-fn add_sample(around: Neighbourhood, pixel: vec2i, offset: vec2f) -> Neighbourhood {
-    let clamped = clamp(pixel, vec2i(0), vec2i(params.input_size) - 1);
-    let color = compress(textureLoad(source, clamped, 0).rgb);
-    let motion = textureLoad(source_motion, clamped, 0);
-    let nearest = select(around.motion.xyz, motion.xyz, abs(motion.z) > abs(around.motion.z));
-    return Neighbourhood(
-        min(around.low, color),
-        max(around.high, color),
-        around.sum + vec4f(color, 1.0) * (exp2(-SAMPLE_FALLOFF * 1.4427 * dot(offset, offset)) + 1e-6),
-        vec4f(nearest, max(around.motion.w, motion.w)),
-        around.has_mover || motion.z < 0.0 || motion.z > HELD_CLOSENESS,
-    );
+// `position` is in input pixels.
+fn gather(position: vec2f) -> Neighbourhood {
+    const FALLOFF = 0.5 / (SAMPLE_SPREAD * SAMPLE_SPREAD);
+    let upscaling = params.output_size / params.input_size;
+    let last = vec2i(params.input_size) - 1;
+    let nearest = floor(position + params.jitter);
+    let center = textureLoad(source_motion, clamp(vec2i(nearest), vec2i(0), last), 0);
+    var around = Neighbourhood(vec3f(1.0), vec3f(0.0), Quadrants(), vec4f(0.0), center, false);
+    var closeness = 0.0;
+    for (var index = 0; index < 9; index++) {
+        let step = vec2i(index % 3, index / 3) - 1;
+        let pixel = clamp(vec2i(nearest) + step, vec2i(0), last);
+        let color = compress(textureLoad(source, pixel, 0).rgb);
+        let motion = textureLoad(source_motion, pixel, 0);
+        let offset = nearest + vec2f(step) + 0.5 - params.jitter - position;
+        let x = offset.x * upscaling.x - QUADRANT_X;
+        let y = offset.y * upscaling.y - QUADRANT_Y;
+        let weights = exp(-FALLOFF * (x * x + y * y)) * (FALLOFF / 3.1416) + GAP_WEIGHT * exp(-3.0 * dot(offset, offset));
+        around.low = min(around.low, color);
+        around.high = max(around.high, color);
+        around.weighted_sum += spread(color, weights);
+        around.weights += weights;
+        let nearer = select(around.motion.xyz, motion.xyz, abs(motion.z) > abs(around.motion.z));
+        around.motion = vec4f(nearer, max(around.motion.w, motion.w));
+        closeness += abs(motion.z) / 9.0;
+    }
+    // One over the depth is linear across a plane, so there the centre has the mean.
+    around.is_silhouette = abs(closeness - abs(center.z)) > SILHOUETTE_DEPTH * closeness;
+    return around;
 }
 
-// Samples the history with a Catmull-Rom filter, in five bilinear taps. A bilinear one alone would blur
-// it a little more in every frame.
-fn sample_history(uv: vec2f) -> vec3f {
-    let position = uv * params.output_size - 0.5;
-    let t = fract(position);
-    let first = -SHARPNESS * t * (1.0 - t) * (1.0 - t);
-    let last = -SHARPNESS * t * t * (1.0 - t);
-    let third = t * t * (3.0 - 2.0 * t) - first;
-    let middle = 1.0 - first - last;
-    let texel = 1.0 / params.output_size;
-    let base = (floor(position) + 0.5) * texel;
-    let center = base + third / middle * texel;
-    let weights = vec4f(first.x * middle.y, last.x * middle.y, middle.x * first.y, middle.x * last.y);
-    var sum = compress(sample_whole(history, center).rgb) * (middle.x * middle.y);
-    sum += compress(sample_whole(history, vec2f(base.x - texel.x, center.y)).rgb) * weights.x;
-    sum += compress(sample_whole(history, vec2f(base.x + 2.0 * texel.x, center.y)).rgb) * weights.y;
-    sum += compress(sample_whole(history, vec2f(center.x, base.y - texel.y)).rgb) * weights.z;
-    sum += compress(sample_whole(history, vec2f(center.x, base.y + 2.0 * texel.y)).rgb) * weights.w;
-    return max(sum / (middle.x * middle.y + dot(weights, vec4f(1.0))), vec3f(0.0));
+// Brings each colour to within `slack` of the box, without changing the hue of what is left outside it.
+fn rectify(colors: Quadrants, low: vec3f, high: vec3f, slack: f32) -> Quadrants {
+    let clamped = clamp_quadrants(colors, low, high);
+    let excess = colors - clamped;
+    return clamped + scale_quadrants(excess, saturate(slack / (quadrant_magnitudes(excess) + 1e-5)));
 }
 
 @fragment
 fn fragment(screen: FullscreenVaryings) -> TaaOutput {
-    let upscaling = params.output_size / params.input_size;
-    let position = screen.pixel.xy / upscaling;
-    let nearest = floor(position + params.jitter);
-    let offset = (nearest + 0.5 - params.jitter - position) * upscaling;
-    var around = Neighbourhood(vec3f(1.0), vec3f(0.0), vec4f(0.0), vec4f(0.0, 0.0, 0.0, 0.0), false);
-    let pixel = vec2i(nearest);
-    around = add_sample(around, pixel, offset);
-    around.motion = vec4f(textureLoad(source_motion, clamp(pixel, vec2i(0), vec2i(params.input_size) - 1), 0));
-    for (var index = 0; index < 9; index++) {
-        let step = vec2i(index % 3, index / 3) - 1;
-        if index != 4 {
-            around = add_sample(around, pixel + step, offset + vec2f(step) * upscaling);
-        }
-    }
-
-    let here = textureLoad(history_state, vec2i(screen.pixel.xy), 0);
+    let position = screen.pixel.xy * params.input_size / params.output_size;
+    let around = gather(position);
     let contrast = max_component(around.high - around.low);
-    let is_missed = here.w * MOTION_MEMORY > contrast && here.z > 0.0;
-    let motion = select(around.motion.xy, here.xy, is_missed);
-    let previous_uv = screen.uv + motion;
-    let there = textureLoad(history_state, vec2i(saturate(previous_uv) * (params.output_size - 0.01)), 0);
-    let state = vec3f(abs(there.z), f32(there.z < 0.0), there.w);
-    let speed = 4.0 * length(motion * params.output_size);
-    let is_known = params.has_history > 0.0 && all(previous_uv == saturate(previous_uv));
-    // Where something that moved has gone, the history shows it and not what it has uncovered.
-    let is_uncovered = state.y > 0.25 && !around.has_mover;
-    let trust = select(0.0, 1.0 - around.motion.w, is_known && !is_uncovered);
-    let old_weight = min(state.x, mix(MAX_WEIGHT.x, MAX_WEIGHT.y, saturate(speed))) * trust * trust;
+    let reactivity = around.motion.w;
 
-    let remembered = state.z * CONTRAST_MEMORY * trust;
-    let slack = select(max(remembered - contrast, 0.0) * CONTRAST_SLACK, 0.0, around.has_mover);
-    let old = clamp(sample_history(previous_uv), around.low - slack, around.high + slack);
+    let here = textureLoad(history_state, vec2i(screen.pixel.xy), 0) * params.has_history;
+    let motion = select(around.motion.xy, here.xy, contrast < here.w * MISSED_CONTRAST);
+    let previous = screen.pixel.xy + motion * params.output_size;
+    let inside = clamp(previous, vec2f(0.0), params.output_size - 0.01);
+    let there = textureLoad(history_state, vec2i(inside), 0);
+    let trust = select(0.0, params.has_history * (1.0 - reactivity), all(previous == inside));
+    let departure = length((there.xy - motion) * params.output_size);
+    let remembered = there.w * CONTRAST_MEMORY * trust * ramp(MOTION_TOLERANCE.y, MOTION_TOLERANCE.x, departure);
+    let old = rectify(resample_quadrants(history, inside, SHARPNESS), around.low, around.high, max(remembered - contrast, 0.0));
 
+    let old_weight = min(there.z, MAX_WEIGHT) * trust * trust;
+    let blended = scale_quadrants(old * old_weight + around.weighted_sum, 1.0 / (old_weight + around.weights));
     // A reactive pixel is left as it was drawn.
     let plain = textureLoad(source, vec2i(position), 0);
-    let fresh = mix(around.sum.rgb / around.sum.w, compress(plain.rgb), around.motion.w);
-    let fresh_weight = max(around.sum.w, 1e-3);
-    let color = mix(fresh, old, old_weight / (old_weight + fresh_weight));
-    let weight = (old_weight + fresh_weight) * (1.0 - around.motion.w);
-    return TaaOutput(vec4f(expand(color), plain.a), vec4f(motion, select(1.0, -1.0, around.has_mover) * max(weight, 1e-3), max(contrast, remembered)));
+    let colors = blended * (1.0 - reactivity) + spread(compress(plain.rgb), vec4f(reactivity));
+    let weight = (old_weight + dot(around.weights, vec4f(0.25))) * (1.0 - reactivity);
+    let memory = max(select(0.0, contrast, around.is_silhouette), remembered) * (1.0 - reactivity);
+    return TaaOutput(vec4f(expand(mean_color(colors)), plain.a), pack_quadrants(colors), vec4f(motion, weight, memory));
 }

@@ -87,7 +87,7 @@ impl LitShading {
         let desc = match (material, graphics.lighting) {
             (MeshMaterial::Water(_), _) => {
                 // Water hides its bed, so its motion replaces the bed's.
-                PipelineDesc { blend: [BlendMode::Over, BlendMode::Replace], ..WATER.pipeline() }
+                WATER.pipeline().with_blend(0, BlendMode::Over)
             }
             (MeshMaterial::VertexColored, LightingMode::Vertex) => VERTEX_LIT.pipeline(),
             (MeshMaterial::Blended(_), _) => PIXEL_LIT.pipeline().blended().with("BLENDED", true),

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
-use image::{Rgba, RgbaImage};
+use glam::{Quat, Vec3};
+use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -36,7 +36,7 @@ fn write(change: impl FnOnce(&mut Value)) -> (TempDir, PathBuf) {
     let mut file = square();
     change(&mut file);
     let corners = [[-1f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-    let numbers = corners.into_iter().flat_map(|[x, y]| [x, y, 0.0, x / 2.0 + 0.5, 0.5]);
+    let numbers = corners.into_iter().flat_map(|[x, y]| [x, y, 0.0, x / 2.0 + 0.5, 0.5 - y / 2.0]);
     fs::write(
         dir.path().join("the square.bin"),
         numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>(),
@@ -59,9 +59,13 @@ fn check(path: &Path) -> Value {
     report
 }
 
-/// The colours in the middle of the square's left half and of its right.
 fn seen(change: impl FnOnce(&mut Value)) -> [Vec3; 2] {
     let (_dir, path) = write(change);
+    halves(&path)
+}
+
+/// The colours in the middle of the square's left half and of its right.
+fn halves(path: &Path) -> [Vec3; 2] {
     let flags = [
         "profile",
         "--frames",
@@ -117,6 +121,52 @@ fn alpha_cuts_or_blends_and_an_emissive_texture_glows() {
     );
     let glowing = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveFactor": [1, 1, 1], "emissiveTexture": { "index": 0 } });
     assert_eq!(names(seen(|file| file["materials"][0] = glowing)), ["red", "blue"]);
+}
+
+/// Returns the brightness of a white square's two halves, whose `map` has one of `texels` in each.
+/// The sun shines `toward` a direction.
+fn brightness_with_map(map: &str, texels: [[u8; 3]; 2], toward: Vec3) -> [f32; 2] {
+    let (_dir, path) = write(|file| {
+        file["images"][0]["uri"] = "map.png".into();
+        let material = &mut file["materials"][0];
+        *material = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.4, 0.4, 0.4, 1], "metallicFactor": 0 } });
+        match map {
+            "metallicRoughnessTexture" => {
+                material["pbrMetallicRoughness"]["metallicFactor"] = 1.into();
+                material["pbrMetallicRoughness"][map] = json!({ "index": 0 });
+            }
+            _ => material[map] = json!({ "index": 0 }),
+        }
+        file["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "directional" }] } });
+        let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, toward.normalize());
+        let sun = json!({ "rotation": rotation, "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+        file["nodes"].as_array_mut().unwrap().push(sun);
+        file["scenes"][0]["nodes"] = json!([0, 1, 2]);
+    });
+    let image = RgbImage::from_fn(16, 16, |x, _| Rgb(texels[x as usize / 8]));
+    image.save(path.with_file_name("map.png")).unwrap();
+    halves(&path).map(|color| color.element_sum() / 3.0)
+}
+
+#[test]
+fn a_normal_map_tilts_the_light_with_red_to_the_right_and_green_up() {
+    let across = [[38, 128, 218], [218, 128, 218]];
+    let [left, right] = brightness_with_map("normalTexture", across, Vec3::new(-1.0, -0.1, -1.0));
+    assert!(right > left + 30.0, "with the sun on the right: {left} {right}");
+    let vertical = [[128, 38, 218], [128, 218, 218]];
+    let [down, up] = brightness_with_map("normalTexture", vertical, Vec3::new(0.0, -1.0, -1.0));
+    assert!(up > down + 30.0, "with the sun above: {down} {up}");
+}
+
+#[test]
+fn an_occlusion_map_dims_the_sky_s_light_and_a_metal_has_no_diffuse_colour() {
+    let from_behind = Vec3::new(0.0, -1.0, 1.0);
+    let [shut, open] = brightness_with_map("occlusionTexture", [[0; 3], [255; 3]], from_behind);
+    assert!(open > shut + 30.0, "{shut} {open}");
+    // Blue is metalness, and green is roughness. The highlight lies far from the camera's direction.
+    let smooth = [[0, 30, 0], [0, 30, 255]];
+    let [paint, metal] = brightness_with_map("metallicRoughnessTexture", smooth, Vec3::new(0.0, -1.0, -1.0));
+    assert!(paint > metal + 15.0, "{paint} {metal}");
 }
 
 #[test]

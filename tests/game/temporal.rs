@@ -1,1 +1,123 @@
-//! Temporal anti-aliasing.
+//! Anti-aliasing in motion, against pictures with 16 samples to a pixel.
+
+use image::RgbImage;
+
+use crate::harness::{ProgramOutput, rifle_with};
+use crate::yard::TestMap;
+
+const SIZE: [u32; 2] = [320, 180];
+/// The history has settled after this many frames, and the rest are measured.
+const SETTLING_FRAMES: usize = 24;
+const MEASURED_FRAMES: usize = 6;
+
+/// Rows of poles with wires between them, which are from a fifth of a pixel to a pixel wide.
+fn thin_things() -> TestMap {
+    let pole = "color = 'bark', sides = 6, repeat = { count = 40, step = [1.37, 0, 0] }, \
+        cylinder = { from = [-27, 0, 0], to = [-26.6, 5, 0], radius = 0.035 }";
+    let wire = "color = 'gunmetal', sides = 6, repeat = { count = 3, step = [0, 0.9, 0] }, \
+        cylinder = { from = [-27, 2, 0], to = [27, 3, 0], radius = 0.025 }";
+    let rows = [(0, -8, 10), (3, -14, 350), (-2, -24, 5)]
+        .map(|(x, z, yaw)| format!("{{ model = 'fence', at = [{x}, {z}], yaw = {yaw} }}"));
+    TestMap::with(&format!("props = [{}]", rows.join(", ")))
+        .with_model("fence", &[pole.to_owned(), wire.to_owned()])
+}
+
+/// Returns a script that runs `step` before each frame from `first` on, and saves that frame.
+fn film(first: usize, step: impl Fn(usize) -> String) -> String {
+    let frames = (0..SETTLING_FRAMES + MEASURED_FRAMES).map(|frame| {
+        let screenshot = if frame < first { String::new() } else { format!("screenshot {frame}.png\n") };
+        format!("{}\nwait 0.016\n{screenshot}", step(frame))
+    });
+    frames.collect()
+}
+
+fn measured_frames(outcome: &ProgramOutput) -> Vec<RgbImage> {
+    let frames = SETTLING_FRAMES..SETTLING_FRAMES + MEASURED_FRAMES;
+    frames.map(|frame| outcome.picture(&frame.to_string())).collect()
+}
+
+/// Returns the root mean square error, in 8-bit steps, against the mean of each 4 × 4 pixels of `truth`.
+fn error(pictures: &[RgbImage], truth: &[RgbImage]) -> f32 {
+    let mut squares = Vec::new();
+    for (picture, truth) in pictures.iter().zip(truth) {
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            for channel in 0..3 {
+                let samples = (0..16).map(|index| truth[(4 * x + index % 4, 4 * y + index / 4)][channel]);
+                let mean = samples.map(f64::from).sum::<f64>() / 16.0;
+                squares.push((f64::from(pixel[channel]) - mean).powi(2));
+            }
+        }
+    }
+    (squares.iter().sum::<f64>() / squares.len() as f64).sqrt() as f32
+}
+
+#[test]
+#[ignore = "long"]
+fn on_thin_things_in_motion_taa_has_half_the_error_of_fxaa() {
+    let map = thin_things();
+    let motions: [(&str, fn(usize) -> String); 3] = [
+        ("sidestep", |_| "press right".into()),
+        ("advance", |_| "press forward".into()),
+        ("turn", |frame| format!("look {} 85", frame as f32 * 0.37)),
+    ];
+    for (motion, step) in motions {
+        let take = |mode: &str, samples: u32, scale: f32| {
+            let first = if mode == "taa" { 0 } else { SETTLING_FRAMES };
+            let script = format!(
+                "hud off\nset graphics.antialiasing {mode}\nset graphics.render_scale {scale}\nlook 0 85\nwait 1\n{}",
+                film(first, step)
+            );
+            let size = format!("{}x{}", SIZE[0] * samples, SIZE[1] * samples);
+            measured_frames(&map.run(&["--tier", "high", "--size", &size], &script))
+        };
+        let truth = take("none", 4, 1.0);
+        let cases = [("none", 1.0), ("fxaa", 1.0), ("msaa", 1.0), ("taa", 1.0), ("fxaa", 0.67), ("taa", 0.67)];
+        let errors = cases.map(|(mode, scale)| error(&take(mode, 1, scale), &truth));
+        for ((mode, scale), error) in cases.iter().zip(errors) {
+            println!("{motion}: {mode} at {scale}: {error:.2}, {:.2} of FXAA's", error / errors[1]);
+        }
+        let [_, fxaa, _, taa, stretched, upscaled] = errors;
+        assert!(taa < 0.5 * fxaa && upscaled < stretched, "{motion}: {errors:?}");
+    }
+}
+
+/// How much a runner changes the picture, in 8-bit steps over all pixels, and the columns that show them.
+fn runner_s_mark(without: &RgbImage, with: &RgbImage) -> (f32, Vec<u32>) {
+    let mut contrast = 0.0;
+    let mut columns = Vec::new();
+    // The watcher has the top half of the screen.
+    for (x, y, pixel) in with.enumerate_pixels().filter(|(_, y, _)| *y < with.height() / 2) {
+        let change = (0..3).map(|channel| pixel[channel].abs_diff(without[(x, y)][channel])).max().unwrap();
+        contrast += f32::from(change);
+        columns.extend((change > 6).then_some(x));
+    }
+    (contrast, columns)
+}
+
+#[test]
+#[ignore = "long"]
+fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
+    let map = TestMap::with("props = [{ model = 'cliff', at = [0, -406] }]");
+    for aim in ["", "press aim\npress hold_breath"] {
+        let [plain, taa] = ["none", "taa"].map(|mode| {
+            // In the first run, the cliff hides the runner.
+            let [without, with] = [-412, -400].map(|z| {
+                let script = format!(
+                    "hud off\nset camera.fov 60\nset graphics.antialiasing {mode}\n{}seats 2\nseat 2\nteleport -9 0 {z}\n\
+                     look 90 90\nseat 1\nlook 0 90\nwait 3\nseat 2\npress forward\npress sprint\nseat 1\n{aim}\nwait 1\n{}",
+                    rifle_with("scope_8x"),
+                    film(if mode == "taa" { 12 } else { SETTLING_FRAMES }, |_| String::new())
+                );
+                measured_frames(&map.run(&["--tier", "high", "--size", "1000x1440"], &script))
+            });
+            without.iter().zip(&with).map(|(without, with)| runner_s_mark(without, with)).collect::<Vec<_>>()
+        });
+        let [plain_contrast, taa_contrast] = [&plain, &taa].map(|marks| marks.iter().map(|mark| mark.0).sum::<f32>());
+        println!("aimed {}: {plain_contrast} {taa_contrast}", !aim.is_empty());
+        assert!(plain_contrast > 100.0 && (taa_contrast / plain_contrast - 1.0).abs() < 0.15);
+        for ((_, plain), (_, taa)) in plain.iter().zip(&taa) {
+            let is_on_the_runner = |x: &u32| plain.iter().any(|column| column.abs_diff(*x) <= 2);
+            assert!(taa.iter().all(is_on_the_runner), "{plain:?} {taa:?}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::command::{Binding, Command, DeclaredPass, Resource};
 use super::{BufferDesc, FrameGraph, IndirectDraws, OwnTextures, TextureHandle, Uniform};
 use crate::profile::GeometryCategory;
 use crate::render::Size;
-use crate::render::shader::{PipelineDesc, ShaderData};
+use crate::render::shader::{MAX_COLOR_TARGETS, PipelineDesc, ShaderData};
 
 /// The pass joins the graph when it is given its targets, or is finished as a compute pass.
 pub struct PassBuilder<'a> {
@@ -28,7 +28,7 @@ impl<'a> PassBuilder<'a> {
             commands: graph.commands.len()..graph.commands.len(),
             colors: SmallVec::new(),
             depth: None,
-            resolves: [None; 2],
+            resolves: [None; MAX_COLOR_TARGETS],
             resumes: false,
             leaves_gaps: false,
             culling_ms: 0.0,
@@ -219,6 +219,15 @@ impl PassBuilder<'_> {
         self.pass.colors.extend(second);
         self.finish();
         (first.next_version(), second.map(TextureHandle::next_version))
+    }
+
+    /// Adds the pass, drawing into several colour targets at once.
+    #[must_use = "the handles that were passed in are outdated"]
+    pub fn write_all<const N: usize>(&mut self, colors: [TextureHandle; N]) -> [TextureHandle; N] {
+        const { assert!(N <= MAX_COLOR_TARGETS) };
+        self.pass.colors.extend(colors);
+        self.finish();
+        colors.map(TextureHandle::next_version)
     }
 
     /// Adds the pass, drawing only depth.

@@ -8,7 +8,7 @@ use super::{BufferDesc, PassScope, TextureHandle};
 use crate::profile::GeometryCategory;
 use crate::render::Size;
 use crate::render::mesh::MaterialId;
-use crate::render::shader::{DataLayout, PipelineDesc};
+use crate::render::shader::{DataLayout, MAX_COLOR_TARGETS, PipelineDesc};
 
 /// A struct in the frame's one uniform buffer.
 #[derive(Clone, Copy, Debug)]
@@ -94,10 +94,10 @@ pub(super) struct DeclaredPass {
     pub bindings: Range<usize>,
     pub commands: Range<usize>,
     /// Each target is the texture's version before the pass. A compute pass has none.
-    pub colors: SmallVec<[TextureHandle; 2]>,
+    pub colors: SmallVec<[TextureHandle; MAX_COLOR_TARGETS]>,
     pub depth: Option<TextureHandle>,
     /// Each colour target that has MSAA may be resolved into one of these.
-    pub resolves: [Option<TextureHandle>; 2],
+    pub resolves: [Option<TextureHandle>; MAX_COLOR_TARGETS],
     /// The pass draws over what a persistent texture holds, and does not clear it.
     pub resumes: bool,
     /// The pass blends with its colour targets, or leaves some of them untouched.

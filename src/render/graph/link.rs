@@ -9,7 +9,7 @@ use super::FrameGraph;
 use super::command::{Binding, Command, DeclaredPass, Resource};
 use super::error::{GraphErrorKind, GraphPlanError};
 use crate::render::shader::{
-    BindingKind, PipelineDesc, ReflectedShader, ShaderBinding, ShaderId, ShaderLibrary,
+    BindingKind, PipelineDesc, ReflectedShader, ShaderBinding, ShaderId, ShaderLibrary, TexelKind,
 };
 
 const RESERVED_PIPELINES: usize = 1 << 9;
@@ -129,8 +129,8 @@ fn check_binding(
             (BindingKind::Storage { is_written }, buffer.layout)
         }
         Resource::Texture(handle) => {
-            let is_depth = graph.desc(handle).format.has_depth_aspect();
-            (BindingKind::Texture { is_depth, is_array: false }, None)
+            let texels = TexelKind::of(graph.desc(handle).format);
+            (BindingKind::Texture { texels, is_array: false }, None)
         }
     };
     let (found, wanted_kind) = (describe(found), describe(wanted.kind));
@@ -157,8 +157,9 @@ fn describe(kind: BindingKind) -> &'static str {
         BindingKind::Uniform { .. } => "a uniform",
         BindingKind::Storage { is_written: false } => "a buffer to read",
         BindingKind::Storage { is_written: true } => "a buffer to write",
-        BindingKind::Texture { is_depth: false, .. } => "a colour texture",
-        BindingKind::Texture { is_depth: true, .. } => "a depth texture",
+        BindingKind::Texture { texels: TexelKind::Float, .. } => "a colour texture",
+        BindingKind::Texture { texels: TexelKind::Uint, .. } => "a texture of integers",
+        BindingKind::Texture { texels: TexelKind::Depth, .. } => "a depth texture",
         BindingKind::Sampler { .. } => "a sampler",
     }
 }

@@ -9,14 +9,14 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites,
 
 use crate::render::shader::{
     BindingKind, BlendMode, DepthMode, PipelineDesc, ReflectedShader, ShaderBinding, ShaderId,
-    ShaderLibrary, VertexInput,
+    ShaderLibrary, TexelKind, VertexInput, MAX_COLOR_TARGETS,
 };
 use crate::render::vertex_layout::vertex_buffers;
 
 /// The formats of a pass's targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct TargetFormats {
-    pub colors: [Option<TextureFormat>; 2],
+    pub colors: [Option<TextureFormat>; MAX_COLOR_TARGETS],
     pub depth: Option<TextureFormat>,
     pub samples: u32,
 }
@@ -122,11 +122,11 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
             has_dynamic_offset: false,
             min_binding_size: None,
         },
-        BindingKind::Texture { is_depth, is_array } => BindingType::Texture {
-            sample_type: if is_depth {
-                TextureSampleType::Depth
-            } else {
-                TextureSampleType::Float { filterable: true }
+        BindingKind::Texture { texels, is_array } => BindingType::Texture {
+            sample_type: match texels {
+                TexelKind::Float => TextureSampleType::Float { filterable: true },
+                TexelKind::Uint => TextureSampleType::Uint,
+                TexelKind::Depth => TextureSampleType::Depth,
             },
             view_dimension: if is_array {
                 TextureViewDimension::D2Array

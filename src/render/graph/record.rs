@@ -15,7 +15,7 @@ use super::pool::ResourcePool;
 use super::{BufferDesc, ExecutionContext, OwnTextures, PassScope, PipelineCache, TextureHandle};
 use crate::profile::{GeometryCategory, PassSample, TriangleCounts};
 use crate::render::gpu_timer::FrameRecord;
-use crate::render::shader::PipelineDesc;
+use crate::render::shader::{MAX_COLOR_TARGETS, PipelineDesc};
 
 pub(super) struct PassRecorder<'a> {
     pub context: &'a ExecutionContext<'a>,
@@ -105,7 +105,7 @@ impl<'a> PassRecorder<'a> {
             Some(index) => self.pool.image_view(index, target.layer, target.mip),
             None => screen,
         };
-        let colors: SmallVec<[_; 2]> = (pass.colors.iter().zip(pass.resolves))
+        let colors: SmallVec<[_; MAX_COLOR_TARGETS]> = (pass.colors.iter().zip(pass.resolves))
             .map(|(&target, resolve)| {
                 let mut planned = plan.operations(graph, order, target);
                 planned.loads |= !pass.leaves_gaps && !clears_are_free;
@@ -219,7 +219,7 @@ impl<'a> PassRecorder<'a> {
     fn target_formats(&self, pass: &DeclaredPass) -> TargetFormats {
         let desc = |target: TextureHandle| self.context.graph.desc(target);
         TargetFormats {
-            colors: [0, 1].map(|index| pass.colors.get(index).map(|target| desc(*target).format)),
+            colors: std::array::from_fn(|index| pass.colors.get(index).map(|target| desc(*target).format)),
             depth: pass.depth.map(|target| desc(target).format),
             samples: pass.targets().next().map_or(1, |target| desc(target).samples),
         }

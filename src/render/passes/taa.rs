@@ -4,12 +4,16 @@
 //! A lens is already in place by now, with its own vectors, so one pass serves it and the view around it.
 
 use glam::{UVec2, Vec2};
+use wgpu::TextureFormat;
 
 use super::ViewportContext;
 use super::world::SceneImage;
 use crate::render::graph::{TextureDesc, TextureHandle};
 use crate::render::shader::{Program, shader_struct};
 use crate::render::texture::HDR_FORMAT;
+
+/// Each channel holds the packed colour of one quadrant of the pixel.
+const HISTORY_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 
 static TAA: Program = Program::new("taa");
 
@@ -35,12 +39,12 @@ pub fn add(context: &mut ViewportContext, scene: SceneImage) -> TextureHandle {
         has_history: f32::from(context.state.temporal.has_history()),
         _padding: 0.0,
     };
-    let [history, color] = graph.history("antialiased", output);
-    let [history_state, state] = graph.history("antialiasing state", output);
+    let color = graph.texture("antialiased", output);
+    let [old_history, history] = graph.history("history", output.with_format(HISTORY_FORMAT));
+    let [old_state, state] = graph.history("history state", output);
     let mut pass = graph.fullscreen("antialias", &TAA);
     pass.params(&params).read("source", scene.color).read("source_motion", motion);
-    pass.read("history", history)
-        .read("history_state", history_state)
-        .write_pair(color, Some(state))
-        .0
+    pass.read("history", old_history).read("history_state", old_state);
+    let [color, ..] = pass.write_all([color, history, state]);
+    color
 }

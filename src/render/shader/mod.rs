@@ -12,8 +12,8 @@ mod source;
 pub(super) use layout::shader_struct;
 pub use layout::{DataKind, DataLayout, FieldLayout, ShaderData};
 pub use library::{ShaderId, ShaderLibrary};
-pub use program::{BlendMode, DepthMode, PipelineDesc, Program, VertexInput};
-pub use reflection::{BindingKind, ReflectedShader, ShaderBinding};
+pub use program::{BlendMode, DepthMode, MAX_COLOR_TARGETS, PipelineDesc, Program, VertexInput};
+pub use reflection::{BindingKind, ReflectedShader, ShaderBinding, TexelKind};
 
 #[cfg(test)]
 mod tests;

@@ -61,7 +61,7 @@ impl Program {
             program: self,
             switches: 0,
             input: VertexInput::None,
-            blend: [BlendMode::Replace; 2],
+            blend: [BlendMode::Replace; MAX_COLOR_TARGETS],
             depth: DepthMode::Ignore,
         }
     }
@@ -81,6 +81,8 @@ impl Hash for Program {
     }
 }
 
+pub const MAX_COLOR_TARGETS: usize = 4;
+
 /// A variant of a program, with its fixed-function state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PipelineDesc {
@@ -89,7 +91,7 @@ pub struct PipelineDesc {
     pub switches: u32,
     pub input: VertexInput,
     /// Each colour target has a mode. One that the shader has no output for is left alone.
-    pub blend: [BlendMode; 2],
+    pub blend: [BlendMode; MAX_COLOR_TARGETS],
     pub depth: DepthMode,
 }
 
@@ -149,7 +151,13 @@ impl PipelineDesc {
     /// Blends over the colour. In a motion target it can only make a pixel more reactive.
     #[must_use]
     pub fn blended(self) -> Self {
-        Self { blend: [BlendMode::Over, BlendMode::MaxAlpha], ..self }
+        self.with_blend(0, BlendMode::Over).with_blend(1, BlendMode::MaxAlpha)
+    }
+
+    #[must_use]
+    pub fn with_blend(mut self, target: usize, mode: BlendMode) -> Self {
+        self.blend[target] = mode;
+        self
     }
 
     /// Lists the program's switches, each with its state.

@@ -6,8 +6,8 @@
 use std::cell::Cell;
 
 use anyhow::{Context, Result, bail};
-use wgpu::ShaderStages;
-use wgpu::naga::{self, AddressSpace, ImageClass, ShaderStage, StorageAccess, TypeInner};
+use wgpu::naga::{self, AddressSpace, ImageClass, ScalarKind, ShaderStage, StorageAccess, TypeInner};
+use wgpu::{ShaderStages, TextureFormat, TextureSampleType};
 
 use super::source::ShaderSource;
 use super::{DataLayout, Program};
@@ -42,13 +42,39 @@ pub enum BindingKind {
         is_written: bool,
     },
     Texture {
-        is_depth: bool,
+        texels: TexelKind,
         is_array: bool,
     },
     /// Samplers need no pass to bind them. One kind filters linearly, and the other compares depths.
     Sampler {
         compares: bool,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TexelKind {
+    Float,
+    Uint,
+    Depth,
+}
+
+impl TexelKind {
+    pub fn of(format: TextureFormat) -> Self {
+        match format.sample_type(None, None) {
+            Some(TextureSampleType::Uint) => Self::Uint,
+            Some(TextureSampleType::Depth) => Self::Depth,
+            _ => Self::Float,
+        }
+    }
+
+    fn of_class(class: ImageClass) -> Option<Self> {
+        match class {
+            ImageClass::Sampled { kind: ScalarKind::Float, multi: false } => Some(Self::Float),
+            ImageClass::Sampled { kind: ScalarKind::Uint, multi: false } => Some(Self::Uint),
+            ImageClass::Depth { multi: false } => Some(Self::Depth),
+            _ => None,
+        }
+    }
 }
 
 impl ReflectedShader {
@@ -130,23 +156,12 @@ impl ShaderBinding {
             (_, TypeInner::Sampler { comparison }) => {
                 BindingKind::Sampler { compares: *comparison }
             }
-            (
-                _,
-                TypeInner::Image {
-                    dim: naga::ImageDimension::D2,
-                    arrayed,
-                    class:
-                        class @ (ImageClass::Depth { multi: false }
-                        | ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false }),
-                },
-            ) => BindingKind::Texture {
-                is_depth: matches!(class, ImageClass::Depth { .. }),
-                is_array: *arrayed,
-            },
-            _ => bail!(
-                "`{name}` must be a uniform, a storage array, a sampler, or a 2D texture of floats \
-                 or depths"
-            ),
+            (_, TypeInner::Image { dim: naga::ImageDimension::D2, arrayed, class }) => {
+                let texels = TexelKind::of_class(*class)
+                    .with_context(|| format!("`{name}` must hold f32, u32 or depths, with one sample"))?;
+                BindingKind::Texture { texels, is_array: *arrayed }
+            }
+            _ => bail!("`{name}` must be a uniform, a storage array, a sampler or a 2D texture"),
         };
         Ok(Self { name, index, kind, visibility, data_type, matched: Cell::new(None) })
     }
