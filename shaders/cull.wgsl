@@ -90,6 +90,7 @@ struct CullView {
     // If this is set, only what touches `tiles` is drawn. The rows `u` and `v` map the world onto them.
     has_tiles: u32,
     shows_trim: u32,
+    shows_lods: u32,
     u: vec4f,
     v: vec4f,
     // Each of the 64 rows is two words.
@@ -105,7 +106,6 @@ struct CullParams {
     cluster_count: u32,
     first_entity: u32,
     entity_count: u32,
-    shows_lods: u32,
     first_view_statistic: u32,
     first_cluster_statistic: u32,
     statistics_to_reset: u32,
@@ -237,7 +237,7 @@ fn select_lod(view: u32, index: u32, is_entity: bool) -> Selection {
     for (var level = 0u; level < mesh.lod_count && height > 0.0; level++) {
         let lod = lods[mesh.first_lod + level];
         if distance < max_distance(view, lod.range) && lod.error <= tolerance && lod.has_trim <= params.views[view].shows_trim {
-            let byte = select(u32(height * 255.0 + 0.5), min(lod.level, 255u), params.shows_lods == 1u);
+            let byte = select(u32(height * 255.0 + 0.5), min(lod.level, 255u), params.views[view].shows_lods == 1u);
             return Selection(lod.first_cluster, lod.cluster_count, instance, index | (byte << INSTANCE_INDEX_BITS), ignores_tiles);
         }
     }

@@ -103,7 +103,7 @@ fn fragment(in: Varyings) -> SceneOutput {
     let light = shade(surface, in.clip);
     if BLENDED {
         // What lies behind keeps its motion vectors, which are only right for glass that stays still.
-        return lit_output(vec4f(light, 1.0) * alpha, vec4f(select(0.0, 0.5 * alpha, motion.z < 0.0)));
+        return lit_output(vec4f(light, 1.0) * alpha, vec4f(select(0.0, 0.5 * alpha, motion.w > 0.0)));
     }
     return lit_output(vec4f(light, 1.0), motion);
 }

@@ -60,6 +60,6 @@ fn fragment(in: Varyings) -> SceneOutput {
     }
     // The sky is infinitely far, so only the view's turning moves it.
     let previous = view.previous_clip_from_eye * vec4f(in.ray, 0.0);
-    let motion = encode_motion(vec4f(in.clip.xy, 0.0, 0.0), vec4f(previous.xy + view.jitter * previous.w, previous.w, -1.0));
+    let motion = encode_motion(vec4f(in.clip.xy, 0.0, 0.0), vec4f(previous.xy + view.jitter * previous.w, previous.w, 0.0));
     return lit_output(vec4f(color, 1.0), motion);
 }

@@ -1,6 +1,7 @@
 // The vertex transform of instanced meshes. The world and its shadow maps share it, so that they
 // agree.
 #import view
+#import shading_models
 
 const MAX_SWAY = 0.5;
 const WIND = vec3f(0.9, 0.0, 0.44);
@@ -96,6 +97,8 @@ var<storage> previous_transforms: array<PreviousTransform>;
 // A body becomes fully reactive as its width falls from the first of these numbers of pixels to the second.
 const SMALL_BODY_PIXELS = vec2f(4.0, 2.0);
 const BODY_WIDTH = 0.5;
+// Whatever moves by itself is at least this reactive, which keeps it from leaving a trail.
+const MOVER_REACTIVITY = 0.01;
 #endif
 
 fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
@@ -115,7 +118,8 @@ fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
     let reactivity = select(0.0, ramp(SMALL_BODY_PIXELS.x, SMALL_BODY_PIXELS.y, pixels), is_body);
     out.clip -= vec4f(view.jitter * reactivity * out.clip.w, 0.0, 0.0);
     let jittered = previous.xy + view.jitter * (1.0 - reactivity) * previous.w;
-    out.previous = vec4f(jittered, previous.w, select(-1.0, reactivity, is_body || has_moved));
+    let is_mover = is_body || (has_moved && vertex.model_gloss_and_alpha.x != CLOUD);
+    out.previous = vec4f(jittered, previous.w, select(0.0, max(reactivity, MOVER_REACTIVITY), is_mover));
 #endif
     return out;
 }

@@ -8,9 +8,9 @@ fn lit_output(color: vec4f, motion: vec4f) -> SceneOutput {
 }
 
 // `previous` holds the X, Y and W of the surface's last clip position, with this frame's jitter. Its
-// own W is the reactivity of a body, or negative for scenery.
+// own W is the reactivity.
 fn encode_motion(pixel: vec4f, previous: vec4f) -> vec4f {
     let previous_uv = previous.xy / max(previous.z, 1e-4) * vec2f(0.5, -0.5) + 0.5;
     let motion = clamp(previous_uv - pixel.xy * view.texel, vec2f(-2.0), vec2f(2.0));
-    return vec4f(motion, select(-pixel.w, pixel.w, previous.w < 0.0), max(previous.w, 0.0));
+    return vec4f(motion, pixel.w, previous.w);
 }

@@ -1,8 +1,7 @@
 // What a pass of the scene writes: its colour, and with temporal anti-aliasing its motion.
 //
 // In a motion target, XY leads from a pixel's UV to where its surface was in the last frame. Z is one
-// over its depth, and is negative on a body or anything else that moves by itself. W says how reactive
-// the pixel is: at 1, it takes nothing from earlier frames.
+// over its depth. W says how reactive the pixel is: at 1, it takes nothing from earlier frames.
 
 struct SceneOutput {
     @location(0) color: vec4f,

@@ -1,13 +1,7 @@
 // A surface, and the light of the sun and the sky on it. `shading.wgsl` adds what blocks that light.
 #import atmosphere
 #import tone_curve
-
-// The shading models' numbers must match `ShadingModel` in `src/render/vertex.rs`.
-const GROUND = 1u;
-const SOFT = 2u;
-const LAMP = 3u;
-const UNLIT = 4u;
-const CLOUD = 5u;
+#import shading_models
 
 const LAMP_BRIGHTNESS = 9.0;
 // An unlit white has this value after the tone curve. Any more would bloom.

@@ -203,7 +203,9 @@ impl MeshRegistry {
             } else {
                 self.clusters[index].volume.transformed(instance.transform())
             };
-            (is_whole || frustum.intersects(volume.bounds)).then_some(VisibleCluster {
+            let is_drawn = !self.clusters[index].indices.is_empty()
+                && (is_whole || frustum.intersects(volume.bounds));
+            is_drawn.then_some(VisibleCluster {
                 instance,
                 cluster: MeshClusterId(index),
                 volume,

@@ -234,7 +234,7 @@ impl FramePlanner {
             target,
         );
         if let Some((culling, gpu_scene)) = scene.gpu_culling.take().zip(scene.gpu_scene.as_ref()) {
-            culling.add_pass(graph, gpu_scene, scene.shows_lods);
+            culling.add_pass(graph, gpu_scene);
         }
         added
     }

@@ -68,8 +68,13 @@ impl SceneCuller {
         }
     }
 
-    fn add_gpu_view(&mut self, frustum: &Frustum, filter: &ViewFilter) -> Option<u32> {
-        self.gpu_culling.as_mut()?.add_view(CullView::new(frustum, filter))
+    fn add_gpu_view(
+        &mut self,
+        frustum: &Frustum,
+        filter: &ViewFilter,
+        shows_lods: bool,
+    ) -> Option<u32> {
+        self.gpu_culling.as_mut()?.add_view(CullView::new(frustum, filter, shows_lods))
     }
 
     fn finish_list(&mut self, gpu_view: Option<u32>, started: Instant) -> DrawList {
@@ -87,7 +92,7 @@ impl SceneCuller {
         filter: &ViewFilter,
     ) -> DrawList {
         let started = Instant::now();
-        let gpu_view = self.add_gpu_view(frustum, filter);
+        let gpu_view = self.add_gpu_view(frustum, filter, false);
         if gpu_view.is_none() {
             self.gather_depth(contents, frustum, filter);
         }
@@ -151,7 +156,7 @@ impl SceneCuller {
         features: impl Fn(&MeshCluster, Aabb, f32) -> ShaderFeatures,
     ) -> DrawList {
         let started = Instant::now();
-        let gpu_view = self.add_gpu_view(frustum, &ViewFilter::OPAQUE);
+        let gpu_view = self.add_gpu_view(frustum, &ViewFilter::OPAQUE, self.shows_lods);
         let Self { meshes, batcher, occlusion, shows_lods, .. } = self;
         let mut add = |visible: &VisibleCluster, depth: f32| {
             let cluster = &meshes.clusters[visible.cluster.0];

@@ -13,8 +13,10 @@ use super::{Frame, Gpu, Renderer, Size};
 use crate::profile::{CpuFrameStage, milliseconds};
 
 pub struct WindowSurface {
-    /// The next frame's texture. It comes first, because it must be dropped before its surface.
+    /// The next frame's texture.
     acquired: Option<wgpu::SurfaceTexture>,
+    /// The texture that was acquired last, whether or not it has been presented.
+    newest: Option<wgpu::Texture>,
     /// The time that the wait for it took.
     acquire_ms: f32,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
@@ -47,6 +49,7 @@ impl WindowSurface {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self {
             acquired: None,
+            newest: None,
             acquire_ms: 0.0,
             window,
             surface,
@@ -126,8 +129,20 @@ impl WindowSurface {
             }
         };
         self.is_stale = is_stale;
+        self.newest = texture.as_ref().map(|acquired| acquired.texture.clone());
         self.acquired = texture;
         self.acquire_ms += milliseconds(started.elapsed());
         Ok(())
+    }
+}
+
+impl Drop for WindowSurface {
+    fn drop(&mut self) {
+        self.acquired = None;
+        // A lost device can neither present nor discard its texture, and wgpu panics if a swap chain is
+        // dropped while it has one out.
+        if let Some(texture) = &self.newest {
+            texture.destroy();
+        }
     }
 }

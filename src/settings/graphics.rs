@@ -70,7 +70,7 @@ impl QualityTier {
             Self::Low => (Mode::Overlay, Lens::Low, ShadowQuality::Blobs, Edges::None, 0.5),
             Self::Medium => (Mode::Single, Lens::Medium, ShadowQuality::Medium, Edges::Fxaa, 0.75),
             Self::High => (Mode::Dual, Lens::Auto, ShadowQuality::High, Edges::Taa, 1.0),
-            Self::Ultra => (Mode::Dual, Lens::Auto, ShadowQuality::Ultra, Edges::Msaa, 1.5),
+            Self::Ultra => (Mode::Dual, Lens::Auto, ShadowQuality::Ultra, Edges::Taa, 1.5),
         };
         GraphicsSettings {
             tier: self,

@@ -19,14 +19,14 @@ pub fn quality_ladder() -> Vec<GraphicsSettings> {
         low,
         GraphicsSettings { scope_mode: ScopeMode::Overlay, ..medium },
         medium,
+        GraphicsSettings {
+            scope_mode: ScopeMode::Single,
+            antialiasing: AntialiasingMode::Fxaa,
+            ..high
+        },
         GraphicsSettings { scope_mode: ScopeMode::Single, ..high },
         high,
-        GraphicsSettings {
-            antialiasing: AntialiasingMode::Taa,
-            occlusion: AmbientOcclusionMode::Baked,
-            ..ultra
-        },
-        GraphicsSettings { antialiasing: AntialiasingMode::Taa, ..ultra },
+        GraphicsSettings { occlusion: AmbientOcclusionMode::Baked, ..ultra },
         ultra,
     ]
 }

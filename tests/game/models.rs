@@ -137,7 +137,8 @@ fn brightness_with_map(map: &str, texels: [[u8; 3]; 2], toward: Vec3) -> [f32; 2
             }
             _ => material[map] = json!({ "index": 0 }),
         }
-        file["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "directional" }] } });
+        file["extensions"] =
+            json!({ "KHR_lights_punctual": { "lights": [{ "type": "directional" }] } });
         let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, toward.normalize());
         let sun = json!({ "rotation": rotation, "extensions": { "KHR_lights_punctual": { "light": 0 } } });
         file["nodes"].as_array_mut().unwrap().push(sun);
@@ -165,7 +166,8 @@ fn an_occlusion_map_dims_the_sky_s_light_and_a_metal_has_no_diffuse_colour() {
     assert!(open > shut + 30.0, "{shut} {open}");
     // Blue is metalness, and green is roughness. The highlight lies far from the camera's direction.
     let smooth = [[0, 30, 0], [0, 30, 255]];
-    let [paint, metal] = brightness_with_map("metallicRoughnessTexture", smooth, Vec3::new(0.0, -1.0, -1.0));
+    let [paint, metal] =
+        brightness_with_map("metallicRoughnessTexture", smooth, Vec3::new(0.0, -1.0, -1.0));
     assert!(paint > metal + 15.0, "{paint} {metal}");
 }
 

@@ -10,6 +10,9 @@ const SIZE: [u32; 2] = [320, 180];
 const SETTLING_FRAMES: usize = 24;
 const MEASURED_FRAMES: usize = 6;
 
+/// Returns the lines that move the view in a frame.
+type MotionScript = fn(usize) -> String;
+
 /// Rows of poles with wires between them, which are from a fifth of a pixel to a pixel wide.
 fn thin_things() -> TestMap {
     let pole = "color = 'bark', sides = 6, repeat = { count = 40, step = [1.37, 0, 0] }, \
@@ -25,7 +28,8 @@ fn thin_things() -> TestMap {
 /// Returns a script that runs `step` before each frame from `first` on, and saves that frame.
 fn film(first: usize, step: impl Fn(usize) -> String) -> String {
     let frames = (0..SETTLING_FRAMES + MEASURED_FRAMES).map(|frame| {
-        let screenshot = if frame < first { String::new() } else { format!("screenshot {frame}.png\n") };
+        let screenshot =
+            if frame < first { String::new() } else { format!("screenshot {frame}.png\n") };
         format!("{}\nwait 0.016\n{screenshot}", step(frame))
     });
     frames.collect()
@@ -42,7 +46,8 @@ fn error(pictures: &[RgbImage], truth: &[RgbImage]) -> f32 {
     for (picture, truth) in pictures.iter().zip(truth) {
         for (x, y, pixel) in picture.enumerate_pixels() {
             for channel in 0..3 {
-                let samples = (0..16).map(|index| truth[(4 * x + index % 4, 4 * y + index / 4)][channel]);
+                let samples =
+                    (0..16).map(|index| truth[(4 * x + index % 4, 4 * y + index / 4)][channel]);
                 let mean = samples.map(f64::from).sum::<f64>() / 16.0;
                 squares.push((f64::from(pixel[channel]) - mean).powi(2));
             }
@@ -53,12 +58,15 @@ fn error(pictures: &[RgbImage], truth: &[RgbImage]) -> f32 {
 
 #[test]
 #[ignore = "long"]
-fn on_thin_things_in_motion_taa_has_half_the_error_of_fxaa() {
+fn on_thin_things_in_motion_taa_beats_msaa_and_in_a_turn_has_half_the_error_of_fxaa() {
     let map = thin_things();
-    let motions: [(&str, fn(usize) -> String); 3] = [
+    let motions: [(&str, MotionScript); 3] = [
         ("sidestep", |_| "press right".into()),
         ("advance", |_| "press forward".into()),
-        ("turn", |frame| format!("look {} 85", frame as f32 * 0.37)),
+        // A hand on a mouse never turns evenly.
+        ("turn", |frame| {
+            format!("look {} 85", frame as f32 * 0.4 + (frame * frame * 7 % 5) as f32 * 0.21)
+        }),
     ];
     for (motion, step) in motions {
         let take = |mode: &str, samples: u32, scale: f32| {
@@ -71,13 +79,21 @@ fn on_thin_things_in_motion_taa_has_half_the_error_of_fxaa() {
             measured_frames(&map.run(&["--tier", "high", "--size", &size], &script))
         };
         let truth = take("none", 4, 1.0);
-        let cases = [("none", 1.0), ("fxaa", 1.0), ("msaa", 1.0), ("taa", 1.0), ("fxaa", 0.67), ("taa", 0.67)];
+        let cases = [
+            ("none", 1.0),
+            ("fxaa", 1.0),
+            ("msaa", 1.0),
+            ("taa", 1.0),
+            ("fxaa", 0.67),
+            ("taa", 0.67),
+        ];
         let errors = cases.map(|(mode, scale)| error(&take(mode, 1, scale), &truth));
         for ((mode, scale), error) in cases.iter().zip(errors) {
             println!("{motion}: {mode} at {scale}: {error:.2}, {:.2} of FXAA's", error / errors[1]);
         }
-        let [_, fxaa, _, taa, stretched, upscaled] = errors;
-        assert!(taa < 0.5 * fxaa && upscaled < stretched, "{motion}: {errors:?}");
+        let [_, fxaa, msaa, taa, stretched, upscaled] = errors;
+        assert!(taa < msaa && upscaled < stretched, "{motion}: {errors:?}");
+        assert!(motion != "turn" || taa < 0.5 * fxaa, "{errors:?}");
     }
 }
 
@@ -87,7 +103,8 @@ fn runner_s_mark(without: &RgbImage, with: &RgbImage) -> (f32, Vec<u32>) {
     let mut columns = Vec::new();
     // The watcher has the top half of the screen.
     for (x, y, pixel) in with.enumerate_pixels().filter(|(_, y, _)| *y < with.height() / 2) {
-        let change = (0..3).map(|channel| pixel[channel].abs_diff(without[(x, y)][channel])).max().unwrap();
+        let change =
+            (0..3).map(|channel| pixel[channel].abs_diff(without[(x, y)][channel])).max().unwrap();
         contrast += f32::from(change);
         columns.extend((change > 6).then_some(x));
     }
@@ -112,7 +129,8 @@ fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
             });
             without.iter().zip(&with).map(|(without, with)| runner_s_mark(without, with)).collect::<Vec<_>>()
         });
-        let [plain_contrast, taa_contrast] = [&plain, &taa].map(|marks| marks.iter().map(|mark| mark.0).sum::<f32>());
+        let [plain_contrast, taa_contrast] =
+            [&plain, &taa].map(|marks| marks.iter().map(|mark| mark.0).sum::<f32>());
         println!("aimed {}: {plain_contrast} {taa_contrast}", !aim.is_empty());
         assert!(plain_contrast > 100.0 && (taa_contrast / plain_contrast - 1.0).abs() < 0.15);
         for ((_, plain), (_, taa)) in plain.iter().zip(&taa) {

@@ -21,8 +21,14 @@ fn every_tier_and_scope_mode_passes_synchronisation_validation() {
         ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
         ("VK_LAYER_SETTINGS_PATH", settings.to_str().unwrap()),
     ];
-    for (tier, strategy) in TIERS.into_iter().flat_map(|tier| [(tier, "software"), (tier, "gpu")]) {
+    // No tier has MSAA.
+    let cases = TIERS
+        .map(|tier| (tier, ""))
+        .into_iter()
+        .chain([("ultra", "set graphics.antialiasing msaa\n")]);
+    for ((tier, change), strategy) in cases.flat_map(|case| [(case, "software"), (case, "gpu")]) {
         let mut script = rifle_with("scope_8x")
+            + change
             + "passes\ntime 23:00\ngive goggles_military\nwear goggles_military\n";
         for mode in ["dual", "single", "overlay"] {
             script += &format!(

@@ -1,6 +1,6 @@
 //! The compute pass that culls all of a viewport's views at once.
 
-use glam::{Mat4, UVec4, Vec3, Vec4};
+use glam::{Mat4, UVec2, UVec4, Vec3, Vec4};
 use wgpu::BufferUsages;
 
 use super::tables::{BUCKETS, CLUSTERS, GROUP_SIZE, LODS, MESHES};
@@ -60,7 +60,7 @@ shader_struct! {
         entity_filter: u32,
         has_tiles: u32,
         shows_trim: u32,
-        _padding: u32,
+        shows_lods: u32,
         u: Vec4,
         v: Vec4,
         tiles: [UVec4; 32],
@@ -76,17 +76,16 @@ shader_struct! {
         cluster_count: u32,
         first_entity: u32,
         entity_count: u32,
-        shows_lods: u32,
         first_view_statistic: u32,
         first_cluster_statistic: u32,
         statistics_to_reset: u32,
-        _padding: u32,
+        _padding: UVec2,
         views: [CullView; MAX_CULL_VIEWS],
     }
 }
 
 impl CullView {
-    pub fn new(frustum: &Frustum, filter: &ViewFilter) -> Self {
+    pub fn new(frustum: &Frustum, filter: &ViewFilter, shows_lods: bool) -> Self {
         /// No scene is this many metres across.
         const FAR: f32 = 1e9;
         let mut view = Self {
@@ -99,6 +98,7 @@ impl CullView {
             tolerance_per_metre: frustum.tolerance_per_metre,
             max_distance: filter.max_distance.min(FAR),
             shows_trim: frustum.shows_trim.into(),
+            shows_lods: shows_lods.into(),
             mesh_filter: filter.meshes as u32,
             entity_filter: filter.entities as u32,
             ..Self::default()
@@ -143,7 +143,7 @@ impl GpuCulling {
         pass.set_statistics(self.first_view_statistic() + view * VIEW_STATISTICS as u32);
     }
 
-    pub fn add_pass(mut self, graph: &mut FrameGraph, scene: &GpuScene, shows_lods: bool) {
+    pub fn add_pass(mut self, graph: &mut FrameGraph, scene: &GpuScene) {
         let entities = scene.entity_slots.get(self.viewport).copied().unwrap_or_default();
         let clusters = scene.tables.cluster_ids.len();
         let buckets = scene.tables.buckets.len();
@@ -166,7 +166,6 @@ impl GpuCulling {
         params.cluster_count = clusters as u32;
         params.first_entity = entities.first;
         params.entity_count = entities.used;
-        params.shows_lods = shows_lods.into();
         params.first_view_statistic = first_view_statistic;
         params.first_cluster_statistic = FIRST_CLUSTER_STATISTIC as u32;
         params.statistics_to_reset = if self.viewport == 0 { statistics as u32 } else { 0 };

@@ -8,8 +8,8 @@ use wgpu::naga::ShaderStage;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites, TextureFormat};
 
 use crate::render::shader::{
-    BindingKind, BlendMode, DepthMode, PipelineDesc, ReflectedShader, ShaderBinding, ShaderId,
-    ShaderLibrary, TexelKind, VertexInput, MAX_COLOR_TARGETS,
+    BindingKind, BlendMode, DepthMode, MAX_COLOR_TARGETS, PipelineDesc, ReflectedShader,
+    ShaderBinding, ShaderId, ShaderLibrary, TexelKind, VertexInput,
 };
 use crate::render::vertex_layout::vertex_buffers;
 

@@ -219,7 +219,9 @@ impl<'a> PassRecorder<'a> {
     fn target_formats(&self, pass: &DeclaredPass) -> TargetFormats {
         let desc = |target: TextureHandle| self.context.graph.desc(target);
         TargetFormats {
-            colors: std::array::from_fn(|index| pass.colors.get(index).map(|target| desc(*target).format)),
+            colors: std::array::from_fn(|index| {
+                pass.colors.get(index).map(|target| desc(*target).format)
+            }),
             depth: pass.depth.map(|target| desc(target).format),
             samples: pass.targets().next().map_or(1, |target| desc(target).samples),
         }

@@ -15,6 +15,8 @@ use crate::render::texture::HDR_FORMAT;
 /// Each channel holds the packed colour of one quadrant of the pixel.
 const HISTORY_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 
+const STATE_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
+
 static TAA: Program = Program::new("taa");
 
 shader_struct! {
@@ -41,7 +43,7 @@ pub fn add(context: &mut ViewportContext, scene: SceneImage) -> TextureHandle {
     };
     let color = graph.texture("antialiased", output);
     let [old_history, history] = graph.history("history", output.with_format(HISTORY_FORMAT));
-    let [old_state, state] = graph.history("history state", output);
+    let [old_state, state] = graph.history("history state", output.with_format(STATE_FORMAT));
     let mut pass = graph.fullscreen("antialias", &TAA);
     pass.params(&params).read("source", scene.color).read("source_motion", motion);
     pass.read("history", old_history).read("history_state", old_state);

@@ -6,7 +6,9 @@
 use std::cell::Cell;
 
 use anyhow::{Context, Result, bail};
-use wgpu::naga::{self, AddressSpace, ImageClass, ScalarKind, ShaderStage, StorageAccess, TypeInner};
+use wgpu::naga::{
+    self, AddressSpace, ImageClass, ScalarKind, ShaderStage, StorageAccess, TypeInner,
+};
 use wgpu::{ShaderStages, TextureFormat, TextureSampleType};
 
 use super::source::ShaderSource;
@@ -157,8 +159,9 @@ impl ShaderBinding {
                 BindingKind::Sampler { compares: *comparison }
             }
             (_, TypeInner::Image { dim: naga::ImageDimension::D2, arrayed, class }) => {
-                let texels = TexelKind::of_class(*class)
-                    .with_context(|| format!("`{name}` must hold f32, u32 or depths, with one sample"))?;
+                let texels = TexelKind::of_class(*class).with_context(|| {
+                    format!("`{name}` must hold f32, u32 or depths, with one sample")
+                })?;
                 BindingKind::Texture { texels, is_array: *arrayed }
             }
             _ => bail!("`{name}` must be a uniform, a storage array, a sampler or a 2D texture"),
