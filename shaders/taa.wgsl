@@ -119,7 +119,9 @@ fn gather(position: vec2f) -> Neighbourhood {
         let offset = middle + vec2f(step) + 0.5 - params.jitter - position;
         let x = offset.x * upscaling.x - QUADRANT_X;
         let y = offset.y * upscaling.y - QUADRANT_Y;
-        let weights = exp(-FALLOFF * (x * x + y * y)) * (2.0 * FALLOFF / TAU) + GAP_WEIGHT * exp(-3.0 * dot(offset, offset));
+        let kernel = exp(-FALLOFF * (x * x + y * y)) * (2.0 * FALLOFF / TAU) + GAP_WEIGHT * exp(-3.0 * dot(offset, offset));
+        // A reactive sample stays in its own pixel, so it is kept out of the history.
+        let weights = kernel * max(1.0 - motion.w * motion.w, 1e-3);
         around.low = min(around.low, color);
         around.high = max(around.high, color);
         around.weighted_sum += spread(color, weights);
@@ -168,10 +170,10 @@ fn fragment(screen: FullscreenVaryings) -> TaaOutput {
     let old = rectify(resample_quadrants(history, inside, SHARPNESS), around.low, around.high, slack);
     let blended = scale_quadrants(old * old_weight + around.weighted_sum, 1.0 / (old_weight + around.weights));
     // A reactive pixel is left as it was drawn.
-    let colors = blended * (1.0 - reactivity) + spread(compress(plain.rgb), vec4f(reactivity));
+    let color = mix(mean_color(blended), compress(plain.rgb), reactivity);
 
     let weight = (old_weight + dot(around.weights, vec4f(0.25))) * (1.0 - reactivity);
     let seen = select(0.0, contrast, around.is_silhouette && !around.is_reactive);
     let state = HistoryState(parallax, around.farthest.z, weight, max(seen, remembered));
-    return TaaOutput(vec4f(expand(mean_color(colors)), plain.a), pack_quadrants(colors), pack_state(state));
+    return TaaOutput(vec4f(expand(color), plain.a), pack_quadrants(blended), pack_state(state));
 }
