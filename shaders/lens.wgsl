@@ -11,6 +11,8 @@ const OVERLAP = 1.06;
 const COATING = vec3f(0.3, 0.55, 0.7);
 // Glass that moves over the view has no motion vectors of its own, and is this reactive.
 const GLASS_REACTIVITY = 0.4;
+// A pixel becomes fully reactive as the change in its transmission grows from the first of these to the second.
+const VIGNETTE_CHANGE = vec2f(0.02, 0.2);
 
 #if MOTION
 var image_motion: texture_2d<f32>;
@@ -52,11 +54,15 @@ fn sample_lens(pixel: vec2f, point: vec2f) -> vec3f {
 @fragment
 fn fragment(in: LensVaryings) -> SceneOutput {
     let point = to_lens_space(in.pixel.xy * lens.texel);
-    var color = sample_lens(in.pixel.xy, point) * lens_transmission(point);
+    let transmission = lens_transmission(point);
+    var color = sample_lens(in.pixel.xy, point) * transmission;
     var motion = vec4f(0.0);
 #if MOTION
     motion = textureLoad(image_motion, vec2i(image_uv(point) * vec2f(textureDimensions(image_motion))), 0);
     motion = vec4f(motion.xy * lens.image_coverage, motion.zw);
+    // The vignette stays where it is while the image moves, so a history from another part of it is of no use.
+    let change = abs(lens_transmission(point + motion.xy / lens.radii) - transmission);
+    motion.w = max(motion.w, ramp(VIGNETTE_CHANGE.x, VIGNETTE_CHANGE.y, change));
 #endif
     if RISING {
         color = color * lens.clarity + reflection(in.point);

@@ -118,7 +118,7 @@ fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
     let reactivity = select(0.0, ramp(SMALL_BODY_PIXELS.x, SMALL_BODY_PIXELS.y, pixels), is_body);
     out.clip -= vec4f(view.jitter * reactivity * out.clip.w, 0.0, 0.0);
     let jittered = previous.xy + view.jitter * (1.0 - reactivity) * previous.w;
-    let is_mover = is_body || (has_moved && vertex.model_gloss_and_alpha.x != CLOUD);
+    let is_mover = is_body || view.is_viewmodel > 0.0 || (has_moved && vertex.model_gloss_and_alpha.x != CLOUD);
     out.previous = vec4f(jittered, previous.w, select(0.0, max(reactivity, MOVER_REACTIVITY), is_mover));
 #endif
     return out;

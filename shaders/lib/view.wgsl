@@ -57,6 +57,8 @@ struct View {
     // An image that will be upscaled samples sharper mips.
     mip_bias: f32,
     forward: vec3f,
+    // This is 1 if all that the view draws moves with the eye.
+    is_viewmodel: f32,
     // The size of one pixel, as a fraction of the view.
     texel: vec2f,
     // The image is shifted by this much in clip space.

@@ -67,6 +67,7 @@ impl TemporalState {
                 previous.clip_from_eye * Mat4::from_translation(anchor - previous.anchor);
             uniform.previous_seconds = previous.seconds;
         }
+        uniform.is_viewmodel = f32::from(matches!(slot, CameraSlot::Viewmodel));
         uniform.jitter = jitter;
         uniform.clip_from_eye = Mat4::from_translation(jitter.extend(0.0)) * clip_from_eye;
     }

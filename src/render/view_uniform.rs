@@ -29,7 +29,7 @@ shader_struct! {
         pub up: Vec3,
         pub mip_bias: f32,
         pub forward: Vec3,
-        pub _padding: f32,
+        pub is_viewmodel: f32,
         pub texel: Vec2,
         pub jitter: Vec2,
         pub environment: EnvironmentUniform,

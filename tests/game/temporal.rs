@@ -1,8 +1,8 @@
 //! Anti-aliasing in motion, against pictures with 16 samples to a pixel.
 
-use image::RgbImage;
+use image::{Rgb, RgbImage};
 
-use crate::harness::{ProgramOutput, rifle_with};
+use crate::harness::{ProgramOutput, rifle_with, run};
 use crate::yard::TestMap;
 
 const SIZE: [u32; 2] = [320, 180];
@@ -137,5 +137,34 @@ fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
             let is_on_the_runner = |x: &u32| plain.iter().any(|column| column.abs_diff(*x) <= 2);
             assert!(taa.iter().all(is_on_the_runner), "{plain:?} {taa:?}");
         }
+    }
+}
+
+/// Returns how many pixels of `picture` are far darker or lighter than all within two pixels in `plain`.
+fn ghost_pixels(picture: &RgbImage, plain: &RgbImage) -> usize {
+    let is_ghost = |(x, y, pixel): &(u32, u32, &Rgb<u8>)| {
+        let near = (0..25).filter_map(|index| {
+            plain
+                .get_pixel_checked((x + index % 5).wrapping_sub(2), (y + index / 5).wrapping_sub(2))
+        });
+        let greens = near.map(|near| i32::from(near[1]) - i32::from(pixel[1]));
+        greens.clone().all(|difference| difference > 24) || greens.max() < Some(-24)
+    };
+    picture.enumerate_pixels().filter(is_ghost).count()
+}
+
+#[test]
+#[ignore = "long"]
+fn a_flick_of_the_mouse_leaves_no_ghost_of_the_gun_or_of_a_scope_s_rim() {
+    for aim in ["", "press aim\npress hold_breath"] {
+        let [plain, taa] = ["none", "taa"].map(|mode| {
+            let script = format!(
+                "hud off\nset graphics.antialiasing {mode}\n{}look 0 40\n{aim}\nwait 2\nlook 1 40\nwait 0.017\nscreenshot it.png",
+                rifle_with("scope_8x")
+            );
+            run(&["--tier", "high", "--size", "640x360"], &script).picture("it")
+        });
+        let ghosts = ghost_pixels(&taa, &plain);
+        assert!(ghosts < 20, "{aim}: {ghosts}");
     }
 }
