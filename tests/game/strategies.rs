@@ -128,3 +128,16 @@ fn what_lies_behind_a_post_looks_the_same_as_the_crosshair_passes_over_it() {
     let changed = share_changed(&crossed, &clear, 24);
     assert!(changed < 0.005, "{changed}");
 }
+
+#[test]
+fn treetops_against_the_sky_get_the_scope_s_own_shadow_cascade() {
+    let script = format!(
+        "mode survival\nset rules.zombies off\nhud off\ntime 17:30\nteleport -81 15 182\nlook 76.5 82.5\n{}wait 2\n\
+         press aim\nwait 1\nview cascades\nscreenshot it.png",
+        rifle_with("scope_8x")
+    );
+    let picture = run(&["--tier", "high", "--size", "320x180"], &script).picture("it");
+    // Of the cascades' false colours, only the focus's magenta has less green than both red and blue.
+    let [red, green, blue] = picture[(160, 95)].0;
+    assert!(green < red.min(blue), "{red} {green} {blue}");
+}

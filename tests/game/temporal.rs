@@ -159,7 +159,7 @@ fn a_flick_of_the_mouse_leaves_no_ghost_of_the_gun_or_of_a_scope_s_rim() {
     for aim in ["", "press aim\npress hold_breath"] {
         let [plain, taa] = ["none", "taa"].map(|mode| {
             let script = format!(
-                "hud off\nset graphics.antialiasing {mode}\n{}look 0 40\n{aim}\nwait 2\nlook 1 40\nwait 0.017\nscreenshot it.png",
+                "hud off\nset graphics.antialiasing {mode}\n{}look 0 40\n{aim}\nwait 2\nscreenshot before.png\nlook 1 40\nwait 0.017\nscreenshot it.png",
                 rifle_with("scope_8x")
             );
             run(&["--tier", "high", "--size", "640x360"], &script).picture("it")

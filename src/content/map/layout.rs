@@ -130,6 +130,10 @@ impl MapLayout {
         self.sky_occlusion.outdoor_exposure(point, &self.terrain)
     }
 
+    pub fn is_in_canopy(&self, point: Vec3) -> bool {
+        self.sky_occlusion.is_in_canopy(point, &self.terrain)
+    }
+
     fn add_prop(&mut self, models: &BTreeMap<String, Model>, model_id: &str, prop: PropInstance) {
         let Some(model) = models.get(model_id) else { return };
         self.attachments.add(&model.attachments, prop.transform());

@@ -42,6 +42,13 @@ impl BakedSkyOcclusion {
         under + (1.0 - under) * smoothstep(CANOPY_HEIGHTS[0], CANOPY_HEIGHTS[1], above)
     }
 
+    /// Returns whether `point` is likely to be among the leaves of trees.
+    pub fn is_in_canopy(&self, point: Vec3, terrain: &Terrain) -> bool {
+        let above = point.y - terrain.height(point.xz());
+        (CANOPY_HEIGHTS[0]..CANOPY_HEIGHTS[1]).contains(&above)
+            && terrain.interpolate(&self.ground, point.xz()).0 < 1.0 - CROWN_SHADE / 2.0
+    }
+
     pub fn exposure(&self, point: Vec3, terrain: &Terrain) -> f32 {
         let is_indoors = self
             .rooms

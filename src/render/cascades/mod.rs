@@ -29,7 +29,10 @@ pub const FOCUS_CASCADE: usize = MAX_CASCADES;
 const MARGIN: f32 = 0.08;
 /// The focus sways, so its cascade has a wider margin.
 const FOCUS_MARGIN: f32 = 0.25;
-/// The focus cascade covers the lens's field at the focus, within these limits in metres.
+/// A lens shows much that is nearer and further than its focus, so the focus cascade covers this many
+/// times its field there. A texel is then about a pixel.
+const FOCUS_FIELDS: f32 = 2.5;
+/// The focus cascade's range stays within these limits, in metres.
 const FOCUS_RANGE_LIMITS: [f32; 2] = [12.0, 128.0];
 /// A map is due to be replaced once the light has turned by this many radians, which moves a roof's
 /// shadow by a centimetre or two.
@@ -242,8 +245,8 @@ fn requests(
     }
     if let Some((view, target)) = frame.scope_focus().filter(|_| quality != ShadowQuality::Blobs) {
         let [min_range, max_range] = FOCUS_RANGE_LIMITS;
-        let range =
-            (target.distance(view.position) * view.tan_half_fov).clamp(min_range, max_range);
+        let field = target.distance(view.position) * view.tan_half_fov;
+        let range = (FOCUS_FIELDS * field).clamp(min_range, max_range);
         // The size goes in half octaves, so that the texels seldom change.
         let octaves = ShadowMap::half_size_for(range, FOCUS_MARGIN).log2();
         let half_size = ((2.0 * octaves).ceil() / 2.0).exp2();
