@@ -3,6 +3,7 @@
 #import atmosphere
 #import lights
 #import material
+#import sampling
 #import lit_output
 
 // The red of the base texture runs from the first of these depths to the second, in metres.
@@ -88,7 +89,7 @@ fn foam_at(depth: f32, slope: vec2f) -> f32 {
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
     let beyond_map = saturate(distance(in.uv, saturate(in.uv)) * SHELF_STEEPNESS);
-    let depth = mix(DEPTHS.x, DEPTHS.y, max(textureSampleLevel(base_texture, base_sampler, in.uv, 0.0).r, beyond_map));
+    let depth = mix(DEPTHS.x, DEPTHS.y, max(sample_whole(base_texture, in.uv).r, beyond_map));
     let view_distance = length(in.position);
     let ray = in.position / view_distance;
     let slope = slope_at(in.position.xz + view.eye.xz, view_distance * view.pixel_angle / sqrt(abs(ray.y) + 0.004));
