@@ -1,20 +1,18 @@
-//! Adds players, zombies, targets and dropped items to the frame, with their headlamps and blob
-//! shadows.
+//! Adds players, zombies and targets to the frame, with their headlamps and blob shadows.
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::costume::{CostumeLayer, PlayerCostume};
 use super::effects::VisualEffects;
 use super::{FrameContext, ModelCatalog, vehicles};
-use crate::base::{PlayerId, Srgb, ViewAngles, smoothstep};
+use crate::base::{PlayerId, Srgb, ViewAngles};
 use crate::content::VisionEffectKind;
 use crate::render::{
     EffectSprite, EntityId, MeshInstance, PunctualLight, SpriteShape, ViewportFrame,
 };
 use crate::settings::ShadowQuality;
 use crate::sim::{
-    Actor, ActorId, ActorKind, DroppedItemState, MovementMedium, PlayerFigure, Ray, SkeletonPose,
-    Stance, ZombieKind,
+    Actor, ActorId, ActorKind, MovementMedium, PlayerFigure, Ray, SkeletonPose, Stance, ZombieKind,
 };
 
 const ZOMBIE_MODELS: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
@@ -30,14 +28,6 @@ const CAMERA_CLEARANCE: Vec2 = Vec2::new(0.6, 0.1);
 const BLOB_RADIUS: f32 = 0.6;
 const BLOB_SHADE: f32 = 0.5;
 const BLOB_LIFT: f32 = 0.03;
-
-/// A live grenade glows, so that it can be seen and fled.
-const FUSE_RADIUS: f32 = 0.22;
-const FUSE_COLOR: Vec4 = Vec4::new(1.6, 0.4, 0.08, 0.0);
-
-const GLINT_SECONDS: f64 = 2.5;
-const GLINT_RANGE: f32 = 14.0;
-const GLINT_COLOR: Vec4 = Vec4::new(0.9, 0.55, 0.2, 0.0);
 
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
@@ -60,9 +50,6 @@ pub fn add_to_frame(
             || !contains_camera(other.position, other.stance, context);
         add_player(id, &other, is_visible, effects, context, catalog, frame);
         add_headlamp(id, &other, context, frame);
-    }
-    for (id, item) in context.client.dropped_items(context.blend) {
-        add_dropped_item(EntityId::new("item", id), &item, context, catalog, frame);
     }
     let view = &context.camera;
     // A shadow that followed a scope's sway would dirty every shadow map on every frame.
@@ -206,51 +193,6 @@ pub fn muzzle_position(id: PlayerId, context: &FrameContext) -> Option<Vec3> {
     Some(
         transform.transform_point3(context.client.content.models.get(&item.model)?.point("muzzle")),
     )
-}
-
-fn add_dropped_item(
-    id: EntityId,
-    dropped: &DroppedItemState,
-    context: &FrameContext,
-    catalog: &ModelCatalog,
-    frame: &mut ViewportFrame,
-) {
-    let Some(item) = context.client.content.item(dropped.guid) else { return };
-    let transform = Affine3A::from_rotation_translation(dropped.rotation, dropped.position);
-    let tint = context.baked_shade(dropped.position);
-    frame.entities.add(id).extend(
-        catalog
-            .resting_item_instances(item, dropped.attachments, transform)
-            .map(|instance| MeshInstance { tint, ..instance }),
-    );
-    let fuse = EffectSprite {
-        shape: SpriteShape::Glow,
-        position: dropped.position,
-        radius: FUSE_RADIUS,
-        color: FUSE_COLOR,
-        heat: 1.0,
-    };
-    if dropped.is_live {
-        frame.sprites.push(fuse);
-    }
-    // Loot glints now and then, or players would walk past a tin in a dim room.
-    let phase =
-        (context.seconds / GLINT_SECONDS + f64::from(dropped.position.x)).rem_euclid(1.0) as f32;
-    let nearness = smoothstep(
-        GLINT_RANGE,
-        GLINT_RANGE / 2.0,
-        dropped.position.distance(context.camera.viewpoint.position),
-    );
-    let glint = nearness * smoothstep(0.0, 0.08, phase) * smoothstep(0.3, 0.08, phase);
-    if dropped.is_loot && glint > 0.0 {
-        let position = dropped.position + Vec3::Y * 0.12;
-        frame.sprites.push(EffectSprite {
-            position,
-            color: GLINT_COLOR * glint,
-            heat: 0.0,
-            ..fuse
-        });
-    }
 }
 
 pub fn skeleton_instances<'a>(

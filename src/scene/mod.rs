@@ -6,6 +6,7 @@ mod context;
 mod costume;
 mod course;
 mod daylight;
+mod dropped_items;
 mod effects;
 mod entities;
 mod focus;
@@ -24,6 +25,7 @@ mod water;
 
 pub use catalog::{ModelCatalog, item_models};
 pub use context::FrameContext;
+use dropped_items::DroppedItemVisuals;
 use effects::VisualEffects;
 pub use entities::figure_instances;
 use focus::ScopeFocus;
@@ -56,6 +58,7 @@ pub struct FrameBuilder {
     effects: VisualEffects,
     structures: StructureVisuals,
     harvested: HarvestedPropVisuals,
+    dropped_items: DroppedItemVisuals,
     viewmodel: ViewmodelState,
     focus: ScopeFocus,
 }
@@ -89,6 +92,7 @@ impl FrameBuilder {
     pub fn clear_mesh_caches(&mut self) {
         self.structures = StructureVisuals::default();
         self.harvested = HarvestedPropVisuals::default();
+        self.dropped_items = DroppedItemVisuals::default();
     }
 
     pub fn pool_stats(&self, now: f64) -> Vec<EffectPoolStats> {
@@ -134,6 +138,7 @@ impl FrameBuilder {
             frame.entities.add(EntityId::new("sea bed", ())).extend(&catalog.deep_seabed);
         }
         entities::add_to_frame(context, &self.effects, catalog, frame);
+        self.dropped_items.add_to_frame(context, catalog, frame);
         self.structures.add_to_frame(context, catalog, daylight.night, frame);
         vehicles::add_to_frame(context, catalog, &daylight, frame);
         course::add_to_frame(context, catalog, frame);

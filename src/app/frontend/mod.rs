@@ -136,16 +136,16 @@ impl Frontend {
 
     /// Returns the renderer, and opens one off screen if there is none yet.
     pub fn renderer(&mut self, session: &GameSession) -> Result<&mut Renderer> {
-        let renderer = match self.renderer.take() {
-            Some(renderer) => renderer,
+        match self.renderer {
+            Some(ref mut renderer) => Ok(renderer),
             None => {
                 let settings = &session.settings;
-                self.open_adapter(&settings.display.output, |frontend, name| {
+                let renderer = self.open_adapter(&settings.display.output, |frontend, name| {
                     open_first_working(name, |gpu| frontend.start_off_screen(gpu, settings))
-                })?
+                })?;
+                Ok(self.renderer.insert(renderer))
             }
-        };
-        Ok(self.renderer.insert(renderer))
+        }
     }
 
     /// Draws `content`'s models from now on. The rules and the colliders stay as they were loaded.

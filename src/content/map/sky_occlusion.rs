@@ -15,8 +15,20 @@ const CANOPY_HEIGHTS: [f32; 2] = [4.0, 12.0];
 pub struct BakedSkyOcclusion {
     /// The exposure at each of the terrain's nodes.
     ground: Vec<f32>,
-    /// Each room is a world-to-model transform, and a box in model space.
-    rooms: Vec<(Affine3A, Aabb)>,
+    rooms: Vec<PlacedRoom>,
+}
+
+struct PlacedRoom {
+    world_bounds: Aabb,
+    model_from_world: Affine3A,
+    model_bounds: Aabb,
+}
+
+impl PlacedRoom {
+    fn contains(&self, point: Vec3) -> bool {
+        self.world_bounds.contains(point)
+            && self.model_bounds.contains(self.model_from_world.transform_point3(point))
+    }
 }
 
 impl BakedSkyOcclusion {
@@ -25,7 +37,11 @@ impl BakedSkyOcclusion {
     }
 
     pub fn add(&mut self, model: &Model, prop: &PropInstance, terrain: &Terrain) {
-        self.rooms.extend(model.rooms.iter().map(|room| (prop.transform().inverse(), *room)));
+        self.rooms.extend(model.rooms.iter().map(|room| PlacedRoom {
+            world_bounds: room.transformed(prop.transform()),
+            model_from_world: prop.transform().inverse(),
+            model_bounds: *room,
+        }));
         let Some(canopy) = model.canopy_radius else { return };
         let center = prop.position.xz();
         let radius = canopy * prop.scale + terrain.cell_size / 2.0;
@@ -50,10 +66,7 @@ impl BakedSkyOcclusion {
     }
 
     pub fn exposure(&self, point: Vec3, terrain: &Terrain) -> f32 {
-        let is_indoors = self
-            .rooms
-            .iter()
-            .any(|(to_model, room)| room.contains(to_model.transform_point3(point)));
+        let is_indoors = self.rooms.iter().any(|room| room.contains(point));
         if is_indoors { INDOOR_EXPOSURE } else { self.outdoor_exposure(point, terrain) }
     }
 }

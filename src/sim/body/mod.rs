@@ -3,7 +3,7 @@
 mod gestures;
 mod poses;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 pub use poses::{Gait, MovementMedium};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -88,8 +88,7 @@ impl BodyPose {
         let mut transforms = [Affine3A::IDENTITY; BONE_COUNT];
         for (&bone, angles) in Bone::VARIANTS.iter().zip(self.bone_angles) {
             let BoneSpec { parent, pivot, .. } = bone_spec(bone);
-            let angles = angles.map(f32::to_radians);
-            let rotation = Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
+            let rotation = bone_rotation(angles);
             let parent_transform = match parent {
                 Some(parent) => transforms[parent as usize],
                 None => Affine3A::from_translation(self.root_offset),
@@ -114,6 +113,16 @@ impl BodyPose {
         let normal = -ray.direction;
         Some(TraceHit { point, normal, distance, struck: HitSurface::Body(zone) })
     }
+}
+
+/// The angles are in degrees, and apply in the order Z, X, Y.
+fn bone_rotation(angles: Vec3) -> Quat {
+    let Vec3 { x, y, z } = angles.map(f32::to_radians);
+    // Most joints are hinges, which need a third of the trigonometry.
+    if y == 0.0 && z == 0.0 {
+        return Quat::from_rotation_x(x);
+    }
+    Quat::from_rotation_y(y) * Quat::from_rotation_x(x) * Quat::from_rotation_z(z)
 }
 
 impl SkeletonPose {
