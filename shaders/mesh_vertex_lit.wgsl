@@ -10,20 +10,33 @@ struct Varyings {
 #if SHADOWS || SSAO
     // W is the baked shade.
     @location(1) sunlit: vec4f,
+#endif
+#if SHADOWS
+    // These make up a `ShadowReceiver`.
     @location(2) receiver_point: vec3f,
-    @location(3) @interpolate(flat) receiver_normal: vec3f,
+    @location(3) first_place: vec4f,
+    @location(4) second_place: vec4f,
+#endif
+#if THIRD_CASCADE
+    @location(5) third_place: vec4f,
+#endif
+#if FOURTH_CASCADE
+    @location(6) fourth_place: vec4f,
+#endif
+#if FOCUS_CASCADE
+    @location(7) focus_place: vec4f,
 #endif
 #if PATCHES
     // Z is 1 on the ground.
-    @location(4) patch_uv: vec3f,
+    @location(8) patch_uv: vec3f,
 #endif
 #if NEAREST_LIGHT
-    @location(5) position: vec3f,
-    @location(6) @interpolate(flat) normal: vec3f,
-    @location(7) @interpolate(flat) lamp_albedo: vec3f,
+    @location(9) position: vec3f,
+    @location(10) @interpolate(flat) normal: vec3f,
+    @location(11) @interpolate(flat) lamp_albedo: vec3f,
 #endif
 #if MOTION
-    @location(8) previous: vec4f,
+    @location(12) previous: vec4f,
 #endif
 }
 
@@ -38,13 +51,25 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     var out: Varyings;
     out.clip = projected.clip;
 #if SHADOWS || SSAO
-    let receiver = shadow_receiver(surface.position, surface.normal);
     out.ambient = lit.ambient;
     out.sunlit = vec4f(lit.sunlit, lit.baked_shade);
-    out.receiver_point = receiver.point;
-    out.receiver_normal = receiver.normal;
 #else
     out.ambient = occlude(lit, ShadowReceiver(), vec2f(0.0));
+#endif
+#if SHADOWS
+    let receiver = shadow_receiver(surface.position, surface.normal);
+    out.receiver_point = receiver.point;
+    out.first_place = receiver.places[0];
+    out.second_place = receiver.places[1];
+#endif
+#if THIRD_CASCADE
+    out.third_place = receiver.places[2];
+#endif
+#if FOURTH_CASCADE
+    out.fourth_place = receiver.places[3];
+#endif
+#if FOCUS_CASCADE
+    out.focus_place = receiver.places[FOCUS_INDEX];
 #endif
 #if PATCHES
     out.patch_uv = vec3f(patch_uv(surface.position), f32(surface.model == GROUND));
@@ -60,13 +85,32 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     return out;
 }
 
+fn interpolated_receiver(in: Varyings) -> ShadowReceiver {
+    var receiver: ShadowReceiver;
+#if SHADOWS
+    receiver.point = in.receiver_point;
+    receiver.places[0] = in.first_place;
+    receiver.places[1] = in.second_place;
+#endif
+#if THIRD_CASCADE
+    receiver.places[2] = in.third_place;
+#endif
+#if FOURTH_CASCADE
+    receiver.places[3] = in.fourth_place;
+#endif
+#if FOCUS_CASCADE
+    receiver.places[FOCUS_INDEX] = in.focus_place;
+#endif
+    return receiver;
+}
+
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
     var light = in.ambient;
     var motion = vec4f(0.0);
 #if SHADOWS || SSAO
     let lit = SurfaceLight(in.ambient, in.sunlit.rgb, in.sunlit.w, vec3f(0.0));
-    light = occlude(lit, ShadowReceiver(in.receiver_point, in.receiver_normal), in.clip.xy);
+    light = occlude(lit, interpolated_receiver(in), in.clip.xy);
 #endif
 #if NEAREST_LIGHT
     light += in.lamp_albedo * punctual_lighting(in.position, in.normal, in.clip);

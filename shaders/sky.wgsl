@@ -13,6 +13,12 @@ const STAR_DENSITY = 0.07;
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) ray: vec3f,
+    // A software adapter reads these much faster from here than from `view`.
+    @location(1) @interpolate(flat) zenith: vec3f,
+    @location(2) @interpolate(flat) horizon: vec3f,
+    @location(3) @interpolate(flat) sun_glow: vec3f,
+    @location(4) @interpolate(flat) sun_direction: vec3f,
+    @location(5) @interpolate(flat) pixel_angle: f32,
 }
 
 // Emits a fullscreen triangle at the far plane.
@@ -20,15 +26,17 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
     let steady = corner - view.jitter;
-    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + view.right * steady.x + view.up * steady.y);
+    let ray = view.forward + view.right * steady.x + view.up * steady.y;
+    let light = view.environment;
+    return Varyings(vec4f(corner, 0.0, 1.0), ray, light.zenith, light.horizon, light.sun_glow, light.sun_direction, view.pixel_angle);
 }
 
 fn angle_squared(direction: vec3f, center: vec3f) -> f32 {
     return dot(direction - center, direction - center);
 }
 
-fn disc(direction: vec3f, center: vec3f, radius: f32) -> f32 {
-    return saturate((radius * radius - angle_squared(direction, center)) * (0.5 / (radius * view.pixel_angle)) + 0.5);
+fn disc(direction: vec3f, center: vec3f, radius: f32, pixel_angle: f32) -> f32 {
+    return saturate((radius * radius - angle_squared(direction, center)) * (0.5 / (radius * pixel_angle)) + 0.5);
 }
 
 fn stars(direction: vec3f) -> f32 {
@@ -45,16 +53,17 @@ fn stars(direction: vec3f) -> f32 {
 
 fn moon(direction: vec3f) -> vec3f {
     let bite = normalize(view.environment.moon_direction + vec3f(0.02, 0.011, 0.0));
-    let face = disc(direction, view.environment.moon_direction, MOON_RADIUS) * (1.0 - 0.985 * disc(direction, bite, MOON_RADIUS));
+    let shade = 0.985 * disc(direction, bite, MOON_RADIUS, view.pixel_angle);
+    let face = disc(direction, view.environment.moon_direction, MOON_RADIUS, view.pixel_angle) * (1.0 - shade);
     return vec3f(0.85, 0.92, 1.0) * (face * 1.8 + 0.02 / (1.0 + 90.0 * angle_squared(direction, view.environment.moon_direction)));
 }
 
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
     let direction = in.ray * inverseSqrt(dot(in.ray, in.ray));
-    let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, view.environment.sun_direction));
-    let sun = disc(direction, view.environment.sun_direction, SUN_RADIUS) * 24.0 + halo;
-    var color = sky_color(direction) + view.environment.sun_glow * sun;
+    let halo = 1.6 / (1.0 + 500.0 * angle_squared(direction, in.sun_direction));
+    let sun = disc(direction, in.sun_direction, SUN_RADIUS, in.pixel_angle) * 24.0 + halo;
+    var color = sample_gradient(SkyGradient(in.zenith, in.horizon, in.sun_glow, in.sun_direction), direction) + in.sun_glow * sun;
     if NIGHT {
         color += (moon(direction) + stars(direction) * 0.55) * view.environment.night * view.environment.night;
     }

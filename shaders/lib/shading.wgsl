@@ -10,7 +10,7 @@
 #else
 struct ShadowReceiver {
     point: vec3f,
-    normal: vec3f,
+    places: array<vec4f, 5>,
 }
 
 fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {

@@ -35,20 +35,34 @@ var<uniform> shadows: Shadows;
 var shadow_maps: texture_depth_2d_array;
 var shadow_sampler: sampler_comparison;
 
-// A point on a surface and its normal, in light space.
+// A point on a surface. All of this is linear across a face, so it can be worked out at the vertices.
 struct ShadowReceiver {
+    // This is in light space.
     point: vec3f,
-    normal: vec3f,
+    // Where the point lies in each cascade. XY is the UV, Z the depth and W the layer, plus a half.
+    places: array<vec4f, 5>,
+}
+
+fn place_in(cascade: Cascade, point: vec3f, normal: vec3f) -> vec4f {
+    let lifted = vec4f(point + normal * (cascade.texel_size * NORMAL_OFFSET), 1.0);
+    return vec4f(dot(cascade.u, lifted), dot(cascade.v, lifted), dot(cascade.depth, lifted), cascade.layer + 0.5);
 }
 
 fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {
     let axes = mat3x3f(shadows.light_from_eye[0].xyz, shadows.light_from_eye[1].xyz, shadows.light_from_eye[2].xyz);
-    return ShadowReceiver(axes * position, axes * normal);
+    let point = axes * position;
+    let turned = axes * normal;
+    return ShadowReceiver(point, array(
+        place_in(shadows.cascades[0], point, turned),
+        place_in(shadows.cascades[1], point, turned),
+        place_in(shadows.cascades[2], point, turned),
+        place_in(shadows.cascades[3], point, turned),
+        place_in(shadows.cascades[FOCUS_INDEX], point, turned),
+    ));
 }
 
 // Where a receiver lies in the finest cascade that holds it.
 struct ShadowLookup {
-    // XY is the UV, Z the depth and W the layer.
     place: vec4f,
     index: i32,
     texel_size: f32,
@@ -60,30 +74,27 @@ fn edge_fade(extent: f32, range: f32) -> f32 {
     return saturate(1.0 + (extent / (range + 1e-6) - 1.0) / FADE);
 }
 
-fn switch_cascade(lookup: ShadowLookup, receiver: ShadowReceiver, cascade: Cascade, index: i32, is_better: bool) -> ShadowLookup {
-    let point = vec4f(receiver.point + receiver.normal * (cascade.texel_size * NORMAL_OFFSET), 1.0);
-    let place = vec4f(dot(cascade.u, point), dot(cascade.v, point), dot(cascade.depth, point), cascade.layer);
-    let texel_size = select(lookup.texel_size, cascade.texel_size, is_better);
+fn switch_cascade(lookup: ShadowLookup, place: vec4f, index: i32, is_better: bool) -> ShadowLookup {
+    let texel_size = select(lookup.texel_size, shadows.cascades[index].texel_size, is_better);
     return ShadowLookup(select(lookup.place, place, is_better), select(lookup.index, index, is_better), texel_size, lookup.unmapped);
 }
 
 fn find_cascade(receiver: ShadowReceiver) -> ShadowLookup {
     const LAST = 1 + i32(THIRD_CASCADE) + i32(FOURTH_CASCADE);
     let extent = max_component(abs(receiver.point));
-    var lookup = ShadowLookup(vec4f(0.0), 0, 0.0, edge_fade(extent, shadows.cascades[LAST].range));
-    lookup = switch_cascade(lookup, receiver, shadows.cascades[0], 0, true);
-    lookup = switch_cascade(lookup, receiver, shadows.cascades[1], 1, extent > shadows.cascades[0].range);
+    var lookup = ShadowLookup(receiver.places[0], 0, shadows.cascades[0].texel_size, edge_fade(extent, shadows.cascades[LAST].range));
+    lookup = switch_cascade(lookup, receiver.places[1], 1, extent > shadows.cascades[0].range);
     if THIRD_CASCADE {
-        lookup = switch_cascade(lookup, receiver, shadows.cascades[2], 2, extent > shadows.cascades[1].range);
+        lookup = switch_cascade(lookup, receiver.places[2], 2, extent > shadows.cascades[1].range);
     }
     if FOURTH_CASCADE {
-        lookup = switch_cascade(lookup, receiver, shadows.cascades[3], 3, extent > shadows.cascades[2].range);
+        lookup = switch_cascade(lookup, receiver.places[3], 3, extent > shadows.cascades[2].range);
     }
     if FOCUS_CASCADE {
         let focus = shadows.cascades[FOCUS_INDEX];
         let off_focus = edge_fade(max_component(abs(receiver.point - shadows.focus)), focus.range);
         let is_better = off_focus < lookup.unmapped || (off_focus < 1.0 && focus.texel_size < lookup.texel_size);
-        lookup = switch_cascade(lookup, receiver, focus, FOCUS_INDEX, is_better);
+        lookup = switch_cascade(lookup, receiver.places[FOCUS_INDEX], FOCUS_INDEX, is_better);
         lookup.unmapped = min(lookup.unmapped, off_focus);
     }
     return lookup;
