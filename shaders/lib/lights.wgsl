@@ -17,9 +17,17 @@ fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> vec3f {
 const BANDS = 32u;
 const SLICES_PER_OCTAVE = 3.0;
 
-var<storage> lights: array<Light>;
-// For each 32 lights, these are the masks of the columns, of the rows, and of the depth slices.
-var<storage> light_masks: array<u32>;
+struct LightClusters {
+    lights: array<Light, 256>,
+    // For each 32 lights, these are the masks of the columns, of the rows, and of the depth slices, in fours.
+    masks: array<array<vec4u, 24>, 8>,
+}
+
+var<uniform> clusters: LightClusters;
+
+fn band_mask(word: u32, band: u32) -> u32 {
+    return clusters.masks[word][band / 4u][band % 4u];
+}
 
 // The W of `pixel` is one over its depth.
 fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> vec3f {
@@ -27,10 +35,9 @@ fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> vec3f {
     let cluster = min(vec3u(vec3f(pixel.xy * view.texel * f32(BANDS), slice)), vec3u(BANDS - 1u));
     var sum = vec3f(0.0);
     for (var word = 0u; word < view.lights.mask_words; word++) {
-        let bands = view.lights.first_mask + word * 3u * BANDS + vec3u(0u, BANDS, 2u * BANDS) + cluster;
-        let first = view.lights.first_light + word * 32u;
-        for (var mask = light_masks[bands.x] & light_masks[bands.y] & light_masks[bands.z]; mask != 0u; mask &= mask - 1u) {
-            sum += evaluate_light(lights[first + firstTrailingBit(mask)], position, normal);
+        let reaching = band_mask(word, cluster.x) & band_mask(word, BANDS + cluster.y) & band_mask(word, 2u * BANDS + cluster.z);
+        for (var mask = reaching; mask != 0u; mask &= mask - 1u) {
+            sum += evaluate_light(clusters.lights[word * 32u + firstTrailingBit(mask)], position, normal);
         }
     }
     return sum;

@@ -13,11 +13,9 @@ struct Light {
     cos_half_angle: f32,
 }
 
-// The view's share of the buffers in `lights.wgsl`.
+// What is known of the view's lights without the clusters in `lights.wgsl`.
 struct ViewLights {
     nearest: Light,
-    first_light: u32,
-    first_mask: u32,
     mask_words: u32,
 }
 

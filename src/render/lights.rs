@@ -7,11 +7,10 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec4, Vec2, Vec3};
 
 use super::cull::Frustum;
 use super::frame::RESERVED_PARTS;
-use super::graph::{BufferDesc, FrameGraph};
 use super::shader::shader_struct;
 use super::{PunctualLight, RenderView};
 use crate::base::{Aabb, smoothstep};
@@ -24,14 +23,8 @@ const SLICES_PER_OCTAVE: f32 = 3.0;
 /// When there are too many lights, the last that are kept fade out, starting at this fraction of
 /// the distance to the first that is dropped.
 const FADE_FROM: f32 = 0.75;
-/// The buffers start with room for this many views that are full of lights.
-const RESERVED_VIEWS: usize = 4;
-const MAX_MASKS: usize = 3 * BANDS * MAX_LIGHTS / u32::BITS as usize;
-
-pub static LIGHTS: BufferDesc =
-    BufferDesc::storage::<GpuLight>("lights").with_capacity(RESERVED_VIEWS * MAX_LIGHTS);
-pub static LIGHT_MASKS: BufferDesc =
-    BufferDesc::storage::<u32>("light_masks").with_capacity(RESERVED_VIEWS * MAX_MASKS);
+/// A mask has this many 32-bit words.
+const MAX_MASK_WORDS: usize = MAX_LIGHTS / u32::BITS as usize;
 
 shader_struct! {
     pub struct GpuLight {
@@ -45,13 +38,20 @@ shader_struct! {
 }
 
 shader_struct! {
-    /// One view's share of the frame's lights and masks.
+    /// This is a uniform, which a software adapter reads three times as fast as a storage buffer.
+    pub struct ClusterUniform {
+        lights: [GpuLight; MAX_LIGHTS],
+        /// For each 32 lights, these are the masks of the columns, the rows and the slices, in fours.
+        masks: [[UVec4; 3 * BANDS / 4]; MAX_MASK_WORDS],
+    }
+}
+
+shader_struct! {
+    /// What a shader knows of a view's lights without the clusters.
     pub struct ViewLights {
         nearest: GpuLight,
-        first_light: u32,
-        first_mask: u32,
         mask_words: u32,
-        _padding: u32,
+        _padding: [u32; 3],
     }
 }
 
@@ -63,37 +63,21 @@ pub enum LightReach {
     Others,
 }
 
-/// The lights of every view of a frame.
+/// The lights of the view that was built last.
 pub struct LightClusters {
-    /// The lights of the view that was added last, from near to far.
+    /// These run from near to far.
     selected: Vec<PunctualLight>,
-    lights: Vec<GpuLight>,
-    /// For each 32 lights of a view, these are the masks of its columns, its rows and its slices.
-    masks: Vec<u32>,
+    pub uniform: Box<ClusterUniform>,
 }
 
 impl Default for LightClusters {
     fn default() -> Self {
-        Self {
-            selected: Vec::with_capacity(RESERVED_PARTS),
-            lights: Vec::with_capacity(RESERVED_VIEWS * MAX_LIGHTS),
-            masks: Vec::with_capacity(RESERVED_VIEWS * MAX_MASKS),
-        }
+        Self { selected: Vec::with_capacity(RESERVED_PARTS), uniform: Box::default() }
     }
 }
 
 impl LightClusters {
-    pub fn clear(&mut self) {
-        self.lights.clear();
-        self.masks.clear();
-    }
-
-    pub fn upload(&self, graph: &mut FrameGraph) {
-        graph.upload(&LIGHTS, 0, &self.lights);
-        graph.upload(&LIGHT_MASKS, 0, &self.masks);
-    }
-
-    pub fn add_view(
+    pub fn build(
         &mut self,
         lights: &[PunctualLight],
         view: &RenderView,
@@ -101,21 +85,16 @@ impl LightClusters {
         frustum: &Frustum,
     ) -> ViewLights {
         self.select(lights, view, frustum);
-        let (first_light, first_mask) = (self.lights.len(), self.masks.len());
         let words = self.selected.len().div_ceil(u32::BITS as usize);
-        self.masks.resize(first_mask + 3 * BANDS * words, 0);
+        let ClusterUniform { lights, masks } = &mut *self.uniform;
+        masks[..words].fill(Default::default());
+        lights[0] = NO_LIGHT;
         let view_from_world = view.rotation.inverse();
         for (index, light) in self.selected.iter().enumerate() {
             let position = light.position - view.position;
             let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
-            self.lights.push(GpuLight {
-                position,
-                range,
-                color,
-                _padding: 0.0,
-                direction,
-                cos_half_angle,
-            });
+            lights[index] =
+                GpuLight { position, range, color, _padding: 0.0, direction, cos_half_angle };
 
             let center = view_from_world * position;
             let depth = -center.z;
@@ -124,20 +103,15 @@ impl LightClusters {
                 screen_bands(Vec2::new(-center.y, depth), range, view.tan_half_fov),
                 slice_at(depth - range)..=slice_at(depth + range),
             ];
-            let masks = &mut self.masks[first_mask + index / u32::BITS as usize * 3 * BANDS..];
+            let masks: &mut [u32] =
+                bytemuck::cast_slice_mut(&mut masks[index / u32::BITS as usize]);
             for (axis, bands) in masks.chunks_mut(BANDS).zip(bands) {
                 for band in bands {
                     axis[band] |= 1 << (index % u32::BITS as usize);
                 }
             }
         }
-        ViewLights {
-            nearest: self.lights.get(first_light).copied().unwrap_or(NO_LIGHT),
-            first_light: first_light as u32,
-            first_mask: first_mask as u32,
-            mask_words: words as u32,
-            _padding: 0,
-        }
+        ViewLights { nearest: lights[0], mask_words: words as u32, _padding: [0; 3] }
     }
 
     fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
@@ -162,7 +136,6 @@ impl LightClusters {
         }
     }
 
-    /// This asks about the view that was added last.
     pub fn reach(&self, bounds: Aabb) -> LightReach {
         let reaches = |light: &PunctualLight| bounds.distance(light.position) < light.range;
         match self.selected.iter().rposition(reaches) {
@@ -221,28 +194,24 @@ mod tests {
         let frustum =
             Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
         let mut clusters = LightClusters::default();
-        clusters.add_view(
-            &positions.into_iter().map(lamp).collect::<Vec<_>>(),
-            &view,
-            1.0,
-            &frustum,
-        );
+        clusters.build(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &view, 1.0, &frustum);
         clusters
     }
 
     #[test]
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
-        let lights = cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).lights;
+        let lights =
+            cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).uniform.lights;
         let (first, last) = (lights[0], lights[MAX_LIGHTS - 1]);
-        assert_eq!((lights.len(), first.position.z, last.position.z), (MAX_LIGHTS, -5.0, -2555.0));
+        assert_eq!((first.position.z, last.position.z), (-5.0, -2555.0));
         assert!(first.color == Vec3::ONE && last.color.x < 0.05);
     }
 
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
         // It is halfway to the right edge and to the top, and 2⁷ m deep: on a boundary each way.
-        let masks = cluster([Vec3::new(64.0, 64.0, -128.0)]).masks;
-        let lit: Vec<Vec<usize>> = masks
+        let masks = cluster([Vec3::new(64.0, 64.0, -128.0)]).uniform.masks[0];
+        let lit: Vec<Vec<usize>> = bytemuck::cast_slice::<_, u32>(&masks)
             .chunks(BANDS)
             .map(|masks| (0..BANDS).filter(|&band| masks[band] == 1).collect())
             .collect();

@@ -16,6 +16,7 @@ const TRIM_DEPTH: f32 = 0.04;
 const GRASS_THINNING: f32 = 0.7;
 
 /// The frustum of one pass, with the parameters of its LOD selection.
+#[derive(Clone)]
 pub struct Frustum {
     pub eye: Vec3,
     /// The first matrix holds the side planes, and the second the near and far planes. Each row is

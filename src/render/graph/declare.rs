@@ -13,7 +13,7 @@ const UNIFORM_ALIGNMENT: usize = 256;
 const RESERVED_COMMANDS: usize = 1 << 13;
 const RESERVED_BINDINGS: usize = 1 << 10;
 const RESERVED_UPLOAD_BYTES: usize = 1 << 22;
-pub(super) const RESERVED_UNIFORM_BYTES: usize = 1 << 18;
+pub(super) const RESERVED_UNIFORM_BYTES: usize = 1 << 19;
 pub(super) const RESERVED_PASSES: usize = 256;
 
 /// The part of a frame that a pass belongs to. Names need to differ only within one.

@@ -30,7 +30,7 @@ pub struct ViewportState {
     pub viewmodel_parts: Vec<MeshInstance>,
 }
 
-/// The lists that all of a frame's views add to, and that are uploaded together.
+/// What all of a frame's views build in turn. Its lists are uploaded together.
 #[derive(Default)]
 pub struct FrameStreams {
     pub lights: LightClusters,
@@ -40,13 +40,11 @@ pub struct FrameStreams {
 
 impl FrameStreams {
     pub fn clear(&mut self) {
-        self.lights.clear();
         self.sprites.clear();
         self.previous_transforms.clear();
     }
 
     pub fn upload(&self, graph: &mut FrameGraph, has_motion: bool) {
-        self.lights.upload(graph);
         self.sprites.upload(graph);
         if has_motion {
             graph.upload(&PREVIOUS_TRANSFORMS, 0, &self.previous_transforms.0);
@@ -77,6 +75,8 @@ pub(super) struct ViewDesc {
 /// A view that is ready to be culled and drawn.
 pub(super) struct SceneView {
     pub uniform: Uniform,
+    /// The view's clustered lights.
+    pub clusters: Uniform,
     pub clip_from_eye: Mat4,
     /// The angle that the centre pixel spans, in radians.
     pub pixel_angle: f32,
@@ -165,8 +165,14 @@ impl ViewportContext<'_> {
         let frustum =
             Frustum::new(&desc.camera, clip_from_eye, self.options.graphics.detail * detail);
         uniform.lights =
-            self.streams.lights.add_view(&self.frame.lights, &desc.camera, aspect, &frustum);
-        SceneView { uniform: self.graph.uniform(&uniform), clip_from_eye, pixel_angle, frustum }
+            self.streams.lights.build(&self.frame.lights, &desc.camera, aspect, &frustum);
+        SceneView {
+            uniform: self.graph.uniform(&uniform),
+            clusters: self.graph.uniform(&*self.streams.lights.uniform),
+            clip_from_eye,
+            pixel_angle,
+            frustum,
+        }
     }
 
     /// Culls a view that draws only depth.

@@ -55,7 +55,7 @@ pub fn add(
     let color = if zoom.is_some() { graph.texture("zoomed", desc.target) } else { scene.color };
 
     let mut pass = graph.pass("viewmodel");
-    world::bind_lighting(pass.uniform("view", view.uniform), shadows);
+    world::bind_lighting(&mut pass, &view, shadows);
     let is_raised = frame.raised_scope().is_some();
     if let Some(zoom) = zoom.filter(|_| !is_raised) {
         zoom.draw_rising(&mut pass, lens);

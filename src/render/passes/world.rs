@@ -8,7 +8,6 @@ use crate::base::Aabb;
 use crate::render::batches::DrawList;
 use crate::render::entities::PREVIOUS_TRANSFORMS;
 use crate::render::graph::{PassBuilder, TextureHandle};
-use crate::render::lights::{LIGHT_MASKS, LIGHTS};
 use crate::render::mesh_pipeline::{LitShading, MeshShading};
 use crate::render::mesh_registry::MeshCluster;
 use crate::render::occlusion::OcclusionCuller;
@@ -47,11 +46,10 @@ pub fn add(
     let WorldView { name, desc, mask, .. } = world;
     let (frame, options, is_warmup) = (context.frame, context.options, context.is_warmup());
     let view = context.add_view(desc, world.detail, |_| ());
-    let uniform = view.uniform;
     let list = if is_warmup {
         DrawList::default()
     } else {
-        cull(context, world, view, occlusion.is_some())
+        cull(context, world, &view, occlusion.is_some())
     };
     let lit = LitShading {
         options,
@@ -68,7 +66,7 @@ pub fn add(
         lit.has_motion.then(|| graph.texture("motion", desc.target.with_format(MOTION_FORMAT)));
     let occlusion_region = occlusion.map(|texture| graph.uniform(&graph.desc(texture).uv_region()));
     let mut pass = graph.pass(name);
-    bind_lighting(pass.uniform("view", uniform), shadows);
+    bind_lighting(&mut pass, &view, shadows);
     if let Some(region) = occlusion_region {
         pass.offer("occlusion", occlusion).uniform("occlusion_region", region);
     }
@@ -92,15 +90,17 @@ pub fn add(
 }
 
 /// Binds what any lit mesh may need.
-pub fn bind_lighting(pass: &mut PassBuilder, shadows: Option<SunShadows>) {
-    pass.read_buffer(&LIGHTS).read_buffer(&LIGHT_MASKS).read_buffer(&PREVIOUS_TRANSFORMS);
+pub(super) fn bind_lighting(pass: &mut PassBuilder, view: &SceneView, shadows: Option<SunShadows>) {
+    pass.uniform("view", view.uniform)
+        .uniform("clusters", view.clusters)
+        .read_buffer(&PREVIOUS_TRANSFORMS);
     SunShadows::bind(shadows, pass);
 }
 
 fn cull(
     context: &mut ViewportContext,
     world: &WorldView,
-    view: SceneView,
+    view: &SceneView,
     has_ssao: bool,
 ) -> DrawList {
     let ViewportContext { scene, streams, state, frame, options, .. } = context;
@@ -125,7 +125,7 @@ fn cull(
             mask.cover(culler, desc.target.extent);
         }
     };
-    let frustum = view.frustum.with_pixel_angle(view.pixel_angle * world.coarseness);
+    let frustum = view.frustum.clone().with_pixel_angle(view.pixel_angle * world.coarseness);
     let contents = ViewportContents { frame, tracker: &state.entities };
     scene.cull_lit(contents, &frustum, begin_occlusion, features)
 }
