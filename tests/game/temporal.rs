@@ -99,6 +99,8 @@ fn on_thin_things_in_motion_taa_beats_msaa_and_in_a_turn_has_half_the_error_of_f
 
 /// How much a runner changes the picture, in 8-bit steps over all pixels, and the columns that show them.
 fn runner_s_mark(without: &RgbImage, with: &RgbImage) -> (f32, Vec<u32>) {
+    // This is a twentieth of the range. Where a foot has left the horizon, that edge settles by less.
+    const VISIBLE_CHANGE: u8 = 12;
     let mut contrast = 0.0;
     let mut columns = Vec::new();
     // The watcher has the top half of the screen.
@@ -106,7 +108,7 @@ fn runner_s_mark(without: &RgbImage, with: &RgbImage) -> (f32, Vec<u32>) {
         let change =
             (0..3).map(|channel| pixel[channel].abs_diff(without[(x, y)][channel])).max().unwrap();
         contrast += f32::from(change);
-        columns.extend((change > 6).then_some(x));
+        columns.extend((change > VISIBLE_CHANGE).then_some(x));
     }
     (contrast, columns)
 }
