@@ -12,7 +12,7 @@ struct Varyings {
     @location(1) sunlit: vec4f,
 #endif
 #if SHADOWS
-    // These make up a `ShadowReceiver`.
+    // The point and the places are a `ShadowReceiver`, split up because a varying cannot be an array.
     @location(2) receiver_point: vec3f,
     @location(3) first_place: vec4f,
     @location(4) second_place: vec4f,

@@ -13,7 +13,7 @@ const STAR_DENSITY = 0.07;
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(linear) ray: vec3f,
-    // A software adapter reads these much faster from here than from `view`.
+    // A software adapter reads the sky's constants faster as varyings than from `view`.
     @location(1) @interpolate(flat) zenith: vec3f,
     @location(2) @interpolate(flat) horizon: vec3f,
     @location(3) @interpolate(flat) sun_glow: vec3f,

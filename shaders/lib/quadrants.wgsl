@@ -56,7 +56,7 @@ fn cubic(distance: vec4f, sharpness: f32) -> vec4f {
 // Resamples a pixel whose centre is at `position`. The filter works on the grid of quadrants, so it blurs
 // half as far as it would on that of pixels.
 fn resample_quadrants(texture: texture_2d<u32>, position: vec2f, sharpness: f32) -> Quadrants {
-    // These lead from each half of a texel to each half of the pixel, in quadrants, if their centres meet.
+    // The offsets from each half of a texel to each half of a pixel with the same centre, in quadrant widths.
     const HALVES = vec4f(0.0, 1.0, -1.0, 0.0);
     let last = vec2i(textureDimensions(texture)) - 1;
     let nearest = floor(position);

@@ -1,4 +1,4 @@
-// These numbers must match `ShadingModel` in `src/render/vertex.rs`.
+// The shading models' numbers must match `ShadingModel` in `src/render/vertex.rs`.
 
 const GROUND = 1u;
 const SOFT = 2u;

@@ -65,7 +65,7 @@ pub enum LightReach {
 
 /// The lights of the view that was built last.
 pub struct LightClusters {
-    /// These run from near to far.
+    /// The lights that the view keeps, from near to far.
     selected: Vec<PunctualLight>,
     pub uniform: Box<ClusterUniform>,
 }

@@ -137,7 +137,7 @@ fn treetops_against_the_sky_get_the_scope_s_own_shadow_cascade() {
         rifle_with("scope_8x")
     );
     let picture = run(&["--tier", "high", "--size", "320x180"], &script).picture("it");
-    // Of the cascades' false colours, only the focus's magenta has less green than both red and blue.
+    // The focus cascade is shown in magenta, the only false colour with less green than red and blue.
     let [red, green, blue] = picture[(160, 95)].0;
     assert!(green < red.min(blue), "{red} {green} {blue}");
 }
