@@ -24,6 +24,8 @@ pub struct Gpu {
     /// The labels of every adapter on this machine.
     pub adapter_labels: Vec<String>,
     pub(super) is_software: bool,
+    /// The GPU draws into memory on its chip, as Apple's do, so loading a target costs a read.
+    pub(super) is_tile_based: bool,
     pub supports_msaa: bool,
     /// A compute pass can decide how many draws there are, and where their instances start.
     pub(super) supports_indirect_draws: bool,
@@ -58,6 +60,7 @@ impl Gpu {
         let info = adapter.get_info();
         Ok(Self {
             is_software: info.device_type == DeviceType::Cpu && info.backend != wgpu::Backend::Noop,
+            is_tile_based: info.transient_saves_memory == Some(true),
             supports_msaa: supports_msaa(&adapter),
             supports_indirect_draws: device.features().contains(indirect),
             instance,

@@ -9,7 +9,6 @@ use crate::settings::{GraphicsSettings, StrategySetting};
 /// |---|---|---|
 /// | Culling and LOD | In compute, with indirect draws | On the CPU, with occlusion culling |
 /// | Mesh shaders | One, with every feature | The cheapest that suits each instance |
-/// | A target that is about to be covered | Cleared, which spares reading it | Left as it is |
 /// | Texture filtering | Anisotropic | Trilinear |
 /// | Timestamps | Two for each pass | One between passes |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]

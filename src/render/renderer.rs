@@ -197,9 +197,9 @@ impl Renderer {
             screen,
             materials,
             ui_textures,
-            clears_are_free: strategy == super::Strategy::Gpu,
         };
-        let mut record = self.timer.take_record(gpu, self.query_level, strategy);
+        let mut record =
+            self.timer.take_record(gpu, self.query_level, strategy, planner.plan.pass_count());
         let commands =
             spans.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
         let resolving = self.timer.resolve(&gpu.device);

@@ -28,8 +28,6 @@ pub struct ExecutionContext<'a> {
     pub screen: &'a wgpu::TextureView,
     pub materials: &'a GpuMaterials,
     pub ui_textures: &'a UiTextures,
-    /// A GPU's clear is free and spares it a read, but a software adapter's writes every pixel.
-    pub clears_are_free: bool,
 }
 
 pub struct GraphExecutor {

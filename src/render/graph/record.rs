@@ -100,7 +100,7 @@ impl<'a> PassRecorder<'a> {
         encoder: &'e mut wgpu::CommandEncoder,
         timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
     ) -> wgpu::RenderPass<'e> {
-        let ExecutionContext { graph, plan, screen, clears_are_free, .. } = *self.context;
+        let ExecutionContext { gpu, graph, plan, screen, .. } = *self.context;
         let view = |target: TextureHandle| match self.pool.texture_index(plan, target) {
             Some(index) => self.pool.image_view(index, target.layer, target.mip),
             None => screen,
@@ -108,7 +108,8 @@ impl<'a> PassRecorder<'a> {
         let colors: SmallVec<[_; MAX_COLOR_TARGETS]> = (pass.colors.iter().zip(pass.resolves))
             .map(|(&target, resolve)| {
                 let mut planned = plan.operations(graph, order, target);
-                planned.loads |= !pass.leaves_gaps && !clears_are_free;
+                // A target that is about to be covered needs no clear, unless that spares a read.
+                planned.loads |= !pass.leaves_gaps && !gpu.is_tile_based;
                 Some(wgpu::RenderPassColorAttachment {
                     view: view(target),
                     depth_slice: None,
