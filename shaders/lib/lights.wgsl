@@ -17,16 +17,16 @@ fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> vec3f {
 const BANDS = 32u;
 const SLICES_PER_OCTAVE = 3.0;
 
-struct LightClusters {
-    lights: array<Light, 256>,
-    // For each 32 lights, these are the masks of the columns, of the rows, and of the depth slices, in fours.
-    masks: array<array<vec4u, 24>, 8>,
+struct LightBlock {
+    lights: array<Light, 32>,
+    // The masks of the columns, of the rows, and of the depth slices are kept in fours.
+    masks: array<vec4u, 24>,
 }
 
-var<uniform> clusters: LightClusters;
+var<uniform> clusters: array<LightBlock, 8>;
 
-fn band_mask(word: u32, band: u32) -> u32 {
-    return clusters.masks[word][band / 4u][band % 4u];
+fn band_mask(block: u32, band: u32) -> u32 {
+    return clusters[block].masks[band / 4u][band % 4u];
 }
 
 // The W of `pixel` is one over its depth.
@@ -34,10 +34,10 @@ fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> vec3f {
     let slice = max(-log2(pixel.w), 0.0) * SLICES_PER_OCTAVE;
     let cluster = min(vec3u(vec3f(pixel.xy * view.texel * f32(BANDS), slice)), vec3u(BANDS - 1u));
     var sum = vec3f(0.0);
-    for (var word = 0u; word < view.lights.mask_words; word++) {
-        let reaching = band_mask(word, cluster.x) & band_mask(word, BANDS + cluster.y) & band_mask(word, 2u * BANDS + cluster.z);
+    for (var block = 0u; block < view.lights.block_count; block++) {
+        let reaching = band_mask(block, cluster.x) & band_mask(block, BANDS + cluster.y) & band_mask(block, 2u * BANDS + cluster.z);
         for (var mask = reaching; mask != 0u; mask &= mask - 1u) {
-            sum += evaluate_light(clusters.lights[word * 32u + firstTrailingBit(mask)], position, normal);
+            sum += evaluate_light(clusters[block].lights[firstTrailingBit(mask)], position, normal);
         }
     }
     return sum;

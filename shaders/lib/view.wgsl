@@ -16,7 +16,7 @@ struct Light {
 // What is known of the view's lights without the clusters in `lights.wgsl`.
 struct ViewLights {
     nearest: Light,
-    mask_words: u32,
+    block_count: u32,
 }
 
 struct Environment {

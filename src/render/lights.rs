@@ -11,6 +11,7 @@ use glam::{UVec4, Vec2, Vec3};
 
 use super::cull::Frustum;
 use super::frame::RESERVED_PARTS;
+use super::graph::{FrameGraph, Uniform};
 use super::shader::shader_struct;
 use super::{PunctualLight, RenderView};
 use crate::base::{Aabb, smoothstep};
@@ -23,8 +24,8 @@ const SLICES_PER_OCTAVE: f32 = 3.0;
 /// When there are too many lights, the last that are kept fade out, starting at this fraction of
 /// the distance to the first that is dropped.
 const FADE_FROM: f32 = 0.75;
-/// A mask has this many 32-bit words.
-const MAX_MASK_WORDS: usize = MAX_LIGHTS / u32::BITS as usize;
+/// A block has a light for each bit of a mask.
+const BLOCK_LIGHTS: usize = u32::BITS as usize;
 
 shader_struct! {
     pub struct GpuLight {
@@ -38,19 +39,22 @@ shader_struct! {
 }
 
 shader_struct! {
-    /// This is a uniform, which a software adapter reads three times as fast as a storage buffer.
-    pub struct ClusterUniform {
-        lights: [GpuLight; MAX_LIGHTS],
-        /// For each 32 lights, these are the masks of the columns, the rows and the slices, in fours.
-        masks: [[UVec4; 3 * BANDS / 4]; MAX_MASK_WORDS],
+    pub struct LightBlock {
+        lights: [GpuLight; BLOCK_LIGHTS],
+        /// The masks of the columns, the rows and the slices are kept in fours.
+        masks: [UVec4; 3 * BANDS / 4],
     }
 }
+
+/// A shader reads the blocks as a uniform, which on a software adapter is three times as fast as a
+/// storage buffer.
+pub type LightBlocks = [LightBlock; MAX_LIGHTS / BLOCK_LIGHTS];
 
 shader_struct! {
     /// What a shader knows of a view's lights without the clusters.
     pub struct ViewLights {
         nearest: GpuLight,
-        mask_words: u32,
+        block_count: u32,
         _padding: [u32; 3],
     }
 }
@@ -67,12 +71,12 @@ pub enum LightReach {
 pub struct LightClusters {
     /// The lights that the view keeps, from near to far.
     selected: Vec<PunctualLight>,
-    pub uniform: Box<ClusterUniform>,
+    blocks: Box<LightBlocks>,
 }
 
 impl Default for LightClusters {
     fn default() -> Self {
-        Self { selected: Vec::with_capacity(RESERVED_PARTS), uniform: Box::default() }
+        Self { selected: Vec::with_capacity(RESERVED_PARTS), blocks: Box::default() }
     }
 }
 
@@ -85,15 +89,17 @@ impl LightClusters {
         frustum: &Frustum,
     ) -> ViewLights {
         self.select(lights, view, frustum);
-        let words = self.selected.len().div_ceil(u32::BITS as usize);
-        let ClusterUniform { lights, masks } = &mut *self.uniform;
-        masks[..words].fill(Default::default());
-        lights[0] = NO_LIGHT;
+        let block_count = self.block_count();
+        for block in &mut self.blocks[..block_count] {
+            block.masks = Default::default();
+        }
+        self.blocks[0].lights[0] = NO_LIGHT;
         let view_from_world = view.rotation.inverse();
         for (index, light) in self.selected.iter().enumerate() {
             let position = light.position - view.position;
             let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
-            lights[index] =
+            let (block, bit) = (&mut self.blocks[index / BLOCK_LIGHTS], index % BLOCK_LIGHTS);
+            block.lights[bit] =
                 GpuLight { position, range, color, _padding: 0.0, direction, cos_half_angle };
 
             let center = view_from_world * position;
@@ -103,15 +109,24 @@ impl LightClusters {
                 screen_bands(Vec2::new(-center.y, depth), range, view.tan_half_fov),
                 slice_at(depth - range)..=slice_at(depth + range),
             ];
-            let masks: &mut [u32] =
-                bytemuck::cast_slice_mut(&mut masks[index / u32::BITS as usize]);
+            let masks: &mut [u32] = bytemuck::cast_slice_mut(&mut block.masks);
             for (axis, bands) in masks.chunks_mut(BANDS).zip(bands) {
                 for band in bands {
-                    axis[band] |= 1 << (index % u32::BITS as usize);
+                    axis[band] |= 1 << bit;
                 }
             }
         }
-        ViewLights { nearest: lights[0], mask_words: words as u32, _padding: [0; 3] }
+        let nearest = self.blocks[0].lights[0];
+        ViewLights { nearest, block_count: block_count as u32, _padding: [0; 3] }
+    }
+
+    fn block_count(&self) -> usize {
+        self.selected.len().div_ceil(BLOCK_LIGHTS)
+    }
+
+    /// Only the blocks that have lights are uploaded.
+    pub fn uniform(&self, graph: &mut FrameGraph) -> Uniform {
+        graph.partial_uniform(&*self.blocks, self.block_count())
     }
 
     fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
@@ -200,9 +215,8 @@ mod tests {
 
     #[test]
     fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
-        let lights =
-            cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).uniform.lights;
-        let (first, last) = (lights[0], lights[MAX_LIGHTS - 1]);
+        let blocks = cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).blocks;
+        let (first, last) = (blocks[0].lights[0], blocks[7].lights[31]);
         assert_eq!((first.position.z, last.position.z), (-5.0, -2555.0));
         assert!(first.color == Vec3::ONE && last.color.x < 0.05);
     }
@@ -210,7 +224,7 @@ mod tests {
     #[test]
     fn a_small_light_is_in_only_the_bands_that_it_covers() {
         // It is halfway to the right edge and to the top, and 2⁷ m deep: on a boundary each way.
-        let masks = cluster([Vec3::new(64.0, 64.0, -128.0)]).uniform.masks[0];
+        let masks = cluster([Vec3::new(64.0, 64.0, -128.0)]).blocks[0].masks;
         let lit: Vec<Vec<usize>> = bytemuck::cast_slice::<_, u32>(&masks)
             .chunks(BANDS)
             .map(|masks| (0..BANDS).filter(|&band| masks[band] == 1).collect())

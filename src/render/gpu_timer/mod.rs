@@ -46,12 +46,16 @@ impl GpuTimer {
         gpu: &Gpu,
         level: GpuQueryLevel,
         strategy: Strategy,
+        passes: usize,
     ) -> FrameRecord {
         let mut record = self.free.pop().unwrap_or_else(|| FrameRecord::new(&gpu.device));
         record.is_timed = level != GpuQueryLevel::Off;
         if let Some(queries) = &mut record.queries {
-            queries
-                .configure(level == GpuQueryLevel::TimesAndCounts, strategy == Strategy::Software);
+            queries.configure(
+                passes,
+                level == GpuQueryLevel::TimesAndCounts,
+                strategy == Strategy::Software,
+            );
         }
         record
     }
@@ -80,7 +84,7 @@ impl GpuTimer {
             {
                 let encoder =
                     encoder.get_or_insert_with(|| device.create_command_encoder(&descriptor));
-                queries.resolve(encoder, record.sample.passes.len());
+                queries.resolve(encoder);
                 let answer = record.expect_answer();
                 encoder
                     .map_buffer_on_submit(&queries.readback, wgpu::MapMode::Read, .., |_| answer());

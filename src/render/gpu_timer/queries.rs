@@ -11,13 +11,16 @@ const MAX_PASSES: u32 = 511;
 /// A start and an end for the frame come before those of each pass.
 const FRAME_QUERIES: u32 = 2;
 const QUERIES: u32 = FRAME_QUERIES + 2 * MAX_PASSES;
+/// wgpu scans a whole query set for each pass, so a frame with up to this many takes a small one.
+const USUAL_PASSES: u32 = 39;
 /// The pipeline statistics start at this offset, after the timestamps. Each pass has two words.
 const COUNTS_OFFSET: u64 =
     ((QUERIES * wgpu::QUERY_SIZE) as u64).next_multiple_of(wgpu::QUERY_RESOLVE_BUFFER_ALIGNMENT);
 const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 
 pub(super) struct FrameQueries {
-    timestamps: wgpu::QuerySet,
+    few_timestamps: wgpu::QuerySet,
+    many_timestamps: wgpu::QuerySet,
     statistics: Option<wgpu::QuerySet>,
     resolved: wgpu::Buffer,
     pub readback: wgpu::Buffer,
@@ -26,6 +29,8 @@ pub(super) struct FrameQueries {
     /// Each pass starts where the last one ended, and takes no timestamp for that.
     is_chained: bool,
     wants_counts: bool,
+    /// The number of the frame's passes that take queries.
+    passes: u32,
 }
 
 impl FrameQueries {
@@ -44,7 +49,12 @@ impl FrameQueries {
             | PipelineStatisticsTypes::FRAGMENT_SHADER_INVOCATIONS;
         let has = |feature: Features| device.features().contains(feature);
         has(Features::TIMESTAMP_QUERY).then(|| Self {
-            timestamps: set("timestamps", QueryType::Timestamp, QUERIES),
+            few_timestamps: set(
+                "timestamps",
+                QueryType::Timestamp,
+                FRAME_QUERIES + 2 * USUAL_PASSES,
+            ),
+            many_timestamps: set("timestamps of a long frame", QueryType::Timestamp, QUERIES),
             statistics: has(Features::PIPELINE_STATISTICS_QUERY)
                 .then(|| set("shader counts", QueryType::PipelineStatistics(shaders), MAX_PASSES)),
             resolved: buffer(
@@ -55,25 +65,31 @@ impl FrameQueries {
             spans_frame: has(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
             is_chained: false,
             wants_counts: false,
+            passes: 0,
         })
     }
 
     /// A software adapter runs passes strictly in turn, and visits every tile for each timestamp, so
     /// it `prefers_chaining`.
-    pub fn configure(&mut self, wants_counts: bool, prefers_chaining: bool) {
+    pub fn configure(&mut self, passes: usize, wants_counts: bool, prefers_chaining: bool) {
+        self.passes = MAX_PASSES.min(passes as u32);
         self.wants_counts = wants_counts;
         self.is_chained = prefers_chaining && self.spans_frame;
     }
 
+    fn timestamps(&self) -> &wgpu::QuerySet {
+        if self.passes <= USUAL_PASSES { &self.few_timestamps } else { &self.many_timestamps }
+    }
+
     pub fn begin_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.timestamps, 0);
+            encoder.write_timestamp(self.timestamps(), 0);
         }
     }
 
     pub fn end_frame(&self, encoder: &mut wgpu::CommandEncoder) {
         if self.spans_frame {
-            encoder.write_timestamp(&self.timestamps, 1);
+            encoder.write_timestamp(self.timestamps(), 1);
         }
     }
 
@@ -87,48 +103,44 @@ impl FrameQueries {
     pub fn pass_timestamps(&self, index: u32) -> Option<(&wgpu::QuerySet, Option<u32>, u32)> {
         let [start, end] = self.pass_queries(index);
         let start = (index == 0 || !self.is_chained).then_some(start);
-        (index < MAX_PASSES).then_some((&self.timestamps, start, end))
+        (index < self.passes).then_some((self.timestamps(), start, end))
     }
 
     pub fn statistics_queries(&self, index: u32) -> Option<&wgpu::QuerySet> {
-        self.statistics.as_ref().filter(|_| self.wants_counts && index < MAX_PASSES)
+        self.statistics.as_ref().filter(|_| self.wants_counts && index < self.passes)
     }
 
-    /// Returns the timestamp queries that a frame with this many passes writes.
-    fn written_queries(&self, passes: u32) -> Range<u32> {
+    /// Returns the timestamp queries that the frame writes.
+    fn written_queries(&self) -> Range<u32> {
         let start = if self.spans_frame { 0 } else { FRAME_QUERIES };
-        if passes == 0 {
+        if self.passes == 0 {
             return start..FRAME_QUERIES;
         }
-        let [_, last] = self.pass_queries(passes - 1);
+        let [_, last] = self.pass_queries(self.passes - 1);
         start..last + 1
     }
 
-    pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder, passes: usize) {
+    pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder) {
         // Resolving a query that was never written can wait for ever.
-        let passes = MAX_PASSES.min(passes as u32);
-        encoder.resolve_query_set(
-            &self.timestamps,
-            self.written_queries(passes),
-            &self.resolved,
-            0,
-        );
+        let written = self.written_queries();
+        let mut bytes = u64::from(written.len() as u32 * wgpu::QUERY_SIZE);
+        encoder.resolve_query_set(self.timestamps(), written, &self.resolved, 0);
         if let Some(counts) = self.statistics_queries(0) {
-            encoder.resolve_query_set(counts, 0..passes, &self.resolved, COUNTS_OFFSET);
+            encoder.resolve_query_set(counts, 0..self.passes, &self.resolved, COUNTS_OFFSET);
+            bytes = self.resolved.size();
         }
-        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, None);
+        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, bytes);
     }
 
     pub fn read_into(&self, sample: &mut FrameSample, nanoseconds_per_tick: f32) {
         let Ok(bytes) = self.readback.get_mapped_range(..) else { return };
         let (words, _) = bytes.as_chunks::<8>();
         let word = |index: u32| u64::from_ne_bytes(words[index as usize]);
-        let passes = MAX_PASSES.min(sample.passes.len() as u32);
-        let written = self.written_queries(passes);
+        let written = self.written_queries();
         let elapsed = |[start, end]: [u32; 2]| {
             elapsed_ms(word(start - written.start), word(end - written.start), nanoseconds_per_tick)
         };
-        for (pass, index) in sample.passes.iter_mut().zip(0..passes) {
+        for (pass, index) in sample.passes.iter_mut().zip(0..self.passes) {
             let [start, end] = self.pass_queries(index);
             let counts = COUNTS_OFFSET as u32 / wgpu::QUERY_SIZE + 2 * index;
             pass.gpu_start_ms = elapsed([written.start, start]).unwrap_or_default();

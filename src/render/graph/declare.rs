@@ -2,9 +2,10 @@
 
 use super::buffer::BufferUpload;
 use super::command::{Binding, Command, DeclaredPass, Resource};
+use super::execute::UNIFORMS;
 use super::texture::{DeclaredTexture, PersistentKey, TextureLifetime};
 use super::{BufferDesc, PassBuilder, TextureDesc, TextureHandle, Uniform};
-use crate::render::shader::{PipelineDesc, ShaderData};
+use crate::render::shader::{DataLayout, PipelineDesc, ShaderData};
 
 /// Every adapter can bind a uniform at a multiple of this many bytes.
 const UNIFORM_ALIGNMENT: usize = 256;
@@ -158,10 +159,29 @@ impl FrameGraph {
     }
 
     pub fn uniform<T: ShaderData>(&mut self, value: &T) -> Uniform {
+        self.add_uniform(bytemuck::bytes_of(value), T::LAYOUT)
+    }
+
+    /// Stores an array of which shaders read only the first `length` elements.
+    pub fn partial_uniform<T: ShaderData, const N: usize>(
+        &mut self,
+        array: &[T; N],
+        length: usize,
+    ) -> Uniform
+    where
+        [T; N]: ShaderData,
+    {
+        let uniform = self.add_uniform(bytemuck::cast_slice(&array[..length]), <[T; N]>::LAYOUT);
+        // The binding still spans the whole array.
+        self.reserve(&UNIFORMS, uniform.offset as usize + size_of_val(array));
+        uniform
+    }
+
+    fn add_uniform(&mut self, bytes: &[u8], layout: &'static DataLayout) -> Uniform {
         let offset = self.uniform_bytes.len().next_multiple_of(UNIFORM_ALIGNMENT);
         self.uniform_bytes.resize(offset, 0);
-        self.uniform_bytes.extend_from_slice(bytemuck::bytes_of(value));
-        Uniform { offset: offset as u32, layout: T::LAYOUT }
+        self.uniform_bytes.extend_from_slice(bytes);
+        Uniform { offset: offset as u32, layout }
     }
 
     /// Makes sure that `buffer` has room for this many elements.

@@ -67,6 +67,10 @@ impl FrameGraphPlan {
         Ok(())
     }
 
+    pub fn pass_count(&self) -> usize {
+        self.passes.len()
+    }
+
     pub(super) fn passes<'a>(
         &'a self,
         graph: &'a FrameGraph,

@@ -168,7 +168,7 @@ impl ViewportContext<'_> {
             self.streams.lights.build(&self.frame.lights, &desc.camera, aspect, &frustum);
         SceneView {
             uniform: self.graph.uniform(&uniform),
-            clusters: self.graph.uniform(&*self.streams.lights.uniform),
+            clusters: self.streams.lights.uniform(self.graph),
             clip_from_eye,
             pixel_angle,
             frustum,

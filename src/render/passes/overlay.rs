@@ -77,6 +77,7 @@ impl UiGeometry {
     ) {
         let screen = UVec2::from(size).as_vec2();
         let pixels = |point: egui::Pos2| Vec2::new(point.x, point.y) * ui.pixels_per_point;
+        let clip_per_point = Vec2::new(2.0, -2.0) * ui.pixels_per_point / screen;
         let pipeline = UI.pipeline().with_input(VertexInput::Ui).blended();
         let mut has_plain_pipeline = false;
         pass.set_vertex_buffer(0, &VERTICES).set_index_buffer(&INDICES);
@@ -101,7 +102,8 @@ impl UiGeometry {
             let first_index = self.indices.len() as u32;
             self.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
             self.vertices.extend(mesh.vertices.iter().map(|vertex| UiVertex {
-                position: (pixels(vertex.pos) / screen * 2.0 - 1.0) * Vec2::new(1.0, -1.0),
+                position: Vec2::new(vertex.pos.x, vertex.pos.y) * clip_per_point
+                    + Vec2::new(-1.0, 1.0),
                 uv: uv_origin + Vec2::new(vertex.uv.x, vertex.uv.y) * uv_size,
                 color: vertex.color.to_array(),
             }));
