@@ -15,7 +15,7 @@ use crate::content::model::{ItemDispenserDef, Model, SurfaceFinish};
 use crate::content::{Bone, Content, ItemDef};
 use crate::profile::GeometryCategory;
 use crate::render::{MeshId, MeshInstance, MeshMaterial, StaticScene};
-use crate::sim::GunAttachments;
+use crate::sim::{BonePose, GunAttachments, SkeletonPose};
 
 /// A prop's colours are multiplied by `1 + WARM_TINT * tint`.
 const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
@@ -153,6 +153,33 @@ impl ModelCatalog {
             let mut local = motion(joint)?;
             local.translation += joint.pivot - local.matrix3 * joint.pivot;
             Some(part.instance(transform * local))
+        })
+    }
+
+    /// Instances a body. `transform` may mirror it, but must scale it evenly. Only that transform is
+    /// taken apart, which would otherwise be most of the cost of each bone.
+    pub fn skeleton_instances<'a>(
+        &'a self,
+        model: &str,
+        transform: Affine3A,
+        skeleton: &'a SkeletonPose,
+    ) -> impl Iterator<Item = MeshInstance> + use<'a> {
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        let unmirrored = if is_mirrored { transform * MIRROR } else { transform };
+        let (scale, facing, _) = unmirrored.to_scale_rotation_translation();
+        self.meshes.get(model).into_iter().flatten().map(move |part| {
+            let bone = part.joint.as_ref().and_then(|joint| Some((joint.bone?, joint.pivot)));
+            let (BonePose { rotation, translation }, pivot) =
+                bone.map(|(bone, pivot)| (skeleton.bone(bone), pivot)).unwrap_or_default();
+            let position = transform.transform_point3a(translation + pivot - rotation * pivot);
+            let (mesh, rotation) = if is_mirrored {
+                let [x, y, z, w] = rotation.to_array();
+                (part.mirrored.unwrap_or(part.mesh), Quat::from_xyzw(x, -y, -z, w))
+            } else {
+                (part.mesh, rotation)
+            };
+            let (position, rotation) = (position.into(), facing * rotation);
+            MeshInstance { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0 }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{FrameContext, ModelCatalog, entities};
+use super::{FrameContext, ModelCatalog};
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::map::CourseDef;
 use crate::render::{EffectSprite, EntityId, SpriteShape, ViewportFrame};
@@ -100,10 +100,9 @@ fn add_boss(
         Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), rotation, feet);
     let skeleton =
         BodyPose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
-    frame.entities.add(EntityId::new("boss", ())).extend(entities::skeleton_instances(
+    frame.entities.add(EntityId::new("boss", ())).extend(catalog.skeleton_instances(
         &chase.boss,
         transform,
         &skeleton,
-        catalog,
     ));
 }

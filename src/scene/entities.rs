@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::costume::{CostumeLayer, PlayerCostume};
 use super::effects::VisualEffects;
+use super::pose_culling::PoseCuller;
 use super::{FrameContext, ModelCatalog, vehicles};
 use crate::base::{PlayerId, Srgb, ViewAngles};
 use crate::content::VisionEffectKind;
@@ -12,10 +13,13 @@ use crate::render::{
 };
 use crate::settings::ShadowQuality;
 use crate::sim::{
-    Actor, ActorId, ActorKind, MovementMedium, PlayerFigure, Ray, SkeletonPose, Stance, ZombieKind,
+    Actor, ActorId, ActorKind, BodyPose, MovementMedium, PlayerFigure, Ray, SkeletonPose, Stance,
+    ZombieKind,
 };
 
 const ZOMBIE_MODELS: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
+/// A zombie's model may be bulkier than its skeleton.
+const ZOMBIE_RADIUS: f32 = BodyPose::MAX_REACH + 1.0;
 const BODY_HEAT: f32 = 1.0;
 const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
@@ -41,8 +45,11 @@ pub fn add_to_frame(
     catalog: &ModelCatalog,
     frame: &mut ViewportFrame,
 ) {
+    let culler = PoseCuller::new(&frame.view, frame.size);
     for (id, actor) in context.client.actors(context.blend) {
-        add_actor(id, &actor, context, catalog, frame);
+        if actor.zombie_kind().is_none() || culler.may_show(actor.position, ZOMBIE_RADIUS) {
+            add_actor(id, &actor, context, catalog, frame);
+        }
     }
     for (id, other) in context.client.remote_players(context.blend) {
         let is_visible = other.fallen > 0.0
@@ -99,7 +106,7 @@ fn add_actor(
         && !actor.is_down()
         && contains_camera(actor.position, Stance::Stand, context);
     frame.entities.add_caster(EntityId::new("actor", id), !is_in_the_way).extend(
-        skeleton_instances(model, transform, &skeleton, catalog).map(|instance| MeshInstance {
+        catalog.skeleton_instances(model, transform, &skeleton).map(|instance| MeshInstance {
             heat,
             tint,
             ..instance
@@ -163,7 +170,8 @@ pub fn figure_instances<'a>(
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> {
     let layers = costume.layers().into_iter().flat_map(move |CostumeLayer { model, tint }| {
-        skeleton_instances(model, figure.transform(), skeleton, catalog)
+        catalog
+            .skeleton_instances(model, figure.transform(), skeleton)
             .map(move |instance| MeshInstance { heat: BODY_HEAT, tint, ..instance })
     });
     let held =
@@ -193,17 +201,6 @@ pub fn muzzle_position(id: PlayerId, context: &FrameContext) -> Option<Vec3> {
     Some(
         transform.transform_point3(context.client.content.models.get(&item.model)?.point("muzzle")),
     )
-}
-
-pub fn skeleton_instances<'a>(
-    model: &'a str,
-    transform: Affine3A,
-    skeleton: &'a SkeletonPose,
-    catalog: &'a ModelCatalog,
-) -> impl Iterator<Item = MeshInstance> {
-    catalog.posed_instances(model, transform, |joint| {
-        Some(joint.bone.map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)))
-    })
 }
 
 fn add_headlamp(

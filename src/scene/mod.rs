@@ -16,6 +16,7 @@ mod meshes;
 mod model_viewer;
 mod mythic;
 mod pool;
+mod pose_culling;
 mod structures;
 mod terrain;
 mod vehicles;

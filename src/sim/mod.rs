@@ -46,7 +46,7 @@ mod zombie;
 pub use actor::{Actor, ActorId, ActorKind, ActorSpawnKind};
 pub use aim_line::AimLine;
 pub use arena::Arena;
-pub use body::{BodyPose, Gait, HitZone, MovementMedium, SkeletonPose};
+pub use body::{BodyPose, BonePose, Gait, HitZone, MovementMedium, SkeletonPose};
 pub use camera_boom::{CameraBoom, sweep_camera};
 pub use career::{PlayerCareer, Reputation, TutorialGoal};
 pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearance};

@@ -123,7 +123,7 @@ fn crosshair_miss(
 ) -> Option<f32> {
     let ray = line.crosshair();
     let along = (item.position - ray.origin).dot(ray.direction);
-    if along < 0.0 {
+    if along < 0.0 || line.eye.distance(item.position) > USE_RANGE + SIGHT_LIFT {
         return None;
     }
     let extent = content.models.get(&content.item(item.guid)?.model)?.bounds.half_extents();

@@ -3,7 +3,7 @@
 mod gestures;
 mod poses;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 pub use poses::{Gait, MovementMedium};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -71,8 +71,14 @@ pub struct BodyPose {
     bone_angles: [Vec3; BONE_COUNT],
 }
 
-/// Each bone's transform from the rest pose to an animated one.
-pub struct SkeletonPose([Affine3A; BONE_COUNT]);
+/// Takes a bone from the rest pose to an animated one.
+#[derive(Clone, Copy, Default)]
+pub struct BonePose {
+    pub rotation: Quat,
+    pub translation: Vec3A,
+}
+
+pub struct SkeletonPose([BonePose; BONE_COUNT]);
 
 impl BodyPose {
     /// No pose reaches further from the feet than this many metres.
@@ -85,18 +91,17 @@ impl BodyPose {
     }
 
     pub fn skeleton(&self) -> SkeletonPose {
-        let mut transforms = [Affine3A::IDENTITY; BONE_COUNT];
+        let root = BonePose { rotation: Quat::IDENTITY, translation: self.root_offset.into() };
+        let mut bones = [root; BONE_COUNT];
         for (&bone, angles) in Bone::VARIANTS.iter().zip(self.bone_angles) {
             let BoneSpec { parent, pivot, .. } = bone_spec(bone);
-            let rotation = bone_rotation(angles);
-            let parent_transform = match parent {
-                Some(parent) => transforms[parent as usize],
-                None => Affine3A::from_translation(self.root_offset),
-            };
-            transforms[bone as usize] = parent_transform
-                * Affine3A::from_rotation_translation(rotation, pivot - rotation * pivot);
+            let parent = parent.map_or(root, |parent| bones[parent as usize]);
+            let pivot = Vec3A::from(pivot);
+            let rotation = parent.rotation * bone_rotation(angles);
+            let translation = parent.translation + parent.rotation * pivot - rotation * pivot;
+            bones[bone as usize] = BonePose { rotation, translation };
         }
-        SkeletonPose(transforms)
+        SkeletonPose(bones)
     }
 
     /// Finds the first hitbox along `ray`. `transform` places the feet in the world.
@@ -126,8 +131,13 @@ fn bone_rotation(angles: Vec3) -> Quat {
 }
 
 impl SkeletonPose {
-    pub fn bone_transform(&self, bone: Bone) -> Affine3A {
+    pub fn bone(&self, bone: Bone) -> BonePose {
         self.0[bone as usize]
+    }
+
+    pub fn bone_transform(&self, bone: Bone) -> Affine3A {
+        let BonePose { rotation, translation } = self.bone(bone);
+        Affine3A::from_rotation_translation(rotation, translation.into())
     }
 
     /// The hand's −Z runs along the forearm, as a held model expects.
