@@ -70,7 +70,10 @@ impl Display for ProfileRun {
         write!(out, "\n\n")?;
         write_row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
         for pass in &self.passes {
-            let size = format!("{}x{}", pass.size[0], pass.size[1]);
+            let size = match pass.size {
+                [0, 0] => "compute".to_owned(),
+                [width, height] => format!("{width}x{height}"),
+            };
             let draws = pass.draws.to_string();
             let triangles = pass.triangles.to_string();
             writeln!(out)?;

@@ -104,6 +104,17 @@ pub fn pass_names(line: &Value) -> Vec<&str> {
     line["passes"].as_array().unwrap().iter().map(|pass| pass["name"].as_str().unwrap()).collect()
 }
 
+/// The pass with `name` in a line that `passes` printed.
+pub fn pass_named<'a>(line: &'a Value, name: &str) -> &'a Value {
+    let found = line["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == name);
+    found.unwrap_or_else(|| panic!("no {name} among {:?}", pass_names(line)))
+}
+
+/// The names of the passes that draw, which both strategies share.
+pub fn drawing_passes(line: &Value) -> Vec<&str> {
+    pass_names(line).into_iter().filter(|name| !name.starts_with("cull")).collect()
+}
+
 /// The mean colour, from 0 to 255, of a rectangle given as left, top, right and bottom.
 pub fn mean_color(picture: &RgbImage, [left, top, right, bottom]: [u32; 4]) -> Vec3 {
     let pixels = (top..bottom)

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::harness::{launch, number, pass_names, run};
+use crate::harness::{drawing_passes, launch, number, pass_named, run};
 
 fn profile(flags: &str, input: &str) -> String {
     let arguments = format!("profile --size 160x90 --frames 3 {flags}");
@@ -29,7 +29,7 @@ fn each_scenario_runs_its_own_passes() {
         "world viewmodel tonemap overlay",
         "world viewmodel nightvision nightvision/across nightvision/down tonemap overlay",
     ];
-    assert_eq!(runs.iter().map(|run| pass_names(run).join(" ")).collect::<Vec<_>>(), expected);
+    assert_eq!(runs.iter().map(|run| drawing_passes(run).join(" ")).collect::<Vec<_>>(), expected);
 }
 
 #[test]
@@ -89,13 +89,8 @@ fn the_table_has_a_row_for_each_pass() {
 #[test]
 fn a_pass_is_timed_and_counts_only_what_is_in_view() {
     let lines = run(&["--size", "160x90", "--tier", "low"], "passes\nlook 0 0\npasses").lines();
-    let level = &lines[0]["passes"][0];
-    let upward = &lines[1]["passes"][0];
-    assert!(
-        level["name"] == "world"
-            && number(&level["gpu_ms"]) > 0.0
-            && number(&level["cpu_ms"]) > 0.0
-    );
+    let [level, upward] = [0, 1].map(|line| pass_named(&lines[line], "world"));
+    assert!(number(&level["gpu_ms"]) > 0.0 && number(&level["cpu_ms"]) > 0.0);
     assert!(number(&upward["triangles"]) < number(&level["triangles"]) / 4.0, "{level} {upward}");
 }
 

@@ -1,6 +1,6 @@
 use image::RgbImage;
 
-use crate::harness::{mean_color, number, pass_names, rifle_with, run, vector};
+use crate::harness::{mean_color, number, pass_named, pass_names, rifle_with, run, vector};
 
 const MODES: [&str; 3] = ["dual", "single", "overlay"];
 
@@ -119,7 +119,8 @@ fn scope_quality_sizes_the_dual_texture_at_once() {
     let lines =
         run(&["--size", "160x90", "--tier", "low", "--set", "graphics.scope_mode=dual"], &script)
             .lines();
-    let sides: Vec<f32> = lines.iter().map(|line| number(&line["passes"][0]["size"][1])).collect();
+    let sides: Vec<f32> =
+        lines.iter().map(|line| number(&pass_named(line, "scope/world")["size"][1])).collect();
     assert_eq!(sides, [256.0, 512.0, 1024.0, 2048.0]);
 }
 

@@ -1,8 +1,6 @@
 //! The two drawing strategies, and what a steady frame may do on either.
 
-use serde_json::Value;
-
-use crate::harness::{launch, number, pass_names, rifle_with, run, share_changed};
+use crate::harness::{launch, number, pass_named, pass_names, rifle_with, run, share_changed};
 
 const STRATEGIES: [&str; 2] = ["graphics.strategy=software", "graphics.strategy=gpu"];
 
@@ -45,8 +43,7 @@ fn the_gpu_counts_what_it_draws_as_the_cpu_does() {
         let line = run(&["--size", "160x90", "--tier", "medium", "--set", set], "passes")
             .lines()
             .remove(0);
-        let is_wanted = |pass: &&Value| pass["name"] == "shadow/1";
-        let pass = line["passes"].as_array().unwrap().iter().find(is_wanted).unwrap().clone();
+        let pass = pass_named(&line, "shadow/1");
         [number(&pass["draws"]), number(&pass["triangles"])]
     });
     assert!(software[1] > 10_000.0);

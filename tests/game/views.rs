@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::harness::{launch, mean_color, number, pass_names, rifle_with, run, share_changed};
+use crate::harness::{drawing_passes, launch, mean_color, number, rifle_with, run, share_changed};
 
 const SMALL: [&str; 2] = ["--size", "160x90"];
 
@@ -12,14 +12,14 @@ fn every_passs_output_can_be_shown_and_the_other_passes_still_run() {
     let scene = rifle_with("night_scope_6x") + "hud off\npress aim\nwait 1\npasses\n";
     let plain = run(&flags, &scene).lines().remove(0);
     // The last two draw straight to the screen.
-    let names = pass_names(&plain);
+    let names = drawing_passes(&plain);
     let shown = &names[..names.len() - 2];
     let views: String = shown.iter().map(|name| format!("view {name}\npasses\n")).collect();
     for (name, line) in shown.iter().zip(&run(&flags, &(scene + &views)).lines()[1..]) {
         let mut expected = names.clone();
         expected.insert(names.len() - 1, "inspect/show");
         expected.insert(names.iter().position(|other| other == name).unwrap() + 1, "inspect");
-        assert_eq!(pass_names(line), expected);
+        assert_eq!(drawing_passes(line), expected);
     }
 }
 

@@ -83,7 +83,8 @@ impl ProfilerOverlay {
     }
 
     pub fn record_pass_names(&mut self, sample: &FrameSample) {
-        let names = sample.passes.iter().map(|pass| pass.name);
+        // A compute pass has no target to show.
+        let names = sample.passes.iter().filter(|pass| pass.size != [0, 0]).map(|pass| pass.name);
         self.pass_names.clear();
         self.pass_names
             .extend(names.filter(|name| !name.starts_with("inspect") && *name != "overlay"));
