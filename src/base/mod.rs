@@ -11,6 +11,7 @@ pub mod names;
 mod periodic_task;
 mod rng;
 mod shared_toml;
+mod short_text;
 mod spring;
 pub mod text;
 mod time;
@@ -27,6 +28,8 @@ pub use material::{AlphaMode, Material, MaterialTexture, WrapMode};
 pub use periodic_task::PeriodicTask;
 pub use rng::Rng;
 pub use shared_toml::SharedTomlFile;
+pub use short_text::ShortText;
+pub(crate) use short_text::short_text;
 pub use spring::{DampedSpring, SpringParams};
 pub use time::{
     FixedTimestep, FractionalTick, TICK_SECONDS, TICKS_PER_SECOND, Tick, TimeOfDay,

@@ -1,13 +1,13 @@
 //! The words of the interface. `docs/formats.md` has the format.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use anyhow::Result;
 use toml_edit::{Document, Item};
 
 use super::{ContentSource, DataProblem, ProblemCollector};
-use crate::base::{AssetFolder, text};
+use crate::base::{AssetFolder, short_text, text};
 
 const DIR: &str = "languages";
 const RECIPE_PAGE_PREFIX: &str = "recipes.";
@@ -126,14 +126,28 @@ impl StringTable {
 
     /// Returns the text with each `{name}` replaced by its value.
     pub fn format(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
-        values.iter().fold(self.text(key).to_owned(), |text, (name, value)| {
-            text.replace(&format!("{{{name}}}"), &value.to_string())
+        self.fill(key, values).to_string()
+    }
+
+    /// Does what `format` does, as the result is written. Braces in a value stay as they are.
+    pub fn fill(&self, key: &str, values: &[(&str, &dyn Display)]) -> impl Display {
+        fmt::from_fn(move |formatter| {
+            let mut rest = self.text(key);
+            while let Some((before, after)) = rest.split_once('{') {
+                let field = values.iter().find_map(|(name, value)| {
+                    Some((*value, after.strip_prefix(name)?.strip_prefix('}')?))
+                });
+                let (value, after) = field.unwrap_or((&'{', after));
+                write!(formatter, "{before}{value}")?;
+                rest = after;
+            }
+            formatter.write_str(rest)
         })
     }
 
     /// The help is empty for a setting whose name says it all.
     pub fn setting_help(&self, setting: &str) -> &str {
-        self.find(&format!("{setting}.about")).unwrap_or_default()
+        self.find(&short_text!("{setting}.about")).unwrap_or_default()
     }
 }
 
@@ -154,6 +168,13 @@ mod tests {
         let dutch = load("[hud]\ntook = '{item} gepakt'\n").unwrap();
         assert_eq!(dutch.format("hud.took", &[("item", &"Lamp")]), "Lamp gepakt");
         assert_eq!(dutch.text("menu.quit"), "Quit");
+    }
+
+    #[test]
+    fn a_name_that_looks_like_a_placeholder_stays_a_name() {
+        let table = load("[hud]\ntook = '{{item}} {count} {other} {'\n").unwrap();
+        let text = table.format("hud.took", &[("item", &"{count}"), ("count", &2)]);
+        assert_eq!(text, "{{count}} 2 {other} {");
     }
 
     #[test]

@@ -86,7 +86,7 @@ impl DamageOverlay {
             .filter(|id| *id != context.client.id());
         let cause_text = match killer.and_then(|id| context.client.name_of(id)) {
             Some(name) => pen.format("hud.killed_by", &[("name", &name)]),
-            None => pen.translate(cause_text).to_owned(),
+            None => pen.translate(cause_text).into(),
         };
         pen.text(at + vec2(0.0, 20.0), Align2::CENTER_CENTER, &cause_text, text_font(15.0), MUTED);
         let at = at + vec2(0.0, 66.0);

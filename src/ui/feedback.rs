@@ -5,7 +5,7 @@ use glam::Vec3Swizzles;
 
 use super::hud::{BEARINGS, building};
 use super::theme::{ACCENT, ALARM, TEXT, UiPen, mono_font};
-use crate::base::{PlayerId, TimeOfDay, smoothstep};
+use crate::base::{PlayerId, TimeOfDay, short_text, smoothstep};
 use crate::content::{StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
 use crate::sim::{
@@ -138,9 +138,10 @@ impl HudFeedback {
                 let way = BEARINGS[(bearing / 45.0).round().rem_euclid(8.0) as usize % 8];
                 self.announce(language.format("hud.hunted", &[("way", &way)]), now)
             }
-            GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => {
-                self.announce(building::denial_text(denial, context.client, language), now)
-            }
+            GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => self.announce(
+                building::denial_text(denial, context.client, language).into_string(),
+                now,
+            ),
             GameEvent::PieceChanged { action: PieceEventKind::Claimed, .. } => {
                 self.announce(language.text("hud.claimed").to_owned(), now)
             }
@@ -175,14 +176,17 @@ impl HudFeedback {
         let bottom_offset = if is_dead { 180.0 } else { 84.0 };
         let opacity =
             |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
+        let fading = |since: f64, lifetime: f32| pen.faded_if_visible(opacity(since, lifetime));
         if let Some(since) = self.last_flash {
             let glare = Color32::from_rgba_unmultiplied(245, 223, 147, 40);
             pen.faded(opacity(since, FLASH_SECONDS)).painter.rect_filled(pen.screen, 0, glare);
         }
-        if let Some((since, hit)) = self.last_hit {
+        if let Some((since, hit)) = self.last_hit
+            && let Some(label_pen) = fading(since, LABEL_SECONDS)
+        {
             let color = if hit.struck == HitSurface::Body(HitZone::Head) { ACCENT } else { TEXT };
             draw_hit_marker(&pen.faded(opacity(since, HIT_MARKER_SECONDS)), [8.0, 14.0], color);
-            draw_hit_label(&pen.faded(opacity(since, LABEL_SECONDS)), &hit);
+            draw_hit_label(&label_pen, &hit);
         }
         if let Some(since) = self.last_kill {
             draw_hit_marker(
@@ -191,9 +195,11 @@ impl HudFeedback {
                 ALARM,
             );
         }
-        if let Some((since, xp)) = self.recent_xp {
+        if let Some((since, xp)) = self.recent_xp
+            && let Some(pen) = fading(since, LABEL_SECONDS)
+        {
             let text = pen.format("hud.earned", &[("xp", &xp)]);
-            pen.faded(opacity(since, LABEL_SECONDS)).text(
+            pen.text(
                 pen.screen.center() + vec2(26.0, -22.0),
                 Align2::LEFT_CENTER,
                 &text,
@@ -202,7 +208,7 @@ impl HudFeedback {
             );
         }
         for (row, (since, text)) in self.notices.iter().rev().enumerate() {
-            let pen = pen.faded(opacity(*since, NOTICE_SECONDS));
+            let Some(pen) = fading(*since, NOTICE_SECONDS) else { continue };
             let at = pen.screen.center_bottom() - vec2(0.0, bottom_offset + 32.0 * row as f32);
             pen.label(at, Align2::CENTER_CENTER, text);
         }
@@ -223,6 +229,6 @@ fn draw_hit_label(pen: &UiPen, hit: &TraceHit) {
         HitSurface::Body(HitZone::Arm | HitZone::Leg) => "hud.limb",
         HitSurface::Plate { .. } | HitSurface::World(_) => "hud.steel",
     };
-    let text = format!("{} · {:.0} m", pen.translate(what), hit.distance);
+    let text = short_text!("{} · {:.0} m", pen.translate(what), hit.distance);
     pen.label(pen.screen.center() + vec2(26.0, 26.0), Align2::LEFT_TOP, &text);
 }

@@ -1,10 +1,11 @@
 //! The guide panel: a newcomer's first steps, ticked off as they are done, and then the keys.
 
 use egui::{Align2, Pos2, Rect, Stroke, Vec2, vec2};
+use smallvec::SmallVec;
 
 use super::localizer::Localizer;
 use super::theme::{GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
-use crate::base::TimeOfDay;
+use crate::base::{ShortText, TimeOfDay, short_text};
 use crate::scene::FrameContext;
 use crate::settings::{BindableAction, InputKey, QualityTier};
 use crate::sim::{GameEvent, HitSurface, Stance};
@@ -81,6 +82,9 @@ const KEYS: &[(&[BindableAction], &str)] = &[
 const RANGE_KEYS: &[(&[BindableAction], &str)] =
     &[(&[BindableAction::CameraFly], "guide.fly"), (&[BindableAction::NextTime], "guide.time")];
 
+/// The menu's key comes last.
+const MAX_KEYS: usize = KEYS.len() + RANGE_KEYS.len() + 1;
+
 #[derive(Default)]
 pub struct TutorialGuide {
     done: [bool; STEPS.len()],
@@ -90,7 +94,7 @@ pub struct TutorialGuide {
 struct TutorialRow<'a> {
     is_done: bool,
     text: &'a str,
-    hint: String,
+    hint: ShortText,
 }
 
 impl TutorialGuide {
@@ -124,13 +128,13 @@ impl TutorialGuide {
         &self,
         context: &FrameContext<'a>,
         localizer: Localizer<'a>,
-    ) -> Vec<TutorialRow<'a>> {
+    ) -> SmallVec<[TutorialRow<'a>; STEPS.len()]> {
         let steps = STEPS.iter().filter(|_| context.client.mode_rules.tutorial);
         let row =
             |&(step, text, action): &(TutorialStep, &'static str, BindableAction)| TutorialRow {
                 is_done: self.done[step as usize],
                 text: localizer.language.text(text),
-                hint: localizer.binding_name(action).unwrap_or_default(),
+                hint: localizer.binding_name(action).unwrap_or_else(ShortText::new),
             };
         steps.map(row).collect()
     }
@@ -150,15 +154,11 @@ impl TutorialGuide {
         pen.panel(panel);
         let inner = WIDTH - 2.0 * PADDING;
         let mut at = panel.min + vec2(PADDING, PADDING + ROW_HEIGHT / 2.0 - 3.0);
-        pen.text(
-            at,
-            Align2::LEFT_CENTER,
-            &context.client.space.layout.map.name.to_uppercase(),
-            mono_font(12.0),
-            MUTED,
-        );
+        let title: ShortText =
+            context.client.space.layout.map.name.chars().flat_map(char::to_uppercase).collect();
+        pen.text(at, Align2::LEFT_CENTER, &title, mono_font(12.0), MUTED);
         if has_clock {
-            let time = context.client.time().to_string();
+            let time = short_text!("{}", context.client.time());
             pen.text(at + vec2(inner, 0.0), Align2::RIGHT_CENTER, &time, mono_font(12.0), MUTED);
         }
         for TutorialRow { is_done, text, hint } in steps {
@@ -179,7 +179,7 @@ impl TutorialGuide {
     }
 }
 
-fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
+fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(ShortText, &str)]) {
     for row in keys.chunks(2) {
         at.y += ROW_HEIGHT;
         for ((key, text), x) in row.iter().zip([0.0, WIDTH / 2.0 - PADDING]) {
@@ -196,13 +196,16 @@ fn draw_keys(pen: &UiPen, mut at: Pos2, keys: &[(String, &str)]) {
 }
 
 /// Returns each key's name, and what it does.
-fn key_hints<'a>(localizer: Localizer<'a>, context: &FrameContext) -> Vec<(String, &'a str)> {
+fn key_hints<'a>(
+    localizer: Localizer<'a>,
+    context: &FrameContext,
+) -> SmallVec<[(ShortText, &'a str); MAX_KEYS]> {
     let more = if context.client.mode_rules.hordes { &[] } else { RANGE_KEYS };
     let menu = (
         localizer.fixed_key_name(InputKey::Escape, InputKey::PadStart),
         localizer.language.text("guide.menu"),
     );
-    localizer.key_hints(KEYS).into_iter().chain(localizer.key_hints(more)).chain([menu]).collect()
+    localizer.key_hints(KEYS).chain(localizer.key_hints(more)).chain([menu]).collect()
 }
 
 pub fn draw_checkbox(pen: &UiPen, center: Pos2, is_done: bool) {

@@ -1,5 +1,8 @@
 //! Translated text, and the names of the player's keys.
 
+use std::fmt::Write;
+
+use crate::base::{ShortText, short_text};
 use crate::content::StringTable;
 use crate::settings::{BindableAction, InputKey, KeyBinding, KeyBindings};
 
@@ -20,19 +23,19 @@ pub struct Localizer<'a> {
 }
 
 impl<'a> Localizer<'a> {
-    pub fn key_name(&self, key: InputKey) -> String {
-        let code = key.to_string();
+    pub fn key_name(&self, key: InputKey) -> ShortText {
+        let code = short_text!("{key}");
         let plain = || ["Key", "Digit", "Pad"].iter().find_map(|kind| code.strip_prefix(kind));
-        self.language.find(&format!("key.{code}")).or_else(plain).unwrap_or(&code).to_owned()
+        self.language.find(&short_text!("key.{code}")).or_else(plain).unwrap_or(&code).into()
     }
 
     /// Returns the name of the key that is bound to `action` on the device in use, if there is one.
-    pub fn binding_name(&self, action: BindableAction) -> Option<String> {
+    pub fn binding_name(&self, action: BindableAction) -> Option<ShortText> {
         let (keyboard, pad) = self.bindings[action].0.split_at(KeyBinding::PAD_SLOT);
         let slots = if self.device == InputDeviceKind::Gamepad { pad } else { keyboard };
         let key = *slots.iter().flatten().next()?;
         if action.needs_shift() && !key.is_gamepad() {
-            Some(format!("{}+{}", self.key_name(InputKey::ShiftLeft), self.key_name(key)))
+            Some(short_text!("{}+{}", self.key_name(InputKey::ShiftLeft), self.key_name(key)))
         } else {
             Some(self.key_name(key))
         }
@@ -40,17 +43,22 @@ impl<'a> Localizer<'a> {
 
     /// Turns rows of actions and language keys into key names and text. A row is left out if the
     /// device in use has no key for one of its actions.
-    pub fn key_hints(&self, rows: &[(&[BindableAction], &'a str)]) -> Vec<(String, &'a str)> {
-        let bound = rows.iter().filter_map(|(actions, text)| {
-            let names: Option<Vec<String>> =
-                actions.iter().map(|action| self.binding_name(*action)).collect();
-            Some((names?.join(" "), self.language.text(text)))
-        });
-        bound.collect()
+    pub fn key_hints(
+        self,
+        rows: &[(&[BindableAction], &'a str)],
+    ) -> impl Iterator<Item = (ShortText, &'a str)> {
+        rows.iter().filter_map(move |(actions, text)| {
+            let mut names = ShortText::new();
+            for action in *actions {
+                let gap = if names.is_empty() { "" } else { " " };
+                write!(names, "{gap}{}", self.binding_name(*action)?).ok()?;
+            }
+            Some((names, self.language.text(text)))
+        })
     }
 
     /// Names a key that cannot be rebound.
-    pub fn fixed_key_name(&self, keyboard: InputKey, gamepad: InputKey) -> String {
+    pub fn fixed_key_name(&self, keyboard: InputKey, gamepad: InputKey) -> ShortText {
         self.key_name(if self.device == InputDeviceKind::Gamepad { gamepad } else { keyboard })
     }
 }

@@ -128,7 +128,7 @@ impl PlayerHud {
             return;
         }
         self.hotbar.draw(pen, context);
-        let pen = pen.faded(1.0 - view.optics.aim_alpha);
+        let Some(pen) = pen.faded_if_visible(1.0 - view.optics.aim_alpha) else { return };
         let goals_height = if visibility.corners_free {
             hud::goals::draw(&pen, context.client).unwrap_or(0.0)
         } else {

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::InputDeviceKind;
 use super::guide::draw_checkbox;
 use super::theme::{ALARM, GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
-use crate::base::PlayerId;
+use crate::base::{PlayerId, short_text};
 use crate::camera::CameraTool;
 use crate::scene::FrameContext;
 use crate::settings::{BindableAction, InputKey};
@@ -38,10 +38,11 @@ const FLYING_KEYS: [(&[BindableAction], &str); 5] = [
 pub fn draw_tools(pen: &UiPen, context: &FrameContext) {
     let tools = context.camera.tools;
     let localizer = pen.localizer;
-    let mut keys = localizer.key_hints(if tools.has(CameraTool::Fly) { &FLYING_KEYS } else { &[] });
+    let flying_keys: &[_] = if tools.has(CameraTool::Fly) { &FLYING_KEYS } else { &[] };
+    let mut keys: Vec<_> = localizer.key_hints(flying_keys).collect();
     keys.extend(localizer.key_hints(&[(&[BindableAction::Perspective], "guide.return")]));
     if localizer.device == InputDeviceKind::Keyboard {
-        let clipboard_keys = format!("{}+C V", localizer.key_name(InputKey::ControlLeft));
+        let clipboard_keys = short_text!("{}+C V", localizer.key_name(InputKey::ControlLeft));
         keys.push((clipboard_keys, pen.translate("guide.pose")));
     }
 

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::ops::Range;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
+use egui::epaint::TextShape;
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rangef, Rect, Stroke, Vec2, vec2};
 use glam::Vec3;
 
 use super::localizer::Localizer;
+use crate::base::{ShortText, short_text};
 use crate::camera::CameraView;
 use crate::settings::BindableAction;
 
@@ -48,6 +51,10 @@ pub fn mono_font(size: f32) -> FontId {
     FontId::monospace(size)
 }
 
+fn key_cap_size(name: &Galley) -> Vec2 {
+    vec2((name.size().x + 10.0).max(18.0), 17.0)
+}
+
 impl<'a> UiPen<'a> {
     pub fn new(egui_context: &egui::Context, localizer: Localizer<'a>) -> Self {
         Self {
@@ -64,8 +71,18 @@ impl<'a> UiPen<'a> {
         Self { painter: self.painter.with_clip_rect(screen), screen, ..*self }
     }
 
+    /// egui takes a copy of the text, and finds its layout in a cache.
+    pub fn layout(&self, text: &str, font: FontId, color: Color32) -> Arc<Galley> {
+        self.painter.layout_no_wrap(text.to_owned(), font, color)
+    }
+
     pub fn text_width(&self, text: &str, font: FontId) -> f32 {
-        self.painter.layout_no_wrap(text.to_owned(), font, TEXT).size().x
+        self.layout(text, font, TEXT).size().x
+    }
+
+    /// Returns `None` once it has faded out, so that nothing is laid out unseen.
+    pub fn faded_if_visible(&self, opacity: f32) -> Option<Self> {
+        (opacity > 0.0).then(|| self.faded(opacity))
     }
 
     #[must_use]
@@ -83,8 +100,8 @@ impl<'a> UiPen<'a> {
     }
 
     /// Translates `key`, and fills in its placeholders.
-    pub fn format(&self, key: &str, fields: &[(&str, &dyn Display)]) -> String {
-        self.localizer.language.format(key, fields)
+    pub fn format(&self, key: &str, fields: &[(&str, &dyn Display)]) -> ShortText {
+        short_text!("{}", self.localizer.language.fill(key, fields))
     }
 
     /// Projects a direction from the camera onto the screen. Returns `None` if it points behind.
@@ -114,15 +131,23 @@ impl<'a> UiPen<'a> {
 
     /// Draws text with a shadow, so that it reads against snow or night.
     pub fn text(&self, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32) -> Rect {
-        let galley = self.painter.layout_no_wrap(text.to_owned(), font, color);
+        self.shadowed(at, anchor, self.layout(text, font, color))
+    }
+
+    /// Does what `text` does, for text that is already laid out.
+    pub fn shadowed(&self, at: Pos2, anchor: Align2, galley: Arc<Galley>) -> Rect {
         let rect = anchor.anchor_size(at, galley.size());
-        self.painter.galley_with_override_text_color(
-            rect.min + Vec2::splat(1.0),
-            galley.clone(),
-            SHADOW,
-        );
-        self.painter.galley(rect.min, galley, color);
+        let shadow = TextShape::new(rect.min + Vec2::splat(1.0), galley.clone(), SHADOW);
+        self.paint_text(shadow.with_override_text_color(SHADOW));
+        self.paint_text(TextShape::new(rect.min, galley, TEXT));
         rect
+    }
+
+    /// A painter would fade the text by copying its mesh, so the tessellator is asked to instead.
+    fn paint_text(&self, text: TextShape) {
+        let mut opaque = self.painter.clone();
+        opaque.set_opacity(1.0);
+        opaque.add(text.with_opacity_factor(self.painter.opacity()));
     }
 
     /// Draws a line with a dark edge, so that it shows against any background.
@@ -162,17 +187,20 @@ impl<'a> UiPen<'a> {
 
     /// Draws a line of text on a panel of its own.
     pub fn label(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
-        let size = self.painter.layout_no_wrap(text.to_owned(), text_font(14.0), TEXT).size();
-        let rect = anchor.anchor_size(at, size + vec2(2.0 * PADDING, PADDING));
+        let galley = self.layout(text, text_font(14.0), TEXT);
+        let rect = anchor.anchor_size(at, galley.size() + vec2(2.0 * PADDING, PADDING));
         self.panel(rect);
-        self.text(rect.center(), Align2::CENTER_CENTER, text, text_font(14.0), TEXT);
+        self.shadowed(rect.center(), Align2::CENTER_CENTER, galley);
         rect
     }
 
     /// Draws a key's name on a key cap.
     pub fn key_cap(&self, at: Pos2, anchor: Align2, name: &str) -> Rect {
-        let galley = self.painter.layout_no_wrap(name.to_owned(), mono_font(11.0), ACCENT);
-        let rect = anchor.anchor_size(at, vec2((galley.size().x + 10.0).max(18.0), 17.0));
+        self.draw_key_cap(at, anchor, self.layout(name, mono_font(11.0), ACCENT))
+    }
+
+    fn draw_key_cap(&self, at: Pos2, anchor: Align2, galley: Arc<Galley>) -> Rect {
+        let rect = anchor.anchor_size(at, key_cap_size(&galley));
         self.painter.rect(
             rect,
             3,
@@ -180,7 +208,7 @@ impl<'a> UiPen<'a> {
             Stroke::new(1.0, ACCENT.gamma_multiply(0.55)),
             egui::StrokeKind::Inside,
         );
-        self.painter.galley(rect.center() - galley.size() / 2.0, galley, ACCENT);
+        self.paint_text(TextShape::new(rect.center() - galley.size() / 2.0, galley, ACCENT));
         rect
     }
 
@@ -188,7 +216,7 @@ impl<'a> UiPen<'a> {
     pub fn key_hints(
         &self,
         mut at: Pos2,
-        hints: impl Iterator<Item = (String, &'static str)>,
+        hints: impl Iterator<Item = (ShortText, &'static str)>,
         size: f32,
     ) {
         for (key, text_key) in hints {
@@ -206,20 +234,15 @@ impl<'a> UiPen<'a> {
 
     /// Draws the key that is bound to `action`, and what it does, on a panel.
     pub fn prompt(&self, at: Pos2, anchor: Align2, action: BindableAction, text: &str) {
-        let key = &self.localizer.binding_name(action).unwrap_or_default();
-        let contents = (self.text_width(key, mono_font(11.0)) + 10.0).max(18.0)
-            + 8.0
-            + self.text_width(text, text_font(15.0));
+        let key = self.localizer.binding_name(action).unwrap_or_else(ShortText::new);
+        let key = self.layout(&key, mono_font(11.0), ACCENT);
+        let text = self.layout(text, text_font(15.0), TEXT);
+        let contents = key_cap_size(&key).x + 8.0 + text.size().x;
         let rect = anchor.anchor_size(at, vec2(contents + 2.0 * PADDING, 31.0));
         self.panel(rect);
-        let cap = self.key_cap(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);
-        self.text(
-            cap.right_center() + vec2(8.0, 0.0),
-            Align2::LEFT_CENTER,
-            text,
-            text_font(15.0),
-            TEXT,
-        );
+        let cap =
+            self.draw_key_cap(rect.left_center() + vec2(PADDING, 0.0), Align2::LEFT_CENTER, key);
+        self.shadowed(cap.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, text);
     }
 
     /// Draws a bar that is `share` full.

@@ -81,6 +81,7 @@ mod tests {
     use crate::app::{ConsoleScript, runner};
     use crate::base::TICK_SECONDS;
     use crate::input::InputAction;
+    use crate::ui::{HudViewport, ThumbnailPainter};
 
     #[test]
     fn after_its_first_a_frame_allocates_nothing_to_be_built_planned_and_culled() {
@@ -107,6 +108,52 @@ mod tests {
                     "{scenario}, frame {frame}: {allocations:?}"
                 );
             }
+        }
+    }
+
+    /// Returns the allocations that drawing the HUD makes, and those that egui needs for what it drew.
+    fn hud_allocations(bench: &mut FrameBench) -> (u64, u64) {
+        let Game { session, frontend, .. } = &mut bench.game;
+        let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0));
+        let context = frame_context(session, 0, 1.0);
+        let viewports = [HudViewport { context, area, wants_scoreboard: false }];
+        let thumbnails = ThumbnailPainter::new(&bench.catalog, Default::default());
+        let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+        let (mut made, mut per_label) = (0, 0);
+        let output = frontend.egui.run_pass(input, |egui| {
+            made = allocation_counter::measure(|| frontend.ui.draw(egui, &viewports, &thumbnails))
+                .count_total;
+            let (painter, font) = (egui.debug_painter(), egui::FontId::default());
+            let lay_out = || drop(painter.layout_no_wrap("it".into(), font, egui::Color32::RED));
+            per_label = allocation_counter::measure(lay_out).count_total;
+        });
+        let needed = output.shapes.iter().map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) if text.override_text_color.is_none() => per_label,
+            egui::Shape::Path(_) => 1,
+            _ => 0,
+        });
+        (made, needed.sum())
+    }
+
+    #[test]
+    fn a_steady_hud_allocates_only_what_egui_takes_for_each_label_and_path() {
+        let cases = [
+            ("range", "tap fire\nwait 5"),
+            ("range", "give wood_wall\nequip wood_wall\nwait 5"),
+            ("range", "spawn truck 0 0 -4\nwait 1\nlook 0 100\ntap use\nwait 5"),
+            ("range", "mode skirmish\nwait 3"),
+            ("range", "mode course\nwait 3"),
+            ("scope-dual", "wait 3"),
+            ("nightvision", "wait 3"),
+            ("walk", "wait 4"),
+        ];
+        for (scenario, lines) in cases {
+            let mut bench = FrameBench::new(scenario, false).unwrap();
+            let script = ConsoleScript::from_text("case", &format!("hud on\nguide on\n{lines}"));
+            runner::run_to_end(&mut bench.game, script, 60.0, |_| Ok(())).unwrap();
+            // The first frames fill egui's caches.
+            let [.., (made, needed)] = [(); 3].map(|()| hud_allocations(&mut bench));
+            assert!(needed > 0 && made <= needed, "{scenario}, {lines}: {made} for {needed}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Rect, vec2};
 
+use crate::base::{ShortText, short_text};
 use crate::client::{Client, PlacementGhost};
 use crate::content::StringTable;
 use crate::scene::FrameContext;
@@ -13,7 +14,7 @@ use crate::ui::theme::{ALARM, GOOD, MARGIN, TEXT, UiPen, text_font};
 /// The key hints start this far above the bottom of the screen, clear of the held item's prompt.
 const ABOVE_HELD: f32 = MARGIN + 35.0;
 
-pub fn denial_text(denial: &PlacementError, client: &Client, language: &StringTable) -> String {
+pub fn denial_text(denial: &PlacementError, client: &Client, language: &StringTable) -> ShortText {
     let (key, what) = match denial {
         PlacementError::Obstructed(PlacementObstacle::Player(id)) if *id == client.id() => {
             ("yourself", "")
@@ -24,7 +25,7 @@ pub fn denial_text(denial: &PlacementError, client: &Client, language: &StringTa
         PlacementError::Obstructed(PlacementObstacle::Thing(name)) => ("obstructed", name.as_str()),
         other => (other.into(), ""),
     };
-    language.format(&format!("denial.{key}"), &[("what", &what)])
+    short_text!("{}", language.fill(&short_text!("denial.{key}"), &[("what", &what)]))
 }
 
 pub fn draw(pen: &UiPen, context: &FrameContext) {
@@ -89,7 +90,12 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         (0u8..).zip(keys.iter().filter(|(action, _)| pen.localizer.binding_name(*action).is_some()))
     {
         let at = pen.screen.right_bottom() - vec2(MARGIN, bottom + 35.0 * f32::from(row));
-        pen.prompt(at, Align2::RIGHT_BOTTOM, *action, pen.translate(&format!("building.{verb}")));
+        pen.prompt(
+            at,
+            Align2::RIGHT_BOTTOM,
+            *action,
+            pen.translate(&short_text!("building.{verb}")),
+        );
     }
 }
 
@@ -106,7 +112,7 @@ fn draw_health(pen: &UiPen, piece: &BuildingPiece, always: bool, client: &Client
     pen.text(
         at,
         Align2::CENTER_CENTER,
-        &format!("{name} · {} / {full}", piece.health),
+        &short_text!("{name} · {} / {full}", piece.health),
         text_font(13.0),
         TEXT,
     );

@@ -2,21 +2,20 @@
 
 use egui::{Align2, Rect, vec2};
 
-use crate::base::TICK_SECONDS;
+use crate::base::{ShortText, TICK_SECONDS, short_text};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
 use crate::ui::theme::{ACCENT, GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
 const SIZE: egui::Vec2 = vec2(260.0, 54.0);
 
-fn format_time(ticks: u32) -> String {
+fn format_time(ticks: u32) -> ShortText {
     let hundredths = (ticks as f32 * TICK_SECONDS * 100.0).round() as u32;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+    short_text!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
 pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
     let client = context.client;
-    let language = pen.localizer.language;
     let course = client.space.layout.map.course.as_ref()?;
     let run = client.pawn().course_run?;
     let x = client.pawn().motion.position.x;
@@ -34,11 +33,11 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
     );
     let best = client
         .best_ticks
-        .map(|ticks| language.format("hud.best_time", &[("time", &format_time(ticks))]));
+        .map(|ticks| pen.format("hud.best_time", &[("time", &format_time(ticks))]));
     pen.text(
         inner.right_top() + vec2(0.0, 10.0),
         Align2::RIGHT_CENTER,
-        &best.unwrap_or_default(),
+        best.as_deref().unwrap_or_default(),
         text_font(13.0),
         MUTED,
     );
@@ -63,7 +62,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
     if run.is_finished {
         let key =
             if client.best_ticks == Some(run.ticks) { "hud.new_best" } else { "hud.finished" };
-        let text = language.format(key, &[("time", &format_time(run.ticks))]);
+        let text = pen.format(key, &[("time", &format_time(run.ticks))]);
         let banner = Rect::from_center_size(
             pen.screen.center() - vec2(0.0, 110.0),
             vec2(pen.text_width(&text, text_font(30.0)) + 4.0 * PADDING, 58.0),

@@ -3,6 +3,7 @@
 use egui::{Align2, Pos2, Rect, Shape, Vec2, vec2};
 use glam::Vec3;
 
+use crate::base::short_text;
 use crate::content::{VehicleClass, VehicleDef};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
@@ -25,7 +26,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) {
     // The background's size is known only once the keys have been drawn on it.
     let background = pen.painter.add(Shape::Noop);
     let mut bounds = Rect::NOTHING;
-    for (actions, text_key) in keys.into_iter().rev() {
+    for (actions, text_key) in keys.rev() {
         let mut row =
             pen.text(at, Align2::RIGHT_CENTER, pen.translate(text_key), text_font(13.0), TEXT);
         row.min.x -= 4.0;
@@ -56,13 +57,13 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
         Align2::RIGHT_BOTTOM.anchor_size(pen.screen.right_bottom() - Vec2::splat(MARGIN), size);
     pen.faded(0.7).panel(panel);
     let inner = panel.shrink(PADDING);
-    let seat = format!("{} · {}/{}", def.name, ride.seat.index + 1, def.seats.len());
+    let seat = short_text!("{} · {}/{}", def.name, ride.seat.index + 1, def.seats.len());
     pen.text(inner.left_top() - vec2(0.0, 4.0), Align2::LEFT_TOP, &seat, text_font(13.0), MUTED);
     let draw_number = |at: Pos2, anchor: Align2, key: &str, value: f32| {
         pen.text(
             at,
             anchor,
-            &pen.format(key, &[("n", &format!("{value:.0}"))]),
+            &pen.format(key, &[("n", &short_text!("{value:.0}"))]),
             mono_font(18.0),
             TEXT,
         );
@@ -95,40 +96,36 @@ fn draw_gauges(pen: &UiPen, context: &FrameContext, ride: RideState, def: &Vehic
     panel
 }
 
-fn key_hints(ride: RideState, def: &VehicleDef) -> Vec<(&'static [BindableAction], &'static str)> {
+/// Some actions, and the language key of what they do.
+type KeyHint = (&'static [BindableAction], &'static str);
+
+fn key_hints(
+    ride: RideState,
+    def: &VehicleDef,
+) -> impl DoubleEndedIterator<Item = &'static KeyHint> {
     use BindableAction::*;
-    let steering: (&[BindableAction], &str) =
-        (&[RollLeft, RollRight, PitchUp, PitchDown], "hud.fly");
-    let turning = (&[Left, Right][..], "hud.turn");
-    let looking = (&[Aim][..], "hud.look_about");
-    let seat_hints: Vec<(&[BindableAction], &str)> = match def.engine {
-        _ if ride.gun.is_some() => vec![(&[Fire], "hud.shoot")],
-        _ if !ride.is_driving() => Vec::new(),
-        VehicleClass::Car => vec![
+    const STEERING: KeyHint = (&[RollLeft, RollRight, PitchUp, PitchDown], "hud.fly");
+    const TURNING: KeyHint = (&[Left, Right], "hud.turn");
+    const LOOKING: KeyHint = (&[Aim], "hud.look_about");
+    let seat_hints: &[KeyHint] = match def.engine {
+        _ if ride.gun.is_some() => &[(&[Fire], "hud.shoot")],
+        _ if !ride.is_driving() => &[],
+        VehicleClass::Car => &[
             (&[Forward, Left, Back, Right], "hud.drive"),
             (&[Jump], "hud.handbrake"),
             (&[Fire], "hud.horn"),
         ],
-        VehicleClass::Plane => {
-            vec![(&[Forward, Back], "hud.throttle"), turning, steering, looking]
+        VehicleClass::Plane => &[(&[Forward, Back], "hud.throttle"), TURNING, STEERING, LOOKING],
+        VehicleClass::Helicopter => {
+            &[(&[Forward, Back], "hud.climb"), TURNING, STEERING, (&[Jump], "hud.hover"), LOOKING]
         }
-        VehicleClass::Helicopter => vec![
-            (&[Forward, Back], "hud.climb"),
-            turning,
-            steering,
-            (&[Jump], "hud.hover"),
-            looking,
-        ],
-        VehicleClass::Blimp => vec![
-            (&[Jump, Crouch], "hud.climb"),
-            (&[Forward, Back], "hud.throttle"),
-            turning,
-            looking,
-        ],
+        VehicleClass::Blimp => {
+            &[(&[Jump, Crouch], "hud.climb"), (&[Forward, Back], "hud.throttle"), TURNING, LOOKING]
+        }
     };
-    let common: [(&[BindableAction], &str); 3] =
-        [(&[Perspective], "hud.view"), (&[Reload], "hud.next_seat"), (&[Use], "hud.get_out")];
-    seat_hints.into_iter().chain(common).collect()
+    let common: &[KeyHint] =
+        &[(&[Perspective], "hud.view"), (&[Reload], "hud.next_seat"), (&[Use], "hud.get_out")];
+    seat_hints.iter().chain(common)
 }
 
 /// In third person, the turret does not point at the centre of the screen.

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Pos2, vec2};
 
+use crate::base::{ShortText, short_text};
 use crate::client::Client;
 use crate::sim::DeathPile;
 use crate::ui::theme::{ALARM, COOL, UiPen};
@@ -10,8 +11,8 @@ use crate::ui::theme::{ALARM, COOL, UiPen};
 const URGENT_SECONDS: u32 = 120;
 const GAP: f32 = 6.0;
 
-pub fn time_left(pile: &DeathPile) -> String {
-    format!("{}:{:02}", pile.seconds_left / 60, pile.seconds_left % 60)
+pub fn time_left(pile: &DeathPile) -> ShortText {
+    short_text!("{}:{:02}", pile.seconds_left / 60, pile.seconds_left % 60)
 }
 
 pub fn color(pile: &DeathPile) -> egui::Color32 {

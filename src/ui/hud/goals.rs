@@ -1,8 +1,10 @@
 //! The next few survival goals, with the clock. The panel disappears once all are reached.
 
 use egui::{Align2, Rect, Vec2, vec2};
+use smallvec::SmallVec;
 use strum::VariantArray;
 
+use crate::base::short_text;
 use crate::client::Client;
 use crate::settings::BindableAction;
 use crate::sim::TutorialGoal;
@@ -32,9 +34,9 @@ pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
     let open = TutorialGoal::VARIANTS
         .iter()
         .filter(|goal| client.mode_rules.goals && !client.player_state.career.has_reached(**goal));
-    let goals: Vec<_> = open.take(MAX_SHOWN).collect();
+    let goals: SmallVec<[_; MAX_SHOWN]> = open.take(MAX_SHOWN).collect();
     let inner = WIDTH - 2.0 * PADDING;
-    let about = pen.localizer.language.setting_help(&format!("goal.{}", goals.first()?));
+    let about = pen.localizer.language.setting_help(&short_text!("goal.{}", goals.first()?));
     let about = pen.painter.layout(about.to_owned(), text_font(12.0), MUTED, inner - 18.0);
     let height = (1 + goals.len()) as f32 * ROW_HEIGHT + about.size().y + 1.5 * PADDING;
     let panel = Rect::from_min_size(pen.screen.min + Vec2::splat(MARGIN), vec2(WIDTH, height));
@@ -44,7 +46,7 @@ pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
     pen.text(
         at + vec2(inner, 0.0),
         Align2::RIGHT_CENTER,
-        &client.time().to_string(),
+        &short_text!("{}", client.time()),
         mono_font(12.0),
         MUTED,
     );
@@ -54,7 +56,7 @@ pub fn draw(pen: &UiPen, client: &Client) -> Option<f32> {
         pen.text(
             at + vec2(18.0, 0.0),
             Align2::LEFT_CENTER,
-            pen.translate(&format!("goal.{goal}.name")),
+            pen.translate(&short_text!("goal.{goal}.name")),
             text_font(13.5),
             TEXT,
         );

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Rect, Vec2, pos2, vec2};
 
+use crate::base::{ShortText, short_text};
 use crate::content::{ConsumeAnimation, GunDef, ItemDef, ItemUsage};
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
@@ -11,8 +12,8 @@ use crate::ui::theme::{ALARM, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, te
 /// The panel reaches this far above the screen's bottom edge.
 pub const HEIGHT: f32 = MARGIN + 2.0 * PADDING + 54.0;
 
-pub fn name_with_count(name: &str, count: u32) -> String {
-    if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
+pub fn name_with_count(name: &str, count: u32) -> ShortText {
+    if count > 1 { short_text!("{name} ×{count}") } else { name.into() }
 }
 
 pub fn draw(pen: &UiPen, context: &FrameContext) {
@@ -68,25 +69,26 @@ fn draw_ammo(pen: &UiPen, context: &FrameContext, item: &ItemDef, gun: &GunDef, 
     let state = weapon.state;
     let content = &context.client.content;
     let title = match state.attachments.sight.and_then(|sight| content.item(sight)) {
-        _ if weapon.is_reloading() => pen.translate("hud.reloading").to_owned(),
-        Some(sight) => format!("{} · {}", item.name, sight.name),
-        None => item.name.clone(),
+        _ if weapon.is_reloading() => pen.translate("hud.reloading").into(),
+        Some(sight) => short_text!("{} · {}", item.name, sight.name),
+        None => item.name.as_str().into(),
     };
     let corner = pen.screen.right_bottom() - Vec2::splat(MARGIN + PADDING);
-    let title_width = pen.text_width(&title, text_font(14.0));
-    let contents = Rect::from_min_max(corner - vec2(title_width.max(150.0), 54.0), corner);
+    let title = pen.layout(&title, text_font(14.0), TEXT);
+    let contents = Rect::from_min_max(corner - vec2(title.size().x.max(150.0), 54.0), corner);
     pen.faded(0.7).panel(contents.expand(PADDING));
 
     let baseline = corner.y - 11.0;
-    let reserve = format!(" / {}", weapon.reserve);
+    let reserve = short_text!(" / {}", weapon.reserve);
     let reserve =
         pen.text(pos2(corner.x, baseline), Align2::RIGHT_BOTTOM, &reserve, mono_font(14.0), MUTED);
     let is_low = u16::from(state.ammo) * 5 <= u16::from(gun.magazine.get());
     let at = pos2(reserve.left(), baseline + 4.0);
     let color = if is_low { ALARM } else { TEXT };
-    let count = pen.text(at, Align2::RIGHT_BOTTOM, &state.ammo.to_string(), mono_font(28.0), color);
-    pen.text(pos2(corner.x, count.top()), Align2::RIGHT_BOTTOM, &title, text_font(14.0), TEXT);
-    let mode = format!("fire_mode.{}", <&str>::from(gun.fire_mode(state.selector)));
+    let count =
+        pen.text(at, Align2::RIGHT_BOTTOM, &short_text!("{}", state.ammo), mono_font(28.0), color);
+    pen.shadowed(pos2(corner.x, count.top()), Align2::RIGHT_BOTTOM, title);
+    let mode = short_text!("fire_mode.{}", <&str>::from(gun.fire_mode(state.selector)));
     pen.text(
         pos2(contents.left(), baseline),
         Align2::LEFT_BOTTOM,

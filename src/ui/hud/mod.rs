@@ -13,7 +13,7 @@ use egui::{Align2, Rect, Vec2, vec2};
 pub use hotbar::HudHotbar;
 
 use super::theme::{ACCENT, ALARM, MARGIN, SHADOW, TEXT, UiPen, mono_font};
-use crate::base::{ViewAngles, smoothstep};
+use crate::base::{ShortText, ViewAngles, smoothstep};
 use crate::client::Client;
 use crate::content::PieceRole;
 use crate::scene::FrameContext;
@@ -30,15 +30,22 @@ const CROSSHAIR_ARM: f32 = 7.0;
 pub fn draw(pen: &UiPen, context: &FrameContext) {
     let view = &context.camera;
     // Aiming hides the crosshair only in first person, where the sights take its place.
-    let unaimed =
-        pen.faded(if view.is_first_person { 1.0 - view.optics.aim_alpha * 2.0 } else { 1.0 });
-    draw_compass(&unaimed, context.camera.look, context.client);
+    let unaimed = pen.faded_if_visible(if view.is_first_person {
+        1.0 - view.optics.aim_alpha * 2.0
+    } else {
+        1.0
+    });
+    if let Some(pen) = &unaimed {
+        draw_compass(pen, context.camera.look, context.client);
+    }
     vitals::draw(pen, context);
     if let Some(ride) = context.client.interpolated_pawn(context.blend).ride {
         dashboard::draw(pen, context, ride);
         return;
     }
-    draw_crosshair(&unaimed, context);
+    if let Some(pen) = &unaimed {
+        draw_crosshair(pen, context);
+    }
     draw_blocked_shot(pen, context);
     held_item::draw(pen, context);
     building::draw(pen, context);
@@ -150,7 +157,7 @@ fn should_suggest_first_person(FrameContext { client, camera, .. }: &FrameContex
 }
 
 /// Describes what pressing use would do.
-fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
+fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
     let client = context.client;
     let content = &context.client.content;
     if context.camera.optics.aim_alpha >= 0.5 || context.camera.pointer.in_workzone {
@@ -164,7 +171,7 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
                 None if item.garment.is_some() => "hud.wear",
                 None => "hud.take",
             };
-            (verb, item.name.clone())
+            (verb, item.name.as_str().into())
         }
         UseTarget::Piece(_, piece) => {
             let verb = match piece.role {
@@ -175,13 +182,13 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<String> {
                 PieceRole::Bed => "hud.claim",
                 _ => "hud.open",
             };
-            (verb, content.item(piece.kind)?.name.clone())
+            (verb, content.item(piece.kind)?.name.as_str().into())
         }
         UseTarget::Vehicle(id) => {
             let vehicle = client.vehicle(id, 1.0).filter(|vehicle| !vehicle.is_wreck())?;
-            ("hud.get_in", content.vehicle(vehicle.kind)?.name.clone())
+            ("hud.get_in", content.vehicle(vehicle.kind)?.name.as_str().into())
         }
-        UseTarget::Water => ("hud.drink", String::new()),
+        UseTarget::Water => ("hud.drink", ShortText::new()),
         UseTarget::Dropped(_, dropped) => {
             let item = content.item(dropped.guid)?;
             let slot_is_empty =

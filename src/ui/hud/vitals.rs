@@ -3,7 +3,7 @@
 
 use egui::{Align2, Color32, Pos2, Rect, vec2};
 
-use crate::base::TICKS_PER_SECOND;
+use crate::base::{TICKS_PER_SECOND, short_text};
 use crate::content::ClothingSlot;
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
@@ -57,7 +57,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
 fn draw_gauges(pen: &UiPen, panel: Rect, vitals: &PlayerVitals) {
     let health = vitals.health / FULL_HEALTH;
     pen.faded(0.7).panel(panel);
-    let number = format!("{:.0}", vitals.health.ceil());
+    let number = short_text!("{:.0}", vitals.health.ceil());
     let at = panel.left_center() + vec2(NUMBER_WIDTH - GAP, 0.0);
     pen.text(at, Align2::RIGHT_CENTER, &number, mono_font(20.0), gauge_color(health, TEXT));
     let bar = |top: f32, height: f32| {
@@ -100,6 +100,6 @@ fn draw_glasses(pen: &UiPen, at: Pos2, context: &FrameContext) {
         at,
         Align2::LEFT_BOTTOM,
         BindableAction::Vision,
-        &format!("{} · {}", item.name, pen.translate(state)),
+        &short_text!("{} · {}", item.name, pen.translate(state)),
     );
 }

@@ -8,6 +8,7 @@ use super::layout::{
     size_in_cells,
 };
 use super::{InventoryScreen, actions, tooltip};
+use crate::base::short_text;
 use crate::client::Client;
 use crate::content::ClothingSlot;
 use crate::scene::FrameContext;
@@ -235,7 +236,7 @@ impl InventoryScreen {
             |keyboard: InputKey, gamepad: InputKey| pen.localizer.fixed_key_name(keyboard, gamepad);
         let click = key_name(InputKey::MouseLeft, InputKey::PadA);
         let is_dragging = self.dragged.is_some();
-        let shifted = format!("{}+{click}", pen.localizer.key_name(InputKey::ShiftLeft));
+        let shifted = short_text!("{}+{click}", pen.localizer.key_name(InputKey::ShiftLeft));
         let quick = if pen.localizer.device == crate::ui::InputDeviceKind::Gamepad {
             key_name(InputKey::KeyG, InputKey::PadY)
         } else {

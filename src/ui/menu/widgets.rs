@@ -153,7 +153,7 @@ impl MenuRowPainter<'_> {
             let (name, color) = match key {
                 Some(key) if conflicts => (pen.localizer.key_name(key), ALARM),
                 Some(key) => (pen.localizer.key_name(key), if is_pad { COOL } else { TEXT }),
-                None => (empty.to_owned(), MUTED.gamma_multiply(0.25)),
+                None => (empty.into(), MUTED.gamma_multiply(0.25)),
             };
             pen.text(rect.center(), Align2::CENTER_CENTER, &name, mono_font(11.5), color);
             self.add_hit_box(rect, index, MenuRowPart::BindingSlot(slot));

@@ -65,7 +65,7 @@ fn format_line(
     speaker: Option<&RosterEntry>,
     line: &ChatLine,
 ) -> [(String, Color32); 2] {
-    let with_name = |key: &str, name: &str| pen.format(key, &[("name", &name)]);
+    let with_name = |key: &str, name: &str| pen.localizer.language.format(key, &[("name", &name)]);
     match line {
         ChatLine::Said { text, to_team, .. } => {
             let (name, color) = speaker.map_or((pen.translate("hud.server"), ACCENT), |speaker| {

@@ -13,7 +13,7 @@ pub use name_tags::draw_name_tags;
 pub use scoreboard::draw_scoreboard;
 
 use super::theme::{ALARM, COOL, MARGIN, MUTED, TEXT, UiPen, mono_font};
-use crate::base::TICKS_PER_SECOND;
+use crate::base::{ShortText, TICKS_PER_SECOND, short_text};
 use crate::client::Client;
 use crate::settings::BindableAction;
 use crate::sim::Team;
@@ -34,8 +34,8 @@ fn seconds_left(client: &Client) -> Option<u32> {
     Some(client.match_state()?.ticks_left(&client.rules())?.div_ceil(TICKS_PER_SECOND))
 }
 
-fn format_clock(seconds: u32) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+fn format_clock(seconds: u32) -> ShortText {
+    short_text!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 /// Draws the match clock between two scores: the player's or their team's, and the best rival's.
@@ -60,13 +60,13 @@ pub fn draw_match_bar(pen: &UiPen, client: &Client) -> Option<()> {
     pen.text(
         panel.center(),
         Align2::CENTER_CENTER,
-        &left.map_or("·".to_owned(), format_clock),
+        &left.map_or("·".into(), format_clock),
         mono_font(13.0),
         color,
     );
     for ((kills, color), side) in sides.into_iter().zip([-1.0, 1.0]) {
         let at = panel.center() + vec2(side * 50.0, -2.0);
-        pen.text(at, Align2::CENTER_CENTER, &kills.to_string(), mono_font(16.0), color);
+        pen.text(at, Align2::CENTER_CENTER, &short_text!("{kills}"), mono_font(16.0), color);
         let limit = client.rules().kill_limit;
         let bar = Rect::from_center_size(at + vec2(0.0, 11.0), vec2(34.0, 2.0));
         if limit > 0 {

@@ -150,7 +150,7 @@ fn draw_header(pen: &UiPen, rect: Rect, client: &Client) {
         if is_over {
             language.format("hud.next_match", &[("seconds", &left)])
         } else {
-            format_clock(left)
+            format_clock(left).into_string()
         }
     });
     pen.text(
