@@ -5,8 +5,8 @@
 
 alias Quadrants = mat3x4f;
 
-const QUADRANT_X = vec4f(-0.25, 0.25, -0.25, 0.25);
-const QUADRANT_Y = vec4f(-0.25, -0.25, 0.25, 0.25);
+// The centres of a pixel's two halves lie this far from its own.
+const HALF_CENTERS = vec2f(-0.25, 0.25);
 
 // A packed colour has 11 bits of red, 11 of green and 10 of blue.
 fn pack_quadrants(colors: Quadrants) -> vec4u {
@@ -16,11 +16,18 @@ fn pack_quadrants(colors: Quadrants) -> vec4u {
     return red | green << vec4u(11u) | blue << vec4u(22u);
 }
 
-fn unpack_quadrants(bits: vec4u) -> Quadrants {
-    let red = vec4i(bits & vec4u(2047u));
-    let green = vec4i(bits >> vec4u(11u) & vec4u(2047u));
-    let blue = vec4i(bits >> vec4u(22u));
-    return Quadrants(vec4f(red) * (1.0 / 2047.0), vec4f(green) * (1.0 / 2047.0), vec4f(blue) * (1.0 / 1023.0));
+// Each channel comes back as 1 + its value / 2048, or / 1024 for blue. A GPU places bits in a
+// float's mantissa faster than it converts an integer.
+fn unpack_mantissas(bits: vec4u) -> Quadrants {
+    const ONE = vec4u(0x3f800000u);
+    let red = (bits << vec4u(12u)) & vec4u(0x7ff000u);
+    let green = (bits << vec4u(1u)) & vec4u(0x7ff000u);
+    let blue = (bits >> vec4u(9u)) & vec4u(0x7fe000u);
+    return Quadrants(bitcast<vec4f>(red | ONE), bitcast<vec4f>(green | ONE), bitcast<vec4f>(blue | ONE));
+}
+
+fn from_mantissas(colors: Quadrants) -> Quadrants {
+    return Quadrants((colors[0] - 1.0) * (2048.0 / 2047.0), (colors[1] - 1.0) * (2048.0 / 2047.0), (colors[2] - 1.0) * (1024.0 / 1023.0));
 }
 
 // Returns `color` in each quadrant, times that quadrant's weight.
@@ -53,27 +60,40 @@ fn cubic(distance: vec4f, sharpness: f32) -> vec4f {
     return select(far, near, x < vec4f(1.0));
 }
 
-// Resamples a pixel whose centre is at `position`. The filter works on the grid of quadrants, so it blurs
-// half as far as it would on that of pixels.
-fn resample_quadrants(texture: texture_2d<u32>, position: vec2f, sharpness: f32) -> Quadrants {
-    // The offsets from each half of a texel to each half of a pixel with the same centre, in quadrant widths.
-    const HALVES = vec4f(0.0, 1.0, -1.0, 0.0);
-    let last = vec2i(textureDimensions(texture)) - 1;
-    let nearest = floor(position);
-    let shift = 2.0 * (position - nearest - 0.5);
-    let left = cubic(HALVES + shift.x + 2.0, sharpness);
-    let middle = cubic(HALVES + shift.x, sharpness);
-    let right = cubic(HALVES + shift.x - 2.0, sharpness);
-    var sum = Quadrants();
-    for (var step = -1; step <= 1; step++) {
-        let x = clamp(i32(nearest.x) + vec3i(-1, 0, 1), vec3i(0), last.xxx);
-        let y = clamp(i32(nearest.y) + step, 0, last.y);
-        var row = filter_across(unpack_quadrants(textureLoad(texture, vec2i(x[0], y), 0)), left);
-        row += filter_across(unpack_quadrants(textureLoad(texture, vec2i(x[1], y), 0)), middle);
-        row += filter_across(unpack_quadrants(textureLoad(texture, vec2i(x[2], y), 0)), right);
-        sum += filter_down(row, cubic(HALVES + shift.y - 2.0 * f32(step), sharpness));
-    }
-    return sum;
+// Returns the weights of the four halves of two texels, for a point that is `place` halves past the first.
+// The weight of a fifth half, beyond either end, goes to the one at that end.
+fn half_weights(place: f32, sharpness: f32) -> vec4f {
+    let weights = cubic(place - vec4f(0.0, 1.0, 2.0, 3.0), sharpness);
+    let rest = 1.0 - dot(weights, vec4f(1.0));
+    return weights + rest * select(vec4f(0.0, 0.0, 0.0, 1.0), vec4f(1.0, 0.0, 0.0, 0.0), place < 1.5);
+}
+
+// Returns a column for each of two texels, as `filter_across` and `filter_down` take it.
+fn texel_weights(place: f32, sharpness: f32) -> mat2x4f {
+    let first = half_weights(place, sharpness);
+    let second = half_weights(place + 1.0, sharpness);
+    return mat2x4f(vec4f(first.x, second.x, first.y, second.y), vec4f(first.z, second.z, first.w, second.w));
+}
+
+fn filter_row(texture: texture_2d<u32>, x: vec2i, y: i32, weights: mat2x4f) -> Quadrants {
+    let left = unpack_mantissas(textureLoad(texture, vec2i(x[0], y), 0));
+    let right = unpack_mantissas(textureLoad(texture, vec2i(x[1], y), 0));
+    return filter_across(left, weights[0]) + filter_across(right, weights[1]);
+}
+
+// Resamples a pixel whose centre is at `position`, from 2 × 2 texels. The filter works on the grid of
+// quadrants, so it blurs half as far as it would on that of pixels.
+fn resample_quadrants(texture: texture_2d<u32>, position: vec2f, size: vec2f, sharpness: f32) -> Quadrants {
+    let corner = floor(position - 0.5);
+    let place = 2.0 * (position - 0.5 - corner);
+    let first = vec2i(max(corner, vec2f(0.0)));
+    let second = vec2i(min(corner + 1.0, size - 1.0));
+    let across = texel_weights(place.x, sharpness);
+    let down = texel_weights(place.y, sharpness);
+    let upper = filter_row(texture, vec2i(first.x, second.x), first.y, across);
+    let lower = filter_row(texture, vec2i(first.x, second.x), second.y, across);
+    // The weights add up to 1, so the mantissas can be filtered as they are.
+    return from_mantissas(filter_down(upper, down[0]) + filter_down(lower, down[1]));
 }
 
 // XY weigh the left half into the left and the right, and ZW the right half.

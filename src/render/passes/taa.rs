@@ -23,6 +23,7 @@ shader_struct! {
     struct TaaParams {
         input_size: Vec2,
         output_size: Vec2,
+        upscaling: Vec2,
         jitter: Vec2,
         has_history: f32,
         _padding: f32,
@@ -34,9 +35,12 @@ pub fn add(context: &mut ViewportContext, scene: SceneImage) -> TextureHandle {
     let Some(motion) = scene.motion else { return scene.color };
     let graph = &mut *context.graph;
     let output = TextureDesc::new(context.frame.taa_size(&context.options), HDR_FORMAT);
+    let input_size = UVec2::from(graph.desc(scene.color).extent).as_vec2();
+    let output_size = UVec2::from(output.size).as_vec2();
     let params = TaaParams {
-        input_size: UVec2::from(graph.desc(scene.color).extent).as_vec2(),
-        output_size: UVec2::from(output.size).as_vec2(),
+        input_size,
+        output_size,
+        upscaling: output_size / input_size,
         jitter: context.state.temporal.jitter,
         has_history: f32::from(context.state.temporal.has_history()),
         _padding: 0.0,
