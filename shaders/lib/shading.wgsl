@@ -38,7 +38,9 @@ fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
 #endif
 #if SHADOWS
     let lookup = find_cascade(receiver);
-    sun = sun_visibility(lookup, lit.baked_shade);
+    if lookup.unmapped < 1.0 && max_component(lit.sunlit) > 0.0 {
+        sun = sun_visibility(lookup, lit.baked_shade);
+    }
     if SHOWS_CASCADES {
         cascade_tint = mix(linear_false_color(lookup.index) * 2.0, cascade_tint, lookup.unmapped);
     }
@@ -52,8 +54,8 @@ fn shade(surface: Surface, pixel: vec4f) -> vec3f {
     let lit = light_surface(surface);
     var light = occlude(lit, shadow_receiver(surface.position, surface.normal), pixel.xy);
     light += lit.lamp_albedo * punctual_lighting(surface.position, surface.normal, pixel);
-    if PATCHES {
-        light *= ground_patches(patch_uv(surface.position), pixel, f32(surface.model == GROUND));
+    if PATCHES && surface.model == GROUND {
+        light *= ground_patches(patch_uv(surface.position), pixel, 1.0);
     }
     return light;
 }

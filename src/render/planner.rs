@@ -227,7 +227,7 @@ impl FramePlanner {
     ) -> (TextureHandle, passes::Lens) {
         let Self { graph, scene, streams, options, .. } = self;
         let (frame, options) = (&frame.viewports[index], *options);
-        state.temporal.begin_frame(frame.view.position, frame.upscaling(&options));
+        state.temporal.begin_frame(frame.view.position, options.has_taa());
         scene.gpu_culling = scene.gpu_scene.as_ref().map(|_| GpuCulling::new(graph, index));
         let added = passes::add_viewport(
             &mut ViewportContext { graph, scene, streams, state, frame, options },

@@ -4,8 +4,11 @@ use glam::{Mat4, Vec2, Vec3};
 
 use super::view_uniform::ViewUniform;
 
-/// At full resolution the jitter repeats after this many frames.
-const JITTER_PHASES: f32 = 16.0;
+/// The jitter moves on by this much of a pixel in each frame. It is the R2 sequence, in which any run of
+/// frames covers the pixel evenly.
+const JITTER_STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
+/// The jitter starts again after this many frames, before a float would round it.
+const JITTER_PHASES: u32 = 1024;
 /// An eye that moves further than this many metres in one frame has cut to another place.
 const MAX_STEP: f32 = 8.0;
 
@@ -40,18 +43,15 @@ impl TemporalState {
         *self = Self::default();
     }
 
-    /// `upscaling` is the output's height over the height that is drawn. With `None` there is no
-    /// temporal anti-aliasing, and nothing is jittered.
-    pub fn begin_frame(&mut self, eye: Vec3, upscaling: Option<f32>) {
+    /// Nothing is jittered without temporal anti-aliasing.
+    pub fn begin_frame(&mut self, eye: Vec3, has_taa: bool) {
         self.previous = std::mem::take(&mut self.current);
         let main = self.previous[CameraSlot::Main as usize];
         let is_continuous = main.is_some_and(|main| main.anchor.distance(eye) < MAX_STEP);
         self.frames = if is_continuous { self.frames.wrapping_add(1) } else { 0 };
-        self.jitter = upscaling.map_or(Vec2::ZERO, |upscaling| {
-            let phase = self.frames % (JITTER_PHASES * upscaling.max(1.0).powi(2)) as u32;
-            // The first frame after a cut has no history, so it samples the pixels' centres.
-            (Vec2::new(halton(phase, 2), halton(phase, 3)) + 0.5).fract() - 0.5
-        });
+        // The first frame after a cut has no history, so it samples the pixels' centres.
+        let phase = if has_taa { self.frames % JITTER_PHASES } else { 0 };
+        self.jitter = (JITTER_STEP * phase as f32 + 0.5).fract() - 0.5;
     }
 
     pub fn has_history(&self) -> bool {
@@ -71,16 +71,4 @@ impl TemporalState {
         uniform.jitter = jitter;
         uniform.clip_from_eye = Mat4::from_translation(jitter.extend(0.0)) * clip_from_eye;
     }
-}
-
-/// Returns the radical inverse of `index`, which fills 0 to 1 evenly however many are taken.
-fn halton(mut index: u32, base: u32) -> f32 {
-    let mut sum = 0.0;
-    let mut scale = 1.0;
-    while index > 0 {
-        scale /= base as f32;
-        sum += scale * (index % base) as f32;
-        index /= base;
-    }
-    sum
 }

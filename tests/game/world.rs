@@ -1,21 +1,19 @@
 //! What the renderer draws of a large world, and what it leaves out.
 
-use serde_json::Value;
-
 use crate::harness::{
-    TIERS, launch, mean_color, number, pass_names, rifle_with, run, share_changed,
+    TIERS, launch, mean_color, number, pass_named, pass_names, rifle_with, run, share_changed,
 };
 use crate::yard::TestMap;
 
 const SMALL: [&str; 2] = ["--size", "320x180"];
 
-fn pass<'a>(line: &'a Value, name: &str) -> &'a Value {
-    line["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == name).unwrap()
+fn draws_and_triangles(contents: &str) -> [f32; 2] {
+    draws_and_triangles_after("", contents)
 }
 
-fn draws_and_triangles(contents: &str) -> [f32; 2] {
-    let lines = TestMap::with(contents).run(&SMALL, "passes").lines();
-    ["draws", "triangles"].map(|count| number(&pass(&lines[0], "world")[count]))
+fn draws_and_triangles_after(line: &str, contents: &str) -> [f32; 2] {
+    let lines = TestMap::with(contents).run(&SMALL, &format!("{line}\npasses")).lines();
+    ["draws", "triangles"].map(|count| number(&pass_named(&lines[0], "world")[count]))
 }
 
 fn wood(count: u32, area: &str) -> String {
@@ -41,11 +39,13 @@ fn nothing_behind_or_beside_the_view_is_drawn() {
 }
 
 #[test]
-fn a_wood_behind_a_cliff_is_not_drawn() {
+fn the_software_strategy_does_not_draw_a_wood_behind_a_cliff() {
+    let drawn =
+        |contents: &str| draws_and_triangles_after("set graphics.strategy software", contents);
     let cliff = "props = [{ model = 'cliff', at = [0, -8] }]\n";
     let wood = wood(2000, "[-40, -200, 40, -60]");
-    assert_eq!(draws_and_triangles(&(cliff.to_owned() + &wood)), draws_and_triangles(cliff));
-    assert!(draws_and_triangles(&wood)[1] > draws_and_triangles("")[1] + 5000.0);
+    assert_eq!(drawn(&(cliff.to_owned() + &wood)), drawn(cliff));
+    assert!(drawn(&wood)[1] > drawn("")[1] + 5000.0);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_t
         );
         let outcome = TestMap::with(rocks).run(&["--size", "640x360", "--tier", "medium"], &script);
         (
-            number(&pass(outcome.lines().last().unwrap(), "shadow/1")["triangles"]),
+            number(&pass_named(outcome.lines().last().unwrap(), "shadow/1")["triangles"]),
             outcome.picture("it"),
         )
     };
@@ -82,7 +82,7 @@ fn a_scope_at_400_m_finds_whole_trees_on_every_tier_and_grass_and_shadows_from_m
             outcome
                 .lines()
                 .iter()
-                .map(|line| number(&pass(line, "world")["triangles"]))
+                .map(|line| number(&pass_named(line, "world")["triangles"]))
                 .collect::<Vec<_>>(),
             outcome,
         )
@@ -137,7 +137,7 @@ fn bloom_spills_light_occlusion_takes_it_and_render_scale_leaves_the_hud_at_full
     assert!(light("occluded") < light("baked") - 3.0 && light("bloom") > light("plain") + 0.1);
     assert!((light("half") - light("plain")).abs() < 3.0);
     let sizes = ["world", "antialias", "overlay"]
-        .map(|name| pass(&outcome.lines()[0], name)["size"].to_string());
+        .map(|name| pass_named(&outcome.lines()[0], name)["size"].to_string());
     assert_eq!(sizes, ["[160,90]", "[320,180]", "[320,180]"]);
 }
 
