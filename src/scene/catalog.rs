@@ -333,3 +333,41 @@ fn joint_meshes(
     }
     parts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::{BodyPose, Gait};
+
+    #[test]
+    fn a_skeleton_s_instances_are_where_its_matrices_put_them_even_in_a_mirror() {
+        let content = Content::shared();
+        let layout = MapLayout::terrain_only(content.map("range").unwrap(), 0);
+        let (catalog, _) = ModelCatalog::new(content.clone(), &layout);
+        let skeleton = BodyPose::shambling(Gait::default(), 0.3).reeling(1.0, 0.4).skeleton();
+        for scale in [Vec3::splat(2.0), Vec3::new(-1.0, 1.0, 1.0)] {
+            let transform =
+                Affine3A::from_scale_rotation_translation(scale, yaw_rotation(70.0), Vec3::X);
+            let expected: Vec<_> = catalog
+                .posed_instances("zombie", transform, |joint| {
+                    Some(
+                        joint.bone.map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)),
+                    )
+                })
+                .collect();
+            let found: Vec<_> =
+                catalog.skeleton_instances("zombie", transform, &skeleton).collect();
+            assert!(found.len() > 10 && found.len() == expected.len());
+            for (found, expected) in found.iter().zip(&expected) {
+                let corner = |it: &MeshInstance| {
+                    it.position + it.rotation * (it.scale * Vec3::new(1.0, 2.0, 3.0))
+                };
+                assert_eq!(found.mesh, expected.mesh);
+                assert!(
+                    corner(found).abs_diff_eq(corner(expected), 1e-4),
+                    "{found:?} {expected:?}"
+                );
+            }
+        }
+    }
+}
