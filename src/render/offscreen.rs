@@ -1,12 +1,14 @@
 //! A render target that stands in for the window, for screenshots and timing.
 
+use std::time::Instant;
+
 use anyhow::{Context, Result};
 use image::RgbImage;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::texture::{create_target, create_view};
 use super::{Frame, Renderer, Size};
-use crate::profile::FrameSample;
+use crate::profile::{FrameSample, milliseconds};
 
 const BYTES_PER_PIXEL: u32 = 4;
 /// Temporal anti-aliasing gets this many frames of a still, for each pixel that it makes of one.
@@ -37,11 +39,16 @@ impl OffscreenTarget {
         [self.texture.width(), self.texture.height()]
     }
 
-    /// Draws `frame` and waits until the GPU has finished it.
+    /// Draws `frame` and waits until the GPU has finished it, which ends the sample's `frame_ms`. Fetching
+    /// the queries takes another round trip, which a frame in play never waits for.
     pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<FrameSample> {
+        let started = Instant::now();
         renderer.draw(frame, &self.view)?;
+        renderer.gpu.wait()?;
+        let frame_ms = milliseconds(started.elapsed());
         renderer.finish()?;
-        std::iter::from_fn(|| renderer.take_sample()).last().context("the frame was never timed")
+        let sample = std::iter::from_fn(|| renderer.take_sample()).last();
+        Ok(FrameSample { frame_ms, ..sample.context("the frame was never timed")? })
     }
 
     /// Draws `frame` as a player would see it. If the frames that led up to it were never drawn, it

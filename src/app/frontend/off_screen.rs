@@ -78,12 +78,13 @@ impl Frontend {
         let target = target
             .filter(|target| target.size() == frame.size)
             .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
+        let building_ms = milliseconds(started.elapsed());
         let sample = if is_still {
             target.draw_still(renderer, frame)
         } else {
             target.draw(renderer, frame)
         }?;
         self.offscreen_target = Some(target);
-        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+        Ok(FrameSample { frame_ms: building_ms + sample.frame_ms, ..sample })
     }
 }

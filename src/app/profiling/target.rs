@@ -61,7 +61,7 @@ impl ProfileFrameSource for Game {
         let game_ms = milliseconds(started.elapsed());
         let mut sample = self.frontend.draw_off_screen(&self.session, self.blend())?;
         sample.spans.add(CpuFrameStage::Game, game_ms);
-        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+        Ok(FrameSample { frame_ms: game_ms + sample.frame_ms, ..sample })
     }
 
     fn read_image(&mut self) -> Result<RgbImage> {

@@ -80,10 +80,10 @@ impl WindowedFrameSource for ModelTurntable {
 impl ProfileFrameSource for ModelTurntable {
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
         let started = Instant::now();
-        let sample = self
-            .offscreen
-            .draw(&mut self.renderer, &mut self.scene.frame(self.offscreen.size(), progress))?;
-        Ok(FrameSample { frame_ms: milliseconds(started.elapsed()), ..sample })
+        let mut frame = self.scene.frame(self.offscreen.size(), progress);
+        let building_ms = milliseconds(started.elapsed());
+        let sample = self.offscreen.draw(&mut self.renderer, &mut frame)?;
+        Ok(FrameSample { frame_ms: building_ms + sample.frame_ms, ..sample })
     }
 
     fn read_image(&mut self) -> Result<RgbImage> {
