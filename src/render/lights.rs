@@ -126,7 +126,7 @@ impl LightClusters {
 
     /// Only the blocks that have lights are uploaded.
     pub fn uniform(&self, graph: &mut FrameGraph) -> Uniform {
-        graph.partial_uniform(&*self.blocks, self.block_count())
+        graph.partial_uniform(&self.blocks, self.block_count())
     }
 
     fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
