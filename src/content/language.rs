@@ -129,7 +129,8 @@ impl StringTable {
         self.fill(key, values).to_string()
     }
 
-    /// Does what `format` does, as the result is written. Braces in a value stay as they are.
+    /// Fills the text in as it is displayed, and so allocates nothing. Braces in a value
+    /// stay as they are.
     pub fn fill(&self, key: &str, values: &[(&str, &dyn Display)]) -> impl Display {
         fmt::from_fn(move |formatter| {
             let mut rest = self.text(key);

@@ -7,7 +7,7 @@ use super::view_uniform::ViewUniform;
 /// The jitter moves on by this much of a pixel in each frame. It is the R2 sequence, in which any run of
 /// frames covers the pixel evenly.
 const JITTER_STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
-/// The jitter starts again after this many frames, before a float would round it.
+/// The jitter starts again after this many frames, so that it stays precise as an `f32`.
 const JITTER_PHASES: u32 = 1024;
 /// An eye that moves further than this many metres in one frame has cut to another place.
 const MAX_STEP: f32 = 8.0;

@@ -156,8 +156,8 @@ impl ModelCatalog {
         })
     }
 
-    /// Instances a body. `transform` may mirror it, but must scale it evenly. Only that transform is
-    /// taken apart, which would otherwise be most of the cost of each bone.
+    /// Instances a body. `transform` may mirror it, but must scale it evenly. It is decomposed once,
+    /// since decomposing a matrix for each bone would be most of the cost.
     pub fn skeleton_instances<'a>(
         &'a self,
         model: &str,
