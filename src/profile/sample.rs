@@ -28,9 +28,6 @@ pub struct PassSample {
 /// All the unseen passes that warm pipelines up are added together under this name.
 pub const WARMUP_PASS: &str = "warmup";
 
-/// This holds the passes of any frame that is not split, without allocating.
-pub type PassSamples = smallvec::SmallVec<[PassSample; 36]>;
-
 /// How often each shader ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ShaderInvocations {
@@ -45,7 +42,7 @@ pub struct FrameSample {
     pub spans: CpuStageTimes,
     /// The GPU time comes from the frame's own timestamps, so it includes the gaps between passes.
     pub gpu_ms: Option<f32>,
-    pub passes: PassSamples,
+    pub passes: Vec<PassSample>,
     pub triangles: TriangleCounts,
 }
 

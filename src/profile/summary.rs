@@ -144,12 +144,7 @@ mod tests {
     fn frame(gpu_ms: Option<f32>, draws: u32) -> FrameSample {
         let pass =
             PassSample { name: "world", size: [8, 8], gpu_ms, draws, ..PassSample::default() };
-        FrameSample {
-            frame_ms: 5.0,
-            gpu_ms,
-            passes: smallvec::smallvec![pass],
-            ..FrameSample::default()
-        }
+        FrameSample { frame_ms: 5.0, gpu_ms, passes: vec![pass], ..FrameSample::default() }
     }
 
     #[test]

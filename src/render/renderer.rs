@@ -263,6 +263,11 @@ impl Renderer {
         self.timer.pop_finished(&self.gpu)
     }
 
+    /// Takes back a sample that is no longer needed, so that a later frame need not allocate one.
+    pub fn recycle_sample(&mut self, sample: FrameSample) {
+        self.timer.recycle(sample);
+    }
+
     /// Counts what the last frame drew, in all its passes. What the GPU culls is counted from the last
     /// sample that was taken.
     pub fn count_models(&self, counter: &mut ModelDrawCounter) {

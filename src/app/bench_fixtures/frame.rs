@@ -81,6 +81,7 @@ mod tests {
     use crate::app::{ConsoleScript, runner};
     use crate::base::TICK_SECONDS;
     use crate::input::InputAction;
+    use crate::profile::FrameSample;
     use crate::ui::{HudViewport, ThumbnailPainter};
 
     #[test]
@@ -109,6 +110,32 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn with_no_menu_open_the_frontend_advances_without_allocating() {
+        let Game { session, frontend, .. } = &mut FrameBench::new("walk", false).unwrap().game;
+        let advanced = allocation_counter::measure(|| frontend.advance(TICK_SECONDS, 1.0, session));
+        assert_eq!(advanced.count_total, 0);
+    }
+
+    #[test]
+    fn a_split_screens_sample_takes_the_memory_of_one_that_the_profiler_has_dropped() {
+        // No list would grow to this capacity by itself.
+        const MARKED_CAPACITY: usize = 1234;
+        let mut launch = LaunchOptions { adapter: Some("noop".into()), ..bench_launch_options() };
+        launch.multiplayer.extra_players = 3;
+        let mut game = profiling::scenarios::start_with_script(&launch, "split", "wait 1").unwrap();
+        let Game { session, frontend, .. } = &mut game;
+        frontend.draw_off_screen(session, 1.0).unwrap();
+        for _ in 0..200 {
+            let old =
+                FrameSample { passes: Vec::with_capacity(MARKED_CAPACITY), ..Default::default() };
+            frontend.record_sample(old, session, Default::default());
+        }
+        let passes = frontend.draw_off_screen(session, 1.0).unwrap().passes;
+        assert!(passes.iter().any(|pass| pass.name == "world/player4"));
+        assert_eq!(passes.capacity(), MARKED_CAPACITY);
     }
 
     /// Returns the allocations that drawing the HUD makes, and those that egui needs for what it drew.

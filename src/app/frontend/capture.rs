@@ -29,7 +29,11 @@ impl Frontend {
                 self.notices.failure(&error);
             }
         }
-        self.ui.profiler.record(sample);
+        if let Some(dropped) = self.ui.profiler.record(sample)
+            && let Some(renderer) = &mut self.renderer
+        {
+            renderer.recycle_sample(dropped);
+        }
         if self.ui.shows(ToggleablePanel::Profiler)
             && let Some(renderer) = &self.renderer
         {

@@ -25,8 +25,8 @@ impl Frontend {
         self.menu_seat = seat;
         self.ui.chat_draft = None;
         self.ui.lobby.name = session.identities.name(seat);
-        self.update_menu_state(session);
         self.ui.menu.open(page);
+        self.update_menu_state(session);
         self.play_ui_sound("menu_accept", session);
     }
 
@@ -88,10 +88,14 @@ impl Frontend {
         self.ui.lobby.worlds = SavedWorlds::new(&self.launch).list();
     }
 
-    /// Copies what the menu's pages show out of the session.
+    /// Copies what the menu's pages show out of the session, while a menu is open.
     pub(super) fn update_menu_state(&mut self, session: &GameSession) {
         let seat = self.menu_owner(session);
         let player = &session.players[seat];
+        self.ui.camera_tools = player.camera.tools();
+        if !self.shows_menu() {
+            return;
+        }
         let client = &player.client;
         let hosting = match session.join_instructions() {
             Some(ServerJoinDetails { addresses, port, key }) => HostingState::Hosting {
@@ -102,7 +106,6 @@ impl Frontend {
             None if session.is_private() => HostingState::Private,
             None => HostingState::Remote,
         };
-        let is_open = self.shows_menu();
         let PlayerState { rules, is_admin, loadout, .. } = client.player_state;
         self.ui.lobby.game = Some(MenuGameView {
             content: client.content.clone(),
@@ -113,12 +116,11 @@ impl Frontend {
             local_players: session.wanted_players,
             seat,
             character: player.character.clone(),
-            group: if is_open { GroupPageState::of(client) } else { Default::default() },
-            crafting: if is_open { GearAndSkillsView::of(client) } else { Default::default() },
+            group: GroupPageState::of(client),
+            crafting: GearAndSkillsView::of(client),
             loadout,
             hosting,
         });
-        self.ui.camera_tools = player.camera.tools();
     }
 
     pub fn menu_focus(&mut self, session: &GameSession) -> Option<MenuFocusJson> {

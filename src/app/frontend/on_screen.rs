@@ -21,8 +21,6 @@ pub struct FrameLoopTiming {
     /// The time since the previous frame began.
     pub interval_ms: f32,
     pub game_ms: f32,
-    /// The least that a frame can take, given vsync and the cap.
-    pub paced_ms: f32,
 }
 
 impl Frontend {
@@ -114,14 +112,14 @@ impl Frontend {
         self.pending_sample = None;
     }
 
-    /// Draws and shows a frame, and returns the earlier ones that have since been timed in full.
+    /// Draws and shows a frame. Its cost comes later, from `take_sample`.
     pub fn present(
         &mut self,
         session: &GameSession,
         blend: f32,
         input: Option<egui::RawInput>,
         timing: FrameLoopTiming,
-    ) -> Result<Vec<FrameSample>> {
+    ) -> Result<()> {
         self.prepare_renderer(session)?;
         let display = &session.settings.display;
         let input = input.unwrap_or_else(|| self.synthetic_input(self.ui_scale(session), None));
@@ -131,19 +129,21 @@ impl Frontend {
         let (renderer, surface) =
             self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
         surface.set_present_mode(display.vsync, display.frames_in_flight.round() as u32);
-        surface.present(renderer, &mut self.frame)?;
+        surface.present(renderer, &mut self.frame)
+    }
 
-        let mut completed = Vec::new();
-        while let Some(next) = renderer.take_sample() {
-            let frame_ms = next.frame_ms;
-            if let Some(previous) = self.pending_sample.replace(next) {
-                completed.push(FrameSample { frame_ms, ..previous });
-            }
+    /// Returns the oldest presented frame that has been timed in full, and steers dynamic resolution
+    /// by it. `paced_ms` is the least that a frame can take, given vsync and the cap.
+    pub fn take_sample(&mut self, session: &GameSession, paced_ms: f32) -> Option<FrameSample> {
+        let renderer = self.renderer.as_mut()?;
+        if self.pending_sample.is_none() {
+            self.pending_sample = Some(renderer.take_sample()?);
         }
-        for sample in &completed {
-            let times = FrameDurations { frame_ms: sample.frame_ms, gpu_ms: sample.gpu_ms };
-            self.dynamic_resolution.observe(times, display.dynamic_resolution_fps, timing.paced_ms);
-        }
-        Ok(completed)
+        let next = renderer.take_sample()?;
+        let sample = FrameSample { frame_ms: next.frame_ms, ..self.pending_sample.replace(next)? };
+        let times = FrameDurations { frame_ms: sample.frame_ms, gpu_ms: sample.gpu_ms };
+        let target_fps = session.settings.display.dynamic_resolution_fps;
+        self.dynamic_resolution.observe(times, target_fps, paced_ms);
+        Some(sample)
     }
 }

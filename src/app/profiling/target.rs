@@ -86,12 +86,9 @@ impl WindowedFrameSource for Game {
         let started = Instant::now();
         self.frontend.size = size;
         self.step_profile(progress)?;
-        let timing = FrameLoopTiming {
-            interval_ms,
-            game_ms: milliseconds(started.elapsed()),
-            paced_ms: 0.0,
-        };
-        self.frontend.present(&self.session, self.blend(), None, timing)
+        let timing = FrameLoopTiming { interval_ms, game_ms: milliseconds(started.elapsed()) };
+        self.frontend.present(&self.session, self.blend(), None, timing)?;
+        Ok(std::iter::from_fn(|| self.frontend.take_sample(&self.session, 0.0)).collect())
     }
 
     fn draw_still(&mut self) -> Result<()> {

@@ -231,10 +231,10 @@ impl GameWindow {
     fn draw(&mut self, interval: Duration, game_time: Duration) -> Result<()> {
         let PacingConditions { min_interval, vsync, .. } = self.pacing();
         let refresh = if vsync { self.display.refresh_interval() } else { Duration::ZERO };
+        let paced_ms = milliseconds(min_interval.max(refresh));
         let timing = FrameLoopTiming {
             interval_ms: milliseconds(interval),
             game_ms: milliseconds(game_time),
-            paced_ms: milliseconds(min_interval.max(refresh)),
         };
         let blend = self.game.blend();
         let Game { frontend, session, .. } = &mut self.game;
@@ -246,7 +246,8 @@ impl GameWindow {
             return Ok(());
         }
         let limits = FramePacingLimits { vsync, cap_ms: milliseconds(min_interval) };
-        for sample in frontend.present(session, blend, Some(input), timing)? {
+        frontend.present(session, blend, Some(input), timing)?;
+        while let Some(sample) = frontend.take_sample(session, paced_ms) {
             frontend.record_sample(sample, session, limits);
         }
         let mut output = std::mem::take(&mut frontend.platform_output);

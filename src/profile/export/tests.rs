@@ -30,11 +30,8 @@ fn summary() -> ProfileSummary {
         ..Default::default()
     };
     let frames = vec![
-        frame(
-            Some(8.0),
-            smallvec::smallvec![pass("world", 0.5, Some(5.0)), pass("overlay", 5.0, Some(4.0))],
-        ),
-        frame(None, smallvec::smallvec![pass("world", 0.0, None)]),
+        frame(Some(8.0), vec![pass("world", 0.5, Some(5.0)), pass("overlay", 5.0, Some(4.0))]),
+        frame(None, vec![pass("world", 0.0, None)]),
     ];
     let adapter = GpuAdapterInfo {
         name: NAME.to_owned(),

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 pub use record::{FrameRecord, VIEW_STATISTICS};
 
 use super::{Gpu, Strategy};
-use crate::profile::{CpuFrameStage, FrameSample};
+use crate::profile::{CpuFrameStage, FrameSample, PassSample};
 
 /// This many records are made at the start, which is more than are ever in flight in a window.
 const RESERVED_RECORDS: usize = 8;
@@ -28,6 +28,8 @@ pub enum GpuQueryLevel {
 pub struct GpuTimer {
     free: Vec<FrameRecord>,
     in_flight: VecDeque<FrameRecord>,
+    /// The emptied lists of recycled samples.
+    spare_passes: Vec<Vec<PassSample>>,
     /// The graph's readback, from the last frame that was popped.
     pub readback: Vec<u32>,
 }
@@ -37,6 +39,7 @@ impl GpuTimer {
         Self {
             free: (0..RESERVED_RECORDS).map(|_| FrameRecord::new(device)).collect(),
             in_flight: VecDeque::with_capacity(RESERVED_RECORDS),
+            spare_passes: Vec::with_capacity(RESERVED_RECORDS),
             readback: Vec::new(),
         }
     }
@@ -49,6 +52,8 @@ impl GpuTimer {
         passes: usize,
     ) -> FrameRecord {
         let mut record = self.free.pop().unwrap_or_else(|| FrameRecord::new(&gpu.device));
+        record.sample.passes = self.spare_passes.pop().unwrap_or_default();
+        record.sample.passes.reserve(passes);
         record.is_timed = level != GpuQueryLevel::Off;
         if let Some(queries) = &mut record.queries {
             queries.configure(
@@ -102,5 +107,10 @@ impl GpuTimer {
         let sample = record.read(gpu.queue.get_timestamp_period(), &mut self.readback);
         self.free.push(record);
         Some(sample)
+    }
+
+    pub fn recycle(&mut self, FrameSample { mut passes, .. }: FrameSample) {
+        passes.clear();
+        self.spare_passes.push(passes);
     }
 }

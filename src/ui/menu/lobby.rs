@@ -99,7 +99,6 @@ pub struct MenuGameView {
     /// The local player who opened the menu. The character, group, crafting and loadout are theirs.
     pub seat: usize,
     pub character: Character,
-    /// This and `crafting` are filled in only while a menu is open.
     pub group: GroupPageState,
     pub crafting: GearAndSkillsView,
     pub loadout: u8,

@@ -72,14 +72,14 @@ impl Default for ProfilerOverlay {
 }
 
 impl ProfilerOverlay {
-    pub fn record(&mut self, sample: FrameSample) {
+    /// Returns the sample that there is now no room for, if any.
+    pub fn record(&mut self, sample: FrameSample) -> Option<FrameSample> {
         self.record_pass_names(&sample);
-        if !self.is_frozen {
-            if self.frames.len() == GRAPHED_FRAMES {
-                self.frames.pop_front();
-            }
-            self.frames.push_back(sample);
+        if self.is_frozen {
+            return Some(sample);
         }
+        self.frames.push_back(sample);
+        if self.frames.len() > GRAPHED_FRAMES { self.frames.pop_front() } else { None }
     }
 
     pub fn record_pass_names(&mut self, sample: &FrameSample) {
