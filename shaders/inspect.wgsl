@@ -1,4 +1,5 @@
 // Shows any pass's target on the screen, at its own aspect ratio.
+#import math
 #import tone_curve
 #import sampling
 
@@ -37,7 +38,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
         depth_range = select(depth_range, vec2f(min(depth_range.x, depth), max(depth_range.y, depth)), depth > 0.0);
     }
 #endif
-    let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
+    let corner = fullscreen_uv(index) * 2.0 - 1.0;
     let scale = params.target_size / params.source_extent;
     let uv = corner * vec2f(0.5, -0.5) * scale / min(scale.x, scale.y) + 0.5;
     return Varyings(vec4f(corner, 0.0, 1.0), uv, depth_range);

@@ -12,31 +12,32 @@ struct Varyings {
     @location(1) sunlit: vec4f,
 #endif
 #if SHADOWS
-    // The point and the places are a `ShadowReceiver`, split up because a varying cannot be an array.
-    @location(2) receiver_point: vec3f,
-    @location(3) first_place: vec4f,
-    @location(4) second_place: vec4f,
+    // These and the other places are a `ShadowReceiver`, split up because a varying cannot be an array.
+    @location(2) @interpolate(flat) inverse_ranges: vec4f,
+    @location(3) receiver_point: vec3f,
+    @location(4) first_place: vec4f,
+    @location(5) second_place: vec4f,
 #endif
 #if THIRD_CASCADE
-    @location(5) third_place: vec4f,
+    @location(6) third_place: vec4f,
 #endif
 #if FOURTH_CASCADE
-    @location(6) fourth_place: vec4f,
+    @location(7) fourth_place: vec4f,
 #endif
 #if FOCUS_CASCADE
-    @location(7) focus_place: vec4f,
+    @location(8) focus_place: vec4f,
 #endif
 #if PATCHES
     // Z is 1 on the ground.
-    @location(8) patch_uv: vec3f,
+    @location(9) patch_uv: vec3f,
 #endif
 #if NEAREST_LIGHT
-    @location(9) position: vec3f,
-    @location(10) @interpolate(flat) normal: vec3f,
-    @location(11) @interpolate(flat) lamp_albedo: vec3f,
+    @location(10) position: vec3f,
+    @location(11) @interpolate(flat) normal: vec3f,
+    @location(12) @interpolate(flat) lamp_albedo: vec3f,
 #endif
 #if MOTION
-    @location(12) previous: vec4f,
+    @location(13) previous: vec4f,
 #endif
 }
 
@@ -58,6 +59,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
 #endif
 #if SHADOWS
     let receiver = shadow_receiver(surface.position, surface.normal);
+    out.inverse_ranges = receiver.inverse_ranges;
     out.receiver_point = receiver.point;
     out.first_place = receiver.places[0];
     out.second_place = receiver.places[1];
@@ -88,6 +90,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
 fn interpolated_receiver(in: Varyings) -> ShadowReceiver {
     var receiver: ShadowReceiver;
 #if SHADOWS
+    receiver.inverse_ranges = in.inverse_ranges;
     receiver.point = in.receiver_point;
     receiver.places[0] = in.first_place;
     receiver.places[1] = in.second_place;

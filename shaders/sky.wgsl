@@ -24,7 +24,7 @@ struct Varyings {
 // Emits a fullscreen triangle at the far plane.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = vec2f(f32(index & 2u), f32((index << 1u) & 2u)) * 2.0 - 1.0;
+    let corner = fullscreen_uv(index) * 2.0 - 1.0;
     let steady = corner - view.jitter;
     let ray = view.forward + view.right * steady.x + view.up * steady.y;
     let light = view.environment;

@@ -1,5 +1,6 @@
 // Tone maps HDR colour to the screen's gamma-encoded colour, with bloom or night vision.
-#import fullscreen
+#import math
+#import sampling
 #import intensifier
 #import tone_curve
 #import debug_view
@@ -15,11 +16,23 @@ struct TonemapParams {
     lens_grain: vec2f,
     brightness: f32,
     seconds: f32,
+    // The fraction of the source that was drawn into.
+    source_scale: vec2f,
+}
+
+struct Varyings {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(linear) uv: vec2f,
+    @location(1) @interpolate(linear) source_uv: vec2f,
+    // A software adapter reads this faster as a varying than from `params`.
+    @location(2) @interpolate(flat) brightness: f32,
 }
 
 var<uniform> params: TonemapParams;
 // Its alpha is 0 in a dual scope's lens, which has had its own night vision.
 var source: texture_2d<f32>;
+// A software adapter samples the nearest texel faster than it loads one.
+var nearest_sampler: sampler;
 #if BLOOM || INTENSIFIER
 var glare: texture_2d<f32>;
 #endif
@@ -30,10 +43,16 @@ fn add_grain(signal: f32, grain: vec2f, pixel: vec2f) -> f32 {
     return max(signal + noise * grain.x * sqrt(signal + 0.02), 0.0);
 }
 
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    let uv = fullscreen_uv(index);
+    return Varyings(clip_from_uv(uv), uv, uv * params.source_scale, params.brightness);
+}
+
 @fragment
-fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
+fn fragment(screen: Varyings) -> @location(0) vec4f {
     let pixel = screen.pixel.xy;
-    let color = textureLoad(source, vec2i(pixel), 0);
+    let color = textureSampleLevel(source, nearest_sampler, screen.source_uv, 0.0);
     if SHOWS_OVERDRAW {
         return vec4f(false_color(i32(round(color.r)) - 1), 1.0);
     }
@@ -51,5 +70,5 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
 #endif
     // Less than one step of dither hides the banding in the sky.
     let dither = (fract(dot(pixel, vec2f(0.75, 0.5))) - 0.5) / 255.0;
-    return vec4f(linear_to_srgb(filmic(radiance * params.brightness) + BLACK_LEVEL) + dither, 1.0);
+    return vec4f(linear_to_srgb(filmic(radiance * screen.brightness) + BLACK_LEVEL) + dither, 1.0);
 }

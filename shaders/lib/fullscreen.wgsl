@@ -10,6 +10,6 @@ struct FullscreenVaryings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> FullscreenVaryings {
-    let uv = vec2f(f32(index & 2u), f32((index << 1u) & 2u));
-    return FullscreenVaryings(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+    let uv = fullscreen_uv(index);
+    return FullscreenVaryings(clip_from_uv(uv), uv);
 }

@@ -29,3 +29,13 @@ fn hash(cell: vec3i) -> f32 {
 fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
+
+// Returns a corner of the one triangle that covers a target.
+fn fullscreen_uv(vertex_index: u32) -> vec2f {
+    return vec2f(f32(vertex_index & 2u), f32((vertex_index << 1u) & 2u));
+}
+
+// Returns a position at the far plane.
+fn clip_from_uv(uv: vec2f) -> vec4f {
+    return vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0);
+}

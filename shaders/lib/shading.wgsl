@@ -11,6 +11,7 @@
 struct ShadowReceiver {
     point: vec3f,
     places: array<vec4f, 5>,
+    inverse_ranges: vec4f,
 }
 
 fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {

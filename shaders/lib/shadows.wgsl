@@ -13,8 +13,8 @@ struct Cascade {
     u: vec4f,
     v: vec4f,
     depth: vec4f,
-    // The cascade is used up to this far from the eye or the focus, along each axis of light space.
-    range: f32,
+    // One over how far from the eye or the focus the cascade is used, along each axis of light space.
+    inverse_range: f32,
     // The side of one texel, in metres.
     texel_size: f32,
     layer: f32,
@@ -41,6 +41,9 @@ struct ShadowReceiver {
     point: vec3f,
     // Where the point lies in each cascade. XY is the UV, Z the depth and W the layer, plus a half.
     places: array<vec4f, 5>,
+    // These belong to the cascades around the eye. A software adapter reads them faster as a varying
+    // than from `shadows`.
+    inverse_ranges: vec4f,
 }
 
 fn place_in(cascade: Cascade, point: vec3f, normal: vec3f) -> vec4f {
@@ -52,13 +55,20 @@ fn shadow_receiver(position: vec3f, normal: vec3f) -> ShadowReceiver {
     let axes = mat3x3f(shadows.light_from_eye[0].xyz, shadows.light_from_eye[1].xyz, shadows.light_from_eye[2].xyz);
     let point = axes * position;
     let turned = axes * normal;
-    return ShadowReceiver(point, array(
+    let places = array(
         place_in(shadows.cascades[0], point, turned),
         place_in(shadows.cascades[1], point, turned),
         place_in(shadows.cascades[2], point, turned),
         place_in(shadows.cascades[3], point, turned),
         place_in(shadows.cascades[FOCUS_INDEX], point, turned),
-    ));
+    );
+    let inverse_ranges = vec4f(
+        shadows.cascades[0].inverse_range,
+        shadows.cascades[1].inverse_range,
+        shadows.cascades[2].inverse_range,
+        shadows.cascades[3].inverse_range,
+    );
+    return ShadowReceiver(point, places, inverse_ranges);
 }
 
 // Where a receiver lies in the finest cascade that holds it.
@@ -70,8 +80,9 @@ struct ShadowLookup {
     unmapped: f32,
 }
 
-fn edge_fade(extent: f32, range: f32) -> f32 {
-    return saturate(1.0 + (extent / (range + 1e-6) - 1.0) / FADE);
+// `extent` is a fraction of a cascade's range.
+fn edge_fade(extent: f32) -> f32 {
+    return saturate(1.0 + (extent - 1.0) * (1.0 / FADE));
 }
 
 fn switch_cascade(lookup: ShadowLookup, place: vec4f, index: i32, is_better: bool) -> ShadowLookup {
@@ -81,18 +92,18 @@ fn switch_cascade(lookup: ShadowLookup, place: vec4f, index: i32, is_better: boo
 
 fn find_cascade(receiver: ShadowReceiver) -> ShadowLookup {
     const LAST = 1 + i32(THIRD_CASCADE) + i32(FOURTH_CASCADE);
-    let extent = max_component(abs(receiver.point));
-    var lookup = ShadowLookup(receiver.places[0], 0, shadows.cascades[0].texel_size, edge_fade(extent, shadows.cascades[LAST].range));
-    lookup = switch_cascade(lookup, receiver.places[1], 1, extent > shadows.cascades[0].range);
+    let extents = max_component(abs(receiver.point)) * receiver.inverse_ranges;
+    var lookup = ShadowLookup(receiver.places[0], 0, shadows.cascades[0].texel_size, edge_fade(extents[LAST]));
+    lookup = switch_cascade(lookup, receiver.places[1], 1, extents[0] > 1.0);
     if THIRD_CASCADE {
-        lookup = switch_cascade(lookup, receiver.places[2], 2, extent > shadows.cascades[1].range);
+        lookup = switch_cascade(lookup, receiver.places[2], 2, extents[1] > 1.0);
     }
     if FOURTH_CASCADE {
-        lookup = switch_cascade(lookup, receiver.places[3], 3, extent > shadows.cascades[2].range);
+        lookup = switch_cascade(lookup, receiver.places[3], 3, extents[2] > 1.0);
     }
     if FOCUS_CASCADE {
         let focus = shadows.cascades[FOCUS_INDEX];
-        let off_focus = edge_fade(max_component(abs(receiver.point - shadows.focus)), focus.range);
+        let off_focus = edge_fade(max_component(abs(receiver.point - shadows.focus)) * focus.inverse_range);
         let is_better = off_focus < lookup.unmapped || (off_focus < 1.0 && focus.texel_size < lookup.texel_size);
         lookup = switch_cascade(lookup, receiver.places[FOCUS_INDEX], FOCUS_INDEX, is_better);
         lookup.unmapped = min(lookup.unmapped, off_focus);

@@ -10,6 +10,8 @@ use crate::render::shader::shader_struct;
 
 /// With no focus, it is put this many metres away.
 const NOWHERE: f32 = 1e9;
+/// A cascade that has no map reaches this many metres.
+const NO_RANGE: f32 = 1e-6;
 
 shader_struct! {
     pub struct ShadowUniform {
@@ -25,7 +27,7 @@ shader_struct! {
         u: Vec4,
         v: Vec4,
         depth: Vec4,
-        range: f32,
+        inverse_range: f32,
         texel_size: f32,
         layer: f32,
         _padding: f32,
@@ -44,12 +46,13 @@ impl CascadedShadowMaps {
                 u: rows.row(0),
                 v: rows.row(1),
                 depth: rows.row(2),
-                range: wanted.range,
+                inverse_range: 1.0 / wanted.range,
                 texel_size: map.texel_size,
                 layer: map.layer as f32,
                 _padding: 0.0,
             }
         };
+        let absent = CascadeUniform { inverse_range: 1.0 / NO_RANGE, ..Default::default() };
         let focus = self.cascades[FOCUS_CASCADE].as_ref();
         ShadowUniform {
             light_from_eye: Mat4::from_mat3(axes),
@@ -58,7 +61,7 @@ impl CascadedShadowMaps {
             cascades: self
                 .cascades
                 .each_ref()
-                .map(|it| it.as_ref().map(cascade_uniform).unwrap_or_default()),
+                .map(|it| it.as_ref().map_or(absent, cascade_uniform)),
         }
     }
 

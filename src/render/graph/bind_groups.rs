@@ -3,10 +3,10 @@
 
 use fnv::FnvHashMap;
 use smallvec::SmallVec;
-use wgpu::BindingResource;
+use wgpu::{BindingResource, CompareFunction, FilterMode};
 
 use super::pool::ResourcePool;
-use crate::render::shader::{BindingKind, ReflectedShader, ShaderId};
+use crate::render::shader::{BindingKind, ReflectedShader, SamplerKind, ShaderId};
 
 /// One entry of a bind group, by its index in the pool.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +21,7 @@ pub(super) type BoundResources = SmallVec<[BoundResource; 16]>;
 pub(super) struct BindGroupCache {
     groups: FnvHashMap<(ShaderId, BoundResources), wgpu::BindGroup>,
     linear_sampler: wgpu::Sampler,
+    nearest_sampler: wgpu::Sampler,
     comparison_sampler: wgpu::Sampler,
     /// The number of bind groups that have been made.
     pub created: u32,
@@ -28,19 +29,24 @@ pub(super) struct BindGroupCache {
 
 impl BindGroupCache {
     pub fn new(device: &wgpu::Device) -> Self {
-        let sampler = |label: &str, compare: Option<wgpu::CompareFunction>| {
+        let sampler = |label: &str, filter: FilterMode, compare: Option<CompareFunction>| {
             device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some(label),
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
+                mag_filter: filter,
+                min_filter: filter,
                 compare,
                 ..Default::default()
             })
         };
         Self {
             groups: FnvHashMap::default(),
-            linear_sampler: sampler("linear", None),
-            comparison_sampler: sampler("shadow", Some(wgpu::CompareFunction::GreaterEqual)),
+            linear_sampler: sampler("linear", FilterMode::Linear, None),
+            nearest_sampler: sampler("nearest", FilterMode::Nearest, None),
+            comparison_sampler: sampler(
+                "shadow",
+                FilterMode::Linear,
+                Some(CompareFunction::GreaterEqual),
+            ),
             created: 0,
         }
     }
@@ -62,12 +68,11 @@ impl BindGroupCache {
             let mut entries = Vec::new();
             for binding in &shader.bindings {
                 let resource = match binding.kind {
-                    BindingKind::Sampler { compares: true } => {
-                        Some(BindingResource::Sampler(&self.comparison_sampler))
-                    }
-                    BindingKind::Sampler { compares: false } => {
-                        Some(BindingResource::Sampler(&self.linear_sampler))
-                    }
+                    BindingKind::Sampler(kind) => Some(BindingResource::Sampler(match kind {
+                        SamplerKind::Linear => &self.linear_sampler,
+                        SamplerKind::Nearest => &self.nearest_sampler,
+                        SamplerKind::Comparison => &self.comparison_sampler,
+                    })),
                     kind => resources.next().map(|bound| bound.resolve(kind, pool)),
                 };
                 entries.extend(

@@ -87,7 +87,7 @@ impl PipelineLinks {
         file: &'static str,
     ) -> Result<(), GraphErrorKind> {
         for wanted in &shader.bindings {
-            if matches!(wanted.kind, BindingKind::Sampler { .. }) {
+            if matches!(wanted.kind, BindingKind::Sampler(_)) {
                 continue;
             }
             let index = visible
@@ -160,6 +160,6 @@ fn describe(kind: BindingKind) -> &'static str {
         BindingKind::Texture { texels: TexelKind::Float, .. } => "a colour texture",
         BindingKind::Texture { texels: TexelKind::Uint, .. } => "a texture of integers",
         BindingKind::Texture { texels: TexelKind::Depth, .. } => "a depth texture",
-        BindingKind::Sampler { .. } => "a sampler",
+        BindingKind::Sampler(_) => "a sampler",
     }
 }

@@ -9,7 +9,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ColorWrites,
 
 use crate::render::shader::{
     BindingKind, BlendMode, DepthMode, MAX_COLOR_TARGETS, PipelineDesc, ReflectedShader,
-    ShaderBinding, ShaderId, ShaderLibrary, TexelKind, VertexInput,
+    SamplerKind, ShaderBinding, ShaderId, ShaderLibrary, TexelKind, VertexInput,
 };
 use crate::render::vertex_layout::vertex_buffers;
 
@@ -135,10 +135,10 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
             },
             multisampled: false,
         },
-        BindingKind::Sampler { compares: true } => {
+        BindingKind::Sampler(SamplerKind::Comparison) => {
             BindingType::Sampler(SamplerBindingType::Comparison)
         }
-        BindingKind::Sampler { compares: false } => {
+        BindingKind::Sampler(SamplerKind::Linear | SamplerKind::Nearest) => {
             BindingType::Sampler(SamplerBindingType::Filtering)
         }
     };

@@ -1,6 +1,6 @@
 //! Tone maps HDR colour to the screen's, with bloom or night vision.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4Swizzles};
 use wgpu::TextureFormat;
 
 use super::ViewportContext;
@@ -23,7 +23,7 @@ shader_struct! {
         lens_grain: Vec2,
         brightness: f32,
         seconds: f32,
-        _padding: Vec2,
+        source_scale: Vec2,
     }
 }
 
@@ -48,7 +48,7 @@ pub fn add(
         lens_grain: grain(lens_intensifier),
         brightness: frame.brightness,
         seconds: frame.seconds,
-        _padding: Vec2::ZERO,
+        source_scale: graph.desc(color).uv_region().xy(),
     };
     let pipeline = TONEMAP
         .pipeline()

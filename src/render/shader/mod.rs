@@ -13,7 +13,7 @@ pub(super) use layout::shader_struct;
 pub use layout::{DataKind, DataLayout, FieldLayout, ShaderData};
 pub use library::{ShaderId, ShaderLibrary};
 pub use program::{BlendMode, DepthMode, MAX_COLOR_TARGETS, PipelineDesc, Program, VertexInput};
-pub use reflection::{BindingKind, ReflectedShader, ShaderBinding, TexelKind};
+pub use reflection::{BindingKind, ReflectedShader, SamplerKind, ShaderBinding, TexelKind};
 
 #[cfg(test)]
 mod tests;

@@ -47,10 +47,16 @@ pub enum BindingKind {
         texels: TexelKind,
         is_array: bool,
     },
-    /// Samplers need no pass to bind them. One kind filters linearly, and the other compares depths.
-    Sampler {
-        compares: bool,
-    },
+    /// Samplers need no pass to bind them.
+    Sampler(SamplerKind),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SamplerKind {
+    Linear,
+    /// A shader asks for this by the name `nearest_sampler`.
+    Nearest,
+    Comparison,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,9 +161,11 @@ impl ShaderBinding {
                 data_type = *base;
                 BindingKind::Storage { is_written: access.contains(StorageAccess::STORE) }
             }
-            (_, TypeInner::Sampler { comparison }) => {
-                BindingKind::Sampler { compares: *comparison }
-            }
+            (_, TypeInner::Sampler { comparison }) => BindingKind::Sampler(match name.as_str() {
+                _ if *comparison => SamplerKind::Comparison,
+                "nearest_sampler" => SamplerKind::Nearest,
+                _ => SamplerKind::Linear,
+            }),
             (_, TypeInner::Image { dim: naga::ImageDimension::D2, arrayed, class }) => {
                 let texels = TexelKind::of_class(*class).with_context(|| {
                     format!("`{name}` must hold f32, u32 or depths, with one sample")
