@@ -12,7 +12,7 @@ struct Varyings {
     @location(1) sunlit: vec4f,
 #endif
 #if SHADOWS
-    // These and the other places are a `ShadowReceiver`, split up because a varying cannot be an array.
+    // A `ShadowReceiver` is passed field by field, because a varying cannot be an array.
     @location(2) @interpolate(flat) inverse_ranges: vec4f,
     @location(3) receiver_point: vec3f,
     @location(4) first_place: vec4f,

@@ -16,7 +16,7 @@ struct TonemapParams {
     lens_grain: vec2f,
     brightness: f32,
     seconds: f32,
-    // The fraction of the source that was drawn into.
+    // Under dynamic resolution, only this fraction of the source's width and height was drawn into.
     source_scale: vec2f,
 }
 
@@ -24,7 +24,7 @@ struct Varyings {
     @builtin(position) pixel: vec4f,
     @location(0) @interpolate(linear) uv: vec2f,
     @location(1) @interpolate(linear) source_uv: vec2f,
-    // A software adapter reads this faster as a varying than from `params`.
+    // A software adapter reads the brightness faster as a varying than from `params`.
     @location(2) @interpolate(flat) brightness: f32,
 }
 

@@ -13,7 +13,7 @@ struct Cascade {
     u: vec4f,
     v: vec4f,
     depth: vec4f,
-    // One over how far from the eye or the focus the cascade is used, along each axis of light space.
+    // The range is how far from the eye or the focus the cascade is used, along each axis of light space.
     inverse_range: f32,
     // The side of one texel, in metres.
     texel_size: f32,
@@ -41,8 +41,8 @@ struct ShadowReceiver {
     point: vec3f,
     // Where the point lies in each cascade. XY is the UV, Z the depth and W the layer, plus a half.
     places: array<vec4f, 5>,
-    // These belong to the cascades around the eye. A software adapter reads them faster as a varying
-    // than from `shadows`.
+    // The inverse ranges of the four cascades around the eye are copied here, because a software
+    // adapter reads a varying faster than a uniform.
     inverse_ranges: vec4f,
 }
 

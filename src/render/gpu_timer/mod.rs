@@ -28,7 +28,7 @@ pub enum GpuQueryLevel {
 pub struct GpuTimer {
     free: Vec<FrameRecord>,
     in_flight: VecDeque<FrameRecord>,
-    /// The emptied lists of recycled samples.
+    /// Recycled samples leave their emptied lists of passes here, for later frames to fill.
     spare_passes: Vec<Vec<PassSample>>,
     /// The graph's readback, from the last frame that was popped.
     pub readback: Vec<u32>,

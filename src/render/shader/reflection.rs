@@ -54,7 +54,7 @@ pub enum BindingKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SamplerKind {
     Linear,
-    /// A shader asks for this by the name `nearest_sampler`.
+    /// A sampler that a shader names `nearest_sampler` does no filtering.
     Nearest,
     Comparison,
 }

@@ -67,6 +67,7 @@ pub struct LobbyState {
     pub worlds: Vec<(String, Duration)>,
     /// A world's own result and then its backups'. It is `None` while they are being read.
     pub world_checks: Option<Vec<WorldCheckResult>>,
+    /// The view of the game is kept up to date only while a menu is open.
     pub game: Option<MenuGameView>,
 }
 
