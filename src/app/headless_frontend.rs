@@ -2,20 +2,23 @@
 
 use anyhow::{Result, ensure};
 
+use super::launch::saved_tiers::SavedTiers;
 use super::session::GameSession;
 use super::state::MenuFocusJson;
 use super::{LaunchOptions, LoadingStep};
 use crate::console::FrontendCommand;
 
-pub struct Frontend;
+pub struct Frontend {
+    pub tiers: SavedTiers,
+}
 
 impl Frontend {
     pub fn shows_menu(&self) -> bool {
         false
     }
 
-    pub fn new(_: &LaunchOptions) -> Self {
-        Self
+    pub fn new(launch: &LaunchOptions) -> Self {
+        Self { tiers: launch.saved_tiers() }
     }
 
     pub fn reset(&mut self) {}

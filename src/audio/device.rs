@@ -1,5 +1,6 @@
 //! The system's default sound device, at its own rate, channels and sample format.
 
+use crate::base::trace::{self, SpanKind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -71,6 +72,8 @@ fn build_stream<Sample: SizedSample + FromSample<f32>>(
     let channels = usize::from(config.channels);
     let counters = health.clone();
     let fill = move |samples: &mut [Sample], _: &cpal::OutputCallbackInfo| {
+        trace::name_thread("audio");
+        let _span = trace::span(SpanKind::Mix);
         playback.fill(samples, channels);
         counters.callbacks.fetch_add(1, Relaxed);
         counters.frames.fetch_add((samples.len() / channels) as u64, Relaxed);

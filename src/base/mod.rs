@@ -16,6 +16,7 @@ mod spring;
 pub mod text;
 mod time;
 mod token_bucket;
+pub mod trace;
 mod view_angles;
 
 pub use aabb::Aabb;

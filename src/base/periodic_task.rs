@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::trace::{self, SpanKind};
+
 const INTERVAL: Duration = Duration::from_secs(1);
 
 type TaskFn = Mutex<dyn FnMut() -> Result<()> + Send>;
@@ -19,6 +21,7 @@ pub struct PeriodicTask {
 }
 
 fn run_task(work: &TaskFn) -> Result<()> {
+    let _span = trace::span(SpanKind::Save);
     work.lock().unwrap_or_else(PoisonError::into_inner)()
 }
 
@@ -28,7 +31,7 @@ impl PeriodicTask {
         let (stop, stopped) = channel();
         let (report, failures) = channel();
         let shared = work.clone();
-        std::thread::Builder::new().name("chore".to_owned()).spawn(move || {
+        trace::spawn("chore", move || {
             let mut was_failing = false;
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let outcome = run_task(&shared);

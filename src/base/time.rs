@@ -105,6 +105,11 @@ impl TimeOfDay {
         (self.0 + MILLISECONDS_PER_DAY - earlier.0) % MILLISECONDS_PER_DAY
     }
 
+    /// Formats the time as HH:MM:SS.
+    pub fn with_seconds(self) -> String {
+        format!("{self}:{:02}", self.0 % MILLISECONDS_PER_MINUTE / 1000)
+    }
+
     pub fn hours(self) -> f32 {
         (self.0 % MILLISECONDS_PER_DAY) as f32 / (60 * MILLISECONDS_PER_MINUTE) as f32
     }
@@ -121,11 +126,17 @@ impl FromStr for TimeOfDay {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.split_once(':')
-            .and_then(|(hour, minute)| Some((hour.parse().ok()?, minute.parse().ok()?)))
-            .filter(|&(hour, minute)| (hour < 24 && minute < 60) || (hour, minute) == (24, 0))
-            .map(|(hour, minute)| Self::at(hour, minute))
-            .with_context(|| format!("`{text}` is not a time; write HH:MM, from 00:00 to 23:59"))
+        let parts: Option<Vec<u32>> = text.split(':').map(|part| part.parse().ok()).collect();
+        let time = match parts.as_deref() {
+            Some(&[hour @ ..24, minute @ ..60] | &[hour @ 24, minute @ 0]) => {
+                Some(Self::at(hour, minute))
+            }
+            Some(&[hour @ ..24, minute @ ..60, second @ ..60]) => {
+                Some(Self(Self::at(hour, minute).0 + second * 1000))
+            }
+            _ => None,
+        };
+        time.with_context(|| format!("`{text}` is not a time; write HH:MM, from 00:00 to 23:59"))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::content::import::GltfScene;
 use crate::content::map::Heightmap;
 use crate::content::{Content, ContentSource, DecodedAudio};
 use crate::server::{AccessControl, ServerConfig, check_plugin};
-use crate::settings::{Settings, SettingsFile};
+use crate::settings::{NamedTier, Settings, SettingsFile};
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -88,27 +88,29 @@ impl FileCheckReport {
     }
 }
 
-/// A data folder stands for its mods, configuration and plugins, and a folder of plugins for those.
+/// A data folder stands for its mods, configuration, plugins and tiers. So does a folder of either for its files.
 fn expand_folder(path: &Path) -> Vec<PathBuf> {
-    let scripts = |dir: &Path| {
-        let names = AssetFolder::Disk(dir.to_owned()).file_stems("", "rhai");
-        names.into_iter().map(|name| dir.join(name + ".rhai")).collect::<Vec<_>>()
+    let files = |dir: &Path, extension: &str| {
+        let names = AssetFolder::Disk(dir.to_owned()).file_stems("", extension);
+        names.into_iter().map(|name| dir.join(format!("{name}.{extension}"))).collect::<Vec<_>>()
     };
     let mut parts: Vec<_> =
         ["mods", "server.toml", "access.toml", "settings.toml"].map(|name| path.join(name)).into();
     let has_entries = |dir: &Path| dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
     parts.retain(|part| part.is_file() || has_entries(part));
     let is_data_dir = !parts.is_empty();
-    if is_data_dir {
-        parts.extend(scripts(&path.join("plugins")));
-    }
-    if path.ends_with("plugins") {
-        parts.extend(scripts(path));
+    for (folder, extension) in [("plugins", "rhai"), ("tiers", "toml")] {
+        if is_data_dir {
+            parts.extend(files(&path.join(folder), extension));
+        }
+        if path.ends_with(folder) {
+            parts.extend(files(path, extension));
+        }
     }
     if parts.is_empty() { vec![path.to_owned()] } else { parts }
 }
 
-/// The file's name says what kind it is. Any other name is taken for a server's configuration.
+/// A tier is known by its folder or its `[graphics]` table, and another file by its name. Any other name is taken for a server's configuration.
 fn check_toml(path: &Path) -> Result<()> {
     ensure!(path.exists(), "there is no such file or folder");
     // A mod that fails to load is reported under its own files, and not under this one.
@@ -117,19 +119,22 @@ fn check_toml(path: &Path) -> Result<()> {
         Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &mods).ok()
     };
     let file = SharedTomlFile(Some(path.to_owned()));
-    let problems =
-        match path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "access" => return AccessControl::check(path).map(drop),
-            "network" | "records" => return file.parse().map(drop),
-            "settings" => SettingsFile::at(path).load(&mut Settings::default()),
-            stem if stem.split(['-', '.']).next() == Some("profile") => content()
-                .map(|content| PlayerProfile(file).character(&content).1)
-                .unwrap_or_default(),
-            _ => {
-                let config = ServerConfig::read(path)?;
-                return content().map_or(Ok(()), |content| config.check_map(&content));
-            }
-        };
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_tier = path.parent().is_some_and(|folder| folder.ends_with("tiers"))
+        || (stem != "settings" && file.parse().is_ok_and(|it| it.contains_key("graphics")));
+    let problems = match stem.as_str() {
+        _ if is_tier => return NamedTier::read(path).map(drop),
+        "access" => return AccessControl::check(path).map(drop),
+        "network" | "records" => return file.parse().map(drop),
+        "settings" => SettingsFile::at(path).load(&mut Settings::default()),
+        stem if stem.split(['-', '.']).next() == Some("profile") => {
+            content().map(|content| PlayerProfile(file).character(&content).1).unwrap_or_default()
+        }
+        _ => {
+            let config = ServerConfig::read(path)?;
+            return content().map_or(Ok(()), |content| config.check_map(&content));
+        }
+    };
     ensure!(problems.is_empty(), "{}", problems.join("\n"));
     Ok(())
 }

@@ -32,8 +32,11 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::app;
 use crate::app::diagnostics::crash;
 use crate::app::diagnostics::logging::{self, LogWriteMode};
+use crate::app::launch::saved_tiers::UnknownTier;
 use crate::app::platform::{self, CommandOutputTarget};
 use crate::profile::SystemInfo;
+
+const WRONG_USAGE: u8 = 2;
 
 /// A survival shooter about optics. With no command, it opens the main menu.
 #[derive(Parser)]
@@ -116,6 +119,7 @@ pub fn main() -> ExitCode {
     logging::flush();
     match outcome {
         Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) if error.is::<UnknownTier>() => ExitCode::from(WRONG_USAGE),
         Ok(Err(error)) => {
             platform::show_fatal_error(&format!("{error:#}\n\n{advice}"));
             ExitCode::FAILURE

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::app::LaunchOptions;
 use crate::base::text;
 use crate::console::RULE_PREFIX;
-use crate::settings::{QualityTier, ResolutionSetting, Settings};
+use crate::settings::{ResolutionSetting, Settings};
 use crate::sim::{GameMode, GameRules};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -88,10 +88,6 @@ impl From<CommonArgs> for LaunchOptions {
     }
 }
 
-pub fn parse_tier(word: &str) -> Result<QualityTier> {
-    text::parse_choice("tier", word)
-}
-
 /// The help for `--mode`, which lists whatever modes there are.
 pub fn mode_help(default: &str) -> String {
     let modes = <GameMode as strum::VariantNames>::VARIANTS.join(", ");
@@ -106,7 +102,7 @@ pub fn parse_fps(word: &str) -> Result<f64> {
     text::parse_number("fps", word, 1.0..=10_000.0)
 }
 
-fn parse_setting(word: &str) -> Result<(String, String)> {
+pub fn parse_setting(word: &str) -> Result<(String, String)> {
     let (key, value) =
         word.split_once('=').context("write it as KEY=VALUE, such as camera.fov=100")?;
     let key = key.trim().to_lowercase();

@@ -7,10 +7,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::network::JoinArgs;
-use super::options::{CommonArgs, mode_help, parse_mode, parse_tier};
+use super::options::{CommonArgs, mode_help, parse_mode};
 use crate::app::{ConsoleScript, LaunchOptions, MultiplayerOptions, WorldFileOptions, window};
 use crate::net::parse_bind;
-use crate::settings::QualityTier;
 use crate::sim::GameMode;
 
 #[derive(Args)]
@@ -35,9 +34,9 @@ pub struct PlayArgs {
     /// Console commands to run while playing, or - for standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// low, medium, high or ultra [default: as last chosen, or by the adapter]
-    #[arg(long, value_parser = parse_tier)]
-    tier: Option<QualityTier>,
+    /// low, medium, high, ultra, a saved tier's name or a .toml file [default: as last chosen, or by the adapter]
+    #[arg(long)]
+    tier: Option<String>,
     #[command(flatten)]
     join: JoinArgs,
     #[command(flatten)]
@@ -78,9 +77,9 @@ impl PlayArgs {
             world,
             saves_survival: !self.no_save,
             multiplayer,
-            tier: self.tier,
             ..self.common.into()
         }
+        .with_tier(self.tier.as_deref())?
         .with_default_data_dir();
         let script = self.script.as_deref().map(ConsoleScript::open).transpose()?;
         window::play(

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use strum::VariantArray;
 
 use super::compare::ProfileSubcommand;
-use super::options::{CommonArgs, parse_tier};
+use super::options::{CommonArgs, parse_setting};
 use super::output::print_report;
-use crate::app::profiling::{self, ProfileOptions, ProfileWorkload, costs};
+use crate::app::profiling::{self, ProfileOptions, ProfileWorkload, SettingSweep, costs};
 use crate::app::{LaunchOptions, print};
 use crate::base::text;
-use crate::settings::QualityTier;
+use crate::settings::{NamedTier, QualityTier};
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -28,9 +28,15 @@ pub struct ProfileArgs {
     /// Draw this glTF file alone instead, from a camera that makes one full turn. It too may be repeated
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "script"])]
     scene: Vec<PathBuf>,
-    /// low, medium, high or ultra; a list with commas; or all [default: high]
-    #[arg(long, value_parser = parse_tiers)]
-    tier: Option<CommaList<QualityTier>>,
+    /// low, medium, high, ultra, a saved tier's name or a .toml file; a list with commas; or all [default: high]
+    #[arg(long)]
+    tier: Option<String>,
+    /// Make a run with each of these values of a setting or a rule, in turns; may be repeated
+    #[arg(long, value_name = "KEY=A,B", value_parser = parse_sweep)]
+    sweep: Vec<SettingSweep>,
+    /// Play each run in a copy of this world. The file itself is never changed
+    #[arg(long, value_name = "FILE", conflicts_with = "scene")]
+    world: Option<PathBuf>,
     /// Frames to time in each run, after warming up
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
@@ -47,7 +53,7 @@ pub struct ProfileArgs {
     #[arg(long)]
     window: bool,
     /// Instead, measure how much the GPU's queries lengthen a frame of the scenario
-    #[arg(long, conflicts_with_all = ["script", "scene", "window", "out", "repeat"])]
+    #[arg(long, conflicts_with_all = ["script", "scene", "window", "out", "repeat", "sweep", "world"])]
     timing_cost: bool,
     /// Print JSON instead of a table
     #[arg(long)]
@@ -58,7 +64,7 @@ pub struct ProfileArgs {
 
 /// A list in one flag's value. clap would take a bare `Vec` for a flag that repeats.
 #[derive(Clone)]
-struct CommaList<T>(Vec<T>);
+pub struct CommaList<T>(pub Vec<T>);
 
 fn parse_list<T>(
     text: &str,
@@ -71,11 +77,32 @@ fn parse_list<T>(
     text.split(',').map(|word| parse(word.trim())).collect::<Result<_>>().map(CommaList)
 }
 
-fn parse_tiers(text: &str) -> Result<CommaList<QualityTier>> {
-    parse_list(text, QualityTier::VARIANTS.into(), parse_tier)
+/// Reads what `--tier` takes where it may be a list.
+pub fn load_tiers(list: &str, launch: &LaunchOptions) -> Result<Vec<NamedTier>> {
+    let built_in = QualityTier::VARIANTS.iter().copied().map(NamedTier::from).collect();
+    let saved = launch.saved_tiers();
+    let mut tiers = parse_list(list, built_in, |word| saved.load(word))?.0;
+    // Runs are told apart by their tiers' names, so two files with one name keep their paths.
+    let alike = |a: &NamedTier, b: &NamedTier| a.name == b.name && a.graphics != b.graphics;
+    if tiers.iter().any(|a| tiers.iter().any(|b| alike(a, b))) {
+        for (tier, word) in tiers.iter_mut().zip(list.split(',')) {
+            tier.name = word.trim().replace(['/', '\\', ':'], "-");
+        }
+    }
+    Ok(tiers)
 }
 
-fn parse_scenarios(text: &str) -> Result<CommaList<String>> {
+fn parse_sweep(word: &str) -> Result<SettingSweep> {
+    let (key, list) =
+        word.split_once('=').context("write it as KEY=A,B, such as graphics.bloom=off,on")?;
+    let mut sweep = SettingSweep { key: key.trim().to_lowercase(), values: Vec::new() };
+    for value in list.split(',') {
+        sweep.values.push(parse_setting(&format!("{key}={value}"))?.1);
+    }
+    Ok(sweep)
+}
+
+pub fn parse_scenarios(text: &str) -> Result<CommaList<String>> {
     let known = profiling::scenario_names();
     parse_list(text, known.clone(), |word| {
         let found = known.iter().find(|name| name.eq_ignore_ascii_case(word));
@@ -89,8 +116,10 @@ impl ProfileArgs {
             return tool.execute();
         }
         let mut launch = LaunchOptions::from(self.common);
-        let tiers: Vec<_> =
-            self.tier.map_or(vec![None], |tiers| tiers.0.into_iter().map(Some).collect());
+        let tiers = match &self.tier {
+            Some(list) => load_tiers(list, &launch)?.into_iter().map(Some).collect(),
+            None => vec![None],
+        };
         if self.timing_cost {
             return print_query_overhead(
                 &launch,
@@ -111,6 +140,8 @@ impl ProfileArgs {
         let options = ProfileOptions {
             subjects,
             tiers,
+            sweeps: self.sweep,
+            world: self.world,
             in_window: self.window,
             interleaves: self.interleave,
             frames: self.frames as usize,
@@ -126,14 +157,14 @@ impl ProfileArgs {
 fn print_query_overhead(
     launch: &LaunchOptions,
     scenarios: &[String],
-    tiers: &[Option<QualityTier>],
+    tiers: &[Option<NamedTier>],
     rounds: usize,
     json: bool,
 ) -> Result<()> {
     for name in scenarios {
-        for &tier in tiers {
+        for tier in tiers {
             let cost = costs::measure_query_overhead(
-                &LaunchOptions { tier, ..launch.clone() },
+                &LaunchOptions { tier: tier.clone(), ..launch.clone() },
                 name,
                 rounds,
             )?;

@@ -6,9 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::network::{JoinArgs, LinkConditionArgs};
-use super::options::{CommonArgs, parse_fps, parse_tier};
+use super::options::{CommonArgs, parse_fps};
 use crate::app::{self, ConsoleScript, LaunchOptions, MultiplayerOptions, WorldFileOptions};
-use crate::settings::QualityTier;
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -20,9 +19,9 @@ pub struct RunArgs {
     /// Go on with the world in this file, or make it, and save it
     #[arg(long, value_name = "FILE", conflicts_with = "connect")]
     world: Option<PathBuf>,
-    /// low, medium, high or ultra [default: high]
-    #[arg(long, value_parser = parse_tier)]
-    tier: Option<QualityTier>,
+    /// low, medium, high, ultra, a saved tier's name or a .toml file [default: high]
+    #[arg(long)]
+    tier: Option<String>,
     #[command(flatten)]
     join: JoinArgs,
     #[command(flatten)]
@@ -39,7 +38,8 @@ impl RunArgs {
             resumes_last_mode: true,
             waits_for_disk: true,
         });
-        let launch = LaunchOptions { tier: self.tier, multiplayer, world, ..self.common.into() };
+        let launch = LaunchOptions { multiplayer, world, ..self.common.into() }
+            .with_tier(self.tier.as_deref())?;
         app::run(&launch, ConsoleScript::open(&self.script)?, self.fps)
     }
 }

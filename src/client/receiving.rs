@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Client, InterpolationClock};
 use crate::base::names::MAX_NAME_CHARS;
+use crate::base::trace::{self, SpanKind};
 use crate::base::{Tick, text};
 use crate::net::{
     ChatLine, DisconnectReason, EntityState, MAX_CHAT_CHARS, PackedPellet, PlayerState,
@@ -115,7 +116,9 @@ impl Client {
     }
 
     fn apply_received_pieces(&mut self) {
+        let mut span = None;
         while let Some((id, piece)) = self.received_pieces.pop(self.link.is_bandwidth_limited) {
+            span.get_or_insert_with(|| trace::span(SpanKind::Streaming));
             let old = self.space.set_piece(id, piece, &self.content);
             let has_moved = old.map(|old| old.site) != piece.map(|piece| piece.site);
             if has_moved && self.placement.selected == Some(id) {
@@ -126,6 +129,7 @@ impl Client {
 
     /// Forgets the old world, and enters the one that `welcome` describes.
     pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
+        let _span = trace::span(SpanKind::Loading);
         let WelcomeMessage { arena, seed, round, tick, player, gear, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
         self.mode_rules = arena.mode.rules_on(&self.space.layout.map);

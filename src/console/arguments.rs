@@ -50,6 +50,14 @@ impl CommandArgs<'_> {
     }
 
     /// Reads the three arguments from `first` on.
+    /// Reads the column at `first`, and the row after it.
+    pub fn pixel(self, first: usize) -> Result<[u32; 2]> {
+        let side = |index: usize, name: &str| {
+            text::parse_number(name, self.words.get(index).unwrap_or(&""), 0..=u32::from(u16::MAX))
+        };
+        Ok([side(first, "X")?, side(first + 1, "Y")?])
+    }
+
     pub fn position(self, first: usize) -> Result<Vec3> {
         let x = self.number(first, "X")?;
         let y = self.number(first + 1, "Y")?;

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use glam::{Vec2, Vec3};
 
 use super::spec::{
@@ -51,6 +51,9 @@ pub enum LocalCommand {
         key: String,
         value: String,
     },
+    /// Sets every graphics option from the tier with this name or file.
+    LoadTier(String),
+    SaveTier(String),
     Hitch {
         seconds: f64,
     },
@@ -58,6 +61,8 @@ pub enum LocalCommand {
     Seat(usize),
     /// Sets the number of local players.
     Seats(usize),
+    /// Ends a profile's setup. `app/profiling/scenarios.rs` splits the script here.
+    StartTiming,
     Settings,
     Places,
 }
@@ -175,9 +180,37 @@ pub enum FrontendCommand {
     LoseGpu,
     /// Opens the page with this name, or closes the menu if the name is `off`.
     Menu(String),
-    Freeze(bool),
+    Freeze(FreezeMode),
     View(String),
     Capture(bool),
+    KeepRecording,
+    ListHitches,
+    PickFrame(FrameChoice),
+    /// Writes a frame's view as a script, by default into the data folder.
+    SaveView(Option<String>),
+    FrameGraph,
+    PickTexture {
+        pass: String,
+        resource: String,
+        texel: Option<[u32; 2]>,
+    },
+    PickModel([u32; 2]),
+    ReloadShaders,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FreezeMode {
+    Off,
+    On,
+    /// The flight recorder freezes itself at the next hitch.
+    Spike,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameChoice {
+    /// The frame that came this many before the newest.
+    Ago(usize),
+    WorstHitch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,6 +218,7 @@ pub enum ToggleablePanel {
     Hud,
     Guide,
     Profiler,
+    Inspector,
 }
 
 /// `help` lists the commands in this order.
@@ -208,6 +242,12 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
     })
     .also_on_server(),
     local("settings", "", "prints every setting as JSON", |_| Ok(LocalCommand::Settings)),
+    local("load_tier", "TIER", "sets the graphics from a tier, by its name or its file", |args| {
+        Ok(LocalCommand::LoadTier(args.text(0)))
+    }),
+    local("save_tier", "TIER", "saves the graphics settings under a name, or as a file", |args| {
+        Ok(LocalCommand::SaveTier(args.text(0)))
+    }),
     admin("give", "ITEM [COUNT] [PLAYER]", "adds to the inventory", |args| {
         let count = parse_number("COUNT", args.words.get(1).unwrap_or(&"1"), 1..=u16::MAX)?;
         Ok(AdminCommand::Give { item: args.word(0), count, player: args.optional_word(2) })
@@ -441,8 +481,56 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
     frontend("profiler", "on|off", "shows the frame-time graph and each pass's cost", |args| {
         Ok(FrontendCommand::Show(ToggleablePanel::Profiler, args.switch(0)?))
     }),
-    frontend("freeze", "on|off", "holds the profiler's figures still", |args| {
-        Ok(FrontendCommand::Freeze(args.switch(0)?))
+    frontend("inspector", "on|off", "shows the recorded frames and the frame graph", |args| {
+        Ok(FrontendCommand::Show(ToggleablePanel::Inspector, args.switch(0)?))
+    }),
+    frontend("freeze", "on|off|spike", "holds the profiler still, now or at a hitch", |args| {
+        if args.word(0) == "spike" {
+            return Ok(FrontendCommand::Freeze(FreezeMode::Spike));
+        }
+        let is_on = args.switch(0).map_err(|error| anyhow!("{error}, or else `spike`"))?;
+        Ok(FrontendCommand::Freeze(if is_on { FreezeMode::On } else { FreezeMode::Off }))
+    }),
+    frontend("keep_recording", "", "writes the report of the last 30 seconds", |_| {
+        Ok(FrontendCommand::KeepRecording)
+    }),
+    frontend("list_hitches", "", "prints the hitches of the last 30 seconds as JSON", |_| {
+        Ok(FrontendCommand::ListHitches)
+    }),
+    frontend(
+        "pick_frame",
+        "N|worst",
+        "freezes on the frame N back, or on the worst hitch",
+        |args| {
+            Ok(FrontendCommand::PickFrame(match args.word(0).as_str() {
+                "worst" => FrameChoice::WorstHitch,
+                number => FrameChoice::Ago(parse_number("N", number, 0..=1_000_000)?),
+            }))
+        },
+    ),
+    frontend("save_view", "[FILE]", "writes a script that puts the frame's view back", |args| {
+        Ok(FrontendCommand::SaveView(args.words.first().map(|path| (*path).to_owned())))
+    }),
+    frontend("frame_graph", "", "prints the passes and their resources as JSON", |_| {
+        Ok(FrontendCommand::FrameGraph)
+    }),
+    frontend(
+        "pick_texture",
+        "PASS RESOURCE [X] [Y]",
+        "shows a texture as a pass leaves it, and prints its range and a texel",
+        |args| {
+            let texel = (args.words.len() > 2).then(|| args.pixel(2)).transpose()?;
+            Ok(FrontendCommand::PickTexture { pass: args.word(0), resource: args.word(1), texel })
+        },
+    ),
+    frontend("pick_model", "X Y", "prints the model at a pixel, with its LOD and cost", |args| {
+        Ok(FrontendCommand::PickModel(args.pixel(0)?))
+    }),
+    frontend("reload_shaders", "", "reads the shaders again, and lists what changed", |_| {
+        Ok(FrontendCommand::ReloadShaders)
+    }),
+    local("start_timing", "", "in a profile, runs the later lines while frames are timed", |_| {
+        Ok(LocalCommand::StartTiming)
     }),
     frontend(
         "view",

@@ -90,7 +90,7 @@ fn candidates(
         "PAGE" => CompletionArgumentKind::Page,
         "TOOL" => CompletionArgumentKind::Tool,
         "PERMISSION" => CompletionArgumentKind::Permission,
-        "on|off" => return vec!["on".to_owned(), "off".to_owned()],
+        words @ ("on|off" | "on|off|spike") => return words.split('|').map(String::from).collect(),
         _ => return Vec::new(),
     })
 }

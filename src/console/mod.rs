@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 
 use commands::COMMANDS;
 pub use commands::{
-    AdminCommand, ConsoleCommand, FreeCameraCommand, FrontendCommand, GameplayCommand,
-    LocalCommand, ModerationCommand, ScriptedInputCommand, ToggleablePanel,
+    AdminCommand, ConsoleCommand, FrameChoice, FreeCameraCommand, FreezeMode, FrontendCommand,
+    GameplayCommand, LocalCommand, ModerationCommand, ScriptedInputCommand, ToggleablePanel,
 };
 pub use completion::{CompletionArgumentKind, complete};
 pub use parse::{parse, split_words};

@@ -86,7 +86,7 @@ mod tests {
             "HH:MM" => "12:00",
             "FROM" | "TO" => "9,0,0",
             "turned" => "turned",
-            "on|off" => "on",
+            "on|off" | "on|off|spike" => "on",
             _ => "1",
         }
     }

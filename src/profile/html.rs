@@ -1,4 +1,4 @@
-//! The parts of a report that is one page with no script, and needs no other file.
+//! The parts of a report that is one page, and needs no other file.
 
 use anyhow::Result;
 use base64::Engine;
@@ -10,11 +10,11 @@ const STYLE: &str = include_str!("report.css");
 const MAX_IMAGE_SIDE: u32 = 960;
 const JPEG_QUALITY: u8 = 85;
 
-/// Returns the start of a page, up to and including its heading.
-pub fn head(title: &str) -> String {
+/// Returns the start of a page, up to and including its heading. `policy` is its content security policy.
+pub fn head(title: &str, policy: &str) -> String {
     format!(
         "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\
-         <title>{title}</title><style>{STYLE}</style><h1>{title}</h1>"
+         <meta http-equiv=Content-Security-Policy content=\"{policy}\"><title>{title}</title><style>{STYLE}</style><h1>{title}</h1>"
     )
 }
 

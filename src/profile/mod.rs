@@ -3,24 +3,46 @@
 mod bottleneck;
 mod compare;
 mod costs;
+mod cpu_time;
 mod export;
+mod flight_recorder;
+mod flip;
+mod frame_view;
+mod graph_layout;
+mod hitch;
 pub mod html;
 mod models;
+mod report;
 mod sample;
+mod snapshot;
 mod stats;
 mod summary;
 mod table;
 
 pub use bottleneck::{FrameBottleneck, FramePacingLimits};
-pub use compare::{ProfileComparison, ProfileMetric, SavedProfile};
+pub use compare::{ComparisonOptions, ProfileComparison, ProfileMetric, SavedProfile};
 pub use costs::GraphicsOptionCosts;
-pub use models::{ModelDrawCounter, ModelDrawStats};
-pub use sample::{
-    CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample, GeometryCategory, GpuMemoryUsage,
-    PassSample, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts, WARMUP_PASS,
+pub use cpu_time::{CpuFrameStage, CpuStageTimes, FrameStart, ThreadSpan};
+pub use flight_recorder::{FlightRecorder, RecorderState};
+pub use flip::PerceivedImage;
+pub use frame_view::{FrameCamera, FrameView};
+pub use graph_layout::{
+    GraphLayout, GraphPass, GraphResource, GraphResourceKind, LoadOperation, ResourceUse,
+    StoreOperation,
 };
+pub use hitch::{Hitch, HitchCause, Neighbours};
+pub use models::{ModelDrawCounter, ModelDrawStats, PickedModel};
+pub use report::{REPORT_FILE, report_texels};
+pub use sample::{
+    EffectPoolStats, FrameEvents, FrameSample, GeometryCategory, GpuMemoryUsage, PassSample,
+    RebuildReason, RenderTargetAllocation, ShaderInvocations, TickStats, TriangleCounts,
+    WARMUP_PASS,
+};
+pub use snapshot::{TexelEncoding, TexelMapping, TextureSnapshot};
 pub use stats::Percentiles;
-pub use summary::{GpuAdapterInfo, ProfileRun, ProfileSummary, SystemInfo, mean_passes};
+pub use summary::{
+    GpuAdapterInfo, PassSummary, ProfileRun, ProfileSummary, SystemInfo, summarize_passes,
+};
 
 pub const BYTES_PER_MEBIBYTE: f64 = 1024.0 * 1024.0;
 

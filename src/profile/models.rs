@@ -17,6 +17,22 @@ pub struct ModelDrawStats {
     pub triangles: usize,
 }
 
+/// The model under a pixel, and what it cost the last frame.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PickedModel {
+    pub name: String,
+    pub kind: &'static str,
+    pub distance: f32,
+    pub level: usize,
+    /// The triangles of each LOD of the mesh, the finest first.
+    pub level_triangles: Vec<usize>,
+    /// What all copies of the model drew, at any LOD and in all passes.
+    pub frame_instances: usize,
+    pub frame_triangles: usize,
+    /// Those triangles as a percentage of all the frame's meshes'.
+    pub frame_percent: f32,
+}
+
 /// Sums instances and triangles over a run, for each model's name and LOD.
 #[derive(Default)]
 pub struct ModelDrawCounter(BTreeMap<(Arc<str>, usize), [usize; 2]>);

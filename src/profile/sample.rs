@@ -1,11 +1,9 @@
 //! What is measured of one frame.
 
-use std::time::Instant;
-
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
-use super::milliseconds;
+use super::{CpuStageTimes, FrameView, ThreadSpan};
 
 /// One pass of one frame, or its mean over many.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -29,7 +27,7 @@ pub struct PassSample {
 pub const WARMUP_PASS: &str = "warmup";
 
 /// How often each shader ran.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShaderInvocations {
     pub vertex: u64,
     pub fragment: u64,
@@ -39,63 +37,58 @@ pub struct ShaderInvocations {
 pub struct FrameSample {
     /// The time from the start of this frame to the start of the next.
     pub frame_ms: f32,
-    pub spans: CpuStageTimes,
+    pub stages: CpuStageTimes,
+    /// How long the system really ran the thread during the stages of work, where it can tell.
+    pub running_ms: Option<f32>,
+    pub spans: Vec<ThreadSpan>,
     /// The GPU time comes from the frame's own timestamps, so it includes the gaps between passes.
     pub gpu_ms: Option<f32>,
     pub passes: Vec<PassSample>,
     pub triangles: TriangleCounts,
+    pub events: FrameEvents,
+    /// A glTF file that is drawn alone has no view that a script could put back.
+    pub view: Option<FrameView>,
 }
 
 impl FrameSample {
     /// The time that the CPU worked, without the time that it waited.
     pub fn cpu_ms(&self) -> f32 {
-        self.spans.iter().filter(|(span, _)| !span.is_waiting()).map(|(_, ms)| ms).sum()
+        self.stages.iter().filter(|(stage, _)| !stage.is_waiting()).map(|(_, ms)| ms).sum()
+    }
+
+    pub fn pass(&self, name: &str) -> Option<&PassSample> {
+        self.passes.iter().find(|pass| pass.name == name)
+    }
+
+    /// Returns a blank sample whose lists keep their memory.
+    #[must_use]
+    pub fn emptied(self) -> Self {
+        let Self { mut spans, mut passes, .. } = self;
+        spans.clear();
+        passes.clear();
+        Self { spans, passes, ..Self::default() }
     }
 }
 
-/// A stage of a frame on the CPU. The stages run in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum CpuFrameStage {
-    /// Waiting for the swapchain's next texture.
-    Acquire,
-    /// Input and ticks.
-    Game,
-    Scene,
-    Interface,
-    Plan,
-    Cull,
-    Record,
-    /// A software adapter may spend this span, or the next, on drawing.
-    Submit,
-    Present,
+/// What the renderer did in a frame that it does not do in every one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameEvents {
+    /// The frame made its render targets afresh.
+    pub rebuild: Option<RebuildReason>,
+    pub pipelines_built: u32,
+    /// This counts textures, buffers and bind groups.
+    pub resources_made: u32,
+    /// This counts the batches of built pieces and felled trees that came into the scene.
+    pub batches_added: u32,
 }
 
-impl CpuFrameStage {
-    pub fn is_waiting(self) -> bool {
-        matches!(self, Self::Acquire | Self::Submit | Self::Present)
-    }
-}
-
-/// The milliseconds that a frame spent in each span.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct CpuStageTimes([f32; CpuFrameStage::COUNT]);
-
-impl CpuStageTimes {
-    pub fn add(&mut self, span: CpuFrameStage, ms: f32) {
-        self.0[span as usize] += ms;
-    }
-
-    pub fn time<T>(&mut self, span: CpuFrameStage, work: impl FnOnce() -> T) -> T {
-        let started = Instant::now();
-        let outcome = work();
-        self.add(span, milliseconds(started.elapsed()));
-        outcome
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = (CpuFrameStage, f32)> {
-        CpuFrameStage::VARIANTS.iter().copied().zip(self.0)
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RebuildReason {
+    Loading,
+    ShaderReload,
+    /// The screen's size, its split or the render scale has changed.
+    Resolution,
+    Settings,
 }
 
 /// The categories by which the profiler counts triangles.

@@ -1,11 +1,13 @@
 //! The results of profiling runs, as they are written to `summary.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 use super::stats::{FpsStats, Percentiles, mean};
-use super::{FrameSample, GpuMemoryUsage, ModelDrawStats, PassSample};
+use super::{
+    FrameSample, GpuMemoryUsage, GraphLayout, Hitch, ModelDrawStats, PassSample, TextureSnapshot,
+};
 
 /// Everything that `nightglass profile` reports.
 #[derive(Clone, Debug, Serialize)]
@@ -47,6 +49,8 @@ impl SystemInfo {
 pub struct ProfileRun {
     pub scenario: String,
     pub tier: String,
+    /// The run's value of each key that was swept.
+    pub sweep: BTreeMap<String, String>,
     pub size: [u32; 2],
     pub frames: usize,
     pub frame_ms: Option<Percentiles>,
@@ -58,13 +62,28 @@ pub struct ProfileRun {
     /// The mean triangles in a frame for each category of geometry, over all passes.
     pub triangles: BTreeMap<&'static str, u32>,
     pub models: Vec<ModelDrawStats>,
-    pub passes: Vec<PassSample>,
+    pub passes: Vec<PassSummary>,
+    pub hitches: Vec<Hitch>,
+    /// The last frame's graph.
+    pub graph: GraphLayout,
     /// The settings that change what a frame costs.
     pub settings: BTreeMap<String, String>,
     /// The name of the image of the run's first frame, which lies beside the summary.
     pub picture: Option<String>,
     #[serde(skip)]
-    pub samples: Vec<FrameSample>,
+    pub samples: VecDeque<FrameSample>,
+    /// Small copies of the graph's textures, for the report.
+    #[serde(skip)]
+    pub snapshots: Vec<TextureSnapshot>,
+}
+
+/// One pass over the frames that ran it.
+#[derive(Clone, Debug, Serialize)]
+pub struct PassSummary {
+    #[serde(flatten)]
+    pub mean: PassSample,
+    pub gpu_ms_p99: Option<f32>,
+    pub gpu_ms_max: Option<f32>,
 }
 
 impl ProfileRun {
@@ -73,11 +92,12 @@ impl ProfileRun {
         tier: &str,
         size: [u32; 2],
         memory: GpuMemoryUsage,
-        frames: Vec<FrameSample>,
+        frames: VecDeque<FrameSample>,
     ) -> Self {
         Self {
             scenario: scenario.to_owned(),
             tier: tier.to_owned(),
+            sweep: BTreeMap::new(),
             size,
             frames: frames.len(),
             frame_ms: Percentiles::of(frames.iter().map(|frame| frame.frame_ms)),
@@ -87,24 +107,33 @@ impl ProfileRun {
             memory,
             triangles: mean_triangles(&frames),
             fps: FpsStats::of(frames.iter().map(|frame| frame.frame_ms)),
-            passes: mean_passes(frames.iter()),
+            passes: summarize_passes(frames.iter()),
+            hitches: Hitch::find_all(&frames),
+            graph: GraphLayout::default(),
             models: Vec::new(),
             settings: BTreeMap::new(),
             picture: None,
             samples: frames,
+            snapshots: Vec::new(),
         }
     }
 
     pub fn title(&self) -> String {
-        run_title(&self.scenario, &self.tier, self.size)
+        run_title(&self.scenario, &self.tier, &self.sweep, self.size)
     }
 }
 
-pub(super) fn run_title(scenario: &str, tier: &str, [width, height]: [u32; 2]) -> String {
-    format!("{scenario} on {tier}, {width}x{height}")
+pub(super) fn run_title(
+    scenario: &str,
+    tier: &str,
+    sweep: &BTreeMap<String, String>,
+    [width, height]: [u32; 2],
+) -> String {
+    let swept: String = sweep.iter().map(|(key, value)| format!(", {key}={value}")).collect();
+    format!("{scenario} on {tier}{swept}, {width}x{height}")
 }
 
-fn mean_triangles(frames: &[FrameSample]) -> BTreeMap<&'static str, u32> {
+fn mean_triangles(frames: &VecDeque<FrameSample>) -> BTreeMap<&'static str, u32> {
     let mut sums: BTreeMap<&'static str, u64> = BTreeMap::new();
     for (kind, count) in frames.iter().flat_map(|frame| frame.triangles.iter()) {
         *sums.entry(kind.into()).or_default() += u64::from(count);
@@ -112,8 +141,8 @@ fn mean_triangles(frames: &[FrameSample]) -> BTreeMap<&'static str, u32> {
     sums.into_iter().map(|(kind, sum)| (kind, (sum / frames.len() as u64) as u32)).collect()
 }
 
-/// Each pass's mean over the frames that ran it, in the order of the first frame that has it.
-pub fn mean_passes<'a>(frames: impl Iterator<Item = &'a FrameSample>) -> Vec<PassSample> {
+/// Lists the passes in the order of the first frame that has each.
+pub fn summarize_passes<'a>(frames: impl Iterator<Item = &'a FrameSample>) -> Vec<PassSummary> {
     let mut by_name: Vec<Vec<&PassSample>> = Vec::new();
     for pass in frames.flat_map(|frame| &frame.passes) {
         match by_name.iter_mut().find(|samples| samples[0].name == pass.name) {
@@ -121,19 +150,25 @@ pub fn mean_passes<'a>(frames: impl Iterator<Item = &'a FrameSample>) -> Vec<Pas
             None => by_name.push(vec![pass]),
         }
     }
-    by_name.iter().map(|samples| mean_pass(samples)).collect()
+    by_name.iter().map(|samples| summarize_pass(samples)).collect()
 }
 
-fn mean_pass(samples: &[&PassSample]) -> PassSample {
+fn summarize_pass(samples: &[&PassSample]) -> PassSummary {
     let mean_of = |part: fn(&PassSample) -> f32| {
         mean(samples.iter().map(|pass| part(pass))).unwrap_or_default()
     };
-    PassSample {
-        gpu_ms: mean(samples.iter().filter_map(|pass| pass.gpu_ms)),
+    let gpu_ms = Percentiles::of(samples.iter().filter_map(|pass| pass.gpu_ms));
+    let mean = PassSample {
+        gpu_ms: gpu_ms.map(|times| times.mean),
         cpu_ms: mean_of(|pass| pass.cpu_ms),
         draws: mean_of(|pass| pass.draws as f32).round() as u32,
         triangles: mean_of(|pass| pass.triangles as f32).round() as u32,
         ..*samples[0]
+    };
+    PassSummary {
+        mean,
+        gpu_ms_p99: gpu_ms.map(|times| times.p99),
+        gpu_ms_max: gpu_ms.map(|times| times.max),
     }
 }
 
@@ -158,7 +193,8 @@ mod tests {
             frames.into(),
         )
         .passes[0];
-        assert_eq!((pass.gpu_ms, pass.draws), (Some(2.0), 4));
+        assert_eq!((pass.mean.gpu_ms, pass.mean.draws), (Some(2.0), 4));
+        assert_eq!((pass.gpu_ms_p99, pass.gpu_ms_max), (Some(3.0), Some(3.0)));
     }
 
     #[test]
@@ -168,7 +204,7 @@ mod tests {
             "low",
             [8, 8],
             GpuMemoryUsage::default(),
-            vec![frame(None, 1)],
+            [frame(None, 1)].into(),
         );
         let json = serde_json::to_value(run).unwrap();
         assert!(json["gpu_ms"].is_null() && json["passes"][0]["gpu_ms"].is_null());

@@ -1,10 +1,11 @@
 //! The summary as text for a terminal.
 
+use std::collections::BTreeMap;
 use std::fmt::{Display, Formatter, Result};
 
 use super::{
-    BYTES_PER_MEBIBYTE, GpuAdapterInfo, ModelDrawStats, Percentiles, ProfileRun, ProfileSummary,
-    SystemInfo,
+    BYTES_PER_MEBIBYTE, GpuAdapterInfo, Hitch, HitchCause, ModelDrawStats, PassSummary,
+    Percentiles, ProfileRun, ProfileSummary, SystemInfo,
 };
 
 pub(super) const UNMEASURED: &str = "n/a";
@@ -35,8 +36,9 @@ impl Display for ProfileSummary {
             && let Some(&(_, first)) = medians.first()
         {
             write!(out, "\n\nmedian frames, against the first")?;
+            let width = medians.iter().map(|(title, _)| title.chars().count()).fold(50, usize::max);
             for (title, ms) in medians {
-                write!(out, "\n  {title:<50}{ms:>10.2}{:>10.2}", ms / first)?;
+                write!(out, "\n  {title:<width$}{ms:>10.2}{:>10.2}", ms / first)?;
             }
         }
         Ok(())
@@ -68,23 +70,43 @@ impl Display for ProfileRun {
             write!(out, "{:.1} by the mean of the slowest 1%", fps.low_slowest_mean)?;
         }
         write!(out, "\n\n")?;
-        write_row(out, "pass", ["size", "gpu ms", "cpu ms", "draws", "triangles"])?;
-        for pass in &self.passes {
+        write_row(out, "pass", ["size", "gpu ms", "p99", "worst", "cpu ms", "draws", "triangles"])?;
+        for PassSummary { mean: pass, gpu_ms_p99, gpu_ms_max } in &self.passes {
             let size = match pass.size {
                 [0, 0] => "compute".to_owned(),
                 [width, height] => format!("{width}x{height}"),
             };
             let draws = pass.draws.to_string();
             let triangles = pass.triangles.to_string();
+            let [gpu, p99, worst, cpu] =
+                [pass.gpu_ms, *gpu_ms_p99, *gpu_ms_max, Some(pass.cpu_ms)].map(format_ms);
             writeln!(out)?;
-            write_row(
-                out,
-                pass.name,
-                [size, format_ms(pass.gpu_ms), format_ms(Some(pass.cpu_ms)), draws, triangles],
-            )?;
+            write_row(out, pass.name, [size, gpu, p99, worst, cpu, draws, triangles])?;
         }
+        write_hitches(out, &self.hitches)?;
         write_heaviest_models(out, &self.models)
     }
+}
+
+fn write_hitches(out: &mut Formatter, hitches: &[Hitch]) -> Result {
+    const SHOWN: usize = 10;
+    if hitches.is_empty() {
+        return write!(out, "\n\n  no hitches");
+    }
+    let mut counts: BTreeMap<HitchCause, usize> = BTreeMap::new();
+    for hitch in hitches {
+        *counts.entry(hitch.cause).or_default() += 1;
+    }
+    let counts: Vec<_> = counts.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
+    let limit = if hitches.len() > SHOWN { format!("; the worst {SHOWN}") } else { String::new() };
+    write!(out, "\n\n  hitches: {}{limit}", counts.join(", "))?;
+    write!(out, "\n  {:>7}{:>10}{:>10}  {:<15}what grew, in ms", "frame", "ms", "usual", "cause")?;
+    for index in Hitch::worst(hitches, SHOWN) {
+        let hitch @ Hitch { frame, frame_ms, usual_ms, cause, detail, .. } = &hitches[index];
+        write!(out, "\n  {frame:>7}{frame_ms:>10.2}{usual_ms:>10.2}  {cause:<15}")?;
+        write!(out, "{}\n{:31}{detail}", hitch.growth_summary(), "")?;
+    }
+    Ok(())
 }
 
 fn write_heaviest_models(out: &mut Formatter, models: &[ModelDrawStats]) -> Result {
@@ -93,7 +115,7 @@ fn write_heaviest_models(out: &mut Formatter, models: &[ModelDrawStats]) -> Resu
     write_row(out, "heaviest models", ["", "", "level", "instances", "triangles"])?;
     for ModelDrawStats { name, level, instances, triangles } in models.iter().take(SHOWN) {
         writeln!(out)?;
-        write_row::<&dyn Display>(out, name, [&"", &"", level, instances, triangles])?;
+        write_row::<&dyn Display, _>(out, name, [&"", &"", level, instances, triangles])?;
     }
     Ok(())
 }
@@ -102,7 +124,11 @@ pub(super) fn format_ms(ms: Option<f32>) -> String {
     ms.map_or(UNMEASURED.to_owned(), |ms| format!("{ms:.2}"))
 }
 
-pub(super) fn write_row<T: Display>(out: &mut Formatter, name: &str, cells: [T; 5]) -> Result {
+pub(super) fn write_row<T: Display, const N: usize>(
+    out: &mut Formatter,
+    name: &str,
+    cells: [T; N],
+) -> Result {
     write!(out, "  {name:<30}")?;
     for cell in cells {
         write!(out, "{cell:>10}")?;

@@ -1,12 +1,14 @@
 //! The renderer's whole input for one frame, as plain values. Colours are linear.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::static_batch::HiddenProps;
 use super::{Entities, ImageIntensifier, MeshInstance, RenderView, Size, StaticBatch, Thumbnails};
-use crate::profile::CpuStageTimes;
+use crate::profile::{CpuStageTimes, FrameStart, FrameView};
+use crate::settings::GraphicsSettings;
 
 pub const MAX_VIEWPORTS: usize = 4;
 
@@ -19,7 +21,11 @@ pub struct Frame {
     pub thumbnails: Thumbnails,
     pub overlay: UiDrawData,
     /// The CPU time that went into the frame before the renderer got it.
-    pub spans: CpuStageTimes,
+    pub stages: CpuStageTimes,
+    /// Only a frame of the game loop has a start, and so takes the threads' spans into its sample.
+    pub start: Option<FrameStart>,
+    /// The view is passed on to the frame's sample.
+    pub view: Option<FrameView>,
     /// The time since the previous frame began.
     pub interval_ms: f32,
 }
@@ -50,6 +56,14 @@ pub struct ViewportFrame {
     pub viewmodel: ViewmodelLayer,
     /// The name of a pass whose output replaces the final image.
     pub inspected_pass: Option<String>,
+    pub comparison: Option<ComparisonSide>,
+}
+
+/// One side of a split view, which draws the whole screen with its own settings and shows a part of it.
+#[derive(Clone, Debug)]
+pub struct ComparisonSide {
+    pub graphics: GraphicsSettings,
+    pub columns: Range<u32>,
 }
 
 /// The frame's lists keep this capacity, so that a fight allocates nothing.
@@ -69,6 +83,10 @@ impl ViewportFrame {
         reset(&mut self.viewmodel.sprites, RESERVED_SPRITES);
         reset(&mut self.lights, RESERVED_PARTS);
         self.static_batches.clear();
+    }
+
+    pub(super) fn own_graphics(&self) -> Option<GraphicsSettings> {
+        self.comparison.as_ref().map(|side| side.graphics)
     }
 
     /// Turns off the effects that would distort a debug view's false colours.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use pollster::block_on;
 use wgpu::DeviceType;
 
@@ -81,10 +81,35 @@ impl Gpu {
     }
 
     pub(super) fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.wait_for(None)
+    }
+
+    /// With no index, this waits for every submission.
+    pub(super) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         self.check()?;
         polled.map_err(|error| GpuFailure(error.to_string()))?;
         Ok(())
+    }
+
+    /// Has `copy` fill a buffer of `size` bytes, waits for that, and returns the contents.
+    pub(super) fn read_back<T: bytemuck::Pod>(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<T>> {
+        let label = Some("readback");
+        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
+        let mut encoder =
+            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label });
+        copy(&mut encoder, &buffer);
+        self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        self.wait()?;
+        let bytes = buffer.get_mapped_range(..).context("cannot read back from the GPU")?;
+        Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
     }
 
     pub fn simulate_device_loss(&self) {

@@ -28,6 +28,7 @@ mod occlusion;
 mod offscreen;
 mod options;
 mod passes;
+mod picking;
 mod planner;
 mod renderer;
 mod scene_culler;
@@ -51,8 +52,8 @@ pub use debug_view::DebugView;
 pub use dry_run::RenderDryRun;
 pub use entities::{Entities, EntityId};
 pub use frame::{
-    EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight, ScopeEffect,
-    ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer, ViewportFrame,
+    ComparisonSide, EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight,
+    ScopeEffect, ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer, ViewportFrame,
 };
 pub use gpu::{Gpu, GpuFailure, open_first_working};
 pub use gpu_timer::GpuQueryLevel;
@@ -61,6 +62,7 @@ pub use mesh::{
 };
 pub use offscreen::OffscreenTarget;
 pub use options::{RenderOptions, Strategy};
+pub use passes::{FrameInspection, SnapshotRequest};
 pub use renderer::Renderer;
 pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;

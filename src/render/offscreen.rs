@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use image::RgbImage;
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureUsages};
 
 use super::texture::{create_target, create_view};
 use super::{Frame, Renderer, Size};
-use crate::profile::{FrameSample, milliseconds};
+use crate::profile::{CpuFrameStage, FrameSample, milliseconds};
 
 const BYTES_PER_PIXEL: u32 = 4;
 /// Temporal anti-aliasing gets this many frames of a still, for each pixel that it makes of one.
@@ -44,11 +44,23 @@ impl OffscreenTarget {
     pub fn draw(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<FrameSample> {
         let started = Instant::now();
         renderer.draw(frame, &self.view)?;
+        let submitted = Instant::now();
         renderer.gpu.wait()?;
+        renderer.add_to_newest(CpuFrameStage::Wait, milliseconds(submitted.elapsed()));
         let frame_ms = milliseconds(started.elapsed());
         renderer.finish()?;
-        let sample = std::iter::from_fn(|| renderer.take_sample()).last();
-        Ok(FrameSample { frame_ms, ..sample.context("the frame was never timed")? })
+        let sample = renderer.take_newest_sample().context("the frame was never timed")?;
+        Ok(FrameSample { frame_ms, ..sample })
+    }
+
+    /// Draws `frame` as a window would: the GPU works on it while the CPU makes the next.
+    pub fn draw_overlapped(&self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
+        renderer.draw(frame, &self.view)?;
+        renderer.wait_for_previous_frame()?;
+        while let Some(sample) = renderer.take_sample() {
+            renderer.recycle_sample(sample);
+        }
+        Ok(())
     }
 
     /// Draws `frame` as a player would see it. If the frames that led up to it were never drawn, it
@@ -76,31 +88,20 @@ impl OffscreenTarget {
         let gpu = &renderer.gpu;
         let [width, height] = self.size();
         let stride = (width * BYTES_PER_PIXEL).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("canvas readback"),
-            size: u64::from(stride) * u64::from(height),
-            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(stride),
             rows_per_image: None,
         };
-        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor {
-            label: Some("canvas readback"),
-        });
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(
-            self.texture.as_image_copy(),
-            destination,
-            self.texture.size(),
-        );
-        gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        gpu.wait()?;
-
-        let bytes = buffer.get_mapped_range(..).context("cannot read the picture back")?;
+        let size = u64::from(stride) * u64::from(height);
+        let bytes: Vec<u8> = gpu.read_back(size, |encoder, buffer| {
+            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(
+                self.texture.as_image_copy(),
+                destination,
+                self.texture.size(),
+            );
+        })?;
         let channels =
             if self.texture.format() == TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
         Ok(RgbImage::from_fn(width, height, |x, y| {

@@ -1,6 +1,6 @@
 //! What the renderer is set to, once the settings have been fitted to the adapter.
 
-use super::{DebugView, Gpu};
+use super::{DebugView, Gpu, ViewportFrame};
 use crate::settings::{GraphicsSettings, StrategySetting};
 
 /// The kind of adapter that the renderer draws for. Either can run on any adapter.
@@ -30,6 +30,10 @@ pub struct RenderOptions {
 }
 
 impl RenderOptions {
+    pub(super) fn for_viewport(self, viewport: &ViewportFrame) -> Self {
+        Self { graphics: viewport.own_graphics().unwrap_or(self.graphics), ..self }
+    }
+
     pub fn new(
         gpu: &Gpu,
         graphics: GraphicsSettings,

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::Vec2;
 use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
@@ -11,15 +12,17 @@ use super::batches::MESH_INSTANCES;
 use super::frame::MAX_VIEWPORTS;
 use super::gpu_scene::{GpuCulling, GpuScene, SceneTables};
 use super::graph::{FrameGraph, FrameGraphPlan, PassScope, TextureDesc, TextureHandle};
-use super::mesh_registry::MeshRegistry;
+use super::mesh_registry::{MeshRegistry, VisibleCluster};
 use super::occlusion::OcclusionBudget;
 use super::passes::{
-    self, FrameStreams, ThumbnailSheets, UiGeometry, ViewportContext, ViewportState,
+    self, FrameInspection, FrameStreams, SnapshotRequest, ThumbnailSheets, UiGeometry,
+    ViewportContext, ViewportState,
 };
-use super::scene_culler::SceneCuller;
+use super::picking::PickingGeometry;
+use super::scene_culler::{SceneCuller, ViewportContents};
 use super::shader::ShaderLibrary;
 use super::static_batch::BatchChange;
-use super::{DebugView, Frame, RenderOptions, Strategy};
+use super::{DebugView, Frame, RenderOptions, Strategy, ViewportFrame};
 
 /// What the frames of one screen keep between them.
 #[derive(Default)]
@@ -33,6 +36,11 @@ pub struct FramePlanner {
     pub graph: FrameGraph,
     pub plan: FrameGraphPlan,
     pub scene: SceneCuller,
+    /// The number of static batches that were new in the last frame.
+    pub batches_added: u32,
+    /// The next plan answers the request, and leaves its answer in `inspection`.
+    pub snapshot_request: Option<SnapshotRequest>,
+    pub inspection: Option<Result<FrameInspection>>,
     streams: FrameStreams,
     ui: UiGeometry,
     screen: ScreenState,
@@ -48,6 +56,9 @@ impl FramePlanner {
             graph: FrameGraph::default(),
             plan: FrameGraphPlan::default(),
             scene: SceneCuller::new(meshes, tables.map(GpuScene::new)),
+            batches_added: 0,
+            snapshot_request: None,
+            inspection: None,
             streams: FrameStreams::default(),
             ui: UiGeometry::default(),
             screen: ScreenState::default(),
@@ -82,7 +93,26 @@ impl FramePlanner {
         self.track_scene(frame, &mut state);
         let screen = self.add_frame(frame, &mut state, screen);
         self.screen = state;
-        self.finish(screen, shaders)
+        self.finish(frame, screen, shaders)?;
+        if let Some(request) = self.snapshot_request.take() {
+            // The graph is described first, because the copies would change what is stored and shared.
+            let description = self.plan.describe(&self.graph);
+            self.inspection = Some(passes::add_snapshots(&mut self.graph, description, &request));
+            self.plan.update(&self.graph, shaders)?;
+        }
+        Ok(())
+    }
+
+    /// `frame` must be the first viewport of the frame that was planned last.
+    pub fn pick(
+        &self,
+        frame: &ViewportFrame,
+        geometry: &PickingGeometry,
+        pixel: Vec2,
+    ) -> Option<(VisibleCluster, f32)> {
+        let state = self.screen.viewports.first()?;
+        let contents = ViewportContents { frame, tracker: &state.entities };
+        state.culled_views.pick(contents, &self.scene.meshes, geometry, pixel)
     }
 
     /// Checks that `shaders` suit the passes of any frame like `frame`. That plan is not to be executed.
@@ -95,7 +125,7 @@ impl FramePlanner {
         let screen = self.begin(frame, format);
         let screen = self.add_warmup(frame, screen);
         self.cut();
-        self.finish(screen, shaders)
+        self.finish(frame, screen, shaders)
     }
 
     fn begin(&mut self, frame: &Frame, format: TextureFormat) -> TextureHandle {
@@ -108,10 +138,17 @@ impl FramePlanner {
         self.graph.begin(TextureDesc::new(frame.size, format))
     }
 
-    fn finish(&mut self, screen: TextureHandle, shaders: &mut ShaderLibrary) -> Result<()> {
+    fn finish(
+        &mut self,
+        frame: &Frame,
+        screen: TextureHandle,
+        shaders: &mut ShaderLibrary,
+    ) -> Result<()> {
+        let has_taa = self.options.has_taa()
+            || frame.viewports.iter().any(|viewport| self.options.for_viewport(viewport).has_taa());
         self.graph.output(screen);
         self.graph.upload(&MESH_INSTANCES, 0, &self.scene.batcher.instances);
-        self.streams.upload(&mut self.graph, self.options.has_taa());
+        self.streams.upload(&mut self.graph, has_taa);
         self.ui.upload(&mut self.graph);
         self.plan.update(&self.graph, shaders)
     }
@@ -142,13 +179,14 @@ impl FramePlanner {
     fn track_scene(&mut self, frame: &Frame, state: &mut ScreenState) {
         let Self { graph, scene: SceneCuller { meshes, gpu_scene, .. }, streams, options, .. } =
             self;
+        let mut batches_added = 0;
         let count = state.viewports.len().max(frame.viewports.len());
         state.viewports.resize_with(count, ViewportState::default);
         for (index, viewport) in state.viewports.iter_mut().enumerate() {
             let ViewportState { cascades, entities, batches, .. } = viewport;
             let now = frame.viewports.get(index);
             if let Some(now) = now {
-                cascades.update(now, options.graphics.shadows, meshes.has_sway);
+                cascades.update(now, options.for_viewport(now).graphics.shadows, meshes.has_sway);
                 entities.update(&now.entities, meshes, &mut streams.previous_transforms);
                 for bounds in &entities.changed_bounds {
                     cascades.mark_moved(*bounds);
@@ -159,6 +197,7 @@ impl FramePlanner {
             }
             batches.update(now.map_or(&[], |now| &now.static_batches), |batch, change| {
                 cascades.mark_rebuilt(batch.volume(meshes).bounds);
+                batches_added += u32::from(change == BatchChange::Added);
                 match (gpu_scene.as_mut(), change) {
                     (Some(scene), BatchChange::Added) => {
                         scene.add_batch(graph, meshes, index, batch)
@@ -172,6 +211,7 @@ impl FramePlanner {
         if let Some(gpu_scene) = gpu_scene {
             gpu_scene.update(graph, meshes, frame);
         }
+        self.batches_added = batches_added;
     }
 
     fn add_frame(
@@ -226,7 +266,8 @@ impl FramePlanner {
         target: TextureHandle,
     ) -> (TextureHandle, passes::Lens) {
         let Self { graph, scene, streams, options, .. } = self;
-        let (frame, options) = (&frame.viewports[index], *options);
+        let frame = &frame.viewports[index];
+        let options = options.for_viewport(frame);
         state.temporal.begin_frame(frame.view.position, options.has_taa());
         scene.gpu_culling = scene.gpu_scene.as_ref().map(|_| GpuCulling::new(graph, index));
         let added = passes::add_viewport(

@@ -17,8 +17,7 @@ pub struct WindowSurface {
     acquired: Option<wgpu::SurfaceTexture>,
     /// The texture that was acquired last, whether or not it has been presented.
     newest: Option<wgpu::Texture>,
-    /// The time that the wait for it took.
-    acquire_ms: f32,
+
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -50,7 +49,7 @@ impl WindowSurface {
         Ok(Self {
             acquired: None,
             newest: None,
-            acquire_ms: 0.0,
+
             window,
             surface,
             config,
@@ -82,9 +81,8 @@ impl WindowSurface {
     /// Draws and presents `frame`, or skips it if the swap chain has no texture for it.
     pub fn present(&mut self, renderer: &mut Renderer, frame: &mut Frame) -> Result<()> {
         if self.acquired.is_none() || self.needs_configuring(frame.size) {
-            self.acquire(&renderer.gpu, frame.size)?;
+            frame.stages.add(CpuFrameStage::Acquire, self.acquire(&renderer.gpu, frame.size)?);
         }
-        frame.spans.add(CpuFrameStage::Acquire, std::mem::take(&mut self.acquire_ms));
         let Some(texture) = self.acquired.take() else {
             renderer.skip_frame(frame);
             return Ok(());
@@ -98,14 +96,19 @@ impl WindowSurface {
         }
         renderer.present(texture);
         // A swap chain that is out of date waits for the next frame, which knows the window's new size.
-        if self.is_stale { Ok(()) } else { self.acquire(&renderer.gpu, frame.size) }
+        if !self.is_stale {
+            let waited_ms = self.acquire(&renderer.gpu, frame.size)?;
+            renderer.add_to_newest(CpuFrameStage::Acquire, waited_ms);
+        }
+        Ok(())
     }
 
     fn needs_configuring(&self, size: Size) -> bool {
         self.is_stale || size != [self.config.width, self.config.height]
     }
 
-    fn acquire(&mut self, gpu: &Gpu, size: Size) -> Result<()> {
+    /// Returns the milliseconds that it took.
+    fn acquire(&mut self, gpu: &Gpu, size: Size) -> Result<f32> {
         let started = Instant::now();
         self.acquired = None;
         if self.needs_configuring(size) {
@@ -131,8 +134,7 @@ impl WindowSurface {
         self.is_stale = is_stale;
         self.newest = texture.as_ref().map(|acquired| acquired.texture.clone());
         self.acquired = texture;
-        self.acquire_ms += milliseconds(started.elapsed());
-        Ok(())
+        Ok(milliseconds(started.elapsed()))
     }
 }
 

@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::{Result, anyhow};
 
 use super::WorldFileHandle;
+use crate::base::trace::{self, SpanKind};
 
 const STOPPED: &str = "the thread that saves has stopped";
 
@@ -24,6 +25,7 @@ impl<T> SaveJobHandle<T> {
     }
 
     pub fn wait(&self) -> Result<T> {
+        let _span = trace::span(SpanKind::Save);
         self.0.recv().unwrap_or_else(|_| Err(anyhow!(STOPPED)))
     }
 }
@@ -58,10 +60,11 @@ impl SaveThread {
             #[cfg(target_os = "linux")]
             use_batch_scheduling();
             for job in queue {
+                let _span = trace::span(SpanKind::Save);
                 job(&mut file);
             }
         };
-        let thread = std::thread::Builder::new().name("saver".to_owned()).spawn(work)?;
+        let thread = trace::spawn("saver", work)?;
         let (notice_sender, notices) = channel();
         Ok(Self { jobs: Some(jobs), notice_sender, notices, thread: Some(thread) })
     }

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec3};
 
 use super::pool::EffectPool;
 use super::{FrameContext, ModelCatalog, lamps};
+use crate::base::trace::{self, SpanKind};
 use crate::base::{Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
 use crate::camera::CameraTool;
 use crate::content::PieceRole;
@@ -121,9 +122,11 @@ impl StructureVisuals {
         frame: &mut ViewportFrame,
     ) {
         let pieces = context.client.space.pieces();
+        let mut span = None;
         for (key, chunk) in &pieces.chunks {
             let cached = self.chunks.entry(*key).or_default();
             if cached.revision != chunk.revision {
+                span.get_or_insert_with(|| trace::span(SpanKind::Streaming));
                 *cached = StructureChunkBatch::new(chunk, context, catalog);
             }
             frame.static_batches.extend(cached.batch.clone());
@@ -143,6 +146,7 @@ impl StructureVisuals {
                     .extend(piece_instances(door, openness, context, catalog));
             }
         }
+        drop(span);
         frame
             .entities
             .add(EntityId::new("ghost", ()))

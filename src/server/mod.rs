@@ -49,6 +49,7 @@ pub use plugins::{check_plugin, write_example_plugins};
 use replication::{ReplicationContext, ReplicationStamp, Replicator};
 use saving::{SaveRequester, WorldSaver};
 
+use crate::base::trace::{self, SpanKind};
 use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::net::{
@@ -106,6 +107,7 @@ impl Server {
 
     /// Runs one fixed step: input, simulation, saving and replication.
     pub fn tick(&mut self) {
+        let _span = trace::span(SpanKind::ServerTick);
         self.admit_queued();
         self.tick = self.tick.after(1);
         let is_snapshot_due = self.tick.0.is_multiple_of(TICKS_PER_SNAPSHOT);
@@ -269,6 +271,7 @@ impl Server {
 
     /// Takes the changes to the world and to the plugins' stores, as of one moment.
     fn take_save_batch(&mut self) -> SaveBatch {
+        let _span = trace::span(SpanKind::Save);
         let name_of = |id| self.players.get(id).map_or("", |player| &player.name);
         SaveBatch {
             changes: persistence::take_changes(&mut self.world, name_of),

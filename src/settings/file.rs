@@ -35,14 +35,9 @@ impl SettingsFile {
             Ok(document) => document,
             Err(error) => return vec![format!("{error:#}; using the default settings")],
         };
-        let mut entries = text::toml_leaves(document.as_item());
-        entries.sort_by_key(|(key, _)| key != TIER_KEY);
         let mut warnings = Vec::new();
-        for (key, item) in entries {
-            let span = item.span().unwrap_or_default();
-            let word = item.as_str().or(document.raw().get(span.clone())).unwrap_or_default();
-            if let Err(error) = settings.set(&key, word.trim()) {
-                let line = text::line_at(document.raw(), span.start);
+        for SettingEntry { key, word, line } in setting_entries(&document) {
+            if let Err(error) = settings.set(&key, word) {
                 warnings.push(format!("{}:{line}: {error}", self.path.display()));
             }
         }
@@ -97,11 +92,36 @@ impl SettingsFile {
 
     fn parse(&self) -> Result<Document<String>> {
         let source = if self.path.exists() { text::read(&self.path)? } else { String::new() };
-        Document::parse(source.clone()).map_err(|error| {
-            let line = text::line_at(&source, error.span().unwrap_or_default().start);
-            anyhow!("{}:{line}: {}", self.path.display(), error.message())
-        })
+        parse_toml(&self.path.display().to_string(), source)
     }
+}
+
+/// An error starts with `origin` and the line.
+pub(super) fn parse_toml(origin: &str, source: String) -> Result<Document<String>> {
+    Document::parse(source.clone()).map_err(|error| {
+        let line = text::line_at(&source, error.span().unwrap_or_default().start);
+        anyhow!("{origin}:{line}: {}", error.message())
+    })
+}
+
+/// One value in a file of settings.
+pub(super) struct SettingEntry<'a> {
+    pub key: String,
+    pub word: &'a str,
+    pub line: usize,
+}
+
+/// The tier comes first, because it overwrites the other graphics values.
+pub(super) fn setting_entries(
+    document: &Document<String>,
+) -> impl Iterator<Item = SettingEntry<'_>> {
+    let mut leaves = text::toml_leaves(document.as_item());
+    leaves.sort_by_key(|(key, _)| key != TIER_KEY);
+    leaves.into_iter().map(|(key, item)| {
+        let span = item.span().unwrap_or_default();
+        let word = item.as_str().or(document.raw().get(span.clone())).unwrap_or_default();
+        SettingEntry { key, word: word.trim(), line: text::line_at(document.raw(), span.start) }
+    })
 }
 
 fn comment(key: &str, about: &str) -> String {
@@ -128,7 +148,7 @@ fn rewrite_tier_values(table: &mut dyn TableLike, settings: &Settings) -> Result
     Ok(())
 }
 
-fn to_toml(value: SettingValue) -> Result<toml_edit::Value> {
+pub(super) fn to_toml(value: SettingValue) -> Result<toml_edit::Value> {
     Ok(match value {
         SettingValue::Choice(name) => name.into(),
         // The number goes by way of text, so that 0.1 is not widened to 0.10000000149.

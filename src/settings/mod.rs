@@ -15,10 +15,11 @@ mod bindings;
 mod display;
 mod file;
 mod graphics;
+mod graphics_keys;
 mod input_key;
 mod menu_steps;
-mod quality_ladder;
 mod registry;
+mod tier_file;
 
 pub use bindings::{BindableAction, KeyBinding, KeyBindings};
 pub use display::{DisplaySettings, ResolutionSetting, VideoOutputSettings, WindowMode};
@@ -28,8 +29,8 @@ pub use graphics::{
     ShadowQuality, StrategySetting,
 };
 pub use input_key::InputKey;
-pub use quality_ladder::quality_ladder;
 pub use registry::{FREE_SPEED_KEY, STRATEGY_KEY, SettingValue, TIER_KEY};
+pub use tier_file::NamedTier;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {

@@ -39,7 +39,7 @@ use crate::console::{MAX_LOCAL_PLAYERS, ToggleablePanel};
 use crate::content::StringTable;
 use crate::render::Size;
 use crate::scene::FrameContext;
-use crate::settings::{KeyBindings, Settings};
+use crate::settings::{InputKey, KeyBindings, Settings};
 use crate::sim::GameEvent;
 
 /// The interface is laid out for a screen of this many points and scaled to fit the real one, so it
@@ -105,6 +105,34 @@ impl GameUi {
         }
     }
 
+    /// Returns whether the overlay or the inspector is up.
+    pub fn shows_profiling(&self) -> bool {
+        self.shows(ToggleablePanel::Profiler) || self.shows(ToggleablePanel::Inspector)
+    }
+
+    /// The menu, the console and the inventory come before the inspector.
+    pub fn inspector_has_mouse(&self) -> bool {
+        let is_covered =
+            self.menu.is_open() || self.console.is_open() || self.huds[0].inventory.is_open();
+        self.shows(ToggleablePanel::Inspector) && !is_covered
+    }
+
+    /// Returns whether the inspector has taken a key that went down. The game gets the others.
+    pub fn on_inspector_key(&mut self, key: InputKey) -> bool {
+        if !self.inspector_has_mouse() {
+            return false;
+        }
+        let recorder = &mut self.profiler.recorder;
+        let shown = recorder.shown().unwrap_or_default();
+        match key {
+            InputKey::ArrowLeft => recorder.pick(shown.saturating_sub(1)),
+            InputKey::ArrowRight => recorder.pick(shown + 1),
+            _ if key.opens_menu() => self.show(ToggleablePanel::Inspector, false),
+            _ => return false,
+        }
+        true
+    }
+
     /// Puts a line on the HUD of the player in `seat` for a few seconds, and in the console's log.
     pub fn announce(&mut self, seat: usize, text: &str, now: f64) {
         self.console.print(text);
@@ -166,10 +194,15 @@ impl GameUi {
             shows_hud: self.shows(ToggleablePanel::Hud),
             shows_guide: self.shows(ToggleablePanel::Guide) && viewports.len() == 1,
         };
-        if !in_menu {
+        let is_inspecting =
+            self.shows(ToggleablePanel::Inspector) && !in_menu && !self.huds[0].inventory.is_open();
+        if !in_menu && !is_inspecting {
             draw_huds(&pen, viewports, &mut self.huds, visibility, self.chat_draft.as_ref());
         }
-        if self.shows(ToggleablePanel::Profiler) {
+        if is_inspecting {
+            self.profiler.draw_inspector(&pen, self.inspector_has_mouse());
+            self.huds[0].feedback.draw(&pen, context.seconds, false);
+        } else if self.shows(ToggleablePanel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
         }
         if self.shows(ToggleablePanel::Hud) {

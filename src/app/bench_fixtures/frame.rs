@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::app::frontend::frame_context;
-use crate::app::game::Game;
+use crate::app::profiling::scripted_game::ScriptedGame;
 use crate::app::{LaunchOptions, profiling};
 use crate::render::{Frame, RenderDryRun, Size, Strategy};
 use crate::scene::{FrameBuilder, ModelCatalog};
@@ -35,7 +35,7 @@ pub(super) fn bench_launch_options() -> LaunchOptions {
 
 /// A profiling scenario on `high`, whose frames are built, planned and culled with no GPU.
 pub struct FrameBench {
-    game: Game,
+    scripted: ScriptedGame,
     catalog: ModelCatalog,
     scene: FrameBuilder,
     frame: Frame,
@@ -45,12 +45,13 @@ pub struct FrameBench {
 impl FrameBench {
     pub fn new(scenario: &str, is_software: bool) -> Result<Self> {
         let strategy = if is_software { Strategy::Software } else { Strategy::Gpu };
-        let game = profiling::scenarios::start_scenario(&bench_launch_options(), scenario)?;
+        let scripted = profiling::scenarios::start_scenario(&bench_launch_options(), scenario)?;
+        let game = &scripted.game;
         let client = game.session.client();
         let (catalog, scenery) = ModelCatalog::new(client.content.clone(), &client.space.layout);
         let renderer = RenderDryRun::new(&scenery, game.session.settings.graphics, strategy);
         Ok(Self {
-            game,
+            scripted,
             catalog,
             scene: FrameBuilder::default(),
             frame: Frame { size: SIZE, viewports: vec![Default::default()], ..Frame::default() },
@@ -61,7 +62,7 @@ impl FrameBench {
     /// Returns the number of the entities' instances.
     pub fn build_frame(&mut self) -> usize {
         self.scene.build_frame(
-            &frame_context(&self.game.session, 0, 1.0),
+            &frame_context(&self.scripted.game.session, 0, 1.0),
             &self.catalog,
             SIZE,
             &mut self.frame.viewports[0],
@@ -78,6 +79,7 @@ impl FrameBench {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::game::Game;
     use crate::app::{ConsoleScript, runner};
     use crate::base::TICK_SECONDS;
     use crate::input::InputAction;
@@ -98,7 +100,7 @@ mod tests {
         for (scenario, is_software) in cases {
             let mut bench = FrameBench::new(scenario, is_software).unwrap();
             for frame in 0..FRAMES {
-                bench.game.step_profile(f32::from(frame) / f32::from(FRAMES)).unwrap();
+                bench.scripted.step(f32::from(frame) / f32::from(FRAMES)).unwrap();
                 let mut counts = [0; 2];
                 let allocations = allocation_counter::measure(|| {
                     counts = [bench.build_frame(), bench.plan().unwrap()];
@@ -114,7 +116,8 @@ mod tests {
 
     #[test]
     fn with_no_menu_open_the_frontend_advances_without_allocating() {
-        let Game { session, frontend, .. } = &mut FrameBench::new("walk", false).unwrap().game;
+        let Game { session, frontend, .. } =
+            &mut FrameBench::new("walk", false).unwrap().scripted.game;
         let advanced = allocation_counter::measure(|| frontend.advance(TICK_SECONDS, 1.0, session));
         assert_eq!(advanced.count_total, 0);
     }
@@ -125,12 +128,16 @@ mod tests {
         const MARKED_CAPACITY: usize = 1234;
         let mut launch = LaunchOptions { adapter: Some("noop".into()), ..bench_launch_options() };
         launch.multiplayer.extra_players = 3;
-        let mut game = profiling::scenarios::start_with_script(&launch, "split", "wait 1").unwrap();
+        let mut game =
+            profiling::scenarios::start_with_script(&launch, "split", "wait 1").unwrap().game;
         let Game { session, frontend, .. } = &mut game;
         frontend.draw_off_screen(session, 1.0).unwrap();
         for _ in 0..200 {
-            let old =
-                FrameSample { passes: Vec::with_capacity(MARKED_CAPACITY), ..Default::default() };
+            let old = FrameSample {
+                frame_ms: 1000.0,
+                passes: Vec::with_capacity(MARKED_CAPACITY),
+                ..Default::default()
+            };
             frontend.record_sample(old, session, Default::default());
         }
         let passes = frontend.draw_off_screen(session, 1.0).unwrap().passes;
@@ -140,7 +147,7 @@ mod tests {
 
     /// Returns the allocations that drawing the HUD makes, and those that egui needs for what it drew.
     fn hud_allocations(bench: &mut FrameBench) -> (u64, u64) {
-        let Game { session, frontend, .. } = &mut bench.game;
+        let Game { session, frontend, .. } = &mut bench.scripted.game;
         let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0));
         let context = frame_context(session, 0, 1.0);
         let viewports = [HudViewport { context, area, wants_scoreboard: false }];
@@ -177,7 +184,7 @@ mod tests {
         for (scenario, lines) in cases {
             let mut bench = FrameBench::new(scenario, false).unwrap();
             let script = ConsoleScript::from_text("case", &format!("hud on\nguide on\n{lines}"));
-            runner::run_to_end(&mut bench.game, script, 60.0, |_| Ok(())).unwrap();
+            runner::run_to_end(&mut bench.scripted.game, script, 60.0, |_| Ok(())).unwrap();
             // The first frames fill egui's caches.
             let [.., (made, needed)] = [(); 3].map(|()| hud_allocations(&mut bench));
             assert!(needed > 0 && made <= needed, "{scenario}, {lines}: {made} for {needed}");
@@ -189,12 +196,16 @@ mod tests {
         let mut bench = FrameBench::new("range", false).unwrap();
         for gun in ["machine_gun", "shotgun"] {
             let script = ConsoleScript::from_text("arming", &format!("give {gun}\nequip {gun}"));
-            runner::run_to_end(&mut bench.game, script, 60.0, |_| Ok(())).unwrap();
+            runner::run_to_end(&mut bench.scripted.game, script, 60.0, |_| Ok(())).unwrap();
             bench.build_frame();
             bench.plan().unwrap();
             let mut max_sprites = 0;
             for _ in 0..1200 {
-                let FrameBench { game: Game { session, .. }, scene, .. } = &mut bench;
+                let FrameBench {
+                    scripted: ScriptedGame { game: Game { session, .. }, .. },
+                    scene,
+                    ..
+                } = &mut bench;
                 let player = &mut session.players[0];
                 player.controls.latch(InputAction::Fire);
                 player

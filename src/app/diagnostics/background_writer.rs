@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::base::trace::{self, SpanKind};
+
 /// A sink that accepts nothing for this long has stalled, and is not waited for.
 const STALL_TIMEOUT: Duration = Duration::from_millis(500);
 /// A long entry is written in chunks of this size, so that a slow sink is not taken for a stalled one.
@@ -37,9 +39,10 @@ impl BackgroundWriter {
     ) -> io::Result<Self> {
         let handle = Self { queue: Arc::default(), queue_changed: Arc::default(), max_bytes };
         let writer = handle.clone();
-        std::thread::Builder::new().name("writer".to_owned()).spawn(move || {
+        trace::spawn("writer", move || {
             loop {
                 let (entry, dropped) = writer.next_entry();
+                let _span = trace::span(SpanKind::Log);
                 for chunk in entry.chunks(CHUNK_BYTES) {
                     writer.lock_queue().writing_since = Some(Instant::now());
                     sink.write_all(chunk).ok();

@@ -54,7 +54,9 @@ fn profile(launch: &LaunchOptions) -> Result<Vec<DoctorFinding>> {
     let tier = open_first_working(launch.adapter.as_deref(), |gpu| Ok(gpu.default_tier()))?;
     let options = ProfileOptions {
         subjects: PROFILED_SCENARIOS.map(|name| ProfileWorkload::Scenario(name.to_owned())).into(),
-        tiers: vec![Some(tier)],
+        tiers: vec![Some(tier.into())],
+        sweeps: Vec::new(),
+        world: None,
         frames: PROFILED_FRAMES,
         repeats: 1,
         out: None,

@@ -113,7 +113,10 @@ impl DoctorReport {
         let ending = under_way.map(|title| {
             format!("<section><h2>{title}</h2><p><b class=failed>FAILED</b> it stopped here</p></section>")
         });
-        let head = html::head("Nightglass doctor");
+        let head = html::head(
+            "Nightglass doctor",
+            "default-src 'none'; img-src data:; style-src 'unsafe-inline'",
+        );
         let host = escape(&self.host);
         format!("{head}<p>{host}</p>\n{}{}</html>\n", self.sections, ending.unwrap_or_default())
     }

@@ -8,8 +8,10 @@ use serde::Serialize;
 use super::Frontend;
 use crate::app::session::GameSession;
 use crate::base::text;
-use crate::console::FrontendCommand;
-use crate::profile::{EffectPoolStats, FramePacingLimits, PassSample, WARMUP_PASS};
+use crate::console::{FreezeMode, FrontendCommand};
+use crate::profile::{
+    EffectPoolStats, FramePacingLimits, Hitch, PassSample, RecorderState, WARMUP_PASS,
+};
 use crate::render::GpuQueryLevel;
 use crate::ui::menu::MenuPage;
 
@@ -23,6 +25,12 @@ struct PassesJson {
     pools: Vec<EffectPoolStats>,
     gpu_bytes: u64,
     resident_bytes: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct HitchesJson {
+    frames: usize,
+    hitches: Vec<Hitch>,
 }
 
 impl Frontend {
@@ -49,10 +57,28 @@ impl Frontend {
                     || text::unknown("page", name, MenuPage::named().map(|page| page.name()));
                 self.ui.menu.reset_to(Some(page.ok_or_else(unknown)?));
                 self.list_worlds();
+                self.list_tiers();
                 self.update_menu_state(session);
             }
             FrontendCommand::LoseGpu => self.renderer(session)?.gpu.simulate_device_loss(),
-            FrontendCommand::Freeze(on) => self.ui.profiler.is_frozen = *on,
+            FrontendCommand::Freeze(mode) => self.ui.profiler.recorder.set_state(match mode {
+                FreezeMode::Off => RecorderState::Running,
+                FreezeMode::On => RecorderState::Frozen,
+                FreezeMode::Spike => RecorderState::Armed,
+            }),
+            FrontendCommand::KeepRecording => self.keep_recording(session)?,
+            FrontendCommand::ListHitches => return self.hitches_json().map(Some),
+            FrontendCommand::PickFrame(choice) => self.pick_frame(*choice)?,
+            FrontendCommand::SaveView(path) => self.save_view(path.as_deref(), session)?,
+            FrontendCommand::FrameGraph => return self.frame_graph(session).map(Some),
+            FrontendCommand::PickTexture { pass, resource, texel } => {
+                return self.pick_texture([pass, resource], *texel, session).map(Some);
+            }
+            FrontendCommand::PickModel(pixel) => return self.pick_model(*pixel, session).map(Some),
+            FrontendCommand::ReloadShaders => {
+                let changed = self.reload_shaders(session)?;
+                return Ok(Some(serde_json::json!({ "changed": changed }).to_string()));
+            }
             FrontendCommand::View(name) => {
                 if self.surface.is_none() {
                     let sample = self.draw_off_screen(session, 1.0)?;
@@ -66,11 +92,19 @@ impl Frontend {
         Ok(None)
     }
 
+    /// A hitch's `frame` counts back from the newest, as `pick_frame` does.
+    fn hitches_json(&mut self) -> Result<String> {
+        let recorder = &mut self.ui.profiler.recorder;
+        recorder.find_hitches();
+        let frames = recorder.frames().len();
+        let counted_back =
+            |(index, hitch): (usize, &Hitch)| Hitch { frame: frames - 1 - index, ..hitch.clone() };
+        let hitches: Vec<Hitch> = recorder.hitches().map(counted_back).collect();
+        Ok(serde_json::to_string(&HitchesJson { frames, hitches })?)
+    }
+
     fn passes_json(&mut self, session: &GameSession) -> Result<String> {
-        let usual = std::mem::replace(&mut self.query_level, GpuQueryLevel::TimesAndCounts);
-        let sample = self.draw_off_screen(session, 1.0);
-        self.query_level = usual;
-        let sample = sample?;
+        let sample = self.draw_with_queries(session, 1.0, GpuQueryLevel::TimesAndCounts)?;
         let pipelines_made = self.renderer(session)?.pipelines_built();
         let (warmup, passes): (Vec<_>, _) =
             sample.passes.iter().cloned().partition(|pass| pass.name == WARMUP_PASS);

@@ -1,14 +1,17 @@
 //! Opens the menu and the inventory, keeps the menu's view of the game fresh, and shows notices.
 
+use std::path::PathBuf;
+
 use super::Frontend;
 use crate::app::launch::saved_worlds::SavedWorlds;
 use crate::app::multiplayer::ServerJoinDetails;
 use crate::app::session::GameSession;
 use crate::app::state::MenuFocusJson;
 use crate::net::PlayerState;
+use crate::settings::NamedTier;
 use crate::ui::menu::{
     GearAndSkillsView, GroupPageState, HostingState, Menu, MenuContext, MenuDialog, MenuGameView,
-    MenuPage, MenuRequest,
+    MenuPage, MenuRequest, TierListEntry,
 };
 
 impl Frontend {
@@ -86,6 +89,14 @@ impl Frontend {
 
     pub fn list_worlds(&mut self) {
         self.ui.lobby.worlds = SavedWorlds::new(&self.launch).list();
+    }
+
+    pub fn list_tiers(&mut self) {
+        let entry = |(name, path): (String, PathBuf)| {
+            let tier = NamedTier::read(&path).map_err(|error| format!("{error:#}"));
+            TierListEntry { name, graphics: tier.map(|tier| tier.graphics) }
+        };
+        self.ui.machine.tiers = self.tiers.files().into_iter().map(entry).collect();
     }
 
     /// Copies what the menu's pages show out of the session, while a menu is open.

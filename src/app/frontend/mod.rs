@@ -1,39 +1,47 @@
 //! The frontend presents a session: it owns the scenes, the UI, the audio and the renderer. The GPU
 //! is opened only when a frame is first needed.
 
-mod capture;
 mod commands;
 mod dynamic_resolution;
 mod fallbacks;
 pub mod image_file;
+mod inspection;
 mod menus;
 mod off_screen;
 mod on_screen;
+mod recording;
 pub mod run_summary;
 mod split_screen;
+mod split_view;
+mod view_recorder;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use dynamic_resolution::DynamicResolution;
 use fallbacks::LastRequestedSettings;
-pub use on_screen::FrameLoopTiming;
+use recording::RecordingWriters;
 use smallvec::SmallVec;
+use split_view::SplitView;
+use view_recorder::ViewRecorder;
 
+use super::launch::saved_tiers::SavedTiers;
 use super::session::{GameSession, NoticeQueue};
 use super::{LaunchOptions, LoadingStep};
 use crate::audio::{AudioSystem, SoundscapeListener};
 use crate::base::AssetFolder;
-use crate::console::{MAX_LOCAL_PLAYERS, ToggleablePanel};
+use crate::base::trace::{self, SpanKind};
+use crate::console::MAX_LOCAL_PLAYERS;
 use crate::content::Content;
 use crate::input::InputAction;
-use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample};
+use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample, FrameStart};
 use crate::render::{
     DebugView, Frame, GpuQueryLevel, OffscreenTarget, Renderer, Size, UiDrawData, ViewportFrame,
     WindowSurface, open_first_working,
 };
 use crate::scene::{FrameBuilder, FrameContext, ModelCatalog};
-use crate::sim::{Arena, GameEvent, Permission};
+use crate::sim::{Arena, GameEvent};
 use crate::ui::{self, GameUi, HudViewport, ProfilerDebugImage, ThumbnailPainter};
 
 /// A local player's scene, which is made afresh with their HUD when a new round begins.
@@ -60,12 +68,15 @@ pub struct Frontend {
     /// What the last frame's UI asks of the system: the clipboard, the pointer and the IME.
     pub platform_output: egui::PlatformOutput,
     pub shaders: AssetFolder,
+    pub tiers: SavedTiers,
     /// The GPU queries to make while the profiler's overlay is hidden.
     pub query_level: GpuQueryLevel,
     /// A seat's flag is set if that player has fired since their gamepad last rumbled.
     pub has_fired: [bool; MAX_LOCAL_PLAYERS],
     /// The local player who opened the menu.
     pub menu_seat: usize,
+    /// Tuning changes the settings every few frames, and leaves the first of those untimed.
+    pub skips_warmup: bool,
     /// Nobody times a screenshot's frame, so the renderer skips its warm-up.
     is_taking_screenshot: bool,
     launch: LaunchOptions,
@@ -82,7 +93,9 @@ pub struct Frontend {
     dynamic_resolution: DynamicResolution,
     fallbacks: LastRequestedSettings,
     /// The frames recorded so far, while a capture is running.
-    capture: Option<Vec<FrameSample>>,
+    capture: Option<VecDeque<FrameSample>>,
+    writers: RecordingWriters,
+    view_recorder: ViewRecorder,
 }
 
 pub(super) fn frame_context(session: &GameSession, seat: usize, blend: f32) -> FrameContext<'_> {
@@ -115,9 +128,11 @@ impl Frontend {
             is_hidden: false,
             platform_output: Default::default(),
             shaders: launch.source_folder("shaders", AssetFolder::built_in_shaders()),
+            tiers: launch.saved_tiers(),
             query_level: GpuQueryLevel::default(),
             has_fired: Default::default(),
             menu_seat: 0,
+            skips_warmup: false,
             is_taking_screenshot: false,
             launch: launch.clone(),
             scenes: Vec::new(),
@@ -131,6 +146,8 @@ impl Frontend {
             dynamic_resolution: DynamicResolution::default(),
             fallbacks: LastRequestedSettings::default(),
             capture: None,
+            writers: RecordingWriters::default(),
+            view_recorder: ViewRecorder::default(),
         }
     }
 
@@ -254,20 +271,19 @@ impl Frontend {
     /// Opens the GPU, and brings the renderer up to date with the settings and the map.
     fn prepare_renderer(&mut self, session: &GameSession) -> Result<()> {
         let client = session.client();
-        // Debug views would show what the dark hides.
-        if !client.permissions().has(Permission::SpectatorStats) && !session.is_private() {
+        if !session.may_use_debug_views() {
             self.ui.profiler.view = ProfilerDebugImage::World(DebugView::Normal);
         }
         let debug_view = match self.ui.profiler.view {
             ProfilerDebugImage::World(debug_view) => debug_view,
             ProfilerDebugImage::Pass(_) => DebugView::Normal,
         };
-        let query_level = if self.ui.shows(ToggleablePanel::Profiler) {
+        let query_level = if self.ui.shows_profiling() {
             GpuQueryLevel::TimesAndCounts
         } else {
             self.query_level
         };
-        let warmup_enabled = !self.is_taking_screenshot;
+        let warmup_enabled = !self.is_taking_screenshot && !self.skips_warmup;
         let renderer = self.renderer(session)?;
         renderer.warmup_enabled = warmup_enabled;
         renderer.configure(session.settings.graphics, session.settings.strategy, debug_view);
@@ -282,6 +298,7 @@ impl Frontend {
     }
 
     fn load_map(&mut self, session: &GameSession) -> Result<()> {
+        let _span = trace::span(SpanKind::Loading);
         let client = session.client();
         let content = self.reloaded_content.clone().unwrap_or_else(|| client.content.clone());
         self.show_progress(LoadingStep::BuildingScenery);
@@ -296,31 +313,55 @@ impl Frontend {
         Ok(())
     }
 
-    /// Builds the frame for `blend`, and returns it with the renderer that is to draw it.
+    /// Builds a frame of the game loop, which began at `start` and has run its ticks since.
+    fn build_timed_frame(
+        &mut self,
+        session: &GameSession,
+        blend: f32,
+        input: egui::RawInput,
+        start: FrameStart,
+    ) -> Result<()> {
+        let game_ms = start.elapsed_ms();
+        self.prepare_renderer(session)?;
+        let view = self.view_recorder.view(session, blend, self.size);
+        let preparing_ms = start.elapsed_ms() - game_ms;
+        self.build_frame(session, blend, input)?;
+        self.frame.stages.add(CpuFrameStage::Game, game_ms);
+        self.frame.stages.add(CpuFrameStage::Scene, preparing_ms);
+        (self.frame.start, self.frame.view) = (Some(start), Some(view));
+        Ok(())
+    }
+
+    /// Builds the frame for `blend`. The renderer must have been prepared.
     fn build_frame(
         &mut self,
         session: &GameSession,
         blend: f32,
         input: egui::RawInput,
-    ) -> Result<(&mut Renderer, &mut Frame)> {
+    ) -> Result<()> {
         self.sync_players(session);
         let (Some(renderer), Some(map)) = (&mut self.renderer, &self.loaded_map) else {
             bail!("nothing to draw with");
         };
         let frame = &mut self.frame;
         let size = renderer.clamp_size(self.size);
-        let mut spans = CpuStageTimes::default();
-        let players = if self.ui.menu.is_title() { 1 } else { session.players.len() };
-        frame.viewports.resize_with(players, ViewportFrame::default);
+        let mut stages = CpuStageTimes::default();
+        let comparison = self.ui.menu.comparison();
+        let is_alone = self.ui.menu.is_title() || comparison.is_some();
+        let players = if is_alone { 1 } else { session.players.len() };
+        if comparison.is_none() || frame.viewports.is_empty() {
+            frame.viewports.resize_with(players, ViewportFrame::default);
+        }
         frame.size = size;
         let mut hud_viewports = SmallVec::<[HudViewport; MAX_LOCAL_PLAYERS]>::new();
         for (seat, (origin, size)) in split_screen::viewports(size, players).enumerate() {
             let context = frame_context(session, seat, blend);
             let view_frame = &mut frame.viewports[seat];
-            spans.time(CpuFrameStage::Scene, || {
+            stages.time(CpuFrameStage::Scene, || {
                 self.scenes[seat].builder.build_frame(&context, &map.catalog, size, view_frame)
             });
             view_frame.origin = origin;
+            view_frame.comparison = None;
             view_frame.resolution_cut = 1.0 - self.dynamic_resolution.scale();
             apply_profiler_view(&self.ui.profiler.view, view_frame);
             let origin = egui::pos2(origin[0] as f32, origin[1] as f32);
@@ -332,15 +373,20 @@ impl Frontend {
                 wants_scoreboard,
             });
         }
+        if let Some(comparison) = comparison {
+            let real_seconds = input.time.unwrap_or_default();
+            let split_view = SplitView { comparison, session, blend, real_seconds };
+            split_view.build(&mut self.scenes[0].builder, &map.catalog, frame)?;
+        }
         let thumbnails = ThumbnailPainter::new(&map.catalog, std::mem::take(&mut frame.thumbnails));
-        (frame.overlay, self.platform_output) = spans.time(CpuFrameStage::Interface, || {
+        (frame.overlay, self.platform_output) = stages.time(CpuFrameStage::Interface, || {
             run_egui(&self.egui, input, |context| {
                 self.ui.draw(context, &hud_viewports, &thumbnails)
             })
         });
         frame.thumbnails = thumbnails.finish();
-        frame.spans = spans;
-        Ok((renderer, frame))
+        frame.stages = stages;
+        Ok(())
     }
 }
 

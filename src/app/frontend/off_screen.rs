@@ -8,9 +8,9 @@ use image::RgbImage;
 
 use super::{Frontend, image_file};
 use crate::app::session::GameSession;
-use crate::console::ToggleablePanel;
-use crate::profile::{FramePacingLimits, FrameSample, milliseconds};
-use crate::render::{Gpu, OffscreenTarget, Renderer};
+use crate::base::trace::{self, SpanKind};
+use crate::profile::{FramePacingLimits, FrameSample, FrameStart, milliseconds};
+use crate::render::{Frame, Gpu, GpuQueryLevel, OffscreenTarget, Renderer};
 use crate::settings::Settings;
 
 /// This many frames are drawn before an off-screen picture of the profiler, so that it has figures.
@@ -21,14 +21,15 @@ impl Frontend {
         self.ui.profiler.adapter = gpu.label();
         let mut renderer =
             Renderer::new(gpu, None, settings.graphics, settings.strategy, self.shaders.clone())?;
-        if !self.is_taking_screenshot {
+        if !self.is_taking_screenshot && !self.skips_warmup {
             renderer.warm_up(self.size)?;
         }
         Ok(renderer)
     }
 
     pub fn screenshot(&mut self, path: &Path, session: &GameSession) -> Result<()> {
-        if self.ui.shows(ToggleablePanel::Profiler) && self.surface.is_none() {
+        let needs_figures = self.ui.shows_profiling() || self.ui.menu.comparison().is_some();
+        if needs_figures && self.surface.is_none() {
             // The first frame pays for compiling shaders, and is left out.
             self.draw_off_screen(session, 1.0)?;
             for _ in 0..PROFILED_FRAMES {
@@ -36,6 +37,7 @@ impl Frontend {
                 self.record_sample(sample, session, FramePacingLimits::default());
             }
         }
+        let _span = trace::span(SpanKind::Readback);
         image_file::save(&self.take_picture(session)?, path)
     }
 
@@ -50,6 +52,7 @@ impl Frontend {
     }
 
     pub fn take_picture(&mut self, session: &GameSession) -> Result<RgbImage> {
+        let _span = trace::span(SpanKind::Readback);
         self.is_taking_screenshot = true;
         let drawn = self.draw_off_screen(session, 1.0);
         self.is_taking_screenshot = false;
@@ -71,20 +74,65 @@ impl Frontend {
     pub fn draw_off_screen(&mut self, session: &GameSession, blend: f32) -> Result<FrameSample> {
         self.prepare_renderer(session)?;
         let started = Instant::now();
-        let target = self.offscreen_target.take();
-        let input = self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)));
-        let is_still = self.is_taking_screenshot;
-        let (renderer, frame) = self.build_frame(session, blend, input)?;
-        let target = target
-            .filter(|target| target.size() == frame.size)
-            .unwrap_or_else(|| OffscreenTarget::new(renderer, frame.size));
+        self.build_frame(session, blend, self.off_screen_input(session))?;
         let building_ms = milliseconds(started.elapsed());
-        let sample = if is_still {
-            target.draw_still(renderer, frame)
-        } else {
-            target.draw(renderer, frame)
-        }?;
-        self.offscreen_target = Some(target);
+        let is_still = self.is_taking_screenshot;
+        let (target, renderer, frame) = self.off_screen_parts()?;
+        let draw = if is_still { OffscreenTarget::draw_still } else { OffscreenTarget::draw };
+        let sample = draw(target, renderer, frame)?;
         Ok(FrameSample { frame_ms: building_ms + sample.frame_ms, ..sample })
+    }
+
+    pub fn draw_with_queries(
+        &mut self,
+        session: &GameSession,
+        blend: f32,
+        level: GpuQueryLevel,
+    ) -> Result<FrameSample> {
+        let usual = std::mem::replace(&mut self.query_level, level);
+        let sample = self.draw_off_screen(session, blend);
+        self.query_level = usual;
+        sample
+    }
+
+    /// Does what `draw_off_screen` does, for a frame of the game loop that began at `start`.
+    pub fn time_off_screen(
+        &mut self,
+        session: &GameSession,
+        blend: f32,
+        start: FrameStart,
+    ) -> Result<FrameSample> {
+        self.build_timed_frame(session, blend, self.off_screen_input(session), start)?;
+        let earlier_ms = start.elapsed_ms();
+        let (target, renderer, frame) = self.off_screen_parts()?;
+        let sample = target.draw(renderer, frame)?;
+        Ok(FrameSample { frame_ms: earlier_ms + sample.frame_ms, ..sample })
+    }
+
+    /// Draws a frame that overlaps the next, as in a window. `adjust` may change it first.
+    pub fn draw_overlapped(
+        &mut self,
+        session: &GameSession,
+        adjust: impl FnOnce(&mut Frame),
+    ) -> Result<()> {
+        self.prepare_renderer(session)?;
+        self.build_frame(session, 1.0, self.off_screen_input(session))?;
+        let (target, renderer, frame) = self.off_screen_parts()?;
+        adjust(frame);
+        target.draw_overlapped(renderer, frame)
+    }
+
+    fn off_screen_input(&self, session: &GameSession) -> egui::RawInput {
+        self.synthetic_input(self.ui_scale(session), Some(session.seconds(1.0)))
+    }
+
+    /// Returns the frame that has been built, with a target of its size and the renderer.
+    fn off_screen_parts(&mut self) -> Result<(&OffscreenTarget, &mut Renderer, &mut Frame)> {
+        let renderer = self.renderer.as_mut().context("nothing to draw with")?;
+        let size = self.frame.size;
+        self.offscreen_target.take_if(|target| target.size() != size);
+        let target =
+            self.offscreen_target.get_or_insert_with(|| OffscreenTarget::new(renderer, size));
+        Ok((target, renderer, &mut self.frame))
     }
 }

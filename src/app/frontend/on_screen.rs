@@ -10,18 +10,11 @@ use super::dynamic_resolution::FrameDurations;
 use super::{Frontend, egui_context, run_egui};
 use crate::app::LoadingStep;
 use crate::app::session::GameSession;
-use crate::profile::{CpuFrameStage, FrameSample};
+use crate::console::ToggleablePanel;
+use crate::profile::{FrameSample, FrameStart};
 use crate::render::{Frame, Gpu, Renderer, WindowSurface, open_first_working};
 use crate::settings::{GraphicsSettings, Settings, StrategySetting, VideoOutputSettings};
 use crate::ui::GameUi;
-
-/// The times of a frame that only the loop which runs it knows.
-#[derive(Clone, Copy)]
-pub struct FrameLoopTiming {
-    /// The time since the previous frame began.
-    pub interval_ms: f32,
-    pub game_ms: f32,
-}
 
 impl Frontend {
     /// Opens an adapter for `window`, in place of any other. `graphics` may depend on the adapter.
@@ -112,24 +105,30 @@ impl Frontend {
         self.pending_sample = None;
     }
 
-    /// Draws and shows a frame. Its cost comes later, from `take_sample`.
+    /// Draws and shows a frame. Its cost comes later, from `take_sample`. `interval_ms` is the time
+    /// from the previous frame's start to this one's.
     pub fn present(
         &mut self,
         session: &GameSession,
         blend: f32,
         input: Option<egui::RawInput>,
-        timing: FrameLoopTiming,
+        start: FrameStart,
+        interval_ms: f32,
     ) -> Result<()> {
-        self.prepare_renderer(session)?;
         let display = &session.settings.display;
         let input = input.unwrap_or_else(|| self.synthetic_input(self.ui_scale(session), None));
-        let (_, frame) = self.build_frame(session, blend, input)?;
-        frame.interval_ms = timing.interval_ms;
-        frame.spans.add(CpuFrameStage::Game, timing.game_ms);
+        self.build_timed_frame(session, blend, input, start)?;
+        self.frame.interval_ms = interval_ms;
         let (renderer, surface) =
             self.renderer.as_mut().zip(self.surface.as_mut()).context("there is no window")?;
         surface.set_present_mode(display.vsync, display.frames_in_flight.round() as u32);
-        surface.present(renderer, &mut self.frame)
+        surface.present(renderer, &mut self.frame)?;
+        // A frame that the swap chain skipped must not leave its start to a screenshot.
+        self.frame.start = None;
+        if self.ui.shows(ToggleablePanel::Inspector) {
+            self.update_pointed_model(session)?;
+        }
+        Ok(())
     }
 
     /// Returns the oldest presented frame that has been timed in full, and steers dynamic resolution

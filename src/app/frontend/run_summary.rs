@@ -1,5 +1,7 @@
 //! Turns recorded frames into a `ProfileRun`, for a capture in the game and for `nightglass profile`.
 
+use std::collections::VecDeque;
+
 use crate::profile::{FrameSample, ProfileRun};
 use crate::render::{RenderOptions, Renderer, Size};
 use crate::settings::STRATEGY_KEY;
@@ -11,7 +13,7 @@ pub fn summarize_run(
     renderer: &Renderer,
     fov: f32,
     seed: u64,
-    samples: Vec<FrameSample>,
+    samples: VecDeque<FrameSample>,
 ) -> ProfileRun {
     let RenderOptions { graphics, strategy, .. } = *renderer.options();
     let settings = graphics

@@ -1,7 +1,9 @@
 //! What the command line asked for, and opening the content, settings and world that it names.
 
+mod file_name;
 pub mod loading_step;
 pub mod open_world;
 pub mod options;
 #[cfg(feature = "client")]
+pub mod saved_tiers;
 pub mod saved_worlds;

@@ -8,10 +8,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::Result;
 use directories::ProjectDirs;
 
+use super::saved_tiers::SavedTiers;
 use crate::base::AssetFolder;
+use crate::console::RULE_PREFIX;
 use crate::content::{Content, ContentSource, ProblemCollector};
 use crate::net::LinkConditions;
-use crate::settings::{QualityTier, Settings, SettingsFile, TIER_KEY};
+use crate::settings::{
+    NamedTier, QualityTier, ResolutionSetting, Settings, SettingsFile, TIER_KEY,
+};
 use crate::sim::{GameMode, GameRules};
 
 /// What the command line asked for. The window, scripts, servers and profiling runs all start from it.
@@ -36,7 +40,7 @@ pub struct LaunchOptions {
     pub adapter: Option<String>,
     /// Without a data folder, no settings are read or saved.
     pub data_dir: Option<PathBuf>,
-    pub tier: Option<QualityTier>,
+    pub tier: Option<NamedTier>,
     /// Starts on the lowest tier, and neither reads nor writes the settings file.
     pub safe_mode: bool,
     /// The settings' keys and values from the command line, already validated.
@@ -85,6 +89,29 @@ impl LaunchOptions {
     #[must_use]
     pub fn with_default_data_dir(self) -> Self {
         Self { data_dir: self.data_dir.or_else(default_data_dir), ..self }
+    }
+
+    /// `word` is what `--tier` takes.
+    pub fn with_tier(self, word: Option<&str>) -> Result<Self> {
+        let tier = word.map(|word| self.saved_tiers().load(word)).transpose()?;
+        Ok(Self { tier, ..self })
+    }
+
+    /// Changes a setting or a rule, as one more `--set` would.
+    pub fn add_override(&mut self, key: &str, value: &str) -> Result<()> {
+        if key.starts_with(RULE_PREFIX) {
+            self.overridden_rules.push(key.to_owned());
+            return self.rules.set(key, value);
+        }
+        if key == "display.resolution" {
+            self.size = value.parse::<ResolutionSetting>()?.0.unwrap_or(self.size);
+        }
+        self.overrides.push((key.to_owned(), value.to_owned()));
+        Ok(())
+    }
+
+    pub fn saved_tiers(&self) -> SavedTiers {
+        SavedTiers::new(self.data_dir.as_deref())
     }
 
     pub fn settings_file(&self) -> Option<SettingsFile> {
@@ -150,8 +177,8 @@ impl LaunchOptions {
             Settings::for_tier(if self.safe_mode { QualityTier::Low } else { default_tier });
         let warnings =
             self.settings_file().map(|file| file.load(&mut settings)).unwrap_or_default();
-        if let Some(tier) = self.tier {
-            settings.graphics = tier.graphics();
+        if let Some(tier) = &self.tier {
+            settings.graphics = tier.graphics;
         }
         // A tier resets every graphics option, so it is applied before the other overrides.
         let (tiers, others): (Vec<_>, Vec<_>) =

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::file_name::portable_file_stem;
 use crate::app::LaunchOptions;
 
 const EXTENSION: &str = "world";
@@ -41,27 +42,12 @@ impl SavedWorlds {
     /// Reduces `wanted` to a name that is a valid file name on every system. It fails if a world
     /// has that name already.
     pub fn validate_new_name(&self, wanted: &str) -> Result<String> {
-        let is_allowed = |letter: &char| letter.is_alphanumeric() || " -_'".contains(*letter);
-        let plain: String = wanted.chars().filter(is_allowed).collect();
-        let name = plain.trim();
-        ensure!(!name.is_empty(), "a world's name needs a letter or a digit");
-        ensure!(
-            !is_windows_device_name(name),
-            "Windows keeps the name {name} for a device; choose another"
-        );
+        let name = portable_file_stem("world", wanted)?;
         let is_free =
             self.list().iter().all(|(other, _)| other.to_lowercase() != name.to_lowercase());
         ensure!(is_free, "there is a world called {name} already");
-        Ok(name.to_owned())
+        Ok(name)
     }
-}
-
-/// Windows reserves these names for devices, in any folder and with any extension.
-fn is_windows_device_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
-    let is_digit = |suffix: &str| suffix.chars().count() == 1 && "0123456789¹²³".contains(suffix);
-    matches!(&*name, "con" | "prn" | "aux" | "nul") || port.is_some_and(is_digit)
 }
 
 #[cfg(test)]

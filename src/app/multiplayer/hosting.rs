@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::LocalIdentities;
+use crate::base::trace;
 use crate::base::{FixedTimestep, PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::Content;
 use crate::net::{IncomingPlayer, KeyFingerprint, ListenConfig, QuicListener};
@@ -160,9 +161,8 @@ impl ServerThread {
             Err(TryRecvError::Empty) => true,
             Err(TryRecvError::Disconnected) => false,
         };
-        let thread = std::thread::Builder::new()
-            .name("server".to_owned())
-            .spawn(move || run_server_loop(server, listener, &[], before_tick))?;
+        let thread =
+            trace::spawn("server", move || run_server_loop(server, listener, &[], before_tick))?;
         Ok(Self { join_instructions, local_joins: Some(sender), thread: Some(thread) })
     }
 

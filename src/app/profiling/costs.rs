@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::progress::TaskProgress;
 use super::scenarios::start_scenario;
+use super::scripted_game::ScriptedGame;
 use super::target::ProfileFrameSource;
 use crate::app::LaunchOptions;
-use crate::app::game::Game;
+
 use crate::profile::{FrameSample, GraphicsOptionCosts, Percentiles};
 use crate::render::GpuQueryLevel;
 use crate::settings::{GraphicsSettings, ScopeMode, Settings};
@@ -38,7 +39,7 @@ pub fn measure_option_costs(
     let mut aimed = start_scenario(launch, "scope-forest")?;
     let options: Vec<_> = graphics.values().collect();
     for (index, (key, current)) in options.iter().enumerate() {
-        let game = if key.starts_with("graphics.scope") { &mut aimed } else { &mut unaimed };
+        let scene = if key.starts_with("graphics.scope") { &mut aimed } else { &mut unaimed };
         let base = match *key {
             "graphics.scope_quality" => {
                 GraphicsSettings { scope_mode: ScopeMode::Dual, ..graphics }
@@ -54,8 +55,8 @@ pub fn measure_option_costs(
         for value in &values {
             let done = index as f32 + measured.len() as f32 / values.len() as f32;
             progress.set_fraction(done / options.len() as f32);
-            game.session.settings.graphics = base.with(key, value)?;
-            measured.push((value.clone(), median_ms(game, passes_changed_by(key), progress)?));
+            scene.game.session.settings.graphics = base.with(key, value)?;
+            measured.push((value.clone(), median_ms(scene, passes_changed_by(key), progress)?));
         }
         costs.add(key, measured);
     }
@@ -63,7 +64,7 @@ pub fn measure_option_costs(
 }
 
 /// The median GPU time of `passes`, or of the whole frame if the adapter has no timestamps.
-fn median_ms(game: &mut Game, passes: &[&str], progress: &TaskProgress) -> Result<f32> {
+fn median_ms(scene: &mut ScriptedGame, passes: &[&str], progress: &TaskProgress) -> Result<f32> {
     let cost = |frame: FrameSample| {
         if frame.gpu_ms.is_none() {
             return frame.frame_ms;
@@ -76,14 +77,14 @@ fn median_ms(game: &mut Game, passes: &[&str], progress: &TaskProgress) -> Resul
             .filter_map(|pass| pass.gpu_ms)
             .sum()
     };
-    game.time_frame(0.0)?;
+    scene.time_frame(0.0)?;
     let started = Instant::now();
     let mut times = Vec::new();
     while times.len() < *FRAMES_PER_VALUE.start()
         || (times.len() < *FRAMES_PER_VALUE.end() && started.elapsed() < TIME_PER_VALUE)
     {
         progress.ensure_not_cancelled()?;
-        times.push(cost(game.time_frame(0.0)?));
+        times.push(cost(scene.time_frame(0.0)?));
     }
     Ok(Percentiles::of(times).map_or(0.0, |times| times.p50))
 }
@@ -104,12 +105,11 @@ pub fn measure_query_overhead(
 ) -> Result<GpuQueryOverhead> {
     const LEVELS: [GpuQueryLevel; 3] =
         [GpuQueryLevel::Off, GpuQueryLevel::Times, GpuQueryLevel::TimesAndCounts];
-    let mut game = start_scenario(launch, scenario)?;
+    let mut scene = start_scenario(launch, scenario)?;
     let mut round = |number: usize| -> Result<[f32; 3]> {
         let mut times = [0.0; LEVELS.len()];
         for level in (0..LEVELS.len()).map(|turn| (number + turn) % LEVELS.len()) {
-            game.frontend.query_level = LEVELS[level];
-            times[level] = game.frontend.draw_off_screen(&game.session, 1.0)?.frame_ms;
+            times[level] = scene.draw_still(LEVELS[level])?.frame_ms;
         }
         Ok(times)
     };

@@ -1,113 +1,105 @@
-//! Runs each subject on each tier, and gathers the results.
+//! Runs each subject on each tier with each swept value, and gathers the results.
 
 use anyhow::{Context, Result};
 
-use super::options::{ProfileOptions, ProfileWorkload};
+use super::case::{LoadedWorkload, ProfileCase, use_world_copy};
+use super::options::ProfileOptions;
 use super::recorder::{ProfileRunRecorder, record_interleaved};
-use super::scenarios::{scenario_script, start_with_script};
-use super::target::ProfileFrameSource;
-use super::turntable::ModelTurntable;
 use super::window::ProfilingOsWindow;
 use crate::app::LaunchOptions;
-use crate::base::text;
-use crate::content::import::GltfScene;
-use crate::profile::{ProfileSummary, SystemInfo};
-
-/// A subject whose file has been read.
-enum LoadedProfileWorkload {
-    Script(String),
-    Scene(Box<GltfScene>),
-}
-
-impl LoadedProfileWorkload {
-    /// Returns the subject's name in the report too.
-    fn load(subject: &ProfileWorkload, launch: &LaunchOptions) -> Result<(String, Self)> {
-        match subject {
-            ProfileWorkload::Scenario(name) => {
-                Ok((name.clone(), Self::Script(scenario_script(launch, name)?)))
-            }
-            ProfileWorkload::Script(path) => {
-                let script = if path.as_os_str() == "-" {
-                    std::io::read_to_string(std::io::stdin())?
-                } else {
-                    text::read(path)?
-                };
-                Ok((path.display().to_string(), Self::Script(script)))
-            }
-            ProfileWorkload::Scene(path) => {
-                let name = path.display().to_string();
-                let scene = GltfScene::read(path).context(name.clone())?;
-                Ok((name, Self::Scene(Box::new(scene))))
-            }
-        }
-    }
-
-    fn create_target<'a>(
-        &self,
-        launch: &LaunchOptions,
-        name: &str,
-        profiling_window: Option<&'a mut ProfilingOsWindow>,
-    ) -> Result<Box<dyn ProfileFrameSource + 'a>> {
-        Ok(match (self, profiling_window) {
-            (Self::Scene(file), None) => Box::new(ModelTurntable::new(launch, file, None)?),
-            (Self::Scene(file), Some(profiling_window)) => {
-                let window = profiling_window.pump()?;
-                Box::new(profiling_window.show(ModelTurntable::new(launch, file, Some(window))?))
-            }
-            (Self::Script(script), None) => Box::new(start_with_script(launch, name, script)?),
-            (Self::Script(script), Some(profiling_window)) => {
-                let mut game = start_with_script(launch, name, script)?;
-                let window = profiling_window.pump()?;
-                let settings = &game.session.settings;
-                let output = &settings.display.output;
-                let graphics = (settings.graphics, settings.strategy);
-                game.frontend.open_window(&window, output, |_| Ok(graphics))?;
-                Box::new(profiling_window.show(game))
-            }
-        })
-    }
-}
+use crate::profile::{GpuAdapterInfo, ProfileRun, ProfileSummary, SystemInfo, report_texels};
+use crate::render::SnapshotRequest;
 
 pub fn profile(launch: &LaunchOptions, options: &ProfileOptions) -> Result<ProfileSummary> {
-    let mut subjects = Vec::new();
+    let mut workloads = Vec::new();
     for subject in &options.subjects {
-        subjects.push(LoadedProfileWorkload::load(subject, launch)?);
+        workloads.push(LoadedWorkload::load(subject, launch)?);
     }
+    let combinations = options.swept_values()?;
     let mut cases = Vec::new();
-    for (name, subject) in &subjects {
-        for &tier in &options.tiers {
-            cases.push((name, subject, tier));
+    for workload in &workloads {
+        for tier in &options.tiers {
+            cases.extend(combinations.iter().map(|swept| ProfileCase { workload, tier, swept }));
         }
     }
-    let group_size = if options.interleaves { cases.len() } else { 1 };
-    let mut window =
-        if options.in_window { Some(ProfilingOsWindow::open(launch.size)?) } else { None };
-
-    let mut adapter = None;
-    let mut runs = Vec::new();
+    let group_size = match options {
+        // A window shows one run at a time.
+        ProfileOptions { in_window: true, .. } => 1,
+        ProfileOptions { interleaves: true, .. } => cases.len(),
+        ProfileOptions { .. } => combinations.len(),
+    };
+    let window = options.in_window.then(|| ProfilingOsWindow::open(launch.size)).transpose()?;
+    let mut session = ProfilingSession {
+        launch,
+        options,
+        window,
+        adapter: None,
+        runs: Vec::new(),
+        case_count: cases.len(),
+    };
     // Repeats are outermost, so that a slow spell of the machine falls on every run alike.
     for _ in 0..options.repeats {
         for group in cases.chunks(group_size) {
-            let mut recorders = Vec::new();
-            let mut window = window.as_mut();
-            for &(name, subject, tier) in group {
-                let launch = LaunchOptions { tier, ..launch.clone() };
-                let target = subject.create_target(&launch, name, window.take())?;
-                recorders.push(ProfileRunRecorder::begin(target, name, options)?);
-            }
-            record_interleaved(&mut recorders, options.frames)?;
-            for recorder in recorders {
-                let (run, used_adapter) = recorder.finish(launch.seed)?;
-                runs.push(run);
-                adapter = Some(used_adapter);
-            }
+            session.run_together(group)?;
         }
     }
 
-    let adapter = adapter.context("there was nothing to profile")?;
-    let summary = ProfileSummary { adapter, host: SystemInfo::current(), runs };
+    let adapter = session.adapter.context("there was nothing to profile")?;
+    let mut summary = ProfileSummary { adapter, host: SystemInfo::current(), runs: session.runs };
     if let Some(folder) = &options.out {
         summary.export(folder)?;
     }
     Ok(summary)
+}
+
+struct ProfilingSession<'a> {
+    launch: &'a LaunchOptions,
+    options: &'a ProfileOptions,
+    window: Option<ProfilingOsWindow>,
+    adapter: Option<GpuAdapterInfo>,
+    /// Each repeat adds a run for each case, in the same order.
+    runs: Vec<ProfileRun>,
+    case_count: usize,
+}
+
+impl ProfilingSession<'_> {
+    fn run_together(&mut self, group: &[ProfileCase]) -> Result<()> {
+        let options = self.options;
+        let is_first_repeat = self.runs.len() < self.case_count;
+        let first_case = self.runs.len() % self.case_count;
+        let earlier = &self.runs[..first_case];
+        let mut pictures: Vec<String> =
+            earlier.iter().flat_map(|run| run.picture.clone()).collect();
+        // The worlds are declared first, so that they outlive the games that play in them.
+        let mut worlds = Vec::new();
+        let (mut recorders, mut labels) = (Vec::new(), Vec::new());
+        let mut window = self.window.as_mut();
+        for case in group {
+            let mut launch = case.launch_options(self.launch)?;
+            if let Some(world) = &options.world {
+                worlds.push(use_world_copy(world, &mut launch)?);
+            }
+            let mut target = case.create_target(&launch, window.take())?;
+            let tier = case.tier_name(target.as_mut())?;
+            tracing::info!("timing {} frames of {} on {tier}", options.frames, case.workload.name);
+            let picture = options.out.is_some().then(|| case.picture_name(&tier, &pictures));
+            pictures.extend(picture.clone());
+            let path = options.out.as_ref().zip(picture.as_ref()).map(|(dir, name)| dir.join(name));
+            recorders.push(ProfileRunRecorder::begin(target, path, options)?);
+            labels.push((tier, picture));
+        }
+        record_interleaved(&mut recorders, options.frames)?;
+        let request = if options.out.is_some() && is_first_repeat {
+            SnapshotRequest::All { max_texels: report_texels(self.case_count) }
+        } else {
+            SnapshotRequest::Nothing
+        };
+        for ((case, recorder), (tier, picture)) in group.iter().zip(recorders).zip(labels) {
+            let (run, adapter) =
+                recorder.finish(&case.workload.name, self.launch.seed, request.clone())?;
+            self.runs.push(case.label(run, tier, picture));
+            self.adapter = Some(adapter);
+        }
+        Ok(())
+    }
 }

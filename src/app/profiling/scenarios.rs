@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::scripted_game::ScriptedGame;
 use super::target::FPS;
 use crate::app::game::Game;
 use crate::app::{ConsoleScript, LaunchOptions, runner};
@@ -20,13 +21,33 @@ pub fn scenario_script(launch: &LaunchOptions, name: &str) -> Result<String> {
 }
 
 /// Returns a game that is ready for the first frame of a scenario.
-pub fn start_scenario(launch: &LaunchOptions, name: &str) -> Result<Game> {
+pub fn start_scenario(launch: &LaunchOptions, name: &str) -> Result<ScriptedGame> {
     start_with_script(launch, name, &scenario_script(launch, name)?)
 }
 
-/// Returns a game in which `script` has run to its end. `--set` beats the script.
-pub fn start_with_script(launch: &LaunchOptions, name: &str, script: &str) -> Result<Game> {
-    let mut game = runner::start(launch)?;
+/// Returns a game in which `script` has run as far as `start_timing`, or else to its end. `--set`
+/// beats the script.
+pub fn start_with_script(launch: &LaunchOptions, name: &str, script: &str) -> Result<ScriptedGame> {
+    set_up(runner::start(launch)?, launch, name, script)
+}
+
+/// Starts the script afresh in `game`, which keeps its renderer.
+pub fn restart(
+    mut game: Game,
+    launch: &LaunchOptions,
+    name: &str,
+    script: &str,
+) -> Result<ScriptedGame> {
+    game.replace_session(runner::start(launch)?.session);
+    set_up(game, launch, name, script)
+}
+
+fn set_up(
+    mut game: Game,
+    launch: &LaunchOptions,
+    name: &str,
+    script: &str,
+) -> Result<ScriptedGame> {
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(script.lines()) {
         match key_set_by(line).filter(|key| is_overridden(launch, key)) {
@@ -40,6 +61,14 @@ pub fn start_with_script(launch: &LaunchOptions, name: &str, script: &str) -> Re
             None => lines.push(line),
         }
     }
+    let starts_timing = |line: &&str| {
+        matches!(console::parse(line), Ok(Some(ConsoleCommand::Local(LocalCommand::StartTiming))))
+    };
+    // Blank lines stand in for the setup, so that errors give the right line.
+    let timed_lines = lines.iter().position(starts_timing).map(|first| {
+        let text = "\n".repeat(first) + lines.split_off(first).join("\n").as_str();
+        ConsoleScript::from_text(name, &text)
+    });
     // Standard output is for the results alone.
     runner::run_to_end(
         &mut game,
@@ -54,7 +83,9 @@ pub fn start_with_script(launch: &LaunchOptions, name: &str, script: &str) -> Re
     for (key, value) in launch.overrides.iter().filter(|(key, _)| key != TIER_KEY) {
         game.session.settings.set(key, value)?;
     }
-    Ok(game)
+    // A `hitch` at the end of the setup is over before the run begins.
+    game.hitch_seconds = None;
+    Ok(ScriptedGame::new(game, timed_lines))
 }
 
 /// Returns the setting or the rule that a script's line changes.

@@ -1,7 +1,6 @@
 //! Profiling a glTF file on its own.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use image::RgbImage;
@@ -11,8 +10,10 @@ use super::target::{ProfileFrameSource, WindowedFrameSource};
 use crate::app::{LaunchOptions, runner};
 use crate::base::AssetFolder;
 use crate::content::import::GltfScene;
-use crate::profile::{FrameSample, milliseconds};
-use crate::render::{OffscreenTarget, Renderer, Size, WindowSurface, open_first_working};
+use crate::profile::{CpuFrameStage, FrameSample, FrameStart};
+use crate::render::{
+    GpuQueryLevel, OffscreenTarget, Renderer, Size, WindowSurface, open_first_working,
+};
 use crate::scene::ModelViewerScene;
 
 /// Draws a glTF file alone, from a camera that makes one full turn.
@@ -21,6 +22,8 @@ pub struct ModelTurntable {
     surface: Option<WindowSurface>,
     renderer: Renderer,
     offscreen: OffscreenTarget,
+    /// A still is drawn this far through the turn.
+    progress: f32,
 }
 
 impl ModelTurntable {
@@ -53,7 +56,7 @@ impl ModelTurntable {
         let (scene, scenery) = ModelViewerScene::new(file);
         renderer.load_scene(&scenery)?;
         let offscreen = OffscreenTarget::new(&renderer, renderer.clamp_size(launch.size));
-        Ok(Self { scene, surface, renderer, offscreen })
+        Ok(Self { scene, surface, renderer, offscreen, progress: 0.0 })
     }
 }
 
@@ -71,27 +74,37 @@ impl WindowedFrameSource for ModelTurntable {
             .present(&mut self.renderer, &mut frame)?;
         Ok(std::iter::from_fn(|| self.renderer.take_sample()).collect())
     }
-
-    fn draw_still(&mut self) -> Result<()> {
-        self.time_frame(0.0).map(drop)
-    }
 }
 
 impl ProfileFrameSource for ModelTurntable {
     fn time_frame(&mut self, progress: f32) -> Result<FrameSample> {
-        let started = Instant::now();
+        let start = FrameStart::now();
         let mut frame = self.scene.frame(self.offscreen.size(), progress);
-        let building_ms = milliseconds(started.elapsed());
+        frame.start = Some(start);
+        let building_ms = start.elapsed_ms();
+        frame.stages.add(CpuFrameStage::Scene, building_ms);
         let sample = self.offscreen.draw(&mut self.renderer, &mut frame)?;
         Ok(FrameSample { frame_ms: building_ms + sample.frame_ms, ..sample })
+    }
+
+    fn advance(&mut self, progress: f32) -> Result<()> {
+        self.progress = progress;
+        Ok(())
+    }
+
+    fn draw_still(&mut self, level: GpuQueryLevel) -> Result<FrameSample> {
+        let usual = std::mem::replace(&mut self.renderer.query_level, level);
+        let sample = self.time_frame(self.progress);
+        self.renderer.query_level = usual;
+        sample
     }
 
     fn read_image(&mut self) -> Result<RgbImage> {
         self.offscreen.read_pixels(&self.renderer)
     }
 
-    fn renderer(&mut self) -> Result<&Renderer> {
-        Ok(&self.renderer)
+    fn renderer(&mut self) -> Result<&mut Renderer> {
+        Ok(&mut self.renderer)
     }
 
     fn fov(&self) -> f32 {

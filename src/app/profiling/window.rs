@@ -15,7 +15,7 @@ use winit::window::{Window, WindowId};
 use super::target::{ProfileFrameSource, WindowedFrameSource};
 use crate::app::platform::window::{InitialWindowSize, create_window, event_loop};
 use crate::profile::{FrameSample, milliseconds};
-use crate::render::{Renderer, Size};
+use crate::render::{GpuQueryLevel, Renderer, Size};
 
 /// A window that takes no frame for this long is hidden, and there is nothing to time.
 const FRAME_TIMEOUT: Duration = Duration::from_secs(60);
@@ -95,12 +95,23 @@ impl<T: WindowedFrameSource> ProfileFrameSource for WindowedProfilingRun<'_, T> 
         }
     }
 
+    fn advance(&mut self, progress: f32) -> Result<()> {
+        self.subject.advance(progress)
+    }
+
+    fn start_timing(&mut self) {
+        self.subject.start_timing();
+    }
+
+    fn draw_still(&mut self, level: GpuQueryLevel) -> Result<FrameSample> {
+        self.subject.draw_still(level)
+    }
+
     fn read_image(&mut self) -> Result<RgbImage> {
-        self.subject.draw_still()?;
         self.subject.read_image()
     }
 
-    fn renderer(&mut self) -> Result<&Renderer> {
+    fn renderer(&mut self) -> Result<&mut Renderer> {
         self.subject.renderer()
     }
 

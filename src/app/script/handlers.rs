@@ -103,6 +103,17 @@ impl ConsoleScript {
                 session.settings.set(&key, &value)?;
                 output(ScriptOutput::SettingChanged(key))?;
             }
+            LocalCommand::LoadTier(word) => {
+                let graphics = game.frontend.tiers.load(&word)?.graphics;
+                session.settings.graphics = graphics;
+                for key in graphics.keys_to_save() {
+                    output(ScriptOutput::SettingChanged(key.to_owned()))?;
+                }
+            }
+            LocalCommand::SaveTier(word) => {
+                let path = game.frontend.tiers.save(&word, session.settings.graphics)?;
+                return Ok(Some(serde_json::json!({ "file": path.to_string_lossy() }).to_string()));
+            }
             LocalCommand::Hitch { seconds } => game.hitch_seconds = Some(seconds),
             LocalCommand::Seat(number) => {
                 ensure!(
@@ -118,6 +129,7 @@ impl ConsoleScript {
                 self.seat = self.seat.min(count - 1);
                 self.wait = Some(ScriptWait::LocalPlayers);
             }
+            LocalCommand::StartTiming => {}
             LocalCommand::Settings => {
                 let values: BTreeMap<_, _> = session.settings.clone().values().collect();
                 return Ok(Some(serde_json::to_string(&values)?));

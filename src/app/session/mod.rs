@@ -18,12 +18,14 @@ use super::multiplayer::{
     ConnectAttempt, LocalIdentities, RemoteServer, ServerJoinDetails, ServerThread,
 };
 use super::{LaunchOptions, LoadingStep};
+use crate::base::trace::{self, SpanKind};
 use crate::client::{Client, JoiningClient, LinkState, MapCache};
 use crate::content::Content;
 use crate::net::WelcomeMessage;
 use crate::profile::milliseconds;
 use crate::server::ServerLog;
 use crate::settings::Settings;
+use crate::sim::Permission;
 use local_player::LocalPlayer;
 pub use notices::NoticeQueue;
 use server_handle::ServerHandle;
@@ -179,6 +181,11 @@ impl GameSession {
         matches!(self.server, ServerHandle::Private(..))
     }
 
+    /// Debug views would show what the dark hides, so with others in the game they need a permission.
+    pub fn may_use_debug_views(&self) -> bool {
+        self.is_private() || self.client().permissions().has(Permission::SpectatorStats)
+    }
+
     pub fn join_instructions(&self) -> Option<&ServerJoinDetails> {
         if let ServerHandle::Hosted(hosting) = &self.server {
             Some(&hosting.join_instructions)
@@ -208,6 +215,7 @@ impl GameSession {
 
     /// Runs one fixed step. `progress` is called if a map loads.
     pub fn tick(&mut self, mut progress: impl FnMut(LoadingStep)) -> Result<()> {
+        let _span = trace::span(SpanKind::Tick);
         let started = Instant::now();
         self.update_player_count();
         for player in &mut self.players {

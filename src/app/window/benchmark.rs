@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use crate::app::profiling::tuning::GraphicsTuningResult;
+use crate::app::profiling::tuning::{GraphicsTuningResult, TUNING_SCENARIOS, TuningOptions};
 use crate::app::profiling::{costs, tuning};
 use crate::app::{Frontend, LaunchOptions, TaskProgress};
 use crate::profile::GraphicsOptionCosts;
@@ -79,7 +79,10 @@ impl BenchmarkRunner {
         let shared = progress.clone();
         let handle = std::thread::spawn(move || {
             let tune = |target_fps: f32, time_limit: Option<Duration>| {
-                let result = tuning::tune(&launch, 1000.0 / target_fps, time_limit, &shared)?;
+                let workloads = tuning::scenario_workloads(&launch, &TUNING_SCENARIOS)?;
+                let options =
+                    TuningOptions { workloads, budget_ms: 1000.0 / target_fps, time_limit };
+                let result = tuning::tune(&launch, &options, &shared)?;
                 Ok(BenchmarkResult::Tuned { result, target_fps })
             };
             match kind {
@@ -130,9 +133,16 @@ impl BenchmarkRunner {
             Ok(BenchmarkResult::Measured(costs)) => frontend.ui.machine.costs = costs,
             Ok(BenchmarkResult::Tuned { result, target_fps }) => {
                 let graphics = result.graphics;
-                let fps = 1000.0 / result.trial.p95_ms;
+                let fps = 1000.0 / result.hardest.p95_ms;
+                let is_noisy = result.is_noisy();
                 let is_applied = kind == GraphicsBenchmarkKind::FirstTuning;
-                menu.show_dialog(MenuDialog::Tuned { graphics, fps, target_fps, is_applied });
+                menu.show_dialog(MenuDialog::Tuned {
+                    graphics,
+                    fps,
+                    target_fps,
+                    is_noisy,
+                    is_applied,
+                });
                 return is_applied.then_some(graphics);
             }
             Err(error) => frontend.notices.failure(&error),

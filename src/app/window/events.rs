@@ -15,10 +15,11 @@ use crate::ui;
 use crate::ui::menu::MenuPage;
 
 impl GameWindow {
-    /// An event that the game takes returns early. egui, which runs the console, gets all others.
+    /// An event that the game takes returns early. egui, which runs the console and the inspector, gets all others.
     pub fn on_window_event(&mut self, event: &WindowEvent) {
         let frontend = &mut self.game.frontend;
         let is_console_open = frontend.ui.console.is_open();
+        let egui_has_mouse = is_console_open || frontend.ui.inspector_has_mouse();
         match *event {
             WindowEvent::Resized(size) => self.display.on_resized(size.into(), frontend),
             WindowEvent::Moved(_) => self.display.on_moved(),
@@ -49,13 +50,13 @@ impl GameWindow {
                 frontend.ui.console.set_open(false);
                 return;
             }
-            WindowEvent::MouseInput { state, button, .. } if !is_console_open => {
+            WindowEvent::MouseInput { state, button, .. } if !egui_has_mouse => {
                 if let Some(key) = window_keys::from_mouse_button(button) {
                     self.on_key(0, key, state.is_pressed());
                 }
                 return;
             }
-            WindowEvent::MouseWheel { delta, .. } if !is_console_open => {
+            WindowEvent::MouseWheel { delta, .. } if !egui_has_mouse => {
                 if let Some(key) = self.wheel.scroll(delta) {
                     self.on_key(0, key, true);
                     self.on_key(0, key, false);
@@ -123,7 +124,9 @@ impl GameWindow {
         }
         let Some(key) = window_keys::from_physical_key(event.physical_key) else { return };
         let ui = &self.game.frontend.ui;
-        let may_repeat = (ui.menu.is_open() || ui.huds[0].inventory.is_open())
+        let steps_frames =
+            ui.inspector_has_mouse() && matches!(key, InputKey::ArrowLeft | InputKey::ArrowRight);
+        let may_repeat = (ui.menu.is_open() || ui.huds[0].inventory.is_open() || steps_frames)
             && ui.menu.dialog().is_none()
             && MenuInput::from_key(key).is_some_and(MenuInput::is_direction);
         if may_repeat || !event.repeat {
@@ -146,6 +149,8 @@ impl GameWindow {
             });
         } else if frontend.ui.huds[seat].inventory.is_open() {
             self.on_inventory_key(seat, key, is_down);
+        } else if is_down && frontend.ui.on_inspector_key(key) {
+            frontend.play_ui_sound("menu_move", session);
         } else if is_down && key.opens_menu() {
             frontend.open_menu(seat, MenuPage::Pause, session);
         } else if !(is_down && is_typing_chat) {

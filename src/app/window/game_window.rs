@@ -21,15 +21,16 @@ use super::settings_writer::SettingsWriter;
 use super::startup::{self, WindowStartOptions};
 use super::text_input::TextInput;
 use super::world_browser::WorldBrowser;
-use crate::app::frontend::FrameLoopTiming;
+
 use crate::app::game::{Game, LoopControl};
 use crate::app::platform::window::WindowSystem;
 use crate::app::script::QueuedConsoleCommand;
 use crate::app::{Frontend, LaunchOptions};
 use crate::audio::AudioSystem;
 use crate::base::TimeOfDay;
+use crate::console::ConsoleCommand;
 use crate::net::AdminRequest;
-use crate::profile::{FramePacingLimits, milliseconds};
+use crate::profile::{FramePacingLimits, FrameStart, milliseconds};
 use crate::ui;
 use crate::ui::menu::MenuPage;
 
@@ -146,12 +147,12 @@ impl GameWindow {
         if let Some(seconds) = self.game.hitch_seconds.take() {
             std::thread::sleep(Duration::from_secs_f64(seconds));
         }
-        let started = Instant::now();
-        let interval = self.pacer.begin_frame(started);
+        let start = FrameStart::now();
+        let interval = self.pacer.begin_frame(start.at);
         self.update_parts(interval.as_secs_f32())?;
         let control = self.run_game(interval)?;
         if control == LoopControl::Continue && !is_hidden && !self.game.frontend.size.contains(&0) {
-            self.draw(interval, started.elapsed())?;
+            self.draw(interval, start)?;
         }
         Ok(control)
     }
@@ -195,11 +196,16 @@ impl GameWindow {
         }
 
         let ui = &mut frontend.ui;
-        let needs_cursor =
-            ui.console.is_open() || ui.menu.is_open() || ui.huds[0].inventory.is_open();
+        let needs_cursor = ui.console.is_open()
+            || ui.menu.is_open()
+            || ui.huds[0].inventory.is_open()
+            || ui.inspector_has_mouse();
         self.mouse.update(&self.window, !needs_cursor);
         for line in ui.console.take_entered() {
             self.commands.push(0, QueuedConsoleCommand::Line(line));
+        }
+        for command in ui.profiler.inspector.take_commands() {
+            self.commands.push(0, QueuedConsoleCommand::Command(ConsoleCommand::Frontend(command)));
         }
         Ok(())
     }
@@ -227,15 +233,12 @@ impl GameWindow {
         Ok(control)
     }
 
-    /// `interval` is the time since the last frame began, and `game_time` what this one has used so far.
-    fn draw(&mut self, interval: Duration, game_time: Duration) -> Result<()> {
+    /// `interval` is the time from the last frame's start to this one's.
+    fn draw(&mut self, interval: Duration, start: FrameStart) -> Result<()> {
         let PacingConditions { min_interval, vsync, .. } = self.pacing();
         let refresh = if vsync { self.display.refresh_interval() } else { Duration::ZERO };
         let paced_ms = milliseconds(min_interval.max(refresh));
-        let timing = FrameLoopTiming {
-            interval_ms: milliseconds(interval),
-            game_ms: milliseconds(game_time),
-        };
+
         let blend = self.game.blend();
         let Game { frontend, session, .. } = &mut self.game;
         let scale = ui::scale(frontend.size, frontend.ui_scale(session));
@@ -246,7 +249,7 @@ impl GameWindow {
             return Ok(());
         }
         let limits = FramePacingLimits { vsync, cap_ms: milliseconds(min_interval) };
-        frontend.present(session, blend, Some(input), timing)?;
+        frontend.present(session, blend, Some(input), start, milliseconds(interval))?;
         while let Some(sample) = frontend.take_sample(session, paced_ms) {
             frontend.record_sample(sample, session, limits);
         }

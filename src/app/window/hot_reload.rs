@@ -9,6 +9,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::app::session::GameSession;
 use crate::app::{Frontend, LaunchOptions};
+use crate::base::trace::{self, SpanKind};
 
 /// An editor may write a file in several steps, so a reload waits for this much quiet.
 const DEBOUNCE: Duration = Duration::from_millis(150);
@@ -54,12 +55,11 @@ impl HotReloader {
         }
         let has_settled = |changed: &mut Instant| changed.elapsed() >= DEBOUNCE;
         if self.shaders_changed.take_if(has_settled).is_some() {
-            let shaders = frontend.shaders.clone();
-            let outcome =
-                frontend.renderer(session).and_then(|renderer| renderer.reload_shaders(shaders));
+            let outcome = frontend.reload_shaders(session).map(drop);
             report("shaders", outcome, session, frontend);
         }
         if self.assets_changed.take_if(has_settled).is_some() {
+            let _span = trace::span(SpanKind::Loading);
             let outcome = launch.load_content().map(|content| frontend.reload_models(content));
             report("models", outcome, session, frontend);
         }

@@ -29,6 +29,13 @@ impl GameWindow {
                 self.on_setting_changed(key);
             }
             MenuRequest::UseGraphics(graphics) => self.use_graphics(graphics),
+            MenuRequest::ListTiers => {
+                game.frontend.list_tiers();
+                game.frontend.ui.menu.open(MenuPage::Tiers);
+            }
+            MenuRequest::SaveTier(name) => self.save_tier(&name)?,
+            MenuRequest::CopyTier => self.copy_tier()?,
+            MenuRequest::PasteTier => self.paste_tier()?,
             MenuRequest::KeepDisplayChange => {
                 for key in self.display.confirm_change(&game.session.settings) {
                     self.settings_writer.save([key], &game.session.settings, &game.frontend);
@@ -153,6 +160,7 @@ impl GameWindow {
                 let name = self.world_browser.worlds.validate_new_name(&trimmed)?;
                 self.on_menu_request(MenuRequest::EnterWorld(name, open_mode))?;
             }
+            MenuTextField::Tier => self.save_new_tier(&trimmed)?,
             MenuTextField::Password => frontend.ui.lobby.password = text,
             MenuTextField::Port => match trimmed.parse() {
                 Ok(port @ 1..) => frontend.ui.lobby.port = port,

@@ -21,6 +21,7 @@ mod settings_writer;
 mod shortcuts;
 mod startup;
 mod text_input;
+mod tier_sharing;
 mod world_browser;
 
 use std::time::{Duration, Instant};

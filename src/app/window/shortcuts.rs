@@ -10,7 +10,8 @@ use crate::app::script::QueuedConsoleCommand;
 use crate::base::TimeOfDay;
 use crate::camera::CameraTool;
 use crate::console::{
-    ConsoleCommand, FrontendCommand, LocalCommand, ScriptedInputCommand, ToggleablePanel,
+    ConsoleCommand, FreezeMode, FrontendCommand, LocalCommand, ScriptedInputCommand,
+    ToggleablePanel,
 };
 use crate::content::HeldItemCategory;
 use crate::net::{AdminRequest, PlayerRequest};
@@ -68,9 +69,17 @@ impl ShortcutHandler<'_> {
                 self.queue_frontend(FrontendCommand::Capture(!is_capturing));
             }
             Freeze => {
-                if ui.shows(ToggleablePanel::Profiler) {
-                    self.queue_frontend(FrontendCommand::Freeze(!ui.profiler.is_frozen));
+                if ui.shows_profiling() {
+                    let mode =
+                        if ui.profiler.is_frozen() { FreezeMode::Off } else { FreezeMode::On };
+                    self.queue_frontend(FrontendCommand::Freeze(mode));
                 }
+            }
+            KeepRecording => self.queue_frontend(FrontendCommand::KeepRecording),
+            Inspector => {
+                // The release of a held button would go to the inspector, and leave the gun firing.
+                self.game.session.players[0].controls.release_devices();
+                self.toggle_panel(ToggleablePanel::Inspector);
             }
             NextView => self.cycle_profiler_view(true),
             PreviousView => self.cycle_profiler_view(false),

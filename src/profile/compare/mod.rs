@@ -1,149 +1,71 @@
 //! Two profiles side by side, and whether the second is worse.
 
-mod report;
+mod metric;
+mod run;
 mod saved;
+mod saved_frames;
+mod spread;
+mod table;
 
 use anyhow::{Result, ensure};
+pub use metric::ProfileMetric;
+use run::RunComparison;
 pub use saved::SavedProfile;
-use saved::{SavedPassSample, SavedProfileRun};
+use saved::SavedProfileRun;
 use serde::Serialize;
-use strum::{Display, EnumString, VariantNames};
 
-/// A pixel has changed if one of its channels differs by more than this, of 255.
-const CHANGED_PIXEL_THRESHOLD: u8 = 8;
+use super::report::Report;
+use crate::base::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, EnumString, VariantNames)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProfileMetric {
-    /// The median frame time for a run, and the GPU time for a pass.
-    Time,
-    Draws,
-    Triangles,
-    /// The area of each pass's target.
-    Pixels,
+type RepeatedRuns<'a> = &'a [&'a SavedProfileRun];
+
+pub struct ComparisonOptions {
+    pub metric: ProfileMetric,
+    /// The pass with this name stands in for the total.
+    pub pass: Option<String>,
+    /// The first side's runs on the first tier are set against the second's on the second.
+    pub tiers: Option<[String; 2]>,
+    /// The percentage by which a total may grow.
+    pub fail_above: Option<f64>,
 }
 
 #[derive(Serialize)]
 pub struct ProfileComparison {
     metric: ProfileMetric,
+    pass: Option<String>,
+    /// The two adapters, if they differ.
+    adapters: Option<[String; 2]>,
     runs: Vec<RunComparison>,
     /// The titles of runs that only one side has.
     only_before: Vec<String>,
     only_after: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct RunComparison {
-    run: String,
-    total: MetricChange,
-    passes: Vec<PassMetricChange>,
-    /// Each setting that differs, as its key, its value before and its value after.
-    settings: Vec<[String; 3]>,
-    /// The percentage of pixels that changed, if both runs have an image.
-    pixels_changed: Option<f64>,
-    /// The pass that grew most.
-    culprit: Option<String>,
-    failed: bool,
-}
-
-/// A metric's medians over the repeats. `None` means that it was not measured, or the pass did not run.
-#[derive(Clone, Copy, Serialize)]
-struct MetricChange {
-    before: Option<f64>,
-    after: Option<f64>,
-    /// The wider of the two sides' ranges over their repeats. A smaller change may be noise.
-    spread: f64,
-}
-
-#[derive(Serialize)]
-struct PassMetricChange {
-    name: String,
-    added: bool,
-    removed: bool,
-    #[serde(flatten)]
-    change: MetricChange,
-}
-
-type RepeatedRuns<'a> = &'a [&'a SavedProfileRun];
-
-impl ProfileMetric {
-    fn of_pass(self, pass: &SavedPassSample) -> Option<f64> {
-        match self {
-            Self::Time => pass.gpu_ms,
-            Self::Draws => Some(pass.draws.into()),
-            Self::Triangles => Some(pass.triangles.into()),
-            Self::Pixels => Some(pass.size.map(f64::from).iter().product()),
-        }
-    }
-
-    fn of_run(self, run: &SavedProfileRun) -> Option<f64> {
-        match self {
-            Self::Time => Some(run.frame_ms.p50.into()),
-            Self::Draws | Self::Triangles | Self::Pixels => {
-                run.passes.iter().map(|pass| self.of_pass(pass)).sum()
-            }
-        }
-    }
-}
-
-impl MetricChange {
-    fn measure(
-        sides: [RepeatedRuns; 2],
-        measure: impl Fn(&SavedProfileRun) -> Option<f64>,
-    ) -> Self {
-        let sorted = sides.map(|runs| {
-            let mut values: Vec<f64> = runs.iter().filter_map(|run| measure(run)).collect();
-            values.sort_by(f64::total_cmp);
-            values
-        });
-        let median = |values: &Vec<f64>| {
-            Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
-        };
-        let range = |values: &Vec<f64>| Some(values.last()? - values.first()?);
-        let [before, after] = sorted.each_ref().map(median);
-        Self { before, after, spread: sorted.iter().filter_map(range).fold(0.0, f64::max) }
-    }
-
-    fn growth(self) -> f64 {
-        self.after.unwrap_or_default() - self.before.unwrap_or_default()
-    }
-
-    fn percent(self) -> Option<f64> {
-        let percent = 100.0 * (self.after? - self.before?) / self.before?;
-        if percent.is_nan() { None } else { Some(percent) }
-    }
+    /// A sentence for each reason that the second profile fails.
+    failures: Vec<String>,
 }
 
 impl ProfileComparison {
-    /// A run fails if it grew by more than `fail_above` percent and, for time, by more than its spread.
-    pub fn new(
-        before: &SavedProfile,
-        after: &SavedProfile,
-        metric: ProfileMetric,
-        fail_above: Option<f64>,
-    ) -> Result<Self> {
+    pub fn new(sides: [&SavedProfile; 2], options: &ComparisonOptions) -> Result<Self> {
+        let [before, after] = sides;
+        let adapters = sides.map(|side| side.adapter.to_string());
+        let is_same_adapter = adapters[0] == adapters[1];
         ensure!(
-            before.adapter.name == after.adapter.name
-                && before.adapter.backend == after.adapter.backend,
-            "the profiles are from different adapters, {} and {}; take both on one",
+            is_same_adapter || !options.metric.is_time(),
+            "the profiles are from different adapters, {} and {}; take both on one, or compare a count",
             before.adapter,
             after.adapter
         );
-        let mut unmatched = after.by_title();
+        check_pass(sides, options)?;
+        let [old_groups, mut unmatched] = group_runs(sides, options)?;
         let mut runs = Vec::new();
         let mut only_before = Vec::new();
-        for (title, old_runs) in before.by_title() {
-            let Some(index) = unmatched.iter().position(|(other, _)| *other == title) else {
-                only_before.push(title);
-                continue;
-            };
-            let (_, new_runs) = unmatched.remove(index);
-            let sides = [old_runs.as_slice(), new_runs.as_slice()];
-            runs.push(RunComparison {
-                pixels_changed: pixels_changed([before, after], sides),
-                ..RunComparison::new(&title, sides, metric, fail_above)
-            });
+        for (title, old_runs) in old_groups {
+            match unmatched.iter().position(|(other, _)| *other == title) {
+                Some(index) => {
+                    let (_, new_runs) = unmatched.remove(index);
+                    runs.push(RunComparison::new(title, [&old_runs, &new_runs], options));
+                }
+                None => only_before.push(title),
+            }
         }
         let only_after: Vec<String> = unmatched.into_iter().map(|(title, _)| title).collect();
         ensure!(
@@ -152,92 +74,87 @@ impl ProfileComparison {
             only_before.join("; "),
             only_after.join("; ")
         );
-        Ok(Self { metric, runs, only_before, only_after })
-    }
-
-    /// Returns a sentence for each run that failed.
-    pub fn failures(&self) -> Vec<String> {
-        let describe = |comparison: &RunComparison| {
-            let culprit = comparison
-                .culprit
-                .as_ref()
-                .map_or(String::new(), |pass| format!(", most of all in `{pass}`"));
-            format!(
-                "{}: {} grew by {:.1}%{culprit}",
-                comparison.run,
-                self.metric,
-                comparison.total.percent().unwrap_or_default()
-            )
-        };
-        self.runs.iter().filter(|comparison| comparison.failed).map(describe).collect()
-    }
-}
-
-impl RunComparison {
-    fn new(
-        title: &str,
-        sides: [RepeatedRuns; 2],
-        metric: ProfileMetric,
-        fail_above: Option<f64>,
-    ) -> Self {
-        let total = MetricChange::measure(sides, |run| metric.of_run(run));
-        let passes = pass_changes(sides, metric);
-        let culprit = passes
-            .iter()
-            .filter(|pass| pass.change.growth() > 0.0)
-            .max_by(|a, b| a.change.growth().total_cmp(&b.change.growth()));
-        let is_real = metric != ProfileMetric::Time || total.growth() > total.spread;
-        Self {
-            run: title.to_owned(),
-            failed: is_real
-                && total.percent().zip(fail_above).is_some_and(|(grew, limit)| grew > limit),
-            total,
-            culprit: culprit.map(|pass| pass.name.clone()),
-            passes,
-            settings: changed_settings(sides.map(|runs| runs[0])),
-            pixels_changed: None,
+        let mut failures: Vec<String> = runs.iter().filter_map(RunComparison::failure).collect();
+        if options.fail_above.is_some() {
+            failures.extend(
+                only_before.iter().map(|it| format!("{it}: missing from the second profile")),
+            );
         }
+        Ok(Self {
+            metric: options.metric,
+            pass: options.pass.clone(),
+            adapters: (!is_same_adapter).then_some(adapters),
+            runs,
+            only_before,
+            only_after,
+            failures,
+        })
+    }
+
+    pub fn failures(&self) -> &[String] {
+        &self.failures
+    }
+
+    /// Returns a page with every run of both sides, which opens on the first pair.
+    pub fn report(sides: [&SavedProfile; 2], options: &ComparisonOptions) -> Result<String> {
+        let mut report = Report::default();
+        let [old_groups, new_groups] = group_runs(sides, options)?;
+        for ((side, groups), when) in
+            sides.iter().zip([&old_groups, &new_groups]).zip(["Before", "After"])
+        {
+            report.notes.push(format!("{when}: {}", side.adapter));
+            for (title, repeats) in groups {
+                for run in repeats {
+                    let own_title = format!("{when}: {}", run.title_on(&run.tier));
+                    let index = report.add_run(
+                        own_title,
+                        run.json.clone(),
+                        run.picture.as_deref(),
+                        run.times.for_report(),
+                    );
+                    if when == "After" && old_groups.first().is_some_and(|first| first.0 == *title)
+                    {
+                        report.second.get_or_insert(index);
+                    }
+                }
+            }
+        }
+        report.html()
     }
 }
 
-fn pass_changes(sides: [RepeatedRuns; 2], metric: ProfileMetric) -> Vec<PassMetricChange> {
-    let [old, new] =
-        sides.map(|runs| runs[0].passes.iter().map(|pass| &pass.name).collect::<Vec<_>>());
-    let change = |&name: &&String| PassMetricChange {
-        name: name.clone(),
-        added: !old.contains(&name),
-        removed: !new.contains(&name),
-        change: MetricChange::measure(sides, |run| {
-            metric.of_pass(run.passes.iter().find(|pass| pass.name == *name)?)
-        }),
+type TitledRuns<'a> = Vec<(String, Vec<&'a SavedProfileRun>)>;
+
+/// Runs that are to be compared get the same title. Two profiles of one tier each are compared even if
+/// the tiers differ.
+fn group_runs<'a>(
+    sides: [&'a SavedProfile; 2],
+    options: &ComparisonOptions,
+) -> Result<[TitledRuns<'a>; 2]> {
+    let known = sides.map(SavedProfile::tiers);
+    let [old, new] = match (&options.tiers, &known[0][..], &known[1][..]) {
+        (Some([old, new]), ..) => [old.as_str(), new],
+        (None, &[old], &[new]) if old != new => [old, new],
+        (None, ..) => return Ok(sides.map(|side| side.by_title(None))),
     };
-    new.iter().chain(old.iter().filter(|name| !new.contains(name))).map(change).collect()
+    for (tier, known) in [old, new].into_iter().zip(&known) {
+        ensure!(known.contains(&tier), text::unknown("tier", tier, known));
+    }
+    let both = format!("{old}, then {new}");
+    Ok([sides[0].by_title(Some((old, &both))), sides[1].by_title(Some((new, &both)))])
 }
 
-fn changed_settings([before, after]: [&SavedProfileRun; 2]) -> Vec<[String; 3]> {
-    let shared = before
-        .settings
-        .iter()
-        .filter_map(|(key, old)| Some([key, old, after.settings.get(key)?].map(String::clone)));
-    let frames = ["frames".to_owned(), before.frames.to_string(), after.frames.to_string()];
-    shared.chain([frames]).filter(|[_, old, new]| old != new).collect()
-}
-
-fn pixels_changed(saved: [&SavedProfile; 2], sides: [RepeatedRuns; 2]) -> Option<f64> {
-    let open = |side: usize| {
-        let path = saved[side].folder.join(sides[side][0].picture.as_ref()?);
-        Some(image::open(path).ok()?.into_rgb8())
-    };
-    let before = open(0)?;
-    let after = open(1)?;
-    let pairs = before.pixels().zip(after.pixels());
-    let changed = pairs
-        .filter(|(a, b)| {
-            (0..3).any(|channel| a[channel].abs_diff(b[channel]) > CHANGED_PIXEL_THRESHOLD)
-        })
-        .count();
-    (before.dimensions() == after.dimensions())
-        .then(|| 100.0 * changed as f64 / before.pixels().len() as f64)
+/// A mistyped pass must not pass the gate by measuring nothing.
+fn check_pass(sides: [&SavedProfile; 2], options: &ComparisonOptions) -> Result<()> {
+    let Some(name) = &options.pass else { return Ok(()) };
+    ensure!(
+        options.metric != ProfileMetric::Picture,
+        "the picture is the whole frame's, so it takes no pass"
+    );
+    let passes = sides.iter().flat_map(|side| &side.runs).flat_map(|run| &run.passes);
+    let names: std::collections::BTreeSet<&String> = passes.map(|pass| &pass.name).collect();
+    ensure!(names.contains(name), text::unknown("pass", name, names));
+    Ok(())
 }
 
 #[cfg(test)]

@@ -17,9 +17,22 @@ fn saved(adapter: &str, frames: &[f64], pass: &str, draws: u32) -> SavedProfile 
     serde_json::from_value(json!({ "adapter": adapter, "runs": runs.collect::<Vec<_>>() })).unwrap()
 }
 
+fn options(metric: ProfileMetric, fail_above: Option<f64>) -> ComparisonOptions {
+    ComparisonOptions { metric, pass: None, tiers: None, fail_above }
+}
+
+fn compare(
+    before: &SavedProfile,
+    after: &SavedProfile,
+    metric: ProfileMetric,
+    limit: Option<f64>,
+) -> Result<ProfileComparison> {
+    ProfileComparison::new([before, after], &options(metric, limit))
+}
+
 fn time_failures(before: &[f64], after: &[f64], limit: Option<f64>) -> Vec<String> {
     let [before, after] = [before, after].map(|frames| saved("A", frames, "world", 1));
-    ProfileComparison::new(&before, &after, ProfileMetric::Time, limit).unwrap().failures()
+    compare(&before, &after, ProfileMetric::Time, limit).unwrap().failures().to_vec()
 }
 
 #[test]
@@ -38,8 +51,7 @@ fn time_fails_only_beyond_both_the_threshold_and_the_spread_and_names_the_pass()
 fn counts_are_exact_and_changed_passes_and_settings_are_named() {
     let before = saved("A", &[10.0], "world", 500);
     let after = saved("A", &[10.0], "zoom", 501);
-    let comparison =
-        ProfileComparison::new(&before, &after, ProfileMetric::Draws, Some(0.0)).unwrap();
+    let comparison = compare(&before, &after, ProfileMetric::Draws, Some(0.0)).unwrap();
     let text = comparison.to_string();
     let has =
         |words: [&str; 2]| text.lines().any(|line| words.iter().all(|word| line.contains(word)));
@@ -49,17 +61,14 @@ fn counts_are_exact_and_changed_passes_and_settings_are_named() {
     );
     assert!(has(["graphics.detail", "500, then 501"]), "{text}");
     assert!(
-        ProfileComparison::new(&before, &after, ProfileMetric::Pixels, Some(0.0))
-            .unwrap()
-            .failures()
-            .is_empty()
+        compare(&before, &after, ProfileMetric::Pixels, Some(0.0)).unwrap().failures().is_empty()
     );
 }
 
 #[test]
 fn profiles_from_different_adapters_or_with_nothing_in_common_are_refused() {
     let refusal = |after: SavedProfile| {
-        ProfileComparison::new(&saved("A", &[9.0], "world", 1), &after, ProfileMetric::Time, None)
+        compare(&saved("A", &[9.0], "world", 1), &after, ProfileMetric::Time, None)
             .err()
             .unwrap()
             .to_string()

@@ -22,8 +22,8 @@ const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 pub fn csv(summary: &ProfileSummary) -> Result<Vec<u8>> {
     let mut passes: Vec<&str> = Vec::new();
     for pass in summary.runs.iter().flat_map(|run| &run.passes) {
-        if !passes.contains(&pass.name) {
-            passes.push(pass.name);
+        if !passes.contains(&pass.mean.name) {
+            passes.push(pass.mean.name);
         }
     }
     let mut out = csv::Writer::from_writer(Vec::new());
@@ -42,8 +42,7 @@ pub fn csv(summary: &ProfileSummary) -> Result<Vec<u8>> {
             ];
             row.extend(totals(frame));
             for &name in &passes {
-                let pass = frame.passes.iter().find(|pass| pass.name == name);
-                row.push(format_ms(pass.and_then(|pass| pass.gpu_ms)));
+                row.push(format_ms(frame.pass(name).and_then(|pass| pass.gpu_ms)));
             }
             out.write_record(row)?;
             start_ms += f64::from(frame.frame_ms);

@@ -1,7 +1,8 @@
 use super::*;
+use crate::base::trace::SpanKind;
 use crate::profile::{
     CpuFrameStage, CpuStageTimes, FrameSample, GpuAdapterInfo, GpuMemoryUsage, PassSample,
-    ProfileRun, SystemInfo,
+    ProfileRun, SystemInfo, ThreadSpan,
 };
 
 const NAME: &str = "=1+1, \"<script>\"";
@@ -18,13 +19,16 @@ fn summary() -> ProfileSummary {
         triangles: 5,
         invocations: None,
     };
-    let mut spans = CpuStageTimes::default();
-    for (span, ms) in [(CpuFrameStage::Game, 1.0), (CpuFrameStage::Submit, 20.0)] {
-        spans.add(span, ms);
+    let mut stages = CpuStageTimes::default();
+    for (stage, ms) in [(CpuFrameStage::Game, 1.0), (CpuFrameStage::Submit, 20.0)] {
+        stages.add(stage, ms);
     }
+    // Each frame's save overlaps the other's.
+    let save = ThreadSpan { thread: "saver", kind: SpanKind::Save, start_ms: 2.0, ms: 15.0 };
     let frame = |gpu_ms, passes| FrameSample {
         frame_ms: 10.0,
-        spans,
+        stages,
+        spans: vec![save],
         gpu_ms,
         passes,
         ..Default::default()
@@ -47,7 +51,7 @@ fn summary() -> ProfileSummary {
             "low",
             [8, 8],
             GpuMemoryUsage::default(),
-            frames,
+            frames.into(),
         )],
     }
 }
@@ -80,14 +84,15 @@ fn the_traces_slices_nest_even_when_the_timestamps_do_not() {
         }
     }
     assert!(slices.contains(&[2, 1500, 5000]) && slices.contains(&[1, 10_000, 10_000]));
+    assert!(slices.contains(&[3, 2000, 15_000]) && trace.to_string().contains("saver"));
 }
 
 #[test]
 fn the_report_keeps_names_plain_and_needs_no_other_file() {
-    let page = report::html(&summary(), Path::new("")).unwrap();
+    let page = Report::of(&summary(), Path::new("")).unwrap().html().unwrap();
     assert!(
         page.contains("=1+1, &quot;&lt;script&gt;&quot;")
-            && !page.contains("<script")
-            && !page.contains("http")
+            && page.matches("<script").count() == 2
+            && !page.contains("://")
     );
 }

@@ -1,11 +1,15 @@
-//! `trace.json`, in Chrome's trace format: a process for each run, with a CPU and a GPU track.
+//! `trace.json`, in Chrome's trace format: a process for each run, with a track for the frame's
+//! stages, one for the GPU, and one for each thread's spans.
 //!
 //! Readers drop slices that overlap without nesting, so each is fitted into what its parent has left.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde_json::{Value, json};
 
+use crate::base::trace::SpanKind;
 use crate::profile::{FrameSample, ProfileSummary};
 
 const CPU_TRACK: u32 = 1;
@@ -31,9 +35,19 @@ pub fn json(summary: &ProfileSummary) -> Value {
         let mut process = TraceProcess { id, events: &mut events };
         let mut cpu = 0..u64::MAX;
         let mut gpu = 0..u64::MAX;
+        let mut threads: BTreeMap<&str, Vec<(MicrosecondRange, SpanKind)>> = BTreeMap::new();
         for frame in &run.samples {
+            for span in &frame.spans {
+                let at = |ms: f32| cpu.start.saturating_add_signed((ms * 1000.0).round() as i64);
+                let spans = threads.entry(span.thread).or_default();
+                spans.push((at(span.start_ms)..at(span.end_ms()), span.kind));
+            }
             let submitted = process.add_cpu_frame(frame, &mut cpu);
             process.add_gpu_frame(frame, submitted, &mut gpu);
+        }
+        for (track, (thread, spans)) in (GPU_TRACK + 1..).zip(threads) {
+            process.events.push(name("thread_name", track, thread));
+            process.add_spans(track, spans);
         }
     }
     json!({ "displayTimeUnit": "ms", "traceEvents": events })
@@ -60,13 +74,24 @@ impl TraceProcess<'_> {
         start..end
     }
 
+    fn add_spans(&mut self, track: u32, mut spans: Vec<(MicrosecondRange, SpanKind)>) {
+        spans.sort_by_key(|(time, _)| (time.start, Reverse(time.end)));
+        let mut open_ends: Vec<u64> = Vec::new();
+        for (Range { start, end }, kind) in spans {
+            open_ends.retain(|open_end| *open_end > start);
+            let room = &mut (start..open_ends.last().copied().unwrap_or(u64::MAX));
+            let ms = (end - start) as f32 / 1000.0;
+            open_ends.push(self.add_slice(track, kind.into(), start, ms, room).end);
+        }
+    }
+
     /// Returns the time at which the frame's work was submitted to the GPU.
     fn add_cpu_frame(&mut self, frame: &FrameSample, track: &mut MicrosecondRange) -> u64 {
         let mut whole = self.add_slice(CPU_TRACK, "frame", 0, frame.frame_ms, track);
         let mut submitted = whole.start;
-        for (span, ms) in frame.spans.iter().filter(|(_, ms)| *ms > 0.0) {
-            let end = self.add_slice(CPU_TRACK, span.into(), 0, ms, &mut whole).end;
-            if !span.is_waiting() {
+        for (stage, ms) in frame.stages.iter().filter(|(_, ms)| *ms > 0.0) {
+            let end = self.add_slice(CPU_TRACK, stage.into(), 0, ms, &mut whole).end;
+            if !stage.is_waiting() {
                 submitted = end;
             }
         }

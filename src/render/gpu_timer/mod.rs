@@ -11,10 +11,12 @@ use std::collections::VecDeque;
 pub use record::{FrameRecord, VIEW_STATISTICS};
 
 use super::{Gpu, Strategy};
-use crate::profile::{CpuFrameStage, FrameSample, PassSample};
+use crate::profile::{CpuFrameStage, FrameSample};
 
 /// This many records are made at the start, which is more than are ever in flight in a window.
 const RESERVED_RECORDS: usize = 8;
+/// One long frame pushes many short ones out of the flight recorder, whose memory later frames need.
+const MAX_SPARE_SAMPLES: usize = 256;
 
 /// Which GPU queries each frame records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,8 +30,8 @@ pub enum GpuQueryLevel {
 pub struct GpuTimer {
     free: Vec<FrameRecord>,
     in_flight: VecDeque<FrameRecord>,
-    /// Recycled samples leave their emptied lists of passes here, for later frames to fill.
-    spare_passes: Vec<Vec<PassSample>>,
+    /// Recycled samples wait here with their lists emptied, for later frames to fill.
+    spare_samples: Vec<FrameSample>,
     /// The graph's readback, from the last frame that was popped.
     pub readback: Vec<u32>,
 }
@@ -39,7 +41,7 @@ impl GpuTimer {
         Self {
             free: (0..RESERVED_RECORDS).map(|_| FrameRecord::new(device)).collect(),
             in_flight: VecDeque::with_capacity(RESERVED_RECORDS),
-            spare_passes: Vec::with_capacity(RESERVED_RECORDS),
+            spare_samples: Vec::with_capacity(MAX_SPARE_SAMPLES),
             readback: Vec::new(),
         }
     }
@@ -52,7 +54,7 @@ impl GpuTimer {
         passes: usize,
     ) -> FrameRecord {
         let mut record = self.free.pop().unwrap_or_else(|| FrameRecord::new(&gpu.device));
-        record.sample.passes = self.spare_passes.pop().unwrap_or_default();
+        record.sample = self.spare_samples.pop().unwrap_or_default();
         record.sample.passes.reserve(passes);
         record.is_timed = level != GpuQueryLevel::Off;
         if let Some(queries) = &mut record.queries {
@@ -72,9 +74,9 @@ impl GpuTimer {
     }
 
     /// Adds CPU time that was spent on the newest frame after it was submitted.
-    pub fn add_to_newest(&mut self, span: CpuFrameStage, ms: f32) {
+    pub fn add_to_newest(&mut self, stage: CpuFrameStage, ms: f32) {
         if let Some(record) = self.in_flight.back_mut() {
-            record.sample.spans.add(span, ms);
+            record.sample.stages.add(stage, ms);
         }
     }
 
@@ -101,16 +103,24 @@ impl GpuTimer {
 
     /// Returns the oldest frame's sample, once all of it can be read.
     pub fn pop_finished(&mut self, gpu: &Gpu) -> Option<FrameSample> {
-        let mut record = self
-            .in_flight
-            .pop_front_if(|record| !record.needs_resolving && record.is_answered())?;
-        let sample = record.read(gpu.queue.get_timestamp_period(), &mut self.readback);
-        self.free.push(record);
-        Some(sample)
+        let record = self.in_flight.pop_front_if(|record| record.is_readable())?;
+        Some(self.read(gpu, record))
     }
 
-    pub fn recycle(&mut self, FrameSample { mut passes, .. }: FrameSample) {
-        passes.clear();
-        self.spare_passes.push(passes);
+    pub fn pop_newest(&mut self, gpu: &Gpu) -> Option<FrameSample> {
+        let record = self.in_flight.pop_back_if(|record| record.is_readable())?;
+        Some(self.read(gpu, record))
+    }
+
+    fn read(&mut self, gpu: &Gpu, mut record: FrameRecord) -> FrameSample {
+        let sample = record.read(gpu.queue.get_timestamp_period(), &mut self.readback);
+        self.free.push(record);
+        sample
+    }
+
+    pub fn recycle(&mut self, sample: FrameSample) {
+        if self.spare_samples.len() < MAX_SPARE_SAMPLES {
+            self.spare_samples.push(sample.emptied());
+        }
     }
 }

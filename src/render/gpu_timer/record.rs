@@ -61,6 +61,10 @@ impl FrameRecord {
         self.pending.load(Ordering::Acquire) == 0
     }
 
+    pub(super) fn is_readable(&self) -> bool {
+        !self.needs_resolving && self.is_answered()
+    }
+
     pub fn begin(
         &mut self,
         device: &wgpu::Device,

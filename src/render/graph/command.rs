@@ -1,6 +1,8 @@
 //! What a pass is made of: its bindings, its commands and its targets.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
@@ -111,6 +113,15 @@ pub(super) struct DeclaredPass {
 impl DeclaredPass {
     pub fn targets(&self) -> impl Iterator<Item = TextureHandle> {
         self.colors.iter().copied().chain(self.depth).chain(self.resolves.into_iter().flatten())
+    }
+
+    /// Returns a name such as `world/player2`. There are few of them, so each is made once and leaked.
+    pub fn scoped_name(&self) -> &'static str {
+        static NAMES: Mutex<BTreeMap<(&str, usize), &str>> = Mutex::new(BTreeMap::new());
+        let PassScope::Player(index) = self.scope else { return self.name };
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = self.name;
+        names.entry((name, index)).or_insert_with(|| format!("{name}/player{}", index + 1).leak())
     }
 
     pub fn is_compute(&self) -> bool {

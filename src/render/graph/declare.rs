@@ -26,11 +26,13 @@ pub enum PassScope {
     Player(usize),
     /// One of the unseen pictures that warm pipelines up. Its passes draw into a single pixel.
     Warmup(usize),
+    /// The copy of one image for the profiler.
+    Snapshot(usize),
 }
 
 /// A place in the order of the passes.
 #[derive(Clone, Copy)]
-pub struct PassPosition(usize);
+pub struct PassPosition(pub(super) usize);
 
 /// The graph is cleared and declared again for each frame, and keeps its memory.
 pub struct FrameGraph {
@@ -89,6 +91,11 @@ impl FrameGraph {
         self.add_texture("screen", screen, TextureLifetime::Screen)
     }
 
+    /// Makes the passes that draw to the screen draw into a texture instead, which others can read.
+    pub fn divert_screen(&mut self) {
+        self.textures[0].lifetime = TextureLifetime::Transient;
+    }
+
     /// Keeps every pass that `handle` depends on.
     pub fn output(&mut self, handle: TextureHandle) {
         self.outputs.push(handle);
@@ -120,7 +127,7 @@ impl FrameGraph {
     fn viewport(&self) -> usize {
         match self.scope {
             PassScope::Player(index) => index,
-            PassScope::Screen | PassScope::Warmup(_) => 0,
+            PassScope::Screen | PassScope::Warmup(_) | PassScope::Snapshot(_) => 0,
         }
     }
 

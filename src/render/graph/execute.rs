@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use anyhow::Result;
 use wgpu::BufferUsages;
 
 use super::bind_groups::BindGroupCache;
@@ -56,6 +57,18 @@ impl GraphExecutor {
 
     pub fn drop_buffers(&mut self) {
         self.pool.drop_buffers();
+    }
+
+    pub fn drop_buffer(&mut self, desc: &BufferDesc) {
+        self.pool.drop_buffer(desc);
+    }
+
+    /// Waits for the GPU, and returns all of a buffer that has been filled.
+    pub fn read_buffer<T: bytemuck::Pod>(&self, gpu: &Gpu, desc: &BufferDesc) -> Result<Vec<T>> {
+        let source = self.pool.buffer(self.pool.buffer_index(desc));
+        gpu.read_back(source.size(), |encoder, destination| {
+            encoder.copy_buffer_to_buffer(source, 0, destination, 0, None);
+        })
     }
 
     /// Fills a buffer outside any frame, and leaves room for `spare` more elements.

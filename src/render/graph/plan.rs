@@ -3,11 +3,11 @@
 
 use anyhow::Result;
 
-use super::command::DeclaredPass;
+use super::command::{Command, DeclaredPass};
 use super::declare::RESERVED_PASSES;
 use super::link::PipelineLinks;
 use super::texture::TextureLifetime;
-use super::{BufferDesc, FrameGraph, TextureDesc, TextureHandle};
+use super::{BufferDesc, FrameGraph, PassScope, TextureDesc, TextureHandle};
 use crate::render::shader::ShaderLibrary;
 
 /// One physical texture, which several declared ones may share.
@@ -76,6 +76,27 @@ impl FrameGraphPlan {
         graph: &'a FrameGraph,
     ) -> impl Iterator<Item = &'a DeclaredPass> {
         self.passes.iter().map(|index| &graph.passes[*index])
+    }
+
+    /// Lists the passes that run a shader whose text differs between the two libraries.
+    pub fn passes_changed_by(
+        &self,
+        graph: &FrameGraph,
+        old: &mut ShaderLibrary,
+        new: &mut ShaderLibrary,
+    ) -> Result<Vec<&'static str>> {
+        let mut changed = Vec::new();
+        for pass in self.passes(graph).filter(|it| !matches!(it.scope, PassScope::Warmup(_))) {
+            for command in &graph.commands[pass.commands.clone()] {
+                let Command::SetPipeline { desc, .. } = command else { continue };
+                let (before, after) = (old.load(desc)?, new.load(desc)?);
+                if old[before].source_hash != new[after].source_hash {
+                    changed.push(pass.scoped_name());
+                    break;
+                }
+            }
+        }
+        Ok(changed)
     }
 
     fn is_kept(&self, graph: &FrameGraph, target: TextureHandle) -> bool {
@@ -180,13 +201,13 @@ impl FrameGraphPlan {
         graph: &FrameGraph,
     ) -> impl Iterator<Item = crate::render::shader::PipelineDesc> {
         graph.commands.iter().filter_map(|command| match command {
-            super::command::Command::SetPipeline { desc, .. } => Some(*desc),
+            Command::SetPipeline { desc, .. } => Some(*desc),
             _ => None,
         })
     }
 
     /// Lists the slots, and what each pass does with them.
-    pub fn describe<'a>(&'a self, graph: &'a FrameGraph) -> impl std::fmt::Display {
+    pub fn listing<'a>(&'a self, graph: &'a FrameGraph) -> impl std::fmt::Display {
         let image = |handle: TextureHandle| match self.texture_slots[handle.texture] {
             Some(slot) if handle.mip > 0 => format!("#{slot}[mip {}]", handle.mip),
             Some(slot) => format!("#{slot}[{}]", handle.layer),

@@ -43,6 +43,11 @@ impl ResourcePool {
         self.has_replaced = true;
     }
 
+    pub fn drop_buffer(&mut self, desc: &BufferDesc) {
+        self.buffers.retain(|(other, _)| *other != desc);
+        self.has_replaced = true;
+    }
+
     /// Finds a different texture for each slot. The same slots always get the same textures.
     pub fn assign_textures(&mut self, gpu: &Gpu, graph: &FrameGraph, plan: &FrameGraphPlan) {
         self.slots.clear();

@@ -1,8 +1,5 @@
 //! Turns one pass's commands into wgpu's.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
 use smallvec::SmallVec;
 
 use super::bind_groups::{BindGroupCache, BoundResource, BoundResources};
@@ -38,7 +35,7 @@ impl<'a> PassRecorder<'a> {
         encoder: &mut wgpu::CommandEncoder,
         record: &mut FrameRecord,
     ) -> PassSample {
-        let mut sample = PassSample { name: scoped_name(pass), ..PassSample::default() };
+        let mut sample = PassSample { name: pass.scoped_name(), ..PassSample::default() };
         let index = order as u32;
         let statistics = record.statistics_queries(index);
         let timestamps = record.pass_timestamps(index);
@@ -270,13 +267,4 @@ fn operations<V>(planned: TargetOperations, clear: V) -> wgpu::Operations<V> {
         load: if planned.loads { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(clear) },
         store: if planned.stores { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
     }
-}
-
-/// Returns a name such as `world/player2`. There are few of them, so each is made once and leaked.
-fn scoped_name(pass: &DeclaredPass) -> &'static str {
-    static NAMES: Mutex<BTreeMap<(&str, usize), &str>> = Mutex::new(BTreeMap::new());
-    let PassScope::Player(index) = pass.scope else { return pass.name };
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let name = pass.name;
-    names.entry((name, index)).or_insert_with(|| format!("{name}/player{}", index + 1).leak())
 }

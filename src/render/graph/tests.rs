@@ -51,7 +51,7 @@ fn try_plan(
     graph.output(output);
     let mut plan = FrameGraphPlan::default();
     plan.update(&graph, &mut ShaderLibrary::new(AssetFolder::Disk(dir.path().to_owned())))?;
-    Ok(plan.describe(&graph).to_string())
+    Ok(plan.listing(&graph).to_string())
 }
 
 /// Returns the plan's line for each pass.

@@ -54,6 +54,17 @@ impl TextureDesc {
         Self { extent: other.extent, ..*self } == *other
     }
 
+    /// Names the format, with the layers and the samples if there are several.
+    pub fn format_name(&self) -> String {
+        let mut name = format!("{:?}", self.format);
+        for (count, noun) in [(self.layers, "layers"), (self.samples, "samples")] {
+            if count > 1 {
+                name += &format!(", {count} {noun}");
+            }
+        }
+        name
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         let texel = self.format.block_copy_size(None).unwrap_or_default();
         let factors = [self.size[0], self.size[1], self.layers, self.samples, texel];

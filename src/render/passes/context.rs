@@ -9,6 +9,7 @@ use crate::render::cull::{Frustum, ViewFilter};
 use crate::render::entities::{EntityTracker, PREVIOUS_TRANSFORMS, PreviousTransforms};
 use crate::render::graph::{FrameGraph, PassScope, TextureDesc, Uniform};
 use crate::render::lights::LightClusters;
+use crate::render::picking::CulledViews;
 use crate::render::scene_culler::{SceneCuller, ViewportContents};
 use crate::render::static_batch::BatchTracker;
 use crate::render::temporal::{CameraSlot, TemporalState};
@@ -28,6 +29,7 @@ pub struct ViewportState {
     pub entities: EntityTracker,
     pub batches: BatchTracker,
     pub viewmodel_parts: Vec<MeshInstance>,
+    pub culled_views: CulledViews,
 }
 
 /// What all of a frame's views build in turn. Its lists are uploaded together.

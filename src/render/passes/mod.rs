@@ -14,6 +14,7 @@ mod overlay;
 mod rescale;
 mod scope;
 mod shadow;
+mod snapshot;
 mod sprites;
 mod ssao;
 mod taa;
@@ -28,6 +29,7 @@ pub use context::{FrameStreams, ViewportContext, ViewportState};
 pub use lens::Lens;
 pub use overlay::{UiGeometry, UiVertex};
 pub use rescale::add_split_screen;
+pub use snapshot::{FrameInspection, SNAPSHOT_TEXELS, SnapshotRequest, add as add_snapshots};
 pub use thumbnail_sheets::ThumbnailSheets;
 pub use warmup::{placeholder_scene, warmup_frames};
 

@@ -1,8 +1,8 @@
 //! Copies an image into a target of another size.
 
-use crate::render::ViewportFrame;
 use crate::render::graph::{FrameGraph, TextureHandle};
 use crate::render::shader::Program;
+use crate::render::{ComparisonSide, ViewportFrame};
 
 static RESCALE: Program = Program::new("rescale");
 
@@ -32,6 +32,9 @@ pub fn add_split_screen(
     pass.params(&glam::Vec4::ONE);
     for (viewport, image) in viewports.iter().zip(images) {
         pass.set_viewport(viewport.origin, viewport.size, 0.0..1.0);
+        if let Some(ComparisonSide { columns, .. }) = &viewport.comparison {
+            pass.set_scissor([columns.start, 0], [columns.len() as u32, viewport.size[1]]);
+        }
         pass.read("source", *image).draw_fullscreen(&RESCALE);
     }
     pass.leaving_gaps(true).write(screen)

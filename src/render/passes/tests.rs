@@ -53,7 +53,7 @@ fn names(planner: &FramePlanner) -> Vec<&'static str> {
 
 #[test]
 fn each_tier_and_scope_mode_has_its_recorded_plan() {
-    let describe = |planner: FramePlanner| planner.plan.describe(&planner.graph).to_string();
+    let describe = |planner: FramePlanner| planner.plan.listing(&planner.graph).to_string();
     for &tier in QualityTier::VARIANTS {
         let mut text = format!("== unaimed\n{}", describe(plan(tier, None, None)));
         for &mode in ScopeMode::VARIANTS {

@@ -11,9 +11,11 @@ use crate::render::graph::{PassBuilder, TextureHandle};
 use crate::render::mesh_pipeline::{LitShading, MeshShading};
 use crate::render::mesh_registry::MeshCluster;
 use crate::render::occlusion::OcclusionCuller;
+use crate::render::picking::CulledView;
 use crate::render::scene_culler::ViewportContents;
 use crate::render::shader::{DepthMode, Program};
 use crate::render::shader_features::{FeatureSelector, ShaderFeatures};
+use crate::render::temporal::CameraSlot;
 use crate::render::texture::{DEPTH_FORMAT, MOTION_FORMAT};
 use crate::render::{DebugView, Strategy};
 
@@ -126,6 +128,13 @@ fn cull(
         }
     };
     let frustum = view.frustum.clone().with_pixel_angle(view.pixel_angle * world.coarseness);
+    let (clip_from_eye, coverage) = (view.clip_from_eye, desc.coverage);
+    let culled = Some(CulledView { frustum: frustum.clone(), clip_from_eye, coverage });
+    match desc.slot {
+        Some(CameraSlot::Main) => state.culled_views.main = culled,
+        Some(CameraSlot::Lens) => state.culled_views.lens = culled,
+        Some(CameraSlot::Viewmodel) | None => {}
+    }
     let contents = ViewportContents { frame, tracker: &state.entities };
     scene.cull_lit(contents, &frustum, begin_occlusion, features)
 }

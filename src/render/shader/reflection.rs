@@ -4,6 +4,7 @@
 //! they are numbered here, in group 0. Only a material's or the UI's textures are in group 1.
 
 use std::cell::Cell;
+use std::hash::BuildHasher;
 
 use anyhow::{Context, Result, bail};
 use wgpu::naga::{
@@ -16,6 +17,7 @@ use super::{DataLayout, Program};
 
 pub struct ReflectedShader {
     pub module: naga::Module,
+    pub source_hash: u64,
     /// The resources in group 0 that the entry points use.
     pub bindings: Vec<ShaderBinding>,
     /// An entry point uses a resource in group 1.
@@ -126,7 +128,8 @@ impl ReflectedShader {
                 None => {}
             }
         }
-        Ok(Self { module, bindings, has_own_textures, color_outputs })
+        let source_hash = fnv::FnvBuildHasher::default().hash_one(&source.text);
+        Ok(Self { module, source_hash, bindings, has_own_textures, color_outputs })
     }
 
     /// Says how `layout` differs from the data that the shader expects in `binding`.

@@ -14,10 +14,10 @@ use crate::base::{AlphaMode, AssetFolder, Material};
 use crate::profile::GeometryCategory;
 use crate::render::graph::FrameGraphPlan;
 use crate::render::passes::placeholder_scene;
-use crate::render::{DebugView, Mesh, MeshGeometry, RenderDryRun, Strategy};
+use crate::render::{DebugView, Mesh, MeshGeometry, RenderDryRun, SnapshotRequest, Strategy};
 use crate::settings::{AntialiasingMode, GraphicsSettings, QualityTier, ScopeMode};
 
-/// Returns the pipelines that warming up and inspecting a pass use, with every kind of material.
+/// Returns the pipelines that warming up, inspecting a pass and taking snapshots use, with every kind of material.
 fn pipelines(
     graphics: GraphicsSettings,
     strategy: Strategy,
@@ -38,6 +38,7 @@ fn pipelines(
     frame.viewports[0].inspected_pass = Some(inspected.to_owned());
     let mut run = RenderDryRun::new(&scene, graphics, strategy);
     run.planner.options.debug_view = view;
+    run.planner.snapshot_request = Some(SnapshotRequest::All { max_texels: 1 });
     run.plan(&frame).unwrap();
     FrameGraphPlan::pipelines(&run.planner.graph).collect()
 }

@@ -16,6 +16,7 @@ use super::meter::{PluginBudget, PluginLimitError, PluginMeter};
 use super::stores::PluginStores;
 use super::{PluginEvent, calls, engine, player, store};
 use crate::base::text;
+use crate::base::trace::{self, SpanKind};
 use crate::net::MAX_CHAT_CHARS;
 use crate::server::ServerLog;
 
@@ -308,7 +309,9 @@ fn classify_error(
 
 /// The body of a plugin's thread.
 fn run_jobs(engine: &Engine, script: &AST, queue: &Receiver<PluginJob>, bridge: &PluginBridge) {
+    trace::name_thread("plugin");
     for job in queue {
+        let _span = trace::span(SpanKind::Plugin);
         let outcome = match job {
             PluginJob::TopLevel => engine.run_ast(script),
             PluginJob::Callback(hook, arguments) => {

@@ -33,6 +33,7 @@ pub enum MenuDialog {
         graphics: GraphicsSettings,
         fps: f32,
         target_fps: f32,
+        is_noisy: bool,
         is_applied: bool,
     },
     /// Asks whether to keep a change of the display, which is reverted when the time runs out.
@@ -52,6 +53,8 @@ pub enum MenuDialog {
         text: String,
         is_retry: bool,
     },
+    /// Asks whether to save over the tier with this name.
+    ReplaceTier(String),
     /// Asks whether to delete the world with this name.
     Delete(String),
     /// Asks whether to replace the world with this name by a backup.
@@ -78,6 +81,7 @@ impl MenuDialog {
             self,
             Self::KeepOutput { .. }
                 | Self::KeyChanged(_)
+                | Self::ReplaceTier(_)
                 | Self::Delete(_)
                 | Self::Restore(..)
                 | Self::GroundChanged(..)
@@ -120,6 +124,10 @@ impl MenuDialog {
                     ("dialog.cancel", MenuAction::Close(None)),
                 ]
             }
+            Self::ReplaceTier(ref name) => vec![
+                ("dialog.replace", close(MenuRequest::SaveTier(name.clone()))),
+                ("dialog.cancel", MenuAction::Close(None)),
+            ],
             Self::Delete(ref name) => vec![
                 ("dialog.delete", close(MenuRequest::DeleteWorld(name.clone()))),
                 ("dialog.cancel", MenuAction::Close(None)),
@@ -162,8 +170,10 @@ impl MenuDialog {
                 [localized("dialog.measuring"), localized("dialog.measuring_how")]
             }
             Self::Working { .. } => [localized("dialog.tuning"), localized("dialog.tuning_how")],
-            Self::Tuned { graphics, fps, target_fps, .. } => {
-                tuning_summary(graphics, fps, target_fps, language)
+            Self::Tuned { graphics, fps, target_fps, is_noisy, .. } => {
+                let [title, text] = tuning_summary(graphics, fps, target_fps, language);
+                let warning = is_noisy.then(|| format!("\n\n{}", language.text("dialog.noisy")));
+                [title, text + warning.unwrap_or_default().as_str()]
             }
             Self::KeepOutput { seconds_left } => {
                 [localized("dialog.keep_output"), countdown("dialog.reverting", seconds_left)]
@@ -188,6 +198,10 @@ impl MenuDialog {
                     },
                 ]
             }
+            Self::ReplaceTier(ref name) => [
+                language.format("dialog.replace_tier", &[("name", name)]),
+                localized("dialog.tier_exists"),
+            ],
             Self::Delete(ref name) => [
                 language.format("dialog.delete_world", &[("name", name)]),
                 localized("dialog.for_good"),

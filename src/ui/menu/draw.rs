@@ -1,4 +1,4 @@
-//! The three layouts: a title with buttons, a sheet of options, and a dialog.
+//! The layouts: a title with buttons, a sheet of options, a strip under the split view, and a dialog.
 
 use egui::epaint::Mesh;
 use egui::{Align2, Color32, IMEPurpose, Rect, Vec2, pos2, vec2};
@@ -21,6 +21,9 @@ const SHEET_WIDTH: f32 = 580.0;
 const SHEET_ROW: f32 = 30.0;
 const SHEET_HEAD: f32 = 48.0;
 const SHEET_FOOT: f32 = 92.0;
+const STRIP_WIDTH: f32 = 480.0;
+const STRIP_ROW: f32 = 25.0;
+const STRIP_FOOT: f32 = 34.0;
 const DIALOG_WIDTH: f32 = 460.0;
 const DIALOG_ROW: f32 = 34.0;
 const DIALOG_PADDING: f32 = 24.0;
@@ -47,6 +50,10 @@ impl Menu {
                 // `GameUi` draws the map, and the page's one row only closes it.
                 MenuPage::Map => {}
                 MenuPage::Dialog(dialog) => draw_dialog(painter, dialog, &rows),
+                MenuPage::Compare(comparison) => {
+                    comparison.draw(pen, &context.machine.comparison_costs);
+                    draw_strip(painter, &rows);
+                }
                 _ => draw_sheet(painter, open, &rows),
             }
         }
@@ -138,6 +145,30 @@ fn draw_sheet(painter: &mut MenuRowPainter, open: &mut OpenMenuPage, rows: &[Men
     }
     let description = rows.get(open.focus).map_or("", |row| &row.description);
     draw_sheet_footer(pen, description, inner.with_min_y(list.bottom() + 6.0), &open.page);
+}
+
+/// Draws the rows low on the screen and with no heading, which leaves the scene in view.
+fn draw_strip(painter: &mut MenuRowPainter, rows: &[MenuRow]) {
+    let pen = painter.pen;
+    let size = vec2(STRIP_WIDTH, rows.len() as f32 * STRIP_ROW + STRIP_FOOT + PADDING);
+    let panel = Align2::CENTER_BOTTOM.align_size_within_rect(size, pen.screen.shrink(MARGIN));
+    pen.painter.rect_filled(panel, 8, MENU_PANEL);
+    let mut rect = Rect::from_min_size(
+        panel.min + vec2(PADDING, 8.0),
+        vec2(size.x - 2.0 * PADDING, STRIP_ROW),
+    );
+    for (index, row) in rows.iter().enumerate() {
+        painter.row(index, row, rect, false);
+        rect = rect.translate(vec2(0.0, STRIP_ROW));
+    }
+    let description = rows.get(painter.focus).map_or("", |row| &row.description);
+    pen.paragraph(
+        rect.min + vec2(PADDING, 2.0),
+        rect.width() - 2.0 * PADDING,
+        description,
+        12.5,
+        MUTED,
+    );
 }
 
 fn draw_sheet_header(painter: &mut MenuRowPainter, page: &MenuPage, rect: Rect) {

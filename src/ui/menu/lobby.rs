@@ -26,6 +26,8 @@ pub enum MenuTextField {
     CharacterName,
     /// The name of a new world. Entering it starts the game.
     World(WorldHostingMode),
+    /// The name to save the graphics settings under.
+    Tier,
     /// The password to host with.
     Password,
     Port,
@@ -38,7 +40,7 @@ impl MenuTextField {
     pub fn max_chars(self) -> usize {
         match self {
             Self::Name | Self::CharacterName => MAX_NAME_CHARS,
-            Self::World(_) => 32,
+            Self::World(_) | Self::Tier => 32,
             Self::Port => 5,
             Self::Password | Self::ServersPassword | Self::Address => 120,
         }

@@ -4,6 +4,7 @@
 //! has the focus. Keys, gamepads and the mouse all come down to moving that and acting on it.
 
 mod character;
+mod comparison;
 mod crafting;
 mod dialog;
 mod draw;
@@ -11,11 +12,14 @@ mod group;
 mod lobby;
 mod pages;
 mod pointer;
+mod profiler;
 mod rows;
 mod settings;
+mod tiers;
 mod widgets;
 mod worlds;
 
+pub use comparison::{ComparisonCosts, OptionComparison};
 pub use crafting::GearAndSkillsView;
 pub use dialog::{GraphicsBenchmarkKind, MenuDialog};
 pub(super) use draw::sidebar_rect;
@@ -26,6 +30,7 @@ use pointer::MenuHitBox;
 use rows::{MenuAction, MenuRow, MenuWidget};
 pub use settings::{MachineSettingOptions, value_name};
 use strum::VariantArray;
+pub use tiers::TierListEntry;
 pub use worlds::{BackupListEntry, WorldCheckResult, WorldHostingMode};
 
 use crate::camera::CameraTool;
@@ -44,6 +49,12 @@ pub enum MenuRequest {
         value: String,
     },
     UseGraphics(GraphicsSettings),
+    /// Reads the saved tiers, and opens their page.
+    ListTiers,
+    /// Saves the graphics settings under this name, in place of any tier that has it.
+    SaveTier(String),
+    CopyTier,
+    PasteTier,
     /// Runs a command that needs no admin, for the player who opened the menu.
     Command(ConsoleCommand),
     /// Sends the server a request from the player who opened the menu.
@@ -125,6 +136,14 @@ impl Menu {
             .iter()
             .rfind(|open| !matches!(open.page, MenuPage::Dialog(_)))
             .is_some_and(|open| open.page == *page)
+    }
+
+    /// Returns what the split view shows, while its page is in front or just behind a dialog.
+    pub fn comparison(&self) -> Option<&OptionComparison> {
+        match &self.stack.iter().rfind(|open| !matches!(open.page, MenuPage::Dialog(_)))?.page {
+            MenuPage::Compare(comparison) => Some(comparison),
+            _ => None,
+        }
     }
 
     /// Returns the crafting page's focused recipe, or the nearest one if the focus is on another row.

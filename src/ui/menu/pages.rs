@@ -1,11 +1,11 @@
-//! The menu's pages, and the rows of the main, pause, settings, profiler and camera pages.
+//! The menu's pages, and the rows of the main, pause, settings and camera pages.
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::rows::{MenuAction, MenuChoiceSelector, MenuRow, MenuWidget};
+use super::rows::{MenuAction, MenuRow};
 use super::{
     GraphicsBenchmarkKind, HostingState, LobbyState, MachineSettingOptions, MenuDialog,
-    MenuGameView, MenuRequest, WorldHostingMode, settings,
+    MenuGameView, MenuRequest, OptionComparison, WorldHostingMode, settings,
 };
 use crate::camera::{CameraTool, CameraToolSet};
 use crate::console::{ConsoleCommand, FrontendCommand, ToggleablePanel};
@@ -14,6 +14,9 @@ use crate::settings::{BindableAction, FREE_SPEED_KEY, Settings};
 use crate::sim::GameMode;
 use crate::ui::ProfilerOverlay;
 use crate::ui::localizer::Localizer;
+
+/// The split view opens on this option, whose values differ in any scene.
+const FIRST_COMPARED: &str = "graphics.shadows";
 
 /// All that the pages are made from.
 pub struct MenuContext<'a> {
@@ -31,6 +34,8 @@ pub enum MenuPage {
     Main,
     Pause,
     Settings(SettingsTab),
+    Tiers,
+    Compare(OptionComparison),
     Profiler,
     Camera,
     Character,
@@ -73,6 +78,8 @@ impl MenuPage {
         let pages = [
             Self::Main,
             Self::Pause,
+            Self::Tiers,
+            Self::Compare(OptionComparison::new(FIRST_COMPARED, &Settings::default())),
             Self::Profiler,
             Self::Camera,
             Self::Character,
@@ -105,6 +112,8 @@ impl MenuPage {
             Self::Main => "main",
             Self::Pause => "pause",
             Self::Settings(tab) => tab.into(),
+            Self::Tiers => "tiers",
+            Self::Compare(_) => "compare",
             Self::Profiler => "profiler",
             Self::Camera => "camera",
             Self::Character => "character",
@@ -172,7 +181,9 @@ impl MenuPage {
             Self::Loadout => context.loadout_rows(),
             Self::Rules => context.rule_rows(),
             Self::Settings(tab) => tab_rows(*tab, context),
-            Self::Profiler => profiler_rows(context),
+            Self::Tiers => context.tier_rows(),
+            Self::Compare(comparison) => comparison.rows(context),
+            Self::Profiler => context.profiler_rows(),
             Self::Camera => camera_rows(context),
             Self::ValueList(key) => settings::value_list_rows(key, context),
             Self::Dialog(dialog) => dialog.buttons().into_iter().map(button).collect(),
@@ -300,6 +311,9 @@ fn tab_rows(tab: SettingsTab, context: &MenuContext) -> Vec<MenuRow> {
             |id: &str, kind| context.request_button(id, MenuRequest::StartBenchmark(kind));
         rows.push(benchmark("menu.tune", GraphicsBenchmarkKind::Tuning));
         rows.push(benchmark("menu.measure", GraphicsBenchmarkKind::Measuring));
+        let comparison = OptionComparison::new(FIRST_COMPARED, context.settings);
+        rows.push(context.button("menu.compare", MenuAction::Open(MenuPage::Compare(comparison))));
+        rows.push(context.request_button("menu.tiers", MenuRequest::ListTiers));
     } else {
         rows.push(context.button("menu.reset", MenuAction::ResetTab(tab)));
     }
@@ -308,7 +322,7 @@ fn tab_rows(tab: SettingsTab, context: &MenuContext) -> Vec<MenuRow> {
 }
 
 /// Makes an on/off row, whose `request` is given the state to switch to.
-fn switch_row(
+pub(super) fn switch_row(
     id: &str,
     is_on: bool,
     request: impl Fn(bool) -> MenuRequest,
@@ -322,34 +336,13 @@ fn switch_row(
     context.choice_row(id, all, is_on.into())
 }
 
-fn frontend_request(command: FrontendCommand) -> MenuRequest {
+pub(super) fn frontend_request(command: FrontendCommand) -> MenuRequest {
     MenuRequest::Command(ConsoleCommand::Frontend(command))
 }
 
-fn panel_row(id: &str, panel: ToggleablePanel, context: &MenuContext) -> MenuRow {
+pub(super) fn panel_row(id: &str, panel: ToggleablePanel, context: &MenuContext) -> MenuRow {
     let show = |is_on| frontend_request(FrontendCommand::Show(panel, is_on));
     switch_row(id, context.shown_panels.contains(&panel), show, context)
-}
-
-fn profiler_rows(context: &MenuContext) -> Vec<MenuRow> {
-    let profiler = context.profiler;
-    let freeze = |is_on| frontend_request(FrontendCommand::Freeze(is_on));
-    let capture = |is_on| frontend_request(FrontendCommand::Capture(is_on));
-    let show_view = |view: String| frontend_request(FrontendCommand::View(view));
-    let (views, chosen) = profiler.views();
-    let views = MenuChoiceSelector {
-        all: views.into_iter().map(|view| (view.clone(), show_view(view))).collect(),
-        chosen,
-        is_slider: false,
-        reset: Some(show_view("normal".to_owned())),
-    };
-    vec![
-        panel_row("command.profiler", ToggleablePanel::Profiler, context),
-        switch_row("command.freeze", profiler.is_frozen, freeze, context),
-        context.row("command.view", MenuWidget::Choices(views)),
-        switch_row("command.capture", profiler.captured_frames.is_some(), capture, context),
-        context.back(),
-    ]
 }
 
 fn camera_rows(context: &MenuContext) -> Vec<MenuRow> {

@@ -1,7 +1,7 @@
 //! Makes the row for any setting from its key alone.
 
 use super::rows::{MenuAction, MenuChoiceSelector, MenuRow, MenuWidget};
-use super::{MenuContext, MenuPage, MenuRequest, SettingsTab};
+use super::{ComparisonCosts, MenuContext, MenuPage, MenuRequest, SettingsTab, TierListEntry};
 use crate::content::StringTable;
 use crate::profile::GraphicsOptionCosts;
 use crate::render::Size;
@@ -15,6 +15,8 @@ pub struct MachineSettingOptions {
     pub adapters: Vec<String>,
     pub languages: Vec<String>,
     pub costs: GraphicsOptionCosts,
+    pub comparison_costs: ComparisonCosts,
+    pub tiers: Vec<TierListEntry>,
 }
 
 fn value(settings: &Settings, key: &str) -> String {
@@ -27,7 +29,7 @@ fn default_value(key: &str, context: &MenuContext) -> String {
 }
 
 /// Returns the values that the menu offers, which include the present one whatever it is.
-fn offered_values(key: &str, context: &MenuContext) -> Vec<String> {
+pub(super) fn offered_values(key: &str, context: &MenuContext) -> Vec<String> {
     let machine = context.machine;
     let present = value(context.settings, key);
     let auto = std::iter::once("auto".to_owned());
@@ -114,7 +116,7 @@ fn is_slider(key: &str) -> bool {
 }
 
 /// Returns the number of decimal places with which a cost is shown.
-fn decimals(ms: f32) -> usize {
+pub(super) fn decimals(ms: f32) -> usize {
     if ms > 0.0 && ms < 1.0 {
         2
     } else if ms < 100.0 {

@@ -1,19 +1,24 @@
 //! The profiler overlay. Its labels are those of the exports, and are not translated.
 
-mod charts;
+mod frame_chart;
+mod inspector;
 mod passes;
 mod resources;
-
-use std::collections::VecDeque;
+mod shader_edit;
+mod snapshot_image;
+mod timeline;
 
 use anyhow::Result;
 use egui::{Align2, Color32, Pos2, Rect, Vec2, vec2};
+use inspector::Inspector;
+use shader_edit::ShaderEdit;
 use strum::VariantArray;
 
 use super::theme::{ALARM, MARGIN, PADDING, TEXT, UiPen, mono_font};
 use crate::base::text;
 use crate::profile::{
-    EffectPoolStats, FramePacingLimits, FrameSample, GpuMemoryUsage, Percentiles, TickStats,
+    EffectPoolStats, FlightRecorder, FramePacingLimits, FrameSample, GpuMemoryUsage, Percentiles,
+    RecorderState, TextureSnapshot, TickStats,
 };
 use crate::render::DebugView;
 use crate::settings::GraphicsSettings;
@@ -45,13 +50,12 @@ pub struct ProfilerResourceStats {
 
 pub struct ProfilerOverlay {
     pub adapter: String,
-    /// A frozen overlay keeps its figures while the game goes on.
-    pub is_frozen: bool,
+    pub recorder: FlightRecorder,
+    pub inspector: Inspector,
     pub view: ProfilerDebugImage,
     /// The number of frames so far, while a capture is being recorded.
     pub captured_frames: Option<usize>,
-    /// The newest frame is last.
-    frames: VecDeque<FrameSample>,
+    shader_edit: Option<ShaderEdit>,
     resources: ProfilerResourceStats,
     /// The passes of the newest frame, even while the overlay is frozen.
     pass_names: Vec<&'static str>,
@@ -61,10 +65,11 @@ impl Default for ProfilerOverlay {
     fn default() -> Self {
         Self {
             adapter: String::new(),
-            is_frozen: false,
+            recorder: FlightRecorder::default(),
+            inspector: Inspector::default(),
             view: ProfilerDebugImage::World(DebugView::Normal),
             captured_frames: None,
-            frames: VecDeque::new(),
+            shader_edit: None,
             resources: ProfilerResourceStats::default(),
             pass_names: Vec::new(),
         }
@@ -72,14 +77,26 @@ impl Default for ProfilerOverlay {
 }
 
 impl ProfilerOverlay {
-    /// Returns the sample that there is now no room for, if any.
-    pub fn record(&mut self, sample: FrameSample) -> Option<FrameSample> {
+    /// Hands each sample that there is now no room for to `recycle`.
+    pub fn record(&mut self, sample: FrameSample, recycle: impl FnMut(FrameSample)) {
         self.record_pass_names(&sample);
-        if self.is_frozen {
-            return Some(sample);
+        if let Some(edit) = &mut self.shader_edit {
+            edit.record(&sample);
         }
-        self.frames.push_back(sample);
-        if self.frames.len() > GRAPHED_FRAMES { self.frames.pop_front() } else { None }
+        self.recorder.record(sample, recycle);
+    }
+
+    /// A frozen overlay keeps its figures while the game goes on.
+    pub fn is_frozen(&self) -> bool {
+        self.recorder.state() == RecorderState::Frozen
+    }
+
+    pub fn on_shader_edit(
+        &mut self,
+        changed: &[&'static str],
+        pictures: Option<[TextureSnapshot; 2]>,
+    ) {
+        self.shader_edit = Some(ShaderEdit::new(changed, pictures, &self.recorder));
     }
 
     pub fn record_pass_names(&mut self, sample: &FrameSample) {
@@ -91,7 +108,7 @@ impl ProfilerOverlay {
     }
 
     pub fn set_resources(&mut self, resources: ProfilerResourceStats) {
-        if !self.is_frozen {
+        if !self.is_frozen() {
             self.resources = resources;
         }
     }
@@ -114,17 +131,23 @@ impl ProfilerOverlay {
         Ok(())
     }
 
-    /// Yields the newest frames that ran the same passes, so that the tables follow a change at
-    /// once.
+    fn shown_frame(&self) -> Option<&FrameSample> {
+        Some(&self.recorder.frames()[self.recorder.shown()?])
+    }
+
+    /// Yields the picked frame alone, or else the newest that ran the same passes, so that the tables
+    /// follow a change at once.
     fn recent_frames(&self) -> impl Iterator<Item = &FrameSample> + Clone {
         fn names(frame: &FrameSample) -> impl Iterator<Item = &'static str> {
             frame.passes.iter().map(|pass| pass.name)
         }
         let mut spent = 0.0;
-        self.frames.iter().rev().take(AVERAGED_FRAMES).take_while(move |frame| {
+        let end = self.recorder.shown().map_or(0, |shown| shown + 1);
+        let count = if self.recorder.picked().is_some() { 1 } else { AVERAGED_FRAMES };
+        self.recorder.frames().range(..end).rev().take(count).take_while(move |frame| {
             let has_room = spent < AVERAGED_MS;
             spent += frame.frame_ms;
-            has_room && self.frames.back().is_some_and(|newest| names(newest).eq(names(frame)))
+            has_room && self.shown_frame().is_some_and(|newest| names(newest).eq(names(frame)))
         })
     }
 
@@ -133,11 +156,18 @@ impl ProfilerOverlay {
     }
 
     /// `has_room` says that no menu covers the second panel's place.
-    pub fn draw(&self, pen: &UiPen, graphics: &GraphicsSettings, has_room: bool) {
+    pub fn draw(&mut self, pen: &UiPen, graphics: &GraphicsSettings, has_room: bool) {
         self.draw_passes(pen, graphics);
         if has_room && pen.screen.width() > passes::WIDTH + resources::WIDTH + 3.0 * MARGIN {
             self.draw_resources(pen);
         }
+        if let Some(edit) = self.shader_edit.as_mut().filter(|_| has_room) {
+            edit.draw(pen);
+        }
+    }
+
+    pub fn draw_inspector(&mut self, pen: &UiPen, has_mouse: bool) {
+        self.inspector.draw(pen, &mut self.recorder, has_mouse);
     }
 
     /// Draws what must show even while the panels are hidden: the capture indicator and the debug

@@ -17,7 +17,7 @@ const MAX_NAME_LENGTH: usize = 23;
 impl ProfilerOverlay {
     pub(super) fn draw_resources(&self, pen: &UiPen) {
         let mut panel = ProfilerPanel::new(pen, pen.screen.min + Vec2::splat(MARGIN), WIDTH);
-        if let Some(frame) = self.frames.back() {
+        if let Some(frame) = self.shown_frame() {
             draw_triangles(&mut panel, frame);
         }
         panel.allocate(GAP);

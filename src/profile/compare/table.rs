@@ -2,11 +2,15 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{MetricChange, ProfileComparison, ProfileMetric, RunComparison};
+use super::run::{MetricChange, RunComparison};
+use super::{ProfileComparison, ProfileMetric};
 use crate::profile::table::{UNMEASURED, write_row};
 
 impl Display for ProfileComparison {
     fn fmt(&self, out: &mut Formatter) -> Result {
+        if let Some([before, after]) = &self.adapters {
+            writeln!(out, "the adapters differ: {before}, then {after}\n")?;
+        }
         for run in &self.runs {
             self.write_run(run, out)?;
         }
@@ -23,13 +27,27 @@ impl Display for ProfileComparison {
 impl ProfileComparison {
     fn write_run(&self, run: &RunComparison, out: &mut Formatter) -> Result {
         writeln!(out, "{}", run.run)?;
-        let unit = if self.metric == ProfileMetric::Time {
-            "ms".to_owned()
-        } else {
-            self.metric.to_string()
+        if self.metric != ProfileMetric::Picture {
+            self.write_changes(run, out)?;
+        }
+        for [key, old, new] in &run.settings {
+            writeln!(out, "  {key} differs: {old}, then {new}")?;
+        }
+        match run.pixels_changed {
+            Some(percent) => writeln!(out, "  {percent:.2}% of the picture's pixels changed\n"),
+            None => writeln!(out, "  there are no pictures to compare\n"),
+        }
+    }
+
+    fn write_changes(&self, run: &RunComparison, out: &mut Formatter) -> Result {
+        let unit = match self.metric {
+            ProfileMetric::Time => "ms".to_owned(),
+            metric if metric.is_time() => format!("{metric} ms"),
+            metric => metric.to_string(),
         };
+        let total = self.pass.as_ref().map_or("total".to_owned(), |pass| format!("only {pass}"));
         write_row(out, &unit, ["before", "after", "change", "spread", ""])?;
-        self.write_change("total", run.total, if run.failed { "FAILED" } else { "" }, out)?;
+        self.write_change(&total, run.total, if run.failed { "FAILED" } else { "" }, out)?;
         for pass in &run.passes {
             let remark = if pass.added {
                 "added"
@@ -40,14 +58,7 @@ impl ProfileComparison {
             };
             self.write_change(&pass.name, pass.change, remark, out)?;
         }
-        writeln!(out)?;
-        for [key, old, new] in &run.settings {
-            writeln!(out, "  {key} differs: {old}, then {new}")?;
-        }
-        match run.pixels_changed {
-            Some(percent) => writeln!(out, "  {percent:.2}% of the picture's pixels changed\n"),
-            None => writeln!(out, "  there are no pictures to compare\n"),
-        }
+        writeln!(out)
     }
 
     fn write_change(
@@ -57,7 +68,7 @@ impl ProfileComparison {
         remark: &str,
         out: &mut Formatter,
     ) -> Result {
-        let decimals = if self.metric == ProfileMetric::Time { 2 } else { 0 };
+        let decimals = if self.metric.is_time() { 2 } else { 0 };
         let figure = |value: Option<f64>| {
             value.map_or(UNMEASURED.to_owned(), |value| format!("{value:.decimals$}"))
         };

@@ -1,5 +1,7 @@
 //! The top of the renderer, which owns the GPU's resources and plans, records and submits frames.
 
+mod inspection;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -9,22 +11,24 @@ use smallvec::SmallVec;
 use wgpu::TextureFormat;
 
 use super::frame::MAX_VIEWPORTS;
-use super::gpu_scene::SceneTables;
+
 use super::gpu_timer::{GpuQueryLevel, GpuTimer};
-use super::graph::{BufferDesc, ExecutionContext, GraphExecutor, OwnTextureLayouts, PipelineCache};
+use super::graph::{ExecutionContext, GraphExecutor, OwnTextureLayouts, PipelineCache};
 use super::materials::GpuMaterials;
 use super::mesh_draws::{INDICES, UVS, VERTICES};
-use super::mesh_registry::{MeshClusterId, MeshRegistry};
+use super::mesh_registry::MeshRegistry;
+use super::picking::PickingGeometry;
 use super::planner::FramePlanner;
 use super::shader::ShaderLibrary;
 use super::ui_textures::UiTextures;
 use super::{DebugView, Frame, Gpu, OffscreenTarget, RenderOptions, Size, StaticScene, passes};
 use crate::base::AssetFolder;
-use crate::profile::{CpuFrameStage, FrameSample, GpuMemoryUsage, ModelDrawCounter, milliseconds};
+use crate::base::trace::{self, SpanKind};
+use crate::profile::{CpuFrameStage, FrameEvents, FrameSample, RebuildReason, milliseconds};
 use crate::settings::{GraphicsSettings, StrategySetting};
 
-/// The sizes of the screen and of each viewport.
-type ScreenLayout = SmallVec<[Size; 1 + MAX_VIEWPORTS]>;
+/// The sizes of the screen and of each viewport, and the settings of any that has its own.
+type ScreenLayout = SmallVec<[(Size, Option<GraphicsSettings>); 1 + MAX_VIEWPORTS]>;
 
 pub struct Renderer {
     pub gpu: Gpu,
@@ -32,6 +36,8 @@ pub struct Renderer {
     /// Warm-up frames are worth their time unless the renderer only takes screenshots.
     pub warmup_enabled: bool,
     is_warmed_up: bool,
+    /// Why the render targets were dropped, until the frame that makes them again.
+    rebuild: Option<RebuildReason>,
     /// This is cleared when the GPU has finished `warm_up`.
     is_warming: Arc<AtomicBool>,
     /// The render targets were made for this.
@@ -47,6 +53,10 @@ pub struct Renderer {
     replaced_pipelines: usize,
     pub query_level: GpuQueryLevel,
     timer: GpuTimer,
+    /// The submissions of the last frame but one, and of the last.
+    submissions: [Option<wgpu::SubmissionIndex>; 2],
+    /// The geometry is read back from the GPU when a model is first picked.
+    picking_geometry: Option<PickingGeometry>,
 }
 
 impl Renderer {
@@ -70,6 +80,7 @@ impl Renderer {
             screen_format: window_format.unwrap_or(TextureFormat::Rgba8Unorm),
             warmup_enabled: true,
             is_warmed_up: false,
+            rebuild: None,
             is_warming: Arc::default(),
             layout: ScreenLayout::new(),
             last_view: None,
@@ -81,6 +92,8 @@ impl Renderer {
             replaced_pipelines: 0,
             query_level: GpuQueryLevel::default(),
             timer: GpuTimer::new(&gpu.device),
+            submissions: [None, None],
+            picking_geometry: None,
             gpu,
         })
     }
@@ -108,7 +121,10 @@ impl Renderer {
         self.executor.load_buffer(&self.gpu, &UVS, &geometry.uvs, 0);
         self.executor.load_buffer(&self.gpu, &INDICES, &geometry.indices, 0);
         self.materials.load(&self.gpu, scene.materials.clone(), self.options().strategy);
+        self.picking_geometry = None;
         self.replace_planner(meshes.into(), *self.options());
+        self.rebuild = None;
+        self.drop_targets(RebuildReason::Loading);
         self.gpu.check()
     }
 
@@ -117,18 +133,18 @@ impl Renderer {
         if let Some(scene) = &self.planner.scene.gpu_scene {
             scene.tables.upload(&self.planner.scene.meshes, &self.gpu, &mut self.executor);
         }
-        self.drop_targets();
     }
 
     /// Makes the next frame recreate its render targets, and warm up again.
-    fn drop_targets(&mut self) {
+    fn drop_targets(&mut self, reason: RebuildReason) {
+        self.rebuild.get_or_insert(reason);
         self.executor.drop_textures();
         self.is_warmed_up = false;
         self.cut();
     }
 
     /// Makes the next frame build on nothing that earlier ones have drawn.
-    pub(super) fn cut(&mut self) {
+    pub fn cut(&mut self) {
         self.planner.cut();
         self.last_view = None;
     }
@@ -141,27 +157,40 @@ impl Renderer {
         debug_view: DebugView,
     ) {
         let options = RenderOptions::new(&self.gpu, graphics, strategy, debug_view);
-        if options.strategy != self.options().strategy {
+        let old = *self.options();
+        if options == old {
+            return;
+        }
+        if options.strategy != old.strategy {
             self.materials.reload(&self.gpu, options.strategy);
             self.replace_planner(self.planner.scene.meshes.clone(), options);
-        } else if options != *self.options() {
-            self.planner.options = options;
-            self.drop_targets();
         }
+        self.planner.options = options;
+        let rescaled = GraphicsSettings { render_scale: graphics.render_scale, ..old.graphics };
+        let is_only_rescaled = options == RenderOptions { graphics: rescaled, ..old };
+        self.drop_targets(if is_only_rescaled {
+            RebuildReason::Resolution
+        } else {
+            RebuildReason::Settings
+        });
     }
 
-    /// Switches to other shaders. After an error the old ones stay in use.
-    pub fn reload_shaders(&mut self, folder: AssetFolder) -> Result<()> {
+    /// Switches to other shaders, and lists the last frame's passes that they change. After an error
+    /// the old ones stay in use.
+    pub fn reload_shaders(&mut self, folder: AssetFolder) -> Result<Vec<&'static str>> {
+        let _span = trace::span(SpanKind::ShaderReload);
         let mut shaders = ShaderLibrary::new(folder);
         shaders.is_being_edited = true;
-        let (_, frame) = passes::placeholder_scene(self.layout.last().copied().unwrap_or([1, 1]));
+        let FramePlanner { graph, plan, .. } = &self.planner;
+        let changed = plan.passes_changed_by(graph, &mut self.shaders, &mut shaders)?;
+        let (_, frame) = passes::placeholder_scene(self.layout.last().map_or([1, 1], |it| it.0));
         self.planner.check_shaders(&frame, self.screen_format, &mut shaders)?;
         let pipelines = self.executor.pipelines().rebuilt(&self.gpu.device, &mut shaders)?;
         self.replaced_pipelines += self.executor.pipelines().count();
         self.executor.replace_pipelines(pipelines);
         self.shaders = shaders;
-        self.drop_targets();
-        Ok(())
+        self.drop_targets(RebuildReason::ShaderReload);
+        Ok(changed)
     }
 
     /// Clamps `size` to what the device can draw.
@@ -177,16 +206,20 @@ impl Renderer {
     pub(super) fn draw(&mut self, frame: &mut Frame, screen: &wgpu::TextureView) -> Result<()> {
         let started = Instant::now();
         self.ui_textures.update(&self.gpu, &mut frame.overlay.textures);
+        for side in frame.viewports.iter_mut().filter_map(|it| it.comparison.as_mut()) {
+            side.graphics = side.graphics.with_fallbacks(self.gpu.supports_msaa);
+        }
         self.fit_targets(frame);
         let warms_up = self.warmup_enabled && !self.is_warmed_up && !frame.viewports.is_empty();
         self.is_warmed_up |= warms_up;
         self.planner.plan(frame, self.screen_format, &mut self.shaders, warms_up)?;
         self.last_view = frame.viewports.first().map(|first| (first.seconds, first.view.position));
-        let mut spans = frame.spans;
+        let mut stages = frame.stages;
         let culling_ms = self.planner.scene.elapsed_ms;
-        spans.add(CpuFrameStage::Plan, milliseconds(started.elapsed()) - culling_ms);
-        spans.add(CpuFrameStage::Cull, culling_ms);
+        stages.add(CpuFrameStage::Plan, milliseconds(started.elapsed()) - culling_ms);
+        stages.add(CpuFrameStage::Cull, culling_ms);
 
+        let (pipelines, resources) = (self.pipelines_built(), self.resources_created());
         let Self { gpu, planner, materials, ui_textures, .. } = self;
         let strategy = planner.options.strategy;
         let context = ExecutionContext {
@@ -201,25 +234,37 @@ impl Renderer {
         let mut record =
             self.timer.take_record(gpu, self.query_level, strategy, planner.plan.pass_count());
         let commands =
-            spans.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
-        let resolving = self.timer.resolve(&gpu.device);
-        spans.time(CpuFrameStage::Submit, || {
-            gpu.queue.submit(resolving.into_iter().chain([commands]))
+            stages.time(CpuFrameStage::Record, || self.executor.run(&context, &mut record));
+        let sample = &mut record.sample;
+        sample.events = FrameEvents {
+            rebuild: self.rebuild.take_if(|_| !frame.viewports.is_empty()),
+            pipelines_built: (self.pipelines_built() - pipelines) as u32,
+            resources_made: self.resources_created() - resources,
+            batches_added: self.planner.batches_added,
+        };
+        sample.view = frame.view.take();
+        if let Some(start) = frame.start.take() {
+            start.finish(sample);
+        }
+        let resolving = self.timer.resolve(&self.gpu.device);
+        let submission = stages.time(CpuFrameStage::Submit, || {
+            self.gpu.queue.submit(resolving.into_iter().chain([commands]))
         });
-        record.sample.frame_ms = frame.interval_ms;
-        record.sample.spans = spans;
-        self.timer.track(gpu, record);
-        gpu.check()
+        self.submissions = [self.submissions[1].take(), Some(submission)];
+        sample.frame_ms = frame.interval_ms;
+        sample.stages = stages;
+        self.timer.track(&self.gpu, record);
+        self.gpu.check()
     }
 
     /// Drops the render targets if the frame's size or split has changed.
     fn fit_targets(&mut self, frame: &Frame) {
-        let sizes = frame.viewports.iter().map(|viewport| viewport.size);
-        let layout: ScreenLayout = std::iter::once(frame.size).chain(sizes).collect();
+        let viewports = frame.viewports.iter().map(|it| (it.size, it.own_graphics()));
+        let layout: ScreenLayout = std::iter::once((frame.size, None)).chain(viewports).collect();
         // A frame with no scene needs no targets, so it leaves them for the next that has one.
         if layout != self.layout && !frame.viewports.is_empty() {
             self.layout = layout;
-            self.drop_targets();
+            self.drop_targets(RebuildReason::Resolution);
         }
     }
 
@@ -248,6 +293,17 @@ impl Renderer {
         self.timer.add_to_newest(CpuFrameStage::Present, milliseconds(started.elapsed()));
     }
 
+    /// Adds CPU time that was spent on the newest frame after it was submitted.
+    pub(super) fn add_to_newest(&mut self, stage: CpuFrameStage, ms: f32) {
+        self.timer.add_to_newest(stage, ms);
+    }
+
+    /// Waits until only the newest frame is still on the GPU, as a swap chain would make a frame wait.
+    pub(super) fn wait_for_previous_frame(&self) -> Result<()> {
+        let Some(previous) = self.submissions[0].clone() else { return Ok(()) };
+        self.gpu.wait_for(Some(previous))
+    }
+
     /// Waits until every frame so far has been drawn and timed.
     pub fn finish(&mut self) -> Result<()> {
         self.gpu.wait()?;
@@ -263,55 +319,13 @@ impl Renderer {
         self.timer.pop_finished(&self.gpu)
     }
 
+    /// Returns the newest frame's timings after `finish`, and leaves the others for `take_sample`.
+    pub(super) fn take_newest_sample(&mut self) -> Option<FrameSample> {
+        self.timer.pop_newest(&self.gpu)
+    }
+
     /// Takes back a sample that is no longer needed, so that a later frame need not allocate one.
     pub fn recycle_sample(&mut self, sample: FrameSample) {
         self.timer.recycle(sample);
-    }
-
-    /// Counts what the last frame drew, in all its passes. What the GPU culls is counted from the last
-    /// sample that was taken.
-    pub fn count_models(&self, counter: &mut ModelDrawCounter) {
-        let scene = &self.planner.scene;
-        let mut add = |id: MeshClusterId, instances: usize| {
-            let cluster = &scene.meshes.clusters[id.0];
-            counter.add(
-                &cluster.name,
-                cluster.lod,
-                instances,
-                cluster.indices.len() / 3 * instances,
-            );
-        };
-        for draw in &scene.batcher.draws {
-            add(draw.cluster, draw.instances.len());
-        }
-        if let Some(gpu_scene) = &scene.gpu_scene {
-            let counts = gpu_scene
-                .tables
-                .cluster_ids
-                .iter()
-                .zip(gpu_scene.cluster_counts(&self.timer.readback));
-            for (id, count) in counts.filter(|(_, count)| **count > 0) {
-                add(*id, *count as usize);
-            }
-        }
-    }
-
-    /// Returns the number of pipelines built so far. It must not grow during play.
-    pub fn pipelines_built(&self) -> usize {
-        self.replaced_pipelines + self.executor.pipelines().count()
-    }
-
-    /// Returns the number of textures, buffers and bind groups that frames have made so far.
-    pub fn resources_created(&self) -> u32 {
-        self.executor.resources_created()
-    }
-
-    pub fn memory(&self) -> GpuMemoryUsage {
-        let is_scenery = |buffer: &BufferDesc| {
-            [&VERTICES, &UVS, &INDICES].contains(&buffer) || SceneTables::owns(buffer)
-        };
-        let mut memory = self.executor.memory(&self.planner.graph, &self.planner.plan, is_scenery);
-        memory.scenery_bytes += self.materials.bytes;
-        memory
     }
 }

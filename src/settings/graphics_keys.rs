@@ -1,35 +1,8 @@
-//! Graphics settings in order of looks, for tuning to choose from.
+//! The graphics settings by key, and how two choices of them differ.
 
 use anyhow::Result;
 
-use super::{
-    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, QualityTier, STRATEGY_KEY, ScopeMode,
-    SettingValue, Settings, TIER_KEY,
-};
-
-/// Lists settings from the fastest to the best-looking. The tiers are among them, with steps between.
-pub fn quality_ladder() -> Vec<GraphicsSettings> {
-    let [low, medium, high, ultra] =
-        [QualityTier::Low, QualityTier::Medium, QualityTier::High, QualityTier::Ultra]
-            .map(QualityTier::graphics);
-    vec![
-        GraphicsSettings { render_scale: 0.25, detail: 0.25, ..low },
-        GraphicsSettings { render_scale: 0.5, detail: 0.25, ..low },
-        GraphicsSettings { render_scale: 0.75, ..low },
-        low,
-        GraphicsSettings { scope_mode: ScopeMode::Overlay, ..medium },
-        medium,
-        GraphicsSettings {
-            scope_mode: ScopeMode::Single,
-            antialiasing: AntialiasingMode::Fxaa,
-            ..high
-        },
-        GraphicsSettings { scope_mode: ScopeMode::Single, ..high },
-        high,
-        GraphicsSettings { occlusion: AmbientOcclusionMode::Baked, ..ultra },
-        ultra,
-    ]
-}
+use super::{GraphicsSettings, QualityTier, STRATEGY_KEY, SettingValue, Settings, TIER_KEY};
 
 impl GraphicsSettings {
     /// Returns whether a tier sets `key`.
