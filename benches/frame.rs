@@ -18,5 +18,10 @@ fn frame(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, frame);
+fn flight_recorder(criterion: &mut Criterion) {
+    let mut fixture = FrameBench::new("walk", false).expect("a built-in scenario");
+    criterion.bench_function("flight-recorder", |bench| bench.iter(|| fixture.record_frame()));
+}
+
+criterion_group!(benches, frame, flight_recorder);
 criterion_main!(benches);

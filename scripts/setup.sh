@@ -63,6 +63,7 @@ declare -ra needs=(
     "window | has parec                        | pulseaudio-utils    | pulseaudio-utils     | libpulse"
     "window | has_alsa_pulse_plugin            | libasound2-plugins  | alsa-plugins-pulseaudio | alsa-plugins"
     "window | has_validation_layer             | vulkan-validationlayers | vulkan-validation-layers | vulkan-validation-layers"
+    "window | has chromedriver                 | chromium-driver     | chromedriver         | chromium"
     "mingw  | has x86_64-w64-mingw32-g++       | g++-mingw-w64-x86-64-posix | mingw64-gcc-c++ | mingw-w64-gcc"
     "wine   | has wine                         | wine                | wine                 | wine"
     "wine   | has_64_bit_wine                  | wine64              | wine                 | wine"

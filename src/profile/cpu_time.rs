@@ -63,7 +63,7 @@ impl CpuStageTimes {
     }
 }
 
-/// Some work on one thread. It belongs to the first frame that was submitted after it had ended.
+/// Some work on one thread. It belongs to the frame in which it ended, or off screen to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ThreadSpan {
     pub thread: &'static str,

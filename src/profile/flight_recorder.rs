@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::hitch::NEIGHBOURS;
 use super::{FrameSample, Hitch, HitchCause};
+use crate::base::trace::FRAME_THREAD;
 
 const RECORDED_SECONDS: f32 = 30.0;
 /// Above 1,000 frames a second, the recorder holds less than its 30 seconds.
@@ -24,6 +25,8 @@ pub struct FlightRecorder {
     /// The newest frame is last.
     frames: VecDeque<FrameSample>,
     held_ms: f64,
+    /// Every thread that has had a span, in the order first seen.
+    threads: Vec<&'static str>,
     /// The number of frames that have been dropped. The hitches' frames count from the first ever.
     dropped: usize,
     hitches: VecDeque<Hitch>,
@@ -40,6 +43,7 @@ impl Default for FlightRecorder {
             // Growing the ring would copy it, and so cause a hitch of its own.
             frames: VecDeque::with_capacity(MAX_RECORDED_FRAMES + 1),
             held_ms: 0.0,
+            threads: vec![FRAME_THREAD],
             dropped: 0,
             hitches: VecDeque::new(),
             examined: 0,
@@ -55,6 +59,11 @@ impl FlightRecorder {
             return recycle(sample);
         }
         self.held_ms += f64::from(sample.frame_ms);
+        for span in &sample.spans {
+            if !self.threads.contains(&span.thread) {
+                self.threads.push(span.thread);
+            }
+        }
         self.frames.push_back(sample);
         while let Some(oldest) = self.pop_surplus() {
             recycle(oldest);
@@ -95,6 +104,10 @@ impl FlightRecorder {
 
     pub fn frames(&self) -> &VecDeque<FrameSample> {
         &self.frames
+    }
+
+    pub fn threads(&self) -> &[&'static str] {
+        &self.threads
     }
 
     /// Lists the hitches that have been found, each with the index of its frame.

@@ -60,6 +60,14 @@ impl FrameSample {
         self.passes.iter().find(|pass| pass.name == name)
     }
 
+    /// In a window, a frame learns its length from the next, and the spans that ended between the two.
+    pub fn end_at(&mut self, next: &mut Self) {
+        self.frame_ms = next.frame_ms;
+        for span in next.spans.extract_if(.., |span| span.end_ms() <= 0.0) {
+            self.spans.push(ThreadSpan { start_ms: span.start_ms + self.frame_ms, ..span });
+        }
+    }
+
     /// Returns a blank sample whose lists keep their memory.
     #[must_use]
     pub fn emptied(self) -> Self {

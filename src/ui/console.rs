@@ -193,7 +193,7 @@ fn completion_candidates(kind: CompletionArgumentKind, frame: &FrameContext) -> 
         CompletionArgumentKind::Mount => AttachmentMount::VARIANTS.into(),
         CompletionArgumentKind::Action => InputAction::VARIANTS.into(),
         CompletionArgumentKind::Page => {
-            MenuPage::named().map(|page| page.name()).chain(["off"]).collect()
+            MenuPage::named(&Settings::default()).map(|page| page.name()).chain(["off"]).collect()
         }
         CompletionArgumentKind::Tool => [CameraTool::VARIANTS, &["off"]].concat(),
         CompletionArgumentKind::Permission => Permission::VARIANTS.into(),

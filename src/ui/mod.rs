@@ -102,6 +102,8 @@ impl GameUi {
         self.visible_panels.retain(|shown| *shown != panel);
         if on {
             self.visible_panels.push(panel);
+        } else if panel == ToggleablePanel::Profiler {
+            self.profiler.forget_shader_edit();
         }
     }
 

@@ -3,6 +3,8 @@
 #![cfg(feature = "client")]
 
 mod action;
+#[cfg(target_os = "linux")]
+mod browser;
 mod building;
 mod cameras;
 mod clothes;
@@ -14,7 +16,9 @@ mod docs;
 mod fairness;
 mod first_night;
 mod harness;
+mod hitches;
 mod hosting;
+mod inspection;
 mod layers;
 mod models;
 mod outages;
@@ -22,10 +26,13 @@ mod pictures;
 mod pilot;
 mod playing;
 mod profiling;
+#[cfg(target_os = "linux")]
+mod report;
 mod saving;
 mod scopes;
 mod strategies;
 mod temporal;
+mod tiers;
 mod together;
 mod tuning;
 #[cfg(target_os = "linux")]

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::harness::{launch, number, run};
+use crate::yard::copy_of_source;
 
 #[test]
 fn compare_reads_what_profile_wrote_and_names_the_pass_that_grew() {
@@ -17,7 +18,7 @@ fn compare_reads_what_profile_wrote_and_names_the_pass_that_grew() {
     let read = |name| fs::read_to_string(small.path().join(name)).unwrap();
     assert_eq!(read("frames.csv").lines().count(), 1 + 2 * 2);
     assert!(
-        read("report.html").contains("data:image/jpeg")
+        read("report.html").contains("data:image/png")
             && read("trace.json").contains("scope/world")
     );
 
@@ -103,4 +104,63 @@ fn costs_cover_every_value_of_every_option_and_start_from_the_cheapest() {
         assert_eq!(of(key).len(), count);
         assert!(of(key).iter().any(|cost| cost["extra_ms"] == 0.0));
     }
+}
+
+#[test]
+fn the_gate_fails_a_black_picture_a_missing_run_and_more_fragments_and_passes_the_same_build() {
+    let profile = |flags: &str| {
+        let flags = format!("profile --tier low --size 96x54 --frames 2 --out . {flags}");
+        launch(&flags.split(' ').collect::<Vec<_>>(), "", &[]).succeeded().dir
+    };
+    let before = profile("--scenario range,night");
+    let gate = |after: &tempfile::TempDir, metric: &str| {
+        let [before, after] = [&before, after].map(|dir| dir.path().to_str().unwrap());
+        let outcome = launch(
+            &["profile", "compare", before, after, "--metric", metric, "--fail-above", "0"],
+            "",
+            &[],
+        );
+        (outcome.code != Some(0)).then_some(outcome.errors)
+    };
+    let same = profile("--scenario range,night");
+    for metric in ["draws", "triangles", "pixels", "fragments", "picture"] {
+        assert_eq!(gate(&same, metric), None);
+    }
+    let source = copy_of_source();
+    let tonemap = source.path().join("shaders/tonemap.wgsl");
+    fs::write(
+        &tonemap,
+        fs::read_to_string(&tonemap).unwrap().replace("* screen.brightness", "* 0.0"),
+    )
+    .unwrap();
+    let black = profile(&format!("--scenario range,night --source {}", source.path().display()));
+    assert!(gate(&black, "picture").unwrap().contains("of the picture changed"));
+    let fewer = profile("--scenario range --set graphics.render_scale=1.5");
+    let errors = gate(&fewer, "fragments").unwrap();
+    assert!(
+        errors.contains("fragments grew") && errors.contains("night on low, 96x54: missing"),
+        "{errors}"
+    );
+}
+
+#[test]
+#[ignore = "long"]
+fn with_time_to_spare_tuning_picks_what_looks_no_worse_than_any_tier_and_saves_it() {
+    let data = tempfile::tempdir().unwrap();
+    let tune = |flags: &str| {
+        let flags = format!(
+            "tune --script - --size 64x36 --json --data-dir {} {flags}",
+            data.path().display()
+        );
+        launch(&flags.split(' ').collect::<Vec<_>>(), "time 16:30", &[])
+            .succeeded()
+            .lines()
+            .remove(0)
+    };
+    let tuned = tune("--target-fps 1 --save-tier found");
+    assert!(tuned["holds"] == true && tuned["noisy"].is_boolean(), "{tuned}");
+    let rated = tune("--rate low,medium,found");
+    let [low, medium, found] = [0, 1, 2].map(|index| number(&rated["tiers"][index]["error"]));
+    assert!(low > medium && medium > found, "{rated}");
+    assert!((found - number(&tuned["error"])).abs() < 0.002, "{rated} {tuned}");
 }

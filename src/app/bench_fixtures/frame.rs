@@ -3,8 +3,11 @@
 use anyhow::Result;
 
 use crate::app::frontend::frame_context;
+use crate::app::game::Game;
 use crate::app::profiling::scripted_game::ScriptedGame;
 use crate::app::{LaunchOptions, profiling};
+use crate::base::trace::{self, SpanKind};
+use crate::profile::{FrameSample, FrameStart, PassSample};
 use crate::render::{Frame, RenderDryRun, Size, Strategy};
 use crate::scene::{FrameBuilder, ModelCatalog};
 use crate::sim::GameMode;
@@ -40,6 +43,7 @@ pub struct FrameBench {
     scene: FrameBuilder,
     frame: Frame,
     renderer: RenderDryRun,
+    spare_sample: Option<FrameSample>,
 }
 
 impl FrameBench {
@@ -56,6 +60,7 @@ impl FrameBench {
             scene: FrameBuilder::default(),
             frame: Frame { size: SIZE, viewports: vec![Default::default()], ..Frame::default() },
             renderer,
+            spare_sample: None,
         })
     }
 
@@ -74,16 +79,32 @@ impl FrameBench {
     pub fn plan(&mut self) -> Result<usize> {
         self.renderer.plan(&self.frame)
     }
+
+    /// Does all that the flight recorder adds to a frame with one tick, at 240 frames a second.
+    pub fn record_frame(&mut self) {
+        const PASSES: usize = 16;
+        let Game { session, frontend, .. } = &mut self.scripted.game;
+        let start = FrameStart::now();
+        drop([SpanKind::Tick, SpanKind::ServerTick].map(trace::span));
+        let mut sample = self.spare_sample.take().unwrap_or_default().emptied();
+        sample.frame_ms = 1000.0 / 240.0;
+        sample
+            .passes
+            .resize(PASSES, PassSample { name: "world", size: SIZE, ..Default::default() });
+        sample.view = Some(frontend.view_recorder.view(session, 1.0, SIZE));
+        start.finish(&mut sample);
+        frontend.ui.profiler.record(sample, |dropped| self.spare_sample = Some(dropped));
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::game::Game;
+
     use crate::app::{ConsoleScript, runner};
     use crate::base::TICK_SECONDS;
     use crate::input::InputAction;
-    use crate::profile::FrameSample;
+
     use crate::ui::{HudViewport, ThumbnailPainter};
 
     #[test]

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Frontend;
 use crate::app::session::GameSession;
 use crate::base::text;
+use crate::base::trace::{self, SpanKind};
 use crate::console::{FreezeMode, FrontendCommand};
 use crate::profile::{
     EffectPoolStats, FramePacingLimits, Hitch, PassSample, RecorderState, WARMUP_PASS,
@@ -52,9 +53,14 @@ impl Frontend {
             FrontendCommand::Passes => return self.passes_json(session).map(Some),
             FrontendCommand::Menu(name) if name == "off" => self.ui.menu.reset_to(None),
             FrontendCommand::Menu(name) => {
-                let page = MenuPage::named().find(|page| page.name() == name);
-                let unknown =
-                    || text::unknown("page", name, MenuPage::named().map(|page| page.name()));
+                let page = MenuPage::named(&session.settings).find(|page| page.name() == name);
+                let unknown = || {
+                    text::unknown(
+                        "page",
+                        name,
+                        MenuPage::named(&session.settings).map(|page| page.name()),
+                    )
+                };
                 self.ui.menu.reset_to(Some(page.ok_or_else(unknown)?));
                 self.list_worlds();
                 self.list_tiers();
@@ -81,6 +87,7 @@ impl Frontend {
             }
             FrontendCommand::View(name) => {
                 if self.surface.is_none() {
+                    let _span = trace::span(SpanKind::Readback);
                     let sample = self.draw_off_screen(session, 1.0)?;
                     self.ui.profiler.record_pass_names(&sample);
                 }
@@ -104,6 +111,7 @@ impl Frontend {
     }
 
     fn passes_json(&mut self, session: &GameSession) -> Result<String> {
+        let _span = trace::span(SpanKind::Readback);
         let sample = self.draw_with_queries(session, 1.0, GpuQueryLevel::TimesAndCounts)?;
         let pipelines_made = self.renderer(session)?.pipelines_built();
         let (warmup, passes): (Vec<_>, _) =

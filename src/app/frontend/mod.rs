@@ -95,7 +95,7 @@ pub struct Frontend {
     /// The frames recorded so far, while a capture is running.
     capture: Option<VecDeque<FrameSample>>,
     writers: RecordingWriters,
-    view_recorder: ViewRecorder,
+    pub view_recorder: ViewRecorder,
 }
 
 pub(super) fn frame_context(session: &GameSession, seat: usize, blend: f32) -> FrameContext<'_> {

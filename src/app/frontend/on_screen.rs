@@ -138,8 +138,10 @@ impl Frontend {
         if self.pending_sample.is_none() {
             self.pending_sample = Some(renderer.take_sample()?);
         }
-        let next = renderer.take_sample()?;
-        let sample = FrameSample { frame_ms: next.frame_ms, ..self.pending_sample.replace(next)? };
+        let mut next = renderer.take_sample()?;
+        let mut sample = self.pending_sample.take()?;
+        sample.end_at(&mut next);
+        self.pending_sample = Some(next);
         let times = FrameDurations { frame_ms: sample.frame_ms, gpu_ms: sample.gpu_ms };
         let target_fps = session.settings.display.dynamic_resolution_fps;
         self.dynamic_resolution.observe(times, target_fps, paced_ms);

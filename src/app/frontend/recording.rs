@@ -142,7 +142,12 @@ impl Frontend {
         session: &GameSession,
     ) -> Result<Recording> {
         let _span = trace::span(SpanKind::Readback);
-        let picture = self.take_picture(session)?;
+        // The inspector would hide the whole scene.
+        let is_inspecting = self.ui.shows(ToggleablePanel::Inspector);
+        self.ui.show(ToggleablePanel::Inspector, false);
+        let picture = self.take_picture(session);
+        self.ui.show(ToggleablePanel::Inspector, is_inspecting);
+        let picture = picture?;
         let (size, fov, seed) = (self.size, session.settings.camera.fov, session.client().seed);
         let run = summarize_run("capture", size, self.renderer(session)?, fov, seed, frames);
         let request = if session.may_use_debug_views() {

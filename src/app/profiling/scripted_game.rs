@@ -26,8 +26,17 @@ impl ScriptedGame {
 
     /// Runs one tick. A fly-through is stretched over the run, so that it shows the same places at any length.
     pub fn step(&mut self, progress: f32) -> Result<()> {
+        let flythrough = self.game.session.players[0].camera.flythrough.take();
+        self.tick()?;
+        if let Some(flythrough) = flythrough {
+            let camera = &mut self.game.session.players[0].camera;
+            camera.flythrough = Some(flythrough.with_progress(progress));
+        }
+        Ok(())
+    }
+
+    pub fn tick(&mut self) -> Result<()> {
         let Self { game, timed_lines, is_timing } = self;
-        let flythrough = game.session.players[0].camera.flythrough.take();
         let _: LoopControl = game.frame(1.0 / FPS, |game| {
             if let Some(script) = timed_lines.as_mut().filter(|_| *is_timing)
                 && script.run(game, log_output)? != ScriptStatus::Waiting
@@ -36,9 +45,6 @@ impl ScriptedGame {
             }
             Ok(LoopControl::Continue)
         })?;
-        if let Some(flythrough) = flythrough {
-            game.session.players[0].camera.flythrough = Some(flythrough.with_progress(progress));
-        }
         Ok(())
     }
 

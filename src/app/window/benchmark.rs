@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use crate::app::profiling::tuning::{GraphicsTuningResult, TUNING_SCENARIOS, TuningOptions};
+use crate::app::profiling::tuning::{
+    GraphicsTuningResult, QUICK_TUNING_SCENARIOS, TUNING_SCENARIOS, TuningOptions,
+};
 use crate::app::profiling::{costs, tuning};
 use crate::app::{Frontend, LaunchOptions, TaskProgress};
 use crate::profile::GraphicsOptionCosts;
@@ -78,8 +80,8 @@ impl BenchmarkRunner {
         let progress = Arc::<TaskProgress>::default();
         let shared = progress.clone();
         let handle = std::thread::spawn(move || {
-            let tune = |target_fps: f32, time_limit: Option<Duration>| {
-                let workloads = tuning::scenario_workloads(&launch, &TUNING_SCENARIOS)?;
+            let tune = |target_fps: f32, scenarios: &[&str], time_limit: Option<Duration>| {
+                let workloads = tuning::scenario_workloads(&launch, scenarios)?;
                 let options =
                     TuningOptions { workloads, budget_ms: 1000.0 / target_fps, time_limit };
                 let result = tuning::tune(&launch, &options, &shared)?;
@@ -87,9 +89,9 @@ impl BenchmarkRunner {
             };
             match kind {
                 GraphicsBenchmarkKind::FirstTuning => {
-                    tune(FIRST_TUNING_FPS, Some(FIRST_TUNING_TIME))
+                    tune(FIRST_TUNING_FPS, &QUICK_TUNING_SCENARIOS, Some(FIRST_TUNING_TIME))
                 }
-                GraphicsBenchmarkKind::Tuning => tune(tuning_fps, None),
+                GraphicsBenchmarkKind::Tuning => tune(tuning_fps, &TUNING_SCENARIOS, None),
                 GraphicsBenchmarkKind::Measuring => {
                     costs::measure_option_costs(&launch, graphics, &shared)
                         .map(BenchmarkResult::Measured)

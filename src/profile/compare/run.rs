@@ -17,6 +17,8 @@ pub struct RunComparison {
     pub settings: Vec<[String; 3]>,
     /// The percentage of pixels that changed, if both runs have an image.
     pub pixels_changed: Option<f64>,
+    /// The percentage by which most passes slowed alike, which the spread puts down to the machine.
+    pub common_slowdown: f64,
     /// The pass that grew most.
     culprit: Option<String>,
     pub failed: bool,
@@ -60,8 +62,8 @@ impl MetricChange {
         let range = |values: &Vec<f64>| Some(values.last()? - values.first()?);
         let [before, after] = sorted.each_ref().map(median);
         let mut spread = sorted.iter().filter_map(range).fold(0.0, f64::max);
-        if metric.is_time() && sides.iter().any(|runs| runs.len() == 1) {
-            spread = spread.max(spread::from_frames(sides, metric, pass));
+        if let Some((runs, values)) = single_runs(sides, metric).zip(before.zip(after)) {
+            spread = spread.max(spread::from_frames(runs, values.into(), metric, pass));
         }
         Self { before, after, spread }
     }
@@ -99,6 +101,8 @@ impl RunComparison {
             passes,
             settings: changed_settings(sides.map(|runs| runs[0])),
             pixels_changed,
+            common_slowdown: 100.0
+                * single_runs(sides, metric).map_or(0.0, spread::common_slowdown),
             failed: false,
             reason: None,
         };
@@ -136,6 +140,15 @@ impl RunComparison {
         let culprit = culprit.map_or(String::new(), |pass| format!(", most of all in `{pass}`"));
         Some(format!("{subject} grew by {percent:.1}%{culprit}"))
     }
+}
+
+/// Returns the first run of each side, if a time's spread must come from their frames.
+fn single_runs<'a>(
+    sides: [RepeatedRuns<'a>; 2],
+    metric: ProfileMetric,
+) -> Option<[&'a SavedProfileRun; 2]> {
+    let lacks_repeats = sides.iter().any(|runs| runs.len() == 1);
+    (metric.is_time() && lacks_repeats).then(|| sides.map(|runs| runs[0]))
 }
 
 fn pass_changes(sides: [RepeatedRuns; 2], metric: ProfileMetric) -> Vec<PassMetricChange> {

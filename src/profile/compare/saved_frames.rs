@@ -17,17 +17,19 @@ pub struct SavedFrames(Vec<(String, Vec<Option<f32>>)>);
 impl SavedFrames {
     /// Returns each run's frames under its number, or none if there is no such file.
     pub fn read_all(path: &Path) -> Result<BTreeMap<usize, Self>> {
+        let text = if path.exists() { text::read(path)? } else { String::new() };
+        Self::parse(&text).with_context(|| {
+            format!("{} is not as `profile --out` wrote it; restore or delete it", path.display())
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<BTreeMap<usize, Self>> {
         let mut runs: BTreeMap<usize, Self> = BTreeMap::new();
-        if !path.exists() {
-            return Ok(runs);
-        }
-        let text = text::read(path)?;
         let mut reader = csv::Reader::from_reader(text.as_bytes());
-        let unreadable = || format!("{} is not as `profile --out` wrote it", path.display());
-        let headings = reader.headers().with_context(unreadable)?.clone();
+        let headings = reader.headers()?.clone();
         for row in reader.records() {
-            let row = row.with_context(unreadable)?;
-            let number = row.get(0).and_then(|cell| cell.parse().ok()).with_context(unreadable)?;
+            let row = row?;
+            let number = row[0].parse().context("a row does not start with its run's number")?;
             let blank = || Self(headings.iter().map(|it| (it.to_owned(), Vec::new())).collect());
             for ((_, times), cell) in
                 runs.entry(number).or_insert_with(blank).0.iter_mut().zip(&row)

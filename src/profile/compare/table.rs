@@ -6,6 +6,8 @@ use super::run::{MetricChange, RunComparison};
 use super::{ProfileComparison, ProfileMetric};
 use crate::profile::table::{UNMEASURED, write_row};
 
+const NOTED_SLOWDOWN_PERCENT: f64 = 3.0;
+
 impl Display for ProfileComparison {
     fn fmt(&self, out: &mut Formatter) -> Result {
         if let Some([before, after]) = &self.adapters {
@@ -29,6 +31,13 @@ impl ProfileComparison {
         writeln!(out, "{}", run.run)?;
         if self.metric != ProfileMetric::Picture {
             self.write_changes(run, out)?;
+        }
+        if run.common_slowdown >= NOTED_SLOWDOWN_PERCENT {
+            let percent = run.common_slowdown;
+            writeln!(
+                out,
+                "  most passes slowed alike, so {percent:.0}% is put down to the machine"
+            )?;
         }
         for [key, old, new] in &run.settings {
             writeln!(out, "  {key} differs: {old}, then {new}")?;

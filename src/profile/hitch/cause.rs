@@ -5,9 +5,12 @@ use std::collections::VecDeque;
 use serde::Serialize;
 use strum::{Display, EnumCount, VariantArray};
 
+use super::frame_parts::{
+    gpu_ms, own_time, stage_time_outside_spans, time_unaccounted, waiting_ms,
+};
 use super::{Neighbours, TimeGrowth};
-use crate::base::trace::{FRAME_THREAD, SpanKind};
-use crate::profile::{CpuFrameStage, FrameSample, RebuildReason, ThreadSpan};
+use crate::base::trace::SpanKind;
+use crate::profile::{CpuFrameStage, FrameSample, RebuildReason};
 
 /// In a window, the CPU feels a slow frame of the GPU's up to this many frames later.
 const MAX_GPU_LAG: usize = 3;
@@ -101,7 +104,8 @@ impl<'a> HitchEvidence<'a> {
     }
 
     fn stage_growth(&self, stage: CpuFrameStage) -> TimeGrowth {
-        self.neighbours.growth(stage.into(), self.frame, |frame| time_outside_spans(frame, stage))
+        self.neighbours
+            .growth(stage.into(), self.frame, |frame| stage_time_outside_spans(frame, stage))
     }
 
     /// Lists the frame thread's spans and stages. Waiting that the GPU's passes explain is left out.
@@ -243,8 +247,7 @@ impl<'a> HitchEvidence<'a> {
         let waited_ms = self.unexplained_wait();
         let waited =
             format!("The driver held the frame for {waited_ms:.1} ms that no pass explains.");
-        let outside = |frame: &FrameSample| frame.frame_ms - frame.cpu_ms() - waiting_ms(frame);
-        let outside_ms = self.excess(self.frame, outside);
+        let outside_ms = self.excess(self.frame, time_unaccounted);
         let slept =
             format!("{outside_ms:.1} ms passed outside the game's work, between two frames.");
         vec![
@@ -252,46 +255,6 @@ impl<'a> HitchEvidence<'a> {
             Suspect { cause: HitchCause::System, ms: outside_ms, detail: slept },
         ]
     }
-}
-
-fn gpu_ms(frame: &FrameSample) -> f32 {
-    frame.gpu_ms.unwrap_or_default()
-}
-
-fn waiting_ms(frame: &FrameSample) -> f32 {
-    frame.stages.iter().filter(|(stage, _)| stage.is_waiting()).map(|(_, ms)| ms).sum()
-}
-
-/// Returns the frame thread's time in spans of `kind`, without the spans inside them.
-fn own_time(frame: &FrameSample, kind: SpanKind) -> f32 {
-    // Spans come in the order in which they ended, so a span's parent is the next that began earlier.
-    let spans = || frame.spans.iter().filter(|span| span.thread == FRAME_THREAD);
-    let mut total = 0.0;
-    for (index, span) in spans().enumerate() {
-        let is_parent = |other: &&ThreadSpan| other.start_ms <= span.start_ms;
-        if span.kind == kind {
-            total += span.ms;
-        }
-        if spans().skip(index + 1).find(is_parent).is_some_and(|parent| parent.kind == kind) {
-            total -= span.ms;
-        }
-    }
-    total
-}
-
-fn time_outside_spans(frame: &FrameSample, stage: CpuFrameStage) -> f32 {
-    let earlier = frame.stages.iter().take_while(|(other, _)| *other != stage);
-    let start_ms: f32 = earlier.map(|(_, ms)| ms).sum();
-    let end_ms = start_ms + frame.stages.get(stage);
-    // Going backward, each outermost span ends before the one that was seen last begins.
-    let mut limit_ms = end_ms;
-    let mut covered_ms = 0.0;
-    for span in frame.spans.iter().rev().filter(|span| span.thread == FRAME_THREAD) {
-        let from_ms = span.start_ms.max(start_ms);
-        covered_ms += (span.end_ms().min(limit_ms) - from_ms).max(0.0);
-        limit_ms = limit_ms.min(from_ms);
-    }
-    end_ms - start_ms - covered_ms
 }
 
 /// Returns `None` for the kinds of span that other threads run.

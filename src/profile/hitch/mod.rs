@@ -1,6 +1,7 @@
 //! Finds the frames that took much longer than their neighbours, and says why.
 
 mod cause;
+mod frame_parts;
 mod neighbours;
 
 use std::collections::VecDeque;

@@ -164,3 +164,14 @@ fn a_hitch_three_times_a_second_is_found_each_time_and_neither_noise_nor_a_step_
     let planted: Vec<usize> = (19..600).step_by(20).collect();
     assert_eq!(found, planted);
 }
+
+#[test]
+fn a_screenshot_between_two_frames_is_blamed_in_the_one_that_it_lengthened() {
+    let hitch = planted(|frames| {
+        let mut next = FrameSample { frame_ms: 96.0, ..steady() };
+        next.spans.insert(0, span(SpanKind::Readback, -79.0, 78.0));
+        frames[SPIKE].end_at(&mut next);
+        assert_eq!(next.spans, steady().spans);
+    });
+    assert_eq!((hitch.frame, hitch.cause), (SPIKE, HitchCause::Readback));
+}

@@ -74,12 +74,12 @@ pub enum SettingsTab {
 
 impl MenuPage {
     /// Returns the pages that the console's `menu` command can open.
-    pub fn named() -> impl Iterator<Item = Self> {
+    pub fn named(settings: &Settings) -> impl Iterator<Item = Self> + use<> {
         let pages = [
             Self::Main,
             Self::Pause,
             Self::Tiers,
-            Self::Compare(OptionComparison::new(FIRST_COMPARED, &Settings::default())),
+            Self::Compare(OptionComparison::new(FIRST_COMPARED, settings)),
             Self::Profiler,
             Self::Camera,
             Self::Character,

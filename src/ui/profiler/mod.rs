@@ -99,6 +99,10 @@ impl ProfilerOverlay {
         self.shader_edit = Some(ShaderEdit::new(changed, pictures, &self.recorder));
     }
 
+    pub fn forget_shader_edit(&mut self) {
+        self.shader_edit = None;
+    }
+
     pub fn record_pass_names(&mut self, sample: &FrameSample) {
         // A compute pass has no target to show.
         let names = sample.passes.iter().filter(|pass| pass.size != [0, 0]).map(|pass| pass.name);

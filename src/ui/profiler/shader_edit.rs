@@ -5,7 +5,7 @@ use egui::{Align2, Rect, vec2};
 use super::snapshot_image::{SnapshotImage, fit};
 use super::{FONT_SIZE, ProfilerPanel, ROW_HEIGHT};
 use crate::profile::{FlightRecorder, FrameSample, Percentiles, TextureSnapshot};
-use crate::ui::theme::{ACCENT, FULL_UV, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font};
+use crate::ui::theme::{ACCENT, FULL_UV, MARGIN, MUTED, PADDING, PANEL, TEXT, UiPen, mono_font};
 
 const PICTURE_SIZE: egui::Vec2 = vec2(220.0, 124.0);
 const GAP: f32 = 8.0;
@@ -54,7 +54,14 @@ impl ShaderEdit {
         let pictures_height = if self.pictures.is_some() { PICTURE_SIZE.y + GAP } else { 0.0 };
         let height = rows as f32 * ROW_HEIGHT + pictures_height + 2.0 * PADDING;
         let corner = pen.screen.left_bottom() + vec2(MARGIN, -MARGIN - height);
-        let mut panel = ProfilerPanel::new(pen, corner, 2.0 * (PICTURE_SIZE.x + PADDING) + GAP);
+        let width = 2.0 * (PICTURE_SIZE.x + PADDING) + GAP;
+        // The vitals lie behind the panel.
+        pen.painter.rect_filled(
+            Rect::from_min_size(corner, vec2(width, height + 6.0)),
+            6,
+            PANEL.to_opaque(),
+        );
+        let mut panel = ProfilerPanel::new(pen, corner, width);
         if let Some(pictures) = &mut self.pictures {
             let mut room = Rect::from_min_size(panel.allocate(pictures_height).min, PICTURE_SIZE);
             let mapping = pictures[0].0.default_mapping();

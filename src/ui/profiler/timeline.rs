@@ -2,8 +2,6 @@
 
 use egui::{Align2, Color32, Rect, vec2};
 
-use super::GRAPHED_FRAMES;
-use crate::base::trace::FRAME_THREAD;
 use crate::profile::{FlightRecorder, FrameSample};
 use crate::ui::theme::{ACCENT, COOL, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font};
 
@@ -15,22 +13,12 @@ const LETTER_WIDTH: f32 = 6.1;
 
 pub struct FrameTimeline<'a> {
     frame: &'a FrameSample,
-    threads: Vec<&'static str>,
+    threads: &'a [&'static str],
 }
 
 impl<'a> FrameTimeline<'a> {
-    /// A thread keeps its track while any nearby frame has its spans, so that the panel holds still.
     pub fn of_shown(recorder: &'a FlightRecorder) -> Option<Self> {
-        let shown = recorder.shown()?;
-        let nearby = recorder.frames().range(shown.saturating_sub(GRAPHED_FRAMES)..=shown);
-        let mut threads = vec![FRAME_THREAD];
-        for span in nearby.flat_map(|frame| &frame.spans) {
-            if !threads.contains(&span.thread) {
-                threads.push(span.thread);
-            }
-        }
-        threads[1..].sort_unstable();
-        Some(Self { frame: &recorder.frames()[shown], threads })
+        Some(Self { frame: &recorder.frames()[recorder.shown()?], threads: recorder.threads() })
     }
 
     pub fn height(&self) -> f32 {

@@ -4,6 +4,7 @@ mod belongings;
 mod desktop;
 mod menus;
 mod multiplayer;
+mod profiler;
 mod sound;
 mod wayland;
 mod wine;

@@ -2,15 +2,17 @@
 //!
 //! Each scene is held at one moment, where a few frames give a choice of settings a time and an error
 //! against a supersampled reference. `search` picks by those. The pick is then played in each scene,
-//! and if it is too slow there, the search goes again with less time to spend.
+//! and if it is too slow there, the search goes again, knowing what play adds.
 
 mod judge;
+mod play_overhead;
 mod scene;
 mod search;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use play_overhead::PlayOverhead;
 use scene::TuningScene;
 use search::{SettingsScore, SettingsTrials, fastest_settings, nearest_tier};
 use serde::Serialize;
@@ -22,12 +24,13 @@ use crate::profile::Percentiles;
 use crate::settings::{GraphicsSettings, NamedTier};
 
 pub const TUNING_SCENARIOS: [&str; 4] = ["walk", "scope-hill", "base", "horde"];
+/// There is time for only these at the first start.
+pub const QUICK_TUNING_SCENARIOS: [&str; 2] = ["walk", "scope-hill"];
 /// The pick must play within this share of the budget, which leaves room for places that were not timed.
 const PLAY_SHARE: f32 = 0.9;
-/// A held moment has no ticks and no slow frames, so the search starts with less again.
-const SEARCH_SHARE: f32 = 0.8;
+
 /// After this many picks have failed in play, the fastest settings are taken.
-const MAX_PICKS: usize = 5;
+const MAX_PICKS: usize = 8;
 /// A trial is given up once one scene takes this many times the budget.
 const HOPELESS_RATIO: f32 = 1.5;
 /// After each so many trials, earlier settings are timed again to see whether the machine has changed.
@@ -96,21 +99,18 @@ pub fn tune(
     progress: &TaskProgress,
 ) -> Result<GraphicsTuningResult> {
     let mut tuner = Tuner::new(launch, options, progress);
-    let budget_ms = options.budget_ms;
-    let mut search_ms = SEARCH_SHARE * budget_ms;
+    let limit_ms = PLAY_SHARE * options.budget_ms;
     for _ in 0..MAX_PICKS {
-        let Some((graphics, score)) = search::best_within(search_ms, &mut tuner)? else { break };
+        let Some((graphics, score)) = search::best_within(limit_ms, &mut tuner)? else { break };
         tuner.control()?;
-        let hardest = tuner.play(graphics, PLAY_SHARE * budget_ms)?;
-        if hardest.p95_ms <= PLAY_SHARE * budget_ms {
+        let hardest = tuner.play(graphics, limit_ms)?;
+        if hardest.p95_ms <= limit_ms {
             return Ok(tuner.result(graphics, hardest, Some(score.error)));
         }
-        search_ms = score.worst_ms() * (PLAY_SHARE * budget_ms / hardest.p95_ms).clamp(0.7, 0.95);
     }
     tuner.control()?;
-    let hardest = tuner.play(fastest_settings(), budget_ms)?;
-    let known = tuner.scores.iter().find(|(graphics, _)| *graphics == fastest_settings());
-    let error = known.and_then(|(_, score)| Some(score.as_ref()?.error));
+    let hardest = tuner.play(fastest_settings(), options.budget_ms)?;
+    let error = tuner.held_score(fastest_settings()).flatten().map(|score| score.error);
     Ok(tuner.result(fastest_settings(), hardest, error))
 }
 
@@ -148,8 +148,9 @@ struct Tuner<'a> {
     progress: &'a TaskProgress,
     started: Instant,
     scenes: Vec<TuningScene<'a>>,
-    /// Settings that were far too slow have no score.
+    /// These are the held moments' scores. Settings that were far too slow have none.
     scores: Vec<(GraphicsSettings, Option<SettingsScore>)>,
+    overhead: PlayOverhead,
     /// Each is the share by which a second timing differed from the first.
     drifts: Vec<f32>,
 }
@@ -163,7 +164,15 @@ impl<'a> Tuner<'a> {
         let started = Instant::now();
         let scenes =
             options.workloads.iter().map(|it| TuningScene::new(launch, it, progress)).collect();
-        Self { options, progress, started, scenes, scores: Vec::new(), drifts: Vec::new() }
+        Self {
+            options,
+            progress,
+            started,
+            scenes,
+            scores: Vec::new(),
+            overhead: PlayOverhead::default(),
+            drifts: Vec::new(),
+        }
     }
 
     /// About a second of each scene is played, or two with no limit on the time.
@@ -191,12 +200,21 @@ impl<'a> Tuner<'a> {
         Ok(())
     }
 
+    /// Returns `None` if the settings have not been tried.
+    fn held_score(&self, graphics: GraphicsSettings) -> Option<Option<SettingsScore>> {
+        self.scores.iter().find(|(tried, _)| *tried == graphics).map(|(_, score)| score.clone())
+    }
+
     /// Stops at the first scene that takes over `limit_ms`.
     fn play(&mut self, graphics: GraphicsSettings, limit_ms: f32) -> Result<HardestScene> {
         let (frames, may_restart) = (self.played_frames(), self.has_time());
         let mut hardest = HardestScene { case: String::new(), p95_ms: 0.0 };
-        for scene in &mut self.scenes {
+        let held = self.held_score(graphics).flatten();
+        for (index, scene) in self.scenes.iter_mut().enumerate() {
             let p95_ms = scene.play(graphics, frames, limit_ms, may_restart)?;
+            if let Some(held) = &held {
+                self.overhead.learn(index, graphics, p95_ms - held.scene_ms[index]);
+            }
             if p95_ms > hardest.p95_ms {
                 hardest = HardestScene { case: scene.name().to_owned(), p95_ms };
             }
@@ -242,8 +260,8 @@ impl<'a> Tuner<'a> {
 impl SettingsTrials for Tuner<'_> {
     /// Once the time is up, only settings that have been tried have a score.
     fn score(&mut self, graphics: GraphicsSettings) -> Result<Option<SettingsScore>> {
-        if let Some((_, known)) = self.scores.iter().find(|(tried, _)| *tried == graphics) {
-            return Ok(known.clone());
+        if let Some(known) = self.held_score(graphics) {
+            return Ok(known.map(|held| self.overhead.added_to(graphics, &held)));
         }
         if !self.has_time() {
             return Ok(None);
@@ -257,10 +275,13 @@ impl SettingsTrials for Tuner<'_> {
         }
         let score = self.measure(graphics)?;
         self.scores.push((graphics, score.clone()));
-        Ok(score)
+        Ok(score.map(|held| self.overhead.added_to(graphics, &held)))
     }
 
-    fn scored(&self) -> impl Iterator<Item = (GraphicsSettings, &SettingsScore)> {
-        self.scores.iter().filter_map(|(graphics, score)| Some((*graphics, score.as_ref()?)))
+    fn scored(&self) -> impl Iterator<Item = (GraphicsSettings, SettingsScore)> {
+        let expected = |(graphics, held): &(_, Option<_>)| {
+            Some((*graphics, self.overhead.added_to(*graphics, held.as_ref()?)))
+        };
+        self.scores.iter().filter_map(expected)
     }
 }

@@ -18,7 +18,7 @@ use crate::profile::{Percentiles, milliseconds};
 use crate::render::{Frame, ScopeEffect, ScopeRendering};
 use crate::settings::{AntialiasingMode, GraphicsSettings, QualityTier};
 
-/// A flight is held this far along its route.
+/// A flight is held this far along its route, and plays on from there at its own speed.
 const HELD_PROGRESS: f32 = 0.3;
 /// A trial draws this many frames. The first few make the render targets and shadows, and are not timed.
 const TRIAL_FRAMES: u8 = 12;
@@ -148,7 +148,8 @@ impl<'a> TuningScene<'a> {
         Ok(PictureJudge::new(&reference, self.lens_radius))
     }
 
-    /// Returns the 95th percentile of real play. It stops once that must be over `limit_ms`.
+    /// Returns the 95th percentile of real play. Once that must be over `limit_ms`, it stops, and
+    /// the median of the slow frames stands in for it.
     pub fn play(
         &mut self,
         graphics: GraphicsSettings,
@@ -160,22 +161,26 @@ impl<'a> TuningScene<'a> {
         let scripted = self.game(graphics, may_restart)?;
         scripted.game.frontend.skips_warmup = false;
         let mut times: Vec<f32> = Vec::new();
+        let mut is_cut_short = false;
         for index in 0..WARM_UP_FRAMES + frames {
             progress.ensure_not_cancelled()?;
             if index == WARM_UP_FRAMES {
                 scripted.start_timing();
             }
             let started = Instant::now();
-            scripted.step(times.len() as f32 / frames as f32)?;
+            scripted.tick()?;
             scripted.game.frontend.draw_overlapped(&scripted.game.session, |_| ())?;
             times.extend((index >= WARM_UP_FRAMES).then(|| milliseconds(started.elapsed())));
             if times.iter().filter(|ms| **ms > limit_ms).count() > frames / 20 {
+                times.retain(|ms| *ms > limit_ms);
+                is_cut_short = true;
                 break;
             }
         }
         scripted.renderer()?.finish()?;
         self.has_played = true;
-        Ok(Percentiles::of(times).map_or(f32::INFINITY, |times| times.p95))
+        Ok(Percentiles::of(times)
+            .map_or(f32::INFINITY, |it| if is_cut_short { it.p50 } else { it.p95 }))
     }
 }
 

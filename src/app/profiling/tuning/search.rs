@@ -13,10 +13,10 @@ const SCALE_KEY: &str = "graphics.render_scale";
 /// The values of these options are not in order of cost, so each is a neighbour of every other.
 const UNORDERED_KEYS: [&str; 3] =
     ["graphics.antialiasing", "graphics.scope_mode", "graphics.scope_quality"];
-const MAX_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 3;
 const COMBINATIONS_TRIED: usize = 4;
 /// A round must take this share off the error for another to follow.
-const MIN_GAIN: f32 = 0.005;
+const MIN_GAIN: f32 = 0.02;
 
 #[derive(Clone, Debug)]
 pub struct SettingsScore {
@@ -40,7 +40,7 @@ impl SettingsScore {
 pub trait SettingsTrials {
     /// Returns `None` for settings that are far too slow. Asking twice costs nothing.
     fn score(&mut self, graphics: GraphicsSettings) -> Result<Option<SettingsScore>>;
-    fn scored(&self) -> impl Iterator<Item = (GraphicsSettings, &SettingsScore)>;
+    fn scored(&self) -> impl Iterator<Item = ScoredSettings>;
 }
 
 type ScoredSettings = (GraphicsSettings, SettingsScore);
@@ -78,8 +78,7 @@ fn searched_values(key: &str) -> Vec<String> {
 
 fn best(budget_ms: f32, trials: &impl SettingsTrials) -> Option<ScoredSettings> {
     let fitting = trials.scored().filter(|(_, score)| score.worst_ms() <= budget_ms);
-    let (graphics, score) = fitting.min_by(|a, b| a.1.error.total_cmp(&b.1.error))?;
-    Some((graphics, score.clone()))
+    fitting.min_by(|a, b| a.1.error.total_cmp(&b.1.error))
 }
 
 /// Returns `None` if not even the fastest settings fit.
@@ -87,13 +86,13 @@ pub fn best_within(
     budget_ms: f32,
     trials: &mut impl SettingsTrials,
 ) -> Result<Option<ScoredSettings>> {
-    if !fits(fastest_settings(), budget_ms, trials)? {
-        return Ok(None);
-    }
     for tier in QualityTier::VARIANTS {
         if !fit_render_scale(canonical(tier.graphics()), budget_ms, trials)? {
             break;
         }
+    }
+    if best(budget_ms, trials).is_none() {
+        trials.score(fastest_settings())?;
     }
     for _ in 0..MAX_ROUNDS {
         let Some(current) = best(budget_ms, trials) else { break };
@@ -125,7 +124,9 @@ fn fit_render_scale(
     let scales = searched_values(SCALE_KEY);
     let mut unknown = 0..scales.len();
     while !unknown.is_empty() {
-        let middle = unknown.start.midpoint(unknown.end);
+        // Full scale comes first, which settles a fast machine's tiers in a trial each.
+        let is_first = unknown.len() == scales.len();
+        let middle = if is_first { unknown.end - 1 } else { unknown.start.midpoint(unknown.end) };
         if fits(graphics.with(SCALE_KEY, &scales[middle])?, budget_ms, trials)? {
             unknown.start = middle + 1;
         } else {
@@ -220,8 +221,8 @@ mod tests {
             Ok(Some(model(graphics)))
         }
 
-        fn scored(&self) -> impl Iterator<Item = (GraphicsSettings, &SettingsScore)> {
-            self.0.iter().map(|(graphics, score)| (*graphics, score))
+        fn scored(&self) -> impl Iterator<Item = ScoredSettings> {
+            self.0.iter().cloned()
         }
     }
 
@@ -249,10 +250,10 @@ mod tests {
     }
 
     #[test]
-    fn if_the_fastest_settings_are_too_slow_nothing_else_is_tried() {
+    fn if_the_fastest_settings_are_too_slow_there_is_no_pick() {
         let mut machine = ModelMachine::default();
         assert!(best_within(1.0, &mut machine).unwrap().is_none());
-        assert_eq!(machine.0.len(), 1);
+        assert_eq!(machine.0.last().unwrap().0, fastest_settings());
     }
 
     #[test]

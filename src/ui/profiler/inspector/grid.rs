@@ -19,6 +19,7 @@ const HEADER_HEIGHT: f32 = 96.0;
 /// The last passes' slanted names need this much room on the right.
 const SLANT_WIDTH: f32 = 28.0;
 const MAX_CELL: Vec2 = vec2(26.0, 18.0);
+const LEGEND_WIDTH: f32 = 490.0;
 const LEGEND: &str = "R reads · writes after C clear, L load or O overwrite, and d discards · W writes a buffer\n\
     a line is a lifetime · textures with one m number share memory · a dim pass is dropped";
 
@@ -40,6 +41,12 @@ impl GridGeometry {
     fn font(&self) -> egui::FontId {
         mono_font(FONT_SIZE.min(self.cell.min_elem() - 2.0).max(5.0))
     }
+}
+
+/// Returns the width at which nothing of the grid is squeezed.
+pub fn full_width(layout: &GraphLayout) -> f32 {
+    let cells = MAX_CELL.x * layout.passes.len() as f32;
+    (NAME_WIDTH + MEMORY_WIDTH + cells + SLANT_WIDTH).max(LEGEND_WIDTH)
 }
 
 /// Returns the pass and the resource of a cell that was clicked. `shown` is the one whose texture is up.

@@ -17,8 +17,8 @@ use crate::console::{FreezeMode, FrontendCommand, ToggleablePanel};
 use crate::profile::{FlightRecorder, GraphLayout, PickedModel, RecorderState, TextureSnapshot};
 use crate::ui::theme::{ACCENT, MARGIN, MENU_PANEL, MUTED, PADDING, UiPen};
 
-/// The grid takes this share of the width, and the texture the rest.
-const GRID_SHARE: f32 = 0.55;
+/// The grid takes at most this share of the width, and the texture the rest.
+const MAX_GRID_SHARE: f32 = 0.55;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Display, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -116,7 +116,7 @@ impl Inspector {
 
     fn draw_graph(&mut self, pen: &InspectorPen, body: Rect) {
         let Some(layout) = &self.layout else { return };
-        let divider = body.left() + body.width() * GRID_SHARE;
+        let divider = body.left() + grid::full_width(layout).min(body.width() * MAX_GRID_SHARE);
         let beside = body.with_min_x(divider + PADDING);
         match &mut self.viewer {
             Some(viewer) => viewer.draw(pen, beside),
