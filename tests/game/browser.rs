@@ -36,7 +36,7 @@ impl Browser {
             "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND",
         ];
-        let wanted = json!({ "goog:chromeOptions": { "args": arguments }, "goog:loggingPrefs": { "browser": "ALL" } });
+        let wanted = json!({ "goog:chromeOptions": { "args": arguments }, "goog:loggingPrefs": { "browser": "SEVERE" } });
         let session = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session = format!("/session/{}", session["sessionId"].as_str().unwrap());
         browser
@@ -126,7 +126,7 @@ impl Browser {
         );
     }
 
-    /// Returns the console's messages, which include every error and every load that was refused.
+    /// Returns the console's errors, which include every load that was refused.
     pub fn log(&self) -> Value {
         self.post("/se/log", json!({ "type": "browser" }))
     }

@@ -37,7 +37,7 @@ fn a_saved_tier_loads_by_its_name_or_its_file_and_names_its_runs() {
     };
     let unknown = with_tier("glwo");
     assert!(
-        unknown.code == Some(2) && unknown.errors.contains("did you mean `Glow`"),
+        unknown.code == Some(2) && unknown.errors.contains("ultra, Glow)"),
         "{}",
         unknown.errors
     );

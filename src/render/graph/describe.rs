@@ -1,10 +1,10 @@
-//! Describes a planned graph for the profiler. The warm-up passes are left out.
+//! Describes a planned graph for the profiler.
 
 use super::command::DeclaredPass;
 use super::declare::PassPosition;
 use super::plan::TargetOperations;
 use super::texture::TextureLifetime;
-use super::{BufferDesc, FrameGraph, FrameGraphPlan, PassScope, TextureHandle};
+use super::{BufferDesc, FrameGraph, FrameGraphPlan, TextureHandle};
 use crate::profile::{
     GraphLayout, GraphPass, GraphResource, GraphResourceKind, LoadOperation, ResourceUse,
     StoreOperation,
@@ -46,9 +46,7 @@ impl FrameGraphPlan {
         let description = GraphDescription { layout: GraphLayout::default(), images: Vec::new() };
         let mut describer = GraphDescriber { graph, plan: self, keys: Vec::new(), description };
         for (index, pass) in graph.passes.iter().enumerate() {
-            if !matches!(pass.scope, PassScope::Warmup(_)) {
-                describer.add_pass(index, pass);
-            }
+            describer.add_pass(index, pass);
         }
         describer.description
     }

@@ -265,3 +265,20 @@ fn a_wrong_binding_fails_in_planning_and_names_the_pass() {
         "pass `tint` has targets that do not suit tint.wgsl"
     );
 }
+
+#[test]
+fn the_profilers_layout_keeps_a_dropped_pass_and_gives_its_texture_no_life() {
+    let mut graph = FrameGraph::default();
+    let screen = graph.begin(color());
+    let used = filter(&mut graph, "used", None);
+    let _unread = filter(&mut graph, "unread", Some(used));
+    let screen = graph.pass("last").offer("source", Some(used)).write(screen);
+    graph.output(screen);
+    let mut plan = FrameGraphPlan::default();
+    plan.update(&graph, &mut ShaderLibrary::new(AssetFolder::built_in_shaders())).unwrap();
+    let layout = plan.describe(&graph).layout;
+    let dropped: Vec<_> = layout.passes.iter().map(|pass| pass.dropped).collect();
+    let lifetimes: Vec<_> = layout.resources.iter().map(|resource| resource.lifetime).collect();
+    assert_eq!(dropped, [false, true, false]);
+    assert_eq!(lifetimes, [Some([0, 2]), None, Some([2, 2])]);
+}

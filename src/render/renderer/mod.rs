@@ -210,7 +210,9 @@ impl Renderer {
             side.graphics = side.graphics.with_fallbacks(self.gpu.supports_msaa);
         }
         self.fit_targets(frame);
-        let warms_up = self.warmup_enabled && !self.is_warmed_up && !frame.viewports.is_empty();
+        // The warm-up passes would change the graph that is to be described.
+        let may_warm_up = self.warmup_enabled && self.planner.snapshot_request.is_none();
+        let warms_up = may_warm_up && !self.is_warmed_up && !frame.viewports.is_empty();
         self.is_warmed_up |= warms_up;
         self.planner.plan(frame, self.screen_format, &mut self.shaders, warms_up)?;
         self.last_view = frame.viewports.first().map(|first| (first.seconds, first.view.position));

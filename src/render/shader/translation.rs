@@ -38,9 +38,12 @@ fn pipelines(
     frame.viewports[0].inspected_pass = Some(inspected.to_owned());
     let mut run = RenderDryRun::new(&scene, graphics, strategy);
     run.planner.options.debug_view = view;
+    run.plan(&frame).unwrap();
+    let mut pipelines: Vec<_> = FrameGraphPlan::pipelines(&run.planner.graph).collect();
     run.planner.snapshot_request = Some(SnapshotRequest::All { max_texels: 1 });
     run.plan(&frame).unwrap();
-    FrameGraphPlan::pipelines(&run.planner.graph).collect()
+    pipelines.extend(FrameGraphPlan::pipelines(&run.planner.graph));
+    pipelines
 }
 
 /// Translates one stage of a pipeline, as wgpu does.

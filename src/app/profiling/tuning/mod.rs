@@ -100,13 +100,17 @@ pub fn tune(
 ) -> Result<GraphicsTuningResult> {
     let mut tuner = Tuner::new(launch, options, progress);
     let limit_ms = PLAY_SHARE * options.budget_ms;
+    let mut failed = None;
     for _ in 0..MAX_PICKS {
-        let Some((graphics, score)) = search::best_within(limit_ms, &mut tuner)? else { break };
+        let Some((graphics, score)) = search::best_within(limit_ms, failed, &mut tuner)? else {
+            break;
+        };
         tuner.control()?;
         let hardest = tuner.play(graphics, limit_ms)?;
         if hardest.p95_ms <= limit_ms {
             return Ok(tuner.result(graphics, hardest, Some(score.error)));
         }
+        failed = Some(graphics);
     }
     tuner.control()?;
     let hardest = tuner.play(fastest_settings(), options.budget_ms)?;
@@ -213,7 +217,7 @@ impl<'a> Tuner<'a> {
         for (index, scene) in self.scenes.iter_mut().enumerate() {
             let p95_ms = scene.play(graphics, frames, limit_ms, may_restart)?;
             if let Some(held) = &held {
-                self.overhead.learn(index, graphics, p95_ms - held.scene_ms[index]);
+                self.overhead.learn(index, graphics, p95_ms / held.scene_ms[index]);
             }
             if p95_ms > hardest.p95_ms {
                 hardest = HardestScene { case: scene.name().to_owned(), p95_ms };

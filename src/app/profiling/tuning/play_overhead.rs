@@ -1,7 +1,7 @@
 //! What real play adds to the time of a held moment, as far as playing has shown it.
 //!
-//! Most of it is ticks, and shadow maps that go stale as the sun and the eye move. It therefore depends
-//! on the scene and on the quality of the shadows, and little on the other options.
+//! Most of it is heavier views, ticks, and shadow maps that go stale as the sun and the eye move. It is
+//! therefore kept as a factor for each scene and each quality of shadows.
 
 use super::search::SettingsScore;
 use crate::settings::{GraphicsSettings, ShadowQuality};
@@ -15,13 +15,13 @@ pub struct PlayOverhead(Vec<PlayedScene>);
 struct PlayedScene {
     scene: usize,
     shadows: ShadowQuality,
-    extra_ms: f32,
+    ratio: f32,
 }
 
 impl PlayOverhead {
-    /// `extra_ms` is the 95th percentile in play, less the held moment's time.
-    pub fn learn(&mut self, scene: usize, graphics: GraphicsSettings, extra_ms: f32) {
-        self.0.push(PlayedScene { scene, shadows: graphics.shadows, extra_ms });
+    /// `ratio` is the 95th percentile in play, over the held moment's time.
+    pub fn learn(&mut self, scene: usize, graphics: GraphicsSettings, ratio: f32) {
+        self.0.push(PlayedScene { scene, shadows: graphics.shadows, ratio });
     }
 
     /// Turns the held moments' times into those expected of play. Better shadows add no less than worse.
@@ -30,8 +30,8 @@ impl PlayOverhead {
             let is_telling = |played: &&PlayedScene| {
                 played.scene == scene && played.shadows as u8 <= graphics.shadows as u8
             };
-            let known = self.0.iter().filter(is_telling).map(|played| held_ms + played.extra_ms);
-            known.fold(MIN_PLAY_RATIO * held_ms, f32::max)
+            let known = self.0.iter().filter(is_telling).map(|played| played.ratio);
+            held_ms * known.fold(MIN_PLAY_RATIO, f32::max)
         };
         SettingsScore {
             scene_ms: held.scene_ms.iter().enumerate().map(expected).collect(),
@@ -48,7 +48,7 @@ mod tests {
     #[test]
     fn what_one_scene_added_is_expected_there_with_shadows_as_good_or_better() {
         let mut overhead = PlayOverhead::default();
-        overhead.learn(1, QualityTier::High.graphics(), 8.0);
+        overhead.learn(1, QualityTier::High.graphics(), 1.8);
         let held = SettingsScore { scene_ms: vec![10.0, 10.0], error: 0.0 };
         let expected = |tier: QualityTier| overhead.added_to(tier.graphics(), &held).scene_ms;
         assert_eq!(expected(QualityTier::Medium), [11.0, 11.0]);

@@ -81,9 +81,11 @@ fn best(budget_ms: f32, trials: &impl SettingsTrials) -> Option<ScoredSettings> 
     fitting.min_by(|a, b| a.1.error.total_cmp(&b.1.error))
 }
 
-/// Returns `None` if not even the fastest settings fit.
+/// Returns `None` if not even the fastest settings fit. `failed` is an earlier pick that has turned out
+/// too slow, near which the best is still likely to be.
 pub fn best_within(
     budget_ms: f32,
+    failed: Option<GraphicsSettings>,
     trials: &mut impl SettingsTrials,
 ) -> Result<Option<ScoredSettings>> {
     for tier in QualityTier::VARIANTS {
@@ -94,11 +96,15 @@ pub fn best_within(
     if best(budget_ms, trials).is_none() {
         trials.score(fastest_settings())?;
     }
+    if let Some(graphics) = failed
+        && let Some(score) = trials.score(graphics)?
+    {
+        try_combinations(&(graphics, score), budget_ms, trials)?;
+        fit_render_scale(graphics, budget_ms, trials)?;
+    }
     for _ in 0..MAX_ROUNDS {
         let Some(current) = best(budget_ms, trials) else { break };
-        for graphics in promising_combinations(&current, budget_ms, trials)? {
-            trials.score(graphics)?;
-        }
+        try_combinations(&current, budget_ms, trials)?;
         let goal = current.1.error * (1.0 - MIN_GAIN);
         if best(budget_ms, trials).is_none_or(|(_, score)| score.error > goal) {
             break;
@@ -144,12 +150,12 @@ fn neighbouring_values(key: &str, present: &str) -> Vec<String> {
     values.into_iter().enumerate().filter(|(index, _)| is_near(*index)).map(|it| it.1).collect()
 }
 
-/// Tries each single change to `current`, and returns the untried combinations that should be best.
-fn promising_combinations(
+/// Tries each single change to `current`, and then the combinations of them that should be best.
+fn try_combinations(
     current: &ScoredSettings,
     budget_ms: f32,
     trials: &mut impl SettingsTrials,
-) -> Result<Vec<GraphicsSettings>> {
+) -> Result<()> {
     let (graphics, score) = current;
     let mut predictions = vec![current.clone()];
     for (key, present) in graphics.values().filter(|(key, _)| *key != TIER_KEY) {
@@ -165,7 +171,8 @@ fn promising_combinations(
             }
         }
     }
-    predictions.retain(|(_, it)| it.worst_ms() <= budget_ms && it.error < score.error);
+    let least_error = best(budget_ms, trials).map_or(1.0, |(_, best)| best.error);
+    predictions.retain(|(_, it)| it.worst_ms() <= budget_ms && it.error < least_error);
     predictions.sort_by(|a, b| a.1.error.total_cmp(&b.1.error));
     // Each pick is predicted to be quicker than the last, in case the predictions run fast.
     let mut picks = Vec::new();
@@ -178,7 +185,10 @@ fn promising_combinations(
             picks.push(combination);
         }
     }
-    Ok(picks)
+    for pick in picks {
+        trials.score(pick)?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -243,7 +253,7 @@ mod tests {
             let fitting = all.iter().map(|it| model(*it)).filter(|it| it.worst_ms() <= budget_ms);
             let least = fitting.map(|score| score.error).fold(1.0, f32::min);
             let mut machine = ModelMachine::default();
-            let (_, found) = best_within(budget_ms, &mut machine).unwrap().unwrap();
+            let (_, found) = best_within(budget_ms, None, &mut machine).unwrap().unwrap();
             assert!(found.worst_ms() <= budget_ms && machine.0.len() < 90, "{budget_ms}");
             assert!(found.error <= 1.1 * least, "{} and {least} at {budget_ms} ms", found.error);
         }
@@ -252,7 +262,7 @@ mod tests {
     #[test]
     fn if_the_fastest_settings_are_too_slow_there_is_no_pick() {
         let mut machine = ModelMachine::default();
-        assert!(best_within(1.0, &mut machine).unwrap().is_none());
+        assert!(best_within(1.0, None, &mut machine).unwrap().is_none());
         assert_eq!(machine.0.last().unwrap().0, fastest_settings());
     }
 
