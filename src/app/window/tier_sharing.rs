@@ -36,12 +36,30 @@ impl GameWindow {
 
     /// The error never repeats the clipboard, which may hold anything, and would reach the log.
     pub(super) fn paste_tier(&mut self) -> Result<()> {
-        let pasted = self.egui.clipboard_text();
+        let pasted = self.egui.clipboard_text().map(|text| without_chat_markup(&text));
         let graphics = pasted.and_then(|text| GraphicsSettings::from_toml("clipboard", text).ok());
         let language = &self.game.frontend.ui.language;
         let graphics = graphics.with_context(|| language.text("notice.no_tier").to_owned())?;
         self.game.frontend.notices.info(language.text("notice.tier_pasted"));
         self.use_graphics(graphics);
         Ok(())
+    }
+}
+
+/// Chats and forums put a fence round code, and turn its spaces into ones that do not break.
+fn without_chat_markup(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("```"));
+    lines.collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::QualityTier;
+
+    #[test]
+    fn a_tier_survives_a_chat() {
+        let pasted = without_chat_markup("```toml\r\n[graphics]\r\ntier\u{a0}= 'low'\r\n```");
+        assert_eq!(GraphicsSettings::from_toml("", pasted).unwrap(), QualityTier::Low.graphics());
     }
 }

@@ -106,7 +106,8 @@ impl RunComparison {
             failed: false,
             reason: None,
         };
-        comparison.reason = options.fail_above.and_then(|limit| comparison.judge(options, limit));
+        comparison.reason =
+            options.fail_above.and_then(|limit| comparison.judge(sides, options, limit));
         comparison.failed = comparison.reason.is_some();
         comparison
     }
@@ -116,7 +117,12 @@ impl RunComparison {
     }
 
     /// Returns why the run fails, if it does. What could not be measured never passes.
-    fn judge(&self, options: &ComparisonOptions, limit: f64) -> Option<String> {
+    fn judge(
+        &self,
+        sides: [RepeatedRuns; 2],
+        options: &ComparisonOptions,
+        limit: f64,
+    ) -> Option<String> {
         let metric = options.metric;
         if metric == ProfileMetric::Picture {
             let Some(percent) = self.pixels_changed else {
@@ -135,7 +141,13 @@ impl RunComparison {
         if self.total.before.is_none() || self.total.after.is_none() {
             return Some(format!("{subject} was not measured on both sides"));
         }
-        let is_real = !metric.is_time() || self.total.growth() > self.total.spread;
+        // One run's total has the noise of every pass in it, which can drown a change that is plain in one.
+        let allowed = self.total.before? * limit / 100.0;
+        let is_plain_in_a_pass = options.pass.is_none()
+            && single_runs(sides, metric).is_some()
+            && self.passes.iter().any(|pass| pass.change.growth() - pass.change.spread > allowed);
+        let is_real =
+            !metric.is_time() || self.total.growth() > self.total.spread || is_plain_in_a_pass;
         let percent = self.total.percent().filter(|percent| is_real && *percent > limit)?;
         let culprit = culprit.map_or(String::new(), |pass| format!(", most of all in `{pass}`"));
         Some(format!("{subject} grew by {percent:.1}%{culprit}"))

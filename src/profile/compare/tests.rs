@@ -140,6 +140,9 @@ fn with_one_repeat_noise_passes_and_a_dearer_pass_or_a_periodic_spike_fails() {
         noisy(3, |frame, pass| if frame % 20 == 0 && pass == "shadow/0" { 20.0 } else { 1.0 });
     assert_eq!(gate([&before, &spiky], Time, None).unwrap(), "");
     assert!(gate([&before, &spiky], P99, None).unwrap().ends_with("most of all in `shadow/0`"));
+    // This run's machine is a fifth slower too, which must not excuse the pass.
+    let both = noisy(5, |_, pass| if pass == "tonemap" { 2.0 } else { 1.0 });
+    assert!(gate([&before, &both], Time, None).unwrap().ends_with("most of all in `tonemap`"));
     let all_slower = noisy(4, |_, _| 1.6);
     assert_ne!(gate([&before, &all_slower], Time, None).unwrap(), "");
 }
