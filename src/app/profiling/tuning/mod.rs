@@ -248,7 +248,9 @@ impl<'a> Tuner<'a> {
     }
 
     fn measure(&mut self, graphics: GraphicsSettings) -> Result<Option<SettingsScore>> {
-        let limit_ms = HOPELESS_RATIO * self.options.budget_ms;
+        // Until something fits, a near miss is no use, and judging it would cost a slow machine the references.
+        let ratio = if self.scored().next().is_some() { HOPELESS_RATIO } else { 1.0 };
+        let limit_ms = ratio * self.options.budget_ms;
         let mut score = SettingsScore { scene_ms: Vec::new(), error: 0.0 };
         for scene in &mut self.scenes {
             let Some((ms, error)) = scene.trial(graphics, limit_ms)? else { return Ok(None) };
