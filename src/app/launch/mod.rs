@@ -4,6 +4,6 @@ mod file_name;
 pub mod loading_step;
 pub mod open_world;
 pub mod options;
-#[cfg(feature = "client")]
 pub mod saved_tiers;
+#[cfg(feature = "client")]
 pub mod saved_worlds;
