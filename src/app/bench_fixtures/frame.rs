@@ -144,6 +144,14 @@ mod tests {
     }
 
     #[test]
+    fn a_full_flight_recorder_allocates_nothing() {
+        let mut bench = FrameBench::new("walk", false).unwrap();
+        let mut record = |seconds: usize| (0..240 * seconds).for_each(|_| bench.record_frame());
+        record(31);
+        assert_eq!(allocation_counter::measure(|| record(2)).count_total, 0);
+    }
+
+    #[test]
     fn a_split_screens_sample_takes_the_memory_of_one_that_the_profiler_has_dropped() {
         // No list would grow to this capacity by itself.
         const MARKED_CAPACITY: usize = 1234;
