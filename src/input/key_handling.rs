@@ -23,7 +23,9 @@ impl LocalInputState {
             return Vec::new();
         }
         let mut shortcuts = Vec::new();
-        for control in settings.bindings.actions_for(key) {
+        let bound = || settings.bindings.actions_for(key);
+        let is_taken = bound().any(|control| !control.yields_shared_key());
+        for control in bound().filter(|control| !(is_taken && control.yields_shared_key())) {
             match InputAction::from_control(control) {
                 Some(action) => {
                     self.begin_action(key, action, self.hold_mode(key, action, &settings.input))
@@ -124,6 +126,21 @@ mod tests {
         let held = input.next_command(&pawn).held;
         [CommandButton::Crouch, CommandButton::Prone, CommandButton::Aim]
             .map(|button| held.has(button))
+    }
+
+    #[test]
+    fn a_key_that_a_player_has_bound_neither_opens_the_inspector_nor_keeps_the_recording() {
+        use BindableAction::{Inspector, KeepRecording, Map, Screenshot};
+        let shortcuts = |settings: &Settings| {
+            [InputKey::End, InputKey::Home]
+                .map(|key| LocalInputState::default().on_key(settings, key, true))
+        };
+        let mut settings = Settings::default();
+        assert_eq!(shortcuts(&settings), [vec![KeepRecording], vec![Inspector]]);
+        for (action, key) in [("reload", "End"), ("map", "Home"), ("screenshot", "Home")] {
+            settings.set(&format!("bindings.{action}"), key).unwrap();
+        }
+        assert_eq!(shortcuts(&settings), [vec![], vec![Map, Screenshot]]);
     }
 
     #[test]

@@ -88,6 +88,11 @@ impl BindableAction {
         self as usize >= Self::CameraFly as usize
     }
 
+    /// An action that would interrupt play gives way to any other that its key is bound to.
+    pub fn yields_shared_key(self) -> bool {
+        matches!(self, Self::KeepRecording | Self::Inspector)
+    }
+
     fn default_keys(self) -> &'static [InputKey] {
         use InputKey::*;
         match self {
@@ -214,7 +219,7 @@ impl fmt::Display for KeyBinding {
 pub struct KeyBindings([KeyBinding; BindableAction::COUNT]);
 
 impl KeyBindings {
-    /// Lists the actions that `key` is bound to. If they conflict, they all happen.
+    /// Lists the actions that `key` is bound to.
     pub fn actions_for(&self, key: InputKey) -> impl Iterator<Item = BindableAction> + '_ {
         BindableAction::VARIANTS
             .iter()
