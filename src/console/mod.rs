@@ -1,6 +1,6 @@
 //! The one command language of the console, scripts and the dedicated server's terminal.
 //!
-//! Each command is a row in `commands.rs`, which gives its syntax, its help and its parser. Names
+//! Each command is a row in `table.rs`, which gives its syntax, its help and its parser. Names
 //! of items, actions and settings stay text here, and the command's handler looks them up.
 
 mod arguments;
@@ -8,10 +8,10 @@ mod commands;
 mod completion;
 mod parse;
 mod spec;
+mod table;
 
 use std::collections::BTreeMap;
 
-use commands::COMMANDS;
 pub use commands::{
     AdminCommand, ConsoleCommand, FrameChoice, FreeCameraCommand, FreezeMode, FrontendCommand,
     GameplayCommand, LocalCommand, ModerationCommand, ScriptedInputCommand, ToggleablePanel,
@@ -19,6 +19,7 @@ pub use commands::{
 pub use completion::{CompletionArgumentKind, complete};
 pub use parse::{parse, split_words};
 use spec::ConsoleCommandSpec;
+use table::COMMANDS;
 
 /// The most players who can share one machine's screen.
 pub const MAX_LOCAL_PLAYERS: usize = 4;
