@@ -68,7 +68,7 @@ impl CpuStageTimes {
 pub struct ThreadSpan {
     pub thread: &'static str,
     pub kind: SpanKind,
-    /// This counts from the frame's start, and is negative for work that began earlier.
+    /// A span's start counts from the frame's, and is negative for work that began earlier.
     pub start_ms: f32,
     pub ms: f32,
 }

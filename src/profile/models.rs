@@ -26,10 +26,10 @@ pub struct PickedModel {
     pub level: usize,
     /// The triangles of each LOD of the mesh, the finest first.
     pub level_triangles: Vec<usize>,
-    /// What all copies of the model drew, at any LOD and in all passes.
+    /// The frame's counts cover every copy of the model, at any LOD and in all passes.
     pub frame_instances: usize,
     pub frame_triangles: usize,
-    /// Those triangles as a percentage of all the frame's meshes'.
+    /// The model drew this percentage of all the mesh triangles in the frame.
     pub frame_percent: f32,
 }
 

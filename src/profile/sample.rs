@@ -84,9 +84,9 @@ pub struct FrameEvents {
     /// The frame made its render targets afresh.
     pub rebuild: Option<RebuildReason>,
     pub pipelines_built: u32,
-    /// This counts textures, buffers and bind groups.
+    /// Resources are textures, buffers and bind groups.
     pub resources_made: u32,
-    /// This counts the batches of built pieces and felled trees that came into the scene.
+    /// Batches of built pieces and felled trees are counted as they come into the scene.
     pub batches_added: u32,
 }
 

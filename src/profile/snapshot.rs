@@ -32,7 +32,7 @@ pub enum TexelEncoding {
 /// How a snapshot's values become colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TexelMapping {
-    /// These values are shown as black and as white.
+    /// The range's first value is shown as black, and its second as white.
     pub range: [f64; 2],
     /// One channel is shown in grey. `None` shows the first three in colour.
     pub channel: Option<usize>,

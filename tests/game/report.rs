@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::browser::Browser;
 use crate::harness::{launch, number, open_picture, share_changed};
 
-/// This is a file's name, so it has no slash.
+/// The hostile text has no slash, since it must serve as a file's name.
 const HOSTILE: &str = "<img src=x onerror=document.title=1><!--<script>\"'&amp;";
 
 #[test]

@@ -22,7 +22,7 @@ struct ViewSetup {
     day_minutes: f32,
     held: Option<Guid>,
     attachments: [Option<Guid>; 2],
-    /// These glasses are worn and switched on.
+    /// Worn glasses count only while they are switched on.
     glasses: Option<Guid>,
 }
 

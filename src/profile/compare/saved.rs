@@ -31,7 +31,7 @@ pub struct SavedProfileRun {
     pub passes: Vec<SavedPassSample>,
     #[serde(default)]
     pub settings: BTreeMap<String, String>,
-    /// This is a file's name as it is read, and then that file's path.
+    /// The JSON holds the picture's file name, which loading turns into a path.
     pub picture: Option<PathBuf>,
     /// There are no frames if only the summary was kept.
     #[serde(skip)]

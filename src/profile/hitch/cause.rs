@@ -45,7 +45,7 @@ pub enum HitchCause {
 }
 
 impl HitchCause {
-    /// These causes rest on times alone. The others rest on a count or an event too.
+    /// A cause could be noise if only times point to it, with no count or event to confirm it.
     pub(super) fn could_be_noise(self) -> bool {
         matches!(self, Self::Tick | Self::Driver | Self::Gpu | Self::Cpu | Self::System)
     }

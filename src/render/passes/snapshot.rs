@@ -11,7 +11,7 @@ use crate::render::shader::{Program, TexelKind, shader_struct};
 
 /// The snapshots of one frame fit in 128 MiB, the largest storage buffer that every adapter binds.
 const MAX_TEXELS: usize = (128 << 20) / size_of::<UVec4>();
-/// This must match the shader.
+/// The side must match the shader's `@workgroup_size`.
 const WORKGROUP_SIDE: u32 = 8;
 
 static COPY: Program =

@@ -7,7 +7,7 @@ use crate::ui::theme::{ACCENT, COOL, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font
 
 const TRACK_HEIGHT: f32 = 16.0;
 const TRACK_LABEL_WIDTH: f32 = 48.0;
-/// These are `work`, `cpu` and `gpu`.
+/// The `work`, `cpu` and `gpu` tracks always stand above the threads' tracks.
 const FIXED_TRACKS: usize = 3;
 const LETTER_WIDTH: f32 = 6.1;
 

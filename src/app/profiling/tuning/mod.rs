@@ -152,7 +152,7 @@ struct Tuner<'a> {
     progress: &'a TaskProgress,
     started: Instant,
     scenes: Vec<TuningScene<'a>>,
-    /// These are the held moments' scores. Settings that were far too slow have none.
+    /// Each trial is scored with the scenes held still. Settings that were too slow to judge have no score.
     scores: Vec<(GraphicsSettings, Option<SettingsScore>)>,
     overhead: PlayOverhead,
     /// Each is the share by which a second timing differed from the first.

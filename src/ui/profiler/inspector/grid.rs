@@ -20,8 +20,8 @@ const HEADER_HEIGHT: f32 = 96.0;
 const SLANT_WIDTH: f32 = 28.0;
 const MAX_CELL: Vec2 = vec2(26.0, 18.0);
 const LEGEND_WIDTH: f32 = 490.0;
-const LEGEND: &str = "R reads · writes after C clear, L load or O overwrite, and d discards · W writes a buffer\n\
-    a line is a lifetime · textures with one m number share memory · a dim pass is dropped";
+const LEGEND: &str = "R read · C clear · L load · O overwrite · d discard after · W write a buffer\n\
+    line: lifetime · same m number: shared memory · dim pass: dropped";
 
 struct GridGeometry {
     room: Rect,
