@@ -14,7 +14,8 @@ fn profile(flags: &str, script: &str) -> (Value, tempfile::TempDir) {
 
 /// Returns the worst hitch among the frames just after `line` has run.
 fn planted(flags: &str, line: &str) -> Value {
-    let script = format!("teleport 70 0 90\nstart_timing\nwait 0.2\n{line}");
+    // A plant must not slow the later frames too, so the player faces the sky, with the township beyond the nearest cascade.
+    let script = format!("teleport 70 0 -50\nlook 0 1\nstart_timing\nwait 0.2\n{line}");
     let (run, _) = profile(&format!("--frames 24 {flags}"), &script);
     let hitches = run["hitches"].as_array().unwrap().iter();
     let soon = hitches.filter(|hitch| (10.0..15.0).contains(&number(&hitch["frame"])));
@@ -28,19 +29,20 @@ fn each_planted_hitch_is_named_with_its_cause() {
     let world = run(&["--world", "big.world"], "township 20000 70 30").dir;
     let world = world.path().join("big.world");
     let before = fs::read(&world).unwrap();
-    let in_world = |tier: &str| format!("--tier {tier} --world {}", world.display());
+    let in_world = |flags: &str| format!("{flags} --world {}", world.display());
+    let shadowed = "--tier low --set graphics.shadows=high";
     let plants = [
-        (in_world("high"), "time 15:00", "cascade", "shadow/2"),
+        (in_world(shadowed), "time 15:00", "cascade", "shadow/2"),
         (
             "--tier low --set graphics.render_scale=0.25".to_owned(),
             "load_tier ultra",
             "settings",
             "warmup",
         ),
-        ("--tier low".to_owned(), "set graphics.render_scale 2", "resolution", "warmup"),
-        ("--tier high".to_owned(), "township 5000 70 30", "streaming", "shadow/2"),
-        (in_world("low"), "explode 70 3 30 60", "tick", "server_tick"),
-        (in_world("low"), "save", "save", "save"),
+        ("--tier low".to_owned(), "set graphics.render_scale 0.5", "resolution", "warmup"),
+        (shadowed.to_owned(), "township 5000 70 30", "streaming", "shadow/2"),
+        (in_world("--tier low"), "explode 70 3 30 60", "tick", "server_tick"),
+        (in_world("--tier low"), "save", "save", "save"),
         ("--tier low".to_owned(), "reload_shaders", "shader_reload", "shader_reload"),
     ];
     for (flags, line, cause, grown) in plants {
