@@ -4,12 +4,13 @@ use glam::Vec3;
 
 use super::sound_cue::SoundCue;
 use super::steps;
-use crate::base::{Guid, PlayerId, yaw_rotation};
+use super::voice::SPEED_OF_SOUND;
+use crate::base::{Guid, PlayerId, TICK_SECONDS, yaw_rotation};
 use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
 use crate::sim::{
     CourseRun, DamageCause, GameEvent, GestureKind, HitSurface, MatchState, OverheardSound,
-    PieceEventKind, VehicleSound,
+    PieceEventKind, VehicleSound, Weather,
 };
 
 /// A bounce and a plunge are at their loudest at these speeds, in metres a second.
@@ -224,4 +225,16 @@ fn for_impact(struck: HitSurface, point: Vec3) -> SoundCue<'static> {
         HitSurface::World(SurfaceKind::Cloth) | HitSurface::Body(_) => ("impact_soft", 1.4),
     };
     SoundCue::new(sound, Some(point)).with_pitch(pitch)
+}
+
+/// Returns the thunder once its sound has come from the strike. Far thunder is fainter and deeper.
+pub fn for_thunder(weather: &Weather, last_heard: &mut Option<u32>) -> Option<SoundCue<'static>> {
+    /// Thunder is at full volume from this many metres.
+    const REFERENCE_DISTANCE: f32 = 500.0;
+    let strike = weather.lightning()?;
+    let has_come = strike.age as f32 * TICK_SECONDS * SPEED_OF_SOUND >= strike.distance;
+    let is_new = has_come && last_heard.replace(strike.number) != Some(strike.number);
+    let nearness = REFERENCE_DISTANCE / strike.distance;
+    is_new
+        .then(|| SoundCue::new("thunder", None).with_gain(nearness).with_pitch(nearness.powf(0.3)))
 }

@@ -35,6 +35,8 @@ pub struct Soundscape {
     bank: SoundBank,
     listener_states: Vec<SoundTriggerState>,
     was_match_over: bool,
+    /// The number of the last lightning strike whose thunder was heard.
+    last_thunder: Option<u32>,
 }
 
 /// One local player, with the events of their last tick.
@@ -89,13 +91,14 @@ impl Soundscape {
             bank,
             listener_states: Vec::new(),
             was_match_over: false,
+            last_thunder: None,
         }
     }
 
     /// Queues one tick's sounds. The mixer hears from the first listener's pose, so each other
     /// listener's sounds are moved to the same place relative to that.
     pub fn tick(&mut self, listeners: &[SoundscapeListener]) {
-        let Self { commands, ticks, bank, listener_states, was_match_over } = self;
+        let Self { commands, ticks, bank, listener_states, was_match_over, last_thunder } = self;
         let [first, ..] = listeners else { return };
         let CameraViewpoint { position, rotation, .. } = first.view.viewpoint;
         let Client { space, content, .. } = first.client;
@@ -108,8 +111,9 @@ impl Soundscape {
                 is_submerged: space.water_depth(position) > 0.0,
             },
             ambience_levels: ambience::levels(
-                &space.layout,
+                space,
                 first.client.time(),
+                &first.client.weather,
                 position,
                 first.view.wind,
             ),
@@ -118,6 +122,9 @@ impl Soundscape {
             if let Some(voice) = bank.engine_voice(&vehicle, content) {
                 commands.push(AudioCommand::Engine(id, voice));
             }
+        }
+        if let Some(cue) = cues::for_thunder(&first.client.weather, last_thunder) {
+            commands.extend(bank.cue_voice(&cue, false, content).map(AudioCommand::Play));
         }
         listener_states.resize_with(listeners.len(), Default::default);
         for (listener, state) in listeners.iter().zip(listener_states) {

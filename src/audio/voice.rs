@@ -8,7 +8,7 @@ use crate::base::PlayerId;
 use crate::content::AudioClip;
 
 /// The speed is in metres a second.
-const SPEED_OF_SOUND: f32 = 343.0;
+pub const SPEED_OF_SOUND: f32 = 343.0;
 /// How far toward one ear a sound straight to that side goes. The other ear always hears some.
 const MAX_PAN: f32 = 0.75;
 /// The low-pass cutoff of a sound at the listener.

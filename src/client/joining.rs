@@ -37,7 +37,7 @@ impl JoiningClient {
 
     /// Generates the map, which may take a second, and enters it.
     pub fn enter(self, welcome: WelcomeMessage, maps: &MapCache) -> Result<Client> {
-        let WelcomeMessage { arena, seed, round, tick, player, gear, roster } = welcome;
+        let WelcomeMessage { arena, seed, round, tick, weather, player, gear, roster } = welcome;
         let space = maps.space(&arena, seed)?;
         let mut client = Client {
             link: self.0,
@@ -47,6 +47,7 @@ impl JoiningClient {
             content: maps.content.clone(),
             mode_rules: arena.mode.rules_on(&space.layout.map),
             space,
+            weather: weather.clamped(),
             arena,
             seed,
             world_generation: round,

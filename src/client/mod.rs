@@ -46,7 +46,7 @@ use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
     InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAppearance,
     PlayerCommand, PlayerGear, Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer,
-    TraceHit, UseTarget, find_use_target, is_nearby, trace,
+    TraceHit, UseTarget, Weather, find_use_target, is_nearby, trace,
 };
 
 pub struct Client {
@@ -60,6 +60,8 @@ pub struct Client {
     pub mode_rules: ModeRules,
     pub seed: u64,
     pub space: CollisionSpace,
+    /// The server's last weather, stepped on with each tick since.
+    pub weather: Weather,
     pub placement: PiecePlacementState,
     received_pieces: ReceivedPieceQueue,
     /// This count goes up with each welcome, so that caches built from an old world can be dropped.
@@ -138,6 +140,7 @@ impl Client {
             | None => {}
         }
         self.tick = self.tick.after(1);
+        self.weather.step();
         self.link.tick();
         let commands = self.prediction.unacked_commands();
         self.link.send(&ClientMessage::Commands(commands, self.decoder.ack));

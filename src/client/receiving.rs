@@ -94,6 +94,7 @@ impl Client {
             ServerMessage::Group(group) => self.group = group,
             ServerMessage::DeathMarkers(death_markers) => self.death_markers = death_markers,
             ServerMessage::Roster { changed, removed } => self.update_roster(changed, &removed)?,
+            ServerMessage::Weather(weather) => self.weather = weather.clamped(),
             ServerMessage::Chat(line) => self.on_chat(sanitize(line)),
             ServerMessage::ConsoleOutput(text) => {
                 let printable = text.chars().filter(|letter| !letter.is_control());
@@ -130,11 +131,12 @@ impl Client {
     /// Forgets the old world, and enters the one that `welcome` describes.
     pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
         let _span = trace::span(SpanKind::Loading);
-        let WelcomeMessage { arena, seed, round, tick, player, gear, roster } = welcome;
+        let WelcomeMessage { arena, seed, round, tick, weather, player, gear, roster } = welcome;
         self.space = self.maps.space(&arena, seed)?;
         self.mode_rules = arena.mode.rules_on(&self.space.layout.map);
         self.arena = arena;
         self.seed = seed;
+        self.weather = weather.clamped();
         self.round = round;
         self.server_gear = gear;
         self.world_generation += 1;

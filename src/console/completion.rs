@@ -8,6 +8,7 @@ pub enum CompletionArgumentKind<'a> {
     PluginCommand,
     Player,
     Mode,
+    Weather,
     Map,
     Key,
     /// A value of the setting or rule with this key.
@@ -73,6 +74,7 @@ fn candidates(
     };
     names(match placeholder.trim_matches(['[', ']']) {
         "MODE" => CompletionArgumentKind::Mode,
+        "WEATHER" => CompletionArgumentKind::Weather,
         "MAP" => CompletionArgumentKind::Map,
         "PLAYER" => CompletionArgumentKind::Player,
         "KEY" => CompletionArgumentKind::Key,

@@ -33,6 +33,16 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
     admin("time", "HH:MM", "sets the time of day", |args| {
         Ok(AdminCommand::Time(args.words[0].parse()?))
     }),
+    admin("weather", "WEATHER", "makes it clear, overcast, fog, rain or storm at once", |args| {
+        Ok(AdminCommand::Weather(args.word(0)))
+    }),
+    admin("wind", "SPEED BEARING", "sets the metres a second, and where it blows from", |args| {
+        let (speed, bearing) = (args.number(0, "SPEED")?, args.number(1, "BEARING")?);
+        Ok(AdminCommand::Wind { speed, bearing })
+    }),
+    admin("moon", "DAYS", "sets the moon's age: 0 is new, and 8 is full", |args| {
+        Ok(AdminCommand::Moon { days: args.number(0, "DAYS")? })
+    }),
     general("set", "KEY VALUE", "changes a setting or a rule", |args| {
         let key = args.word(0);
         if key.starts_with(RULE_PREFIX) {

@@ -20,7 +20,7 @@ use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
     GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerGear,
-    PlayerScore, Reputation, RequestRefusal, Skill, StorageContainer, Team,
+    PlayerScore, Reputation, RequestRefusal, Skill, StorageContainer, Team, Weather,
 };
 
 pub const MAX_CHAT_CHARS: usize = 160;
@@ -146,6 +146,8 @@ pub enum ServerMessage {
         changed: Vec<RosterEntry>,
         removed: Vec<PlayerId>,
     },
+    /// The client steps the weather by itself until the next of these.
+    Weather(Weather),
     Chat(ChatLine),
     /// A part of a console line's output. The `Response` follows the last part.
     ConsoleOutput(String),
@@ -171,6 +173,7 @@ pub struct WelcomeMessage {
     /// The round goes up each time that a mode starts. Every snapshot carries it.
     pub round: u32,
     pub tick: Tick,
+    pub weather: Weather,
     pub player: PlayerState,
     pub gear: PlayerGear,
     pub roster: Vec<RosterEntry>,

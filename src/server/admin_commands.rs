@@ -19,8 +19,8 @@ use crate::sim::systems::{
     combat, construction, explosions, items, placing, progression, zombie_spawning,
 };
 use crate::sim::{
-    ActorSpawnKind, ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, RequestRefusal,
-    Vehicle, World, check_position,
+    ActorSpawnKind, ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, MoonAge,
+    RequestRefusal, Vehicle, Wind, World, check_position,
 };
 
 /// The item whose blast `explode` makes.
@@ -52,6 +52,19 @@ impl Server {
             }
             AdminCommand::SetRule { key, value } => set_rules(&mut self.world, [&(key, value)])?,
             AdminCommand::Time(time) => self.world.time = time,
+            AdminCommand::Weather(kind) => {
+                self.world.weather.set_kind(text::parse_choice("weather", &kind)?)
+            }
+            AdminCommand::Wind { speed, bearing } => {
+                let max = Wind::MAX_SPEED;
+                ensure!((0.0..=max).contains(&speed), "SPEED must be from 0 to {max}");
+                self.world.weather.set_wind(Wind::new(speed, bearing));
+            }
+            AdminCommand::Moon { days } => {
+                let max = MoonAge::MONTH_DAYS as f32;
+                ensure!((0.0..=max).contains(&days), "DAYS must be from 0 to {max}");
+                self.world.weather.moon = MoonAge::from_days(days);
+            }
             AdminCommand::Township { count, center } => {
                 construction::add_town(&mut self.world, center, count, author)?
             }

@@ -40,6 +40,7 @@ mod vehicle;
 mod vitals;
 mod wardrobe;
 mod weapon;
+mod weather;
 mod world;
 mod zombie;
 
@@ -73,7 +74,7 @@ pub use pawn::{
 };
 pub use permission::{Permission, PermissionSet};
 pub use refusal::RequestRefusal;
-pub use rules::{Difficulty, GameRules, ScopeOverlayRule};
+pub use rules::{Difficulty, GameRules, ScopeOverlayRule, WeatherRule};
 pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 #[cfg(feature = "bench")]
 pub use space::benchmark::MovementBenchmark;
@@ -91,6 +92,9 @@ pub use vehicle::{
 pub use vitals::{FULL_HEALTH, PlayerVitals};
 pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
 pub use weapon::{GunTimers, HeldGun};
+pub use weather::{
+    CLOUD_PERIOD, LightningStrike, MoonAge, Weather, WeatherConditions, WeatherKind, Wind,
+};
 pub use world::actors::check_position;
 pub use world::{
     ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
+use super::WeatherKind;
 use crate::base::text;
 
 /// A type that a rule can have, and how it is parsed from typed text.
@@ -38,7 +39,7 @@ macro_rules! impl_rule_value {
     };
 }
 
-impl_rule_value!(choices: ScopeOverlayRule, CameraRule, Difficulty; numbers: u8, u16, f32);
+impl_rule_value!(choices: ScopeOverlayRule, CameraRule, Difficulty, WeatherRule; numbers: u8, u16, f32);
 
 /// Declares each rule once: its help text, its type, its default and, for a number, its maximum.
 macro_rules! rules {
@@ -99,6 +100,8 @@ rules! {
     scope_overlay: ScopeOverlayRule = ScopeOverlayRule::Off;
     /// Real minutes for a day and a night, on a map that has them. 0 stops the clock.
     day_minutes: f32 = 48.0, up to 1440.0;
+    /// `changing`, or one kind that stays. `auto` changes, except on the range and the course.
+    weather: WeatherRule = WeatherRule::Auto;
     /// Shots and blows are judged against what the attacker saw.
     rewind: bool = true;
     /// How many zombies there are, how hard they hit, how fast hunger comes and how scarce loot is.
@@ -194,6 +197,36 @@ pub enum ScopeOverlayRule {
     Off,
     Single,
     All,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum WeatherRule {
+    /// The mode decides between changing weather and a clear, still day.
+    Auto,
+    Changing,
+    Clear,
+    Overcast,
+    Fog,
+    Rain,
+    Storm,
+}
+
+impl WeatherRule {
+    /// Returns the one kind that the rule holds the weather at, if it does.
+    pub fn fixed_kind(self) -> Option<WeatherKind> {
+        match self {
+            Self::Auto | Self::Changing => None,
+            Self::Clear => Some(WeatherKind::Clear),
+            Self::Overcast => Some(WeatherKind::Overcast),
+            Self::Fog => Some(WeatherKind::Fog),
+            Self::Rain => Some(WeatherKind::Rain),
+            Self::Storm => Some(WeatherKind::Storm),
+        }
+    }
 }
 
 /// The views that players may have.

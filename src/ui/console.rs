@@ -14,6 +14,7 @@ use crate::content::ClothingSlot;
 use crate::input::InputAction;
 use crate::scene::FrameContext;
 use crate::settings::Settings;
+use crate::sim::WeatherKind;
 use crate::sim::{
     ActorSpawnKind, AttachmentMount, CharacterFeature, CosmeticToggle, GameMode, GameRules,
     Permission, Skill,
@@ -166,6 +167,7 @@ fn completion_candidates(kind: CompletionArgumentKind, frame: &FrameContext) -> 
             return frame.client.roster.values().map(|entry| quoted(&entry.name)).collect();
         }
         CompletionArgumentKind::Mode => GameMode::VARIANTS.into(),
+        CompletionArgumentKind::Weather => WeatherKind::VARIANTS.into(),
         CompletionArgumentKind::Map => content.maps().map(|(id, _)| id).collect(),
         CompletionArgumentKind::Key => {
             Settings::keys().chain(GameRules::KEYS.iter().copied()).collect()

@@ -10,7 +10,7 @@ use crate::content::ClothingSlot;
 use crate::profile::{FrameCamera, FrameView};
 use crate::render::Size;
 use crate::settings::{GraphicsSettings, Settings};
-use crate::sim::{Arena, Stance};
+use crate::sim::{Arena, Stance, WeatherKind, Wind};
 
 /// All that the setup's lines are made from, but for the arena, which cannot be copied.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,8 @@ struct ViewSetup {
     graphics: GraphicsSettings,
     fov: f32,
     day_minutes: f32,
+    weather: WeatherKind,
+    wind: Wind,
     held: Option<Guid>,
     attachments: [Option<Guid>; 2],
     /// Worn glasses count only while they are switched on.
@@ -80,6 +82,8 @@ impl ViewSetup {
             graphics: settings.graphics,
             fov: settings.camera.fov,
             day_minutes: client.rules().day_minutes,
+            weather: client.weather.kind,
+            wind: client.weather.coming_wind,
             held: in_hand.guid(),
             attachments: [in_hand.attachments().sight, in_hand.attachments().bayonet],
             glasses: glasses.map(|glasses| glasses.guid),
@@ -92,6 +96,7 @@ impl ViewSetup {
         writeln!(out, "# nightglass profile --script FILE --seed {seed} --size {width}x{height}")?;
         writeln!(out, "mode {} \"{}\"", client.arena.mode, client.arena.map)?;
         writeln!(out, "set rules.day_minutes {day_minutes}\nset camera.fov {fov}")?;
+        writeln!(out, "weather {}\nwind {} {}", self.weather, self.wind.speed, self.wind.bearing)?;
         writeln!(out, "set graphics.tier {}", graphics.tier)?;
         for (key, value, _) in graphics.differences(graphics.tier.graphics()) {
             writeln!(out, "set {key} {value}")?;

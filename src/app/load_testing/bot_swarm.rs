@@ -109,6 +109,7 @@ impl BotClient {
         let gear = &client.gear;
         let team = client.team_of(client.id());
         let (command, item_to_equip) = self.brain.think(&BotSenses {
+            weather: &client.weather,
             step_context,
             nav_graph,
             pawn,

@@ -23,7 +23,9 @@ use super::session::local_player::LocalPlayer;
 use crate::base::TICK_SECONDS;
 use crate::content::VisionEffect;
 use crate::settings::Settings;
-use crate::sim::{ActorKind, DeathPile, Skill, TutorialGoal};
+use crate::sim::{
+    ActorKind, DeathPile, Skill, TutorialGoal, Weather, WeatherConditions, WeatherKind, Wind,
+};
 
 #[derive(Serialize)]
 struct StateJson<'a> {
@@ -31,6 +33,7 @@ struct StateJson<'a> {
     mode: String,
     map: String,
     time: String,
+    weather: WeatherJson,
     player: PlayerJson<'a>,
     camera: CameraJson,
     weapon: Option<WeaponJson<'a>>,
@@ -50,6 +53,26 @@ struct StateJson<'a> {
     chat: Vec<String>,
     net: NetStatsJson,
     menu: Option<MenuFocusJson>,
+}
+
+#[derive(Serialize)]
+struct WeatherJson {
+    kind: WeatherKind,
+    wind: Wind,
+    #[serde(flatten)]
+    conditions: WeatherConditions,
+    wetness: f32,
+    moon_days: f32,
+    /// The seconds since lightning struck, while its thunder may still be on the way.
+    lightning: Option<f32>,
+}
+
+impl WeatherJson {
+    fn new(weather: &Weather) -> Self {
+        let Weather { kind, wind, conditions, wetness, moon, .. } = *weather;
+        let lightning = weather.lightning().map(|strike| strike.age as f32 * TICK_SECONDS);
+        Self { kind, wind, conditions, wetness, moon_days: moon.days(), lightning }
+    }
 }
 
 #[derive(Serialize)]
@@ -189,6 +212,7 @@ pub fn json(
         mode: client.arena.mode.to_string(),
         map: client.arena.map.clone(),
         time: client.time().to_string(),
+        weather: WeatherJson::new(&client.weather),
         player: player(local_player),
         camera: camera(local_player, settings),
         weapon: weapon(local_player),

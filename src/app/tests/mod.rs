@@ -17,6 +17,7 @@ mod sharing;
 mod skirmish;
 mod vehicles;
 mod visibility;
+mod weather;
 
 use std::time::{Duration, Instant};
 

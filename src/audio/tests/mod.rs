@@ -8,6 +8,7 @@ use super::playback::AudioPlayback;
 use super::voice::{AudioBus, SoundEmitter, StereoSample, VoiceDesc};
 use crate::base::{PlayerId, TimeOfDay, yaw_rotation};
 use crate::content::{AudioClip, Content, DecodedAudio, SAMPLE_RATE};
+use crate::sim::{CollisionSpace, Weather, WeatherKind};
 
 const RATE: usize = SAMPLE_RATE as usize;
 
@@ -185,9 +186,10 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 #[test]
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
-    let layout = content.generate_layout("island", 0).unwrap();
+    let space = CollisionSpace::new(content.generate_layout("island", 0).unwrap(), &content);
+    let layout = &space.layout;
     let levels = |hour: u32, listener: Vec3| {
-        ambience::levels(&layout, TimeOfDay::at(hour, 0), listener, 0.0)
+        ambience::levels(&space, TimeOfDay::at(hour, 0), &Weather::default(), listener, 0.0)
     };
     let standing = |x: f32, z: f32| layout.terrain.on_ground([x, z].into()) + Vec3::Y * 1.75;
     let inland = standing(60.0, 120.0);
@@ -202,7 +204,34 @@ fn ambience_follows_place_and_hour() {
         shore[surf] > 0.7 && levels(12, inland + Vec3::Y * 40.0)[wind] > 1.5 * day[wind],
         "{shore:?}"
     );
-    assert_eq!(levels(12, pier.with_y(-1.0)), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    assert_eq!(levels(12, pier.with_y(-1.0)), [0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0]);
+
+    let mut storm = Weather::default();
+    storm.set_kind(WeatherKind::Storm);
+    let indoors = layout.props["cottage"][0].position + Vec3::Y * 1.75;
+    let [open, roofed] =
+        [inland, indoors].map(|at| ambience::levels(&space, TimeOfDay::NOON, &storm, at, 0.0));
+    let [rain, on_roof] = [AmbienceLayer::Rain as usize, AmbienceLayer::RainOnRoof as usize];
+    assert_eq!([open[rain], open[on_roof], open[birds]], [1.0, 0.0, 0.0]);
+    assert!(open[wind] > 2.0 * day[wind]);
+    assert!(roofed[on_roof] == 1.0 && roofed[rain] < 0.2, "{roofed:?}");
+}
+
+#[test]
+fn each_strike_thunders_once_when_its_sound_has_come() {
+    let mut weather = Weather::default();
+    weather.set_kind(WeatherKind::Storm);
+    let (mut last_heard, mut strikes, mut thunders) = (None, 0, 0);
+    for _ in 0..80 * 60 {
+        weather.step();
+        strikes += u32::from(weather.lightning().is_some_and(|strike| strike.age == 0));
+        if super::cues::for_thunder(&weather, &mut last_heard).is_some() {
+            let strike = weather.lightning().unwrap();
+            assert!((strike.age as f32 / 60.0 - strike.distance / 343.0).abs() < 0.02);
+            thunders += 1;
+        }
+    }
+    assert!(strikes > 3 && thunders == strikes, "{strikes} {thunders}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::weather::SavedWeather;
 use super::zombie::SavedZombie;
 use super::{MAX_SPEED, SavedInventoryItem, SavedItem, finite, finite_number, is_default};
 use crate::base::{Guid, PlayerId, TimeOfDay};
@@ -163,6 +164,8 @@ pub struct SavedMap {
     sites_filled: bool,
     #[serde(default)]
     age_ticks: u32,
+    #[serde(default)]
+    weather: Option<SavedWeather>,
 }
 
 impl SavedMap {
@@ -184,6 +187,7 @@ impl SavedMap {
             zombies: state.zombies.iter().map(SavedZombie::of).collect(),
             sites_filled: state.has_filled_sites,
             age_ticks: state.age,
+            weather: state.weather.map(SavedWeather::of),
         }
     }
 
@@ -212,6 +216,7 @@ impl SavedMap {
             zombies: self.zombies.into_iter().map(SavedZombie::read).collect::<Result<_>>()?,
             has_filled_sites: self.sites_filled,
             age: self.age_ticks,
+            weather: self.weather.map(SavedWeather::read).transpose()?,
         })
     }
 }

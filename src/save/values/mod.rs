@@ -5,6 +5,7 @@
 mod body;
 mod map;
 mod player;
+mod weather;
 mod zombie;
 
 use anyhow::Result;

@@ -106,7 +106,7 @@ impl BotBrain {
     fn listen(&mut self, senses: &BotSenses) {
         for event in senses.heard {
             if let GameEvent::Fired { by, from, .. } = *event
-                && from.distance(senses.feet()) < EARSHOT
+                && from.distance(senses.feet()) < EARSHOT * senses.weather.hearing_factor()
                 && self.last_known_enemy.is_none()
                 && let Some(shooter) = senses.enemy(by)
             {

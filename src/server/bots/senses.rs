@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::{Guid, PlayerId};
 use crate::content::{GunDef, ItemUsage};
 use crate::sim::{
-    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, StepContext, Team,
+    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, StepContext, Team, Weather,
 };
 
 /// Rays cost time, so only this many of the nearest enemies in view are tested.
@@ -22,6 +22,7 @@ const LOW_HEALTH: f32 = 45.0;
 
 pub struct BotSenses<'a> {
     pub step_context: StepContext<'a>,
+    pub weather: &'a Weather,
     pub nav_graph: &'a NavGraph,
     pub pawn: &'a Pawn,
     pub gear: &'a PlayerGear,
@@ -59,12 +60,13 @@ impl BotSenses<'_> {
     pub(super) fn find_visible_enemy(&self, current: Option<PlayerId>) -> Option<PlayerId> {
         let eye = self.eye();
         let forward = self.pawn.look().forward();
+        let sight_range = SIGHT_RANGE * self.weather.sight_factor();
         let mut in_view = Vec::new();
         for (id, figure) in self.enemies() {
             let (direction, distance) = (figure.eye() - eye).normalize_and_length();
             let is_current = current == Some(*id);
             let is_behind = !is_current && direction.dot(forward) < FIELD_OF_VIEW_COSINE;
-            let range = if is_behind { REAR_SIGHT_RANGE } else { SIGHT_RANGE };
+            let range = if is_behind { REAR_SIGHT_RANGE } else { sight_range };
             if distance < range {
                 let rank = if is_current { 0.0 } else { distance };
                 in_view.push((rank, *id, figure.eye()));

@@ -240,12 +240,13 @@ impl Replicator {
         connection.pieces =
             PieceStream::for_newcomer(world.space.pieces(), body.pawn.motion.eye(), clearance);
         connection.encoder = SnapshotEncoder::default();
-        connection.sent = SentPrivateState::new(stamp.round, body.gear.clone());
+        connection.sent = SentPrivateState::new(stamp.round, body.gear.clone(), world.weather);
         let welcome = WelcomeMessage {
             arena: world.arena.clone(),
             seed: stamp.seed,
             round: stamp.round,
             tick: stamp.tick,
+            weather: world.weather,
             player: recipient.player_state(connection, world),
             gear: body.gear.clone(),
             roster: self.roster.entries().to_vec(),

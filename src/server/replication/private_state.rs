@@ -1,8 +1,11 @@
 //! State that only its own player is sent, whole and reliably, whenever it changes.
 
-use crate::base::PlayerId;
+use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::net::{GroupState, ServerMessage};
-use crate::sim::{DeathMarkers, PlayerGear, StorageContainer, World};
+use crate::sim::{DeathMarkers, PlayerGear, StorageContainer, Weather, World};
+
+/// The weather is sent at least this often, which keeps the client's moon and its lightning in step.
+const WEATHER_REFRESH_TICKS: u32 = 8 * TICKS_PER_SECOND;
 
 /// A copy of the private state that one client has. The default is that of a client which has not
 /// been welcomed yet.
@@ -13,12 +16,14 @@ pub struct SentPrivateState {
     open_container: Option<StorageContainer>,
     death_markers: DeathMarkers,
     group: GroupState,
+    /// The weather as the client has stepped it.
+    weather: Weather,
 }
 
 impl SentPrivateState {
     /// The state of a client that has just been welcomed to `round`.
-    pub fn new(round: u32, gear: PlayerGear) -> Self {
-        Self { round: Some(round), gear: Some(gear), ..Self::default() }
+    pub fn new(round: u32, gear: PlayerGear, weather: Weather) -> Self {
+        Self { round: Some(round), gear: Some(gear), weather, ..Self::default() }
     }
 
     pub fn is_for_round(&self, round: u32) -> bool {
@@ -40,8 +45,8 @@ impl SentPrivateState {
         Some(ServerMessage::Gear(Box::new(body.gear.clone())))
     }
 
-    /// Returns a message for each of the open container, the death markers and the group that has
-    /// changed.
+    /// Returns a message for each of the open container, the death markers, the group and the weather
+    /// that has changed.
     pub fn update_all_but_gear(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
         let body = &world.players[&id];
         let mut messages = Vec::new();
@@ -60,6 +65,20 @@ impl SentPrivateState {
             self.group.clone_from(&group);
             messages.push(ServerMessage::Group(group));
         }
+        messages.extend(self.update_weather(world.weather));
         messages
+    }
+
+    fn update_weather(&mut self, now: Weather) -> Option<ServerMessage> {
+        /// The clock moves the moon on by less than this many days in a tick, and a command by more.
+        const MOON_JUMP: f32 = 0.01;
+        let mut expected = std::mem::replace(&mut self.weather, now);
+        if expected.ticks != now.ticks {
+            expected.step();
+        }
+        let is_expected = Weather { moon: now.moon, ..expected } == now
+            && (now.moon.days() - expected.moon.days()).abs() < MOON_JUMP;
+        let is_due = now.ticks.is_multiple_of(WEATHER_REFRESH_TICKS);
+        (is_due || !is_expected).then_some(ServerMessage::Weather(now))
     }
 }

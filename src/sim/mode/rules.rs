@@ -26,6 +26,8 @@ pub struct ModeRules {
     pub movement: MovementPlane,
     /// The time at which a running day starts, unless the map has its own. A world with neither stays at noon.
     pub day_from: Option<TimeOfDay>,
+    /// The weather changes by itself. Otherwise it is clear and still, unless the host says so.
+    pub changing_weather: bool,
 
     /// Players get hungry and thirsty, and can drink at wells and lakes.
     pub hunger: bool,
@@ -81,6 +83,7 @@ impl ModeRules {
         default_map: "range",
         movement: MovementPlane::Free,
         day_from: None,
+        changing_weather: false,
         hunger: false,
         harvest: false,
         site_zombies: true,

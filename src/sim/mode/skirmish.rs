@@ -64,6 +64,7 @@ impl ModeController for SkirmishMode {
     fn rules(&self) -> ModeRules {
         ModeRules {
             default_map: "depot",
+            changing_weather: true,
             site_zombies: false,
             matches: true,
             experience: false,

@@ -15,6 +15,7 @@ use crate::sim::{CollisionSpace, Stance, World};
 pub const RULES: ModeRules = ModeRules {
     default_map: "island",
     day_from: Some(TimeOfDay::at(8, 0)),
+    changing_weather: true,
     hunger: true,
     harvest: true,
     hordes: true,

@@ -20,4 +20,5 @@ pub mod spawning;
 pub mod tick;
 mod using;
 mod vehicle_damage;
+pub(super) mod weather;
 pub mod zombie_spawning;

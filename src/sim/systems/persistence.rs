@@ -29,6 +29,7 @@ pub struct TerrainMismatchError(String);
 pub fn map_state(world: &World) -> ArenaStateRecord {
     let mut state = ArenaStateRecord {
         age: world.age % MAX_SAVED_AGE,
+        weather: Some(world.weather),
         terrain_version: world.terrain_version,
         difficulty: world.mode_rules.saves_difficulty.then_some(world.rules.difficulty),
         dropped_items: world.dropped_items.records(&world.space),
@@ -76,6 +77,8 @@ pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMism
     world.terrain_version.revision = state.terrain_version.revision;
     world.rules.difficulty = state.difficulty.unwrap_or(world.rules.difficulty);
     world.time = state.time;
+    world.weather = state.weather.unwrap_or(world.weather);
+    world.apply_weather_rule();
     world.age = state.age % MAX_SAVED_AGE;
 
     let felled = world.harvest.restore(&mut world.space, &world.content, &state.stumps);

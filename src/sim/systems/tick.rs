@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{combat, explosions, night, vehicle_damage, zombie_spawning};
+use super::{combat, explosions, night, vehicle_damage, weather, zombie_spawning};
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
 use crate::content::{Content, PieceRole};
 use crate::sim::building::BuildingPiece;
@@ -21,6 +21,7 @@ pub fn step(world: &mut World) {
     if world.mode_rules.day_from.is_some() && world.rules.day_minutes > 0.0 {
         world.time = world.time.after_tick(world.rules.day_minutes);
     }
+    weather::step(world, time_before);
     for actor in world.actors.values_mut() {
         actor.step(world.space.layout.map.gravity);
     }
@@ -92,13 +93,17 @@ fn footstep_radius(player: &Player) -> Option<f32> {
     })
 }
 
+/// A lamp behind a wall shows nobody.
 fn is_near_lamp(space: &CollisionSpace, content: &Content, feet: Vec3) -> bool {
+    let lights_player = |lamp: Vec3| !space.crosses_solid(lamp, feet + Vec3::Y);
     let is_lamp = |piece: &BuildingPiece| {
         let model = content.piece(piece.kind).and_then(|def| content.models.get(&def.model));
-        model.is_some_and(|model| !model.attachments.lamps.is_empty())
+        let mut lamps = model.into_iter().flat_map(|model| &model.attachments.lamps);
+        lamps.any(|lamp| lights_player(piece.site.transform().transform_point3(lamp.at)))
     };
+    let mut fixed = space.layout.attachments.lamps.iter();
     let mut pieces = space.pieces_in(Aabb::from_points([feet]).expanded(LAMP_RANGE));
-    space.layout.attachments.lamps.iter().any(|lamp| lamp.at.distance(feet) < LAMP_RANGE)
+    fixed.any(|lamp| lamp.at.distance(feet) < LAMP_RANGE && lights_player(lamp.at))
         || pieces.any(|(_, piece)| piece.role == PieceRole::Furniture && is_lamp(piece))
 }
 
@@ -111,6 +116,7 @@ fn step_zombies(world: &mut World) {
         movement: world.mode_rules.movement,
         difficulty: world.rules.difficulty,
         time: world.time,
+        sight_factor: world.weather.sight_factor(),
         age: world.age,
         seed: world.seed,
     };

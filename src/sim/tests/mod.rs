@@ -25,4 +25,5 @@ mod third_person;
 mod vehicles;
 mod vitals;
 mod walls;
+mod weather;
 mod zombies;

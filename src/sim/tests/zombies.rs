@@ -1,13 +1,13 @@
 use glam::{Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-use crate::base::{TimeOfDay, seeded_cases, yaw_rotation};
+use crate::base::{PlayerId, TimeOfDay, seeded_cases, yaw_rotation};
 use crate::sim::CommandButton::{Crouch, Fire, Prone, Sprint, Use};
 use crate::sim::systems::placing;
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
     ActorId, ActorSpawnKind, CommandButton, Difficulty, GameEvent, GameMode, GameRules,
-    PlayerCommand, World, ZombieKind,
+    PlayerCommand, WeatherKind, World, ZombieKind,
 };
 
 const HUT: Vec3 = Vec3::new(70.0, 0.0, 30.0);
@@ -189,4 +189,23 @@ fn hordes_come_three_times_a_night_and_grow_with_each_night_survived() {
     };
     let times = [(15, 30), (20, 30), (23, 30), (2, 30), (5, 30), (20, 30)];
     assert_eq!(times.map(|(hour, minute)| risen_at(hour, minute)), [0, 4, 7, 10, 0, 6]);
+}
+
+#[test]
+fn it_sees_half_as_far_in_fog_and_hears_half_as_far_in_a_storm() {
+    let notices = |kind: WeatherKind, from_me: Vec3, noise_radius: f32| {
+        let mut world = field();
+        world.weather.set_kind(kind);
+        let id = zombie(&mut world, ZombieKind::Walker, from_me);
+        world.make_noise(PlayerId::NOBODY, HUT, noise_radius);
+        world.run(0.3, holding(&[]));
+        world.zombie_ai.is_alerted(id)
+    };
+    let (ahead, behind) = (Vec3::NEG_Z, Vec3::Z);
+    assert!(notices(WeatherKind::Clear, ahead * 20.0, 0.0));
+    assert!(!notices(WeatherKind::Fog, ahead * 20.0, 0.0));
+    assert!(notices(WeatherKind::Fog, ahead * 12.0, 0.0));
+    assert!(notices(WeatherKind::Clear, behind * 20.0, 30.0));
+    assert!(!notices(WeatherKind::Storm, behind * 20.0, 30.0));
+    assert!(notices(WeatherKind::Storm, behind * 12.0, 30.0));
 }

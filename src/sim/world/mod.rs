@@ -49,7 +49,7 @@ use zombies::{ZombieAi, ZombieSites};
 use super::building::{BuildContext, BuildSiteOccupant};
 use super::{
     Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, Ray, Skill,
-    StepContext, TraceHit, trace,
+    StepContext, TraceHit, Weather, trace,
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
@@ -63,6 +63,7 @@ pub struct World {
     pub(super) rules: GameRules,
     pub space: CollisionSpace,
     pub time: TimeOfDay,
+    pub weather: Weather,
     /// Ticks since the world began. The count wraps.
     pub(super) age: u32,
     pub(super) seed: u64,
@@ -99,6 +100,7 @@ impl World {
             mode_state: ModeState::default(),
             rules: GameRules::default(),
             time: mode_rules.day_from.unwrap_or(TimeOfDay::NOON),
+            weather: if mode_rules.changing_weather { Weather::fair() } else { Weather::default() },
             age: 0,
             seed,
             rng: Rng::keyed(&[seed]),
@@ -136,8 +138,19 @@ impl World {
         if before.teams != rules.teams {
             self.arena.mode.controller().restart(self);
         }
+        if before.weather != rules.weather {
+            self.apply_weather_rule();
+        }
         for player in self.players.values_mut() {
             player.apply_rules(&rules, &mut self.events);
+        }
+    }
+
+    pub(super) fn apply_weather_rule(&mut self) {
+        if let Some(kind) = self.rules.weather.fixed_kind()
+            && kind != self.weather.kind
+        {
+            self.weather.set_kind(kind);
         }
     }
 
@@ -176,12 +189,12 @@ impl World {
         trace(&self.space, actors, figures, ride.map(|ride| ride.seat.vehicle), ray, range)
     }
 
-    /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy.
+    /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy or it rains.
     pub(super) fn make_noise(&mut self, by: PlayerId, at: Vec3, radius: f32) {
         let loudness = match self.players.get(&by) {
             Some(player) => player.pawn.skills.mastery(Skill::Stealth).reduces_by(0.5),
             None => 1.0,
         };
-        self.zombie_ai.hear(&self.actors, at, radius * loudness);
+        self.zombie_ai.hear(&self.actors, at, radius * loudness * self.weather.hearing_factor());
     }
 }

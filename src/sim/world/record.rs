@@ -12,7 +12,8 @@ use super::{
 use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::sim::building::{PieceId, PieceSite, PlacementPose};
 use crate::sim::{
-    Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerGear, SkillLevels, ZombieRecord,
+    Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerGear, SkillLevels, Weather,
+    ZombieRecord,
 };
 
 /// One saved arena. It need not have all of its players, since each can be loaded as they join.
@@ -41,6 +42,8 @@ impl ArenaRecord {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ArenaStateRecord {
     pub time: TimeOfDay,
+    /// A record with no weather gets that of a new world.
+    pub weather: Option<Weather>,
     pub terrain_version: TerrainVersion,
     /// Only a mode that saves its difficulty has one.
     pub difficulty: Option<Difficulty>,
@@ -63,6 +66,7 @@ impl ArenaStateRecord {
     pub fn at(time: TimeOfDay) -> Self {
         Self {
             time,
+            weather: None,
             terrain_version: TerrainVersion::default(),
             difficulty: None,
             dropped_items: Vec::new(),

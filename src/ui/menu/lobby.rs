@@ -175,6 +175,7 @@ impl MenuContext<'_> {
             rows.extend(self.match_rule_rows());
         }
         rows.extend([
+            choice("rules.weather"),
             choice("rules.camera"),
             switch("rules.shoulder_camera"),
             choice("rules.scope_overlay"),

@@ -46,6 +46,8 @@ pub struct ZombieContext<'a> {
     pub movement: MovementPlane,
     pub difficulty: Difficulty,
     pub time: TimeOfDay,
+    /// The weather leaves this share of a zombie's sight.
+    pub sight_factor: f32,
     /// The world's age, in ticks.
     pub age: u32,
     pub seed: u64,
@@ -69,7 +71,8 @@ impl ZombieContext<'_> {
         let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
         let detection_range = match self.movement {
             MovementPlane::Free => {
-                detection_range(motion.stance, self.time, player.is_near_lamp || has_headlamp)
+                let is_lit = player.is_near_lamp || has_headlamp;
+                detection_range(motion.stance, self.time, is_lit) * self.sight_factor
             }
             MovementPlane::SideOn => SIDE_ON_SENSE_RANGE,
         };
