@@ -10,7 +10,7 @@ struct Varyings {
     @location(1) normal: vec3f,
     // W is the alpha.
     @location(2) albedo: vec4f,
-    @location(3) exposure: f32,
+    @location(3) exposure_and_sunshine: vec2f,
     @location(4) @interpolate(flat) gloss_heat_and_model: vec3f,
 #if MOTION
     @location(5) previous: vec4f,
@@ -29,7 +29,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     out.position = projected.position;
     out.normal = vertex_normal(vertex, instance);
     out.albedo = vertex_albedo(vertex, instance);
-    out.exposure = vertex.color_and_exposure.a;
+    out.exposure_and_sunshine = vec2f(vertex.color_and_exposure.a, cloud_shadow(projected.position));
     out.gloss_heat_and_model = vec3f(f32(vertex.model_gloss_and_alpha.y) / 255.0, instance.half_tint_and_heat.a, f32(vertex.model_gloss_and_alpha.x));
 #if MOTION
     out.previous = projected.previous;
@@ -85,7 +85,7 @@ fn apply_material(painted: Surface, base: vec3f, uvs: vec4f) -> Surface {
 
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
-    let traits = vec3f(in.gloss_heat_and_model.x, in.exposure, in.gloss_heat_and_model.y);
+    let traits = vec4f(in.gloss_heat_and_model.x, in.exposure_and_sunshine.x, in.gloss_heat_and_model.y, in.exposure_and_sunshine.y);
     var surface = painted_surface(in.position, normalize(in.normal), in.albedo.rgb, traits, u32(in.gloss_heat_and_model.z));
     var alpha = in.albedo.a;
 #if TEXTURED

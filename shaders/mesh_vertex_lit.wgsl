@@ -45,7 +45,7 @@ struct Varyings {
 fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     let instance = unpack_instance(input);
     let projected = project_vertex(vertex, instance);
-    let traits = vec3f(f32(vertex.model_gloss_and_alpha.y) / 255.0, vertex.color_and_exposure.a, instance.half_tint_and_heat.a);
+    let traits = vec4f(f32(vertex.model_gloss_and_alpha.y) / 255.0, vertex.color_and_exposure.a, instance.half_tint_and_heat.a, cloud_shadow(projected.position));
     let surface = painted_surface(projected.position, vertex_normal(vertex, instance), vertex_albedo(vertex, instance).rgb, traits, vertex.model_gloss_and_alpha.x);
     let lit = light_surface(surface);
 

@@ -57,8 +57,7 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
-    // The two bit masks hold the X and the Y of the six vertices of a quad.
-    let point = vec2f(f32((0x32u >> index) & 1u), f32((0x2cu >> index) & 1u)) * 2.0 - 1.0;
+    let point = vec2f(quad_corner(index)) * 2.0 - 1.0;
     let position = vertex_position(sprite, point);
     var color = sprite.color;
     if is_thermal_view(sprite.detail_and_heat.w) {

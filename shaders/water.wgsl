@@ -113,7 +113,7 @@ fn fragment(in: Varyings) -> SceneOutput {
     let underside = mix(vec4f(view.environment.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
     color = select(color, vec4f(vec3f(HEAT), 1.0), view.environment.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    let fogged = mix(sky_color(ray) * color.a, color.rgb, max(transmittance(in.position), HORIZON * f32(ray.y < 0.0)));
+    let fogged = mix(fog_color(ray) * color.a, color.rgb, transmittance(in.position));
     var motion = vec4f(0.0);
 #if MOTION
     motion = encode_motion(in.clip, in.previous);

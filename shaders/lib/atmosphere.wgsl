@@ -1,35 +1,58 @@
+// Haze, mist and fog. They hide people, so every tier takes them from here.
 #import view
 
-struct SkyGradient {
-    zenith: vec3f,
-    horizon: vec3f,
-    sun_glow: vec3f,
-    sun_direction: vec3f,
+// Haze thins by this much along a ray straight up or down, so peaks and valleys stand clear of it.
+const HAZE_FALLOFF = 7.0;
+// The haze overhead is as thick as this many metres of it along the ground.
+const HAZE_DEPTH = 110.0;
+// Thin fog has taken this share of its colour from the upper sky, so near hills are bluer than far ones.
+const NEAR_FOG_BLUE = 0.55;
+
+// This peaks at 1 toward the sun.
+fn glow_lobe(direction: vec3f) -> f32 {
+    return 0.08 / (1.08 - dot(direction, view.environment.sun_direction));
 }
 
-fn sample_gradient(sky: SkyGradient, direction: vec3f) -> vec3f {
-    let low = 1.0 - saturate(direction.y);
-    let haze = low * low * low * low;
-    let toward_sun = saturate(dot(direction, sky.sun_direction) * 0.5 + 0.5);
-    let wide = toward_sun * toward_sun * toward_sun * toward_sun;
-    let near = wide * wide * wide * wide;
-    let glow = wide * haze * low + near * near * near * (0.15 + 0.85 * haze);
-    return mix(sky.zenith, sky.horizon, haze) + sky.sun_glow * glow;
-}
-
-// Returns the sky's colour without sun, moon or stars. Fog fades into it, so the horizon has no
-// seam.
-fn sky_color(direction: vec3f) -> vec3f {
+// Returns the colour of fog that hides everything. The sky fades into it too, so the horizon has no seam.
+fn fog_color(direction: vec3f) -> vec3f {
     let light = view.environment;
-    return sample_gradient(SkyGradient(light.zenith, light.horizon, light.sun_glow, light.sun_direction), direction);
+    let toward_sun = dot(direction, light.sun_direction) * 0.5 + 0.5;
+    let squared = toward_sun * toward_sun;
+    return mix(light.horizon, light.sunward_horizon, squared * squared) + light.sun_glow * glow_lobe(direction);
 }
 
-// The air thins by this much along a ray straight up or down, so peaks, clouds and valleys stand clear of the haze.
-const FOG_HEIGHT_FALLOFF = 7.0;
+// Returns the light that fog adds in front of a surface whose transmittance is `clarity`.
+fn airlight(direction: vec3f, clarity: f32) -> vec3f {
+    let blue = view.environment.zenith - view.environment.horizon;
+    return (fog_color(direction) + blue * (NEAR_FOG_BLUE * clarity)) * (1.0 - clarity);
+}
+
+// Returns roughly what the sky looks like, for rough reflections.
+fn sky_color(direction: vec3f) -> vec3f {
+    let low = 1.0 - saturate(direction.y);
+    return mix(view.environment.zenith, fog_color(direction), low * low * low * low);
+}
+
+// Returns the mean density of mist along a ray that ends `rise` metres above the eye.
+fn mean_mist(rise: f32) -> f32 {
+    let eye = view.environment.eye_in_mist;
+    let fog = view.environment.fog;
+    // The offset keeps a level ray from dividing by zero.
+    let climb = max(rise / fog.mist_height, -eye.x);
+    let safe = climb + select(-1e-2, 1e-2, climb > 0.0);
+    return eye.y * (1.0 - exp(-safe)) / safe;
+}
 
 // Returns the fraction of a surface's light that comes through the fog.
 fn transmittance(position: vec3f) -> f32 {
     let distance = length(position);
-    let density = view.environment.fog_density / (1.0 + FOG_HEIGHT_FALLOFF * abs(position.y) / (distance + 1.0));
-    return exp(-max(distance - view.environment.fog_start, 0.0) * density);
+    let haze = view.environment.fog.density / (1.0 + HAZE_FALLOFF * abs(position.y) / (distance + 1.0));
+    return exp(-max(distance - view.environment.fog_start, 0.0) * (haze + mean_mist(position.y)));
+}
+
+// `rise` is the Y of a unit ray.
+fn sky_transmittance(rise: f32) -> f32 {
+    let fog = view.environment.fog;
+    let overhead = fog.density * HAZE_DEPTH + view.environment.eye_in_mist.y * fog.mist_height;
+    return select(0.0, exp(-overhead / max(rise, 1e-4)), rise > 0.0);
 }

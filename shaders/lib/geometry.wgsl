@@ -4,7 +4,8 @@
 #import shading_models
 
 const MAX_SWAY = 0.5;
-const WIND = vec3f(0.9, 0.0, 0.44);
+// Gusts travel along the prevailing wind. If they followed the real one, they would race as it turned.
+const GUST_DIRECTION = vec2f(0.9, 0.44);
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -58,15 +59,14 @@ fn unpack_instance(input: InstanceInput) -> Instance {
 }
 #endif
 
-// Returns the vertex's position relative to the eye, as the wind bends it at `seconds`.
-fn place_vertex(vertex: Vertex, instance: Instance, seconds: f32) -> vec3f {
+// Returns the vertex's position relative to the eye, as the wind bends it after `gusts` have passed.
+fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
     let offset = rotate(instance.rotation, vertex.position * instance.scale);
-    // Gusts travel downwind, so neighbours bend one after another. This must match
-    // `src/render/vertex.rs`.
-    let turns = seconds * 0.27 - dot((instance.position + offset).xz, WIND.xz) * 0.056 + vertex.position.y * 0.064;
+    // Neighbours bend one after another. This must match `src/render/vertex.rs`.
+    let turns = gusts - dot((instance.position + offset).xz, GUST_DIRECTION) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;
-    let gust = 4.0 * phase * (abs(phase) - 1.0);
-    return instance.position - view.anchor + offset + WIND * (gust * vertex.normal_and_sway.w * MAX_SWAY);
+    let gust = 0.3 + 2.8 * phase * (abs(phase) - 1.0);
+    return instance.position - view.anchor + offset + vec3f(view.sway.x, 0.0, view.sway.y) * (gust * vertex.normal_and_sway.w * MAX_SWAY);
 }
 
 fn vertex_normal(vertex: Vertex, instance: Instance) -> vec3f {
@@ -102,14 +102,14 @@ const MOVER_REACTIVITY = 0.01;
 #endif
 
 fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
-    let position = place_vertex(vertex, instance, view.seconds);
+    let position = place_vertex(vertex, instance, view.sway.z);
     var out = ProjectedVertex(position, view.clip_from_eye * vec4f(position, 1.0), vec4f(0.0));
 #if MOTION
     let has_moved = instance.previous != 0u;
     var before = instance;
     before.position = select(instance.position, previous_transforms[instance.previous].position, has_moved);
     before.rotation = select(instance.rotation, previous_transforms[instance.previous].rotation, has_moved);
-    let previous = view.previous_clip_from_eye * vec4f(place_vertex(vertex, before, view.previous_seconds), 1.0);
+    let previous = view.previous_clip_from_eye * vec4f(place_vertex(vertex, before, view.previous_gust), 1.0);
 
     // Averaging frames would fade a body that is only a pixel or two wide, and jitter would make it
     // twinkle. It gets neither, so that it is as easy to see as on any other tier.
@@ -118,7 +118,7 @@ fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
     let reactivity = select(0.0, ramp(SMALL_BODY_PIXELS.x, SMALL_BODY_PIXELS.y, pixels), is_body);
     out.clip -= vec4f(view.jitter * reactivity * out.clip.w, 0.0, 0.0);
     let jittered = previous.xy + view.jitter * (1.0 - reactivity) * previous.w;
-    let is_mover = is_body || view.is_viewmodel > 0.0 || (has_moved && vertex.model_gloss_and_alpha.x != CLOUD);
+    let is_mover = is_body || view.is_viewmodel > 0.0 || has_moved;
     out.previous = vec4f(jittered, previous.w, select(0.0, max(reactivity, MOVER_REACTIVITY), is_mover));
 #endif
     return out;

@@ -39,3 +39,8 @@ fn fullscreen_uv(vertex_index: u32) -> vec2f {
 fn clip_from_uv(uv: vec2f) -> vec4f {
     return vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0);
 }
+
+// Returns a corner of the unit square, for each of the six vertices of its two triangles.
+fn quad_corner(vertex_index: u32) -> vec2u {
+    return vec2u((0x32u >> vertex_index) & 1u, (0x2cu >> vertex_index) & 1u);
+}

@@ -1,5 +1,6 @@
 // A surface, and the light of the sun and the sky on it. `shading.wgsl` adds what blocks that light.
 #import atmosphere
+#import clouds
 #import tone_curve
 #import shading_models
 
@@ -27,6 +28,8 @@ struct Surface {
     exposure: f32,
     // A material's own occlusion takes only from the sky's light.
     cavity: f32,
+    // The fraction of the key light that the clouds let through.
+    sunshine: f32,
     heat: f32,
     model: u32,
 }
@@ -42,11 +45,11 @@ struct SurfaceLight {
     lamp_albedo: vec3f,
 }
 
-// `traits` holds the gloss, the exposure and the heat.
-fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec3f, model: u32) -> Surface {
+// `traits` holds the gloss, the exposure, the heat and the sunshine.
+fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec4f, model: u32) -> Surface {
     let emission = albedo * select(0.0, view.environment.night * LAMP_BRIGHTNESS, model == LAMP);
     let reflectance = vec3f(traits.x * DIELECTRIC_REFLECTANCE);
-    return Surface(position, normal, albedo, emission, reflectance, traits.x * PAINT_GRAZING_REFLECTANCE, PAINT_ROUGHNESS, traits.y, 1.0, traits.z, model);
+    return Surface(position, normal, albedo, emission, reflectance, traits.x * PAINT_GRAZING_REFLECTANCE, PAINT_ROUGHNESS, traits.y, 1.0, traits.w, traits.z, model);
 }
 
 fn fresnel(surface: Surface, cosine: f32, power: f32) -> vec3f {
@@ -76,7 +79,7 @@ fn daylight(surface: Surface, ray: vec3f) -> SurfaceLight {
     // Leaves and blades are too fine to shade each other in a shadow map.
     let sun_exposure = (0.4 + 0.6 * surface.exposure) * select(1.0, surface.exposure, is_soft);
     let specular = highlight(surface, n_dot_l, n_dot_v, -dot(light.key_direction, ray));
-    let sunlit = light.key_light * (surface.albedo * diffuse * sun_exposure + specular);
+    let sunlit = light.key_light * surface.sunshine * (surface.albedo * diffuse * sun_exposure + specular);
 
     // The sky is brighter on the sun's side, which tells one shaded wall from the next.
     let sky = mix(light.ground_light, light.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, light.key_direction.xz));
@@ -98,8 +101,7 @@ fn daylight(surface: Surface, ray: vec3f) -> SurfaceLight {
 // Light scatters right through a cloud, and shines out of the side toward the sun.
 fn cloud_light(surface: Surface, ray: vec3f) -> vec3f {
     let light = view.environment;
-    let toward_sun = saturate(dot(ray, light.sun_direction));
-    let scattered = light.key_light * (0.6 + 0.42 * dot(surface.normal, light.key_direction)) + light.sun_glow * toward_sun * toward_sun * toward_sun * 0.5;
+    let scattered = light.key_light * (0.6 + 0.42 * dot(surface.normal, light.key_direction)) + light.sun_glow * glow_lobe(ray);
     return surface.albedo * (light.sky_light * (0.9 + 0.2 * surface.normal.y) + scattered);
 }
 
@@ -125,7 +127,7 @@ fn light_surface(surface: Surface) -> SurfaceLight {
         lit = self_lit(thermal_light(surface, ray));
     }
     let clarity = transmittance(surface.position);
-    lit = SurfaceLight(mix(sky_color(ray), lit.ambient, clarity), lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity);
+    lit = SurfaceLight(lit.ambient * clarity + airlight(ray, clarity), lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity);
     if SPECIAL && surface.model == UNLIT {
         lit = self_lit(inverse_filmic(min(surface.albedo, vec3f(1.0)) * UNLIT_WHITE) + surface.emission);
     }

@@ -19,9 +19,26 @@ struct ViewLights {
     block_count: u32,
 }
 
+struct Fog {
+    density: f32,
+    mist_density: f32,
+    mist_base: f32,
+    mist_height: f32,
+}
+
+struct CloudLayer {
+    light_direction: vec3f,
+    cover: f32,
+    light: vec3f,
+    shadow: f32,
+    ambient: vec3f,
+    @align(16) offset: vec2f,
+}
+
+// `src/render/environment.rs` says what most of these mean.
 struct Environment {
     key_direction: vec3f,
-    fog_density: f32,
+    wetness: f32,
     key_light: vec3f,
     night: f32,
     sky_light: vec3f,
@@ -32,9 +49,18 @@ struct Environment {
     // Fog starts this many metres from the eye.
     fog_start: f32,
     horizon: vec3f,
+    rain: f32,
+    sunward_horizon: vec3f,
     sun_glow: vec3f,
+    sun_disc: vec3f,
+    sky_scale: vec3f,
+    sky_floor: vec3f,
     sun_direction: vec3f,
     moon_direction: vec3f,
+    // X is the eye's height above the mist's base, in units of `mist_height`. Y is the density there.
+    eye_in_mist: vec2f,
+    @align(16) fog: Fog,
+    clouds: CloudLayer,
 }
 
 struct View {
@@ -46,7 +72,8 @@ struct View {
     seconds: f32,
     // The eye's position in the space of the instances.
     anchor: vec3f,
-    previous_seconds: f32,
+    // This counts the gusts that had passed by the last frame.
+    previous_gust: f32,
     // `forward + right * x + up * y` is the ray through the clip position x, y, without jitter.
     right: vec3f,
     // The angle that one pixel spans at the centre, in radians.
@@ -61,6 +88,10 @@ struct View {
     texel: vec2f,
     // The image is shifted by this much in clip space.
     jitter: vec2f,
+    // XY is how the wind bends plants along X and Z. Z counts the gusts that have passed.
+    sway: vec3f,
+    // The wind's speed is in metres a second.
+    wind_speed: f32,
     environment: Environment,
     lights: ViewLights,
 }

@@ -25,3 +25,9 @@ impl Srgb {
         }))
     }
 }
+
+/// Returns the brightness of a linear colour.
+#[cfg(feature = "client")]
+pub fn luminance(color: Vec3) -> f32 {
+    color.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}

@@ -22,6 +22,8 @@ mod view_angles;
 pub use aabb::Aabb;
 pub use asset_folder::{AssetFolder, fold_name, read_file};
 pub use color::Srgb;
+#[cfg(feature = "client")]
+pub use color::luminance;
 pub use disk::FileLock;
 pub use ease::{catmull_rom, ease, ease_factor, move_toward, smoothstep};
 pub use ids::{Guid, PlayerId};

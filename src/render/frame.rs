@@ -6,7 +6,10 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::static_batch::HiddenProps;
-use super::{Entities, ImageIntensifier, MeshInstance, RenderView, Size, StaticBatch, Thumbnails};
+use super::{
+    Entities, ImageIntensifier, MeshInstance, RenderView, Size, SkyRadiance, StaticBatch,
+    Thumbnails, WindSway,
+};
 use crate::profile::{CpuStageTimes, FrameStart, FrameView};
 use crate::settings::GraphicsSettings;
 
@@ -40,8 +43,12 @@ pub struct ViewportFrame {
     pub resolution_cut: f32,
     /// The radius that a scope's lens has or would have, in pixels. It is always centred.
     pub lens_radius: f32,
-    /// The time that animates wind and grain.
+    /// The time that animates waves, rain and grain.
     pub seconds: f32,
+    /// The wind's velocity, in metres a second.
+    pub wind: Vec3,
+    pub sway: WindSway,
+    pub sky: SkyRadiance,
     /// The HDR colour is multiplied by this before tone mapping.
     pub brightness: f32,
     pub view: RenderView,

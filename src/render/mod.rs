@@ -11,6 +11,7 @@ mod debug_view;
 #[cfg(any(feature = "bench", test))]
 mod dry_run;
 mod entities;
+mod environment;
 mod frame;
 mod gpu;
 mod gpu_scene;
@@ -51,6 +52,9 @@ pub use debug_view::DebugView;
 #[cfg(any(feature = "bench", test))]
 pub use dry_run::RenderDryRun;
 pub use entities::{Entities, EntityId};
+pub use environment::{
+    CLOUD_BASE, CloudLayer, EnvironmentLighting, Fog, SKY_RINGS, SkyRadiance, SkyRing,
+};
 pub use frame::{
     ComparisonSide, EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight,
     ScopeEffect, ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer, ViewportFrame,
@@ -67,8 +71,8 @@ pub use renderer::Renderer;
 pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
 pub use thumbnails::{ThumbnailCamera, Thumbnails};
-pub use vertex::{MeshVertex, ShadingModel};
-pub use view::{EnvironmentLighting, ImageIntensifier, RenderView};
+pub use vertex::{MAX_BEND, MeshVertex, ShadingModel, WindSway};
+pub use view::{ImageIntensifier, RenderView};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

@@ -74,6 +74,14 @@ impl FramePlanner {
         self.screen.thumbnails = ThumbnailSheets::default();
     }
 
+    /// Makes the next frame draw even the textures that never change.
+    pub fn forget_textures(&mut self) {
+        self.cut();
+        for viewport in &mut self.screen.viewports {
+            viewport.has_cloud_noise = false;
+        }
+    }
+
     /// Declares and plans `frame`, after the warm-up frames if it `warms_up`. The plan must be executed,
     /// because the next frame builds on it.
     pub fn plan(

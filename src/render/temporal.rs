@@ -24,7 +24,7 @@ pub enum CameraSlot {
 struct PreviousCamera {
     clip_from_eye: Mat4,
     anchor: Vec3,
-    seconds: f32,
+    gust: f32,
 }
 
 #[derive(Default)]
@@ -60,12 +60,12 @@ impl TemporalState {
 
     /// Gives `uniform` the camera's last pose, and shifts its image by `jitter` in clip space.
     pub fn track(&mut self, slot: CameraSlot, uniform: &mut ViewUniform, jitter: Vec2) {
-        let ViewUniform { clip_from_eye, anchor, seconds, .. } = *uniform;
-        self.current[slot as usize] = Some(PreviousCamera { clip_from_eye, anchor, seconds });
+        let ViewUniform { clip_from_eye, anchor, sway, .. } = *uniform;
+        self.current[slot as usize] = Some(PreviousCamera { clip_from_eye, anchor, gust: sway.z });
         if let Some(previous) = self.previous[slot as usize] {
             uniform.previous_clip_from_eye =
                 previous.clip_from_eye * Mat4::from_translation(anchor - previous.anchor);
-            uniform.previous_seconds = previous.seconds;
+            uniform.previous_gust = previous.gust;
         }
         uniform.is_viewmodel = f32::from(matches!(slot, CameraSlot::Viewmodel));
         uniform.jitter = jitter;

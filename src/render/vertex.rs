@@ -1,20 +1,33 @@
 //! The vertex format of all meshes, and how the wind moves a vertex.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::base::Srgb;
 
-/// The most that the wind can move a vertex, in metres. `geometry.wgsl` has the same number.
+/// The largest sway of a vertex, in metres. `geometry.wgsl` has the same number.
 const MAX_SWAY: f32 = 0.5;
-const WIND: Vec3 = Vec3::new(0.9, 0.0, 0.44);
+/// A gale moves a vertex by this many times its sway.
+pub const MAX_BEND: f32 = 2.2;
+const GUST_DIRECTION: Vec3 = Vec3::new(0.9, 0.0, 0.44);
 
-/// Returns the wind's offset, per metre of sway, for a vertex at `position` that is `height` up its
-/// mesh. `geometry.wgsl` must do exactly the same.
-pub(super) fn wind_offset(position: Vec3, height: f32, seconds: f32) -> Vec3 {
-    let turns = seconds * 0.27 - position.dot(WIND) * 0.056 + height * 0.064;
-    let phase = (turns - turns.floor()) * 2.0 - 1.0;
-    WIND * (4.0 * phase * (phase.abs() - 1.0))
+/// How the wind bends plants at one instant.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WindSway {
+    /// The furthest that a vertex moves along X and Z, per metre of its sway.
+    pub bend: Vec2,
+    /// How much of the present gust has passed, from 0 to 1.
+    pub phase: f32,
+}
+
+impl WindSway {
+    /// Returns the offset, per metre of sway, of a vertex at `position` that is `height` up its mesh.
+    /// `geometry.wgsl` must do exactly the same.
+    pub(super) fn offset(self, position: Vec3, height: f32) -> Vec3 {
+        let turns = self.phase - position.dot(GUST_DIRECTION) * 0.056 + height * 0.064;
+        let phase = (turns - turns.floor()) * 2.0 - 1.0;
+        Vec3::new(self.bend.x, 0.0, self.bend.y) * (0.3 + 2.8 * phase * (phase.abs() - 1.0))
+    }
 }
 
 /// How a face responds to light. The discriminants must match `shading.wgsl`.
@@ -131,7 +144,7 @@ impl MeshVertex {
     /// Returns points that bound the vertex as it sways, whichever way its mesh is turned.
     pub(super) fn sway_extremes(&self) -> impl Iterator<Item = Vec3> + Clone + use<> {
         let position = Vec3::from(self.position);
-        let sway = self.position_and_sway().w;
+        let sway = self.position_and_sway().w * MAX_BEND;
         let count = if sway == 0.0 { 1 } else { 4 };
         [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
             .into_iter()

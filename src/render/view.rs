@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use super::EnvironmentLighting;
+
 /// One view of the world. The lens of a dual scope is a second one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RenderView {
@@ -16,32 +18,6 @@ pub struct RenderView {
     pub focus: Option<Vec3>,
     pub lighting: EnvironmentLighting,
     pub intensifier: Option<ImageIntensifier>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct EnvironmentLighting {
-    /// The direction to the key light, which is whichever of the sun and the moon casts the
-    /// shadows.
-    pub key_direction: Vec3,
-    pub key_light: Vec3,
-    pub sky_light: Vec3,
-    pub ground_light: Vec3,
-    /// This much light is added to a surface for each unit of its heat.
-    pub body_light: f32,
-    pub zenith: Vec3,
-    pub horizon: Vec3,
-    /// The colour that is added to the sky around the sun.
-    pub sun_glow: Vec3,
-    pub sun_direction: Vec3,
-    pub moon_direction: Vec3,
-    /// The fraction of light that fog replaces in each metre.
-    pub fog_density: f32,
-    /// The brightness of stars and lamps, from 0 to 1.
-    pub night: f32,
-    /// Surfaces show their heat and not their colour.
-    pub shows_heat: bool,
-    /// The eye is under water, where fog starts at once.
-    pub is_submerged: bool,
 }
 
 /// The parameters of night vision.

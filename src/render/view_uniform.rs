@@ -5,16 +5,19 @@ use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::lights::ViewLights;
 use super::shader::shader_struct;
-use super::{EnvironmentLighting, RenderView, Size};
+use super::{CloudLayer, EnvironmentLighting, Fog, RenderView, Size, ViewportFrame, WindSway};
 
 /// Reversed depth is precise enough for this even with no far plane.
 const NEAR_PLANE: f32 = 0.02;
 /// No camera is nearer to a wall than this, in metres. Past about 5:1, a window's near plane has to
 /// come closer to keep its corners within it.
 const CAMERA_CLEARANCE: f32 = 0.19;
-/// Fog starts this many metres away. It may be evaluated per vertex, and a long face underfoot would
-/// otherwise be fogged by its far end.
-const FOG_START: f32 = 30.0;
+/// Fog starts where it would have reached this optical depth, or this many metres away. It may be
+/// evaluated per vertex, and a long face underfoot would otherwise be fogged by its far end.
+const FOG_START_DEPTH: f32 = 0.07;
+const MAX_FOG_START: f32 = 30.0;
+/// The eye counts as at most this many of the mist's heights above it, so that no exponent overflows.
+const MAX_MIST_LEVEL: f32 = 60.0;
 
 shader_struct! {
     pub struct ViewUniform {
@@ -23,7 +26,7 @@ shader_struct! {
         pub eye: Vec3,
         pub seconds: f32,
         pub anchor: Vec3,
-        pub previous_seconds: f32,
+        pub previous_gust: f32,
         pub right: Vec3,
         pub pixel_angle: f32,
         pub up: Vec3,
@@ -32,6 +35,8 @@ shader_struct! {
         pub is_viewmodel: f32,
         pub texel: Vec2,
         pub jitter: Vec2,
+        pub sway: Vec3,
+        pub wind_speed: f32,
         pub environment: EnvironmentUniform,
         pub lights: ViewLights,
     }
@@ -40,7 +45,7 @@ shader_struct! {
 shader_struct! {
     pub struct EnvironmentUniform {
         key_direction: Vec3,
-        fog_density: f32,
+        wetness: f32,
         key_light: Vec3,
         night: f32,
         sky_light: Vec3,
@@ -50,13 +55,25 @@ shader_struct! {
         zenith: Vec3,
         fog_start: f32,
         horizon: Vec3,
-        _after_horizon: f32,
+        rain: f32,
+        sunward_horizon: Vec3,
+        _after_sunward_horizon: f32,
         sun_glow: Vec3,
         _after_sun_glow: f32,
+        sun_disc: Vec3,
+        _after_sun_disc: f32,
+        sky_scale: Vec3,
+        _after_sky_scale: f32,
+        sky_floor: Vec3,
+        _after_sky_floor: f32,
         sun_direction: Vec3,
         _after_sun_direction: f32,
         moon_direction: Vec3,
         _after_moon_direction: f32,
+        eye_in_mist: Vec2,
+        _after_eye_in_mist: Vec2,
+        fog: Fog,
+        clouds: CloudLayer,
     }
 }
 
@@ -75,48 +92,62 @@ pub fn projection(view: &RenderView, aspect: f32) -> Mat4 {
 
 impl ViewUniform {
     /// Describes a still `view` with no lights, as it is drawn into `extent` pixels.
-    pub fn new(view: &RenderView, aspect: f32, extent: Size, seconds: f32) -> Self {
+    pub fn new(view: &RenderView, aspect: f32, extent: Size, frame: &ViewportFrame) -> Self {
         let clip_from_eye = projection(view, aspect);
         Self {
             clip_from_eye,
             previous_clip_from_eye: clip_from_eye,
             eye: view.position,
-            seconds,
+            seconds: frame.seconds,
             anchor: view.position,
-            previous_seconds: seconds,
+            previous_gust: frame.sway.phase,
+            sway: frame.sway.bend.extend(frame.sway.phase),
+            wind_speed: frame.wind.length(),
             right: view.rotation * Vec3::X * view.tan_half_fov * aspect,
             pixel_angle: 2.0 * view.tan_half_fov / extent[1] as f32,
             up: view.rotation * Vec3::Y * view.tan_half_fov,
             forward: view.rotation * Vec3::NEG_Z,
             texel: UVec2::from(extent).as_vec2().recip(),
-            environment: EnvironmentUniform::new(&view.lighting),
+            environment: EnvironmentUniform::new(&view.lighting, view.position),
             ..Self::default()
         }
     }
 
-    /// Describes an orthographic view that draws no light. The wind is as it was at `seconds`.
-    pub fn orthographic(clip_from_eye: Mat4, eye: Vec3, seconds: f32) -> Self {
-        Self { clip_from_eye, eye, anchor: eye, seconds, ..Self::default() }
+    /// Describes a view that draws no light.
+    pub fn unlit(clip_from_eye: Mat4, eye: Vec3, sway: WindSway) -> Self {
+        let sway = sway.bend.extend(sway.phase);
+        Self { clip_from_eye, eye, anchor: eye, sway, ..Self::default() }
     }
 }
 
 impl EnvironmentUniform {
-    fn new(lighting: &EnvironmentLighting) -> Self {
+    fn new(lighting: &EnvironmentLighting, eye: Vec3) -> Self {
+        let fog = Fog { mist_height: lighting.fog.mist_height.max(1.0), ..lighting.fog };
+        let eye_level = ((eye.y - fog.mist_base) / fog.mist_height).clamp(0.0, MAX_MIST_LEVEL);
+        let fog_start = (FOG_START_DEPTH / (fog.density + fog.mist_density)).min(MAX_FOG_START);
         Self {
             key_direction: lighting.key_direction,
-            fog_density: lighting.fog_density,
+            wetness: lighting.wetness,
             key_light: lighting.key_light,
             night: lighting.night,
             sky_light: lighting.sky_light,
-            shows_heat: f32::from(lighting.shows_heat),
             ground_light: lighting.ground_light,
             body_light: lighting.body_light,
             zenith: lighting.zenith,
-            fog_start: if lighting.is_submerged { 0.0 } else { FOG_START },
             horizon: lighting.horizon,
+            rain: lighting.rain,
+            sunward_horizon: lighting.sunward_horizon,
             sun_glow: lighting.sun_glow,
+            sun_disc: lighting.sun_disc,
+            sky_scale: lighting.sky_scale,
+            sky_floor: lighting.sky_floor,
             sun_direction: lighting.sun_direction,
             moon_direction: lighting.moon_direction,
+            clouds: lighting.clouds,
+            shows_heat: f32::from(lighting.shows_heat),
+            fog_start,
+            eye_in_mist: Vec2::new(eye_level, fog.mist_density * (-eye_level).exp()),
+            fog,
             ..Self::default()
         }
     }

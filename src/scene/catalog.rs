@@ -8,6 +8,7 @@ use fnv::FnvHashMap;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::meshes::MeshFaceFilter;
+use super::wind::VANE_JOINT;
 use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
@@ -27,6 +28,13 @@ pub struct Joint {
     /// The bone that has this name, if one has.
     pub bone: Option<Bone>,
     pivot: Vec3A,
+}
+
+impl Joint {
+    fn about_pivot(&self, mut motion: Affine3A) -> Affine3A {
+        motion.translation += self.pivot - motion.matrix3 * self.pivot;
+        motion
+    }
 }
 
 /// The faces of a model that share a joint and a material.
@@ -79,6 +87,8 @@ pub struct ModelCatalog {
     ghosts: HashMap<Guid, MeshId>,
     /// The sea bed that is too deep to be seen from above.
     pub deep_seabed: Vec<MeshInstance>,
+    /// The props that have a part which turns with the wind, each with its model.
+    pub vanes: Vec<(String, PropInstance)>,
 }
 
 impl ModelCatalog {
@@ -103,9 +113,13 @@ impl ModelCatalog {
             let category = mesh_category(id, model, &content);
             meshes.insert(id.clone(), joint_meshes(id, model, category, &mut scenery));
         }
-        let mut catalog = Self { meshes, ghosts, content, deep_seabed: Vec::new() };
+        let mut catalog =
+            Self { meshes, ghosts, content, deep_seabed: Vec::new(), vanes: Vec::new() };
         let colors = terrain::TerrainColors::new(&layout.terrain, &catalog.content.palette);
         for (model, props) in &layout.props {
+            if catalog.model(model).is_some_and(|model| model.joints.contains_key(VANE_JOINT)) {
+                catalog.vanes.extend(props.iter().map(|prop| (model.clone(), *prop)));
+            }
             scenery
                 .props
                 .extend(props.iter().flat_map(|prop| catalog.prop_instances(model, prop, layout)));
@@ -150,9 +164,21 @@ impl ModelCatalog {
     ) -> impl Iterator<Item = MeshInstance> {
         self.meshes.get(model).into_iter().flatten().filter_map(move |part| {
             let Some(joint) = &part.joint else { return Some(part.instance(transform)) };
-            let mut local = motion(joint)?;
-            local.translation += joint.pivot - local.matrix3 * joint.pivot;
-            Some(part.instance(transform * local))
+            Some(part.instance(transform * joint.about_pivot(motion(joint)?)))
+        })
+    }
+
+    /// Instances only the parts of one joint, which `motion` moves about its pivot.
+    pub fn joint_instances(
+        &self,
+        model: &str,
+        name: &str,
+        transform: Affine3A,
+        motion: Affine3A,
+    ) -> impl Iterator<Item = MeshInstance> {
+        self.meshes.get(model).into_iter().flatten().filter_map(move |part| {
+            let joint = part.joint.as_ref().filter(|joint| joint.name == name)?;
+            Some(part.instance(transform * joint.about_pivot(motion)))
         })
     }
 
@@ -225,7 +251,8 @@ impl ModelCatalog {
         let is_tree = self.model(model).is_some_and(|model| model.canopy_radius.is_some());
         let shade = if is_tree { 1.0 } else { layout.outdoor_sky_exposure(prop.position) };
         let tint = (1.0 + WARM_TINT * prop.tint) * shade;
-        self.instances(model, prop.transform())
+        let unless_vane = |joint: &Joint| (joint.name != VANE_JOINT).then_some(Affine3A::IDENTITY);
+        self.posed_instances(model, prop.transform(), unless_vane)
             .map(move |instance| MeshInstance { tint, ..instance })
     }
 

@@ -1,11 +1,11 @@
 //! Turns the client's world into a `render::Frame`.
 
 mod catalog;
-mod clouds;
+
 mod context;
 mod costume;
 mod course;
-mod daylight;
+
 mod dropped_items;
 mod effects;
 mod entities;
@@ -17,12 +17,14 @@ mod model_viewer;
 mod mythic;
 mod pool;
 mod pose_culling;
+mod sky;
 mod structures;
 mod terrain;
 mod vehicles;
 mod viewmodel;
 mod vision;
 mod water;
+mod wind;
 
 pub use catalog::{ModelCatalog, item_models};
 pub use context::FrameContext;
@@ -35,6 +37,7 @@ use harvested::HarvestedPropVisuals;
 pub use model_viewer::ModelViewerScene;
 use structures::StructureVisuals;
 use viewmodel::ViewmodelState;
+use wind::WindAnimation;
 
 use crate::base::smoothstep;
 use crate::camera::{CameraView, lens_radius};
@@ -42,7 +45,7 @@ use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
 use crate::render::{
     EntityId, EnvironmentLighting, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering,
-    Size, ViewportFrame,
+    Size, SkyRadiance, ViewportFrame,
 };
 use crate::settings::ScopeMode;
 use crate::sim::GameEvent;
@@ -62,6 +65,7 @@ pub struct FrameBuilder {
     dropped_items: DroppedItemVisuals,
     viewmodel: ViewmodelState,
     focus: ScopeFocus,
+    wind: WindAnimation,
 }
 
 impl FrameBuilder {
@@ -87,6 +91,7 @@ impl FrameBuilder {
         self.viewmodel.update(seconds, context);
         self.structures.update(seconds, context);
         self.focus.update(seconds, context);
+        self.wind.update(seconds, context);
     }
 
     /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
@@ -109,12 +114,10 @@ impl FrameBuilder {
         frame: &mut ViewportFrame,
     ) {
         let optics = context.camera.optics;
-        let daylight = daylight::darken_for_cave(
-            daylight::lighting_at(context.client.time()),
-            context.camera.side.cave_darkness,
-        );
-        let daylight =
-            if context.is_submerged() { water::underwater_lighting(daylight) } else { daylight };
+        let daylight;
+        (daylight, frame.sky) = environment(context);
+        frame.wind = wind::velocity(context);
+        frame.sway = self.wind.sway(context);
         frame.size = size;
         frame.lens_radius = lens_radius(UVec2::from(size).as_vec2());
         frame.brightness =
@@ -145,7 +148,13 @@ impl FrameBuilder {
         course::add_to_frame(context, catalog, frame);
         self.harvested.add_to_frame(context, catalog, frame);
         self.effects.add_to_frame(context, &daylight, frame);
-        clouds::add_clouds(context.seconds, catalog, frame);
+        wind::add_vanes(context, catalog, frame);
+        if let Some(strike) = context.client.weather.lightning()
+            && !context.settings.camera.reduced_flashes
+            && !daylight.is_submerged
+        {
+            sky::add_bolt(strike, frame);
+        }
         lamps::add_lamps(
             &context.client.space.layout.attachments.lamps,
             daylight.night,
@@ -206,4 +215,17 @@ impl FrameBuilder {
             intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
         }
     }
+}
+
+/// Returns the light and the sky of the hour and the weather, as they are where the camera is.
+fn environment(context: &FrameContext) -> (EnvironmentLighting, SkyRadiance) {
+    let client = context.client;
+    let lowland = client.space.layout.terrain.sea_level.unwrap_or(0.0);
+    let (mut lighting, sky) = sky::lighting_at(client.time(), &client.weather, lowland);
+    if let Some(strike) = client.weather.lightning() {
+        lighting =
+            sky::light_by_lightning(lighting, strike, context.settings.camera.reduced_flashes);
+    }
+    lighting = sky::darken_for_cave(lighting, context.camera.side.cave_darkness);
+    (if context.is_submerged() { water::underwater_lighting(lighting) } else { lighting }, sky)
 }

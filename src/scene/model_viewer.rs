@@ -5,14 +5,16 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::daylight;
+use super::sky;
 use crate::base::{Srgb, TimeOfDay};
 use crate::content::import::{GltfCamera, GltfMaterial, GltfPrimitive, GltfScene, GltfVertex};
 use crate::profile::GeometryCategory;
+use crate::render::{CloudLayer, SkyRadiance};
 use crate::render::{
     EnvironmentLighting, Frame, Mesh, MeshGeometry, MeshId, MeshInstance, MeshMaterial, MeshVertex,
     RenderView, ShadingModel, Size, StaticScene, ViewportFrame,
 };
+use crate::sim::Weather;
 
 /// A file with no camera is scaled to this radius, in metres, which suits the nearest shadow
 /// cascade.
@@ -30,6 +32,7 @@ const TOLERANCE: f32 = 1e-3;
 pub struct ModelViewerScene {
     camera: Option<GltfCamera>,
     lighting: EnvironmentLighting,
+    sky: SkyRadiance,
 }
 
 /// Builds each of the file's meshes once for each way in which it is sheared or mirrored.
@@ -55,19 +58,13 @@ impl ModelViewerScene {
             builder.add(mesh, framing * transform);
         }
         let sun = file.sun_direction.unwrap_or(DEFAULT_SUN).normalize();
-        let lighting = EnvironmentLighting {
-            key_direction: sun,
-            sun_direction: sun,
-            ..daylight::lighting_at(TimeOfDay::NOON)
-        };
-        let plain = EnvironmentLighting {
-            zenith: BACKDROP,
-            horizon: BACKDROP,
-            sun_glow: Vec3::ZERO,
-            ..lighting
-        };
+        let (noon, sky) = sky::lighting_at(TimeOfDay::NOON, &Weather::default(), 0.0);
+        let clouds = CloudLayer::default();
+        let lighting =
+            EnvironmentLighting { key_direction: sun, sun_direction: sun, clouds, ..noon };
+        let plain = lighting.with_plain_sky(BACKDROP, BACKDROP);
         let lighting = if file.camera.is_some() { lighting } else { plain };
-        (Self { camera: file.camera, lighting }, builder.scenery)
+        (Self { camera: file.camera, lighting, sky }, builder.scenery)
     }
 
     /// `turn` is how far the camera has gone round, from 0 to 1.
@@ -104,6 +101,7 @@ impl ModelViewerScene {
         let mut frame = ViewportFrame {
             size,
             view,
+            sky: self.sky,
             brightness: 1.0,
             lens_radius: 1.0,
             ..ViewportFrame::default()

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::{FrameContext, ModelCatalog, lamps};
+use super::{FrameContext, ModelCatalog, lamps, wind};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
 use crate::render::{
@@ -61,7 +61,7 @@ pub fn add_to_frame(
         add_smoke(
             &vehicle,
             transform.transform_point3(def.hull[0].center() + Vec3::new(0.0, 0.5, -1.3)),
-            context.seconds,
+            context,
             light,
             frame,
         );
@@ -153,14 +153,22 @@ fn looping_particle(seconds: f64, lifetime: f64, index: u8, count: u8) -> (f32, 
     (cycles.fract() as f32, Rng::keyed(&[index.into(), cycles as u64]))
 }
 
-fn add_smoke(vehicle: &Vehicle, from: Vec3, seconds: f64, light: Vec3, frame: &mut ViewportFrame) {
+fn add_smoke(
+    vehicle: &Vehicle,
+    from: Vec3,
+    context: &FrameContext,
+    light: Vec3,
+    frame: &mut ViewportFrame,
+) {
     if vehicle.health >= SMOKING_HEALTH {
         return;
     }
     let is_burning = vehicle.health < BURNING_HEALTH;
     for index in 0..PUFFS {
-        let (age, mut rng) = looping_particle(seconds, PUFF_SECONDS, index, PUFFS);
-        let drift = Vec3::new(rng.signed(), 4.5, rng.signed()) - vehicle.chassis.velocity * 0.5;
+        let (age, mut rng) = looping_particle(context.seconds, PUFF_SECONDS, index, PUFFS);
+        let blown = wind::smoke_drift(context) * PUFF_SECONDS as f32;
+        let drift =
+            Vec3::new(rng.signed(), 4.5, rng.signed()) - vehicle.chassis.velocity * 0.5 + blown;
         let opacity = 0.6 * smoothstep(0.0, 0.1, age) * (1.0 - age);
         let color = (light * if is_burning { 0.03 } else { 0.3 } * opacity).extend(opacity);
         let puff = EffectSprite {

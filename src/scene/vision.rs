@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use crate::base::luminance;
 use crate::content::{VisionEffect, VisionEffectKind};
-use crate::render::{EnvironmentLighting, ImageIntensifier};
+use crate::render::{EnvironmentLighting, Fog, ImageIntensifier};
 
-const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 /// An intensifier tube sees the night sky's near infrared, which an eye does not.
 const SKY_INFRARED: f32 = 0.022;
 const GROUND_INFRARED: f32 = 0.012;
@@ -19,9 +19,11 @@ const MAX_FOG_DENSITY: f32 = 0.006;
 /// To a thermal sight the open sky is the coldest thing there is.
 const COLD_SKY: f32 = 0.006;
 const COLD_HORIZON: f32 = 0.022;
+/// Mist stops this share as much heat as light. Rain stops both alike.
+const MIST_IN_THERMAL: f32 = 0.25;
 
 pub fn lighting(vision: VisionEffect, daylight: EnvironmentLighting) -> EnvironmentLighting {
-    let fog_density = vision.fog * MAX_FOG_DENSITY;
+    let density = vision.fog * MAX_FOG_DENSITY;
     match vision.kind {
         VisionEffectKind::Military | VisionEffectKind::Civilian => EnvironmentLighting {
             key_light: daylight.key_light + KEY_INFRARED,
@@ -30,17 +32,20 @@ pub fn lighting(vision: VisionEffect, daylight: EnvironmentLighting) -> Environm
             body_light: BODY_INFRARED,
             zenith: daylight.zenith + HAZE_INFRARED / 2.0,
             horizon: daylight.horizon + HAZE_INFRARED,
-            fog_density: fog_density.max(daylight.fog_density),
+            sunward_horizon: daylight.sunward_horizon + HAZE_INFRARED,
+            sky_floor: daylight.sky_floor + HAZE_INFRARED / 2.0,
+            fog: Fog { density: density.max(daylight.fog.density), ..daylight.fog },
             ..daylight
         },
         VisionEffectKind::Thermal => EnvironmentLighting {
             sky_light: Vec3::splat(COLD_HORIZON),
-            zenith: Vec3::splat(COLD_SKY),
-            horizon: Vec3::splat(COLD_HORIZON),
-            sun_glow: Vec3::ZERO,
-            fog_density: if daylight.is_submerged { daylight.fog_density } else { fog_density },
+            fog: Fog {
+                density: density.max(daylight.fog.density),
+                mist_density: daylight.fog.mist_density * MIST_IN_THERMAL,
+                ..daylight.fog
+            },
             shows_heat: true,
-            ..daylight
+            ..daylight.with_plain_sky(Vec3::splat(COLD_SKY), Vec3::splat(COLD_HORIZON))
         },
         VisionEffectKind::Headlamp => daylight,
     }
@@ -56,6 +61,6 @@ pub fn intensifier(vision: VisionEffect, has_rim: bool) -> Option<ImageIntensifi
     };
     // The colour gives only the hue, and the gain sets the brightness.
     let color = vision.color.to_linear();
-    let tint = color / color.dot(LUMINANCE).max(f32::EPSILON);
+    let tint = color / luminance(color).max(f32::EPSILON);
     Some(ImageIntensifier { tint, gain, grain, grain_size, glow, has_rim })
 }

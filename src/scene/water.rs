@@ -10,8 +10,8 @@ use crate::base::{Material, MaterialTexture, Srgb};
 use crate::content::map::{Terrain, WaterPool};
 use crate::profile::GeometryCategory;
 use crate::render::{
-    EnvironmentLighting, Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, ShadingModel,
-    StaticScene,
+    EnvironmentLighting, Fog, Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex,
+    ShadingModel, StaticScene,
 };
 
 /// The depth texture spans this range, in metres. `water.wgsl` has the same numbers.
@@ -39,12 +39,11 @@ pub fn underwater_lighting(daylight: EnvironmentLighting) -> EnvironmentLighting
         key_light: daylight.key_light * TRANSMITTANCE,
         sky_light: daylight.sky_light * TRANSMITTANCE,
         ground_light: daylight.ground_light * TRANSMITTANCE + scattered,
-        zenith: scattered * 2.0,
-        horizon: scattered,
-        sun_glow: Vec3::ZERO,
-        fog_density: 100f32.ln() / UNDERWATER_VISIBILITY,
+        fog: Fog::even(100f32.ln() / UNDERWATER_VISIBILITY),
+        wetness: 0.0,
+        rain: 0.0,
         is_submerged: true,
-        ..daylight
+        ..daylight.with_plain_sky(scattered * 1.5, scattered)
     }
 }
 

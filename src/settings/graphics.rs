@@ -42,6 +42,26 @@ choices! {
 }
 
 choices! {
+    /// Walls stop every lamp at any quality. The others add true shadows for the nearest four or eight.
+    LampShadowQuality { Walls, High, Ultra }
+}
+
+choices! {
+    /// `Flat` is one tap in the sky. The others march the layer, at a quarter or at half of the size.
+    CloudQuality { Flat, Volumetric, Fine }
+}
+
+choices! {
+    /// `Splashes` also shows where the drops land. How far one sees in rain never changes.
+    RainQuality { Streaks, Splashes }
+}
+
+choices! {
+    /// `Plain` mirrors only the sky. The others draw the land again, at a quarter or at half of the size.
+    WaterQuality { Plain, Reflective, Sharp }
+}
+
+choices! {
     /// Picks every path that differs by kind of adapter. The picture is the same, so no tier sets it.
     StrategySetting { Auto, Gpu, Software }
 }
@@ -53,6 +73,14 @@ pub struct GraphicsSettings {
     pub scope_quality: ScopeQuality,
     pub shadows: ShadowQuality,
     pub lighting: LightingMode,
+    pub lamp_shadows: LampShadowQuality,
+    /// Where the light that comes into a building is looked up.
+    pub indoor_light: LightingMode,
+    pub clouds: CloudQuality,
+    /// Shafts take two passes, and need shadow maps.
+    pub shafts: bool,
+    pub rain: RainQuality,
+    pub water: WaterQuality,
     pub antialiasing: AntialiasingMode,
     /// Bloom takes three small passes. A change rebuilds the pipelines.
     pub bloom: bool,
@@ -72,6 +100,15 @@ impl QualityTier {
             Self::High => (Mode::Dual, Lens::Auto, ShadowQuality::High, Edges::Taa, 1.0),
             Self::Ultra => (Mode::Dual, Lens::Auto, ShadowQuality::Ultra, Edges::Taa, 1.5),
         };
+        let (lamp_shadows, clouds, water) = match self {
+            Self::Low | Self::Medium => {
+                (LampShadowQuality::Walls, CloudQuality::Flat, WaterQuality::Plain)
+            }
+            Self::High => {
+                (LampShadowQuality::High, CloudQuality::Volumetric, WaterQuality::Reflective)
+            }
+            Self::Ultra => (LampShadowQuality::Ultra, CloudQuality::Fine, WaterQuality::Sharp),
+        };
         GraphicsSettings {
             tier: self,
             scope_mode,
@@ -81,6 +118,16 @@ impl QualityTier {
                 Self::Low | Self::Medium => LightingMode::Vertex,
                 Self::High | Self::Ultra => LightingMode::Pixel,
             },
+            lamp_shadows,
+            indoor_light: if self == Self::Low {
+                LightingMode::Vertex
+            } else {
+                LightingMode::Pixel
+            },
+            clouds,
+            shafts: self == Self::Ultra,
+            rain: if self == Self::Low { RainQuality::Streaks } else { RainQuality::Splashes },
+            water,
             antialiasing,
             bloom: matches!(self, Self::High | Self::Ultra),
             occlusion: if self == Self::Ultra {

@@ -25,8 +25,9 @@ pub use bindings::{BindableAction, KeyBinding, KeyBindings};
 pub use display::{DisplaySettings, ResolutionSetting, VideoOutputSettings, WindowMode};
 pub use file::SettingsFile;
 pub use graphics::{
-    AmbientOcclusionMode, AntialiasingMode, GraphicsSettings, LightingMode, QualityTier, ScopeMode,
-    ShadowQuality, StrategySetting,
+    AmbientOcclusionMode, AntialiasingMode, CloudQuality, GraphicsSettings, LampShadowQuality,
+    LightingMode, QualityTier, RainQuality, ScopeMode, ShadowQuality, StrategySetting,
+    WaterQuality,
 };
 pub use input_key::InputKey;
 pub use registry::{FREE_SPEED_KEY, STRATEGY_KEY, SettingValue, TIER_KEY};

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
 
 use super::{CascadeRequest, LIGHT_JUMP, LIGHT_STEP, ShadowTileMask, TileRegion};
 use crate::base::Aabb;
-use crate::render::RenderView;
+use crate::render::{RenderView, WindSway};
 
 /// This fraction of a map's size is left for the filter, and for the light to turn.
 const BORDER: f32 = 0.02;
@@ -26,10 +26,9 @@ pub struct ShadowMap {
     half_size: f32,
     /// The side of one texel, in metres.
     pub texel_size: f32,
-    /// The view and the time when the map was begun. Casters keep the LODs and the sway that they
-    /// had then.
+    /// Casters keep the LODs and the sway that they had when the map was begun.
     pub view: RenderView,
-    pub seconds: f32,
+    pub sway: WindSway,
 }
 
 /// In light space, X and Y run along a map's UV axes, and Z points at the light. X is level, so walls
@@ -50,7 +49,7 @@ impl ShadowMap {
         old_center: Vec3,
         toward_light: Vec3,
         resolution: u32,
-        seconds: f32,
+        sway: WindSway,
         layer: u32,
     ) -> Self {
         let light_from_world = light_from_world(toward_light);
@@ -58,7 +57,7 @@ impl ShadowMap {
         let texel_size = 2.0 * half_size / resolution as f32;
         let texels = (light_from_world * (target - old_center) / texel_size).round();
         let center = old_center + light_from_world.transpose() * texels * texel_size;
-        Self { layer, light_from_world, center, half_size, texel_size, view, seconds }
+        Self { layer, light_from_world, center, half_size, texel_size, view, sway }
     }
 
     /// Returns how many metres the target may drift from the centre.

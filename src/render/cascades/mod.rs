@@ -17,7 +17,7 @@ use glam::Vec3;
 pub use map::ShadowMap;
 pub use tiles::{ShadowTileMask, TILES_PER_SIDE, TileRegion};
 
-use super::{RenderView, ViewportFrame};
+use super::{RenderView, ViewportFrame, WindSway};
 use crate::base::Aabb;
 use crate::settings::ShadowQuality;
 
@@ -94,6 +94,7 @@ pub struct CascadedShadowMaps {
     pub layers: u32,
     toward_light: Vec3,
     seconds: f32,
+    sway: WindSway,
     /// The last frame had shadow maps, so this one can build on them.
     is_continuous: bool,
 }
@@ -113,7 +114,7 @@ impl CascadedShadowMaps {
         let elapsed = (frame.seconds - self.seconds).abs();
         let toward_light = frame.view.lighting.key_direction;
         let light_turn = toward_light.distance(self.toward_light);
-        (self.seconds, self.toward_light) = (frame.seconds, toward_light);
+        (self.seconds, self.sway, self.toward_light) = (frame.seconds, frame.sway, toward_light);
         let requests = requests(frame, quality);
         self.refresh.take_if(|refresh| {
             let is_usable = |wanted: CascadeRequest| refresh.map.holds(&wanted, toward_light);
@@ -153,7 +154,7 @@ impl CascadedShadowMaps {
 
     fn next_map(&self, index: usize, wanted: &CascadeRequest, layer: u32) -> ShadowMap {
         let old_center = self.cascades[index].map_or(Vec3::ZERO, |old| old.map.center);
-        ShadowMap::new(wanted, old_center, self.toward_light, self.resolution, self.seconds, layer)
+        ShadowMap::new(wanted, old_center, self.toward_light, self.resolution, self.sway, layer)
     }
 
     fn free_layer(&self) -> u32 {

@@ -22,6 +22,7 @@ pub(super) struct BindGroupCache {
     groups: FnvHashMap<(ShaderId, BoundResources), wgpu::BindGroup>,
     linear_sampler: wgpu::Sampler,
     nearest_sampler: wgpu::Sampler,
+    repeat_sampler: wgpu::Sampler,
     comparison_sampler: wgpu::Sampler,
     /// The number of bind groups that have been made.
     pub created: u32,
@@ -42,6 +43,14 @@ impl BindGroupCache {
             groups: FnvHashMap::default(),
             linear_sampler: sampler("linear", FilterMode::Linear, None),
             nearest_sampler: sampler("nearest", FilterMode::Nearest, None),
+            repeat_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("repeat"),
+                address_mode_u: wgpu::AddressMode::Repeat,
+                address_mode_v: wgpu::AddressMode::Repeat,
+                mag_filter: FilterMode::Linear,
+                min_filter: FilterMode::Linear,
+                ..Default::default()
+            }),
             comparison_sampler: sampler(
                 "shadow",
                 FilterMode::Linear,
@@ -71,6 +80,7 @@ impl BindGroupCache {
                     BindingKind::Sampler(kind) => Some(BindingResource::Sampler(match kind {
                         SamplerKind::Linear => &self.linear_sampler,
                         SamplerKind::Nearest => &self.nearest_sampler,
+                        SamplerKind::Repeat => &self.repeat_sampler,
                         SamplerKind::Comparison => &self.comparison_sampler,
                     })),
                     kind => resources.next().map(|bound| bound.resolve(kind, pool)),

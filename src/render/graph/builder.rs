@@ -66,6 +66,16 @@ impl<'a> PassBuilder<'a> {
         }
     }
 
+    /// Offers a texture under the first name, and its `uv_region` as a uniform under the second.
+    pub fn offer_with_region(
+        &mut self,
+        [name, region_name]: [&'static str; 2],
+        handle: Option<TextureHandle>,
+    ) -> &mut Self {
+        let Some(region) = handle.map(|it| self.graph.desc(it).uv_region()) else { return self };
+        self.offer(name, handle).own_uniform(region_name, &region)
+    }
+
     /// Binds `value` as the uniform `params`. Planning fails unless a shader uses it.
     pub fn params(&mut self, value: &impl ShaderData) -> &mut Self {
         let uniform = self.graph.uniform(value);

@@ -138,7 +138,7 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
         BindingKind::Sampler(SamplerKind::Comparison) => {
             BindingType::Sampler(SamplerBindingType::Comparison)
         }
-        BindingKind::Sampler(SamplerKind::Linear | SamplerKind::Nearest) => {
+        BindingKind::Sampler(SamplerKind::Linear | SamplerKind::Nearest | SamplerKind::Repeat) => {
             BindingType::Sampler(SamplerBindingType::Filtering)
         }
     };

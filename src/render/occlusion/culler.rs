@@ -5,6 +5,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::coverage::{CircleSide, CoverageBuffer, PixelRect, RasterPolygon};
 use super::depth_buckets::{DEPTH_BUCKETS, DepthBucketQueue, bucket_of};
 use super::projector::{OccluderProjector, clip_triangle};
+use crate::render::WindSway;
 use crate::render::cull::{BoundedInstance, BoundingVolume, CullGridNode, Frustum};
 use crate::render::mesh_registry::{MeshRegistry, VisibleCluster};
 use crate::render::scene_culler::ViewportContents;
@@ -161,7 +162,7 @@ impl OcclusionCuller {
                     CullCandidate::Cluster(visible) => {
                         let depth = self.min_depth(visible.volume);
                         visit(&visible, depth);
-                        self.queue_occluders(&visible, depth, meshes, frame.seconds);
+                        self.queue_occluders(&visible, depth, meshes, frame.sway);
                     }
                 }
             }
@@ -207,7 +208,7 @@ impl OcclusionCuller {
         visible: &VisibleCluster,
         depth: f32,
         meshes: &MeshRegistry,
-        seconds: f32,
+        sway: WindSway,
     ) {
         let apparent = depth.max(1.0) / (self.magnification * visible.instance.scale.max_element());
         let min_area = self.budget.min_occluder_size() * apparent * apparent;
@@ -223,7 +224,7 @@ impl OcclusionCuller {
             visible.instance.transform(),
             self.eye,
             self.screen_from_eye,
-            seconds,
+            sway,
         );
         for (polygon, far) in large.filter_map(|occluder| projector.project(occluder)) {
             /// Setting a triangle up takes as long as this many rows.

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::coverage::RasterPolygon;
 use crate::render::cull::OccluderTriangle;
-use crate::render::vertex::wind_offset;
+use crate::render::vertex::WindSway;
 
 /// Occluders are clipped at this depth in metres, well clear of the view's own near plane.
 const CLIP_DEPTH: f32 = 0.05;
@@ -17,15 +17,20 @@ pub(super) struct OccluderProjector {
     screen_from_eye: Mat4,
     /// The eye's position in mesh space.
     eye: Vec3,
-    seconds: f32,
+    sway: WindSway,
 }
 
 impl OccluderProjector {
-    pub fn new(world_from_mesh: Affine3A, eye: Vec3, screen_from_eye: Mat4, seconds: f32) -> Self {
+    pub fn new(
+        world_from_mesh: Affine3A,
+        eye: Vec3,
+        screen_from_eye: Mat4,
+        sway: WindSway,
+    ) -> Self {
         let eye_from_mesh = Affine3A::from_translation(-eye) * world_from_mesh;
         let screen_from_mesh = screen_from_eye * eye_from_mesh;
         let eye = eye_from_mesh.inverse().translation.into();
-        Self { world_from_mesh, screen_from_mesh, screen_from_eye, eye, seconds }
+        Self { world_from_mesh, screen_from_mesh, screen_from_eye, eye, sway }
     }
 
     /// Returns the occluder's polygon and its furthest depth, or `None` if it faces away.
@@ -40,11 +45,7 @@ impl OccluderProjector {
         if vertex.w == 0.0 {
             return still;
         }
-        let wind = wind_offset(
-            self.world_from_mesh.transform_point3(vertex.xyz()),
-            vertex.y,
-            self.seconds,
-        );
+        let wind = self.sway.offset(self.world_from_mesh.transform_point3(vertex.xyz()), vertex.y);
         still + self.screen_from_eye * (wind * vertex.w).extend(0.0)
     }
 }

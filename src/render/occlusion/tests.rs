@@ -7,7 +7,7 @@ use crate::profile::GeometryCategory;
 use crate::render::cull::Frustum;
 use crate::render::mesh_registry::MeshRegistry;
 use crate::render::scene_culler::ViewportContents;
-use crate::render::vertex::wind_offset;
+use crate::render::vertex::WindSway;
 use crate::render::view_uniform::{aspect_of, projection};
 use crate::render::{
     Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex, RenderView, ShadingModel, Size,
@@ -15,7 +15,7 @@ use crate::render::{
 };
 
 const SIZE: Size = [96, 54];
-const SECONDS: f32 = 1.5;
+const WIND: WindSway = WindSway { bend: glam::Vec2::new(1.8, 0.9), phase: 0.35 };
 const VIEW: fn() -> RenderView =
     || RenderView { tan_half_fov: 0.6, magnification: 1.0, ..Default::default() };
 
@@ -63,7 +63,7 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
         &MeshRegistry::new(&scene).0,
         &frustum,
         ViewportContents {
-            frame: &crate::render::ViewportFrame { seconds: SECONDS, ..Default::default() },
+            frame: &crate::render::ViewportFrame { sway: WIND, ..Default::default() },
             tracker: &Default::default(),
         },
         |seen, _| kept.push(seen.instance.heat as usize),
@@ -86,7 +86,7 @@ fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
     let triangles = |square: &Affine3A| {
         let [a, b, c, d] = CORNERS.map(|corner| {
             let still = square.transform_point3(corner);
-            still + wind_offset(still, corner.y, SECONDS) * sway(corner)
+            still + WIND.offset(still, corner.y) * sway(corner)
         });
         [[a, b, c], [a, c, d]]
     };

@@ -30,6 +30,7 @@ pub struct ViewportState {
     pub batches: BatchTracker,
     pub viewmodel_parts: Vec<MeshInstance>,
     pub culled_views: CulledViews,
+    pub has_cloud_noise: bool,
 }
 
 /// What all of a frame's views build in turn. Its lists are uploaded together.
@@ -155,8 +156,7 @@ impl ViewportContext<'_> {
     ) -> SceneView {
         let covered = self.screen_size() * desc.coverage;
         let aspect = covered.x / covered.y;
-        let mut uniform =
-            ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame.seconds);
+        let mut uniform = ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame);
         adjust(&mut uniform);
         if let Some(slot) = desc.slot {
             let jitter = self.clip_jitter() / desc.coverage;

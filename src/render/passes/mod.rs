@@ -2,18 +2,21 @@
 //! that declares its passes. `add_viewport` lists the steps in order.
 
 mod bloom;
+mod clouds;
 mod context;
 mod fxaa;
 mod glare;
 mod hallucination;
 mod inspect;
 mod lens;
+mod lighting;
 mod mask;
 mod nightvision;
 mod overlay;
 mod rescale;
 mod scope;
 mod shadow;
+mod sky;
 mod snapshot;
 mod sprites;
 mod ssao;
@@ -40,12 +43,12 @@ use super::graph::TextureHandle;
 pub fn add_viewport(context: &mut ViewportContext, target: TextureHandle) -> (TextureHandle, Lens) {
     let format = context.graph.desc(target).format;
     let lens = Lens::new(context);
-    let shadows = shadow::add(context);
-    let lens_image = scope::add_lens_view(context, &lens, shadows);
+    let lighting = lighting::add(context);
+    let lens_image = scope::add_lens_view(context, &lens, lighting);
     let occlusion = ssao::add(context);
-    let scene = world::add(context, &scope::main_view(context, &lens), shadows, occlusion);
-    let zoom = zoom::add(context, &lens, scene.color, shadows);
-    let scene = viewmodel::add(context, scene, shadows, &lens, lens_image, zoom);
+    let scene = world::add(context, &scope::main_view(context, &lens), lighting, occlusion);
+    let zoom = zoom::add(context, &lens, scene.color, lighting);
+    let scene = viewmodel::add(context, scene, lighting, &lens, lens_image, zoom);
     let color = taa::add(context, scene);
     // Night vision has a glow of its own, in place of the usual bloom.
     let glare = nightvision::add_glow(context, color).or_else(|| bloom::add(context, color));

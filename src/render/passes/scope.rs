@@ -3,9 +3,9 @@
 
 use super::context::ViewDesc;
 use super::lens::Lens;
+use super::lighting::SceneLighting;
 use super::mask::{MaskRegion, OpticMask};
-use super::shadow::SunShadows;
-use super::world::{self, SceneImage, WorldView};
+use super::world::{self, EffectPassNames, SceneImage, WorldPassNames, WorldView};
 use super::{ViewportContext, nightvision};
 use crate::render::temporal::CameraSlot;
 use crate::render::{RenderView, ScopeRendering};
@@ -13,11 +13,31 @@ use crate::render::{RenderView, ScopeRendering};
 /// Around a dual scope, grass loses this fraction of its range as the scope comes up.
 const PERIPHERAL_DETAIL_LOSS: f32 = 0.4;
 
+const MAIN_PASSES: WorldPassNames = WorldPassNames {
+    world: "world",
+    effects: Some(EffectPassNames {
+        clouds: ["clouds", "clouds/blur"],
+        reflection: "reflection",
+        shafts: ["shafts", "shafts/blend"],
+        rain: "rain",
+    }),
+};
+const LENS_PASSES: WorldPassNames = WorldPassNames {
+    world: "scope/world",
+    effects: Some(EffectPassNames {
+        clouds: ["scope/clouds", "scope/clouds/blur"],
+        reflection: "scope/reflection",
+        shafts: ["scope/shafts", "scope/shafts/blend"],
+        rain: "scope/rain",
+    }),
+};
+
 pub fn main_view(context: &ViewportContext, lens: &Lens) -> WorldView {
     let frame = context.frame;
     let intensifier = frame.view.intensifier;
     let desc = context.full_view(frame.view, Some(CameraSlot::Main));
-    let mut view = WorldView { name: "world", desc, mask: None, coarseness: 1.0, detail: 1.0 };
+    let mut view =
+        WorldView { names: &MAIN_PASSES, desc, mask: None, coarseness: 1.0, detail: 1.0 };
     let surround = MaskRegion::Surround { radii: lens.radii };
     let region = match frame.scope {
         None => intensifier.filter(|it| it.has_rim).map(|_| MaskRegion::Goggles),
@@ -41,13 +61,13 @@ pub fn main_view(context: &ViewportContext, lens: &Lens) -> WorldView {
 pub fn add_lens_view(
     context: &mut ViewportContext,
     lens: &Lens,
-    shadows: Option<SunShadows>,
+    lighting: SceneLighting,
 ) -> Option<SceneImage> {
     let ScopeRendering::Dual(camera) = context.frame.scope?.rendering else { return None };
     let radii = lens.radii / lens.coverage;
     let camera = RenderView { tan_half_fov: camera.tan_half_fov / (2.0 * radii.y), ..camera };
     let view = WorldView {
-        name: "scope/world",
+        names: &LENS_PASSES,
         desc: ViewDesc {
             camera,
             slot: Some(CameraSlot::Lens),
@@ -61,7 +81,7 @@ pub fn add_lens_view(
         coarseness: 1.0,
         detail: 1.0,
     };
-    let image = world::add(context, &view, shadows, None);
+    let image = world::add(context, &view, lighting, None);
     let color = context.graph.resolved(image.color);
     Some(SceneImage {
         color: nightvision::add_to_lens(context.graph, camera.intensifier, color),

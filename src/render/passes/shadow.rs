@@ -87,8 +87,7 @@ fn add_job(context: &mut ViewportContext, job: &ShadowJob, maps: TextureHandle) 
     let ShadowJob { name, map, tiles, entities, clear } = *job;
     let is_warmup = context.is_warmup();
     let [drawn, culled] = map.projections();
-    let view =
-        context.graph.uniform(&ViewUniform::orthographic(drawn, map.view.position, map.seconds));
+    let view = context.graph.uniform(&ViewUniform::unlit(drawn, map.view.position, map.sway));
     let list = if tiles == ShadowTileMask::NONE && entities != EntityFilter::All {
         DrawList::default()
     } else {

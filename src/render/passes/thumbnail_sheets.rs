@@ -137,7 +137,7 @@ impl Sheet {
         for ((camera, instances), origin) in self.wanted.views.iter().zip(&self.origins) {
             pass.own_uniform(
                 "view",
-                &ViewUniform::orthographic(projection(camera), Vec3::ZERO, 0.0),
+                &ViewUniform::unlit(projection(camera), Vec3::ZERO, Default::default()),
             );
             pass.set_viewport((*origin).into(), camera.size, 0.0..1.0)
                 .set_scissor((*origin).into(), camera.size);

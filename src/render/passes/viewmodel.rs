@@ -4,8 +4,9 @@ use glam::{Affine3A, Vec3};
 
 use super::ViewportContext;
 use super::lens::Lens;
+use super::lighting::SceneLighting;
 use super::shadow::SunShadows;
-use super::world::{self, SceneImage};
+use super::world::SceneImage;
 use super::zoom::ZoomImages;
 use crate::render::batches::DrawList;
 use crate::render::frame::RESERVED_PARTS;
@@ -29,7 +30,7 @@ pub fn camera(frame: &ViewportFrame) -> RenderView {
 pub fn add(
     context: &mut ViewportContext,
     scene: SceneImage,
-    shadows: Option<SunShadows>,
+    mut lighting: SceneLighting,
     lens: &Lens,
     lens_image: Option<SceneImage>,
     zoom: Option<ZoomImages>,
@@ -43,7 +44,7 @@ pub fn add(
     let lit = LitShading { options, has_motion, has_ssao: false, is_focused: false };
 
     let graph = &mut *context.graph;
-    let shadows = shadows.map(|shadows| SunShadows {
+    lighting.shadows = lighting.shadows.map(|shadows| SunShadows {
         uniform: graph.uniform(&context.state.cascades.uniform(frame.view.position, SHADOW_LEAD)),
         ..shadows
     });
@@ -55,7 +56,7 @@ pub fn add(
     let color = if zoom.is_some() { graph.texture("zoomed", desc.target) } else { scene.color };
 
     let mut pass = graph.pass("viewmodel");
-    world::bind_lighting(&mut pass, &view, shadows);
+    lighting.bind(&mut pass, &view);
     let is_raised = frame.raised_scope().is_some();
     if let Some(zoom) = zoom.filter(|_| !is_raised) {
         zoom.draw_rising(&mut pass, lens);

@@ -1,29 +1,41 @@
 //! Draws the lit world from one view: opaque meshes, the sky, transparent meshes, and then sprites.
 
 use super::context::{SceneView, ViewDesc};
+use super::lighting::SceneLighting;
 use super::mask::OpticMask;
-use super::shadow::SunShadows;
-use super::{ViewportContext, ssao};
+use super::{ViewportContext, clouds, sky, ssao};
 use crate::base::Aabb;
 use crate::render::batches::DrawList;
-use crate::render::entities::PREVIOUS_TRANSFORMS;
-use crate::render::graph::{PassBuilder, TextureHandle};
+use crate::render::graph::TextureHandle;
 use crate::render::mesh_pipeline::{LitShading, MeshShading};
 use crate::render::mesh_registry::MeshCluster;
 use crate::render::occlusion::OcclusionCuller;
 use crate::render::picking::CulledView;
 use crate::render::scene_culler::ViewportContents;
-use crate::render::shader::{DepthMode, Program};
+
 use crate::render::shader_features::{FeatureSelector, ShaderFeatures};
 use crate::render::temporal::CameraSlot;
 use crate::render::texture::{DEPTH_FORMAT, MOTION_FORMAT};
 use crate::render::{DebugView, Strategy};
 
-static SKY: Program = Program::new("sky").with_switches(&["NIGHT", "MOTION", "SHOWS_OVERDRAW"]);
+/// What the profiler calls the passes of one view.
+pub struct WorldPassNames {
+    pub world: &'static str,
+    /// A view with no names for the effects has none.
+    pub effects: Option<EffectPassNames>,
+}
 
-/// One view of the world, and the pass that draws it.
+#[derive(Clone, Copy)]
+pub struct EffectPassNames {
+    pub clouds: [&'static str; 2],
+    pub reflection: &'static str,
+    pub shafts: [&'static str; 2],
+    pub rain: &'static str,
+}
+
+/// One view of the world, and the passes that draw it.
 pub struct WorldView {
-    pub(super) name: &'static str,
+    pub(super) names: &'static WorldPassNames,
     pub(super) desc: ViewDesc,
     pub(super) mask: Option<OpticMask>,
     /// LODs are selected as if a pixel were this many times wider.
@@ -42,10 +54,10 @@ pub struct SceneImage {
 pub fn add(
     context: &mut ViewportContext,
     world: &WorldView,
-    shadows: Option<SunShadows>,
+    lighting: SceneLighting,
     occlusion: Option<TextureHandle>,
 ) -> SceneImage {
-    let WorldView { name, desc, mask, .. } = world;
+    let WorldView { names, desc, mask, .. } = world;
     let (frame, options, is_warmup) = (context.frame, context.options, context.is_warmup());
     let view = context.add_view(desc, world.detail, |_| ());
     let list = if is_warmup {
@@ -60,18 +72,19 @@ pub fn add(
         is_focused: frame.scope.is_some() && desc.camera.focus.is_some(),
     };
     let shading = MeshShading::Lit(lit);
+    let clouds = names
+        .effects
+        .and_then(|names| clouds::add(context, names.clouds, &view, desc.target, lighting.clouds));
 
     let graph = &mut *context.graph;
     let color = graph.texture("color", desc.target);
     let depth = graph.texture("depth", desc.target.with_format(DEPTH_FORMAT));
     let motion =
         lit.has_motion.then(|| graph.texture("motion", desc.target.with_format(MOTION_FORMAT)));
-    let occlusion_region = occlusion.map(|texture| graph.uniform(&graph.desc(texture).uv_region()));
-    let mut pass = graph.pass(name);
-    bind_lighting(&mut pass, &view, shadows);
-    if let Some(region) = occlusion_region {
-        pass.offer("occlusion", occlusion).uniform("occlusion_region", region);
-    }
+    let mut pass = graph.pass(names.world);
+    lighting.bind(&mut pass, &view);
+    pass.offer_with_region(["occlusion", "occlusion_region"], occlusion);
+    pass.offer_with_region(["marched_clouds", "clouds_region"], clouds);
     if let Some(mask) = mask {
         mask.draw(&mut pass, desc.target.extent);
     }
@@ -79,9 +92,7 @@ pub fn add(
         context.scene.draw_warmup(&mut pass, shading, true, options.strategy == Strategy::Software);
     }
     context.scene.draw_opaque(&mut pass, &list, shading);
-    let lighting = &desc.camera.lighting;
-    let sky = SKY.pipeline().with("NIGHT", lighting.night > 0.0 && !lighting.shows_heat);
-    pass.draw_fullscreen(lit.finish(sky.with_depth(DepthMode::Test)));
+    sky::draw(&mut pass, &desc.camera.lighting, clouds.is_some(), &lit);
     context.scene.draw_transparent(&mut pass, &list, shading);
     context.streams.sprites.draw(&mut pass, &frame.sprites, &lit);
 
@@ -89,14 +100,6 @@ pub fn add(
         options.debug_view == DebugView::Overdraw || mask.is_some_and(|mask| mask.is_read);
     let (color, motion) = pass.depth(depth).leaving_gaps(leaves_gaps).write_pair(color, motion);
     SceneImage { color, motion }
-}
-
-/// Binds what any lit mesh may need.
-pub(super) fn bind_lighting(pass: &mut PassBuilder, view: &SceneView, shadows: Option<SunShadows>) {
-    pass.uniform("view", view.uniform)
-        .uniform("clusters", view.clusters)
-        .read_buffer(&PREVIOUS_TRANSFORMS);
-    SunShadows::bind(shadows, pass);
 }
 
 fn cull(

@@ -8,9 +8,9 @@
 use super::ViewportContext;
 use super::context::ViewDesc;
 use super::lens::Lens;
+use super::lighting::SceneLighting;
 use super::mask::{MaskRegion, OpticMask};
-use super::shadow::SunShadows;
-use super::world::{self, WorldView};
+use super::world::{self, WorldPassNames, WorldView};
 use crate::render::graph::{PassBuilder, TextureHandle};
 use crate::render::shader::{DepthMode, Program};
 use crate::render::{RenderView, ScopeRendering};
@@ -19,6 +19,9 @@ use crate::render::{RenderView, ScopeRendering};
 const BLUR_HEIGHT: u32 = 108;
 /// The blur is this many pixels of the surround's view wide, so finer detail is wasted.
 const BLUR_WIDTH: f32 = 4.0;
+
+/// The surround is about to be blurred, so it goes without the effects.
+const SURROUND_PASSES: WorldPassNames = WorldPassNames { world: "zoom/surround", effects: None };
 
 const SWITCHES: &[&str] = &["MOTION"];
 static DOWNSAMPLE: Program =
@@ -37,7 +40,7 @@ pub fn add(
     context: &mut ViewportContext,
     lens: &Lens,
     color: TextureHandle,
-    shadows: Option<SunShadows>,
+    lighting: SceneLighting,
 ) -> Option<ZoomImages> {
     let frame = context.frame;
     frame.scope.filter(|scope| matches!(scope.rendering, ScopeRendering::Single))?;
@@ -47,7 +50,7 @@ pub fn add(
     if frame.raised_scope().is_some() {
         let camera = RenderView { magnification: 1.0, focus: None, ..frame.view };
         let view = WorldView {
-            name: "zoom/surround",
+            names: &SURROUND_PASSES,
             desc: ViewDesc {
                 target: full.with_max_height(2 * BLUR_HEIGHT),
                 ..context.full_view(camera, None)
@@ -59,7 +62,7 @@ pub fn add(
             coarseness: BLUR_WIDTH,
             detail: 1.0,
         };
-        source = world::add(context, &view, shadows, None).color;
+        source = world::add(context, &view, lighting, None).color;
     }
     let graph = &mut *context.graph;
     let region = graph.desc(source).uv_region();

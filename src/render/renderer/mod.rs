@@ -140,7 +140,8 @@ impl Renderer {
         self.rebuild.get_or_insert(reason);
         self.executor.drop_textures();
         self.is_warmed_up = false;
-        self.cut();
+        self.planner.forget_textures();
+        self.last_view = None;
     }
 
     /// Makes the next frame build on nothing that earlier ones have drawn.

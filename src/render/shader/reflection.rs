@@ -58,6 +58,8 @@ pub enum SamplerKind {
     Linear,
     /// A sampler that a shader names `nearest_sampler` does no filtering.
     Nearest,
+    /// A sampler that a shader names `repeat_sampler` tiles its texture.
+    Repeat,
     Comparison,
 }
 
@@ -167,6 +169,7 @@ impl ShaderBinding {
             (_, TypeInner::Sampler { comparison }) => BindingKind::Sampler(match name.as_str() {
                 _ if *comparison => SamplerKind::Comparison,
                 "nearest_sampler" => SamplerKind::Nearest,
+                "repeat_sampler" => SamplerKind::Repeat,
                 _ => SamplerKind::Linear,
             }),
             (_, TypeInner::Image { dim: naga::ImageDimension::D2, arrayed, class }) => {

@@ -49,11 +49,12 @@ impl ExplosionEffect {
         })
     }
 
-    /// `light` is the light that falls on the smoke.
+    /// `light` is the light that falls on the smoke, and `drift` the velocity that the wind gives it.
     pub fn add_sprites(
         &self,
         age: f32,
         light: Vec3,
+        drift: Vec3,
         sparks: usize,
         sprites: &mut Vec<EffectSprite>,
     ) {
@@ -76,7 +77,7 @@ impl ExplosionEffect {
                     rng.in_cube() * 0.55 + Vec3::Y * (0.45 + age * rng.between(0.1, 0.5));
                 let radius =
                     size * reach * rng.between(0.4, 0.65) * (0.4 + 0.6 * spread + 0.1 * age);
-                let position = center + direction * size * reach * spread;
+                let position = center + direction * size * reach * spread + drift * age;
                 let color = color * fade;
                 let puff = EffectSprite {
                     shape: SpriteShape::Puff,

@@ -14,8 +14,8 @@ use impact::IMPACT_SECONDS;
 use rubble::{RUBBLE_SECONDS, RubbleEffect};
 use shell::{EjectedShell, SHELL_SECONDS};
 
-use super::FrameContext;
 use super::pool::EffectPool;
+use super::{FrameContext, wind};
 use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::EffectPoolStats;
 use crate::render::{EffectSprite, EnvironmentLighting, PunctualLight, SpriteShape, ViewportFrame};
@@ -206,7 +206,7 @@ impl VisualEffects {
             rubble.add_sprites(age, light, sprites);
         }
         for (age, blast) in self.blasts.alive(now) {
-            blast.add_sprites(age, light, chips * BLAST_CHIPS, sprites);
+            blast.add_sprites(age, light, wind::smoke_drift(context), chips * BLAST_CHIPS, sprites);
             lights.extend(blast.light(age, color));
         }
         sprites.extend(self.headlamp_flashes.alive(now).map(|(age, flash)| flash.sprite(age)));

@@ -1,0 +1,114 @@
+//! The cloudless sky, and the light that it gives, at each height of the sun.
+//!
+//! Its colours come from `scattering.rs`. The sun is 400 times as bright at noon as at sunset, so its
+//! levels are set by curves, which stand for the eye's adaptation.
+
+use std::f32::consts::PI;
+use std::sync::LazyLock;
+
+use glam::{FloatExt, Vec3};
+
+use super::scattering::Atmosphere;
+use crate::base::luminance;
+use crate::render::{SKY_RINGS, SkyRadiance, SkyRing};
+
+/// The sky is worked out at this many heights of the sun, which lie closest together at twilight.
+const KEYFRAMES: usize = 40;
+/// The sky is black when the sine of the sun's elevation is below this.
+const LOWEST_SUN: f32 = -0.22;
+/// Below this height, the sky keeps its colours and only fades.
+const LAST_TWILIGHT: f32 = -0.09;
+/// These heights are in kilometres. Clouds are lit as if they were higher, so they glow on after sunset.
+const EYE_HEIGHT: f32 = 0.2;
+const CLOUD_HEIGHT: f32 = 3.0;
+/// The sunlight keeps the colour that it has at these heights, for the ground and for the clouds.
+const REDDEST_SUN: [f32; 2] = [0.055, 0.0];
+/// Haze sends this share of its aureole's light up from the horizon, averaged over the sky.
+const MEAN_AUREOLE_PHASE: f32 = 1.0 / (4.0 * PI);
+/// Distant land fades into the colours of this ring, which is four degrees up.
+const HORIZON_RING: usize = 4;
+
+/// Each point of a curve is the sine of the sun's elevation, and a luminance.
+const SUNLIGHT_CURVE: [[f32; 2]; 4] = [[-0.05, 0.0], [0.05, 1.15], [0.2, 1.95], [0.55, 1.5]];
+const CLOUD_LIGHT_CURVE: [[f32; 2]; 4] = [[-0.12, 0.0], [-0.03, 0.45], [0.1, 1.2], [0.55, 1.5]];
+const SKYLIGHT_CURVE: [[f32; 2]; 5] =
+    [[LOWEST_SUN, 0.0], [-0.05, 0.1], [0.05, 0.2], [0.2, 0.26], [0.55, 0.31]];
+
+static TABLE: LazyLock<Vec<ClearSky>> = LazyLock::new(|| {
+    let air = Atmosphere::new();
+    let sun_height = |index: usize| {
+        LOWEST_SUN.lerp(1.0, (index as f32 / (KEYFRAMES - 1) as f32).powf(KEYFRAME_SPACING))
+    };
+    (0..KEYFRAMES).map(|index| ClearSky::new(&air, sun_height(index))).collect()
+});
+const KEYFRAME_SPACING: f32 = 1.6;
+
+#[derive(Clone, Copy)]
+pub struct ClearSky {
+    pub radiance: SkyRadiance,
+    /// The sky's mean radiance, as level ground receives it.
+    pub skylight: Vec3,
+    pub sunlight: Vec3,
+    pub cloud_light: Vec3,
+}
+
+impl ClearSky {
+    /// `sun_height` is the sine of the sun's elevation.
+    pub fn at(sun_height: f32) -> Self {
+        let fraction = f32::inverse_lerp(LOWEST_SUN, 1.0, sun_height).clamp(0.0, 0.999);
+        let position = fraction.powf(1.0 / KEYFRAME_SPACING) * (KEYFRAMES - 1) as f32;
+        let (from, to) = (&TABLE[position as usize], &TABLE[position as usize + 1]);
+        let blend = position.fract();
+        Self {
+            radiance: std::array::from_fn(|ring| {
+                from.radiance[ring].lerp(to.radiance[ring], blend)
+            }),
+            skylight: from.skylight.lerp(to.skylight, blend),
+            sunlight: from.sunlight.lerp(to.sunlight, blend),
+            cloud_light: from.cloud_light.lerp(to.cloud_light, blend),
+        }
+    }
+
+    pub fn horizon(&self) -> SkyRing {
+        self.radiance[HORIZON_RING]
+    }
+
+    fn new(air: &Atmosphere, sun_height: f32) -> Self {
+        let mu = sun_height.max(LAST_TWILIGHT);
+        let sun = Vec3::new((1.0 - mu * mu).sqrt(), mu, 0.0);
+        let rings: SkyRadiance = std::array::from_fn(|index| {
+            let (up, level) = SkyRing::elevation(index).sin_cos();
+            let [sunward, aside, away] = [Vec3::X, Vec3::Z, Vec3::NEG_X]
+                .map(|bearing| air.inscattering(EYE_HEIGHT, bearing * level + Vec3::Y * up, sun));
+            SkyRing::new([sunward.smooth, aside.smooth, away.smooth], sunward.aureole)
+        });
+        let skylight = mean_radiance(&rings);
+        let gain = read_curve(&SKYLIGHT_CURVE, sun_height) / luminance(skylight);
+        let direct = |height: f32, reddest: f32, curve: &[[f32; 2]]| {
+            let light = air.sunlight(height, sun_height.max(reddest));
+            light * read_curve(curve, sun_height) / luminance(light)
+        };
+        Self {
+            radiance: rings.map(|ring| SkyRing::default().lerp(ring, gain)),
+            skylight: skylight * gain,
+            sunlight: direct(EYE_HEIGHT, REDDEST_SUN[0], &SUNLIGHT_CURVE),
+            cloud_light: direct(CLOUD_HEIGHT, REDDEST_SUN[1], &CLOUD_LIGHT_CURVE),
+        }
+    }
+}
+
+/// Weights each band between two rings by the solid angle that it projects onto level ground.
+fn mean_radiance(rings: &SkyRadiance) -> Vec3 {
+    let mean = |ring: SkyRing| ring.mean() + ring.aureole * MEAN_AUREOLE_PHASE;
+    let band = |index: usize| {
+        let [low, high] = [index - 1, index].map(|it| SkyRing::elevation(it).sin().powi(2));
+        mean(rings[index - 1]).midpoint(mean(rings[index])) * (high - low)
+    };
+    (1..SKY_RINGS).map(band).sum()
+}
+
+fn read_curve(points: &[[f32; 2]], at: f32) -> f32 {
+    let later = points.partition_point(|point| point[0] < at).clamp(1, points.len() - 1);
+    let ([from, start], [to, end]) = (points[later - 1], points[later]);
+    start.lerp(end, f32::inverse_lerp(from, to, at).clamp(0.0, 1.0))
+}
