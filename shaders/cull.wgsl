@@ -109,7 +109,7 @@ struct CullParams {
     first_view_statistic: u32,
     first_cluster_statistic: u32,
     statistics_to_reset: u32,
-    views: array<CullView, 9>,
+    views: array<CullView, 11>,
 }
 
 var<uniform> params: CullParams;

@@ -14,6 +14,10 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     let instance = unpack_instance(input);
     var out: Varyings;
     out.clip = project_vertex(vertex, instance).clip;
+    if FOR_LAMP && vertex.model_gloss_and_alpha.x == LAMP {
+        // A flame or a bulb must not stand in its own light, so it is moved out of the frustum.
+        out.clip = vec4f(2.0, 2.0, 2.0, 1.0);
+    }
 #if MASKED
     out.uvs = vertex.uvs;
     out.alpha = vertex_albedo(vertex, instance).a;

@@ -18,6 +18,16 @@ struct Varyings {
 #if TEXTURED
     @location(6) uvs: vec4f,
 #endif
+#if INDOOR_PER_PIXEL
+    // These are the fields of a `GridPoint`, or else of a `Shelter`.
+    @location(7) voxel: vec3f,
+    @location(8) @interpolate(flat) last_voxel_and_row: vec4f,
+    @location(9) @interpolate(flat) turn: vec2f,
+#else
+#if INDOOR
+    @location(7) shelter: vec4f,
+#endif
+#endif
 }
 
 @vertex
@@ -37,7 +47,30 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
 #if TEXTURED
     out.uvs = vertex.uvs;
 #endif
+#if INDOOR_PER_PIXEL
+    let point = grid_point(instance.light_volume, out.position, out.normal);
+    out.voxel = point.voxel;
+    out.last_voxel_and_row = point.last_voxel_and_row;
+    out.turn = point.turn;
+#else
+#if INDOOR
+    let shelter = shelter_at(grid_point(instance.light_volume, out.position + toward_face_middle(vertex, instance), out.normal), out.normal);
+    out.shelter = vec4f(shelter.sky, shelter.sun, shelter.sun_bounce, shelter.rain);
+#endif
+#endif
     return out;
+}
+
+fn shelter_of(in: Varyings) -> Shelter {
+#if INDOOR_PER_PIXEL
+    return shelter_at(GridPoint(in.voxel, in.last_voxel_and_row, in.turn), in.normal);
+#else
+#if INDOOR
+    return Shelter(in.shelter.x, in.shelter.y, in.shelter.z, in.shelter.w);
+#else
+    return OPEN_AIR;
+#endif
+#endif
 }
 
 #if TEXTURED
@@ -86,7 +119,7 @@ fn apply_material(painted: Surface, base: vec3f, uvs: vec4f) -> Surface {
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
     let traits = vec4f(in.gloss_heat_and_model.x, in.exposure_and_sunshine.x, in.gloss_heat_and_model.y, in.exposure_and_sunshine.y);
-    var surface = painted_surface(in.position, normalize(in.normal), in.albedo.rgb, traits, u32(in.gloss_heat_and_model.z));
+    var surface = painted_surface(in.position, normalize(in.normal), in.albedo.rgb, traits, u32(in.gloss_heat_and_model.z), shelter_of(in));
     var alpha = in.albedo.a;
 #if TEXTURED
     let base = sample_base(in.uvs, view.mip_bias);

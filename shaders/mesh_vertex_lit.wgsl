@@ -46,7 +46,12 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     let instance = unpack_instance(input);
     let projected = project_vertex(vertex, instance);
     let traits = vec4f(f32(vertex.model_gloss_and_alpha.y) / 255.0, vertex.color_and_exposure.a, instance.half_tint_and_heat.a, cloud_shadow(projected.position));
-    let surface = painted_surface(projected.position, vertex_normal(vertex, instance), vertex_albedo(vertex, instance).rgb, traits, vertex.model_gloss_and_alpha.x);
+    let normal = vertex_normal(vertex, instance);
+    var shelter = OPEN_AIR;
+#if INDOOR
+    shelter = shelter_at(grid_point(instance.light_volume, projected.position + toward_face_middle(vertex, instance), normal), normal);
+#endif
+    let surface = painted_surface(projected.position, normal, vertex_albedo(vertex, instance).rgb, traits, vertex.model_gloss_and_alpha.x, shelter);
     let lit = light_surface(surface);
 
     var out: Varyings;
@@ -112,11 +117,11 @@ fn fragment(in: Varyings) -> SceneOutput {
     var light = in.ambient;
     var motion = vec4f(0.0);
 #if SHADOWS || SSAO
-    let lit = SurfaceLight(in.ambient, in.sunlit.rgb, in.sunlit.w, vec3f(0.0));
+    let lit = SurfaceLight(in.ambient, in.sunlit.rgb, in.sunlit.w, vec3f(0.0), 1.0);
     light = occlude(lit, interpolated_receiver(in), in.clip.xy);
 #endif
 #if NEAREST_LIGHT
-    light += in.lamp_albedo * punctual_lighting(in.position, in.normal, in.clip);
+    light += in.lamp_albedo * punctual_lighting(in.position, in.normal, in.clip).diffuse;
 #endif
 #if PATCHES
     light *= ground_patches(in.patch_uv.xy, in.clip, in.patch_uv.z);

@@ -8,13 +8,10 @@ const PUFF = 1u;
 const FLASH = 2u;
 const STREAK = 3u;
 const DECAL = 4u;
-const BEAM = 5u;
-// A beam starts at this fraction of its radius.
-const BEAM_START = 0.04;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
-    // XYZ is a flash's angle, a streak's or a beam's end, or a decal's normal. W is the heat.
+    // XYZ is a flash's angle, a streak's end, or a decal's normal. W is the heat.
     @location(1) detail_and_heat: vec4f,
     @location(2) color: vec4f,
     @location(3) shape: u32,
@@ -39,11 +36,6 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
         let width = max(radius, length(end) * view.pixel_angle * 1.2);
         return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
     }
-    if sprite.shape == BEAM {
-        let far = detail - view.anchor;
-        let width = radius * select(1.0, BEAM_START, point.x > 0.0);
-        return select(far, center, point.x > 0.0) + normalize(cross(far, center) + view.right * 1e-6) * width * point.y;
-    }
     if sprite.shape == DECAL {
         let across = normalize(cross(detail, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(detail.y) > 0.9)));
         return center + (across * point.x + cross(detail, across) * point.y) * radius;
@@ -63,10 +55,10 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     if is_thermal_view(sprite.detail_and_heat.w) {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
-    color *= transmittance(position);
-    // A beam is a trapezium, so its Y must follow its width to be interpolated evenly.
-    let narrowing = select(1.0, BEAM_START, sprite.shape == BEAM && point.x > 0.0);
-    return Varyings(view.clip_from_eye * vec4f(position, 1.0), point * vec2f(1.0, narrowing), color, sprite.shape);
+    // Smoke and dust take the fog's colour, and what only adds light fades.
+    let clarity = transmittance(position);
+    color = vec4f(color.rgb * clarity + airlight(normalize(position), clarity) * color.a, color.a);
+    return Varyings(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
 }
 
 fn coverage(shape: u32, point: vec2f) -> f32 {
@@ -83,11 +75,6 @@ fn coverage(shape: u32, point: vec2f) -> f32 {
         case STREAK: {
             let along = point.x * 0.5 + 0.5;
             return along * along * (1.0 - point.y * point.y);
-        }
-        case BEAM: {
-            let near = point.x * 0.5 + 0.5;
-            let across = point.y / mix(1.0, BEAM_START, near);
-            return near * near * near * saturate(1.0 - across * across);
         }
         case DECAL: {
             return smoothstep(0.0, 0.6, inward);

@@ -1,6 +1,7 @@
 // Draws the sea and lakes. Their meshes are flat, and the waves exist only in the fragment shader.
 #import geometry
 #import atmosphere
+#import clouds
 #import lights
 #import material
 #import sampling
@@ -16,9 +17,11 @@ const SHELF_STEEPNESS = 100.0;
 const SHALLOW = vec3f(0.075, 0.34, 0.3);
 const DEEP = vec3f(0.012, 0.075, 0.135);
 const FOAM = vec3f(0.8, 0.84, 0.84);
-// Fog's transmittance never falls below this, so that the sea has a horizon.
-const HORIZON = 0.4;
-const GLINT_SHARPNESS = 70.0;
+// The waves' steepness is scaled by these, in still air and from this many metres a second.
+const CALM_WAVES = 0.3;
+const GALE_WAVES = 1.9;
+const GALE_SPEED = 18.0;
+const GLINT_SHARPNESS = 110.0;
 // The water's brightness in a thermal sight.
 const HEAT = 0.03;
 
@@ -30,6 +33,11 @@ const WAVES = array(
     vec4f(-1.1, 2.3, 3.1, 0.045),
     vec4f(6.3, -3.7, 4.4, 0.05),
 );
+
+#if REFLECTION
+var reflection: texture_2d<f32>;
+var<uniform> reflection_region: vec4f;
+#endif
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -79,44 +87,91 @@ fn slope_at(point: vec2f, footprint: f32) -> vec2f {
     return slope + slope_of(WAVES[4], point + slope.yx * vec2f(-13.0, 13.0), footprint);
 }
 
-// Foam is a white edge at the shore, and lines of surf that run in toward it.
-fn foam_at(depth: f32, slope: vec2f) -> f32 {
-    let wobble = slope.x + slope.y;
-    let surf = smoothstep(0.86, 0.94, fast_cos(depth * 8.0 + view.seconds * 1.1 + wobble * 5.0)) * ramp(1.0, 0.2, depth);
-    return max(ramp(0.075, 0.045, depth + wobble * 0.2), surf * 0.55);
+// What the finer tiers add to the waves. The clouds' map serves as noise.
+struct Ripples {
+    slope: vec2f,
+    // This is about a half, and breaks foam up into lace.
+    lace: f32,
+    // The net of light that ripples focus on the bed.
+    caustics: f32,
+}
+
+fn ripples_at(point: vec2f, footprint: f32) -> Ripples {
+    if !REFLECTION {
+        return Ripples(vec2f(0.0), 0.5, 0.0);
+    }
+    // The speeds carry each layer a whole number of periods before the clock wraps.
+    let first = sample_cloud_map(point / 17.0 + view.seconds * vec2f(0.02, 0.01));
+    let second = sample_cloud_map(point.yx / 11.0 - view.seconds * vec2f(0.01, 0.025));
+    let near = saturate(1.0 - footprint * 3.0);
+    let net = saturate(1.0 - abs(first.r - second.r) * 16.0);
+    return Ripples((first.gb + second.bg - 1.0) * 0.11 * near, 0.5 + (first.r + second.r - 0.9) * 2.0 * near, cube(net) * near);
+}
+
+// Foam is a white edge at the shore, lines of surf that run in toward it, and whitecaps in a wind.
+fn foam_at(depth: f32, swell: vec2f, lace: f32, wind: f32) -> f32 {
+    let wobble = swell.x + swell.y;
+    let phase = fract(depth * 0.9 + view.seconds * 0.15 + wobble * 0.9);
+    let surf = saturate(phase * 12.0) * cube(1.0 - phase) * saturate(1.3 + wind - depth) * saturate(depth * 8.0);
+    let edge = saturate(1.0 - (depth + wobble * 0.15) * 8.0);
+    let whitecaps = (swell.x * 9.0 - 0.45) * wind * 1.3;
+    return saturate((max(max(surf * 0.9, edge), whitecaps) - lace) * 3.5 + 0.4);
+}
+
+fn mirrored_light(in: Varyings, reflected: vec3f, slope: vec2f) -> vec3f {
+    let sky = sky_color(vec3f(reflected.x, abs(reflected.y) + 0.1, reflected.z));
+#if REFLECTION
+    let ahead = normalize(in.position.xz);
+    let bend = vec2f(0.35 * dot(slope, vec2f(ahead.y, -ahead.x)), 0.9 * dot(slope, ahead));
+    let uv = in.clip.xy * view.texel + bend * min(0.5 / length(view.up), 1.5);
+    let image = sample_region(reflection, vec2f(uv.x, 1.0 - uv.y), reflection_region).rgb;
+    // Only the water at one level has an image.
+    return select(sky, image, abs(in.position.y + view.eye.y - view.mirror_height) < 0.25);
+#else
+    return sky;
+#endif
 }
 
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
+    let light = view.environment;
     let beyond_map = saturate(distance(in.uv, saturate(in.uv)) * SHELF_STEEPNESS);
     let depth = mix(DEPTHS.x, DEPTHS.y, max(sample_whole(base_texture, in.uv).r, beyond_map));
     let view_distance = length(in.position);
     let ray = in.position / view_distance;
-    let slope = slope_at(in.position.xz + view.eye.xz, view_distance * view.pixel_angle / sqrt(abs(ray.y) + 0.004));
+    let point = in.position.xz + view.eye.xz;
+    let footprint = view_distance * view.pixel_angle / sqrt(abs(ray.y) + 0.004);
+    let wind = saturate(view.wind_speed / GALE_SPEED);
+    let swell = slope_at(point, footprint);
+    let ripples = ripples_at(point, footprint);
+    let slope = swell * mix(CALM_WAVES, GALE_WAVES, wind) + ripples.slope * (0.5 + wind + light.rain);
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
-    let daylight = view.environment.sky_light + view.environment.key_light * view.environment.key_direction.y;
-    let light = daylight + punctual_lighting(in.position, normal, in.clip);
+    let sunshine = light.key_light * select(1.0, cloud_shadow(in.position), REFLECTION);
+    let lamps = punctual_lighting(in.position, normal, in.clip);
+    let irradiance = light.sky_light + sunshine * light.key_direction.y + lamps.diffuse;
     let grazing = saturate(1.0 + dot(normal, ray));
-    let fresnel = 0.03 + 0.5 * cube(grazing) * grazing * grazing;
+    let fresnel = 0.03 + 0.82 * cube(grazing) * grazing;
     let reflected = reflect(ray, normal);
-    let sky = sky_color(vec3f(reflected.x, abs(reflected.y) + 0.16, reflected.z));
-    let light_direction = select(view.environment.moon_direction, view.environment.sun_direction, view.environment.sun_direction.y > -0.05);
-    let glint = view.environment.key_light * 6.0 * cube(cube(saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS)));
+    let light_direction = select(light.moon_direction, light.sun_direction, light.sun_direction.y > -0.05);
+    let aim = saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS);
+    let glint = sunshine * light.clouds.shadow * 5.0 * cube(cube(aim)) + select(vec3f(0.0), lamps.specular * 2.0, REFLECTION);
 
-    let opacity = 1.0 - cube(saturate(1.0 - depth / OPAQUE_DEPTH));
-    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 9.0, depth)) * light * (1.0 + (slope.x + slope.y) * 0.9);
-    var color = mix(vec4f(body, 1.0) * opacity, vec4f(sky, 1.0), fresnel) + vec4f(glint, 0.0);
-    color = mix(color, vec4f(FOAM * light, 1.0), foam_at(depth, slope) * 0.8);
+    let clearness = cube(saturate(1.0 - depth / OPAQUE_DEPTH));
+    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 8.0, depth)) * irradiance * (1.0 + (slope.x + slope.y) * 1.3);
+    let caustics = sunshine * (ripples.caustics * clearness * saturate(depth * 2.0) * light.key_direction.y * 0.22);
+    var color = vec4f(body * (1.0 - clearness) + caustics, 1.0 - clearness);
+    color = mix(color, vec4f(mirrored_light(in, reflected, slope), 1.0), fresnel) + vec4f(glint, 0.0);
+    color = mix(color, vec4f(FOAM * irradiance, 1.0), foam_at(depth, swell, ripples.lace, wind) * 0.8);
     // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
-    let window = ramp(0.45, 0.8, dot(normal, ray) + (slope.x + slope.y) * 1.5);
-    let underside = mix(vec4f(view.environment.horizon * (1.7 + (slope.x - slope.y) * 6.0), 1.0), vec4f(light * 0.45, 0.7), window);
+    let window = ramp(0.45, 0.8, dot(normal, ray) + (swell.x + swell.y) * 1.5);
+    let underside = mix(vec4f(light.horizon * (1.7 + (swell.x - swell.y) * 6.0), 1.0), vec4f(irradiance * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
-    color = select(color, vec4f(vec3f(HEAT), 1.0), view.environment.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    let fogged = mix(fog_color(ray) * color.a, color.rgb, transmittance(in.position));
+    color = select(color, vec4f(vec3f(HEAT), 1.0), light.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
+    let clarity = transmittance(in.position);
     var motion = vec4f(0.0);
 #if MOTION
     motion = encode_motion(in.clip, in.previous);
 #endif
-    return lit_output(vec4f(fogged, color.a), motion);
+    return lit_output(vec4f(color.rgb * clarity + airlight(ray, clarity) * color.a, color.a), motion);
 }

@@ -24,6 +24,7 @@ struct Instance {
     // The index of its previous transform, which is 0 if it has not moved.
     previous: u32,
     rotation: vec4f,
+    light_volume: u32,
 }
 
 #if INDIRECT
@@ -37,7 +38,7 @@ struct InstanceInput {
 fn unpack_instance(input: InstanceInput) -> Instance {
     let stored = instances[input.word & ((1u << INSTANCE_INDEX_BITS) - 1u)];
     let byte = input.word >> INSTANCE_INDEX_BITS;
-    var instance = Instance(stored.position, unpack4x8unorm(stored.tint_and_heat), stored.scale, stored.previous, stored.rotation);
+    var instance = Instance(stored.position, unpack4x8unorm(stored.tint_and_heat), stored.scale, stored.previous, stored.rotation, stored.light_volume);
     if SHOWS_LODS {
         instance.half_tint_and_heat = vec4f(linear_false_color(i32(byte)) * 0.5, instance.half_tint_and_heat.a);
     } else {
@@ -52,10 +53,11 @@ struct InstanceInput {
     @location(6) scale: vec3f,
     @location(7) previous: u32,
     @location(8) rotation: vec4f,
+    @location(10) mesh_flags_and_light_volume: vec3u,
 }
 
 fn unpack_instance(input: InstanceInput) -> Instance {
-    return Instance(input.position, input.half_tint_and_heat, input.scale, input.previous, input.rotation);
+    return Instance(input.position, input.half_tint_and_heat, input.scale, input.previous, input.rotation, input.mesh_flags_and_light_volume.z);
 }
 #endif
 
@@ -71,6 +73,13 @@ fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
 
 fn vertex_normal(vertex: Vertex, instance: Instance) -> vec3f {
     return normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy));
+}
+
+// Returns a short step from the vertex toward the middle of its face, out of any wall that its corner is in.
+fn toward_face_middle(vertex: Vertex, instance: Instance) -> vec3f {
+    const STEP = 0.62;
+    let codes = (vec3u(vertex.model_gloss_and_alpha.w) >> vec3u(0u, 2u, 4u)) & vec3u(3u);
+    return rotate(instance.rotation, (vec3f(codes) - 1.0) * STEP);
 }
 
 // W is the alpha.

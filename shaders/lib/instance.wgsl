@@ -9,6 +9,7 @@ struct StoredInstance {
     rotation: vec4f,
     mesh: u32,
     flags: u32,
+    light_volume: u32,
 }
 
 var<storage> instances: array<StoredInstance>;

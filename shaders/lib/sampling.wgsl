@@ -1,6 +1,7 @@
 // Filtered reads of the frame's own textures.
 
 var linear_sampler: sampler;
+var shadow_sampler: sampler_comparison;
 
 fn sample_whole(texture: texture_2d<f32>, uv: vec2f) -> vec4f {
     return textureSampleLevel(texture, linear_sampler, uv, 0.0);

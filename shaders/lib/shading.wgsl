@@ -28,6 +28,9 @@ var<uniform> occlusion_region: vec4f;
 
 // SSAO darkens sun light by this fraction of what it takes from sky light.
 const SUN_OCCLUSION = 0.5;
+// A wet surface has this share of a puddle's highlight. The puddles' pattern repeats after these metres.
+const WET_GLOSS = 0.3;
+const PUDDLE_PERIOD = 38.0;
 
 // Returns the light of the sun and the sky that gets past shadows and SSAO.
 fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
@@ -50,13 +53,29 @@ fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
     return select(light, cascade_tint * luminance(light), SHOWS_CASCADES);
 }
 
+// Puddles lie on level ground that is not grass, and fade with the ground's patches.
+fn puddle_at(surface: Surface, pixel: vec4f) -> f32 {
+    let hollow = sample_cloud_map((surface.position.xz + view.eye.xz) / PUDDLE_PERIOD).r;
+    let is_bare = saturate((surface.albedo.r / surface.albedo.g - 0.82) * 10.0) * saturate(surface.normal.y * 200.0 - 198.6);
+    let depth = hollow - 0.85 + 0.34 * surface.wetness;
+    return saturate(depth * 30.0) * is_bare * patch_fade(pixel) * (1.0 - view.environment.shows_heat);
+}
+
 // Returns the light that leaves `surface` for the eye. `pixel` is the fragment's position.
 fn shade(surface: Surface, pixel: vec4f) -> vec3f {
     let lit = light_surface(surface);
     var light = occlude(lit, shadow_receiver(surface.position, surface.normal), pixel.xy);
-    light += lit.lamp_albedo * punctual_lighting(surface.position, surface.normal, pixel);
+    let lamps = punctual_lighting(surface.position, surface.normal, pixel);
+    light += lit.lamp_albedo * lamps.diffuse;
+    var gloss = WET_GLOSS * surface.wetness;
     if PATCHES && surface.model == GROUND {
         light *= ground_patches(patch_uv(surface.position), pixel, 1.0);
+        let ray = normalize(surface.position);
+        let grazing = 1.0 + ray.y;
+        let puddle = puddle_at(surface, pixel);
+        let sky = sky_color(ray * vec3f(1.0, -1.0, 1.0));
+        light = mix(light, mix(light * 0.6, sky, 0.06 + 0.7 * grazing * grazing * grazing), puddle);
+        gloss += puddle;
     }
-    return light;
+    return light + lamps.specular * (gloss * lit.clarity);
 }

@@ -1,5 +1,6 @@
 // Sampling of the sun's cascaded shadow maps. `src/render/cascades/mod.rs` explains their layout.
 #import math
+#import sampling
 
 // A point is tested this many texels off its surface, which prevents shadow acne.
 const NORMAL_OFFSET = 1.8;
@@ -33,7 +34,7 @@ struct Shadows {
 
 var<uniform> shadows: Shadows;
 var shadow_maps: texture_depth_2d_array;
-var shadow_sampler: sampler_comparison;
+
 
 // A point on a surface. All of this is linear across a face, so it can be worked out at the vertices.
 struct ShadowReceiver {

@@ -1,6 +1,7 @@
 // A surface, and the light of the sun and the sky on it. `shading.wgsl` adds what blocks that light.
 #import atmosphere
 #import clouds
+#import indoor
 #import tone_curve
 #import shading_models
 
@@ -14,6 +15,9 @@ const DIELECTRIC_REFLECTANCE = 0.04;
 // A painted surface's gloss scales its reflection, whose roughness and grazing reflectance are these.
 const PAINT_ROUGHNESS = 0.45;
 const PAINT_GRAZING_REFLECTANCE = 0.2;
+// A soaked surface loses this share of its albedo, and reflects this much edge on.
+const WET_DARKENING = 0.38;
+const WET_GRAZING_REFLECTANCE = 0.24;
 
 struct Surface {
     position: vec3f,
@@ -32,6 +36,9 @@ struct Surface {
     sunshine: f32,
     heat: f32,
     model: u32,
+    shelter: Shelter,
+    // How much of a film of water lies on it, from 0 to 1.
+    wetness: f32,
 }
 
 // A surface's light after fog, before anything casts a shadow on it.
@@ -43,13 +50,19 @@ struct SurfaceLight {
     baked_shade: f32,
     // The light of lamps is multiplied by this.
     lamp_albedo: vec3f,
+    // The fog's transmittance.
+    clarity: f32,
 }
 
 // `traits` holds the gloss, the exposure, the heat and the sunshine.
-fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec4f, model: u32) -> Surface {
+fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec4f, model: u32, shelter: Shelter) -> Surface {
     let emission = albedo * select(0.0, view.environment.night * LAMP_BRIGHTNESS, model == LAMP);
     let reflectance = vec3f(traits.x * DIELECTRIC_REFLECTANCE);
-    return Surface(position, normal, albedo, emission, reflectance, traits.x * PAINT_GRAZING_REFLECTANCE, PAINT_ROUGHNESS, traits.y, 1.0, traits.w, traits.z, model);
+    // Walls get half as wet as the ground, and leaves shed their water.
+    let wetness = view.environment.wetness * shelter.rain * saturate(0.5 + 0.5 * normal.y) * select(1.0, 0.4, model >= SOFT);
+    let grazing = mix(traits.x * PAINT_GRAZING_REFLECTANCE, WET_GRAZING_REFLECTANCE, wetness);
+    let soaked = albedo * (1.0 - WET_DARKENING * wetness);
+    return Surface(position, normal, soaked, emission, reflectance, grazing, PAINT_ROUGHNESS, traits.y, 1.0, traits.w, traits.z, model, shelter, wetness);
 }
 
 fn fresnel(surface: Surface, cosine: f32, power: f32) -> vec3f {
@@ -83,19 +96,19 @@ fn daylight(surface: Surface, ray: vec3f) -> SurfaceLight {
 
     // The sky is brighter on the sun's side, which tells one shaded wall from the next.
     let sky = mix(light.ground_light, light.sky_light, normal.y * 0.5 + 0.5) * (1.0 + 0.22 * dot(normal.xz, light.key_direction.xz));
-    let irradiance = sky + light.key_light * BOUNCE;
+    let irradiance = (sky + light.key_light * BOUNCE) * surface.shelter.sky + light.key_light * (surface.sunshine * surface.shelter.sun_bounce);
     var reflected = irradiance;
     if TEXTURED {
         // A smooth material mirrors the sky and the ground.
         let mirrored = reflect(ray, normal);
         let surroundings = mix(light.ground_light, sky_color(mirrored), smoothstep(-0.02 - surface.roughness, 0.02 + surface.roughness, mirrored.y));
-        reflected = mix(surroundings, irradiance, surface.roughness);
+        reflected = mix(surroundings * surface.shelter.sky, irradiance, surface.roughness);
     }
     let sheen = fresnel(surface, n_dot_v, select(1.0, 1.0 - surface.roughness, TEXTURED));
-    let body_light = light.body_light * surface.heat * (0.45 + 0.55 * saturate(n_dot_v));
+    let body_light = light.body_light * surface.heat * surface.shelter.sky * (0.45 + 0.55 * saturate(n_dot_v));
     let ambient = (surface.albedo * irradiance + sheen * reflected) * (surface.exposure * surface.cavity) + surface.emission + body_light;
-    let baked_shade = select(surface.exposure * surface.exposure * surface.exposure, 1.0, is_soft);
-    return SurfaceLight(ambient, sunlit, baked_shade, surface.albedo + surface.reflectance);
+    let baked_shade = select(surface.exposure * surface.exposure * surface.exposure, 1.0, is_soft) * surface.shelter.sun;
+    return SurfaceLight(ambient, sunlit, baked_shade, surface.albedo + surface.reflectance, 1.0);
 }
 
 // Light scatters right through a cloud, and shines out of the side toward the sun.
@@ -114,7 +127,7 @@ fn thermal_light(surface: Surface, ray: vec3f) -> vec3f {
 }
 
 fn self_lit(radiance: vec3f) -> SurfaceLight {
-    return SurfaceLight(radiance, vec3f(0.0), 1.0, vec3f(0.0));
+    return SurfaceLight(radiance, vec3f(0.0), 1.0, vec3f(0.0), 0.0);
 }
 
 fn light_surface(surface: Surface) -> SurfaceLight {
@@ -127,7 +140,9 @@ fn light_surface(surface: Surface) -> SurfaceLight {
         lit = self_lit(thermal_light(surface, ray));
     }
     let clarity = transmittance(surface.position);
-    lit = SurfaceLight(lit.ambient * clarity + airlight(ray, clarity), lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity);
+    // The air in a room is as dim as the room, so near walls get little of the fog's light.
+    let lit_air = mix(surface.shelter.sky, 1.0, saturate(dot(surface.position, surface.position) * (1.0 / 900.0)));
+    lit = SurfaceLight(lit.ambient * clarity + airlight(ray, clarity) * lit_air, lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity, lit.clarity * clarity);
     if SPECIAL && surface.model == UNLIT {
         lit = self_lit(inverse_filmic(min(surface.albedo, vec3f(1.0)) * UNLIT_WHITE) + surface.emission);
     }

@@ -8,6 +8,8 @@ struct Light {
     position: vec3f,
     range: f32,
     color: vec3f,
+    // The place of its cube map in the atlas.
+    map: u32,
     direction: vec3f,
     // The cosine of half the cone's angle.
     cos_half_angle: f32,
@@ -16,6 +18,7 @@ struct Light {
 // What is known of the view's lights without the clusters in `lights.wgsl`.
 struct ViewLights {
     nearest: Light,
+    atlas_texel: vec2f,
     block_count: u32,
 }
 
@@ -51,6 +54,7 @@ struct Environment {
     horizon: vec3f,
     rain: f32,
     sunward_horizon: vec3f,
+    motes: f32,
     sun_glow: vec3f,
     sun_disc: vec3f,
     sky_scale: vec3f,
@@ -92,6 +96,9 @@ struct View {
     sway: vec3f,
     // The wind's speed is in metres a second.
     wind_speed: f32,
+    // The level of the water that has a reflection.
+    mirror_height: f32,
+    first_light_volume: u32,
     environment: Environment,
     lights: ViewLights,
 }

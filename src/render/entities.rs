@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::MeshInstance;
 use super::frame::RESERVED_PARTS;
 use super::graph::BufferDesc;
 use super::mesh_registry::MeshRegistry;
 use super::shader::shader_struct;
+use super::{LightVolumeId, MeshInstance};
 use crate::base::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,21 @@ impl Entities {
     pub fn add_caster(&mut self, id: EntityId, is_visible: bool) -> &mut Vec<MeshInstance> {
         self.entities.push(Entity { id, first_instance: self.instances.len(), is_visible });
         &mut self.instances
+    }
+
+    /// Puts each entity in the light volume that `volume_at` gives for its first instance, unless it has one.
+    pub fn assign_light_volumes(&mut self, volume_at: impl Fn(Vec3) -> LightVolumeId) {
+        for index in 0..self.entities.len() {
+            let range = self.range(index);
+            let instances = &mut self.instances[range];
+            let Some(first) = instances.first().filter(|it| it.light_volume.0 == 0) else {
+                continue;
+            };
+            let volume = volume_at(first.position);
+            for instance in instances {
+                instance.light_volume = volume;
+            }
+        }
     }
 
     pub fn instances(&self) -> &[MeshInstance] {
@@ -124,6 +139,8 @@ pub struct EntityTracker {
     pub previous_indices: Vec<u32>,
     /// The old and the new bounds of each caster that has changed.
     pub changed_bounds: Vec<Aabb>,
+    /// Those of them that are of a wall, such as a door.
+    pub changed_walls: Vec<Aabb>,
     last_frame: Entities,
     /// The last frame's entities by id, each with its index and its bounds. The bounds are taken
     /// once the entity has been found again.
@@ -143,6 +160,11 @@ impl EntityTracker {
         self.previous_indices.reserve(now.instances.capacity());
         self.changed_bounds.clear();
         self.changed_bounds.reserve(2 * now.entities.capacity());
+        self.changed_walls.clear();
+        self.changed_walls.reserve(RESERVED_PARTS);
+        let is_wall = |instances: &[MeshInstance]| {
+            instances.first().is_some_and(|it| meshes.mesh(it.mesh).is_wall)
+        };
         for (index, entity) in now.entities.iter().enumerate() {
             let instances = &now.instances[now.range(index)];
             let (before, old_bounds) =
@@ -159,6 +181,9 @@ impl EntityTracker {
             } else {
                 caster_bounds = meshes.caster_bounds(instances);
                 self.changed_bounds.extend(old_bounds.into_iter().chain(caster_bounds));
+                if is_wall(instances) {
+                    self.changed_walls.extend(old_bounds.into_iter().chain(caster_bounds));
+                }
                 let indices = instances.iter().enumerate();
                 self.previous_indices.extend(
                     indices.map(|(index, instance)| previous.add(before.get(index), instance)),
@@ -167,7 +192,12 @@ impl EntityTracker {
             let (instances, is_visible) = (now.range(index), entity.is_visible);
             self.entities.push(TrackedEntity { instances, is_visible, caster_bounds });
         }
-        self.changed_bounds.extend(self.last_ids.iter().filter_map(|(.., gone)| *gone));
+        for (_, index, gone) in &self.last_ids {
+            self.changed_bounds.extend(*gone);
+            let was_wall =
+                |_: &Aabb| is_wall(&self.last_frame.instances[self.last_frame.range(*index)]);
+            self.changed_walls.extend(gone.filter(was_wall));
+        }
         self.remember(now);
     }
 

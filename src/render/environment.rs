@@ -41,6 +41,8 @@ pub struct EnvironmentLighting {
     /// How wet open ground is, and how hard it rains, each from 0 to 1.
     pub wetness: f32,
     pub rain: f32,
+    /// How much dust hangs in the air around the eye, from 0 to 1. It shows only in shafts of sun.
+    pub motes: f32,
     /// Surfaces show their heat and not their colour.
     pub shows_heat: bool,
     pub is_submerged: bool,

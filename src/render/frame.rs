@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 
+use super::shader::shader_struct;
 use super::static_batch::HiddenProps;
 use super::{
-    Entities, ImageIntensifier, MeshInstance, RenderView, Size, SkyRadiance, StaticBatch,
-    Thumbnails, WindSway,
+    Entities, ImageIntensifier, LightVolume, MeshInstance, RenderView, Size, SkyRadiance,
+    StaticBatch, Thumbnails, WindSway,
 };
+use crate::base::Aabb;
 use crate::profile::{CpuStageTimes, FrameStart, FrameView};
 use crate::settings::GraphicsSettings;
 
@@ -60,6 +62,9 @@ pub struct ViewportFrame {
     pub hidden_props: HiddenProps,
     pub sprites: Vec<EffectSprite>,
     pub lights: Vec<PunctualLight>,
+    pub beams: Vec<LightBeam>,
+    /// Instances name these by `LightVolumeId`. One that is missing counts as the open air.
+    pub light_volumes: Vec<Option<LightVolume>>,
     pub viewmodel: ViewmodelLayer,
     /// The name of a pass whose output replaces the final image.
     pub inspected_pass: Option<String>,
@@ -76,6 +81,7 @@ pub struct ComparisonSide {
 /// The frame's lists keep this capacity, so that a fight allocates nothing.
 pub(super) const RESERVED_SPRITES: usize = 4096;
 pub(super) const RESERVED_PARTS: usize = 1024;
+const RESERVED_BEAMS: usize = 8;
 
 impl ViewportFrame {
     /// Empties the frame's lists, and keeps their memory.
@@ -89,7 +95,19 @@ impl ViewportFrame {
         reset(&mut self.sprites, RESERVED_SPRITES);
         reset(&mut self.viewmodel.sprites, RESERVED_SPRITES);
         reset(&mut self.lights, RESERVED_PARTS);
+        reset(&mut self.light_volumes, RESERVED_PARTS);
+        reset(&mut self.beams, RESERVED_BEAMS);
         self.static_batches.clear();
+    }
+
+    /// Returns the point that a scope or any other zoom is aimed at.
+    pub fn focus(&self) -> Option<Vec3> {
+        self.scope_focus().map(|(_, focus)| focus).or(self.view.focus)
+    }
+
+    pub(super) fn has_light_volume(&self, instance: &MeshInstance) -> bool {
+        let index = (instance.light_volume.0 as usize).checked_sub(1);
+        index.and_then(|index| self.light_volumes.get(index)).is_some_and(Option::is_some)
     }
 
     pub(super) fn own_graphics(&self) -> Option<GraphicsSettings> {
@@ -199,11 +217,7 @@ pub enum SpriteShape {
     Streak {
         tail: Vec3,
     },
-    /// A cone that widens from the sprite's position to its full radius at `end`, and fades as it
-    /// goes.
-    Beam {
-        end: Vec3,
-    },
+
     /// A disc that lies flat on a surface.
     Decal {
         normal: Vec3,
@@ -218,6 +232,45 @@ pub struct PunctualLight {
     pub direction: Vec3,
     /// The cosine of half the cone's angle. With −1 this is a point light.
     pub cos_half_angle: f32,
+    pub mobility: LightMobility,
+}
+
+/// How a light moves, which decides how its shadows are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LightMobility {
+    Fixed,
+    Moving,
+    /// It lasts a few frames.
+    Flash,
+}
+
+impl PunctualLight {
+    pub fn point(position: Vec3, color: Vec3, range: f32, mobility: LightMobility) -> Self {
+        Self { position, color, range, direction: Vec3::Y, cos_half_angle: -1.0, mobility }
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
+        Aabb { min: self.position - self.range, max: self.position + self.range }
+    }
+
+    pub(super) fn reaches(&self, bounds: Aabb) -> bool {
+        let furthest_ahead = self.direction.dot(bounds.center() - self.position)
+            + self.direction.abs().dot(bounds.half_extents());
+        bounds.distance(self.position) < self.range
+            && (self.cos_half_angle < 0.0 || furthest_ahead > 0.0)
+    }
+}
+
+shader_struct! {
+    /// A narrow cone of light that shows in the air. Nothing stops it.
+    pub struct LightBeam {
+        pub position: Vec3,
+        pub length: f32,
+        pub direction: Vec3,
+        /// It has fallen by a factor of e this many radians off its axis.
+        pub spread: f32,
+        pub color: Vec4,
+    }
 }
 
 /// The UI as egui has tessellated it.

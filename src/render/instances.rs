@@ -19,7 +19,8 @@ shader_struct! {
         rotation: Vec4,
         mesh: u32,
         flags: u32,
-        _padding: [u32; 2],
+        light_volume: u32,
+        _padding: u32,
     }
 }
 
@@ -35,7 +36,7 @@ impl GpuMeshInstance {
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Unorm8x4, 6 => Float32x3, 7 => Uint32, 8 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Unorm8x4, 6 => Float32x3, 7 => Uint32, 8 => Float32x4, 10 => Uint32x3],
     };
 
     pub fn new(instance: &MeshInstance, previous: u32) -> Self {
@@ -48,7 +49,8 @@ impl GpuMeshInstance {
             rotation: instance.rotation.into(),
             mesh: instance.mesh.0 as u32,
             flags: InstanceFlags::None as u32,
-            _padding: [0; 2],
+            light_volume: instance.light_volume.0,
+            _padding: 0,
         }
     }
 
@@ -83,7 +85,6 @@ impl GpuSpriteInstance {
             SpriteShape::Flash { angle } => (2, Vec3::X * angle),
             SpriteShape::Streak { tail } => (3, tail),
             SpriteShape::Decal { normal } => (4, normal),
-            SpriteShape::Beam { end } => (5, end),
         };
         Self {
             position_and_radius: sprite.position.extend(sprite.radius).into(),

@@ -1,29 +1,26 @@
 //! Clustered lights, for forward shading.
 //!
-//! A view keeps the nearest lights in its frustum, and gives each one bit of a mask. Its frustum is cut
+//! A view keeps the lights in its frustum, and gives each one bit of a mask. Its frustum is cut
 //! into columns, rows and depth slices, each with such a mask. A pixel's cluster is where its three
 //! meet, so it loops over the bits that all of them have.
 
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
-use glam::{UVec4, Vec2, Vec3};
+use glam::{UVec2, UVec4, Vec2, Vec3};
 
 use super::cull::Frustum;
-use super::frame::RESERVED_PARTS;
 use super::graph::{FrameGraph, Uniform};
+use super::lamp_shadows::AtlasSlot;
 use super::shader::shader_struct;
-use super::{PunctualLight, RenderView};
-use crate::base::{Aabb, smoothstep};
+use super::{PunctualLight, RenderView, Size};
+use crate::base::Aabb;
 
 pub const MAX_LIGHTS: usize = 256;
 /// There are this many columns, rows and slices. `lib/lights.wgsl` has the same number.
 const BANDS: usize = 32;
 /// Each doubling of depth from 1 m has this many slices. `lib/lights.wgsl` has the same number.
 const SLICES_PER_OCTAVE: f32 = 3.0;
-/// When there are too many lights, the last that are kept fade out, starting at this fraction of
-/// the distance to the first that is dropped.
-const FADE_FROM: f32 = 0.75;
 /// A block has a light for each bit of a mask.
 const BLOCK_LIGHTS: usize = u32::BITS as usize;
 
@@ -32,7 +29,8 @@ shader_struct! {
         position: Vec3,
         range: f32,
         color: Vec3,
-        _padding: f32,
+        /// The place of its cube map, as `AtlasSlot::packed` has it.
+        map: u32,
         direction: Vec3,
         cos_half_angle: f32,
     }
@@ -54,8 +52,10 @@ shader_struct! {
     /// What a shader knows of a view's lights without the clusters.
     pub struct ViewLights {
         nearest: GpuLight,
+        /// The size of one texel of the shadows' atlas, in UV units.
+        atlas_texel: Vec2,
         block_count: u32,
-        _padding: [u32; 3],
+        _padding: u32,
     }
 }
 
@@ -70,37 +70,40 @@ pub enum LightReach {
 /// The lights of the view that was built last.
 pub struct LightClusters {
     /// The lights that the view keeps, from near to far.
-    selected: Vec<PunctualLight>,
+    selected: Vec<(PunctualLight, AtlasSlot)>,
     blocks: Box<LightBlocks>,
 }
 
 impl Default for LightClusters {
     fn default() -> Self {
-        Self { selected: Vec::with_capacity(RESERVED_PARTS), blocks: Box::default() }
+        Self { selected: Vec::with_capacity(MAX_LIGHTS), blocks: Box::default() }
     }
 }
 
 impl LightClusters {
+    /// There may be at most `MAX_LIGHTS`, from near to far.
     pub fn build(
         &mut self,
-        lights: &[PunctualLight],
+        lights: impl Iterator<Item = (PunctualLight, AtlasSlot)>,
         view: &RenderView,
         aspect: f32,
         frustum: &Frustum,
+        atlas_size: Size,
     ) -> ViewLights {
-        self.select(lights, view, frustum);
+        self.selected.clear();
+        self.selected.extend(lights.filter(|(light, _)| frustum.intersects(light.bounds())));
         let block_count = self.block_count();
         for block in &mut self.blocks[..block_count] {
             block.masks = Default::default();
         }
         self.blocks[0].lights[0] = NO_LIGHT;
         let view_from_world = view.rotation.inverse();
-        for (index, light) in self.selected.iter().enumerate() {
+        for (index, (light, map)) in self.selected.iter().enumerate() {
             let position = light.position - view.position;
             let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
             let (block, bit) = (&mut self.blocks[index / BLOCK_LIGHTS], index % BLOCK_LIGHTS);
             block.lights[bit] =
-                GpuLight { position, range, color, _padding: 0.0, direction, cos_half_angle };
+                GpuLight { position, range, color, map: map.packed(), direction, cos_half_angle };
 
             let center = view_from_world * position;
             let depth = -center.z;
@@ -117,7 +120,8 @@ impl LightClusters {
             }
         }
         let nearest = self.blocks[0].lights[0];
-        ViewLights { nearest, block_count: block_count as u32, _padding: [0; 3] }
+        let atlas_texel = UVec2::from(atlas_size).as_vec2().recip();
+        ViewLights { nearest, atlas_texel, block_count: block_count as u32, _padding: 0 }
     }
 
     fn block_count(&self) -> usize {
@@ -129,30 +133,8 @@ impl LightClusters {
         graph.partial_uniform(&self.blocks, self.block_count())
     }
 
-    fn select(&mut self, lights: &[PunctualLight], view: &RenderView, frustum: &Frustum) {
-        let distance = |light: &PunctualLight| {
-            let from_focus =
-                view.focus.map_or(f32::INFINITY, |focus| focus.distance(light.position));
-            light.position.distance(view.position).min(from_focus) / light.range
-        };
-        let bounds = |light: &PunctualLight| Aabb {
-            min: light.position - light.range,
-            max: light.position + light.range,
-        };
-        self.selected.clear();
-        self.selected.extend(lights.iter().filter(|light| frustum.intersects(bounds(light))));
-        self.selected.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(dropped) = self.selected.get(MAX_LIGHTS).map(distance) {
-            self.selected.truncate(MAX_LIGHTS);
-            for light in &mut self.selected {
-                light.color *=
-                    smoothstep(dropped + f32::EPSILON, dropped * FADE_FROM, distance(light));
-            }
-        }
-    }
-
     pub fn reach(&self, bounds: Aabb) -> LightReach {
-        let reaches = |light: &PunctualLight| bounds.distance(light.position) < light.range;
+        let reaches = |(light, _): &(PunctualLight, AtlasSlot)| light.reaches(bounds);
         match self.selected.iter().rposition(reaches) {
             None => LightReach::None,
             Some(0) => LightReach::NearestOnly,
@@ -166,7 +148,7 @@ const NO_LIGHT: GpuLight = GpuLight {
     position: Vec3::ZERO,
     range: 1.0,
     color: Vec3::ZERO,
-    _padding: 0.0,
+    map: 1 << 16,
     direction: Vec3::Y,
     cos_half_angle: -1.0,
 };
@@ -196,29 +178,21 @@ mod tests {
     use glam::camera::rh::proj::directx::perspective_infinite_reverse;
 
     use super::*;
+    use crate::render::LightMobility;
 
     fn cluster(positions: impl IntoIterator<Item = Vec3>) -> LightClusters {
-        let lamp = |position| PunctualLight {
-            position,
-            color: Vec3::ONE,
-            range: 1.0,
-            direction: Vec3::Y,
-            cos_half_angle: -1.0,
+        let lamp = |position| {
+            (
+                PunctualLight::point(position, Vec3::ONE, 1.0, LightMobility::Fixed),
+                AtlasSlot::coarse(0),
+            )
         };
         let view = RenderView { tan_half_fov: 1.0, ..Default::default() };
         let frustum =
             Frustum::new(&view, perspective_infinite_reverse(90f32.to_radians(), 1.0, 0.02), 1.0);
         let mut clusters = LightClusters::default();
-        clusters.build(&positions.into_iter().map(lamp).collect::<Vec<_>>(), &view, 1.0, &frustum);
+        clusters.build(positions.into_iter().map(lamp), &view, 1.0, &frustum, [1, 1]);
         clusters
-    }
-
-    #[test]
-    fn lights_behind_take_no_bit_and_the_furthest_fade_out_before_they_are_dropped() {
-        let blocks = cluster((-300..300).map(|z| Vec3::NEG_Z * (z as f32 * 10.0 + 5.0))).blocks;
-        let (first, last) = (blocks[0].lights[0], blocks[7].lights[31]);
-        assert_eq!((first.position.z, last.position.z), (-5.0, -2555.0));
-        assert!(first.color == Vec3::ONE && last.color.x < 0.05);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::MeshVertex;
+use super::{LightVolumeId, MeshVertex};
 use crate::base::{AlphaMode, Material};
 use crate::profile::GeometryCategory;
 
@@ -21,13 +21,19 @@ pub struct MeshInstance {
     pub tint: Vec3,
     /// How warm it looks in a thermal sight, from 0 to 1.
     pub heat: f32,
+    pub light_volume: LightVolumeId,
 }
 
 impl MeshInstance {
     /// `transform` must neither shear nor mirror.
     pub fn new(mesh: MeshId, transform: Affine3A) -> Self {
         let (scale, rotation, position) = transform.to_scale_rotation_translation();
-        Self { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0 }
+        Self::from_parts(mesh, position, rotation, scale)
+    }
+
+    pub fn from_parts(mesh: MeshId, position: Vec3, rotation: Quat, scale: Vec3) -> Self {
+        let light_volume = LightVolumeId::default();
+        Self { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0, light_volume }
     }
 
     pub(super) fn transform(&self) -> Affine3A {
@@ -107,6 +113,8 @@ pub struct Mesh {
     /// The LODs run from finest to coarsest.
     pub lods: Vec<MeshLod>,
     pub casts_shadow: bool,
+    /// A wall stops the light of lamps on every tier.
+    pub is_wall: bool,
     pub material: MeshMaterial,
 }
 
@@ -118,7 +126,8 @@ impl Mesh {
         material: MeshMaterial,
     ) -> Self {
         let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry, has_trim: false }];
-        Self { name: name.into(), kind, lods, casts_shadow: !material.is_transparent(), material }
+        let casts_shadow = !material.is_transparent();
+        Self { name: name.into(), kind, lods, casts_shadow, is_wall: false, material }
     }
 }
 

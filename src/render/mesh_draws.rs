@@ -108,5 +108,5 @@ impl SceneCuller {
 
 /// Glass casts a shadow like any other surface.
 fn is_drawn_as_opaque(material: MeshMaterial, shading: MeshShading) -> bool {
-    material.is_opaque() || matches!(shading, MeshShading::Depth)
+    material.is_opaque() || matches!(shading, MeshShading::Depth | MeshShading::LampDepth)
 }

@@ -6,7 +6,8 @@ use super::shader_features::ShaderFeatures;
 use super::{DebugView, MeshMaterial, RenderOptions};
 use crate::settings::{LightingMode, ShadowQuality};
 
-const GEOMETRY_SWITCHES: &[&str] = &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "SHOWS_LODS"];
+const GEOMETRY_SWITCHES: &[&str] =
+    &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "SHOWS_LODS", "FOR_LAMP"];
 const LIT_SWITCHES: &[&str] = &[
     "INDIRECT",
     "TEXTURED",
@@ -21,6 +22,9 @@ const LIT_SWITCHES: &[&str] = &[
     "FOURTH_CASCADE",
     "FOCUS_CASCADE",
     "SSAO",
+    "INDOOR",
+    "INDOOR_PER_PIXEL",
+    "REFLECTION",
     "NEAREST_LIGHT",
     "CLUSTERED_LIGHTS",
     "SHOWS_LODS",
@@ -40,7 +44,11 @@ static THUMBNAIL: Program = Program::new("thumbnail").with_switches(GEOMETRY_SWI
 #[derive(Clone, Copy)]
 pub enum MeshShading {
     Depth,
+    /// This is biased toward the lamp, and leaves out flames and bulbs.
+    LampDepth,
     Lit(LitShading),
+    /// Every mesh gets the cheapest shader.
+    Reflection(LitShading),
     Thumbnail,
 }
 
@@ -51,6 +59,7 @@ pub struct LitShading {
     /// The pass has a second target, for motion vectors.
     pub has_motion: bool,
     pub has_ssao: bool,
+    pub has_reflection: bool,
     /// The view looks through a scope. It samples the focus cascade, and since shadow texels look
     /// large in it, filters them on any tier.
     pub is_focused: bool,
@@ -65,21 +74,44 @@ impl MeshShading {
     ) -> PipelineDesc {
         let is_masked = matches!(material, MeshMaterial::Masked(_));
         let (desc, is_textured) = match self {
-            Self::Depth if is_masked => (MASKED_DEPTH.pipeline(), true),
-            Self::Depth => (DEPTH.pipeline(), false),
+            Self::Depth | Self::LampDepth => {
+                let program = if is_masked { &MASKED_DEPTH } else { &DEPTH };
+                (program.pipeline().with("FOR_LAMP", matches!(self, Self::LampDepth)), is_masked)
+            }
+            Self::Reflection(lit) => {
+                (lit.pipeline(material, ShaderFeatures::NONE), material.id().is_some())
+            }
             Self::Thumbnail => (THUMBNAIL.pipeline(), material.id().is_some()),
             Self::Lit(lit) => (lit.pipeline(material, features), material.id().is_some()),
         };
-        let is_blended = matches!((self, material), (Self::Lit(_), MeshMaterial::Blended(_)));
+        let depth = match (self, material) {
+            (Self::Lit(_), MeshMaterial::Blended(_)) => DepthMode::Test,
+            (Self::LampDepth, _) => DepthMode::WriteBiased,
+            (Self::Depth | Self::Lit(_) | Self::Reflection(_) | Self::Thumbnail, _) => {
+                DepthMode::Write
+            }
+        };
         desc.with("INDIRECT", is_indirect)
             .with("TEXTURED", is_textured)
             .with("MASKED", is_masked)
             .with_input(VertexInput::Meshes { is_indirect, is_textured })
-            .with_depth(if is_blended { DepthMode::Test } else { DepthMode::Write })
+            .with_depth(depth)
     }
 }
 
 impl LitShading {
+    /// Describes a pass that is lit at its vertices, and has nothing more.
+    pub fn plain(mut options: RenderOptions) -> Self {
+        options.graphics.lighting = LightingMode::Vertex;
+        Self {
+            options,
+            has_motion: false,
+            has_ssao: false,
+            has_reflection: false,
+            is_focused: false,
+        }
+    }
+
     fn pipeline(&self, material: MeshMaterial, features: ShaderFeatures) -> PipelineDesc {
         use ShaderFeatures as Features;
         let RenderOptions { graphics, debug_view, .. } = self.options;
@@ -87,7 +119,10 @@ impl LitShading {
         let desc = match (material, graphics.lighting) {
             (MeshMaterial::Water(_), _) => {
                 // Water hides its bed, so its motion replaces the bed's.
-                WATER.pipeline().with_blend(0, BlendMode::Over)
+                WATER
+                    .pipeline()
+                    .with_blend(0, BlendMode::Over)
+                    .with("REFLECTION", self.has_reflection)
             }
             (MeshMaterial::VertexColored, LightingMode::Vertex) => VERTEX_LIT.pipeline(),
             (MeshMaterial::Blended(_), _) => PIXEL_LIT.pipeline().blended().with("BLENDED", true),
@@ -100,7 +135,12 @@ impl LitShading {
             if has(Features::SHADOWS) { graphics.shadows.cascade_distances().len() } else { 0 };
         let is_soft = self.is_focused || graphics.shadows != ShadowQuality::Medium;
         let has_focus = self.is_focused && has(Features::FOCUS_CASCADE);
+        let has_pixel_indoors = has(Features::INDOOR)
+            && desc.program == &PIXEL_LIT
+            && graphics.indoor_light == LightingMode::Pixel;
         self.finish(desc)
+            .with("INDOOR", has(Features::INDOOR))
+            .with("INDOOR_PER_PIXEL", has_pixel_indoors)
             .with("SPECIAL", has(Features::SPECIAL))
             .with("PATCHES", has(Features::PATCHES))
             .with("SHADOWS", cascades > 0)

@@ -55,6 +55,7 @@ pub struct RegisteredMesh {
     /// No LOD has more clusters than this.
     pub max_clusters: usize,
     pub casts_shadow: bool,
+    pub is_wall: bool,
     pub material: MeshMaterial,
 }
 
@@ -237,6 +238,7 @@ impl MeshRegistry {
             max_clusters: lods.iter().map(|lod| lod.clusters.len()).max().unwrap_or_default(),
             lods,
             casts_shadow: mesh.casts_shadow,
+            is_wall: mesh.is_wall,
             material: mesh.material,
         });
     }

@@ -18,6 +18,8 @@ mod gpu_scene;
 mod gpu_timer;
 mod graph;
 mod instances;
+mod lamp_shadows;
+mod light_volumes;
 mod lights;
 mod materials;
 mod mesh;
@@ -56,11 +58,13 @@ pub use environment::{
     CLOUD_BASE, CloudLayer, EnvironmentLighting, Fog, SKY_RINGS, SkyRadiance, SkyRing,
 };
 pub use frame::{
-    ComparisonSide, EffectSprite, EyepieceLens, Frame, HallucinationEffect, PunctualLight,
-    ScopeEffect, ScopeRendering, SpriteShape, UiDrawData, ViewmodelLayer, ViewportFrame,
+    ComparisonSide, EffectSprite, EyepieceLens, Frame, HallucinationEffect, LightBeam,
+    LightMobility, PunctualLight, ScopeEffect, ScopeRendering, SpriteShape, UiDrawData,
+    ViewmodelLayer, ViewportFrame,
 };
 pub use gpu::{Gpu, GpuFailure, open_first_working};
 pub use gpu_timer::GpuQueryLevel;
+pub use light_volumes::{LightGrid, LightVolume, LightVolumeId, MAX_LIGHT_GRID, MAX_LIGHT_GRIDS};
 pub use mesh::{
     LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, StaticScene,
 };

@@ -69,6 +69,8 @@ impl FramePlanner {
     pub fn cut(&mut self) {
         for viewport in &mut self.screen.viewports {
             viewport.cascades.invalidate();
+            viewport.lamps.invalidate();
+            viewport.roofs = Default::default();
             viewport.temporal.cut();
         }
         self.screen.thumbnails = ThumbnailSheets::default();
@@ -79,6 +81,7 @@ impl FramePlanner {
         self.cut();
         for viewport in &mut self.screen.viewports {
             viewport.has_cloud_noise = false;
+            viewport.light_grids = Default::default();
         }
     }
 
@@ -191,20 +194,29 @@ impl FramePlanner {
         let count = state.viewports.len().max(frame.viewports.len());
         state.viewports.resize_with(count, ViewportState::default);
         for (index, viewport) in state.viewports.iter_mut().enumerate() {
-            let ViewportState { cascades, entities, batches, .. } = viewport;
+            let ViewportState { cascades, lamps, roofs, light_grids, entities, batches, .. } =
+                viewport;
             let now = frame.viewports.get(index);
             if let Some(now) = now {
                 cascades.update(now, options.for_viewport(now).graphics.shadows, meshes.has_sway);
                 entities.update(&now.entities, meshes, &mut streams.previous_transforms);
                 for bounds in &entities.changed_bounds {
                     cascades.mark_moved(*bounds);
+                    lamps.mark_changed(*bounds, false);
                 }
+                for bounds in &entities.changed_walls {
+                    lamps.mark_changed(*bounds, true);
+                }
+                light_grids.update(&now.light_volumes, &mut streams.light_volumes);
                 if let Some(gpu_scene) = gpu_scene {
                     gpu_scene.upload_entities(graph, meshes, index, now, entities);
                 }
             }
             batches.update(now.map_or(&[], |now| &now.static_batches), |batch, change| {
-                cascades.mark_rebuilt(batch.volume(meshes).bounds);
+                let bounds = batch.volume(meshes).bounds;
+                cascades.mark_rebuilt(bounds);
+                lamps.mark_changed(bounds, true);
+                roofs.mark_changed(bounds);
                 batches_added += u32::from(change == BatchChange::Added);
                 match (gpu_scene.as_mut(), change) {
                     (Some(scene), BatchChange::Added) => {
@@ -214,6 +226,9 @@ impl FramePlanner {
                     (None, _) => {}
                 }
             });
+            if let Some(now) = now {
+                lamps.update(now, options.for_viewport(now).graphics.lamp_shadows);
+            }
         }
         state.viewports.truncate(frame.viewports.len());
         if let Some(gpu_scene) = gpu_scene {

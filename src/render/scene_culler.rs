@@ -99,6 +99,18 @@ impl SceneCuller {
         self.finish_list(gpu_view, started)
     }
 
+    /// Culls one of the many small views that draw only depth, for which the GPU's pass has no room.
+    pub fn cull_depth_on_cpu(
+        &mut self,
+        contents: ViewportContents,
+        frustum: &Frustum,
+        filter: &ViewFilter,
+    ) -> DrawList {
+        let started = Instant::now();
+        self.gather_depth(contents, frustum, filter);
+        self.finish_list(None, started)
+    }
+
     fn gather_depth(&mut self, contents: ViewportContents, frustum: &Frustum, filter: &ViewFilter) {
         let Self { meshes, batcher, .. } = self;
         let frame = contents.frame;
@@ -147,13 +159,13 @@ impl SceneCuller {
     }
 
     /// Culls a lit view. If the CPU culls it, `begin_occlusion` starts the occlusion culler.
-    /// `features` is given each cluster with its bounds and its nearest depth.
+    /// `features` is given each cluster, with its instance and its nearest depth.
     pub fn cull_lit(
         &mut self,
         contents: ViewportContents,
         frustum: &Frustum,
         begin_occlusion: impl FnOnce(&mut OcclusionCuller),
-        features: impl Fn(&MeshCluster, Aabb, f32) -> ShaderFeatures,
+        features: impl Fn(&MeshCluster, &VisibleCluster, f32) -> ShaderFeatures,
     ) -> DrawList {
         let started = Instant::now();
         let gpu_view = self.add_gpu_view(frustum, &ViewFilter::OPAQUE, self.shows_lods);
@@ -165,7 +177,7 @@ impl SceneCuller {
                 if *shows_lods { DebugView::tint(cluster.lod) } else { visible.instance.tint };
             let instance =
                 GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, visible.previous);
-            let features = features(cluster, bounds, depth);
+            let features = features(cluster, visible, depth);
             let distance = match cluster.material {
                 MeshMaterial::Water(_) => f32::INFINITY,
                 MeshMaterial::Blended(_) => bounds.center().distance(frustum.eye),

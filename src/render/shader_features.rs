@@ -23,10 +23,12 @@ impl ShaderFeatures {
     /// Shadow maps and SSAO, where the settings have them.
     pub const SHADOWS: Self = Self::from_bits(1 << 2);
     pub const FOCUS_CASCADE: Self = Self::from_bits(1 << 3);
+    /// The light volume of a building.
+    pub const INDOOR: Self = Self::from_bits(1 << 4);
     /// The view's nearest light, such as a muzzle flash, which needs no loop.
-    pub const NEAREST_LIGHT: Self = Self::from_bits(1 << 4);
-    pub const CLUSTERED_LIGHTS: Self = Self::from_bits(1 << 5);
-    pub const COUNT: usize = 1 << 6;
+    pub const NEAREST_LIGHT: Self = Self::from_bits(1 << 5);
+    pub const CLUSTERED_LIGHTS: Self = Self::from_bits(1 << 6);
+    pub const COUNT: usize = 1 << 7;
     pub const ALL: Self = Self::from_bits(Self::COUNT as u8 - 1);
 
     const fn from_bits(bits: u8) -> Self {
@@ -46,12 +48,13 @@ impl ShaderFeatures {
         Self::from_bits(self.0.0 | if is_wanted { other.0.0 } else { 0 })
     }
 
-    /// Adds features to a rare combination, so that there are eight shaders to compile and not 64.
+    /// Adds features to a rare combination, so that there are 10 shaders to compile and not 128.
     #[must_use]
     fn rounded_up(self) -> Self {
         let has = |feature: Self| self.contains(feature);
         let is_rare = has(Self::NEAREST_LIGHT)
             || has(Self::CLUSTERED_LIGHTS)
+            || (has(Self::INDOOR) && (has(Self::PATCHES) || has(Self::FOCUS_CASCADE)))
             || (has(Self::SPECIAL) && self != Self::SPECIAL);
         let usual = Self::from_bits(Self::ALL.0.0 & !Self::CLUSTERED_LIGHTS.0.0);
         self.with(usual, is_rare)
@@ -96,6 +99,7 @@ impl<Coverage: Fn(Aabb) -> [bool; 2]> FeatureSelector<'_, Coverage> {
         bounds: Aabb,
         depth: f32,
         lights: LightReach,
+        is_indoors: bool,
     ) -> ShaderFeatures {
         use ShaderFeatures as Features;
         let shows_heat = self.view.lighting.shows_heat;
@@ -113,6 +117,7 @@ impl<Coverage: Fn(Aabb) -> [bool; 2]> FeatureSelector<'_, Coverage> {
             )
             .with(Features::SHADOWS, is_shadowed || is_near)
             .with(Features::FOCUS_CASCADE, is_focused)
+            .with(Features::INDOOR, is_indoors)
             .with(Features::NEAREST_LIGHT, lights != LightReach::None && !shows_heat)
             .with(Features::CLUSTERED_LIGHTS, lights == LightReach::Others && !shows_heat)
             .fitted_to(cluster.material)

@@ -64,11 +64,13 @@ pub struct MeshVertex {
     /// RGB is the square root of the linear colour, which is cheaper to undo than gamma. A is the
     /// exposure to the sky.
     color: [u8; 4],
-    /// The bytes are the shading model, the gloss and the alpha.
+    /// The bytes are the shading model, the gloss, the alpha, and the way to the middle of the face.
     surface: [u8; 4],
 }
 
 const GAMMA: f32 = 2.2;
+/// The way to a face's middle has two bits for each axis, in which 1 is no step.
+const AT_FACE_MIDDLE: u8 = 0b01_01_01;
 
 fn to_unorm8(value: f32) -> u8 {
     (value * 255.0).round() as u8
@@ -99,7 +101,7 @@ impl MeshVertex {
             position: [0.0; 3],
             normal: normal.extend(0.0).to_array().map(to_snorm8),
             color: [red, green, blue, u8::MAX],
-            surface: [shading_model as u8, to_unorm8(gloss), u8::MAX, 0],
+            surface: [shading_model as u8, to_unorm8(gloss), u8::MAX, AT_FACE_MIDDLE],
         }
     }
 
@@ -116,6 +118,19 @@ impl MeshVertex {
     #[must_use]
     pub fn with_alpha(mut self, alpha: f32) -> Self {
         self.surface[2] = to_unorm8(alpha);
+        self
+    }
+
+    /// A corner is often hidden in a wall, so indoor light is looked up a little way toward the face's middle.
+    #[must_use]
+    pub fn with_face_middle(mut self, middle: Vec3) -> Self {
+        /// Along an axis on which the middle is nearer than this many metres, the lookup stays put.
+        const MIN_OFFSET: f32 = 0.45;
+        let offset = middle - Vec3::from(self.position);
+        let code = |axis: usize| {
+            1 + u8::from(offset[axis] > MIN_OFFSET) - u8::from(offset[axis] < -MIN_OFFSET)
+        };
+        self.surface[3] = code(0) | code(1) << 2 | code(2) << 4;
         self
     }
 

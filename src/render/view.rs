@@ -16,6 +16,8 @@ pub struct RenderView {
     /// The point that a scope is aimed at. Its surroundings get grass, fine LODs and a shadow
     /// cascade.
     pub focus: Option<Vec3>,
+    /// Water at this height mirrors the land, where the settings allow.
+    pub mirror_height: Option<f32>,
     pub lighting: EnvironmentLighting,
     pub intensifier: Option<ImageIntensifier>,
 }

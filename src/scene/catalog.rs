@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fnv::FnvHashMap;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
+use super::indoor::BuildingLighting;
 use super::meshes::MeshFaceFilter;
 use super::wind::VANE_JOINT;
 use super::{meshes, terrain, water};
@@ -89,11 +90,31 @@ pub struct ModelCatalog {
     pub deep_seabed: Vec<MeshInstance>,
     /// The props that have a part which turns with the wind, each with its model.
     pub vanes: Vec<(String, PropInstance)>,
+    pub buildings: BuildingLighting,
 }
 
 impl ModelCatalog {
     /// Also returns the static scene that the renderer must load for the catalog's meshes to exist.
     pub fn new(content: Arc<Content>, layout: &MapLayout) -> (Self, StaticScene) {
+        let (mut catalog, mut scenery) = std::thread::scope(|scope| {
+            let solving = scope.spawn(|| BuildingLighting::new(&content, layout));
+            let (catalog, scenery) = Self::unlit(content.clone(), layout);
+            (Self { buildings: solving.join().unwrap_or_default(), ..catalog }, scenery)
+        });
+        for prop in &mut scenery.props {
+            prop.light_volume = catalog.buildings.volume_at(prop.position).unwrap_or_default();
+        }
+        let colors = terrain::TerrainColors::new(&layout.terrain, &catalog.content.palette);
+        for (model, prop) in layout.undergrowth() {
+            scenery.props.extend(catalog.plant_instances(model, &prop, layout, &colors));
+        }
+        catalog.deep_seabed =
+            terrain::add_to_scenery(layout, &colors, &catalog.content.palette, &mut scenery);
+        (catalog, scenery)
+    }
+
+    /// Builds the models' meshes and places the props, with no light volumes.
+    fn unlit(content: Arc<Content>, layout: &MapLayout) -> (Self, StaticScene) {
         let mut scenery = StaticScene::default();
         // Water goes first, so that no other vertices need room for UVs.
         water::add_to_scenery(&layout.terrain, &mut scenery);
@@ -113,9 +134,14 @@ impl ModelCatalog {
             let category = mesh_category(id, model, &content);
             meshes.insert(id.clone(), joint_meshes(id, model, category, &mut scenery));
         }
-        let mut catalog =
-            Self { meshes, ghosts, content, deep_seabed: Vec::new(), vanes: Vec::new() };
-        let colors = terrain::TerrainColors::new(&layout.terrain, &catalog.content.palette);
+        let mut catalog = Self {
+            meshes,
+            ghosts,
+            content,
+            deep_seabed: Vec::new(),
+            vanes: Vec::new(),
+            buildings: BuildingLighting::default(),
+        };
         for (model, props) in &layout.props {
             if catalog.model(model).is_some_and(|model| model.joints.contains_key(VANE_JOINT)) {
                 catalog.vanes.extend(props.iter().map(|prop| (model.clone(), *prop)));
@@ -124,16 +150,11 @@ impl ModelCatalog {
                 .props
                 .extend(props.iter().flat_map(|prop| catalog.prop_instances(model, prop, layout)));
         }
-        for (model, prop) in layout.undergrowth() {
-            scenery.props.extend(catalog.plant_instances(model, &prop, layout, &colors));
-        }
         for pickup in &layout.attachments.pickups {
             if let Some(instances) = catalog.pickup_instances(pickup) {
                 scenery.props.extend(instances);
             }
         }
-        catalog.deep_seabed =
-            terrain::add_to_scenery(layout, &colors, &catalog.content.palette, &mut scenery);
         (catalog, scenery)
     }
 
@@ -205,7 +226,7 @@ impl ModelCatalog {
                 (part.mesh, rotation)
             };
             let (position, rotation) = (position.into(), facing * rotation);
-            MeshInstance { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0 }
+            MeshInstance::from_parts(mesh, position, rotation, scale)
         })
     }
 

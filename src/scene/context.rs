@@ -48,8 +48,8 @@ impl<'a> FrameContext<'a> {
         }
     }
 
-    /// Returns the tint that baked shade gives a body, as it does the ground, alike on every tier.
+    /// Returns the tint that the shade of trees gives a body, as it does the ground, alike on every tier.
     pub(super) fn baked_shade(&self, feet: Vec3) -> Vec3 {
-        Vec3::splat(self.client.space.layout.sky_exposure(feet + Vec3::Y))
+        Vec3::splat(self.client.space.layout.outdoor_sky_exposure(feet + Vec3::Y))
     }
 }

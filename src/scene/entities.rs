@@ -5,11 +5,11 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use super::costume::{CostumeLayer, PlayerCostume};
 use super::effects::VisualEffects;
 use super::pose_culling::PoseCuller;
-use super::{FrameContext, ModelCatalog, vehicles};
+use super::{FrameContext, ModelCatalog, lamps, vehicles};
 use crate::base::{PlayerId, Srgb, ViewAngles};
 use crate::content::VisionEffectKind;
 use crate::render::{
-    EffectSprite, EntityId, MeshInstance, PunctualLight, SpriteShape, ViewportFrame,
+    EffectSprite, EntityId, LightMobility, MeshInstance, PunctualLight, SpriteShape, ViewportFrame,
 };
 use crate::settings::ShadowQuality;
 use crate::sim::{
@@ -36,8 +36,9 @@ const BLOB_LIFT: f32 = 0.03;
 const HEADLAMP_RANGE: f32 = 64.0;
 const HEADLAMP_DEGREES: f32 = 90.0;
 const HEADLAMP_BRIGHTNESS: f32 = 380.0;
-/// The lamp is well forward of the eyes, so that it does not bleach its wearer's gun.
-const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.0, 0.1, -0.35);
+/// The lamp is well forward of the eyes, so that it does not bleach its wearer's gun. It is also above and
+/// beside them, so that its shadows show.
+const HEADLAMP_OFFSET: Vec3 = Vec3::new(0.14, 0.16, -0.35);
 
 pub fn add_to_frame(
     context: &FrameContext,
@@ -68,7 +69,7 @@ pub fn add_to_frame(
     add_player(context.client.id(), &local, view.shows_body, effects, context, catalog, frame);
     if let Some(color) = view.optics.headlamp {
         let eye = context.client.interpolated_pawn(context.blend).boom.eye;
-        frame.lights.push(headlamp_light(eye, view.look, color));
+        frame.lights.push(headlamp_light(eye, view.look, color, context));
     }
 }
 
@@ -215,15 +216,10 @@ fn add_headlamp(
             wearer.eye(),
             ViewAngles::from_direction(wearer.facing() * Vec3::NEG_Z),
             lamp.color,
+            context,
         );
-        let color = (lamp.color.to_linear() * 3.0).extend(0.0);
-        frame.sprites.push(EffectSprite {
-            shape: SpriteShape::Glow,
-            position: light.position,
-            radius: 0.3,
-            color,
-            heat: 0.0,
-        });
+        let brow = wearer.eye() + wearer.facing() * HEADLAMP_OFFSET.with_x(0.0) * 0.6;
+        frame.sprites.extend(lamps::halo(context, brow, 0.3, lamp.color.to_linear() * 3.0));
         frame.lights.push(light);
     }
 }
@@ -252,9 +248,16 @@ fn blob_shadow(feet: Vec3, scale: f32, context: &FrameContext) -> Option<EffectS
     })
 }
 
-fn headlamp_light(eye: Vec3, look: ViewAngles, color: Srgb) -> PunctualLight {
+fn headlamp_light(
+    eye: Vec3,
+    look: ViewAngles,
+    color: Srgb,
+    context: &FrameContext,
+) -> PunctualLight {
+    let wanted = eye + look.rotation() * HEADLAMP_OFFSET;
     PunctualLight {
-        position: eye + look.rotation() * HEADLAMP_OFFSET,
+        position: lamps::kept_off_walls(&context.client.space, eye, wanted),
+        mobility: LightMobility::Moving,
         color: color.to_linear() * HEADLAMP_BRIGHTNESS,
         range: HEADLAMP_RANGE,
         direction: look.forward(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::base::{Material, Srgb};
+use crate::base::{Aabb, Material, Srgb};
 use crate::content::model::{Model, ModelFace, PartLod, SurfaceFinish};
 use crate::profile::GeometryCategory;
 use crate::render::{
@@ -36,11 +36,10 @@ fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
         |normal: Vec3, color: Srgb| MeshVertex::new(normal, color, shading_model(face), face.gloss);
     let Some(textured) = &face.textured else {
         let template = template_for(face.normal, face.color);
-        geometry.push_polygon(
-            face.vertices
-                .iter()
-                .map(|vertex| template.at(vertex.position, vertex.exposure, vertex.sway)),
-        );
+        let middle = Aabb::from_points(face.vertices.iter().map(|vertex| vertex.position)).center();
+        geometry.push_polygon(face.vertices.iter().map(|vertex| {
+            template.at(vertex.position, vertex.exposure, vertex.sway).with_face_middle(middle)
+        }));
         return;
     };
     geometry.push_polygon(face.vertices.iter().zip(&textured.vertices).map(|(vertex, extra)| {
@@ -105,6 +104,7 @@ pub fn build_mesh(
         kind,
         lods,
         casts_shadow: !model.shadowless,
+        is_wall: model.is_wall() && !matches!(mesh_material, MeshMaterial::Blended(_)),
         material: mesh_material,
     })
 }

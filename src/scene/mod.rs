@@ -11,8 +11,10 @@ mod effects;
 mod entities;
 mod focus;
 mod harvested;
+mod indoor;
 mod lamps;
 mod meshes;
+mod mirror;
 mod model_viewer;
 mod mythic;
 mod pool;
@@ -32,8 +34,9 @@ use dropped_items::DroppedItemVisuals;
 use effects::VisualEffects;
 pub use entities::figure_instances;
 use focus::ScopeFocus;
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use harvested::HarvestedPropVisuals;
+use indoor::EyeAdaptation;
 pub use model_viewer::ModelViewerScene;
 use structures::StructureVisuals;
 use viewmodel::ViewmodelState;
@@ -66,6 +69,7 @@ pub struct FrameBuilder {
     viewmodel: ViewmodelState,
     focus: ScopeFocus,
     wind: WindAnimation,
+    adaptation: EyeAdaptation,
 }
 
 impl FrameBuilder {
@@ -92,6 +96,7 @@ impl FrameBuilder {
         self.structures.update(seconds, context);
         self.focus.update(seconds, context);
         self.wind.update(seconds, context);
+        self.adaptation.update(seconds, context);
     }
 
     /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
@@ -120,8 +125,9 @@ impl FrameBuilder {
         frame.sway = self.wind.sway(context);
         frame.size = size;
         frame.lens_radius = lens_radius(UVec2::from(size).as_vec2());
-        frame.brightness =
-            context.settings.display.brightness * (1.0 - context.camera.side.fade).powi(3);
+        frame.brightness = context.settings.display.brightness
+            * self.adaptation.gain(daylight.night)
+            * (1.0 - context.camera.side.fade).powi(3);
         let strength = context.camera.hallucination;
         frame.hallucination = (strength > 0.0).then_some(HallucinationEffect {
             color: strength,
@@ -158,10 +164,25 @@ impl FrameBuilder {
         lamps::add_lamps(
             &context.client.space.layout.attachments.lamps,
             daylight.night,
-            context.seconds,
+            context,
             frame,
         );
         self.viewmodel.add_to_frame(context, catalog, frame);
+        self.assign_light_volumes(catalog, frame);
+        mirror::choose_mirrors(&context.client.space.layout.terrain, frame);
+    }
+
+    fn assign_light_volumes(&self, catalog: &ModelCatalog, frame: &mut ViewportFrame) {
+        let volume_at = |point: Vec3| {
+            let in_base = || self.structures.lighting.volume_at(point);
+            catalog.buildings.volume_at(point).or_else(in_base).unwrap_or_default()
+        };
+        // A body's origin is on the floor, which may be the very edge of a volume.
+        frame.entities.assign_light_volumes(|origin| volume_at(origin + Vec3::Y * 0.3));
+        let at_eye = volume_at(frame.view.position);
+        for part in &mut frame.viewmodel.parts {
+            part.light_volume = at_eye;
+        }
     }
 
     fn scope(
@@ -211,6 +232,7 @@ impl FrameBuilder {
             tan_half_fov: viewpoint.half_tangent(zoom),
             magnification: zoom,
             focus: is_focused.then(|| self.focus.point(context)),
+            mirror_height: None,
             lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
             intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
         }
@@ -226,6 +248,8 @@ fn environment(context: &FrameContext) -> (EnvironmentLighting, SkyRadiance) {
         lighting =
             sky::light_by_lightning(lighting, strike, context.settings.camera.reduced_flashes);
     }
+    let woods = client.space.layout.terrain.forest_density(context.camera.viewpoint.position.xz());
+    lighting.motes = smoothstep(-0.4, 0.2, woods);
     lighting = sky::darken_for_cave(lighting, context.camera.side.cave_darkness);
     (if context.is_submerged() { water::underwater_lighting(lighting) } else { lighting }, sky)
 }

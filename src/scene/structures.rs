@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::indoor::BaseLighting;
 use super::pool::EffectPool;
 use super::{FrameContext, ModelCatalog, lamps};
 use crate::base::trace::{self, SpanKind};
-use crate::base::{Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
+use crate::base::{Aabb, Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
 use crate::camera::CameraTool;
 use crate::content::PieceRole;
 use crate::content::model::ModelAttachments;
-use crate::render::{EntityId, MeshInstance, StaticBatch, ViewportFrame};
+use crate::render::{EntityId, LightVolumeId, MeshInstance, StaticBatch, ViewportFrame};
 use crate::sim::building::{BuildingPiece, PieceChunk, PieceChunkKey, PieceId};
 use crate::sim::{GameEvent, PieceEventKind};
 
@@ -33,12 +34,15 @@ struct StructureChunkBatch {
     revision: u32,
     batch: Option<Arc<StaticBatch>>,
     /// Doors move, so they are drawn as dynamic instances and are not in the batch.
-    doors: Vec<PieceId>,
+    doors: Vec<(PieceId, LightVolumeId)>,
     attachments: ModelAttachments,
+    /// The bounds of the pieces' origins.
+    bounds: Option<Aabb>,
 }
 
 pub struct StructureVisuals {
     chunks: BTreeMap<PieceChunkKey, StructureChunkBatch>,
+    pub lighting: BaseLighting,
     door_swings: EffectPool<Vec3>,
     /// The displayed yaw, which eases after the ghost's real yaw.
     ghost_yaw: Option<f32>,
@@ -48,6 +52,7 @@ impl Default for StructureVisuals {
     fn default() -> Self {
         Self {
             chunks: BTreeMap::new(),
+            lighting: BaseLighting::default(),
             door_swings: EffectPool::new("doors", 16, SWING_SECONDS),
             ghost_yaw: None,
         }
@@ -57,6 +62,7 @@ impl Default for StructureVisuals {
 fn piece_instances<'a>(
     piece: &BuildingPiece,
     openness: f32,
+    light_volume: LightVolumeId,
     context: &FrameContext<'a>,
     catalog: &'a ModelCatalog,
 ) -> impl Iterator<Item = MeshInstance> + use<'a> {
@@ -70,22 +76,32 @@ fn piece_instances<'a>(
             (1.0 + BRIGHTNESS_VARIATION * noise)
                 * (RUINED_BRIGHTNESS + (1.0 - RUINED_BRIGHTNESS) * health / f32::from(def.health)),
         );
-        catalog
-            .instances(&def.model, transform)
-            .map(move |instance| MeshInstance { tint, ..instance })
+        catalog.instances(&def.model, transform).map(move |instance| MeshInstance {
+            tint,
+            light_volume,
+            ..instance
+        })
     })
 }
 
 impl StructureChunkBatch {
-    fn new(chunk: &PieceChunk, context: &FrameContext, catalog: &ModelCatalog) -> Self {
+    fn new(
+        chunk: &PieceChunk,
+        lighting: &mut BaseLighting,
+        context: &FrameContext,
+        catalog: &ModelCatalog,
+    ) -> Self {
         let mut cached = Self { revision: chunk.revision, ..Self::default() };
         let mut instances = Vec::with_capacity(chunk.pieces.len());
         for &id in &chunk.pieces {
             let Some(piece) = context.client.space.pieces().get(id) else { continue };
+            let origin = Aabb::from_points([piece.site.position()]);
+            cached.bounds = Some(cached.bounds.map_or(origin, |bounds| bounds.union(origin)));
+            let light_volume = lighting.volume_of(piece, &catalog.buildings);
             if piece.role == PieceRole::Door {
-                cached.doors.push(id);
+                cached.doors.push((id, light_volume));
             } else {
-                instances.extend(piece_instances(piece, 0.0, context, catalog));
+                instances.extend(piece_instances(piece, 0.0, light_volume, context, catalog));
             }
             if let Some(def) = context.client.content.piece(piece.kind)
                 && def.role == PieceRole::Furniture
@@ -127,11 +143,15 @@ impl StructureVisuals {
             let cached = self.chunks.entry(*key).or_default();
             if cached.revision != chunk.revision {
                 span.get_or_insert_with(|| trace::span(SpanKind::Streaming));
-                *cached = StructureChunkBatch::new(chunk, context, catalog);
+                let rebuilt = StructureChunkBatch::new(chunk, &mut self.lighting, context, catalog);
+                for bounds in cached.bounds.into_iter().chain(rebuilt.bounds) {
+                    self.lighting.mark_changed(bounds.center(), bounds.half_extents().length());
+                }
+                *cached = rebuilt;
             }
             frame.static_batches.extend(cached.batch.clone());
-            lamps::add_lamps(&cached.attachments.lamps, night, context.seconds, frame);
-            for &id in &cached.doors {
+            lamps::add_lamps(&cached.attachments.lamps, night, context, frame);
+            for &(id, light_volume) in &cached.doors {
                 let Some(door) = pieces.get(id) else { continue };
                 let swings = self
                     .door_swings
@@ -140,13 +160,17 @@ impl StructureVisuals {
                 let age = swings.map(|(age, _)| age).fold(SWING_SECONDS, f32::min);
                 let progress = smoothstep(0.0, SWING_SECONDS, age);
                 let openness = if door.is_open { progress } else { 1.0 - progress };
-                frame
-                    .entities
-                    .add(EntityId::new("door", id))
-                    .extend(piece_instances(door, openness, context, catalog));
+                frame.entities.add(EntityId::new("door", id)).extend(piece_instances(
+                    door,
+                    openness,
+                    light_volume,
+                    context,
+                    catalog,
+                ));
             }
         }
         drop(span);
+        self.lighting.add_to_frame(context, &catalog.buildings, frame);
         frame
             .entities
             .add(EntityId::new("ghost", ()))

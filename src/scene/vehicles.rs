@@ -56,7 +56,13 @@ pub fn add_to_frame(
         add_moving_parts(id, &vehicle, def, context, &mut draw);
         let Some(model) = catalog.model(&def.model) else { continue };
         if vehicle.is_running {
-            lamps::add_headlights(&model.attachments.lamps, transform, daylight.night, frame);
+            lamps::add_headlights(
+                &model.attachments.lamps,
+                transform,
+                daylight.night,
+                context,
+                frame,
+            );
         }
         add_smoke(
             &vehicle,

@@ -74,7 +74,7 @@ pub struct GraphicsSettings {
     pub shadows: ShadowQuality,
     pub lighting: LightingMode,
     pub lamp_shadows: LampShadowQuality,
-    /// Where the light that comes into a building is looked up.
+    /// Where the light that comes into a building is looked up. `Pixel` needs `lighting` to be so too.
     pub indoor_light: LightingMode,
     pub clouds: CloudQuality,
     /// Shafts take two passes, and need shadow maps.
@@ -109,21 +109,18 @@ impl QualityTier {
             }
             Self::Ultra => (LampShadowQuality::Ultra, CloudQuality::Fine, WaterQuality::Sharp),
         };
+        let lighting = match self {
+            Self::Low | Self::Medium => LightingMode::Vertex,
+            Self::High | Self::Ultra => LightingMode::Pixel,
+        };
         GraphicsSettings {
             tier: self,
             scope_mode,
             scope_quality,
             shadows,
-            lighting: match self {
-                Self::Low | Self::Medium => LightingMode::Vertex,
-                Self::High | Self::Ultra => LightingMode::Pixel,
-            },
+            lighting,
             lamp_shadows,
-            indoor_light: if self == Self::Low {
-                LightingMode::Vertex
-            } else {
-                LightingMode::Pixel
-            },
+            indoor_light: lighting,
             clouds,
             shafts: self == Self::Ultra,
             rain: if self == Self::Low { RainQuality::Streaks } else { RainQuality::Splashes },
@@ -184,6 +181,18 @@ impl ShadowQuality {
             Self::Blobs | Self::Medium => 1024,
             Self::High | Self::Ultra => 2048,
         }
+    }
+}
+
+impl LampShadowQuality {
+    /// Returns how many of the nearest lamps have a fine map.
+    pub fn fine_maps(self) -> usize {
+        if self == Self::Ultra { 8 } else { 4 }
+    }
+
+    /// Returns the side of each face of a fine map, in pixels.
+    pub fn face_size(self) -> u32 {
+        if self == Self::Walls { 256 } else { 512 }
     }
 }
 

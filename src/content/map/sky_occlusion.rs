@@ -4,8 +4,10 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::{PropInstance, Terrain};
 use crate::base::{Aabb, smoothstep};
-use crate::content::model::{INDOOR_EXPOSURE, Model};
+use crate::content::model::Model;
 
+/// A room is this open to the sounds of the outdoors. Its light comes from its light volume.
+const INDOOR_EXPOSURE: f32 = 0.55;
 /// The fraction of the sky that one tree's crown hides from the ground under it.
 const CROWN_SHADE: f32 = 0.2;
 const MIN_FOREST_EXPOSURE: f32 = 0.68;

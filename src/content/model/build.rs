@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::faces::{MAX_FACES, add_shape, element_count, include_model};
 use super::part::{ModelFile, ModelPart};
-use super::{INDOOR_EXPOSURE, Model, ModelFace, imported};
+use super::{Model, ModelFace, imported};
 use crate::base::{Aabb, smoothstep};
 use crate::content::data::{AlreadyReported, DataFilesById};
 use crate::content::palette::PaletteEntry;
@@ -199,17 +199,13 @@ fn is_indoors(face: &ModelFace, rooms: &[Aabb]) -> bool {
     rooms.iter().any(|room| room.contains(center + face.normal * FACE_CLEARANCE))
 }
 
-/// Bakes ambient occlusion into the vertices: inside rooms, and near the model's base.
+/// Bakes ambient occlusion into the vertices near the model's base. Rooms are left to their light volume.
 fn bake_shade(model: &mut Model, rooms: &[Aabb], shade_height: f32) {
-    for face in &mut model.faces {
-        let is_indoors = is_indoors(face, rooms);
+    for face in model.faces.iter_mut().filter(|face| shade_height > 0.0 && !is_indoors(face, rooms))
+    {
         for vertex in &mut face.vertices {
-            if is_indoors {
-                vertex.exposure *= INDOOR_EXPOSURE;
-            } else if shade_height > 0.0 {
-                let raised = smoothstep(0.0, shade_height, vertex.position.y);
-                vertex.exposure *= BASE_EXPOSURE + (1.0 - BASE_EXPOSURE) * raised;
-            }
+            let raised = smoothstep(0.0, shade_height, vertex.position.y);
+            vertex.exposure *= BASE_EXPOSURE + (1.0 - BASE_EXPOSURE) * raised;
         }
     }
 }

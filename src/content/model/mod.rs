@@ -24,9 +24,6 @@ use super::SurfaceKind;
 use super::import::GltfVertex;
 use crate::base::{Aabb, Material, Srgb};
 
-/// The fraction of the sky's light that reaches into a room.
-pub const INDOOR_EXPOSURE: f32 = 0.55;
-
 /// Model space is in metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -36,7 +33,7 @@ pub struct Model {
     /// The colliders, which stop people and bullets.
     pub hulls: Vec<ConvexHullDef>,
     pub attachments: ModelAttachments,
-    /// Faces and people within these are shaded, and no grass grows under them.
+    /// Sounds are muffled within these, and no grass grows under them.
     pub rooms: Vec<Aabb>,
     /// The radius of the shade under a tree.
     pub canopy_radius: Option<f32>,
@@ -53,6 +50,18 @@ pub struct Model {
 impl Model {
     pub fn has_point(&self, name: &str) -> bool {
         self.points.contains_key(name)
+    }
+
+    /// Returns whether the model has a solid that is broad enough to keep a lamp's light in.
+    #[cfg(feature = "client")]
+    pub fn is_wall(&self) -> bool {
+        /// A wall is at least this many metres along two axes.
+        const MIN_SIDE: f32 = 0.7;
+        let is_broad = |hull: &ConvexHullDef| {
+            let size = Aabb::from_points(hull.points.iter().copied()).half_extents() * 2.0;
+            size.cmpge(Vec3::splat(MIN_SIDE)).bitmask().count_ones() >= 2
+        };
+        self.canopy_radius.is_none() && self.hulls.iter().any(is_broad)
     }
 
     pub(super) fn update_bounds(&mut self) {

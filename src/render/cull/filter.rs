@@ -13,6 +13,7 @@ pub enum MeshFilter {
     ShadowCasters = 2,
     /// Opaque meshes, without grass and other decoration.
     Solid = 4,
+    Walls = 8,
 }
 
 impl MeshFilter {
@@ -20,13 +21,14 @@ impl MeshFilter {
         match self {
             Self::Opaque => mesh.material.is_opaque(),
             Self::ShadowCasters => mesh.casts_shadow,
+            Self::Walls => mesh.is_wall,
             Self::Solid => mesh.material.is_opaque() && mesh.range().is_unlimited(),
         }
     }
 
     /// Returns the bits of the filters that accept `mesh`.
     pub fn bits_of(mesh: &RegisteredMesh) -> u32 {
-        let all = [Self::Opaque, Self::ShadowCasters, Self::Solid];
+        let all = [Self::Opaque, Self::ShadowCasters, Self::Solid, Self::Walls];
         all.into_iter().filter(|filter| filter.accepts(mesh)).map(|filter| filter as u32).sum()
     }
 }

@@ -63,6 +63,11 @@ impl Frustum {
         Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, shows_trim, ..self }
     }
 
+    #[must_use]
+    pub fn without_trim(self) -> Self {
+        Self { shows_trim: false, ..self }
+    }
+
     pub fn intersects(&self, bounds: Aabb) -> bool {
         let center = (bounds.center() - self.eye).extend(1.0);
         let extent = bounds.half_extents().extend(0.0);

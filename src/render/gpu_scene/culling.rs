@@ -12,8 +12,9 @@ use crate::render::gpu_timer::VIEW_STATISTICS;
 use crate::render::graph::{BufferDesc, FrameGraph, IndirectDraws, PassBuilder, PassPosition};
 use crate::render::shader::{Program, shader_struct};
 
-/// A viewport has at most this many views: six shadow maps, and the world, a lens and SSAO's prepass.
-pub const MAX_CULL_VIEWS: usize = 9;
+/// A viewport has at most this many views: six shadow maps, SSAO's prepass, and the world and a lens with
+/// their reflections.
+pub const MAX_CULL_VIEWS: usize = 11;
 /// This many workgroups share the groups that are in view.
 const INSTANCE_WORKGROUPS: u32 = 512;
 /// The counts begin with those of the visible groups and the visible instances.

@@ -152,6 +152,11 @@ impl FrameGraph {
         TextureHandle { texture: self.textures.len() - 1, version: 0, layer: 0, mip: 0 }
     }
 
+    /// Returns the handle of a texture as the passes so far have left it.
+    pub fn latest(&self, handle: TextureHandle) -> TextureHandle {
+        TextureHandle { version: self.textures[handle.texture].writes, ..handle }
+    }
+
     /// Describes the one image that `handle` picks out of its texture's layers and mips.
     pub fn desc(&self, handle: TextureHandle) -> TextureDesc {
         let desc = self.textures[handle.texture].desc;

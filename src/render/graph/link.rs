@@ -130,7 +130,8 @@ fn check_binding(
         }
         Resource::Texture(handle) => {
             let texels = TexelKind::of(graph.desc(handle).format);
-            (BindingKind::Texture { texels, is_array: false }, None)
+            let is_multisampled = graph.desc(handle).samples > 1;
+            (BindingKind::Texture { texels, is_array: false, is_multisampled }, None)
         }
     };
     let (found, wanted_kind) = (describe(found), describe(wanted.kind));
@@ -157,6 +158,7 @@ fn describe(kind: BindingKind) -> &'static str {
         BindingKind::Uniform { .. } => "a uniform",
         BindingKind::Storage { is_written: false } => "a buffer to read",
         BindingKind::Storage { is_written: true } => "a buffer to write",
+        BindingKind::Texture { is_multisampled: true, .. } => "a depth texture with MSAA",
         BindingKind::Texture { texels: TexelKind::Float, .. } => "a colour texture",
         BindingKind::Texture { texels: TexelKind::Uint, .. } => "a texture of integers",
         BindingKind::Texture { texels: TexelKind::Depth, .. } => "a depth texture",

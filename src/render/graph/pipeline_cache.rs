@@ -122,7 +122,7 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
             has_dynamic_offset: false,
             min_binding_size: None,
         },
-        BindingKind::Texture { texels, is_array } => BindingType::Texture {
+        BindingKind::Texture { texels, is_array, is_multisampled } => BindingType::Texture {
             sample_type: match texels {
                 TexelKind::Float => TextureSampleType::Float { filterable: true },
                 TexelKind::Uint => TextureSampleType::Uint,
@@ -133,7 +133,7 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
             } else {
                 TextureViewDimension::D2
             },
-            multisampled: false,
+            multisampled: is_multisampled,
         },
         BindingKind::Sampler(SamplerKind::Comparison) => {
             BindingType::Sampler(SamplerBindingType::Comparison)
@@ -229,7 +229,7 @@ fn depth_state(format: TextureFormat, mode: DepthMode) -> wgpu::DepthStencilStat
     let (writes, compare) = match mode {
         DepthMode::Ignore => (false, wgpu::CompareFunction::Always),
         DepthMode::Test => (false, wgpu::CompareFunction::GreaterEqual),
-        DepthMode::Write => (true, wgpu::CompareFunction::GreaterEqual),
+        DepthMode::Write | DepthMode::WriteBiased => (true, wgpu::CompareFunction::GreaterEqual),
         DepthMode::Replace => (true, wgpu::CompareFunction::Always),
     };
     wgpu::DepthStencilState {
@@ -237,6 +237,9 @@ fn depth_state(format: TextureFormat, mode: DepthMode) -> wgpu::DepthStencilStat
         depth_write_enabled: Some(writes),
         depth_compare: Some(compare),
         stencil: Default::default(),
-        bias: Default::default(),
+        bias: wgpu::DepthBiasState {
+            slope_scale: f32::from(mode == DepthMode::WriteBiased) * 0.7,
+            ..Default::default()
+        },
     }
 }

@@ -197,7 +197,7 @@ impl PooledTexture {
         };
         let array_view = texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some(label),
-            // No shader reads a texture with MSAA, and it cannot be an array.
+            // A texture with MSAA cannot be an array.
             dimension: (desc.samples == 1).then_some(wgpu::TextureViewDimension::D2Array),
             ..Default::default()
         });

@@ -79,7 +79,8 @@ impl FrameGraph {
             if pass.targets().any(|target| target.is_same_image(read)) {
                 return Err(GraphErrorKind::Feedback(self.name_of(read)));
             }
-            if self.desc(read).samples > 1 {
+            // Depth cannot be resolved, so a shader reads its samples.
+            if self.desc(read).samples > 1 && !self.desc(read).format.has_depth_aspect() {
                 return Err(GraphErrorKind::Unresolved(self.name_of(read)));
             }
         }

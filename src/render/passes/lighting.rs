@@ -1,16 +1,21 @@
 //! The resources that light a viewport's views. They are made once, and every lit pass binds them.
 
-use super::ViewportContext;
 use super::clouds::{self, CloudNoise};
 use super::context::SceneView;
+use super::rain::{self, RoofMap};
 use super::shadow::{self, SunShadows};
+use super::{ViewportContext, indoor, lamp_shadows};
 use crate::render::entities::PREVIOUS_TRANSFORMS;
-use crate::render::graph::{PassBuilder, Uniform};
+use crate::render::graph::{PassBuilder, TextureHandle, Uniform};
+use crate::render::light_volumes::LIGHT_VOLUMES;
 
 #[derive(Clone, Copy)]
 pub struct SceneLighting {
     pub shadows: Option<SunShadows>,
     pub clouds: CloudNoise,
+    pub roofs: Option<RoofMap>,
+    lamp_shadows: TextureHandle,
+    light_grids: TextureHandle,
     sky: Uniform,
 }
 
@@ -18,6 +23,9 @@ pub fn add(context: &mut ViewportContext) -> SceneLighting {
     SceneLighting {
         shadows: shadow::add(context),
         clouds: clouds::add_noise(context),
+        roofs: rain::add_roofs(context),
+        lamp_shadows: lamp_shadows::add(context),
+        light_grids: indoor::add(context),
         sky: context.graph.uniform(&context.frame.sky),
     }
 }
@@ -29,6 +37,9 @@ impl SceneLighting {
             .uniform("clusters", view.clusters)
             .uniform("sky", self.sky)
             .offer("cloud_map", Some(self.clouds.map))
+            .offer("lamp_shadows", Some(self.lamp_shadows))
+            .offer("light_grids", Some(self.light_grids))
+            .read_buffer(&LIGHT_VOLUMES)
             .read_buffer(&PREVIOUS_TRANSFORMS);
         SunShadows::bind(self.shadows, pass);
     }

@@ -1,21 +1,27 @@
 //! The passes of a frame. Each file owns one step: its programs, its parameters, and an `add` function
 //! that declares its passes. `add_viewport` lists the steps in order.
 
+mod beams;
 mod bloom;
 mod clouds;
 mod context;
 mod fxaa;
 mod glare;
 mod hallucination;
+mod indoor;
 mod inspect;
+mod lamp_shadows;
 mod lens;
 mod lighting;
 mod mask;
 mod nightvision;
 mod overlay;
+mod rain;
+mod reflection;
 mod rescale;
 mod scope;
 mod shadow;
+mod shafts;
 mod sky;
 mod snapshot;
 mod sprites;

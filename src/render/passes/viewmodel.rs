@@ -41,7 +41,7 @@ pub fn add(
     let view = context.add_view(&desc, 1.0, |uniform| uniform.anchor = Vec3::ZERO);
     let list = gather(context, &desc.camera, view.pixel_angle);
     let has_motion = scene.motion.is_some();
-    let lit = LitShading { options, has_motion, has_ssao: false, is_focused: false };
+    let lit = LitShading { options, has_motion, ..LitShading::plain(options) };
 
     let graph = &mut *context.graph;
     lighting.shadows = lighting.shadows.map(|shadows| SunShadows {
@@ -102,6 +102,7 @@ fn gather(context: &mut ViewportContext, camera: &RenderView, pixel_angle: f32) 
                     bounds,
                     0.0,
                     streams.lights.reach(bounds),
+                    frame.has_light_volume(part),
                 ),
             };
             scene.batcher.add_opaque(

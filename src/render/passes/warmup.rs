@@ -2,7 +2,7 @@
 //!
 //! A driver finishes compiling a pipeline only when it is first drawn with, and allocates a texture
 //! only when it is first drawn into. These frames do both for all that aiming, goggles, a shot, a
-//! hallucination or nightfall can need, so that none of those stalls a real frame.
+//! hallucination, rain, a shore or nightfall can need, so that none of those stalls a real frame.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -83,6 +83,8 @@ pub fn viewport(
     let mut view = RenderView { intensifier, focus: None, ..real.view };
     view.lighting.night = f32::from(intensifier.is_some());
     view.lighting.shows_heat = false;
+    view.lighting.rain = 0.01;
+    view.mirror_height = intensifier.map(|_| view.position.y - 1.0);
     let focused = RenderView { focus: Some(view.position), ..view };
     let scope = aim.map(|(mode, strength)| {
         let is_raised = strength == 1.0;
@@ -107,6 +109,7 @@ pub fn viewport(
         view,
         scope,
         sprites: vec![SPRITE],
+        beams: vec![Default::default()],
         ..ViewportFrame::default()
     };
     frame.viewmodel.tan_half_fov = 1.0;

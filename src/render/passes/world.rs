@@ -1,14 +1,14 @@
 //! Draws the lit world from one view: opaque meshes, the sky, transparent meshes, and then sprites.
+//! Its reflection and its clouds come before that, and its shafts and its rain after.
 
 use super::context::{SceneView, ViewDesc};
 use super::lighting::SceneLighting;
 use super::mask::OpticMask;
-use super::{ViewportContext, clouds, sky, ssao};
-use crate::base::Aabb;
+use super::{ViewportContext, beams, clouds, rain, reflection, shafts, sky, ssao};
 use crate::render::batches::DrawList;
 use crate::render::graph::TextureHandle;
 use crate::render::mesh_pipeline::{LitShading, MeshShading};
-use crate::render::mesh_registry::MeshCluster;
+use crate::render::mesh_registry::{MeshCluster, VisibleCluster};
 use crate::render::occlusion::OcclusionCuller;
 use crate::render::picking::CulledView;
 use crate::render::scene_culler::ViewportContents;
@@ -59,6 +59,10 @@ pub fn add(
 ) -> SceneImage {
     let WorldView { names, desc, mask, .. } = world;
     let (frame, options, is_warmup) = (context.frame, context.options, context.is_warmup());
+    // The effects would spoil the counts and the false colours of a debug view.
+    let effects = names.effects.filter(|_| options.debug_view == DebugView::Normal);
+    let reflection =
+        effects.and_then(|names| reflection::add(context, names.reflection, desc, lighting));
     let view = context.add_view(desc, world.detail, |_| ());
     let list = if is_warmup {
         DrawList::default()
@@ -69,11 +73,11 @@ pub fn add(
         options,
         has_motion: options.has_taa() && desc.slot.is_some(),
         has_ssao: occlusion.is_some(),
+        has_reflection: reflection.is_some(),
         is_focused: frame.scope.is_some() && desc.camera.focus.is_some(),
     };
     let shading = MeshShading::Lit(lit);
-    let clouds = names
-        .effects
+    let clouds = effects
         .and_then(|names| clouds::add(context, names.clouds, &view, desc.target, lighting.clouds));
 
     let graph = &mut *context.graph;
@@ -85,6 +89,7 @@ pub fn add(
     lighting.bind(&mut pass, &view);
     pass.offer_with_region(["occlusion", "occlusion_region"], occlusion);
     pass.offer_with_region(["marched_clouds", "clouds_region"], clouds);
+    pass.offer_with_region(["reflection", "reflection_region"], reflection);
     if let Some(mask) = mask {
         mask.draw(&mut pass, desc.target.extent);
     }
@@ -94,12 +99,16 @@ pub fn add(
     context.scene.draw_opaque(&mut pass, &list, shading);
     sky::draw(&mut pass, &desc.camera.lighting, clouds.is_some(), &lit);
     context.scene.draw_transparent(&mut pass, &list, shading);
+    beams::draw(&mut pass, &frame.beams, &lit);
     context.streams.sprites.draw(&mut pass, &frame.sprites, &lit);
 
     let leaves_gaps =
         options.debug_view == DebugView::Overdraw || mask.is_some_and(|mask| mask.is_read);
     let (color, motion) = pass.depth(depth).leaving_gaps(leaves_gaps).write_pair(color, motion);
-    SceneImage { color, motion }
+    let Some(names) = effects else { return SceneImage { color, motion } };
+    let depth = graph.latest(depth);
+    let color = shafts::add(context, names.shafts, &view, lighting, color, depth);
+    rain::add(context, names.rain, &view, lighting, &lit, (SceneImage { color, motion }, depth))
 }
 
 fn cull(
@@ -120,10 +129,15 @@ fn cull(
             DebugView::Normal | DebugView::Overdraw | DebugView::Levels => 0.0,
         },
     };
-    let features = |cluster: &MeshCluster, bounds: Aabb, depth: f32| match options.strategy {
-        Strategy::Gpu => ShaderFeatures::ALL,
-        Strategy::Software => selector.select(cluster, bounds, depth, streams.lights.reach(bounds)),
-    };
+    let features =
+        |cluster: &MeshCluster, visible: &VisibleCluster, depth: f32| match options.strategy {
+            Strategy::Gpu => ShaderFeatures::ALL,
+            Strategy::Software => {
+                let bounds = visible.volume.bounds;
+                let is_indoors = frame.has_light_volume(&visible.instance);
+                selector.select(cluster, bounds, depth, streams.lights.reach(bounds), is_indoors)
+            }
+        };
     let begin_occlusion = |culler: &mut OcclusionCuller| {
         culler.begin(&desc.camera, view.clip_from_eye, desc.target.extent);
         if let Some(mask) = mask {

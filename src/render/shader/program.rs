@@ -122,6 +122,8 @@ pub enum DepthMode {
     Ignore,
     Test,
     Write,
+    /// Writes the nearest depth that a face has within about a texel.
+    WriteBiased,
     /// Writes depth without testing it.
     Replace,
 }

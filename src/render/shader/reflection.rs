@@ -48,6 +48,7 @@ pub enum BindingKind {
     Texture {
         texels: TexelKind,
         is_array: bool,
+        is_multisampled: bool,
     },
     /// Samplers need no pass to bind them.
     Sampler(SamplerKind),
@@ -83,7 +84,7 @@ impl TexelKind {
         match class {
             ImageClass::Sampled { kind: ScalarKind::Float, multi: false } => Some(Self::Float),
             ImageClass::Sampled { kind: ScalarKind::Uint, multi: false } => Some(Self::Uint),
-            ImageClass::Depth { multi: false } => Some(Self::Depth),
+            ImageClass::Depth { .. } => Some(Self::Depth),
             _ => None,
         }
     }
@@ -174,9 +175,13 @@ impl ShaderBinding {
             }),
             (_, TypeInner::Image { dim: naga::ImageDimension::D2, arrayed, class }) => {
                 let texels = TexelKind::of_class(*class).with_context(|| {
-                    format!("`{name}` must hold f32, u32 or depths, with one sample")
+                    format!("`{name}` must hold depths, or f32 or u32 with one sample")
                 })?;
-                BindingKind::Texture { texels, is_array: *arrayed }
+                BindingKind::Texture {
+                    texels,
+                    is_array: *arrayed,
+                    is_multisampled: class.is_multisampled(),
+                }
             }
             _ => bail!("`{name}` must be a uniform, a storage array, a sampler or a 2D texture"),
         };

@@ -5,7 +5,8 @@ use glam::{Vec3, Vec4};
 use super::impact::IMPACT_LIFT;
 use super::{SPARK_COLOR, ballistic_streak, rng_at};
 use crate::base::smoothstep;
-use crate::render::{EffectSprite, PunctualLight, SpriteShape};
+use crate::render::{EffectSprite, LightMobility, PunctualLight, SpriteShape};
+use crate::scene::lamps;
 use crate::sim::{CollisionSpace, Ray};
 
 pub const EXPLOSION_SECONDS: f32 = 8.0;
@@ -26,6 +27,7 @@ const PUFFS: usize = 9;
 pub struct ExplosionEffect {
     position: Vec3,
     size: f32,
+    light_position: Vec3,
     /// The scorch mark's position and normal, if the ground is near enough.
     scorch: Option<(Vec3, Vec3)>,
 }
@@ -35,18 +37,16 @@ impl ExplosionEffect {
         let size = (radius * VISIBLE_SHARE).min(MAX_SIZE);
         let down = Ray { origin: center + Vec3::Y * IMPACT_LIFT, direction: Vec3::NEG_Y };
         let scorch = space.cast_ray(down, size / 2.0).map(|ground| (ground.point, ground.normal));
-        Self { position: center, size, scorch }
+        let light_position = lamps::kept_off_walls(space, center, center + Vec3::Y * size / 2.0);
+        Self { position: center, size, light_position, scorch }
     }
 
     pub fn light(&self, age: f32, flash: Vec3) -> Option<PunctualLight> {
         let fade = smoothstep(LIGHT_SECONDS, 0.0, age);
-        (fade > 0.0).then(|| PunctualLight {
-            position: self.position + Vec3::Y * self.size / 2.0,
-            color: flash * 25.0 * self.size * self.size * fade,
-            range: 7.0 * self.size,
-            direction: Vec3::Y,
-            cos_half_angle: -1.0,
-        })
+        let color = flash * 25.0 * self.size * self.size * fade;
+        let light =
+            PunctualLight::point(self.light_position, color, 7.0 * self.size, LightMobility::Flash);
+        (fade > 0.0).then_some(light)
     }
 
     /// `light` is the light that falls on the smoke, and `drift` the velocity that the wind gives it.

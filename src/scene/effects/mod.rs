@@ -15,10 +15,12 @@ use rubble::{RUBBLE_SECONDS, RubbleEffect};
 use shell::{EjectedShell, SHELL_SECONDS};
 
 use super::pool::EffectPool;
-use super::{FrameContext, wind};
+use super::{FrameContext, lamps, wind};
 use crate::base::{PlayerId, Rng, smoothstep};
 use crate::profile::EffectPoolStats;
-use crate::render::{EffectSprite, EnvironmentLighting, PunctualLight, SpriteShape, ViewportFrame};
+use crate::render::{
+    EffectSprite, EnvironmentLighting, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
+};
 use crate::sim::{GameEvent, PieceEventKind, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
@@ -142,7 +144,7 @@ impl VisualEffects {
                 let is_in_world = by != client.id()
                     || !context.camera.is_first_person
                     || client.pawn().ride.is_some();
-                let muzzle = muzzle().unwrap_or(from);
+                let muzzle = lamps::kept_off_walls(&client.space, from, muzzle().unwrap_or(from));
                 self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
                 if is_in_world {
                     self.shells.add(now, EjectedShell::new(from, muzzle));
@@ -213,7 +215,7 @@ impl VisualEffects {
         sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
         for (age, &MuzzleFlash { muzzle, is_in_world }) in self.flashes.alive(now) {
-            if is_in_world {
+            if is_in_world && lamps::halo(context, muzzle, 0.0, color).is_some() {
                 sprites.extend(flash_sprites(
                     muzzle,
                     DISTANT_FLASH_SCALE,
@@ -222,13 +224,8 @@ impl VisualEffects {
                     rng_at(muzzle),
                 ));
             }
-            lights.push(PunctualLight {
-                position: muzzle,
-                color: color * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS),
-                range: FLASH_RANGE,
-                direction: Vec3::Y,
-                cos_half_angle: -1.0,
-            });
+            let faded = color * FLASH_BRIGHTNESS * (1.0 - age / FLASH_SECONDS);
+            lights.push(PunctualLight::point(muzzle, faded, FLASH_RANGE, LightMobility::Flash));
         }
     }
 

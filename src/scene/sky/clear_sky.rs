@@ -16,13 +16,19 @@ use crate::render::{SKY_RINGS, SkyRadiance, SkyRing};
 const KEYFRAMES: usize = 40;
 /// The sky is black when the sine of the sun's elevation is below this.
 const LOWEST_SUN: f32 = -0.22;
-/// Below this height, the sky keeps its colours and only fades.
-const LAST_TWILIGHT: f32 = -0.09;
+/// The sky at each first height of the sun has the colours of the second. A day here lasts 48 minutes, and
+/// its golden hour would otherwise be over in one.
+const COLOR_CURVE: [[f32; 2]; 6] =
+    [[-0.14, -0.08], [-0.05, -0.035], [0.05, 0.0], [0.22, 0.05], [0.45, 0.3], [1.0, 1.0]];
+/// A ring's brightness against the whole sky's is taken to this power, so that the horizon keeps its colour.
+const CONTRAST: f32 = 0.6;
 /// These heights are in kilometres. Clouds are lit as if they were higher, so they glow on after sunset.
 const EYE_HEIGHT: f32 = 0.2;
 const CLOUD_HEIGHT: f32 = 3.0;
 /// The sunlight keeps the colour that it has at these heights, for the ground and for the clouds.
-const REDDEST_SUN: [f32; 2] = [0.055, 0.0];
+const REDDEST_SUN: [f32; 2] = [0.04, 0.008];
+/// The land is lit as by a sun this much higher than the sky's, or grass would turn brown too soon.
+const SUNLIGHT_LEAD: f32 = 0.03;
 /// Haze sends this share of its aureole's light up from the horizon, averaged over the sky.
 const MEAN_AUREOLE_PHASE: f32 = 1.0 / (4.0 * PI);
 /// Distant land fades into the colours of this ring, which is four degrees up.
@@ -32,7 +38,7 @@ const HORIZON_RING: usize = 4;
 const SUNLIGHT_CURVE: [[f32; 2]; 4] = [[-0.05, 0.0], [0.05, 1.15], [0.2, 1.95], [0.55, 1.5]];
 const CLOUD_LIGHT_CURVE: [[f32; 2]; 4] = [[-0.12, 0.0], [-0.03, 0.45], [0.1, 1.2], [0.55, 1.5]];
 const SKYLIGHT_CURVE: [[f32; 2]; 5] =
-    [[LOWEST_SUN, 0.0], [-0.05, 0.1], [0.05, 0.2], [0.2, 0.26], [0.55, 0.31]];
+    [[LOWEST_SUN, 0.0], [-0.05, 0.1], [0.05, 0.2], [0.2, 0.25], [0.55, 0.29]];
 
 static TABLE: LazyLock<Vec<ClearSky>> = LazyLock::new(|| {
     let air = Atmosphere::new();
@@ -74,7 +80,7 @@ impl ClearSky {
     }
 
     fn new(air: &Atmosphere, sun_height: f32) -> Self {
-        let mu = sun_height.max(LAST_TWILIGHT);
+        let mu = read_curve(&COLOR_CURVE, sun_height);
         let sun = Vec3::new((1.0 - mu * mu).sqrt(), mu, 0.0);
         let rings: SkyRadiance = std::array::from_fn(|index| {
             let (up, level) = SkyRing::elevation(index).sin_cos();
@@ -85,11 +91,14 @@ impl ClearSky {
         let skylight = mean_radiance(&rings);
         let gain = read_curve(&SKYLIGHT_CURVE, sun_height) / luminance(skylight);
         let direct = |height: f32, reddest: f32, curve: &[[f32; 2]]| {
-            let light = air.sunlight(height, sun_height.max(reddest));
+            let light = air.sunlight(height, (mu + SUNLIGHT_LEAD).max(reddest));
             light * read_curve(curve, sun_height) / luminance(light)
         };
         Self {
-            radiance: rings.map(|ring| SkyRing::default().lerp(ring, gain)),
+            radiance: rings.map(|ring| {
+                let brightness = luminance(ring.toward(0.7)) / luminance(skylight);
+                SkyRing::default().lerp(ring, gain * brightness.powf(CONTRAST - 1.0))
+            }),
             skylight: skylight * gain,
             sunlight: direct(EYE_HEIGHT, REDDEST_SUN[0], &SUNLIGHT_CURVE),
             cloud_light: direct(CLOUD_HEIGHT, REDDEST_SUN[1], &CLOUD_LIGHT_CURVE),

@@ -24,7 +24,7 @@ const NIGHT_HEIGHT: f32 = -0.22;
 const MIN_KEY_HEIGHT: f32 = 0.24;
 
 /// Shade gets this many times the sky's light, for what bounces off clouds and the land.
-const SKYLIGHT_GAIN: f32 = 1.5;
+const SKYLIGHT_GAIN: f32 = 1.55;
 /// That bounced light has lost this share of the sky's colour.
 const SKYLIGHT_GREYING: f32 = 0.3;
 const LAND_ALBEDO: Vec3 = Vec3::new(0.18, 0.16, 0.11);

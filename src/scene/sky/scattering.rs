@@ -15,7 +15,8 @@ const RAYLEIGH_HEIGHT: f32 = 8.0;
 const MIE: f32 = 7e-3;
 const MIE_ALBEDO: f32 = 0.9;
 const MIE_HEIGHT: f32 = 1.2;
-const OZONE: Vec3 = Vec3::new(0.65e-3, 1.881e-3, 0.085e-3);
+/// There is twice the standard ozone, which deepens the blue of a low sun's sky.
+const OZONE: Vec3 = Vec3::new(1.3e-3, 3.762e-3, 0.17e-3);
 /// Ozone is densest at the first height, and ends the second above and below it.
 const OZONE_LAYER: [f32; 2] = [25.0, 15.0];
 const GROUND_ALBEDO: f32 = 0.12;

@@ -62,6 +62,7 @@ fn add_chunk(lods: Vec<MeshLod>, scenery: &mut StaticScene) -> Option<MeshInstan
         return None;
     }
     let mesh = scenery.add_mesh(Mesh {
+        is_wall: false,
         name: "terrain".into(),
         kind: GeometryCategory::Terrain,
         lods,

@@ -169,7 +169,7 @@ impl ViewmodelState {
         self.add_bare_hands(held.is_none(), context, catalog, &mut out.parts);
         let screen = UVec2::from(frame.size).as_vec2();
         out.tan_half_fov *= screen.y / screen.min_element();
-        let shade = context.client.space.layout.sky_exposure(view.viewpoint.position);
+        let shade = context.client.space.layout.outdoor_sky_exposure(view.viewpoint.position);
         for part in out.parts.iter_mut() {
             part.tint *= shade.sqrt();
         }

@@ -1,0 +1,102 @@
+//! Light volumes: grids that say how much of the sky's light reaches each place in a building, and from
+//! where. They are kept in one atlas, and each instance names the volume that it stands in.
+
+use std::sync::Arc;
+
+use glam::{UVec3, Vec2, Vec3};
+
+use super::graph::BufferDesc;
+use super::shader::shader_struct;
+
+/// A grid has at most this many voxels along each axis. Its layers lie side by side in one row of the atlas.
+pub const MAX_LIGHT_GRID: UVec3 = UVec3::new(64, 32, 64);
+/// The atlas has this many rows. `lib/indoor.wgsl` has the same numbers.
+pub const MAX_LIGHT_GRIDS: usize = 64;
+
+/// An index among a frame's `light_volumes`, counted from 1. The default is the open air.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LightVolumeId(pub u32);
+
+pub struct LightGrid {
+    pub size: UVec3,
+    /// X varies fastest, and then Z. The first three bytes are the mean direction to the light, about a
+    /// half. The last is the square root of the light's mean over all directions.
+    pub voxels: Vec<[u8; 4]>,
+}
+
+#[derive(Clone)]
+pub struct LightVolume {
+    pub grid: Arc<LightGrid>,
+    /// The centre of the first voxel.
+    pub origin: Vec3,
+    pub yaw: f32,
+    /// The side of a voxel, in metres.
+    pub voxel_size: f32,
+}
+
+shader_struct! {
+    pub struct GpuLightVolume {
+        origin: Vec3,
+        /// This is 0 for the open air.
+        voxels_per_metre: f32,
+        last_voxel: Vec3,
+        row: f32,
+        /// The cosine and the sine of the yaw.
+        turn: Vec2,
+        _padding: Vec2,
+    }
+}
+
+pub static LIGHT_VOLUMES: BufferDesc =
+    BufferDesc::storage::<GpuLightVolume>("light_volumes").with_capacity(1024);
+
+/// Which grid each row of a viewport's atlas holds.
+pub struct LightGridCache {
+    rows: [Option<Arc<LightGrid>>; MAX_LIGHT_GRIDS],
+    /// The frame must fill these rows.
+    pub new_rows: Vec<(usize, Arc<LightGrid>)>,
+    /// The index of this viewport's open air in `LIGHT_VOLUMES`. Its volumes follow.
+    pub first_volume: u32,
+}
+
+impl Default for LightGridCache {
+    fn default() -> Self {
+        Self { rows: [const { None }; MAX_LIGHT_GRIDS], new_rows: Vec::new(), first_volume: 0 }
+    }
+}
+
+impl LightGridCache {
+    /// Appends `volumes` to the frame's `table`. One whose grid finds no row counts as the open air.
+    pub fn update(&mut self, volumes: &[Option<LightVolume>], table: &mut Vec<GpuLightVolume>) {
+        self.new_rows.clear();
+        for row in &mut self.rows {
+            row.take_if(|grid| !volumes.iter().flatten().any(|it| Arc::ptr_eq(&it.grid, grid)));
+        }
+        self.first_volume = table.len() as u32;
+        table.push(GpuLightVolume::default());
+        for volume in volumes {
+            let placed = volume.as_ref().and_then(|volume| {
+                Some(GpuLightVolume {
+                    row: self.row_of(&volume.grid)? as f32,
+                    origin: volume.origin,
+                    voxels_per_metre: volume.voxel_size.recip(),
+                    last_voxel: (volume.grid.size - 1).as_vec3(),
+                    turn: Vec2::from_angle(volume.yaw.to_radians()),
+                    _padding: Vec2::ZERO,
+                })
+            });
+            table.push(placed.unwrap_or_default());
+        }
+    }
+
+    fn row_of(&mut self, grid: &Arc<LightGrid>) -> Option<usize> {
+        let holds_it =
+            |row: &Option<Arc<LightGrid>>| row.as_ref().is_some_and(|it| Arc::ptr_eq(it, grid));
+        self.rows.iter().position(holds_it).or_else(|| {
+            let free = self.rows.iter().position(Option::is_none)?;
+            self.rows[free] = Some(grid.clone());
+            self.new_rows.push((free, grid.clone()));
+            Some(free)
+        })
+    }
+}
