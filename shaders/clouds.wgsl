@@ -9,7 +9,7 @@ const STEPS = select(20, 36, FINE);
 // A low ray gives up after this many metres in the layer.
 const MAX_PATH = 3200.0;
 // The heart of a cloud stops this much light in each metre.
-const EXTINCTION = 0.03;
+const EXTINCTION = 0.04;
 // At the layer's top, a cloud needs this much more of the map's thickness.
 const TAPER = 0.2;
 // Billows repeat after this many metres, and their creases cut this deep into the thickness.
@@ -27,21 +27,22 @@ fn creases(point: vec3f) -> f32 {
 }
 
 // Returns how far inside a smooth cloud a point is. `level` runs from 0 at the base to 1 at the top.
-fn depth_inside(uv: vec2f, level: f32, threshold: f32) -> f32 {
-    let rounding = saturate(1.0 - level * 9.0);
-    let thickness = sample_cloud_map(uv).r - threshold;
+fn depth_inside(thickness: f32, level: f32) -> f32 {
     // Under a closed layer, thick places hang lower than thin ones.
-    let hanging = view.environment.clouds.cover * saturate(1.0 - 2.0 * thickness - 2.0 * level);
-    return min(thickness - TAPER * level * level - 0.04 * rounding * rounding, 0.5 * level + 0.1 - 0.3 * hanging * hanging);
+    let cover = view.environment.clouds.cover;
+    let base = cover * cover * (0.6 - thickness);
+    let underside = 0.55 * (level - base) + 0.1 * min(thickness, 0.2);
+    return min(thickness - TAPER * level * level, underside);
 }
 
-fn eroded(depth: f32, uv: vec2f, level: f32) -> f32 {
+// Returns how much the billows take from a cloud's depth.
+fn erosion(uv: vec2f, level: f32) -> f32 {
     let point = vec3f(uv.x * CLOUD_PERIOD, level * CLOUD_DEPTH, uv.y * CLOUD_PERIOD) / BILLOW_PERIOD;
     var cut = creases(point);
     if FINE {
         cut = 0.85 * cut + 0.4 * creases(point.zxy * 3.0) - 0.08;
     }
-    return depth - EROSION * (cut - 0.25);
+    return EROSION * (cut - 0.25);
 }
 
 // Returns the fraction of the light that has come through the cloud to a point.
@@ -51,11 +52,11 @@ fn self_shadow(uv: vec2f, level: f32, threshold: f32) -> f32 {
     let up = light.y / CLOUD_DEPTH;
     let near_uv = uv + along * 55.0;
     let near_level = level + up * 55.0;
-    let near = eroded(depth_inside(near_uv, near_level, threshold), near_uv, near_level);
-    let far = depth_inside(uv + along * 230.0, level + up * 230.0, threshold);
-    let optical_depth = 22.0 * max(near + 0.004, 0.0) + 20.0 * max(far, 0.0);
+    let near = depth_inside(sample_cloud_map(near_uv).r - threshold, near_level) - erosion(near_uv, near_level);
+    let far = depth_inside(sample_cloud_map(uv + along * 230.0).r - threshold, level + up * 230.0);
+    let optical_depth = 48.0 * max(near + 0.006, 0.0) + 36.0 * max(far, 0.0);
     // The second term is light that was scattered on the way, which reaches deeper.
-    return 0.75 * exp(-optical_depth) + 0.25 * exp(-0.25 * optical_depth);
+    return 0.84 * exp(-optical_depth) + 0.16 * exp(-0.2 * optical_depth);
 }
 
 @fragment
@@ -79,18 +80,19 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
         let along = (f32(index) + turn) * stride;
         let uv = cloud_uv(ray.xz * (start + along));
         let level = along / max(crossing, 1.0);
-        let smooth_depth = depth_inside(uv, level, threshold);
+        let thickness = sample_cloud_map(uv).r;
+        let smooth_depth = depth_inside(thickness - threshold, level);
         if smooth_depth > -0.3 * EROSION {
-            let density = saturate(eroded(smooth_depth, uv, level) * 28.0);
+            let cut = erosion(uv, level);
+            let density = saturate((smooth_depth - cut) * 60.0);
             let stopped = clarity * (1.0 - exp(-density * EXTINCTION * stride));
-            let overhead = depth_inside(uv, 0.55, threshold);
-            let ambient = clouds.ambient * (0.42 + 0.5 * level + 0.45 * exp(-5.0 * max(overhead, 0.0)));
+            let ambient = clouds.ambient * mix(underside_light(thickness - 1.2 * cut), 1.0, level);
             light += stopped * (direct * self_shadow(uv, level, threshold) + ambient);
             clarity -= stopped;
         }
     }
     // The march stops a little short of opaque.
-    return vec4f(light, 1.0 - clarity) * (exp(-start / CLOUD_VISIBILITY) * 1.09) / max((1.0 - clarity) * exp(-start / CLOUD_VISIBILITY) * 1.09, 1.0);
+    return vec4f(light, 1.0 - clarity) * (cloud_presence(start) / max(1.0 - clarity, 0.98));
 }
 
 var<uniform> params: vec4f;

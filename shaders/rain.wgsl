@@ -11,7 +11,7 @@ const MAP_SIZE = 256.0;
 // Drops fall at this many metres a second, and a streak is this many seconds of that.
 const FALL_SPEED = 9.8;
 const STREAK_SECONDS = 0.06;
-const DROP_WIDTH = 0.0045;
+const DROP_WIDTH = 0.004;
 const SPLASH_SECONDS = 0.25;
 const SPLASH_RADIUS = 0.075;
 
@@ -66,7 +66,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let width = max(DROP_WIDTH, distance * view.pixel_angle * 1.5);
     // A drop that is out of focus would cover a scope's whole view.
     let in_focus = saturate(distance * length(view.up) * 1.5 - 0.6);
-    let opacity = 0.5 * sqrt(DROP_WIDTH / width) * in_focus * saturate(4.0 - distance * (8.0 / BOX.x));
+    let opacity = 0.36 * sqrt(DROP_WIDTH / width) * in_focus * saturate(4.0 - distance * (8.0 / BOX.x));
     let trail = vec3f(-slant.x, 1.0, -slant.y) * (FALL_SPEED * STREAK_SECONDS * (0.6 + random.z));
     let corner = index % 3u;
     let point = vec2f(f32(corner) - 1.0, f32(corner == 1u));
@@ -95,7 +95,7 @@ fn splash_vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let angle = f32(index % 3u) * (TAU / 3.0);
     let point = 2.0 * vec2f(cos(angle), sin(angle));
     let offset = vec3f(point.x, 0.0, point.y) * (SPLASH_RADIUS * (0.25 + age));
-    return drop_vertex(center, offset, point, 0.55 * (1.0 - age) * f32(center.y < 0.0));
+    return drop_vertex(center, offset, point, 0.3 * (1.0 - age) * f32(center.y < 0.0));
 }
 
 @fragment

@@ -79,7 +79,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) band: u32)
     out.sun_direction_and_pixel_angle = vec4f(light.sun_direction, view.pixel_angle);
 #if !MARCHED_CLOUDS
     let height = CLOUD_BASE + 0.2 * CLOUD_DEPTH;
-    let left = min(exp(-distance_to_layer(max(ray.y, 0.0), height) / CLOUD_VISIBILITY) * 1.09, 1.0);
+    let left = cloud_presence(distance_to_layer(max(ray.y, 0.0), height));
     out.cloud_light = vec4f(light.clouds.light * cloud_phase(ray) * clarity, left);
     out.cloud_ambient = light.clouds.ambient * clarity;
     out.cloud_layer = vec4f(cloud_uv(vec2f(0.0)), max(height - view.eye.y, 150.0) / CLOUD_PERIOD, cloud_threshold());
@@ -132,7 +132,7 @@ fn clouds_at(in: Varyings, direction: vec3f) -> vec4f {
     let thin = 1.0 / (1.0 + 9.0 * max(thickness, 0.0));
     let lit = saturate(0.62 + dot(map.gb - 0.5, in.lit_side)) * thin;
     let opacity = smoothstep(-0.01, 0.06, thickness) * in.cloud_light.w;
-    return vec4f(in.cloud_light.rgb * lit + in.cloud_ambient * (0.45 + 0.6 * thin), 1.0) * opacity;
+    return vec4f(in.cloud_light.rgb * lit + in.cloud_ambient * underside_light(map.r), 1.0) * opacity;
 #endif
 }
 

@@ -8,19 +8,20 @@
 #import lit_output
 
 // The red of the base texture runs from the first of these depths to the second, in metres.
-// `src/scene/water.rs` has the same numbers.
+// `src/scene/water.rs` has the same numbers. Its green is 1 for the sea, and 0 for calmer waters.
 const DEPTHS = vec2f(-1.0, 11.0);
 // Deeper than this the bed does not show, and is not drawn.
 const OPAQUE_DEPTH = 4.0;
 // Past the map's edge the sea reaches its full depth within one over this of the map's width.
 const SHELF_STEEPNESS = 100.0;
-const SHALLOW = vec3f(0.075, 0.34, 0.3);
-const DEEP = vec3f(0.012, 0.075, 0.135);
+const SHALLOW = vec3f(0.05, 0.29, 0.28);
+const DEEP = vec3f(0.008, 0.05, 0.115);
 const FOAM = vec3f(0.8, 0.84, 0.84);
 // The waves' steepness is scaled by these, in still air and from this many metres a second.
 const CALM_WAVES = 0.3;
 const GALE_WAVES = 1.9;
 const GALE_SPEED = 18.0;
+const HORIZON = 0.55;
 const GLINT_SHARPNESS = 110.0;
 // The water's brightness in a thermal sight.
 const HEAT = 0.03;
@@ -109,13 +110,13 @@ fn ripples_at(point: vec2f, footprint: f32) -> Ripples {
 }
 
 // Foam is a white edge at the shore, lines of surf that run in toward it, and whitecaps in a wind.
-fn foam_at(depth: f32, swell: vec2f, lace: f32, wind: f32) -> f32 {
+fn foam_at(depth: f32, swell: vec2f, lace: f32, wind: f32, is_sea: f32) -> f32 {
     let wobble = swell.x + swell.y;
     let phase = fract(depth * 0.9 + view.seconds * 0.15 + wobble * 0.9);
-    let surf = saturate(phase * 12.0) * cube(1.0 - phase) * saturate(1.3 + wind - depth) * saturate(depth * 8.0);
-    let edge = saturate(1.0 - (depth + wobble * 0.15) * 8.0);
-    let whitecaps = (swell.x * 9.0 - 0.45) * wind * 1.3;
-    return saturate((max(max(surf * 0.9, edge), whitecaps) - lace) * 3.5 + 0.4);
+    let surf = saturate(phase * 12.0) * cube(1.0 - phase) * saturate(1.3 + wind - depth) * saturate(depth * 8.0) * is_sea;
+    let edge = saturate(1.0 - (depth + wobble * 0.15) * 8.0) * (0.45 + 0.55 * is_sea);
+    let whitecaps = (swell.x * 9.0 - 0.45) * wind * 1.3 * is_sea;
+    return saturate((max(max(surf * 0.9, edge), whitecaps) - max(lace, 0.15)) * 3.5 + 0.4);
 }
 
 fn mirrored_light(in: Varyings, reflected: vec3f, slope: vec2f) -> vec3f {
@@ -136,7 +137,8 @@ fn mirrored_light(in: Varyings, reflected: vec3f, slope: vec2f) -> vec3f {
 fn fragment(in: Varyings) -> SceneOutput {
     let light = view.environment;
     let beyond_map = saturate(distance(in.uv, saturate(in.uv)) * SHELF_STEEPNESS);
-    let depth = mix(DEPTHS.x, DEPTHS.y, max(sample_whole(base_texture, in.uv).r, beyond_map));
+    let water_map = sample_whole(base_texture, in.uv);
+    let depth = mix(DEPTHS.x, DEPTHS.y, max(water_map.r, beyond_map));
     let view_distance = length(in.position);
     let ray = in.position / view_distance;
     let point = in.position.xz + view.eye.xz;
@@ -144,7 +146,8 @@ fn fragment(in: Varyings) -> SceneOutput {
     let wind = saturate(view.wind_speed / GALE_SPEED);
     let swell = slope_at(point, footprint);
     let ripples = ripples_at(point, footprint);
-    let slope = swell * mix(CALM_WAVES, GALE_WAVES, wind) + ripples.slope * (0.5 + wind + light.rain);
+    let is_sea = water_map.g;
+    let slope = swell * mix(CALM_WAVES, GALE_WAVES, wind) * (0.35 + 0.65 * is_sea) + ripples.slope * (0.2 + 0.3 * is_sea + wind + light.rain);
     let normal = normalize(vec3f(-slope.x, 1.0, -slope.y));
 
     let sunshine = light.key_light * select(1.0, cloud_shadow(in.position), REFLECTION);
@@ -158,17 +161,20 @@ fn fragment(in: Varyings) -> SceneOutput {
     let glint = sunshine * light.clouds.shadow * 5.0 * cube(cube(aim)) + select(vec3f(0.0), lamps.specular * 2.0, REFLECTION);
 
     let clearness = cube(saturate(1.0 - depth / OPAQUE_DEPTH));
-    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 8.0, depth)) * irradiance * (1.0 + (slope.x + slope.y) * 1.3);
+    // A low sun glances off the surface, and lights little of the water under it.
+    let entering = irradiance - sunshine * light.key_direction.y * saturate(1.2 - 1.8 * light.key_direction.y);
+    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 7.0, depth)) * entering * (1.0 + (slope.x + slope.y) * 1.3);
     let caustics = sunshine * (ripples.caustics * clearness * saturate(depth * 2.0) * light.key_direction.y * 0.22);
     var color = vec4f(body * (1.0 - clearness) + caustics, 1.0 - clearness);
     color = mix(color, vec4f(mirrored_light(in, reflected, slope), 1.0), fresnel) + vec4f(glint, 0.0);
-    color = mix(color, vec4f(FOAM * irradiance, 1.0), foam_at(depth, swell, ripples.lace, wind) * 0.8);
+    color = mix(color, vec4f(FOAM * irradiance, 1.0), foam_at(depth, swell, ripples.lace, wind, is_sea) * 0.8);
     // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
     let window = ramp(0.45, 0.8, dot(normal, ray) + (swell.x + swell.y) * 1.5);
     let underside = mix(vec4f(light.horizon * (1.7 + (swell.x - swell.y) * 6.0), 1.0), vec4f(irradiance * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
     color = select(color, vec4f(vec3f(HEAT), 1.0), light.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    let clarity = transmittance(in.position);
+    // Fair weather leaves the sea a horizon.
+    let clarity = max(transmittance(in.position), HORIZON * light.clouds.shadow * transmittance(ray * 600.0));
     var motion = vec4f(0.0);
 #if MOTION
     motion = encode_motion(in.clip, in.previous);

@@ -4,7 +4,7 @@
 // Haze thins by this much along a ray straight up or down, so peaks and valleys stand clear of it.
 const HAZE_FALLOFF = 7.0;
 // The haze overhead is as thick as this many metres of it along the ground.
-const HAZE_DEPTH = 110.0;
+const HAZE_DEPTH = 60.0;
 // Thin fog has taken this share of its colour from the upper sky, so near hills are bluer than far ones.
 const NEAR_FOG_BLUE = 0.55;
 

@@ -36,12 +36,22 @@ fn distance_to_layer(rise: f32, height: f32) -> f32 {
     return 2.0 * above / (rise + sqrt(rise * rise + above * (2.0 / CLOUD_CURVATURE_RADIUS)));
 }
 
+// Returns how much of a cloud is left at `distance`. The rest is the sky behind it.
+fn cloud_presence(distance: f32) -> f32 {
+    return min(1.12 * exp(-distance / CLOUD_VISIBILITY), 1.0);
+}
+
 // Returns the fraction of the key light that gets past the clouds.
 fn cloud_shadow(position: vec3f) -> f32 {
     let key = view.environment.key_direction;
     let slant = (CLOUD_BASE + 0.2 * CLOUD_DEPTH - view.eye.y - position.y) / key.y;
     let thickness = sample_cloud_map(cloud_uv(position.xz + key.xz * slant)).r - cloud_threshold();
     return 1.0 - CLOUD_SHADE * view.environment.clouds.shadow * saturate(thickness * 14.0 - 0.3);
+}
+
+// Returns the share of the sky's light that gets to the underside of a cloud. `thickness` is the map's red.
+fn underside_light(thickness: f32) -> f32 {
+    return 1.3 - 0.88 * smoothstep(0.22, 0.64, thickness);
 }
 
 // Droplets throw light forward, which gives clouds near the sun their silver lining.

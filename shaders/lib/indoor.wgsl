@@ -71,7 +71,7 @@ fn shelter_at(point: GridPoint, normal: vec3f) -> Shelter {
 
     let irradiance = saturate(mean * max(1.0 + 1.7 * dot(toward_light, normal), 0.3) * OPEN_GAIN);
     // Rooms are shown brighter than they are, as an eye that roams over them would see them.
-    let sky = max(sqrt(irradiance) * (0.62 + 0.38 * irradiance), MIN_INDOOR_LIGHT);
+    let sky = max(mix(sqrt(irradiance), saturate(irradiance * 2.5), 0.68), MIN_INDOOR_LIGHT);
     let sunward = dot(toward_light.xz, view.environment.key_direction.xz);
     let openness = saturate(mean * 4.0 - 1.1);
     return Shelter(sky, openness, sky * (1.0 - openness) * SUN_BOUNCE * saturate(0.2 + 1.6 * sunward), openness);

@@ -56,7 +56,7 @@ fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
 // Puddles lie on level ground that is not grass, and fade with the ground's patches.
 fn puddle_at(surface: Surface, pixel: vec4f) -> f32 {
     let hollow = sample_cloud_map((surface.position.xz + view.eye.xz) / PUDDLE_PERIOD).r;
-    let is_bare = saturate((surface.albedo.r / surface.albedo.g - 0.82) * 10.0) * saturate(surface.normal.y * 200.0 - 198.6);
+    let is_bare = bareness(surface.albedo * 4.0) * saturate(surface.normal.y * 200.0 - 198.6);
     let depth = hollow - 0.85 + 0.34 * surface.wetness;
     return saturate(depth * 30.0) * is_bare * patch_fade(pixel) * (1.0 - view.environment.shows_heat);
 }
@@ -74,7 +74,7 @@ fn shade(surface: Surface, pixel: vec4f) -> vec3f {
         let grazing = 1.0 + ray.y;
         let puddle = puddle_at(surface, pixel);
         let sky = sky_color(ray * vec3f(1.0, -1.0, 1.0));
-        light = mix(light, mix(light * 0.6, sky, 0.06 + 0.7 * grazing * grazing * grazing), puddle);
+        light = mix(light, mix(light * 0.6, sky, 0.1 + 0.9 * grazing * grazing * grazing), puddle);
         gloss += puddle;
     }
     return light + lamps.specular * (gloss * lit.clarity);

@@ -54,13 +54,18 @@ struct SurfaceLight {
     clarity: f32,
 }
 
+// Returns 0 for the green of grass, which holds no film of water, and 1 for roads, stone and sand.
+fn bareness(albedo: vec3f) -> f32 {
+    return saturate((albedo.b - 0.4 * albedo.g) * 90.0);
+}
+
 // `traits` holds the gloss, the exposure, the heat and the sunshine.
 fn painted_surface(position: vec3f, normal: vec3f, albedo: vec3f, traits: vec4f, model: u32, shelter: Shelter) -> Surface {
     let emission = albedo * select(0.0, view.environment.night * LAMP_BRIGHTNESS, model == LAMP);
     let reflectance = vec3f(traits.x * DIELECTRIC_REFLECTANCE);
     // Walls get half as wet as the ground, and leaves shed their water.
     let wetness = view.environment.wetness * shelter.rain * saturate(0.5 + 0.5 * normal.y) * select(1.0, 0.4, model >= SOFT);
-    let grazing = mix(traits.x * PAINT_GRAZING_REFLECTANCE, WET_GRAZING_REFLECTANCE, wetness);
+    let grazing = mix(traits.x * PAINT_GRAZING_REFLECTANCE, WET_GRAZING_REFLECTANCE, wetness * bareness(albedo));
     let soaked = albedo * (1.0 - WET_DARKENING * wetness);
     return Surface(position, normal, soaked, emission, reflectance, grazing, PAINT_ROUGHNESS, traits.y, 1.0, traits.w, traits.z, model, shelter, wetness);
 }

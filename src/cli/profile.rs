@@ -19,7 +19,7 @@ use crate::settings::{NamedTier, QualityTier};
 pub struct ProfileArgs {
     #[command(subcommand)]
     tool: Option<ProfileSubcommand>,
-    /// range, scope-dual, scope-single, scope-overlay, night, nightvision, island, base, horde, forest, scope-forest, walk or scope-hill; a list with commas; or all
+    /// range, scope-dual, scope-single, scope-overlay, night, storm, nightvision, island, base, horde, forest, scope-forest, walk or scope-hill; a list with commas; or all
     #[arg(long, value_name = "NAME", default_value = "range", value_parser = parse_scenarios)]
     scenario: CommaList<String>,
     /// Set the scene up with this script instead. Give the flag again for each further run

@@ -85,7 +85,8 @@ fn depth_material(terrain: &Terrain) -> Material {
         }
         let Srgb([red, ..]) =
             Srgb::from_linear(Vec3::splat(f32::inverse_lerp(MIN_DEPTH, MAX_DEPTH, depth)));
-        Rgba([red, 0, 0, u8::MAX])
+        let is_sea = terrain.water_level(bed.xz()) == terrain.sea_level;
+        Rgba([red, if is_sea { u8::MAX } else { 0 }, 0, u8::MAX])
     });
     let texture = MaterialTexture::new(Arc::new(image));
     Material { base_texture: Some(texture), ..Material::default() }

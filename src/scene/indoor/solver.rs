@@ -10,7 +10,9 @@ use super::voxels::VoxelWalls;
 use crate::render::LightGrid;
 
 const ROUNDS: usize = 3;
-const WALL_ALBEDO: f32 = 0.62;
+const WALL_ALBEDO: f32 = 0.55;
+/// A buried voxel has this share of its darkest neighbour's light, which darkens corners.
+const CORNER_SHADE: f32 = 0.5;
 /// Each of an octant's directions has the second cosine along one axis, and the first along the others.
 const COSINES: [f32; 2] = [0.350_021, 0.868_89];
 const DIRECTIONS: f32 = 24.0;
@@ -28,14 +30,13 @@ pub fn solve(walls: &VoxelWalls) -> LightGrid {
             sweep(walls, travel, &earlier, &mut beams, &mut light);
         }
     }
-    let voxel = |index: usize| {
-        encode(if walls.buried[index] {
-            darkest_neighbour(walls, &light, index)
-        } else {
-            light[index]
-        })
+    let open = light.iter().zip(&walls.buried).map(|(light, is_buried)| (!is_buried).then_some(*light));
+    // A thin wall buries a voxel on each side, so the room's darkness has two steps to go.
+    let filled = fill_buried(walls, &fill_buried(walls, &open.collect::<Vec<_>>()));
+    let voxel = |(light, is_buried): (Option<Vec4>, &bool)| {
+        encode(light.unwrap_or_default() * if *is_buried { CORNER_SHADE } else { 1.0 })
     };
-    LightGrid { size: walls.size, voxels: (0..light.len()).map(voxel).collect() }
+    LightGrid { size: walls.size, voxels: filled.into_iter().zip(&walls.buried).map(voxel).collect() }
 }
 
 /// `travel` has the sign of the light's motion along each axis. `beams` is scratch memory.
@@ -89,7 +90,12 @@ fn sweep(
 }
 
 /// A filter reads buried voxels from both sides of a wall, so they must never be brighter than the room.
-fn darkest_neighbour(walls: &VoxelWalls, light: &[Vec4], index: usize) -> Vec4 {
+fn fill_buried(walls: &VoxelWalls, light: &[Option<Vec4>]) -> Vec<Option<Vec4>> {
+    let filled = |index: usize| if walls.buried[index] { darkest_neighbour(walls, light, index) } else { light[index] };
+    (0..light.len()).map(filled).collect()
+}
+
+fn darkest_neighbour(walls: &VoxelWalls, light: &[Option<Vec4>], index: usize) -> Option<Vec4> {
     let size = walls.size.as_ivec3();
     let [_, layer, row] = walls.strides();
     let center =
@@ -98,10 +104,9 @@ fn darkest_neighbour(walls: &VoxelWalls, light: &[Vec4], index: usize) -> Vec4 {
     neighbours
         .filter(|at| at.cmpge(IVec3::ZERO).all() && at.cmplt(size).all())
         .map(|at| at.x as usize + at.y as usize * layer + at.z as usize * row)
-        .filter(|neighbour| !walls.buried[*neighbour])
-        .map(|neighbour| light[neighbour])
+        .filter_map(|neighbour| light[neighbour])
         .min_by(|a, b| a.w.total_cmp(&b.w))
-        .unwrap_or(Vec4::ZERO)
+
 }
 
 fn encode(light: Vec4) -> [u8; 4] {

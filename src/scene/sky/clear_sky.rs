@@ -19,26 +19,28 @@ const LOWEST_SUN: f32 = -0.22;
 /// The sky at each first height of the sun has the colours of the second. A day here lasts 48 minutes, and
 /// its golden hour would otherwise be over in one.
 const COLOR_CURVE: [[f32; 2]; 6] =
-    [[-0.14, -0.08], [-0.05, -0.035], [0.05, 0.0], [0.22, 0.05], [0.45, 0.3], [1.0, 1.0]];
+    [[-0.14, -0.08], [-0.05, -0.035], [0.05, -0.003], [0.22, 0.045], [0.45, 0.26], [1.0, 1.0]];
 /// A ring's brightness against the whole sky's is taken to this power, so that the horizon keeps its colour.
-const CONTRAST: f32 = 0.6;
+const CONTRAST: f32 = 0.62;
+/// The tone curve greys bright colours, so each colour of the sky is taken this much further from grey.
+const SATURATION: f32 = 1.22;
 /// These heights are in kilometres. Clouds are lit as if they were higher, so they glow on after sunset.
 const EYE_HEIGHT: f32 = 0.2;
 const CLOUD_HEIGHT: f32 = 3.0;
 /// The sunlight keeps the colour that it has at these heights, for the ground and for the clouds.
 const REDDEST_SUN: [f32; 2] = [0.04, 0.008];
 /// The land is lit as by a sun this much higher than the sky's, or grass would turn brown too soon.
-const SUNLIGHT_LEAD: f32 = 0.03;
+const SUNLIGHT_LEAD: f32 = 0.045;
 /// Haze sends this share of its aureole's light up from the horizon, averaged over the sky.
 const MEAN_AUREOLE_PHASE: f32 = 1.0 / (4.0 * PI);
-/// Distant land fades into the colours of this ring, which is four degrees up.
-const HORIZON_RING: usize = 4;
+/// Distant land fades into the colours of this ring, which is two degrees up.
+const HORIZON_RING: usize = 3;
 
 /// Each point of a curve is the sine of the sun's elevation, and a luminance.
 const SUNLIGHT_CURVE: [[f32; 2]; 4] = [[-0.05, 0.0], [0.05, 1.15], [0.2, 1.95], [0.55, 1.5]];
-const CLOUD_LIGHT_CURVE: [[f32; 2]; 4] = [[-0.12, 0.0], [-0.03, 0.45], [0.1, 1.2], [0.55, 1.5]];
+const CLOUD_LIGHT_CURVE: [[f32; 2]; 4] = [[-0.12, 0.0], [-0.03, 0.4], [0.15, 0.95], [0.55, 1.55]];
 const SKYLIGHT_CURVE: [[f32; 2]; 5] =
-    [[LOWEST_SUN, 0.0], [-0.05, 0.1], [0.05, 0.2], [0.2, 0.25], [0.55, 0.29]];
+    [[LOWEST_SUN, 0.0], [-0.05, 0.1], [0.05, 0.19], [0.2, 0.25], [0.55, 0.29]];
 
 static TABLE: LazyLock<Vec<ClearSky>> = LazyLock::new(|| {
     let air = Atmosphere::new();
@@ -86,12 +88,12 @@ impl ClearSky {
             let (up, level) = SkyRing::elevation(index).sin_cos();
             let [sunward, aside, away] = [Vec3::X, Vec3::Z, Vec3::NEG_X]
                 .map(|bearing| air.inscattering(EYE_HEIGHT, bearing * level + Vec3::Y * up, sun));
-            SkyRing::new([sunward.smooth, aside.smooth, away.smooth], sunward.aureole)
+            SkyRing::new([sunward, aside, away].map(|it| saturated(it.smooth)), sunward.aureole)
         });
         let skylight = mean_radiance(&rings);
         let gain = read_curve(&SKYLIGHT_CURVE, sun_height) / luminance(skylight);
-        let direct = |height: f32, reddest: f32, curve: &[[f32; 2]]| {
-            let light = air.sunlight(height, (mu + SUNLIGHT_LEAD).max(reddest));
+        let direct = |height: f32, lead: f32, reddest: f32, curve: &[[f32; 2]]| {
+            let light = air.sunlight(height, (mu + lead).max(reddest));
             light * read_curve(curve, sun_height) / luminance(light)
         };
         Self {
@@ -100,8 +102,8 @@ impl ClearSky {
                 SkyRing::default().lerp(ring, gain * brightness.powf(CONTRAST - 1.0))
             }),
             skylight: skylight * gain,
-            sunlight: direct(EYE_HEIGHT, REDDEST_SUN[0], &SUNLIGHT_CURVE),
-            cloud_light: direct(CLOUD_HEIGHT, REDDEST_SUN[1], &CLOUD_LIGHT_CURVE),
+            sunlight: direct(EYE_HEIGHT, SUNLIGHT_LEAD, REDDEST_SUN[0], &SUNLIGHT_CURVE),
+            cloud_light: direct(CLOUD_HEIGHT, 0.0, REDDEST_SUN[1], &CLOUD_LIGHT_CURVE),
         }
     }
 }
@@ -114,6 +116,11 @@ fn mean_radiance(rings: &SkyRadiance) -> Vec3 {
         mean(rings[index - 1]).midpoint(mean(rings[index])) * (high - low)
     };
     (1..SKY_RINGS).map(band).sum()
+}
+
+fn saturated(color: Vec3) -> Vec3 {
+    let stronger = color.powf(SATURATION);
+    stronger * (luminance(color) / luminance(stronger).max(f32::MIN_POSITIVE))
 }
 
 fn read_curve(points: &[[f32; 2]], at: f32) -> f32 {

@@ -26,8 +26,10 @@ const MIN_KEY_HEIGHT: f32 = 0.24;
 /// Shade gets this many times the sky's light, for what bounces off clouds and the land.
 const SKYLIGHT_GAIN: f32 = 1.55;
 /// That bounced light has lost this share of the sky's colour.
-const SKYLIGHT_GREYING: f32 = 0.3;
+const SKYLIGHT_GREYING: f32 = 0.48;
 const LAND_ALBEDO: Vec3 = Vec3::new(0.18, 0.16, 0.11);
+/// Away from the sun, haze near the ground has this share of its colour from the sky above it.
+const SHADED_HAZE: f32 = 0.35;
 /// Fog's glow is the aureole times this, which is the peak of its phase function.
 const GLOW_PEAK: f32 = 0.4;
 
@@ -40,7 +42,7 @@ const NIGHT_HORIZON: Vec3 = Vec3::new(0.015, 0.026, 0.05);
 const STARLIGHT: [f32; 2] = [0.2, 0.6];
 
 /// Haze replaces this much light in each metre, at noon and when the sun is low.
-const HAZE: [f32; 2] = [0.000_35, 0.000_6];
+const HAZE: [f32; 2] = [0.000_3, 0.000_45];
 /// Clouds cover this share of a fair day's sky.
 const FAIR_COVER: f32 = 0.3;
 
@@ -66,8 +68,8 @@ pub fn fair_day(time: TimeOfDay, moon_age: MoonAge) -> (EnvironmentLighting, Sky
         key_light,
         sky_light,
         ground_light: LAND_ALBEDO * (key_light * key_direction.y + 1.5 * sky_light),
-        zenith: sky.skylight + NIGHT_ZENITH * night_share,
-        horizon: horizon.toward(-0.4) + night_horizon,
+        zenith: sky.skylight.lerp(greyed, 0.3) + NIGHT_ZENITH * night_share,
+        horizon: horizon.toward(-0.4).lerp(sky.skylight, SHADED_HAZE) + night_horizon,
         sunward_horizon: horizon.toward(1.0) + night_horizon,
         sun_glow: horizon.aureole * GLOW_PEAK,
         sun_disc: sky.sunlight,

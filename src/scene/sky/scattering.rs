@@ -11,12 +11,12 @@ const GROUND_RADIUS: f32 = 6360.0;
 const TOP_HEIGHT: f32 = 80.0;
 const RAYLEIGH: Vec3 = Vec3::new(5.802e-3, 13.558e-3, 33.1e-3);
 const RAYLEIGH_HEIGHT: f32 = 8.0;
-/// Sea air has more haze than the standard atmosphere's 4e-3.
-const MIE: f32 = 7e-3;
+const MIE: f32 = 4.44e-3;
 const MIE_ALBEDO: f32 = 0.9;
 const MIE_HEIGHT: f32 = 1.2;
-/// There is twice the standard ozone, which deepens the blue of a low sun's sky.
-const OZONE: Vec3 = Vec3::new(1.3e-3, 3.762e-3, 0.17e-3);
+/// There is twice the paper's ozone, which keeps a low sun's sky blue. Red takes more again, since ozone
+/// absorbs most at orange, and an eye's red lies nearer to that than the paper's 680 nm.
+const OZONE: Vec3 = Vec3::new(3.7e-3, 3.762e-3, 0.17e-3);
 /// Ozone is densest at the first height, and ends the second above and below it.
 const OZONE_LAYER: [f32; 2] = [25.0, 15.0];
 const GROUND_ALBEDO: f32 = 0.12;

@@ -14,14 +14,14 @@ const CLOUD_TINT: Vec3 = Vec3::new(0.9, 1.0, 1.14);
 /// The light under cloud keeps this share of the hour's colour.
 const HOUR_COLOR: f32 = 0.4;
 /// Rain at its heaviest takes this share of the light, and a storm this share of the rest.
-const GLOOM: [f32; 2] = [0.42, 0.3];
+const GLOOM: [f32; 2] = [0.6, 0.3];
 
 /// These densities are the light that is replaced in each metre. Fog leaves a twentieth at 170 m.
 const FOG_DENSITY: f32 = 0.018;
 const RAIN_DENSITY: f32 = 0.0042;
 const OVERCAST_DENSITY: f32 = 0.0004;
-const DAWN_MIST_DENSITY: f32 = 0.0052;
-const EVENING_MIST_DENSITY: f32 = 0.0011;
+const DAWN_MIST_DENSITY: f32 = 0.004;
+const EVENING_MIST_DENSITY: f32 = 0.0007;
 /// Mist and fog thin by a factor of e in these many metres of height.
 const MIST_HEIGHT: f32 = 20.0;
 const FOG_HEIGHT: f32 = 130.0;
@@ -41,7 +41,7 @@ pub fn apply(
     let through = 1.0.lerp(DIRECT_THROUGH_CLOUD, veil);
     let lighting = EnvironmentLighting {
         key_light: fair.key_light * through,
-        sky_light: veiled(fair.sky_light, 1.15),
+        sky_light: veiled(fair.sky_light, 1.0),
         ground_light: veiled(fair.ground_light, 0.36),
         zenith: veiled(fair.zenith, 0.75),
         horizon: veiled(fair.horizon, 0.72),
