@@ -21,7 +21,7 @@ struct Varyings {
 #if INDOOR_PER_PIXEL
     // These are the fields of a `GridPoint`, or else of a `Shelter`.
     @location(7) voxel: vec3f,
-    @location(8) @interpolate(flat) last_voxel_and_row: vec4f,
+    @location(8) @interpolate(flat) row: f32,
     @location(9) @interpolate(flat) turn: vec2f,
 #else
 #if INDOOR
@@ -50,7 +50,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
 #if INDOOR_PER_PIXEL
     let point = grid_point(instance.light_volume, out.position, out.normal);
     out.voxel = point.voxel;
-    out.last_voxel_and_row = point.last_voxel_and_row;
+    out.row = point.row;
     out.turn = point.turn;
 #else
 #if INDOOR
@@ -63,7 +63,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
 
 fn shelter_of(in: Varyings) -> Shelter {
 #if INDOOR_PER_PIXEL
-    return shelter_at(GridPoint(in.voxel, in.last_voxel_and_row, in.turn), in.normal);
+    return shelter_at(GridPoint(in.voxel, in.row, in.turn), in.normal);
 #else
 #if INDOOR
     return Shelter(in.shelter.x, in.shelter.y, in.shelter.z, in.shelter.w);

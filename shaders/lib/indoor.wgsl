@@ -29,8 +29,8 @@ const OPEN_AIR = Shelter(1.0, 1.0, 0.0, 1.0);
 // A point in a light volume.
 struct GridPoint {
     voxel: vec3f,
-    // W is the atlas's row, or −1 in the open air.
-    last_voxel_and_row: vec4f,
+    // The atlas's row is −1 in the open air.
+    row: f32,
     // The cosine and the sine of the volume's yaw.
     turn: vec2f,
 }
@@ -39,12 +39,11 @@ struct GridPoint {
 struct LightVolume {
     origin: vec3f,
     voxels_per_metre: f32,
-    last_voxel: vec3f,
-    row: f32,
     turn: vec2f,
+    row: f32,
 }
 
-var<storage> light_volumes: array<LightVolume>;
+var<uniform> light_volumes: array<LightVolume, 2048>;
 var light_grids: texture_2d<f32>;
 
 fn into_grid(vector: vec3f, turn: vec2f) -> vec3f {
@@ -53,19 +52,22 @@ fn into_grid(vector: vec3f, turn: vec2f) -> vec3f {
 
 // The gun may reach through a wall, so it is lit as the eye is.
 fn grid_point(volume_id: u32, position: vec3f, normal: vec3f) -> GridPoint {
-    let volume = light_volumes[view.first_light_volume + volume_id];
+    let volume = light_volumes[volume_id];
     let from_eye = (position * volume.voxels_per_metre + normal * SURFACE_OFFSET) * (1.0 - view.is_viewmodel);
     let voxel = into_grid((view.eye - volume.origin) * volume.voxels_per_metre + from_eye, volume.turn);
-    return GridPoint(voxel, vec4f(volume.last_voxel, select(-1.0, volume.row, volume.voxels_per_metre > 0.0)), volume.turn);
+    return GridPoint(voxel, select(-1.0, volume.row, volume.voxels_per_metre > 0.0), volume.turn);
 }
 
 fn shelter_at(point: GridPoint, normal: vec3f) -> Shelter {
-    let voxel = clamp(point.voxel, vec3f(0.0), point.last_voxel_and_row.xyz - 1e-3);
-    let row = point.last_voxel_and_row.w;
-    let layer = floor(voxel.y);
+    let voxel = clamp(point.voxel, vec3f(0.0), vec3f(LAYER_SIZE, GRID_LAYERS, LAYER_SIZE) - 1.001);
+    let row = point.row;
+    // A vertex makes do with the nearest layer.
+    let layer = select(round(voxel.y), floor(voxel.y), INDOOR_PER_PIXEL);
     let uv = ((voxel.xz + 0.5) / LAYER_SIZE + vec2f(layer, row)) / vec2f(GRID_LAYERS, GRID_ROWS);
-    let below = sample_whole(light_grids, uv);
-    let texel = mix(below, sample_whole(light_grids, uv + vec2f(1.0 / GRID_LAYERS, 0.0)), voxel.y - layer);
+    var texel = sample_whole(light_grids, uv);
+    if INDOOR_PER_PIXEL {
+        texel = mix(texel, sample_whole(light_grids, uv + vec2f(1.0 / GRID_LAYERS, 0.0)), voxel.y - layer);
+    }
     let mean = select(texel.a * texel.a, 1.0, row < 0.0);
     let toward_light = into_grid(texel.xyz * 2.0 - 1.0, point.turn * vec2f(1.0, -1.0)) * f32(row >= 0.0);
 

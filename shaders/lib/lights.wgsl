@@ -13,6 +13,7 @@ const LAMP_NORMAL_OFFSET = 1.9;
 const WET_SHARPNESS = 170.0;
 
 var lamp_shadows: texture_depth_2d;
+var nearest_shadow_sampler: sampler_comparison;
 
 struct LampLight {
     diffuse: vec3f,
@@ -22,7 +23,7 @@ struct LampLight {
 
 // `offset` leads from the light to the point.
 fn lamp_visibility(map: u32, offset: vec3f, normal: vec3f) -> f32 {
-    let place = unpack4x8unorm(map).xyz * (255.0 * ATLAS_UNIT);
+    let place = vec3f(vec3i((vec3u(map) >> vec3u(0u, 8u, 16u)) & vec3u(255u))) * ATLAS_UNIT;
     let lifted = offset + normal * (max_component(abs(offset)) * (2.0 * LAMP_NORMAL_OFFSET) / place.z);
     let size = abs(lifted);
     var face = vec4f(lifted.zxy, 2.0);
@@ -32,18 +33,24 @@ fn lamp_visibility(map: u32, offset: vec3f, normal: vec3f) -> f32 {
     let is_negative = face.x < 0.0;
     let across = vec2f(select(-face.y, face.y, is_negative), -face.z) * inverse_depth;
     let texel = place.xy + vec2f(face.w + 0.5, select(0.5, 1.5, is_negative)) * place.z + across * (0.5 * place.z - FACE_BORDER);
-    return textureSampleCompareLevel(lamp_shadows, shadow_sampler, texel * view.lights.atlas_texel, LAMP_NEAR_PLANE * inverse_depth);
+    let uv = texel * view.lights.atlas_texel;
+#if FILTERED_LAMPS
+    return textureSampleCompareLevel(lamp_shadows, shadow_sampler, uv, LAMP_NEAR_PLANE * inverse_depth);
+#else
+    return textureSampleCompareLevel(lamp_shadows, nearest_shadow_sampler, uv, LAMP_NEAR_PLANE * inverse_depth);
+#endif
 }
 
 fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> LampLight {
     let offset = position - light.position;
     let distance_squared = dot(offset, offset);
     let from_light = offset * inverseSqrt(distance_squared + 1e-4);
-    let window = saturate(1.0 - distance_squared / (light.range * light.range));
+    let reach = distance_squared * light.inverse_range_squared;
+    let window = saturate(1.0 - reach);
     // A long throw comes from a wide reflector, so it does not blind at arm's length.
-    let falloff = window * window / (distance_squared + light.range * light.range * 0.03);
-    let within = saturate((dot(from_light, light.direction) - light.cos_half_angle) / (1.0 - light.cos_half_angle));
-    let cone = select(smoothstep(0.0, 0.55, within) * (0.55 + 0.45 * within * within * within), 1.0, light.cos_half_angle <= -1.0);
+    let falloff = window * window / (reach + 0.03);
+    let within = saturate(dot(from_light, light.cone_axis) + light.cone_offset);
+    let cone = ramp(0.0, 0.55, within) * (0.55 + 0.45 * within * within * within);
     let arriving = light.color * (falloff * cone * lamp_visibility(light.map, offset, normal));
     let off_mirror = 1.0 + dot(normal, normalize(from_light + normalize(position)));
     let lobe = 1.0 / (1.0 + WET_SHARPNESS * off_mirror);
@@ -71,11 +78,23 @@ fn punctual_lighting(position: vec3f, normal: vec3f, pixel: vec4f) -> LampLight 
     let slice = max(-log2(pixel.w), 0.0) * SLICES_PER_OCTAVE;
     let cluster = min(vec3u(vec3f(pixel.xy * view.texel * f32(BANDS), slice)), vec3u(BANDS - 1u));
     var sum = LampLight();
-    for (var block = 0u; block < view.lights.block_count; block++) {
-        let reaching = band_mask(block, cluster.x) & band_mask(block, BANDS + cluster.y) & band_mask(block, 2u * BANDS + cluster.z);
-        for (var mask = reaching; mask != 0u; mask &= mask - 1u) {
-            let light = evaluate_light(clusters[block].lights[firstTrailingBit(mask)], position, normal);
-            sum = LampLight(sum.diffuse + light.diffuse, sum.specular + light.specular);
+    // Both loops test at their ends. A software adapter runs the rest of a body even after its last lane has left.
+    var block = 0u;
+    loop {
+        var mask = band_mask(block, cluster.x) & band_mask(block, BANDS + cluster.y) & band_mask(block, 2u * BANDS + cluster.z);
+        if mask != 0u {
+            loop {
+                let light = evaluate_light(clusters[block].lights[firstTrailingBit(mask)], position, normal);
+                sum = LampLight(sum.diffuse + light.diffuse, sum.specular + light.specular);
+                mask &= mask - 1u;
+                if mask == 0u {
+                    break;
+                }
+            }
+        }
+        block++;
+        if block >= view.lights.block_count {
+            break;
         }
     }
     return sum;

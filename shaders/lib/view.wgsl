@@ -4,15 +4,15 @@
 // origin.
 #import math
 
+// `src/render/lights.rs` says what the fields hold.
 struct Light {
     position: vec3f,
-    range: f32,
+    inverse_range_squared: f32,
     color: vec3f,
-    // The place of its cube map in the atlas.
+
     map: u32,
-    direction: vec3f,
-    // The cosine of half the cone's angle.
-    cos_half_angle: f32,
+    cone_axis: vec3f,
+    cone_offset: f32,
 }
 
 // What is known of the view's lights without the clusters in `lights.wgsl`.
@@ -98,8 +98,7 @@ struct View {
     wind_speed: f32,
     // The level of the water that has a reflection.
     mirror_height: f32,
-    first_light_volume: u32,
-    environment: Environment,
+    @align(16) environment: Environment,
     lights: ViewLights,
 }
 

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use glam::{UVec3, Vec2, Vec3};
 
-use super::graph::BufferDesc;
+use super::graph::{FrameGraph, Uniform};
 use super::shader::shader_struct;
 
 /// A grid has at most this many voxels along each axis. Its layers lie side by side in one row of the atlas.
 pub const MAX_LIGHT_GRID: UVec3 = UVec3::new(64, 32, 64);
 /// The atlas has this many rows. `lib/indoor.wgsl` has the same numbers.
 pub const MAX_LIGHT_GRIDS: usize = 64;
+
+/// A frame has at most this many volumes. With the open air they fill the largest uniform that every adapter has.
+pub const MAX_LIGHT_VOLUMES: usize = 2047;
 
 /// An index among a frame's `light_volumes`, counted from 1. The default is the open air.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,53 +42,58 @@ shader_struct! {
         origin: Vec3,
         /// This is 0 for the open air.
         voxels_per_metre: f32,
-        last_voxel: Vec3,
-        row: f32,
         /// The cosine and the sine of the yaw.
         turn: Vec2,
-        _padding: Vec2,
+        row: f32,
+        _padding: f32,
     }
 }
-
-pub static LIGHT_VOLUMES: BufferDesc =
-    BufferDesc::storage::<GpuLightVolume>("light_volumes").with_capacity(1024);
 
 /// Which grid each row of a viewport's atlas holds.
 pub struct LightGridCache {
     rows: [Option<Arc<LightGrid>>; MAX_LIGHT_GRIDS],
     /// The frame must fill these rows.
     pub new_rows: Vec<(usize, Arc<LightGrid>)>,
-    /// The index of this viewport's open air in `LIGHT_VOLUMES`. Its volumes follow.
-    pub first_volume: u32,
+    /// A shader reads the table as a uniform, which on a software adapter is far faster than a storage buffer.
+    table: Box<[GpuLightVolume; MAX_LIGHT_VOLUMES + 1]>,
+    volume_count: usize,
 }
 
 impl Default for LightGridCache {
     fn default() -> Self {
-        Self { rows: [const { None }; MAX_LIGHT_GRIDS], new_rows: Vec::new(), first_volume: 0 }
+        Self {
+            rows: [const { None }; MAX_LIGHT_GRIDS],
+            new_rows: Vec::new(),
+            table: Box::new([GpuLightVolume::default(); _]),
+            volume_count: 0,
+        }
     }
 }
 
 impl LightGridCache {
-    /// Appends `volumes` to the frame's `table`. One whose grid finds no row counts as the open air.
-    pub fn update(&mut self, volumes: &[Option<LightVolume>], table: &mut Vec<GpuLightVolume>) {
+    pub fn uniform(&self, graph: &mut FrameGraph) -> Uniform {
+        graph.partial_uniform(&self.table, 1 + self.volume_count)
+    }
+
+    /// A volume whose grid finds no row counts as the open air.
+    pub fn update(&mut self, volumes: &[Option<LightVolume>]) {
         self.new_rows.clear();
         for row in &mut self.rows {
             row.take_if(|grid| !volumes.iter().flatten().any(|it| Arc::ptr_eq(&it.grid, grid)));
         }
-        self.first_volume = table.len() as u32;
-        table.push(GpuLightVolume::default());
-        for volume in volumes {
+        self.volume_count = volumes.len().min(MAX_LIGHT_VOLUMES);
+        for (index, volume) in (1..=MAX_LIGHT_VOLUMES).zip(volumes) {
             let placed = volume.as_ref().and_then(|volume| {
                 Some(GpuLightVolume {
                     row: self.row_of(&volume.grid)? as f32,
                     origin: volume.origin,
                     voxels_per_metre: volume.voxel_size.recip(),
-                    last_voxel: (volume.grid.size - 1).as_vec3(),
+
                     turn: Vec2::from_angle(volume.yaw.to_radians()),
-                    _padding: Vec2::ZERO,
+                    _padding: 0.0,
                 })
             });
-            table.push(placed.unwrap_or_default());
+            self.table[index] = placed.unwrap_or_default();
         }
     }
 

@@ -7,7 +7,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
-use glam::{UVec2, UVec4, Vec2, Vec3};
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use super::cull::Frustum;
 use super::graph::{FrameGraph, Uniform};
@@ -27,12 +27,14 @@ const BLOCK_LIGHTS: usize = u32::BITS as usize;
 shader_struct! {
     pub struct GpuLight {
         position: Vec3,
-        range: f32,
+        inverse_range_squared: f32,
+        /// The colour is divided by the range squared.
         color: Vec3,
         /// The place of its cube map, as `AtlasSlot::packed` has it.
         map: u32,
-        direction: Vec3,
-        cos_half_angle: f32,
+        /// A ray's dot product with this, plus the offset, runs from 0 at the cone's edge to 1 on its axis.
+        cone_axis: Vec3,
+        cone_offset: f32,
     }
 }
 
@@ -96,14 +98,14 @@ impl LightClusters {
         for block in &mut self.blocks[..block_count] {
             block.masks = Default::default();
         }
-        self.blocks[0].lights[0] = NO_LIGHT;
+        self.blocks[0].lights[0] =
+            GpuLight { map: AtlasSlot::coarse(0).packed(), ..GpuLight::default() };
         let view_from_world = view.rotation.inverse();
         for (index, (light, map)) in self.selected.iter().enumerate() {
             let position = light.position - view.position;
-            let PunctualLight { color, range, direction, cos_half_angle, .. } = *light;
+            let range = light.range;
             let (block, bit) = (&mut self.blocks[index / BLOCK_LIGHTS], index % BLOCK_LIGHTS);
-            block.lights[bit] =
-                GpuLight { position, range, color, map: map.packed(), direction, cos_half_angle };
+            block.lights[bit] = GpuLight::new(light, position, *map);
 
             let center = view_from_world * position;
             let depth = -center.z;
@@ -124,8 +126,9 @@ impl LightClusters {
         ViewLights { nearest, atlas_texel, block_count: block_count as u32, _padding: 0 }
     }
 
+    /// A shader always reads the first block.
     fn block_count(&self) -> usize {
-        self.selected.len().div_ceil(BLOCK_LIGHTS)
+        self.selected.len().div_ceil(BLOCK_LIGHTS).max(1)
     }
 
     /// Only the blocks that have lights are uploaded.
@@ -143,15 +146,22 @@ impl LightClusters {
     }
 }
 
-/// This is black, and has a range so that a shader can divide by it.
-const NO_LIGHT: GpuLight = GpuLight {
-    position: Vec3::ZERO,
-    range: 1.0,
-    color: Vec3::ZERO,
-    map: 1 << 16,
-    direction: Vec3::Y,
-    cos_half_angle: -1.0,
-};
+impl GpuLight {
+    /// `position` is relative to the eye.
+    fn new(light: &PunctualLight, position: Vec3, map: AtlasSlot) -> Self {
+        let inverse_range_squared = light.range.powi(-2);
+        let edge = light.cos_half_angle;
+        let cone = if edge > -1.0 { light.direction.extend(-edge) / (1.0 - edge) } else { Vec4::W };
+        Self {
+            position,
+            inverse_range_squared,
+            color: light.color * inverse_range_squared,
+            map: map.packed(),
+            cone_axis: cone.truncate(),
+            cone_offset: cone.w,
+        }
+    }
+}
 
 /// Returns the bands that a circle touches. The X of its `center` runs across them, and Y is depth.
 fn screen_bands(center: Vec2, radius: f32, tan_half_fov: f32) -> RangeInclusive<usize> {

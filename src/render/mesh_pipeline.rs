@@ -4,7 +4,7 @@
 use super::shader::{BlendMode, DepthMode, PipelineDesc, Program, VertexInput};
 use super::shader_features::ShaderFeatures;
 use super::{DebugView, MeshMaterial, RenderOptions};
-use crate::settings::{LightingMode, ShadowQuality};
+use crate::settings::{LampShadowQuality, LightingMode, ShadowQuality};
 
 const GEOMETRY_SWITCHES: &[&str] =
     &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "SHOWS_LODS", "FOR_LAMP"];
@@ -27,6 +27,7 @@ const LIT_SWITCHES: &[&str] = &[
     "REFLECTION",
     "NEAREST_LIGHT",
     "CLUSTERED_LIGHTS",
+    "FILTERED_LAMPS",
     "SHOWS_LODS",
     "SHOWS_CASCADES",
     "SHOWS_OVERDRAW",
@@ -151,6 +152,7 @@ impl LitShading {
             .with("SSAO", self.has_ssao && has(Features::SHADOWS))
             .with("NEAREST_LIGHT", has(Features::NEAREST_LIGHT))
             .with("CLUSTERED_LIGHTS", has(Features::CLUSTERED_LIGHTS))
+            .with("FILTERED_LAMPS", graphics.lamp_shadows != LampShadowQuality::Walls)
             .with("SHOWS_LODS", debug_view == DebugView::Levels)
             .with("SHOWS_CASCADES", debug_view == DebugView::Cascades)
     }

@@ -64,7 +64,9 @@ pub use frame::{
 };
 pub use gpu::{Gpu, GpuFailure, open_first_working};
 pub use gpu_timer::GpuQueryLevel;
-pub use light_volumes::{LightGrid, LightVolume, LightVolumeId, MAX_LIGHT_GRID, MAX_LIGHT_GRIDS};
+pub use light_volumes::{
+    LightGrid, LightVolume, LightVolumeId, MAX_LIGHT_GRID, MAX_LIGHT_GRIDS, MAX_LIGHT_VOLUMES,
+};
 pub use mesh::{
     LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, StaticScene,
 };

@@ -207,7 +207,7 @@ impl FramePlanner {
                 for bounds in &entities.changed_walls {
                     lamps.mark_changed(*bounds, true);
                 }
-                light_grids.update(&now.light_volumes, &mut streams.light_volumes);
+                light_grids.update(&now.light_volumes);
                 if let Some(gpu_scene) = gpu_scene {
                     gpu_scene.upload_entities(graph, meshes, index, now, entities);
                 }

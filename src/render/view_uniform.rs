@@ -38,8 +38,7 @@ shader_struct! {
         pub sway: Vec3,
         pub wind_speed: f32,
         pub mirror_height: f32,
-        pub first_light_volume: u32,
-        _padding: Vec2,
+        _padding: Vec3,
         pub environment: EnvironmentUniform,
         pub lights: ViewLights,
     }

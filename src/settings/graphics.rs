@@ -42,8 +42,9 @@ choices! {
 }
 
 choices! {
-    /// Walls stop every lamp at any quality. The others add true shadows for the nearest four or eight.
-    LampShadowQuality { Walls, High, Ultra }
+    /// Walls stop every lamp at any quality, and `SoftWalls` filters the edges. The others add true shadows
+    /// for the nearest four or eight.
+    LampShadowQuality { Walls, SoftWalls, High, Ultra }
 }
 
 choices! {
@@ -101,9 +102,8 @@ impl QualityTier {
             Self::Ultra => (Mode::Dual, Lens::Auto, ShadowQuality::Ultra, Edges::Taa, 1.5),
         };
         let (lamp_shadows, clouds, water) = match self {
-            Self::Low | Self::Medium => {
-                (LampShadowQuality::Walls, CloudQuality::Flat, WaterQuality::Plain)
-            }
+            Self::Low => (LampShadowQuality::Walls, CloudQuality::Flat, WaterQuality::Plain),
+            Self::Medium => (LampShadowQuality::SoftWalls, CloudQuality::Flat, WaterQuality::Plain),
             Self::High => {
                 (LampShadowQuality::High, CloudQuality::Volumetric, WaterQuality::Reflective)
             }
@@ -192,7 +192,11 @@ impl LampShadowQuality {
 
     /// Returns the side of each face of a fine map, in pixels.
     pub fn face_size(self) -> u32 {
-        if self == Self::Walls { 256 } else { 512 }
+        if self.has_true_shadows() { 512 } else { 256 }
+    }
+
+    pub fn has_true_shadows(self) -> bool {
+        matches!(self, Self::High | Self::Ultra)
     }
 }
 

@@ -24,6 +24,7 @@ pub(super) struct BindGroupCache {
     nearest_sampler: wgpu::Sampler,
     repeat_sampler: wgpu::Sampler,
     comparison_sampler: wgpu::Sampler,
+    nearest_comparison_sampler: wgpu::Sampler,
     /// The number of bind groups that have been made.
     pub created: u32,
 }
@@ -56,6 +57,11 @@ impl BindGroupCache {
                 FilterMode::Linear,
                 Some(CompareFunction::GreaterEqual),
             ),
+            nearest_comparison_sampler: sampler(
+                "hard shadow",
+                FilterMode::Nearest,
+                Some(CompareFunction::GreaterEqual),
+            ),
             created: 0,
         }
     }
@@ -81,6 +87,7 @@ impl BindGroupCache {
                         SamplerKind::Linear => &self.linear_sampler,
                         SamplerKind::Nearest => &self.nearest_sampler,
                         SamplerKind::Repeat => &self.repeat_sampler,
+                        SamplerKind::NearestComparison => &self.nearest_comparison_sampler,
                         SamplerKind::Comparison => &self.comparison_sampler,
                     })),
                     kind => resources.next().map(|bound| bound.resolve(kind, pool)),

@@ -135,7 +135,7 @@ fn layout_entry(binding: &ShaderBinding) -> wgpu::BindGroupLayoutEntry {
             },
             multisampled: is_multisampled,
         },
-        BindingKind::Sampler(SamplerKind::Comparison) => {
+        BindingKind::Sampler(SamplerKind::Comparison | SamplerKind::NearestComparison) => {
             BindingType::Sampler(SamplerBindingType::Comparison)
         }
         BindingKind::Sampler(SamplerKind::Linear | SamplerKind::Nearest | SamplerKind::Repeat) => {

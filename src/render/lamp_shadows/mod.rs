@@ -245,10 +245,10 @@ impl LampShadowCache {
             map.take_if(|map| !chosen.iter().any(|(_, light)| map.is_of(light)));
         }
         for (_, light) in chosen {
-            let casters = match (quality, light.mobility) {
-                (LampShadowQuality::Walls, _) => LampCasters::Walls,
-                (_, LightMobility::Fixed) => LampCasters::All,
-                (_, LightMobility::Moving | LightMobility::Flash) => LampCasters::Visible,
+            let casters = match light.mobility {
+                _ if !quality.has_true_shadows() => LampCasters::Walls,
+                LightMobility::Fixed => LampCasters::All,
+                LightMobility::Moving | LightMobility::Flash => LampCasters::Visible,
             };
             if !fine.iter().flatten().any(|map| map.is_of(light))
                 && let Some(free) = fine.iter().position(Option::is_none)

@@ -8,10 +8,10 @@ use crate::render::batches::DrawList;
 use crate::render::cascades::CascadedShadowMaps;
 use crate::render::cull::{Frustum, ViewFilter};
 use crate::render::entities::{EntityTracker, PREVIOUS_TRANSFORMS, PreviousTransforms};
-use crate::render::frame::RESERVED_PARTS;
+
 use crate::render::graph::{FrameGraph, PassScope, TextureDesc, Uniform};
 use crate::render::lamp_shadows::{LampShadowCache, ShadowedLight, atlas_size};
-use crate::render::light_volumes::{GpuLightVolume, LIGHT_VOLUMES, LightGridCache};
+use crate::render::light_volumes::LightGridCache;
 use crate::render::lights::LightClusters;
 use crate::render::picking::CulledViews;
 use crate::render::scene_culler::{SceneCuller, ViewportContents};
@@ -46,7 +46,7 @@ pub struct FrameStreams {
     pub lights: LightClusters,
     pub sprites: SpriteStream,
     pub previous_transforms: PreviousTransforms,
-    pub light_volumes: Vec<GpuLightVolume>,
+
     /// The number of voxels that have been uploaded for new light grids.
     pub voxel_count: usize,
 }
@@ -55,14 +55,13 @@ impl FrameStreams {
     pub fn clear(&mut self) {
         self.sprites.clear();
         self.previous_transforms.clear();
-        self.light_volumes.clear();
-        self.light_volumes.reserve(RESERVED_PARTS);
+
         self.voxel_count = 0;
     }
 
     pub fn upload(&self, graph: &mut FrameGraph, has_motion: bool) {
         self.sprites.upload(graph);
-        graph.upload(&LIGHT_VOLUMES, 0, &self.light_volumes);
+
         if has_motion {
             graph.upload(&PREVIOUS_TRANSFORMS, 0, &self.previous_transforms.0);
         }
@@ -187,7 +186,7 @@ impl ViewportContext<'_> {
         let lights = self.state.lamps.lights.iter().map(with_map);
         let atlas = atlas_size(self.options.graphics.lamp_shadows);
         uniform.lights = self.streams.lights.build(lights, &desc.camera, aspect, &frustum, atlas);
-        uniform.first_light_volume = self.state.light_grids.first_volume;
+
         SceneView {
             uniform: self.graph.uniform(&uniform),
             clusters: self.streams.lights.uniform(self.graph),

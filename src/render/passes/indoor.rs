@@ -33,7 +33,8 @@ pub fn add(context: &mut ViewportContext) -> TextureHandle {
         pass.params(&UVec4::ONE).draw_fullscreen(&COPY);
     }
     for (row, grid) in new_rows {
-        let drawn = [MAX_LIGHT_GRID.x * grid.size.y, grid.size.z];
+        // The grid's border is repeated to fill its row, so a shader need not know its size.
+        let drawn = [size[0], MAX_LIGHT_GRID.z];
         pass.set_viewport([0, *row as u32 * MAX_LIGHT_GRID.z], drawn, 0.0..1.0);
         pass.params(&grid.size.extend(first_voxel as u32)).draw_fullscreen(&COPY);
         first_voxel += grid.voxels.len();

@@ -7,7 +7,6 @@ use super::shadow::{self, SunShadows};
 use super::{ViewportContext, indoor, lamp_shadows};
 use crate::render::entities::PREVIOUS_TRANSFORMS;
 use crate::render::graph::{PassBuilder, TextureHandle, Uniform};
-use crate::render::light_volumes::LIGHT_VOLUMES;
 
 #[derive(Clone, Copy)]
 pub struct SceneLighting {
@@ -16,6 +15,7 @@ pub struct SceneLighting {
     pub roofs: Option<RoofMap>,
     lamp_shadows: TextureHandle,
     light_grids: TextureHandle,
+    light_volumes: Uniform,
     sky: Uniform,
 }
 
@@ -26,6 +26,7 @@ pub fn add(context: &mut ViewportContext) -> SceneLighting {
         roofs: rain::add_roofs(context),
         lamp_shadows: lamp_shadows::add(context),
         light_grids: indoor::add(context),
+        light_volumes: context.state.light_grids.uniform(context.graph),
         sky: context.graph.uniform(&context.frame.sky),
     }
 }
@@ -39,7 +40,7 @@ impl SceneLighting {
             .offer("cloud_map", Some(self.clouds.map))
             .offer("lamp_shadows", Some(self.lamp_shadows))
             .offer("light_grids", Some(self.light_grids))
-            .read_buffer(&LIGHT_VOLUMES)
+            .uniform("light_volumes", self.light_volumes)
             .read_buffer(&PREVIOUS_TRANSFORMS);
         SunShadows::bind(self.shadows, pass);
     }

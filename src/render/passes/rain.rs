@@ -29,7 +29,8 @@ const MAX_DRIFT: f32 = 7.0;
 const DROPS: f32 = 5000.0;
 const SPLASHES: f32 = 500.0;
 
-const SWITCHES: &[&str] = &["MOTION", "SHOWS_OVERDRAW", "NEAREST_LIGHT", "CLUSTERED_LIGHTS"];
+const SWITCHES: &[&str] =
+    &["MOTION", "SHOWS_OVERDRAW", "NEAREST_LIGHT", "CLUSTERED_LIGHTS", "FILTERED_LAMPS"];
 static STREAKS: Program = Program::new("rain").with_switches(SWITCHES);
 static SPLASH: Program = Program::new("rain")
     .with_vertex("splash_vertex")

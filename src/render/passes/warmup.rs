@@ -84,7 +84,10 @@ pub fn viewport(
     view.lighting.night = f32::from(intensifier.is_some());
     view.lighting.shows_heat = false;
     view.lighting.rain = 0.01;
-    view.mirror_height = intensifier.map(|_| view.position.y - 1.0);
+    view.lighting.sun_disc = Vec3::ONE;
+    // Each scope has a frame with a reflection and one without, by day and by night between them.
+    let is_mirrored = intensifier.is_some() == aim.is_some_and(|(_, strength)| strength == 1.0);
+    view.mirror_height = is_mirrored.then_some(view.position.y - 1.0);
     let focused = RenderView { focus: Some(view.position), ..view };
     let scope = aim.map(|(mode, strength)| {
         let is_raised = strength == 1.0;

@@ -62,6 +62,8 @@ pub enum SamplerKind {
     /// A sampler that a shader names `repeat_sampler` tiles its texture.
     Repeat,
     Comparison,
+    /// A comparison sampler that a shader names `nearest_shadow_sampler` reads one texel.
+    NearestComparison,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +170,7 @@ impl ShaderBinding {
                 BindingKind::Storage { is_written: access.contains(StorageAccess::STORE) }
             }
             (_, TypeInner::Sampler { comparison }) => BindingKind::Sampler(match name.as_str() {
+                "nearest_shadow_sampler" => SamplerKind::NearestComparison,
                 _ if *comparison => SamplerKind::Comparison,
                 "nearest_sampler" => SamplerKind::Nearest,
                 "repeat_sampler" => SamplerKind::Repeat,

@@ -13,7 +13,9 @@ use crate::base::trace::{self, SpanKind};
 use crate::base::{Aabb, Guid, yaw_rotation};
 use crate::client::Client;
 use crate::content::{Content, PieceRole};
-use crate::render::{LightVolume, LightVolumeId, MAX_LIGHT_GRIDS, ViewportFrame};
+use crate::render::{
+    LightVolume, LightVolumeId, MAX_LIGHT_GRIDS, MAX_LIGHT_VOLUMES, ViewportFrame,
+};
 use crate::scene::FrameContext;
 use crate::sim::building::{BaseId, BaseLattice, BuildingPiece};
 
@@ -83,7 +85,7 @@ impl BaseLighting {
                 solved_for: None,
                 is_dirty: true,
             });
-            let id = LightVolumeId((buildings.volumes.len() + self.bricks.len()) as u32);
+            let id = LightVolumeId(1 + volume_index(self.bricks.len() - 1, buildings) as u32);
             self.index.insert(id, bounds, world_from_base(base));
             id
         })
@@ -126,7 +128,12 @@ impl BaseLighting {
             }
         }
         frame.light_volumes.extend(buildings.volumes.iter().cloned().map(Some));
-        frame.light_volumes.extend(self.bricks.iter().map(|brick| brick.volume.clone()));
+        let count = (buildings.volumes.len() + self.bricks.len()).min(MAX_LIGHT_VOLUMES);
+        frame.light_volumes.resize(count, None);
+        for &(_, brick) in self.nearest.iter().rev() {
+            frame.light_volumes[volume_index(brick, buildings)]
+                .clone_from(&self.bricks[brick].volume);
+        }
     }
 
     /// The bricks that are left out lose their volumes.
@@ -167,6 +174,12 @@ impl BaseLighting {
         brick.volume =
             thread.join().ok().map(|it| it.placed(brick.base.origin, brick.base.yaw, 1.0));
     }
+}
+
+/// When a frame has too few volumes for all the bricks, they share, and the nearer has its way.
+fn volume_index(brick: usize, buildings: &BuildingLighting) -> usize {
+    let first = buildings.volumes.len();
+    first + brick % (MAX_LIGHT_VOLUMES - first)
 }
 
 fn world_from_base(base: BaseLattice) -> Affine3A {

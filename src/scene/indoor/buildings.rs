@@ -7,10 +7,11 @@ use crate::base::Aabb;
 use crate::content::Content;
 use crate::content::map::MapLayout;
 use crate::content::model::{Model, PartLod};
-use crate::render::{LightVolume, LightVolumeId, MAX_LIGHT_GRIDS};
+use crate::render::{LightVolume, LightVolumeId, MAX_LIGHT_GRIDS, MAX_LIGHT_VOLUMES};
 
 /// At most this many models have a grid, which leaves the rest of the atlas to bases.
 const MAX_MODELS: usize = MAX_LIGHT_GRIDS / 2;
+const MAX_BUILDINGS: usize = MAX_LIGHT_VOLUMES / 2;
 /// A model with no rooms is a shelter if it has this many square metres of ceiling, between these heights.
 const MIN_CEILING_AREA: f32 = 10.0;
 const CEILING_HEIGHTS: std::ops::Range<f32> = 1.9..12.0;
@@ -46,7 +47,7 @@ impl BuildingLighting {
                 continue;
             }
             let (_, volume) = &solved[known.unwrap_or(solved.len() - 1)];
-            for prop in props {
+            for prop in props.iter().take(MAX_BUILDINGS - lighting.volumes.len()) {
                 lighting.volumes.push(volume.placed(prop.position, prop.yaw, prop.scale));
                 let id = LightVolumeId(lighting.volumes.len() as u32);
                 lighting.index.insert(id, bounds.expanded(0.1), prop.transform());

@@ -30,13 +30,17 @@ pub fn solve(walls: &VoxelWalls) -> LightGrid {
             sweep(walls, travel, &earlier, &mut beams, &mut light);
         }
     }
-    let open = light.iter().zip(&walls.buried).map(|(light, is_buried)| (!is_buried).then_some(*light));
+    let open =
+        light.iter().zip(&walls.buried).map(|(light, is_buried)| (!is_buried).then_some(*light));
     // A thin wall buries a voxel on each side, so the room's darkness has two steps to go.
     let filled = fill_buried(walls, &fill_buried(walls, &open.collect::<Vec<_>>()));
     let voxel = |(light, is_buried): (Option<Vec4>, &bool)| {
         encode(light.unwrap_or_default() * if *is_buried { CORNER_SHADE } else { 1.0 })
     };
-    LightGrid { size: walls.size, voxels: filled.into_iter().zip(&walls.buried).map(voxel).collect() }
+    LightGrid {
+        size: walls.size,
+        voxels: filled.into_iter().zip(&walls.buried).map(voxel).collect(),
+    }
 }
 
 /// `travel` has the sign of the light's motion along each axis. `beams` is scratch memory.
@@ -91,7 +95,9 @@ fn sweep(
 
 /// A filter reads buried voxels from both sides of a wall, so they must never be brighter than the room.
 fn fill_buried(walls: &VoxelWalls, light: &[Option<Vec4>]) -> Vec<Option<Vec4>> {
-    let filled = |index: usize| if walls.buried[index] { darkest_neighbour(walls, light, index) } else { light[index] };
+    let filled = |index: usize| {
+        if walls.buried[index] { darkest_neighbour(walls, light, index) } else { light[index] }
+    };
     (0..light.len()).map(filled).collect()
 }
 
@@ -106,7 +112,6 @@ fn darkest_neighbour(walls: &VoxelWalls, light: &[Option<Vec4>], index: usize) -
         .map(|at| at.x as usize + at.y as usize * layer + at.z as usize * row)
         .filter_map(|neighbour| light[neighbour])
         .min_by(|a, b| a.w.total_cmp(&b.w))
-
 }
 
 fn encode(light: Vec4) -> [u8; 4] {

@@ -7,7 +7,9 @@
 use anyhow::Result;
 use strum::VariantArray;
 
-use crate::settings::{GraphicsSettings, QualityTier, ScopeMode, Settings, TIER_KEY};
+use crate::settings::{
+    GraphicsSettings, LightingMode, QualityTier, ScopeMode, Settings, ShadowQuality, TIER_KEY,
+};
 
 const SCALE_KEY: &str = "graphics.render_scale";
 /// The values of these options are not in order of cost, so each is a neighbour of every other.
@@ -15,6 +17,8 @@ const UNORDERED_KEYS: [&str; 3] =
     ["graphics.antialiasing", "graphics.scope_mode", "graphics.scope_quality"];
 const MAX_ROUNDS: usize = 3;
 const COMBINATIONS_TRIED: usize = 4;
+/// After each option, only this many of the predictions are kept.
+const MAX_PREDICTIONS: usize = 2000;
 /// A round must take this share off the error for another to follow.
 const MIN_GAIN: f32 = 0.02;
 
@@ -54,7 +58,10 @@ fn canonical(graphics: GraphicsSettings) -> GraphicsSettings {
     let high = QualityTier::High.graphics();
     let is_dual = graphics.scope_mode == ScopeMode::Dual;
     let scope_quality = if is_dual { graphics.scope_quality } else { high.scope_quality };
-    GraphicsSettings { tier: high.tier, scope_quality, ..graphics }
+    let is_pixel_lit = graphics.lighting == LightingMode::Pixel;
+    let indoor_light = if is_pixel_lit { graphics.indoor_light } else { LightingMode::Vertex };
+    let shafts = graphics.shafts && graphics.shadows != ShadowQuality::Blobs;
+    GraphicsSettings { tier: high.tier, scope_quality, indoor_light, shafts, ..graphics }
 }
 
 /// Returns the same picture, as the fewest changes to a built-in tier.
@@ -150,6 +157,23 @@ fn neighbouring_values(key: &str, present: &str) -> Vec<String> {
     values.into_iter().enumerate().filter(|(index, _)| is_near(*index)).map(|it| it.1).collect()
 }
 
+/// Combinations multiply with every option. This keeps those that the fewest quicker ones beat in error.
+fn thin_out(predictions: &mut Vec<ScoredSettings>) {
+    if predictions.len() <= MAX_PREDICTIONS {
+        return;
+    }
+    predictions.sort_by(|a, b| a.1.worst_ms().total_cmp(&b.1.worst_ms()));
+    let mut quicker_errors: Vec<f32> = Vec::new();
+    let mut ranked = Vec::new();
+    for prediction in predictions.drain(..) {
+        let beaten_by = quicker_errors.partition_point(|error| *error <= prediction.1.error);
+        quicker_errors.insert(beaten_by, prediction.1.error);
+        ranked.push((beaten_by, prediction));
+    }
+    ranked.sort_by_key(|(beaten_by, _)| *beaten_by);
+    predictions.extend(ranked.into_iter().take(MAX_PREDICTIONS).map(|(_, prediction)| prediction));
+}
+
 /// Tries each single change to `current`, and then the combinations of them that should be best.
 fn try_combinations(
     current: &ScoredSettings,
@@ -170,6 +194,7 @@ fn try_combinations(
                     .push((other.with(key, &value)?, predicted.changed_like(score, &changed)));
             }
         }
+        thin_out(&mut predictions);
     }
     let least_error = best(budget_ms, trials).map_or(1.0, |(_, best)| best.error);
     predictions.retain(|(_, it)| it.worst_ms() <= budget_ms && it.error < least_error);
@@ -194,7 +219,7 @@ fn try_combinations(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::{AmbientOcclusionMode, AntialiasingMode, LightingMode};
+    use crate::settings::{AmbientOcclusionMode, AntialiasingMode};
 
     /// A machine on which pixels are dear, shadows are cheap, and TAA does little good.
     #[derive(Default)]
