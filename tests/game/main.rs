@@ -19,6 +19,7 @@ mod harness;
 mod hitches;
 mod hosting;
 mod inspection;
+mod lamps;
 mod layers;
 mod models;
 mod outages;
@@ -40,6 +41,7 @@ mod validation;
 mod vehicles;
 mod views;
 mod vision;
+mod weather;
 #[cfg(target_os = "linux")]
 mod window;
 mod world;

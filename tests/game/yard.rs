@@ -67,6 +67,16 @@ impl TestMap {
         self
     }
 
+    /// Replaces `old` in one of the copied files.
+    #[must_use]
+    pub fn with_edit(self, path: &str, old: &str, new: &str) -> Self {
+        let path = self.0.path().join(path);
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(text.contains(old), "{} has no `{old}`", path.display());
+        fs::write(path, text.replace(old, new)).unwrap();
+        self
+    }
+
     pub fn run(&self, flags: &[&str], script: &str) -> ProgramOutput {
         run(&[flags, &["--source", self.0.path().to_str().unwrap()]].concat(), script)
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::progress::TaskProgress;
-use super::scenarios::start_scenario;
+use super::scenarios::{self, start_scenario};
 use super::scripted_game::ScriptedGame;
 use super::target::ProfileFrameSource;
 use crate::app::LaunchOptions;
@@ -24,22 +24,42 @@ fn passes_changed_by(key: &str) -> &'static [&'static str] {
     match key {
         "graphics.scope_quality" => &["scope"],
         "graphics.bloom" => &["bloom", "tonemap"],
+        "graphics.shafts" => &["shafts"],
+        "graphics.rain" => &["rain"],
         _ => &[""],
     }
 }
 
-/// Times each value of each option in the forest, with the other options as `graphics` has them.
+/// Returns the script of a scene in which `key` has something to draw.
+fn scene_for(key: &str) -> &'static str {
+    match key {
+        "graphics.scope_mode" | "graphics.scope_quality" => "scripts/scenarios/scope-forest.txt",
+        "graphics.lamp_shadows" => "scripts/costs/headlamp.txt",
+        "graphics.indoor_light" => "scripts/costs/room.txt",
+        "graphics.clouds" | "graphics.shafts" | "graphics.water" => "scripts/costs/shore.txt",
+        "graphics.rain" => "scripts/scenarios/storm.txt",
+        _ => "scripts/scenarios/forest.txt",
+    }
+}
+
+/// Times each value of each option in its scene, with the other options as `graphics` has them.
 pub fn measure_option_costs(
     launch: &LaunchOptions,
     graphics: GraphicsSettings,
     progress: &TaskProgress,
 ) -> Result<GraphicsOptionCosts> {
-    let mut unaimed = start_scenario(launch, "forest")?;
     let mut costs = GraphicsOptionCosts::default();
-    let mut aimed = start_scenario(launch, "scope-forest")?;
+    let mut last: Option<(&str, ScriptedGame)> = None;
     let options: Vec<_> = graphics.values().collect();
     for (index, (key, current)) in options.iter().enumerate() {
-        let scene = if key.starts_with("graphics.scope") { &mut aimed } else { &mut unaimed };
+        let path = scene_for(key);
+        let script = launch.assets().read_text(path)?;
+        let scene = match last.take() {
+            Some((same, scene)) if same == path => scene,
+            Some((_, other)) => scenarios::restart(other.game, launch, path, &script)?,
+            None => scenarios::start_with_script(launch, path, &script)?,
+        };
+        let (_, scene) = last.insert((path, scene));
         let base = match *key {
             "graphics.scope_quality" => {
                 GraphicsSettings { scope_mode: ScopeMode::Dual, ..graphics }

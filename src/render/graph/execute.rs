@@ -7,6 +7,7 @@ use wgpu::BufferUsages;
 
 use super::bind_groups::BindGroupCache;
 use super::declare::RESERVED_UNIFORM_BYTES;
+use super::flush::RasterFlusher;
 use super::pool::ResourcePool;
 use super::record::PassRecorder;
 use super::{BufferDesc, FrameGraph, FrameGraphPlan, PassScope, PipelineCache};
@@ -35,11 +36,13 @@ pub struct GraphExecutor {
     pool: ResourcePool,
     bind_groups: BindGroupCache,
     pipelines: PipelineCache,
+    flusher: RasterFlusher,
 }
 
 impl GraphExecutor {
-    pub fn new(device: &wgpu::Device, pipelines: PipelineCache) -> Self {
-        Self { pool: ResourcePool::default(), bind_groups: BindGroupCache::new(device), pipelines }
+    pub fn new(gpu: &Gpu, pipelines: PipelineCache) -> Self {
+        let (bind_groups, flusher) = (BindGroupCache::new(&gpu.device), RasterFlusher::new(gpu));
+        Self { pool: ResourcePool::default(), bind_groups, pipelines, flusher }
     }
 
     pub fn pipelines(&self) -> &PipelineCache {
@@ -112,7 +115,9 @@ impl GraphExecutor {
             .readback
             .map(|(desc, bytes)| (self.pool.buffer(self.pool.buffer_index(desc)), bytes));
         record.begin(&gpu.device, &mut encoder, readback.map_or(0, |(_, bytes)| bytes));
+        self.flusher.begin_frame();
         let mut recorder = PassRecorder {
+            flusher: &mut self.flusher,
             context,
             pool: &self.pool,
             bind_groups: &mut self.bind_groups,

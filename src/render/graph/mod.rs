@@ -16,6 +16,7 @@ mod declare;
 mod describe;
 mod error;
 mod execute;
+mod flush;
 mod link;
 mod pipeline_cache;
 mod plan;

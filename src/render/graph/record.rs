@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::bind_groups::{BindGroupCache, BoundResource, BoundResources};
 use super::command::{Command, DeclaredPass, Resource};
 use super::execute::UNIFORMS;
+use super::flush::RasterFlusher;
 use super::link::LinkedPipeline;
 use super::pipeline_cache::{Pipeline, TargetFormats};
 use super::plan::TargetOperations;
@@ -19,6 +20,7 @@ pub(super) struct PassRecorder<'a> {
     pub pool: &'a ResourcePool,
     pub bind_groups: &'a mut BindGroupCache,
     pub pipelines: &'a mut PipelineCache,
+    pub flusher: &'a mut RasterFlusher,
     /// Each `SetPipeline` command takes the next of these.
     pub links: std::slice::Iter<'a, LinkedPipeline>,
 }
@@ -141,6 +143,7 @@ impl<'a> PassRecorder<'a> {
         if is_warmup {
             render.set_scissor_rect(0, 0, 1, 1);
         }
+        self.flusher.begin_pass();
         let mut draws = 0;
         let mut count = |vertices: usize, instances: usize, category: GeometryCategory| {
             draws += 1;
@@ -184,7 +187,10 @@ impl<'a> PassRecorder<'a> {
                 }
                 Command::DrawIndexed { indices, instances, category } => {
                     count(indices.len(), instances.len(), category);
+                    let drawn = (indices.len() / 3 * instances.len()) as u32;
                     render.draw_indexed(indices, 0, instances);
+                    // Depth alone takes too little time to fill.
+                    self.flusher.after_draw(render, if pass.colors.is_empty() { 0 } else { drawn });
                 }
                 Command::DrawIndirect(indirect) => render.multi_draw_indexed_indirect_count(
                     self.buffer(indirect.arguments),

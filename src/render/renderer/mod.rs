@@ -86,7 +86,7 @@ impl Renderer {
             last_view: None,
             shaders: ShaderLibrary::new(shaders),
             planner: FramePlanner::new(Arc::default(), options),
-            executor: GraphExecutor::new(&gpu.device, PipelineCache::new(layouts)),
+            executor: GraphExecutor::new(&gpu, PipelineCache::new(layouts)),
             materials,
             ui_textures,
             replaced_pipelines: 0,
