@@ -53,7 +53,7 @@ struct Varyings {
 fn sky_vertex(ray: vec3f, scattered: vec3f) -> Varyings {
     let clouds = view.environment.clouds;
     let clarity = sky_transmittance(ray.y);
-    let fog = fog_color(ray) * (1.0 - clarity);
+    let fog = fog_color(ray) * (1.0 - clarity) + mote_glow(ray, MOTE_RANGE);
     var out: Varyings;
     let clip = view.clip_from_eye * vec4f(ray, 0.0);
     out.clip = vec4f(clip.xy, 0.0, clip.w);

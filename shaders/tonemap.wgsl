@@ -70,5 +70,5 @@ fn fragment(screen: Varyings) -> @location(0) vec4f {
 #endif
     // Less than one step of dither hides the banding in the sky.
     let dither = (fract(dot(pixel, vec2f(0.75, 0.5))) - 0.5) / 255.0;
-    return vec4f(linear_to_srgb(filmic(radiance * screen.brightness) + BLACK_LEVEL) + dither, 1.0);
+    return vec4f(linear_to_srgb(filmic(max(radiance, vec3f(0.0)) * screen.brightness) + BLACK_LEVEL) + dither, 1.0);
 }

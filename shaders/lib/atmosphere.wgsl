@@ -7,6 +7,7 @@ const HAZE_FALLOFF = 7.0;
 const HAZE_DEPTH = 60.0;
 // Thin fog has taken this share of its colour from the upper sky, so near hills are bluer than far ones.
 const NEAR_FOG_BLUE = 0.55;
+const MOTE_RANGE = 22.0;
 
 // This peaks at 1 toward the sun.
 fn glow_lobe(direction: vec3f) -> f32 {
@@ -25,6 +26,11 @@ fn fog_color(direction: vec3f) -> vec3f {
 fn airlight(direction: vec3f, clarity: f32) -> vec3f {
     let blue = view.environment.zenith - view.environment.horizon;
     return (fog_color(direction) + blue * (NEAR_FOG_BLUE * clarity)) * (1.0 - clarity);
+}
+
+// Returns the light of the dust among trees, in front of something that is `distance` metres away.
+fn mote_glow(direction: vec3f, distance: f32) -> vec3f {
+    return view.environment.mote_light * (min(distance, MOTE_RANGE) * (glow_lobe(direction) + 0.04));
 }
 
 // Returns roughly what the sky looks like, for rough reflections.

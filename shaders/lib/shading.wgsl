@@ -31,6 +31,7 @@ const SUN_OCCLUSION = 0.5;
 // A wet surface has this share of a puddle's highlight. The puddles' pattern repeats after these metres.
 const WET_GLOSS = 0.3;
 const PUDDLE_PERIOD = 38.0;
+const PUDDLE_RANGE = 28.0;
 
 // Returns the light of the sun and the sky that gets past shadows and SSAO.
 fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
@@ -53,12 +54,13 @@ fn occlude(lit: SurfaceLight, receiver: ShadowReceiver, pixel: vec2f) -> vec3f {
     return select(light, cascade_tint * luminance(light), SHOWS_CASCADES);
 }
 
-// Puddles lie on level ground that is not grass, and fade with the ground's patches.
+// Puddles lie on level ground that is not grass. Only pixel lighting has them, so they end before they could
+// change how well somebody shows against the ground.
 fn puddle_at(surface: Surface, pixel: vec4f) -> f32 {
     let hollow = sample_cloud_map((surface.position.xz + view.eye.xz) / PUDDLE_PERIOD).r;
     let is_bare = bareness(surface.albedo * 4.0) * saturate(surface.normal.y * 200.0 - 198.6);
     let depth = hollow - 0.85 + 0.34 * surface.wetness;
-    return saturate(depth * 30.0) * is_bare * patch_fade(pixel) * (1.0 - view.environment.shows_heat);
+    return saturate(depth * 30.0) * is_bare * patch_fade(pixel) * ramp(PUDDLE_RANGE, 0.5 * PUDDLE_RANGE, length(surface.position)) * (1.0 - view.environment.shows_heat);
 }
 
 // Returns the light that leaves `surface` for the eye. `pixel` is the fragment's position.

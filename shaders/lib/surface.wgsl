@@ -147,7 +147,7 @@ fn light_surface(surface: Surface) -> SurfaceLight {
     let clarity = transmittance(surface.position);
     // The air in a room is as dim as the room, so near walls get little of the fog's light.
     let lit_air = mix(surface.shelter.sky, 1.0, saturate(dot(surface.position, surface.position) * (1.0 / 900.0)));
-    lit = SurfaceLight(lit.ambient * clarity + airlight(ray, clarity) * lit_air, lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity, lit.clarity * clarity);
+    lit = SurfaceLight(lit.ambient * clarity + (airlight(ray, clarity) + mote_glow(ray, length(surface.position))) * lit_air, lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity, lit.clarity * clarity);
     if SPECIAL && surface.model == UNLIT {
         lit = self_lit(inverse_filmic(min(surface.albedo, vec3f(1.0)) * UNLIT_WHITE) + surface.emission);
     }

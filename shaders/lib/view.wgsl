@@ -54,7 +54,7 @@ struct Environment {
     horizon: vec3f,
     rain: f32,
     sunward_horizon: vec3f,
-    motes: f32,
+    mote_light: vec3f,
     sun_glow: vec3f,
     sun_disc: vec3f,
     sky_scale: vec3f,

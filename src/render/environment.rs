@@ -41,8 +41,8 @@ pub struct EnvironmentLighting {
     /// How wet open ground is, and how hard it rains, each from 0 to 1.
     pub wetness: f32,
     pub rain: f32,
-    /// How much dust hangs in the air around the eye, from 0 to 1. It shows only in shafts of sun.
-    pub motes: f32,
+    /// Among trees, dust adds this much light in each metre toward the sun. Shafts only share it out.
+    pub mote_light: Vec3,
     /// Surfaces show their heat and not their colour.
     pub shows_heat: bool,
     pub is_submerged: bool,
@@ -61,6 +61,7 @@ impl EnvironmentLighting {
             &mut self.sunward_horizon,
             &mut self.sun_glow,
             &mut self.sun_disc,
+            &mut self.mote_light,
             &mut self.sky_scale,
             &mut self.sky_floor,
             &mut self.clouds.light,
@@ -80,6 +81,7 @@ impl EnvironmentLighting {
             sunward_horizon: horizon,
             sun_glow: Vec3::ZERO,
             sun_disc: Vec3::ZERO,
+            mote_light: Vec3::ZERO,
             sky_scale: Vec3::ZERO,
             sky_floor: zenith,
             clouds: CloudLayer::default(),

@@ -25,8 +25,8 @@ const BEAM_SPREAD: f32 = 0.035;
 const BEAM_BRIGHTNESS: f32 = 1.0;
 const HEADLIGHT_CONE: f32 = 0.72;
 const HEADLIGHT_HALO: f32 = 0.4;
-/// A carried light keeps this many metres from a wall.
-const WALL_CLEARANCE: f32 = 0.12;
+/// A carried light keeps this many metres from a wall, or as far as its holder does.
+const WALL_CLEARANCE: f32 = 0.4;
 
 /// Returns `wanted`, or if a wall is between it and the `holder`, the last place on the holder's side.
 pub fn kept_off_walls(space: &CollisionSpace, holder: Vec3, wanted: Vec3) -> Vec3 {

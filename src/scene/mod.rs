@@ -34,7 +34,7 @@ use dropped_items::DroppedItemVisuals;
 use effects::VisualEffects;
 pub use entities::figure_instances;
 use focus::ScopeFocus;
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3};
 use harvested::HarvestedPropVisuals;
 use indoor::EyeAdaptation;
 pub use model_viewer::ModelViewerScene;
@@ -248,8 +248,8 @@ fn environment(context: &FrameContext) -> (EnvironmentLighting, SkyRadiance) {
         lighting =
             sky::light_by_lightning(lighting, strike, context.settings.camera.reduced_flashes);
     }
-    let woods = client.space.layout.terrain.forest_density(context.camera.viewpoint.position.xz());
-    lighting.motes = smoothstep(-0.4, 0.2, woods);
+    lighting.mote_light =
+        sky::mote_light(&lighting, &client.space.layout, context.camera.viewpoint.position);
     lighting = sky::darken_for_cave(lighting, context.camera.side.cave_darkness);
     (if context.is_submerged() { water::underwater_lighting(lighting) } else { lighting }, sky)
 }

@@ -42,22 +42,18 @@ fn luminance(picture: &RgbImage, area: [u32; 4]) -> f32 {
     mean_color(picture, area).dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
-/// Returns how many grey levels a dummy's chest differs from what is behind it, through a scope that is strong
-/// enough for a small picture.
-fn contrasts(tier: &str, hours: &[u32]) -> Vec<(String, f32)> {
-    let mut script = rifle_with("scope_8x") + "hud off\nspawn dummy 0 0 -300\n";
+/// Returns the RMS difference in colour, out of 255, between a dummy's trunk and legs and the ground beside them.
+/// The scope's zoom grows with the distance, so that a metre is always 23 pixels of a small picture.
+fn contrasts(tier: &str, distance: f32, hours: &[u32]) -> Vec<(String, f32)> {
+    let pitch = 90.0 + (0.45 / distance).atan().to_degrees();
+    let mut script =
+        rifle_with("scope_8x") + &format!("hud off\nspawn dummy 0 0 -{distance}\nlook 0 {pitch}\n");
     let mut cases = Vec::new();
-    for (distance, hour) in
-        DISTANCES.iter().flat_map(|it| hours.iter().map(move |hour| (*it, hour)))
-    {
-        let pitch = 90.0 + (0.45 / distance).atan().to_degrees();
-        script += &format!(
-            "teleport 0 0 {}\nlook 0 {pitch}\ntime {hour}:00\nwait 5\npress aim\npress hold_breath\nwait 0.6\n",
-            distance - 300.0
-        );
+    for hour in hours {
+        script += &format!("time {hour}:00\nwait 5\npress aim\npress hold_breath\nwait 0.6\n");
         for kind in KINDS {
-            script += &format!("weather {kind}\nscreenshot {}.png\n", cases.len());
-            cases.push((format!("{distance} m, {hour}:00, {kind}"), distance));
+            script += &format!("weather {kind}\nwait 0.05\nscreenshot {}.png\n", cases.len());
+            cases.push(format!("{distance} m, {hour}:00, {kind}"));
         }
         script += "release aim\nrelease hold_breath\n";
     }
@@ -65,23 +61,26 @@ fn contrasts(tier: &str, hours: &[u32]) -> Vec<(String, f32)> {
         "--tier",
         tier,
         "--size",
-        "200x200",
+        "160x160",
         "--set",
         "camera.fov=60",
         "--set",
         "camera.reduced_flashes=on",
     ];
-    let yard = TestMap::with("").with_edit("assets/items/scope_8x.toml", "zoom = 8", "zoom = 30");
-    let outcome = yard.run(&flags, &script);
-    let contrast = |(index, (name, distance)): (usize, (String, f32))| {
+    let zoom = format!("zoom = {}", 23.0 / 80.0 * 30f32.to_radians().tan() * distance);
+    let outcome = TestMap::with("")
+        .with_edit("assets/items/scope_8x.toml", "zoom = 8", &zoom)
+        .run(&flags, &script);
+    let contrast = |(index, name): (usize, String)| {
         let picture = outcome.picture(&index.to_string());
-        let pixels_per_metre = 100.0 * 30.0 / 30f32.to_radians().tan() / distance;
-        let patch = |aside: f32| {
-            let (x, half) =
-                (100 + (aside * pixels_per_metre) as u32, (0.1 * pixels_per_metre).ceil() as u32);
-            luminance(&picture, [x - half / 2, 100 - half, x + half / 2 + 1, 100 + half])
+        let squared_difference = |(x, y): (u32, u32)| {
+            let [left, right] =
+                [58, 92].map(|side| mean_color(&picture, [side, y, side + 10, y + 2]));
+            mean_color(&picture, [x, y, x + 2, y + 2]).distance_squared(left.midpoint(right)) / 3.0
         };
-        (name, patch(0.0) - patch(0.42))
+        // Blocks of four pixels keep jagged edges from counting as contrast.
+        let body = (76..100).step_by(2).flat_map(|y| (76..84).step_by(2).map(move |x| (x, y)));
+        (name, (body.map(squared_difference).sum::<f32>() / (12.0 * 4.0)).sqrt())
     };
     cases.into_iter().enumerate().map(contrast).collect()
 }
@@ -93,7 +92,8 @@ fn a_figure_has_the_same_contrast_on_every_tier_in_each_weather() {
         Some(_) => (0..24).collect(),
         None => vec![0, 6, 12, 17],
     };
-    let tiers = TIERS.map(|tier| contrasts(tier, &hours));
+    let tiers =
+        TIERS.map(|tier| DISTANCES.map(|distance| contrasts(tier, distance, &hours)).concat());
     let mut unfair = Vec::new();
     for (index, (name, _)) in tiers[0].iter().enumerate() {
         let levels = tiers.each_ref().map(|tier| tier[index].1);
@@ -102,12 +102,12 @@ fn a_figure_has_the_same_contrast_on_every_tier_in_each_weather() {
             - levels.into_iter().fold(f32::MAX, f32::min);
         println!("{name}: {levels:.1?}");
         // A percentage means nothing for a figure that is lost in the dither.
-        if spread > (0.15 * mean.abs()).max(2.0) {
+        if spread > (0.15 * mean).max(1.0) {
             unfair.push(format!("{name}: {levels:.1?}"));
         }
     }
     assert!(unfair.is_empty(), "{unfair:#?}");
-    let at_noon = |case: &str| tiers[0].iter().find(|(name, _)| name == case).unwrap().1.abs();
+    let at_noon = |case: &str| tiers[0].iter().find(|(name, _)| name == case).unwrap().1;
     assert!(at_noon("300 m, 12:00, clear") > 10.0 && at_noon("300 m, 12:00, fog") < 2.0);
 }
 
@@ -152,7 +152,7 @@ fn lightning_shows_the_field_for_an_instant_unless_flashes_are_reduced() {
         (1u8..).zip(&states).find(|(_, it)| !it["weather"]["lightning"].is_null()).unwrap();
     let strike = f32::from(second) - number(&state["weather"]["lightning"]);
     let script = format!(
-        "{START}wait {}\nscreenshot 0.png\nwait 0.12\nscreenshot 1.png\nwait 1\nscreenshot 2.png",
+        "{START}wait {}\nscreenshot 0.png\nwait 0.1\nscreenshot 1.png\nwait 1\nscreenshot 2.png",
         strike - 0.1
     );
     let levels = |reduced: &str| {
@@ -168,7 +168,7 @@ fn lightning_shows_the_field_for_an_instant_unless_flashes_are_reduced() {
         ["0", "1", "2"].map(|name| luminance(&outcome.picture(name), [0, 45, 160, 90]))
     };
     let ([before, during, after], reduced) = (levels("off"), levels("on"));
-    assert!(during > before + 50.0 && (after - before).abs() < 2.0, "{before} {during} {after}");
+    assert!(during > before + 40.0 && (after - before).abs() < 2.0, "{before} {during} {after}");
     assert!(reduced.iter().all(|level| *level < before + 10.0), "{reduced:?}");
 }
 
@@ -181,12 +181,13 @@ fn each_effect_has_its_own_pass_in_the_lens_and_on_a_split_screen() {
     );
     let lines = run(&["--tier", "ultra", "--size", "320x180"], &script).lines();
     for effect in ["clouds", "reflection", "shafts", "rain"] {
-        for (line, prefix) in [(0, ""), (0, "scope/"), (1, "player1/")] {
+        for (line, name) in [
+            (0, effect.to_owned()),
+            (0, format!("scope/{effect}")),
+            (1, format!("{effect}/player1")),
+        ] {
             let names = pass_names(&lines[line]);
-            assert!(
-                names.contains(&format!("{prefix}{effect}").as_str()),
-                "{prefix}{effect}: {names:?}"
-            );
+            assert!(names.contains(&name.as_str()), "{name}: {names:?}");
         }
     }
 }

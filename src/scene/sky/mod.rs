@@ -9,7 +9,10 @@ mod weather;
 pub use daylight::darken_for_cave;
 pub use lightning::{add_bolt, light_by_lightning};
 
-use crate::base::TimeOfDay;
+use glam::Vec3;
+
+use crate::base::{TimeOfDay, smoothstep};
+use crate::content::map::MapLayout;
 use crate::render::{EnvironmentLighting, SkyRadiance};
 use crate::sim::Weather;
 
@@ -21,6 +24,17 @@ pub fn lighting_at(
 ) -> (EnvironmentLighting, SkyRadiance) {
     let (fair, radiance) = daylight::fair_day(time, weather.moon);
     (weather::apply(fair, time, weather, lowland), radiance)
+}
+
+/// Returns the light that dust scatters in each metre. There is dust only where trees stand around the eye.
+pub fn mote_light(lighting: &EnvironmentLighting, layout: &MapLayout, eye: Vec3) -> Vec3 {
+    const DENSITY: f32 = 0.0055;
+    /// The trees' shade is averaged over this many metres, so that the glow changes slowly on a walk.
+    const RADIUS: f32 = 7.0;
+    let around =
+        [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|it| eye + it * RADIUS);
+    let exposure = around.map(|point| layout.outdoor_sky_exposure(point)).iter().sum::<f32>() / 5.0;
+    lighting.sun_disc * DENSITY * smoothstep(1.0, 0.85, exposure)
 }
 
 #[cfg(test)]
