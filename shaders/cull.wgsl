@@ -56,7 +56,7 @@ struct Lod {
     level: u32,
     first_cluster: u32,
     cluster_count: u32,
-    has_trim: u32,
+    extras: u32,
 }
 
 struct Cluster {
@@ -89,7 +89,7 @@ struct CullView {
     entity_filter: u32,
     // If this is set, only what touches `tiles` is drawn. The rows `u` and `v` map the world onto them.
     has_tiles: u32,
-    shows_trim: u32,
+    extras: u32,
     shows_lods: u32,
     u: vec4f,
     v: vec4f,
@@ -236,7 +236,7 @@ fn select_lod(view: u32, index: u32, is_entity: bool) -> Selection {
 
     for (var level = 0u; level < mesh.lod_count && height > 0.0; level++) {
         let lod = lods[mesh.first_lod + level];
-        if distance < max_distance(view, lod.range) && lod.error <= tolerance && lod.has_trim <= params.views[view].shows_trim {
+        if distance < max_distance(view, lod.range) && lod.error <= tolerance && lod.extras <= params.views[view].extras {
             let byte = select(u32(height * 255.0 + 0.5), min(lod.level, 255u), params.views[view].shows_lods == 1u);
             return Selection(lod.first_cluster, lod.cluster_count, instance, index | (byte << INSTANCE_INDEX_BITS), ignores_tiles);
         }

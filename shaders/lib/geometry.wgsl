@@ -4,6 +4,7 @@
 #import shading_models
 
 const MAX_SWAY = 0.5;
+const LUSH_HEIGHT = 0.2;
 // Gusts travel along the prevailing wind. If they followed the real one, they would race as it turned.
 const GUST_DIRECTION = vec2f(0.9, 0.44);
 
@@ -63,7 +64,10 @@ fn unpack_instance(input: InstanceInput) -> Instance {
 
 // Returns the vertex's position relative to the eye, as the wind bends it after `gusts` have passed.
 fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
-    let offset = rotate(instance.rotation, vertex.position * instance.scale);
+    var offset = rotate(instance.rotation, vertex.position * instance.scale);
+    // Lush grass sinks into the ground before its LOD ends, so it never pops.
+    let reach = (instance.position - view.anchor) * view.inverse_lush_distance;
+    offset.y -= select(0.0, LUSH_HEIGHT * saturate(1.4 * dot(reach, reach) - 0.4), vertex.model_gloss_and_alpha.w >= 128u);
     // Neighbours bend one after another. This must match `src/render/vertex.rs`.
     let turns = gusts - dot((instance.position + offset).xz, GUST_DIRECTION) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;

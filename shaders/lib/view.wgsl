@@ -98,6 +98,7 @@ struct View {
     wind_speed: f32,
     // The level of the water that has a reflection.
     mirror_height: f32,
+    inverse_lush_distance: f32,
     @align(16) environment: Environment,
     lights: ViewLights,
 }

@@ -125,7 +125,7 @@ impl Mesh {
         geometry: MeshGeometry,
         material: MeshMaterial,
     ) -> Self {
-        let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry, has_trim: false }];
+        let lods = vec![MeshLod { range: LodRange::UNLIMITED, geometry, extras: LodExtras::None }];
         let casts_shadow = !material.is_transparent();
         Self { name: name.into(), kind, lods, casts_shadow, is_wall: false, material }
     }
@@ -134,8 +134,22 @@ impl Mesh {
 pub struct MeshLod {
     pub range: LodRange,
     pub geometry: MeshGeometry,
-    /// The next LOD is the same but for shallow trim, which a coarse shadow map could not show.
-    pub has_trim: bool,
+    pub extras: LodExtras,
+}
+
+/// What a LOD has that the next one lacks, and that some views leave out at any distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LodExtras {
+    None,
+    /// Trim is too shallow for a coarse shadow map to show.
+    Trim,
+    /// Thicker grass, for a high detail setting.
+    Lush,
+}
+
+impl LodExtras {
+    /// Lush parts have sunk into the ground by this many metres, times the detail setting.
+    pub const LUSH_DISTANCE: f32 = 14.0;
 }
 
 /// The distance up to which a LOD is drawn, in metres.

@@ -10,8 +10,8 @@ use super::cull::{BoundedInstance, BoundingVolume, CullGrid, Frustum, OccluderTr
 use super::simplify::{SimplifiedMesh, generate_lods};
 use super::vertex::ShadingModelSet;
 use super::{
-    LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, MeshVertex,
-    StaticScene,
+    LodExtras, LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial,
+    MeshVertex, StaticScene,
 };
 use crate::base::{Aabb, smoothstep};
 use crate::profile::GeometryCategory;
@@ -44,7 +44,7 @@ pub struct RegisteredLod {
     pub range: LodRange,
     /// The geometric error against the authored LOD, in the mesh's own units.
     pub error: f32,
-    pub has_trim: bool,
+    pub extras: LodExtras,
     pub clusters: Range<usize>,
 }
 
@@ -82,7 +82,7 @@ impl RegisteredMesh {
         let fits = |lod: &&RegisteredLod| {
             distance < lod.range.max_distance(detail)
                 && lod.error <= tolerance
-                && (frustum.shows_trim || !lod.has_trim)
+                && lod.extras <= frustum.extras
         };
         let clusters = &self.lods.iter().find(fits)?.clusters;
         let end = self.range().max_distance(detail);
@@ -219,16 +219,16 @@ impl MeshRegistry {
         let mut lods = Vec::new();
         // People are never simplified, because the little that shows of a distant one matters.
         let may_simplify = mesh.material.is_opaque() && mesh.kind != GeometryCategory::People;
-        for &MeshLod { range, ref geometry, has_trim } in &mesh.lods {
+        for &MeshLod { range, ref geometry, extras } in &mesh.lods {
             let position = lods.len();
             let clusters = self.add_lod(mesh, lods.len(), geometry, merged);
-            lods.push(RegisteredLod { range, error: 0.0, has_trim, clusters });
+            lods.push(RegisteredLod { range, error: 0.0, extras, clusters });
             if !may_simplify {
                 continue;
             }
             for SimplifiedMesh { error, geometry } in generate_lods(geometry) {
                 let clusters = self.add_lod(mesh, lods.len(), &geometry, merged);
-                lods.insert(position, RegisteredLod { range, error, has_trim, clusters });
+                lods.insert(position, RegisteredLod { range, error, extras, clusters });
             }
         }
         let vertices = mesh.lods.iter().flat_map(|lod| &lod.geometry.vertices);

@@ -68,7 +68,8 @@ pub use light_volumes::{
     LightGrid, LightVolume, LightVolumeId, MAX_LIGHT_GRID, MAX_LIGHT_GRIDS, MAX_LIGHT_VOLUMES,
 };
 pub use mesh::{
-    LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial, StaticScene,
+    LodExtras, LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial,
+    StaticScene,
 };
 pub use offscreen::OffscreenTarget;
 pub use options::{RenderOptions, Strategy};

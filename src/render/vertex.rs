@@ -64,7 +64,8 @@ pub struct MeshVertex {
     /// RGB is the square root of the linear colour, which is cheaper to undo than gamma. A is the
     /// exposure to the sky.
     color: [u8; 4],
-    /// The bytes are the shading model, the gloss, the alpha, and the way to the middle of the face.
+    /// The bytes are the shading model, the gloss, the alpha, and the way to the middle of the face, whose top
+    /// bit marks a lush part.
     surface: [u8; 4],
 }
 
@@ -131,6 +132,13 @@ impl MeshVertex {
             1 + u8::from(offset[axis] > MIN_OFFSET) - u8::from(offset[axis] < -MIN_OFFSET)
         };
         self.surface[3] = code(0) | code(1) << 2 | code(2) << 4;
+        self
+    }
+
+    /// Makes the vertex sink into the ground as it nears `LodExtras::LUSH_DISTANCE`.
+    #[must_use]
+    pub fn with_sinking(mut self, sinks: bool) -> Self {
+        self.surface[3] |= u8::from(sinks) << 7;
         self
     }
 

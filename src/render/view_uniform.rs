@@ -38,7 +38,8 @@ shader_struct! {
         pub sway: Vec3,
         pub wind_speed: f32,
         pub mirror_height: f32,
-        _padding: Vec3,
+        pub inverse_lush_distance: f32,
+        _padding: Vec2,
         pub environment: EnvironmentUniform,
         pub lights: ViewLights,
     }

@@ -9,7 +9,7 @@ use crate::base::{Aabb, Material, Srgb};
 use crate::content::model::{Model, ModelFace, PartLod, SurfaceFinish};
 use crate::profile::GeometryCategory;
 use crate::render::{
-    LodRange, Mesh, MeshGeometry, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
+    LodExtras, LodRange, Mesh, MeshGeometry, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
 };
 
 /// Trim is drawn up to this many metres away at a detail of 1.
@@ -38,7 +38,10 @@ fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
         let template = template_for(face.normal, face.color);
         let middle = Aabb::from_points(face.vertices.iter().map(|vertex| vertex.position)).center();
         geometry.push_polygon(face.vertices.iter().map(|vertex| {
-            template.at(vertex.position, vertex.exposure, vertex.sway).with_face_middle(middle)
+            template
+                .at(vertex.position, vertex.exposure, vertex.sway)
+                .with_face_middle(middle)
+                .with_sinking(face.lod == PartLod::Lush)
         }));
         return;
     };
@@ -74,14 +77,14 @@ pub fn build_mesh(
     if faces.is_empty() {
         return None;
     }
-    let build_lod = |range: LodRange, shown: &[PartLod]| {
+    let build_lod = |range: LodRange, shown: &[PartLod], extras: LodExtras| {
         let mut geometry = MeshGeometry::default();
         let faces =
             faces.iter().filter(|face| face.lod == PartLod::Always || shown.contains(&face.lod));
         for face in faces {
             add_face(&mut geometry, face);
         }
-        MeshLod { range, geometry, has_trim: shown.contains(&PartLod::Trim) }
+        MeshLod { range, geometry, extras }
     };
     // A model with a cull distance hides nobody, so all its distances may follow the detail
     // setting.
@@ -90,14 +93,22 @@ pub fn build_mesh(
         None => LodRange::cover(metres),
     };
     let near = range(model.far_lod_distance.unwrap_or(f32::INFINITY));
-    let has_trim = faces.iter().any(|face| face.lod == PartLod::Trim);
+    let has = |lod: PartLod| faces.iter().any(|face| face.lod == lod);
     let mut lods = Vec::new();
-    if has_trim {
-        lods.push(build_lod(near.or_decoration(TRIM_DISTANCE), &[PartLod::Near, PartLod::Trim]));
+    if has(PartLod::Lush) {
+        let shown = [PartLod::Near, PartLod::Trim, PartLod::Lush];
+        lods.push(build_lod(near.or_decoration(LodExtras::LUSH_DISTANCE), &shown, LodExtras::Lush));
     }
-    lods.push(build_lod(near, &[PartLod::Near]));
+    if has(PartLod::Trim) {
+        lods.push(build_lod(
+            near.or_decoration(TRIM_DISTANCE),
+            &[PartLod::Near, PartLod::Trim],
+            LodExtras::Trim,
+        ));
+    }
+    lods.push(build_lod(near, &[PartLod::Near], LodExtras::None));
     if model.far_lod_distance.is_some() {
-        lods.push(build_lod(range(f32::INFINITY), &[PartLod::Far]));
+        lods.push(build_lod(range(f32::INFINITY), &[PartLod::Far], LodExtras::None));
     }
     Some(Mesh {
         name: id.into(),

@@ -190,6 +190,8 @@ pub enum PartLod {
     Near,
     /// Trim gives no cover, so a lower tier may stop drawing it sooner.
     Trim,
+    /// Lush parts are low plants that only a high detail setting adds, close to the eye.
+    Lush,
     Far,
 }
 

@@ -169,7 +169,7 @@ impl ModelPart {
     /// concave, so its hull would hide what the part does not.
     pub fn is_opaque(&self) -> bool {
         let is_convex = self.outline.is_none() && self.lathe.is_none();
-        is_convex && !self.unseen && self.detail != PartLod::Trim
+        is_convex && !self.unseen && !matches!(self.detail, PartLod::Trim | PartLod::Lush)
     }
 
     /// Returns the joint of the copy at `transform`. The mirror image of a part on a `_right` joint

@@ -4,13 +4,17 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::BoundedInstance;
 use crate::base::Aabb;
-use crate::render::{LodRange, RenderView};
+use crate::render::{LodExtras, LodRange, RenderView};
 
 /// The largest error of a LOD, in pixels or texels of its target.
 const MAX_LOD_ERROR: f32 = 0.5;
 
 /// Trim stands out by about this many metres, so a shadow map with larger texels leaves it out.
 const TRIM_DEPTH: f32 = 0.04;
+
+/// Lush parts are drawn from this detail setting, and not through a scope.
+const MIN_LUSH_DETAIL: f32 = 1.25;
+const MAX_LUSH_ZOOM: f32 = 2.0;
 
 /// At worst, a tuft of grass gets a scope's zoom to the power of one minus this.
 const GRASS_THINNING: f32 = 0.7;
@@ -29,7 +33,8 @@ pub struct Frustum {
     /// A LOD may have this many metres of error, plus `tolerance_per_metre` times its distance.
     pub tolerance: f32,
     pub tolerance_per_metre: f32,
-    pub shows_trim: bool,
+    /// A LOD with more extras than these is passed over.
+    pub extras: LodExtras,
 }
 
 impl Frustum {
@@ -38,6 +43,7 @@ impl Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
         let RenderView { position: eye, magnification, focus, .. } = *view;
+        let is_lush = detail >= MIN_LUSH_DETAIL && magnification < MAX_LUSH_ZOOM;
         Self {
             eye,
             planes: planes.map(|columns| columns.transpose()),
@@ -46,7 +52,7 @@ impl Frustum {
             detail,
             tolerance: 0.0,
             tolerance_per_metre: 0.0,
-            shows_trim: true,
+            extras: if is_lush { LodExtras::Lush } else { LodExtras::Trim },
         }
     }
 
@@ -59,13 +65,13 @@ impl Frustum {
     /// Allows LOD error for a shadow map in which a texel spans this many metres.
     #[must_use]
     pub fn with_texel_size(self, metres: f32) -> Self {
-        let shows_trim = metres < TRIM_DEPTH;
-        Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, shows_trim, ..self }
+        let extras = if metres < TRIM_DEPTH { LodExtras::Trim } else { LodExtras::None };
+        Self { tolerance: metres * MAX_LOD_ERROR, tolerance_per_metre: 0.0, extras, ..self }
     }
 
     #[must_use]
     pub fn without_trim(self) -> Self {
-        Self { shows_trim: false, ..self }
+        Self { extras: LodExtras::None, ..self }
     }
 
     pub fn intersects(&self, bounds: Aabb) -> bool {

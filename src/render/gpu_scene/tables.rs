@@ -63,7 +63,7 @@ shader_struct! {
         level: u32,
         first_cluster: u32,
         cluster_count: u32,
-        has_trim: u32,
+        extras: u32,
         _padding: u32,
     }
 }
@@ -194,7 +194,7 @@ impl SceneTables {
             lods.extend(mesh.lods.iter().map(|lod| GpuLod {
                 range: lod.range.to_finite(),
                 error: lod.error,
-                has_trim: lod.has_trim.into(),
+                extras: lod.extras as u32,
                 _padding: 0,
                 level: meshes.clusters[lod.clusters.start].lod as u32,
                 first_cluster: sorted_index[lod.clusters.start],

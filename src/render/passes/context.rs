@@ -19,7 +19,9 @@ use crate::render::static_batch::BatchTracker;
 use crate::render::temporal::{CameraSlot, TemporalState};
 use crate::render::texture::HDR_FORMAT;
 use crate::render::view_uniform::ViewUniform;
-use crate::render::{DebugView, MeshInstance, RenderOptions, RenderView, Size, ViewportFrame};
+use crate::render::{
+    DebugView, LodExtras, MeshInstance, RenderOptions, RenderView, Size, ViewportFrame,
+};
 use crate::settings::AntialiasingMode;
 
 /// The largest texture that every adapter offers.
@@ -170,6 +172,8 @@ impl ViewportContext<'_> {
         let covered = self.screen_size() * desc.coverage;
         let aspect = covered.x / covered.y;
         let mut uniform = ViewUniform::new(&desc.camera, aspect, desc.target.extent, self.frame);
+        let detail = self.options.graphics.detail * detail;
+        uniform.inverse_lush_distance = (LodExtras::LUSH_DISTANCE * detail).recip();
         adjust(&mut uniform);
         if let Some(slot) = desc.slot {
             let jitter = self.clip_jitter() / desc.coverage;
@@ -177,8 +181,7 @@ impl ViewportContext<'_> {
             uniform.mip_bias = -self.frame.upscaling(&self.options).unwrap_or(1.0).log2();
         }
         let ViewUniform { clip_from_eye, pixel_angle, .. } = uniform;
-        let frustum =
-            Frustum::new(&desc.camera, clip_from_eye, self.options.graphics.detail * detail);
+        let frustum = Frustum::new(&desc.camera, clip_from_eye, detail);
         // The player's own unseen body would shade the gun, so only walls do.
         let is_viewmodel = matches!(desc.slot, Some(CameraSlot::Viewmodel));
         let with_map =

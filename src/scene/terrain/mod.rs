@@ -14,8 +14,8 @@ use crate::content::Palette;
 use crate::content::map::{GroundPolygon, MapLayout};
 use crate::profile::GeometryCategory;
 use crate::render::{
-    LodRange, Mesh, MeshGeometry, MeshInstance, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
-    StaticScene,
+    LodExtras, LodRange, Mesh, MeshGeometry, MeshInstance, MeshLod, MeshMaterial, MeshVertex,
+    ShadingModel, StaticScene,
 };
 
 /// Each LOD's quad size in cells, and the least distance from which it is drawn, in metres.
@@ -116,7 +116,7 @@ impl TerrainMeshBuilder<'_> {
             for triangle in triangles {
                 self.add_triangle(triangle, &paving, span, &mut geometry);
             }
-            lods.push(MeshLod { range: LodRange::UNLIMITED, geometry, has_trim: false });
+            lods.push(MeshLod { range: LodRange::UNLIMITED, geometry, extras: LodExtras::None });
         }
         lods
     }
@@ -128,7 +128,7 @@ impl TerrainMeshBuilder<'_> {
                 self.add_triangle(triangle, &[], 1, &mut geometry);
             }
         }
-        MeshLod { range: LodRange::cover(UNDERWATER_VISIBILITY), geometry, has_trim: false }
+        MeshLod { range: LodRange::cover(UNDERWATER_VISIBILITY), geometry, extras: LodExtras::None }
     }
 
     fn is_hidden_by_water(&self, point: Vec3) -> bool {
