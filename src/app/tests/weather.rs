@@ -4,7 +4,7 @@ use crate::sim::{WeatherKind, Wind};
 #[test]
 fn everybody_has_the_server_s_weather_and_so_does_a_newcomer() {
     let mut game = TestGame::range(&[(PlayerRole::Admin, PERFECT)]);
-    game.admin(0, "weather storm\nwind 9 45\nmoon 8");
+    game.admin(0, "weather storm;wind 9 45;moon 8");
     game.join(PlayerRole::Guest, PERFECT);
     game.run(3.0);
     let truth = game.server.world.weather;

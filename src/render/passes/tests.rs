@@ -8,7 +8,10 @@ use crate::base::AssetFolder;
 use crate::render::graph::TextureDesc;
 use crate::render::planner::FramePlanner;
 use crate::render::shader::ShaderLibrary;
-use crate::render::{Frame, ImageIntensifier, RenderDryRun, Size, Strategy, ViewportFrame};
+use crate::render::{
+    Frame, ImageIntensifier, RenderDryRun, ScopeEffect, ScopeRendering, Size, Strategy,
+    ViewportFrame,
+};
 use crate::settings::{GraphicsSettings, QualityTier, ScopeMode};
 
 fn viewport(
@@ -18,7 +21,13 @@ fn viewport(
 ) -> ViewportFrame {
     let (_, mut frame) = warmup::placeholder_scene(size);
     frame.viewports[0].lens_radius = 0.4 * size[1] as f32;
-    warmup::viewport(&frame.viewports[0], aimed.map(|mode| (mode, 1.0)), intensifier)
+    let mut viewport =
+        warmup::viewport(&frame.viewports[0], aimed.map(|mode| (mode, 1.0)), intensifier);
+    viewport.view.mirror_height = Some(-1.0);
+    if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut viewport.scope {
+        lens.mirror_height = Some(-1.0);
+    }
+    viewport
 }
 
 fn plan_viewport(
@@ -78,7 +87,14 @@ fn aiming_adds_only_its_own_modes_pass_and_the_focus_cascade() {
             aimed.retain(|name| *name != "shadow/focus");
             aimed
         };
-        assert_eq!(added(ScopeMode::Dual), ["scope/world"]);
+        // The lens has each of the passes that draw the main view.
+        let of_view =
+            ["reflection", "clouds", "clouds/blur", "world", "shafts", "shafts/blend", "rain"];
+        let in_lens = of_view
+            .iter()
+            .filter(|name| unaimed.contains(name))
+            .map(|name| format!("scope/{name}"));
+        assert_eq!(added(ScopeMode::Dual), in_lens.collect::<Vec<_>>());
         assert_eq!(added(ScopeMode::Single), ["zoom/surround", "zoom", "zoom/blur"]);
         assert_eq!(added(ScopeMode::Overlay), [""; 0]);
     }
@@ -105,7 +121,7 @@ fn the_tiers_have_their_cascades_and_scope_textures() {
         })
     };
     assert_eq!(sides("shadow/"), [vec![], vec![1024; 2 + 1], vec![2048; 3 + 1], vec![2048; 4 + 1]]);
-    assert_eq!(sides("scope"), [[256], [512], [576], [576]]);
+    assert_eq!(sides("scope/world"), [[256], [512], [576], [576]]);
 }
 
 #[test]
@@ -114,7 +130,7 @@ fn an_automatic_lens_follows_the_screen_and_the_render_scale_and_lines_up_with_t
         let graphics = GraphicsSettings { render_scale, ..QualityTier::High.graphics() };
         sizes(
             &plan_viewport(graphics, Strategy::Gpu, viewport(size, Some(ScopeMode::Dual), None)),
-            "scope",
+            "scope/world",
         )[0]
     };
     assert_eq!([lens([3840, 2160], 1.0), lens([1920, 1080], 0.5)], [[1728; 2], [432; 2]]);

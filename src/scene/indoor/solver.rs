@@ -12,7 +12,7 @@ use crate::render::LightGrid;
 const ROUNDS: usize = 3;
 const WALL_ALBEDO: f32 = 0.55;
 /// A buried voxel has this share of its darkest neighbour's light, which darkens corners.
-const CORNER_SHADE: f32 = 0.5;
+const CORNER_SHADE: f32 = 0.72;
 /// Each of an octant's directions has the second cosine along one axis, and the first along the others.
 const COSINES: [f32; 2] = [0.350_021, 0.868_89];
 const DIRECTIONS: f32 = 24.0;

@@ -55,8 +55,9 @@ pub fn fair_day(time: TimeOfDay, moon_age: MoonAge) -> (EnvironmentLighting, Sky
     let moonshine = lit_fraction * smoothstep(-0.1, 0.15, moon.y);
     let [moon_share, night_share] = STARLIGHT.map(|least| least + (1.0 - least) * moonshine);
     let moonlight = MOONLIGHT * moon_share * smoothstep(MOON_HANDOVER_HEIGHT, NIGHT_HEIGHT, sun.y);
+    let sunlight = sky.sunlight * (1.0 - sun.y / MOON_HANDOVER_HEIGHT).clamp(0.0, 1.0);
     let (key, key_light) =
-        if sun.y > MOON_HANDOVER_HEIGHT { (sun, sky.sunlight) } else { (moon, moonlight) };
+        if sun.y > MOON_HANDOVER_HEIGHT { (sun, sunlight) } else { (moon, moonlight) };
     let key_direction = key.with_y(key.y.max(MIN_KEY_HEIGHT)).normalize();
 
     let greyed = sky.skylight.lerp(Vec3::splat(luminance(sky.skylight)), SKYLIGHT_GREYING);

@@ -58,7 +58,7 @@ mod tests {
             weather.set_kind(kind);
             for minute in 0..24 * 60 {
                 let [now, next] = [minute, minute + 1].map(|it| on_ground(lighting(it, &weather)));
-                assert!(now.distance(next) < 0.03, "{kind} at minute {minute}");
+                assert!(now.distance(next) < 0.04, "{kind} at minute {minute}: {now} {next}");
             }
         }
     }

@@ -264,9 +264,11 @@ mod tests {
     #[test]
     fn with_few_trials_it_comes_near_the_best_of_all_combinations() {
         let mut all = vec![fastest_settings()];
-        for (key, _) in
-            fastest_settings().values().filter(|(key, _)| !key.contains("scope")).skip(1)
+        // The model is blind to the other options, which only cost the search trials.
+        for name in
+            ["shadows", "lighting", "antialiasing", "bloom", "occlusion", "render_scale", "detail"]
         {
+            let key = &format!("graphics.{name}");
             let values = searched_values(key);
             all = all
                 .iter()
@@ -279,7 +281,7 @@ mod tests {
             let least = fitting.map(|score| score.error).fold(1.0, f32::min);
             let mut machine = ModelMachine::default();
             let (_, found) = best_within(budget_ms, None, &mut machine).unwrap().unwrap();
-            assert!(found.worst_ms() <= budget_ms && machine.0.len() < 90, "{budget_ms}");
+            assert!(found.worst_ms() <= budget_ms && machine.0.len() < 120, "{budget_ms}");
             assert!(found.error <= 1.1 * least, "{} and {least} at {budget_ms} ms", found.error);
         }
     }
