@@ -61,7 +61,8 @@ fn self_shadow(uv: vec2f, level: f32, threshold: f32) -> f32 {
 
 @fragment
 fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
-    let clip = screen.uv * 2.0 - 1.0;
+    // The rays are half a pixel off, which `smoothen` undoes.
+    let clip = (screen.uv - 0.5 * fwidth(screen.uv)) * 2.0 - 1.0;
     let ray = normalize(view.forward + view.right * clip.x - view.up * clip.y);
     let clouds = view.environment.clouds;
     let threshold = cloud_threshold();
@@ -98,9 +99,8 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
 var<uniform> params: vec4f;
 var source: texture_2d<f32>;
 
-// A bilinear tap on a corner averages four pixels, and two opposite ones shift nothing.
+// A bilinear tap on a corner averages four pixels.
 @fragment
 fn smoothen(screen: FullscreenVaryings) -> @location(0) vec4f {
-    let corner = 0.5 * fwidth(screen.uv);
-    return 0.5 * (sample_region(source, screen.uv - corner, params) + sample_region(source, screen.uv + corner, params));
+    return sample_region(source, screen.uv + 0.5 * fwidth(screen.uv), params);
 }

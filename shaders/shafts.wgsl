@@ -4,7 +4,7 @@
 #import atmosphere
 #import shadows
 
-const STEPS = 16;
+const STEPS = 22;
 // Shadows further than this many metres along a ray are left out.
 const MAX_DISTANCE = 110.0;
 // A shadow takes at most this share of the fog's light. The rest is the sky's.
@@ -56,16 +56,20 @@ fn weighted(texel: vec2i, distance: f32) -> vec3f {
     let last = vec2i(source_region.zw * vec2f(textureDimensions(source)));
     let marched = textureLoad(source, clamp(texel, vec2i(0), last), 0);
     let difference = max(abs(marched.b - distance) / distance - 0.1, 0.0);
-    return vec3f(marched.rg, 1.0) / (0.01 + difference * difference);
+    return vec3f(marched.rg, 1.0) / (0.04 + difference * difference);
 }
 
 @fragment
 fn blend(screen: FullscreenVaryings) -> @location(0) vec4f {
     let ray = ray_at(screen.uv);
-    // Any 2 × 2 block of the march holds all four of its turns.
-    let first = vec2i(floor(screen.pixel.xy * 0.5 - 0.5));
-    let upper = weighted(first, ray.w) + weighted(first + vec2i(1, 0), ray.w);
-    let sum = upper + weighted(first + vec2i(0, 1), ray.w) + weighted(first + vec2i(1, 1), ray.w);
+    // This is a box two texels wide that slides smoothly, so all four of the march's turns always count alike.
+    let center = screen.pixel.xy * 0.5;
+    var sum = vec3f(0.0);
+    for (var index = 0; index < 9; index++) {
+        let texel = floor(center) + vec2f(f32(index % 3), f32(index / 3)) - 1.0;
+        let overlap = saturate(1.5 - abs(texel + 0.5 - center));
+        sum += weighted(vec2i(texel), ray.w) * overlap.x * overlap.y;
+    }
     let lit = sum.xy / sum.z;
 
     let light = view.environment;

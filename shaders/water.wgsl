@@ -21,7 +21,9 @@ const FOAM = vec3f(0.8, 0.84, 0.84);
 const CALM_WAVES = 0.3;
 const GALE_WAVES = 1.9;
 const GALE_SPEED = 18.0;
+// However far off, the sea keeps this share of the clarity that it has at this many metres.
 const HORIZON = 0.55;
+const HORIZON_DISTANCE = 600.0;
 const GLINT_SHARPNESS = 110.0;
 // The water's brightness in a thermal sight.
 const HEAT = 0.03;
@@ -44,6 +46,8 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) uv: vec2f,
+    // Fair weather leaves the sea a horizon.
+    @location(3) @interpolate(flat) least_clarity: f32,
 #if MOTION
     @location(2) previous: vec4f,
 #endif
@@ -56,6 +60,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     out.clip = projected.clip;
     out.position = projected.position;
     out.uv = vertex.uvs.xy;
+    out.least_clarity = HORIZON * view.environment.clouds.shadow * transmittance(vec3f(HORIZON_DISTANCE, out.position.y, 0.0));
 #if MOTION
     out.previous = projected.previous;
 #endif
@@ -110,17 +115,19 @@ fn ripples_at(point: vec2f, footprint: f32) -> Ripples {
 }
 
 // Foam is a white edge at the shore, lines of surf that run in toward it, and whitecaps in a wind.
-fn foam_at(depth: f32, swell: vec2f, lace: f32, wind: f32, is_sea: f32) -> f32 {
+fn foam_at(depth: f32, swell: vec2f, lace: f32, wind: f32) -> f32 {
     let wobble = swell.x + swell.y;
     let phase = fract(depth * 0.9 + view.seconds * 0.15 + wobble * 0.9);
-    let surf = saturate(phase * 12.0) * cube(1.0 - phase) * saturate(1.3 + wind - depth) * saturate(depth * 8.0) * is_sea;
-    let edge = saturate(1.0 - (depth + wobble * 0.15) * 8.0) * (0.45 + 0.55 * is_sea);
-    let whitecaps = (swell.x * 9.0 - 0.45) * wind * 1.3 * is_sea;
+    let surf = saturate(phase * 12.0) * cube(1.0 - phase) * saturate(1.3 + wind - depth) * saturate(depth * 8.0);
+    let edge = saturate(1.0 - (depth + wobble * 0.15) * 8.0);
+    let whitecaps = (swell.x * 9.0 - 0.45) * wind * 1.3;
     return saturate((max(max(surf * 0.9, edge), whitecaps) - max(lace, 0.15)) * 3.5 + 0.4);
 }
 
-fn mirrored_light(in: Varyings, reflected: vec3f, slope: vec2f) -> vec3f {
-    let sky = sky_color(vec3f(reflected.x, abs(reflected.y) + 0.1, reflected.z));
+fn mirrored_light(in: Varyings, ray: vec3f, reflected: vec3f, slope: vec2f) -> vec3f {
+    // The fog's colour along the ray is needed anyway, and is nearly that of the sky beyond.
+    let low = saturate(0.9 - abs(reflected.y));
+    let sky = mix(view.environment.zenith, fog_color(ray), low * cube(low));
 #if REFLECTION
     let ahead = normalize(in.position.xz);
     let bend = vec2f(0.35 * dot(slope, vec2f(ahead.y, -ahead.x)), 0.9 * dot(slope, ahead));
@@ -160,21 +167,21 @@ fn fragment(in: Varyings) -> SceneOutput {
     let aim = saturate(1.0 - (1.0 - dot(reflected, light_direction)) * GLINT_SHARPNESS);
     let glint = sunshine * light.clouds.shadow * 5.0 * cube(cube(aim)) + select(vec3f(0.0), lamps.specular * 2.0, REFLECTION);
 
-    let clearness = cube(saturate(1.0 - depth / OPAQUE_DEPTH));
+    // A lake is peaty, which gives its shore an edge.
+    let clearness = cube(saturate(1.0 - depth / OPAQUE_DEPTH)) * (0.62 + 0.38 * is_sea);
     // A low sun glances off the surface, and lights little of the water under it.
     let entering = irradiance - sunshine * light.key_direction.y * saturate(1.2 - 1.8 * light.key_direction.y);
-    let body = mix(SHALLOW, DEEP, smoothstep(0.5, 7.0, depth)) * entering * (1.0 + (slope.x + slope.y) * 1.3);
+    let body = mix(SHALLOW * (0.55 + 0.45 * is_sea), DEEP, smoothstep(0.5, 7.0, depth)) * entering * (1.0 + (slope.x + slope.y) * 1.3);
     let caustics = sunshine * (ripples.caustics * clearness * saturate(depth * 2.0) * light.key_direction.y * 0.22);
     var color = vec4f(body * (1.0 - clearness) + caustics, 1.0 - clearness);
-    color = mix(color, vec4f(mirrored_light(in, reflected, slope), 1.0), fresnel) + vec4f(glint, 0.0);
-    color = mix(color, vec4f(FOAM * irradiance, 1.0), foam_at(depth, swell, ripples.lace, wind, is_sea) * 0.8);
+    color = mix(color, vec4f(mirrored_light(in, ray, reflected, slope), 1.0), fresnel) + vec4f(glint, 0.0);
+    color = mix(color, vec4f(FOAM * irradiance, 1.0), foam_at(depth, swell, ripples.lace, wind) * is_sea * 0.8);
     // From below, the sky shows through a rippling window overhead, and the rest mirrors the deep.
     let window = ramp(0.45, 0.8, dot(normal, ray) + (swell.x + swell.y) * 1.5);
     let underside = mix(vec4f(light.horizon * (1.7 + (swell.x - swell.y) * 6.0), 1.0), vec4f(irradiance * 0.45, 0.7), window);
     color = select(color, underside, ray.y > 0.0);
     color = select(color, vec4f(vec3f(HEAT), 1.0), light.shows_heat > 0.0) * smoothstep(-0.03, 0.04, depth);
-    // Fair weather leaves the sea a horizon.
-    let clarity = max(transmittance(in.position), HORIZON * light.clouds.shadow * transmittance(ray * 600.0));
+    let clarity = max(transmittance(in.position), in.least_clarity);
     var motion = vec4f(0.0);
 #if MOTION
     motion = encode_motion(in.clip, in.previous);

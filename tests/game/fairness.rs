@@ -28,7 +28,8 @@ fn pictures(covers: &[&str], flags: &[&str]) -> Vec<[[RgbImage; 2]; 2]> {
     });
     let yard = TestMap::with(&format!("props = [{}]", props.collect::<String>()));
     let outcomes = [250.0, 0.0].map(|sunk: f32| {
-        let mut script = rifle_with("scope_8x") + "hud off\n";
+        // The backdrop hides the sky, so its clouds need not be marched.
+        let mut script = rifle_with("scope_8x") + "hud off\nset graphics.clouds flat\n";
         for (lane, (x, distance, _)) in lanes.iter().enumerate() {
             script += &format!(
                 "spawn dummy {x} {} {}\nteleport {x} 0 0\nlook 0 90\nwait 4\nscreenshot {lane}-0.png\n\

@@ -110,9 +110,11 @@ pub fn pass_named<'a>(line: &'a Value, name: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {name} among {:?}", pass_names(line)))
 }
 
-/// The names of the passes that draw, which both strategies share.
+/// The names of the passes that draw in every frame, which both strategies share.
 pub fn drawing_passes(line: &Value) -> Vec<&str> {
-    pass_names(line).into_iter().filter(|name| !name.starts_with("cull")).collect()
+    const CACHED: [&str; 4] = ["clouds/map", "clouds/detail", "indoor_light", "lamp_shadows"];
+    let names = pass_names(line).into_iter();
+    names.filter(|name| !name.starts_with("cull") && !CACHED.contains(name)).collect()
 }
 
 /// The mean colour, from 0 to 255, of a rectangle given as left, top, right and bottom.

@@ -28,7 +28,8 @@ fn the_graph_shows_reads_writes_operations_lifetimes_and_shared_memory() {
     assert_eq!(operations("viewmodel", "color"), json!([true, "load", "store"]));
     assert_eq!(operations("tonemap", "color"), json!([false, null, null]));
     assert_eq!(operations("tonemap", "screen"), json!([true, "overwrite", "store"]));
-    assert_eq!(cell(&graph, "world", "color").1["lifetime"], json!([0, 2]));
+    // A first frame begins with the clouds' two textures and the light grids.
+    assert_eq!(cell(&graph, "world", "color").1["lifetime"], json!([3, 5]));
     let memory = |pass, resource| &cell(&graph, pass, resource).1["memory"];
     assert_eq!(memory("world", "depth"), memory("viewmodel", "viewmodel depth"));
     assert_ne!(memory("world", "depth"), memory("world", "color"));

@@ -1,6 +1,6 @@
 use image::RgbImage;
 
-use crate::harness::{mean_color, number, pass_named, pass_names, rifle_with, run, vector};
+use crate::harness::{drawing_passes, mean_color, number, pass_named, rifle_with, run, vector};
 
 const MODES: [&str; 3] = ["dual", "single", "overlay"];
 
@@ -94,7 +94,7 @@ fn the_lens_is_round_centred_and_four_fifths_of_the_shorter_side_from_portrait_t
 #[test]
 fn no_scope_or_zoom_pass_runs_until_the_player_aims() {
     for (mode, added) in [
-        ("dual", &["scope/world"][..]),
+        ("dual", &["scope/clouds", "scope/clouds/blur", "scope/world"][..]),
         ("single", &["zoom/surround", "zoom", "zoom/blur"]),
         ("overlay", &[]),
     ] {
@@ -103,7 +103,7 @@ fn no_scope_or_zoom_pass_runs_until_the_player_aims() {
         let lines =
             run(&["--size", "160x90", "--set", &format!("graphics.scope_mode={mode}")], &script)
                 .lines();
-        let [before, mut aimed, after] = [0, 1, 2].map(|line| pass_names(&lines[line]));
+        let [before, mut aimed, after] = [0, 1, 2].map(|line| drawing_passes(&lines[line]));
         assert!(!before.iter().any(|name| name.starts_with("scope") || name.starts_with("zoom")));
         aimed.retain(|name| !before.contains(name) && *name != "shadow/focus");
         assert_eq!((aimed.as_slice(), after), (added, before));

@@ -71,8 +71,9 @@ fn on_thin_things_in_motion_taa_beats_msaa_and_in_a_turn_has_half_the_error_of_f
     for (motion, step) in motions {
         let take = |mode: &str, samples: u32, scale: f32| {
             let first = if mode == "taa" { 0 } else { SETTLING_FRAMES };
+            // Marched clouds get finer with the size, which is no error of anti-aliasing.
             let script = format!(
-                "hud off\nset graphics.antialiasing {mode}\nset graphics.render_scale {scale}\nlook 0 85\nwait 1\n{}",
+                "hud off\nset graphics.clouds flat\nset graphics.antialiasing {mode}\nset graphics.render_scale {scale}\nlook 0 85\nwait 1\n{}",
                 film(first, step)
             );
             let size = format!("{}x{}", SIZE[0] * samples, SIZE[1] * samples);

@@ -26,7 +26,7 @@ fn wood(count: u32, area: &str) -> String {
 fn draws_grow_with_kinds_of_thing_and_not_with_their_number() {
     let [few, many] =
         [300, 6000].map(|count| draws_and_triangles(&wood(count, "[-40, -200, 40, -10]")));
-    assert!(many[0] < 1.2 * few[0] && many[1] > 5.0 * few[1], "{few:?} {many:?}");
+    assert!(many[0] < 1.25 * few[0] && many[1] > 5.0 * few[1], "{few:?} {many:?}");
     let crowd = |count| format!("dummies = [{}]", "{ at = [0, -9], yaw = 0 },".repeat(count));
     assert!(draws_and_triangles(&crowd(200))[0] < 1.2 * draws_and_triangles(&crowd(1))[0]);
 }

@@ -13,6 +13,8 @@ const ROUNDS: usize = 3;
 const WALL_ALBEDO: f32 = 0.55;
 /// A buried voxel has this share of its darkest neighbour's light, which darkens corners.
 const CORNER_SHADE: f32 = 0.72;
+/// The voxel on a thin wall's bright side counts for little on the dark one, so it may be this much brighter.
+const FAR_SIDE_GAIN: f32 = 6.0;
 /// Each of an octant's directions has the second cosine along one axis, and the first along the others.
 const COSINES: [f32; 2] = [0.350_021, 0.868_89];
 const DIRECTIONS: f32 = 24.0;
@@ -33,7 +35,8 @@ pub fn solve(walls: &VoxelWalls) -> LightGrid {
     let open =
         light.iter().zip(&walls.buried).map(|(light, is_buried)| (!is_buried).then_some(*light));
     // A thin wall buries a voxel on each side, so the room's darkness has two steps to go.
-    let filled = fill_buried(walls, &fill_buried(walls, &open.collect::<Vec<_>>()));
+    let near_side = fill_buried(walls, &open.collect::<Vec<_>>(), 1.0);
+    let filled = fill_buried(walls, &near_side, FAR_SIDE_GAIN);
     let voxel = |(light, is_buried): (Option<Vec4>, &bool)| {
         encode(light.unwrap_or_default() * if *is_buried { CORNER_SHADE } else { 1.0 })
     };
@@ -94,9 +97,11 @@ fn sweep(
 }
 
 /// A filter reads buried voxels from both sides of a wall, so they must never be brighter than the room.
-fn fill_buried(walls: &VoxelWalls, light: &[Option<Vec4>]) -> Vec<Option<Vec4>> {
+/// Each takes `gain` times its darkest neighbour's light, unless it already has less.
+fn fill_buried(walls: &VoxelWalls, light: &[Option<Vec4>], gain: f32) -> Vec<Option<Vec4>> {
     let filled = |index: usize| {
-        if walls.buried[index] { darkest_neighbour(walls, light, index) } else { light[index] }
+        let limit = walls.buried[index].then(|| darkest_neighbour(walls, light, index)).flatten();
+        limit.map(|it| it * gain).into_iter().chain(light[index]).min_by(|a, b| a.w.total_cmp(&b.w))
     };
     (0..light.len()).map(filled).collect()
 }
