@@ -27,6 +27,18 @@ fn ray_at(uv: vec2f) -> vec4f {
     return vec4f(normalize(ray), min(length(ray) * near_plane / max(depth, 1e-9), MAX_DISTANCE));
 }
 
+// A receiver is linear in its position, so a ray needs only those of its two ends.
+fn receiver_between(start: ShadowReceiver, end: ShadowReceiver, blend: f32) -> ShadowReceiver {
+    let places = array(
+        mix(start.places[0], end.places[0], blend),
+        mix(start.places[1], end.places[1], blend),
+        mix(start.places[2], end.places[2], blend),
+        mix(start.places[3], end.places[3], blend),
+        start.places[FOCUS_INDEX],
+    );
+    return ShadowReceiver(end.point * blend, places, start.inverse_ranges);
+}
+
 // Red is the share of the ray that the sun reaches, and green that share among the motes. Blue is the ray's length.
 @fragment
 fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
@@ -34,13 +46,15 @@ fn fragment(screen: FullscreenVaryings) -> @location(0) vec4f {
     let block = vec2u(screen.pixel.xy) & vec2u(1u);
     // Under TAA, the jitter moves the steps too.
     let turn = (f32(2u * (block.x ^ block.y) + block.y) + 0.5 + 0.5 * view.jitter.x / view.texel.x) / 4.0;
+    let at_eye = shadow_receiver(vec3f(0.0), vec3f(0.0));
+    let at_end = shadow_receiver(ray.xyz * ray.w, vec3f(0.0));
     // X is the lit length, and Y the whole. The steps are shortest near the eye.
     var air = vec2f(0.0, 1e-4);
     var motes = vec2f(0.0, 1e-4);
     for (var index = 0; index < STEPS; index++) {
         let fraction = (f32(index) + turn) / f32(STEPS);
         let along = ray.w * fraction * (0.12 + 0.88 * fraction);
-        let lit = sun_visibility(find_cascade(shadow_receiver(ray.xyz * along, vec3f(0.0))), 1.0);
+        let lit = sun_visibility(find_cascade(receiver_between(at_eye, at_end, along / ray.w)), 1.0);
         let stretch = vec2f(lit, 1.0) * (0.12 + 1.76 * fraction);
         air += stretch;
         motes += stretch * ramp(1.5 * MOTE_RANGE, 0.5 * MOTE_RANGE, along);

@@ -174,20 +174,17 @@ fn lightning_shows_the_field_for_an_instant_unless_flashes_are_reduced() {
 
 #[test]
 fn each_effect_has_its_own_pass_in_the_lens_and_on_a_split_screen() {
-    let shore = "mode survival\nweather rain\nteleport 215 2.2 440\nlook 180 92\n";
+    let both = "weather clear\npasses\nweather rain\npasses\n";
     let script = format!(
-        "{shore}{}wait 1\npress aim\nwait 1\npasses\nseats 2\nwait 1\npasses",
+        "mode survival\nteleport 215 2.2 440\nlook 180 92\n{}wait 1\npress aim\nwait 1\n{both}seats 2\nwait 1\n{both}",
         rifle_with("scope_8x")
     );
     let lines = run(&["--tier", "ultra", "--size", "320x180"], &script).lines();
-    for effect in ["clouds", "reflection", "shafts", "rain"] {
-        for (line, name) in [
-            (0, effect.to_owned()),
-            (0, format!("scope/{effect}")),
-            (1, format!("{effect}/player1")),
-        ] {
+    for (effect, line) in [("clouds", 0), ("reflection", 0), ("shafts", 0), ("rain", 1)] {
+        let (in_lens, when_split) = (format!("scope/{effect}"), format!("{effect}/player1"));
+        for (line, name) in [(line, effect), (line, &in_lens), (line + 2, &when_split)] {
             let names = pass_names(&lines[line]);
-            assert!(names.contains(&name.as_str()), "{name}: {names:?}");
+            assert!(names.contains(&name), "{name}: {names:?}");
         }
     }
 }

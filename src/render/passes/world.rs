@@ -1,6 +1,8 @@
 //! Draws the lit world from one view: opaque meshes, the sky, transparent meshes, and then sprites.
 //! Its reflection and its clouds come before that, and its shafts and its rain after.
 
+use glam::Vec3;
+
 use super::context::{SceneView, ViewDesc};
 use super::lighting::SceneLighting;
 use super::mask::OpticMask;
@@ -107,7 +109,12 @@ pub fn add(
     let (color, motion) = pass.depth(depth).leaving_gaps(leaves_gaps).write_pair(color, motion);
     let Some(names) = effects else { return SceneImage { color, motion } };
     let depth = graph.latest(depth);
-    let color = shafts::add(context, names.shafts, &view, lighting, color, depth);
+    let is_sunny = desc.camera.lighting.sun_disc != Vec3::ZERO;
+    let color = if is_sunny {
+        shafts::add(context, names.shafts, &view, lighting, color, depth)
+    } else {
+        color
+    };
     rain::add(context, names.rain, &view, lighting, &lit, (SceneImage { color, motion }, depth))
 }
 
