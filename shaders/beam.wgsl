@@ -52,7 +52,7 @@ fn fragment(in: Varyings, @builtin(front_facing) is_far_side: bool) -> SceneOutp
     let miss = length(sideways) + 1e-3;
     let in_plane = vec2f(dot(beam.direction, ray), dot(beam.direction, sideways) / miss);
     let off_plane_squared = saturate(1.0 - dot(in_plane, in_plane));
-    // These angles are from the vanishing point.
+    // The angles to the beam's axis and to the eye are measured from the ray's vanishing point.
     let axis_angle = atan2(abs(in_plane.y), in_plane.x) * select(1.0, -1.0, in_plane.y < 0.0 && in_plane.x > 0.0);
     let eye_angle = atan2(miss, dot(to_eye, ray));
     let arc = gaussian_share((eye_angle - axis_angle) / beam.spread) - gaussian_share(-axis_angle / beam.spread);

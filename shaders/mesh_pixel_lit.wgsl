@@ -19,7 +19,7 @@ struct Varyings {
     @location(6) uvs: vec4f,
 #endif
 #if INDOOR_PER_PIXEL
-    // These are the fields of a `GridPoint`, or else of a `Shelter`.
+    // Indoor light gets a `GridPoint` to look up for each pixel, or else the vertex's `Shelter`.
     @location(7) voxel: vec3f,
     @location(8) @interpolate(flat) row: f32,
     @location(9) @interpolate(flat) turn: vec2f,

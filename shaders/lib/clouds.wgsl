@@ -1,7 +1,7 @@
 // The layer of clouds, as its map has it. `cloud_noise.wgsl` says what the map's channels hold.
 #import view
 
-// These are in metres. The period must match `CLOUD_PERIOD` in `src/sim/weather/mod.rs`.
+// The layer's sizes are in metres. The period must match `CLOUD_PERIOD` in `src/sim/weather/mod.rs`.
 const CLOUD_PERIOD = 9600.0;
 const CLOUD_BASE = 900.0;
 const CLOUD_DEPTH = 650.0;

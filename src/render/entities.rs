@@ -139,7 +139,7 @@ pub struct EntityTracker {
     pub previous_indices: Vec<u32>,
     /// The old and the new bounds of each caster that has changed.
     pub changed_bounds: Vec<Aabb>,
-    /// Those of them that are of a wall, such as a door.
+    /// The `changed_bounds` of the casters that count as walls, such as doors.
     pub changed_walls: Vec<Aabb>,
     last_frame: Entities,
     /// The last frame's entities by id, each with its index and its bounds. The bounds are taken

@@ -72,7 +72,7 @@ struct CachedMap {
     slot: AtlasSlot,
     casters: LampCasters,
     drawn: FaceSet,
-    /// These faces are out of date, and stay in use until their turn comes.
+    /// A stale face is out of date, but stays in use until its turn to be redrawn.
     stale: FaceSet,
 }
 

@@ -24,7 +24,8 @@ const COLOR_CURVE: [[f32; 2]; 6] =
 const CONTRAST: f32 = 0.62;
 /// The tone curve greys bright colours, so each colour of the sky is taken this much further from grey.
 const SATURATION: f32 = 1.22;
-/// These heights are in kilometres. Clouds are lit as if they were higher, so they glow on after sunset.
+/// The eye's and the clouds' heights are in kilometres. Clouds are lit as if they were higher than
+/// they are drawn, so that they glow on after sunset.
 const EYE_HEIGHT: f32 = 0.2;
 const CLOUD_HEIGHT: f32 = 3.0;
 /// The sunlight keeps the colour that it has at these heights, for the ground and for the clouds.

@@ -9,7 +9,7 @@ use crate::base::{TimeOfDay, luminance, smoothstep, yaw_rotation};
 use crate::render::{CloudLayer, EnvironmentLighting, Fog, SkyRadiance};
 use crate::sim::MoonAge;
 
-// These give a spring day in the middle latitudes, and are in degrees.
+// The latitude and the sun's declination, in degrees, give a spring day in the middle latitudes.
 const LATITUDE: f32 = 45.0;
 const DECLINATION: f32 = 12.0;
 /// The sky is rotated by this, so that noon lights targets from one side and the sun sets

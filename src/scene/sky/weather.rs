@@ -16,7 +16,7 @@ const HOUR_COLOR: f32 = 0.4;
 /// Rain at its heaviest takes this share of the light, and a storm this share of the rest.
 const GLOOM: [f32; 2] = [0.6, 0.3];
 
-/// These densities are the light that is replaced in each metre. Fog leaves a twentieth at 170 m.
+/// A density is an extinction coefficient, per metre. Fog leaves a twentieth of the light at 170 m.
 const FOG_DENSITY: f32 = 0.018;
 const RAIN_DENSITY: f32 = 0.0042;
 const OVERCAST_DENSITY: f32 = 0.0004;
