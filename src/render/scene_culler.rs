@@ -142,11 +142,14 @@ impl SceneCuller {
                 }
             }
         }
+        let is_in_view = |bounds: Aabb| reaches(bounds) && frustum.intersects(bounds);
         for entity in &contents.tracker.entities {
+            // Entities are drawn into depth only as shadow casters.
+            let casts_here = || entity.caster_bounds.is_some_and(is_in_view);
             let is_drawn = match filter.entities {
                 EntityFilter::None => false,
-                EntityFilter::Visible => entity.is_visible,
-                EntityFilter::InRegion => entity.caster_bounds.is_some_and(reaches),
+                EntityFilter::Visible => entity.is_visible && casts_here(),
+                EntityFilter::InRegion => casts_here(),
                 EntityFilter::All => true,
             };
             if is_drawn {

@@ -106,6 +106,11 @@ impl FrameBuilder {
         self.dropped_items = DroppedItemVisuals::default();
     }
 
+    /// Waits for the work on other threads, which in play is taken up whenever it is done.
+    pub fn finish_background_work(&mut self) {
+        self.structures.lighting.finish_solve();
+    }
+
     pub fn pool_stats(&self, now: f64) -> Vec<EffectPoolStats> {
         self.effects.pool_stats(now).into_iter().chain([self.viewmodel.pool_stats(now)]).collect()
     }

@@ -80,6 +80,7 @@ impl Frontend {
         let (target, renderer, frame) = self.off_screen_parts()?;
         let draw = if is_still { OffscreenTarget::draw_still } else { OffscreenTarget::draw };
         let sample = draw(target, renderer, frame)?;
+        self.finish_background_work();
         Ok(FrameSample { frame_ms: building_ms + sample.frame_ms, ..sample })
     }
 
@@ -106,6 +107,7 @@ impl Frontend {
         let earlier_ms = start.elapsed_ms();
         let (target, renderer, frame) = self.off_screen_parts()?;
         let sample = target.draw(renderer, frame)?;
+        self.finish_background_work();
         Ok(FrameSample { frame_ms: earlier_ms + sample.frame_ms, ..sample })
     }
 
@@ -119,7 +121,16 @@ impl Frontend {
         self.build_frame(session, 1.0, self.off_screen_input(session))?;
         let (target, renderer, frame) = self.off_screen_parts()?;
         adjust(frame);
-        target.draw_overlapped(renderer, frame)
+        target.draw_overlapped(renderer, frame)?;
+        self.finish_background_work();
+        Ok(())
+    }
+
+    /// The virtual clock stops for other threads between frames, so that every run draws the same pictures.
+    fn finish_background_work(&mut self) {
+        for scene in &mut self.scenes {
+            scene.builder.finish_background_work();
+        }
     }
 
     fn off_screen_input(&self, session: &GameSession) -> egui::RawInput {

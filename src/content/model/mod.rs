@@ -61,7 +61,7 @@ impl Model {
             let size = Aabb::from_points(hull.points.iter().copied()).half_extents() * 2.0;
             size.cmpge(Vec3::splat(MIN_SIDE)).bitmask().count_ones() >= 2
         };
-        self.canopy_radius.is_none() && self.hulls.iter().any(is_broad)
+        !self.shadowless && self.canopy_radius.is_none() && self.hulls.iter().any(is_broad)
     }
 
     pub(super) fn update_bounds(&mut self) {

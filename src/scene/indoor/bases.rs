@@ -28,8 +28,8 @@ const APRON: Vec3 = Vec3::new(4.4, 2.8, 4.4);
 const MAX_ROOF_HEIGHT: f32 = 20.0;
 /// Bricks within this many metres of the eye or a scope's focus have volumes.
 const RANGE: f32 = 150.0;
-/// A solve is waited for after this many simulated seconds, so that every run shows the same frames.
-const SOLVE_SECONDS: f64 = 0.1;
+/// A gap of this many seconds means that frames were skipped, as they are before a script's screenshot.
+const MAX_FRAME_SECONDS: f64 = 0.1;
 /// If frames were skipped, the bricks within this many metres are solved before the next one.
 const URGENT_RANGE: f32 = 40.0;
 
@@ -46,7 +46,6 @@ struct Brick {
 
 struct RunningSolve {
     brick: usize,
-    started: f64,
     thread: JoinHandle<LocalVolume>,
 }
 
@@ -112,17 +111,18 @@ impl BaseLighting {
     ) {
         let now = context.seconds;
         let elapsed = self.last_seconds.replace(now).map(|last| now - last);
-        let has_skipped = !elapsed.is_some_and(|seconds| seconds > 0.0 && seconds < SOLVE_SECONDS);
+        let has_skipped =
+            !elapsed.is_some_and(|seconds| seconds > 0.0 && seconds < MAX_FRAME_SECONDS);
         self.find_nearest(frame, MAX_LIGHT_GRIDS - buildings.grid_count);
-        if self.running.as_ref().is_some_and(|it| has_skipped || now - it.started >= SOLVE_SECONDS)
-        {
+        if self.running.as_ref().is_some_and(|it| has_skipped || it.thread.is_finished()) {
             self.finish_solve();
         }
         for turn in 0..self.nearest.len() {
             let (distance, brick) = self.nearest[turn];
             if self.running.is_none() && self.bricks[brick].is_dirty {
-                self.start_solve(brick, context.client, now);
+                self.start_solve(brick, context.client);
                 if has_skipped && distance < URGENT_RANGE {
+                    let _span = trace::span(SpanKind::Streaming);
                     self.finish_solve();
                 }
             }
@@ -152,7 +152,7 @@ impl BaseLighting {
         }
     }
 
-    fn start_solve(&mut self, index: usize, client: &Client, now: f64) {
+    fn start_solve(&mut self, index: usize, client: &Client) {
         let _span = trace::span(SpanKind::Streaming);
         let brick = &mut self.bricks[index];
         brick.is_dirty = false;
@@ -163,13 +163,13 @@ impl BaseLighting {
         if brick.solved_for.replace(input.hash) != Some(input.hash) {
             let content = client.content.clone();
             let thread = std::thread::spawn(move || input.solve(&content));
-            self.running = Some(RunningSolve { brick: index, started: now, thread });
+            self.running = Some(RunningSolve { brick: index, thread });
         }
     }
 
-    fn finish_solve(&mut self) {
-        let Some(RunningSolve { brick, thread, .. }) = self.running.take() else { return };
-        let _span = trace::span(SpanKind::Streaming);
+    /// Waits for the solver's thread, if it is running.
+    pub fn finish_solve(&mut self) {
+        let Some(RunningSolve { brick, thread }) = self.running.take() else { return };
         let brick = &mut self.bricks[brick];
         brick.volume =
             thread.join().ok().map(|it| it.placed(brick.base.origin, brick.base.yaw, 1.0));
