@@ -4,7 +4,13 @@
 #import shading_models
 
 const MAX_SWAY = 0.5;
+// Lush grass and leaves sink by these many metres, and leaves last this many times as far.
 const LUSH_HEIGHT = 0.2;
+const LEAF_HEIGHT = 0.3;
+const LEAF_REACH = 4.0;
+// These match `VertexSinking`.
+const INTO_GROUND = 1u;
+const INTO_SURFACE = 2u;
 // Gusts travel along the prevailing wind. If they followed the real one, they would race as it turned.
 const GUST_DIRECTION = vec2f(0.9, 0.44);
 
@@ -64,10 +70,13 @@ fn unpack_instance(input: InstanceInput) -> Instance {
 
 // Returns the vertex's position relative to the eye, as the wind bends it after `gusts` have passed.
 fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
-    var offset = rotate(instance.rotation, vertex.position * instance.scale);
-    // Lush grass sinks into the ground before its LOD ends, so it never pops.
+    // Lush grass and leaves sink out of sight before their LODs end, so they never pop.
     let reach = (instance.position - view.anchor) * view.inverse_lush_distance;
-    offset.y -= select(0.0, LUSH_HEIGHT * saturate(1.4 * dot(reach, reach) - 0.4), vertex.model_gloss_and_alpha.w >= 128u);
+    let sinking = vertex.model_gloss_and_alpha.w >> 6u;
+    let depth = LEAF_HEIGHT * saturate(dot(reach, reach) * (2.0 / (LEAF_REACH * LEAF_REACH)) - 1.0);
+    let local = vertex.position - vertex.normal_and_sway.xyz * select(0.0, depth, sinking == INTO_SURFACE);
+    var offset = rotate(instance.rotation, local * instance.scale);
+    offset.y -= select(0.0, LUSH_HEIGHT * saturate(1.4 * dot(reach, reach) - 0.4), sinking == INTO_GROUND);
     // Neighbours bend one after another. This must match `src/render/vertex.rs`.
     let turns = gusts - dot((instance.position + offset).xz, GUST_DIRECTION) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;

@@ -143,13 +143,15 @@ pub enum LodExtras {
     None,
     /// Trim is too shallow for a coarse shadow map to show.
     Trim,
-    /// Thicker grass, for a high detail setting.
+    /// Thicker grass and leaves, for a high detail setting.
     Lush,
 }
 
 impl LodExtras {
     /// Lush parts have sunk into the ground by this many metres, times the detail setting.
     pub const LUSH_DISTANCE: f32 = 14.0;
+    /// Leaves have sunk into their crown by this many. `geometry.wgsl` has the ratio of the two.
+    pub const LEAF_DISTANCE: f32 = 4.0 * Self::LUSH_DISTANCE;
 }
 
 /// The distance up to which a LOD is drawn, in metres.

@@ -78,7 +78,7 @@ pub use renderer::Renderer;
 pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
 pub use thumbnails::{ThumbnailCamera, Thumbnails};
-pub use vertex::{MAX_BEND, MeshVertex, ShadingModel, WindSway};
+pub use vertex::{MAX_BEND, MeshVertex, ShadingModel, VertexSinking, WindSway};
 pub use view::{ImageIntensifier, RenderView};
 
 /// Width and height in pixels.

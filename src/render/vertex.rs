@@ -41,6 +41,16 @@ pub enum ShadingModel {
     Cloud = 5,
 }
 
+/// How a vertex hides before its LOD ends, so that it never pops. The discriminants must match `geometry.wgsl`.
+#[derive(Clone, Copy, Debug)]
+pub enum VertexSinking {
+    None = 0,
+    /// It goes down, by `LodExtras::LUSH_DISTANCE`.
+    IntoGround = 1,
+    /// It goes against its normal, by `LodExtras::LEAF_DISTANCE`.
+    IntoSurface = 2,
+}
+
 /// A bit set of shading models.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ShadingModelSet(u8);
@@ -65,13 +75,14 @@ pub struct MeshVertex {
     /// exposure to the sky.
     color: [u8; 4],
     /// The bytes are the shading model, the gloss, the alpha, and the way to the middle of the face, whose top
-    /// bit marks a lush part.
+    /// two bits are a `VertexSinking`.
     surface: [u8; 4],
 }
 
 const GAMMA: f32 = 2.2;
 /// The way to a face's middle has two bits for each axis, in which 1 is no step.
 const AT_FACE_MIDDLE: u8 = 0b01_01_01;
+const SINKING_SHIFT: u8 = 6;
 
 fn to_unorm8(value: f32) -> u8 {
     (value * 255.0).round() as u8
@@ -135,11 +146,14 @@ impl MeshVertex {
         self
     }
 
-    /// Makes the vertex sink into the ground as it nears `LodExtras::LUSH_DISTANCE`.
     #[must_use]
-    pub fn with_sinking(mut self, sinks: bool) -> Self {
-        self.surface[3] |= u8::from(sinks) << 7;
+    pub fn with_sinking(mut self, sinking: VertexSinking) -> Self {
+        self.surface[3] |= (sinking as u8) << SINKING_SHIFT;
         self
+    }
+
+    pub(super) fn sinks(&self) -> bool {
+        self.surface[3] >> SINKING_SHIFT != VertexSinking::None as u8
     }
 
     pub(super) fn normal(&self) -> Vec3 {

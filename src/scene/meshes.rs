@@ -10,6 +10,7 @@ use crate::content::model::{Model, ModelFace, PartLod, SurfaceFinish};
 use crate::profile::GeometryCategory;
 use crate::render::{
     LodExtras, LodRange, Mesh, MeshGeometry, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
+    VertexSinking,
 };
 
 /// Trim is drawn up to this many metres away at a detail of 1.
@@ -41,7 +42,7 @@ fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
             template
                 .at(vertex.position, vertex.exposure, vertex.sway)
                 .with_face_middle(middle)
-                .with_sinking(face.lod == PartLod::Lush)
+                .with_sinking(sinking(face.lod))
         }));
         return;
     };
@@ -96,8 +97,12 @@ pub fn build_mesh(
     let has = |lod: PartLod| faces.iter().any(|face| face.lod == lod);
     let mut lods = Vec::new();
     if has(PartLod::Lush) {
-        let shown = [PartLod::Near, PartLod::Trim, PartLod::Lush];
+        let shown = [PartLod::Near, PartLod::Trim, PartLod::Lush, PartLod::Leaves];
         lods.push(build_lod(near.or_decoration(LodExtras::LUSH_DISTANCE), &shown, LodExtras::Lush));
+    }
+    if has(PartLod::Leaves) {
+        let shown = [PartLod::Near, PartLod::Trim, PartLod::Leaves];
+        lods.push(build_lod(near.or_decoration(LodExtras::LEAF_DISTANCE), &shown, LodExtras::Lush));
     }
     if has(PartLod::Trim) {
         lods.push(build_lod(
@@ -144,6 +149,14 @@ pub fn build_ghost_mesh(id: &str, model: &Model, mesh_material: MeshMaterial) ->
         );
     }
     Mesh::with_one_lod(id, GeometryCategory::Effects, geometry.with_zero_uvs(), mesh_material)
+}
+
+fn sinking(lod: PartLod) -> VertexSinking {
+    match lod {
+        PartLod::Lush => VertexSinking::IntoGround,
+        PartLod::Leaves => VertexSinking::IntoSurface,
+        PartLod::Always | PartLod::Near | PartLod::Trim | PartLod::Far => VertexSinking::None,
+    }
 }
 
 fn shading_model(face: &ModelFace) -> ShadingModel {

@@ -216,6 +216,7 @@ mod tests {
 
     use glam::Vec3;
 
+    use super::super::PartLod;
     use super::super::loft::area_vector;
     use super::*;
     use crate::content::Content;
@@ -265,6 +266,19 @@ mod tests {
     }
 
     #[test]
+    fn leaves_cover_a_part_at_their_density_and_lie_close_to_it() {
+        let leaves = "leaves = { density = 5, length = 0.8, width = 0.5, spread = 180 }";
+        let model = build(&format!("color = 'leaf', box = [10, 10, 10], {leaves}")).unwrap();
+        let leaves: Vec<_> = model.faces.iter().filter(|it| it.lod == PartLod::Leaves).collect();
+        assert_eq!(leaves.len(), 5 * 600);
+        assert_eq!(model.bounds.max, Vec3::splat(5.0));
+        for leaf in leaves {
+            let middle = leaf.positions().sum::<Vec3>() / 4.0;
+            assert!(middle.abs().max_element() > 5.0 && model.bounds.distance(middle) < 0.25);
+        }
+    }
+
+    #[test]
     fn a_mistake_names_the_file_the_line_and_the_cause() {
         for (part, cause) in [
             ("color = 'rusty', box = [1, 1, 1]", "did you mean `rust`"),
@@ -274,6 +288,14 @@ mod tests {
             ("color = 'rust', outline = { width = 1, points = [] }", "too few points"),
             ("color = 'rust', box = [1, 1, 1], joint = 'knee'", "unknown joint"),
             ("model = 'test'", "over 5 deep"),
+            (
+                "color = 'leaf', box = [1, 1, 1], leaves = { density = 1, length = 2, width = 0.1 }",
+                "0 to 0.8 m",
+            ),
+            (
+                "color = 'leaf', box = [1, 1, 1], leaves = { density = 1e9, length = 0.1, width = 0.1 }",
+                "too many leaves",
+            ),
         ] {
             let message = build(part).unwrap_err().to_string();
             assert!(message.contains("test.toml:3:") && message.contains(cause), "{message}");

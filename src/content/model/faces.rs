@@ -57,6 +57,10 @@ pub fn add_shape(
                 });
             }
         }
+        if let Some(scatter) = &part.leaves {
+            let leaves = scatter.cover(&model.faces[first_new_face..], &mut Rng::keyed(&seed))?;
+            model.faces.extend(leaves);
+        }
         if let Some(blades) = &part.blades {
             let mut rng = Rng::keyed(&seed);
             for blade in blades.triangles(&mut rng) {

@@ -8,6 +8,7 @@ mod digits;
 mod faces;
 mod grass;
 mod imported;
+mod leaves;
 mod loft;
 mod part;
 mod shapes;
@@ -28,7 +29,7 @@ use crate::base::{Aabb, Material, Srgb};
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub faces: Vec<ModelFace>,
-    /// The bounds of the faces, which need not enclose the hulls.
+    /// The bounds of the faces other than leaves, which need not enclose the hulls.
     pub bounds: Aabb,
     /// The colliders, which stop people and bullets.
     pub hulls: Vec<ConvexHullDef>,
@@ -65,7 +66,8 @@ impl Model {
     }
 
     pub(super) fn update_bounds(&mut self) {
-        self.bounds = Aabb::from_points(self.faces.iter().flat_map(ModelFace::positions));
+        let faces = self.faces.iter().filter(|face| face.lod != PartLod::Leaves);
+        self.bounds = Aabb::from_points(faces.flat_map(ModelFace::positions));
     }
 
     /// Returns a copy whose faces are mirrored across X = 0. Nothing else is mirrored.
@@ -192,6 +194,9 @@ pub enum PartLod {
     Trim,
     /// Lush parts are low plants that only a high detail setting adds, close to the eye.
     Lush,
+    /// A part's `leaves` are like lush parts, but are seen from further away.
+    #[serde(skip)]
+    Leaves,
     Far,
 }
 

@@ -10,6 +10,7 @@ use strum::VariantArray;
 use super::building_shapes::{ModelStairsShape, ModelWallShape};
 use super::digits::DigitsShape;
 use super::grass::GrassBladesShape;
+use super::leaves::LeafScatter;
 use super::loft::LoftedShape;
 use super::shapes::{
     CylinderShape, ExtrusionShape, LatheShape, TaperedBoxShape, cuboid, cylinder, ellipsoid,
@@ -108,6 +109,7 @@ pub struct ModelPart {
     pub shade: f32,
     /// How far the wind moves the top of the part, in metres.
     pub sway: f32,
+    pub leaves: Option<LeafScatter>,
     pub finish: SurfaceFinish,
     pub detail: PartLod,
     pub solid: bool,

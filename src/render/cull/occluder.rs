@@ -24,7 +24,8 @@ impl OccluderTriangle {
             let normal = (corners[1] - corners[0]).xyz().cross((corners[2] - corners[0]).xyz());
             Self { vertices: corners, normal, area: normal.length() / 2.0 }
         };
-        let mut occluders: Vec<Self> = triangles.iter().map(occluder).collect();
+        let stays = |triangle: &&[u32; 3]| !vertices[triangle[0] as usize].sinks();
+        let mut occluders: Vec<Self> = triangles.iter().filter(stays).map(occluder).collect();
         occluders.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
         occluders.truncate(MAX_OCCLUDERS_PER_CLUSTER);
         occluders
