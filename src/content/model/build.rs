@@ -293,7 +293,7 @@ mod tests {
                 "0 to 0.8 m",
             ),
             (
-                "color = 'leaf', box = [1, 1, 1], leaves = { density = 1e9, length = 0.1, width = 0.1 }",
+                "color = 'leaf', box = [1, 1, 1], leaves = { density = 2e5, length = 0.1, width = 0.1 }",
                 "too many leaves",
             ),
         ] {

@@ -97,11 +97,14 @@ fn sweep(
 }
 
 /// A filter reads buried voxels from both sides of a wall, so they must never be brighter than the room.
-/// Each takes `gain` times its darkest neighbour's light, unless it already has less.
+/// Each takes its darkest neighbour's light. One that has light of its own keeps up to `gain` times that.
 fn fill_buried(walls: &VoxelWalls, light: &[Option<Vec4>], gain: f32) -> Vec<Option<Vec4>> {
     let filled = |index: usize| {
         let limit = walls.buried[index].then(|| darkest_neighbour(walls, light, index)).flatten();
-        limit.map(|it| it * gain).into_iter().chain(light[index]).min_by(|a, b| a.w.total_cmp(&b.w))
+        match (light[index], limit) {
+            (Some(own), Some(limit)) if own.w > limit.w * gain => Some(limit * gain),
+            (own, limit) => own.or(limit),
+        }
     };
     (0..light.len()).map(filled).collect()
 }
@@ -157,6 +160,17 @@ mod tests {
         let light = across_hut("wood_wall");
         assert!(light[5..=15].iter().all(|(mean, _)| *mean == 0.0), "{light:?}");
         assert!(light[3].0 > 0.6 && light[17].0 > 0.6, "{light:?}");
+    }
+
+    #[test]
+    fn a_room_darkens_toward_its_floor_of_thin_boards() {
+        let into_grid = Affine3A::from_translation(Vec3::new(13.0, 3.0, 10.0))
+            * Affine3A::from_scale(Vec3::splat(2.5));
+        let cottage = (&Content::shared().models["cottage"], into_grid);
+        let grid = solve(&VoxelWalls::new(UVec3::new(27, 22, 21), [cottage].into_iter()));
+        let [under_floor, at_floor, above] =
+            [3, 4, 5].map(|y| grid.voxels[13 + 27 * (8 + 21 * y)][3]);
+        assert!(under_floor <= at_floor && at_floor < above, "{under_floor} {at_floor} {above}");
     }
 
     #[test]

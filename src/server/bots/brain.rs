@@ -308,3 +308,53 @@ impl BotBrain {
 fn buttons<const N: usize>(conditions: [(CommandButton, bool); N]) -> ButtonSet {
     conditions.into_iter().filter(|(_, is_on)| *is_on).map(|(button, _)| button).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::testing::{ME, OTHER};
+    use crate::sim::{GameMode, NavGraph, PlayerFigure, WeatherKind, World};
+
+    /// The enemy stands `ahead` metres north of the bot, and both are above anything that could hide them.
+    fn notices(kind: WeatherKind, ahead: f32, fires: bool) -> bool {
+        let mut world = World::of(GameMode::Range, 0);
+        world.weather.set_kind(kind);
+        let body = &world.players[&ME];
+        let mut pawn = body.pawn;
+        pawn.motion.position = Vec3::Y * 300.0;
+        let position = pawn.motion.position + Vec3::NEG_Z * ahead;
+        let shot =
+            GameEvent::Fired { by: OTHER, gun: world.content.guid("pistol"), from: position };
+        let senses = BotSenses {
+            step_context: world.step_context(),
+            weather: &world.weather,
+            nav_graph: &NavGraph::default(),
+            pawn: &pawn,
+            gear: &body.gear,
+            team: None,
+            others: &[(OTHER, PlayerFigure { position, is_shielded: false, ..body.figure() })],
+            heard: &Vec::from_iter(fires.then_some(shot)),
+        };
+        let mut brain = BotBrain::new(ME);
+        for _ in 0..SCAN_INTERVAL_TICKS {
+            brain.think(&senses);
+        }
+        brain.last_known_enemy.is_some()
+    }
+
+    #[test]
+    fn a_bot_sees_half_as_far_in_fog_and_hears_half_as_far_in_a_storm() {
+        use WeatherKind::{Clear, Fog, Rain, Storm};
+        let ranges = [
+            (Clear, 75.0, false),
+            (Fog, 37.5, false),
+            (Clear, -45.0, true),
+            (Rain, -31.5, true),
+            (Storm, -22.5, true),
+        ];
+        for (kind, range, fires) in ranges {
+            assert!(notices(kind, range * 0.95, fires), "{kind} {range}");
+            assert!(!notices(kind, range * 1.05, fires), "{kind} {range}");
+        }
+    }
+}
