@@ -72,7 +72,7 @@ fn unpack_instance(input: InstanceInput) -> Instance {
 fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
     // Lush grass and leaves sink out of sight before their LODs end, so they never pop.
     let reach = (instance.position - view.anchor) * view.inverse_lush_distance;
-    let sinking = vertex.model_gloss_and_alpha.w >> 6u;
+    let sinking = select(0u, vertex.model_gloss_and_alpha.w >> 6u, LUSH);
     let depth = LEAF_HEIGHT * saturate(dot(reach, reach) * (2.0 / (LEAF_REACH * LEAF_REACH)) - 1.0);
     let local = vertex.position - vertex.normal_and_sway.xyz * select(0.0, depth, sinking == INTO_SURFACE);
     var offset = rotate(instance.rotation, local * instance.scale);

@@ -71,6 +71,13 @@ impl Entities {
         }
     }
 
+    /// Moves whatever is warm, which is what lives.
+    pub fn move_bodies(&mut self, offset: Vec3) {
+        for instance in self.instances.iter_mut().filter(|instance| instance.heat > 0.0) {
+            instance.position += offset;
+        }
+    }
+
     pub fn instances(&self) -> &[MeshInstance] {
         &self.instances
     }

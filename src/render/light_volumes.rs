@@ -88,7 +88,6 @@ impl LightGridCache {
                     row: self.row_of(&volume.grid)? as f32,
                     origin: volume.origin,
                     voxels_per_metre: volume.voxel_size.recip(),
-
                     turn: Vec2::from_angle(volume.yaw.to_radians()),
                     _padding: 0.0,
                 })

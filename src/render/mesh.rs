@@ -148,6 +148,8 @@ pub enum LodExtras {
 }
 
 impl LodExtras {
+    /// Lush parts and leaves are drawn from this detail setting.
+    pub const MIN_LUSH_DETAIL: f32 = 1.25;
     /// Lush parts have sunk into the ground by this many metres, times the detail setting.
     pub const LUSH_DISTANCE: f32 = 14.0;
     /// Leaves have sunk into their crown by this many. `geometry.wgsl` has the ratio of the two.

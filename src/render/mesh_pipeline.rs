@@ -3,17 +3,18 @@
 
 use super::shader::{BlendMode, DepthMode, PipelineDesc, Program, VertexInput};
 use super::shader_features::ShaderFeatures;
-use super::{DebugView, MeshMaterial, RenderOptions};
+use super::{DebugView, LodExtras, MeshMaterial, RenderOptions};
 use crate::settings::{LampShadowQuality, LightingMode, ShadowQuality};
 
 const GEOMETRY_SWITCHES: &[&str] =
-    &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "SHOWS_LODS", "FOR_LAMP"];
+    &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "LUSH", "SHOWS_LODS", "FOR_LAMP"];
 const LIT_SWITCHES: &[&str] = &[
     "INDIRECT",
     "TEXTURED",
     "MASKED",
     "BLENDED",
     "MOTION",
+    "LUSH",
     "SPECIAL",
     "PATCHES",
     "SHADOWS",
@@ -92,7 +93,13 @@ impl MeshShading {
                 DepthMode::Write
             }
         };
+        let may_be_lush = match self {
+            Self::Depth => true,
+            Self::Lit(lit) => lit.options.graphics.detail >= LodExtras::MIN_LUSH_DETAIL,
+            Self::LampDepth | Self::Reflection(_) | Self::Thumbnail => false,
+        };
         desc.with("INDIRECT", is_indirect)
+            .with("LUSH", may_be_lush)
             .with("TEXTURED", is_textured)
             .with("MASKED", is_masked)
             .with_input(VertexInput::Meshes { is_indirect, is_textured })

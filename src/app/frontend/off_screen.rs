@@ -121,9 +121,7 @@ impl Frontend {
         self.build_frame(session, 1.0, self.off_screen_input(session))?;
         let (target, renderer, frame) = self.off_screen_parts()?;
         adjust(frame);
-        target.draw_overlapped(renderer, frame)?;
-        self.finish_background_work();
-        Ok(())
+        target.draw_overlapped(renderer, frame)
     }
 
     /// The virtual clock stops for other threads between frames, so that every run draws the same pictures.

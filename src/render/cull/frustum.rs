@@ -12,8 +12,7 @@ const MAX_LOD_ERROR: f32 = 0.5;
 /// Trim stands out by about this many metres, so a shadow map with larger texels leaves it out.
 const TRIM_DEPTH: f32 = 0.04;
 
-/// Lush parts are drawn from this detail setting, and not through a scope.
-const MIN_LUSH_DETAIL: f32 = 1.25;
+/// Lush parts are not drawn through a scope.
 const MAX_LUSH_ZOOM: f32 = 2.0;
 
 /// At worst, a tuft of grass gets a scope's zoom to the power of one minus this.
@@ -43,7 +42,7 @@ impl Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_eye.row(row));
         let planes = [Mat4::from_cols(w + x, w - x, w + y, w - y), Mat4::from_cols(z, w - z, z, z)];
         let RenderView { position: eye, magnification, focus, .. } = *view;
-        let is_lush = detail >= MIN_LUSH_DETAIL && magnification < MAX_LUSH_ZOOM;
+        let is_lush = detail >= LodExtras::MIN_LUSH_DETAIL && magnification < MAX_LUSH_ZOOM;
         Self {
             eye,
             planes: planes.map(|columns| columns.transpose()),

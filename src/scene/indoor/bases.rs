@@ -114,17 +114,21 @@ impl BaseLighting {
         let has_skipped =
             !elapsed.is_some_and(|seconds| seconds > 0.0 && seconds < MAX_FRAME_SECONDS);
         self.find_nearest(frame, MAX_LIGHT_GRIDS - buildings.grid_count);
-        if self.running.as_ref().is_some_and(|it| has_skipped || it.thread.is_finished()) {
+        if self.running.as_ref().is_some_and(|it| it.thread.is_finished()) {
             self.finish_solve();
         }
         for turn in 0..self.nearest.len() {
             let (distance, brick) = self.nearest[turn];
-            if self.running.is_none() && self.bricks[brick].is_dirty {
+            if !self.bricks[brick].is_dirty {
+                continue;
+            }
+            if has_skipped && distance < URGENT_RANGE {
+                let _span = trace::span(SpanKind::Streaming);
+                self.finish_solve();
                 self.start_solve(brick, context.client);
-                if has_skipped && distance < URGENT_RANGE {
-                    let _span = trace::span(SpanKind::Streaming);
-                    self.finish_solve();
-                }
+                self.finish_solve();
+            } else if self.running.is_none() {
+                self.start_solve(brick, context.client);
             }
         }
         frame.light_volumes.extend(buildings.volumes.iter().cloned().map(Some));

@@ -1,10 +1,10 @@
 //! What real play adds to the time of a held moment, as far as playing has shown it.
 //!
 //! Most of it is heavier views, ticks, and shadow maps that go stale as the sun and the eye move. It is
-//! therefore kept as a factor for each scene and each quality of shadows.
+//! therefore kept as a factor for each scene and each quality of the sun's and the lamps' shadows.
 
 use super::search::SettingsScore;
-use crate::settings::{GraphicsSettings, ShadowQuality};
+use crate::settings::{GraphicsSettings, LampShadowQuality, ShadowQuality};
 
 /// The slow frames of play are taken to be at least this many times a held moment's median.
 const MIN_PLAY_RATIO: f32 = 1.1;
@@ -15,20 +15,24 @@ pub struct PlayOverhead(Vec<PlayedScene>);
 struct PlayedScene {
     scene: usize,
     shadows: ShadowQuality,
+    lamp_shadows: LampShadowQuality,
     ratio: f32,
 }
 
 impl PlayOverhead {
     /// `ratio` is the 95th percentile in play, over the held moment's time.
     pub fn learn(&mut self, scene: usize, graphics: GraphicsSettings, ratio: f32) {
-        self.0.push(PlayedScene { scene, shadows: graphics.shadows, ratio });
+        let GraphicsSettings { shadows, lamp_shadows, .. } = graphics;
+        self.0.push(PlayedScene { scene, shadows, lamp_shadows, ratio });
     }
 
     /// Turns the held moments' times into those expected of play. Better shadows add no less than worse.
     pub fn added_to(&self, graphics: GraphicsSettings, held: &SettingsScore) -> SettingsScore {
         let expected = |(scene, held_ms): (usize, &f32)| {
             let is_telling = |played: &&PlayedScene| {
-                played.scene == scene && played.shadows as u8 <= graphics.shadows as u8
+                played.scene == scene
+                    && played.shadows as u8 <= graphics.shadows as u8
+                    && played.lamp_shadows as u8 <= graphics.lamp_shadows as u8
             };
             let known = self.0.iter().filter(is_telling).map(|played| played.ratio);
             held_ms * known.fold(MIN_PLAY_RATIO, f32::max)

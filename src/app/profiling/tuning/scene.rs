@@ -27,6 +27,8 @@ const UNTIMED_FRAMES: u8 = 3;
 /// temporal anti-aliasing is judged in motion. Behind a scope it moves slower, by the magnification.
 const APPROACH_SPEED: f32 = 2.0;
 const APPROACH_TURN: f32 = 10.0;
+/// Bodies stir at this many metres a second, so that a trial pays for their shadows as play does.
+const BODY_SPEED: f32 = 0.05;
 /// Above this many pixels the reference does without MSAA, whose targets would take gigabytes.
 const MAX_MULTISAMPLED_PIXELS: u32 = 2560 * 1440;
 
@@ -206,6 +208,7 @@ fn rewind(frame: &mut Frame, seconds: f32) {
         if let Some(lens) = &mut viewport.viewmodel.lens {
             (lens.center, lens.rotation) = (turn * lens.center, turn * lens.rotation);
         }
+        viewport.entities.move_bodies(Vec3::NEG_X * BODY_SPEED * seconds);
         viewport.seconds -= seconds;
     }
 }
