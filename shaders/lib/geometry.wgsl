@@ -4,11 +4,12 @@
 #import shading_models
 
 const MAX_SWAY = 0.5;
-// Lush grass and leaves sink by these many metres, and leaves last this many times as far.
+// Lush grass and leaves sink by their heights, in metres.
 const LUSH_HEIGHT = 0.2;
 const LEAF_HEIGHT = 0.3;
+// Leaves are drawn this many times as far away as lush grass.
 const LEAF_REACH = 4.0;
-// These match `VertexSinking`.
+// The ways to sink are numbered as `VertexSinking` is in `src/render/vertex.rs`.
 const INTO_GROUND = 1u;
 const INTO_SURFACE = 2u;
 // Gusts travel along the prevailing wind. If they followed the real one, they would race as it turned.

@@ -71,7 +71,7 @@ impl Entities {
         }
     }
 
-    /// Moves whatever is warm, which is what lives.
+    /// Moves the instances of living bodies, which are known by their heat.
     pub fn move_bodies(&mut self, offset: Vec3) {
         for instance in self.instances.iter_mut().filter(|instance| instance.heat > 0.0) {
             instance.position += offset;

@@ -152,7 +152,8 @@ impl LodExtras {
     pub const MIN_LUSH_DETAIL: f32 = 1.25;
     /// Lush parts have sunk into the ground by this many metres, times the detail setting.
     pub const LUSH_DISTANCE: f32 = 14.0;
-    /// Leaves have sunk into their crown by this many. `geometry.wgsl` has the ratio of the two.
+    /// Leaves have sunk into their crown by this many metres, times the detail setting. `LEAF_REACH` in
+    /// `geometry.wgsl` must match the factor.
     pub const LEAF_DISTANCE: f32 = 4.0 * Self::LUSH_DISTANCE;
 }
 

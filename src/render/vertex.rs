@@ -45,9 +45,9 @@ pub enum ShadingModel {
 #[derive(Clone, Copy, Debug)]
 pub enum VertexSinking {
     None = 0,
-    /// It goes down, by `LodExtras::LUSH_DISTANCE`.
+    /// The vertex moves down as its distance nears `LodExtras::LUSH_DISTANCE`.
     IntoGround = 1,
-    /// It goes against its normal, by `LodExtras::LEAF_DISTANCE`.
+    /// The vertex moves against its normal as its distance nears `LodExtras::LEAF_DISTANCE`.
     IntoSurface = 2,
 }
 

@@ -29,7 +29,7 @@ use crate::base::{Aabb, Material, Srgb};
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub faces: Vec<ModelFace>,
-    /// The bounds of the faces other than leaves, which need not enclose the hulls.
+    /// The bounds of every face but the leaves. They need not enclose the hulls.
     pub bounds: Aabb,
     /// The colliders, which stop people and bullets.
     pub hulls: Vec<ConvexHullDef>,
