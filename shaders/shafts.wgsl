@@ -88,7 +88,7 @@ fn blend(screen: FullscreenVaryings) -> @location(0) vec4f {
 
     let light = view.environment;
     let clarity = transmittance(ray.xyz * ray.w);
-    let sunlit_fog = max(airlight(ray.xyz, clarity) - 0.6 * light.horizon * (1.0 - clarity), vec3f(0.0));
+    let sunlit_fog = max(airlight(fog_palette(), ray.xyz, clarity) - 0.6 * light.horizon * (1.0 - clarity), vec3f(0.0));
     let shade = sunlit_fog * (MAX_SHADE * light.clouds.shadow * (1.0 - lit.r));
     // The root keeps a thin shaft visible, and a wide clearing from turning white.
     let motes = mote_glow(ray.xyz, ray.w) * (lit.g / sqrt(USUAL_SUNLIT_MOTES * (lit.g + 0.02)) - 0.9);

@@ -53,7 +53,7 @@ struct Varyings {
 fn sky_vertex(ray: vec3f, scattered: vec3f) -> Varyings {
     let clouds = view.environment.clouds;
     let clarity = sky_transmittance(ray.y);
-    let fog = fog_color(ray) * (1.0 - clarity) + mote_glow(ray, MOTE_RANGE);
+    let fog = fog_color(fog_palette(), ray) * (1.0 - clarity) + mote_glow(ray, MOTE_RANGE);
     var out: Varyings;
     let clip = view.clip_from_eye * vec4f(ray, 0.0);
     out.clip = vec4f(clip.xy, 0.0, clip.w);
@@ -89,7 +89,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) band: u32)
     let ray = vec3f(level.x, sin(elevation), level.y);
 
     let ring = sky[max(ring_index, 0)];
-    let aureole = ring.aureole * (AUREOLE_PEAK * glow_lobe(ray));
+    let aureole = ring.aureole * (AUREOLE_PEAK * glow_lobe(ray, light.sun_direction));
     let scattered = ring.constant + (ring.linear + ring.quadratic * cos(bearing)) * cos(bearing) + aureole;
     return sky_vertex(ray, scattered * light.sky_scale + light.sky_floor);
 }
@@ -125,6 +125,12 @@ fn past_clouds(in: Varyings, opacity: f32) -> f32 {
     return saturate(1.0 - 1.3 * opacity / select(max(in.air.w, 0.05), 1.0, MARCHED_CLOUDS));
 }
 
+// The sky is infinitely far, so only the view's turning moves it.
+fn sky_motion(in: Varyings) -> vec4f {
+    let previous = view.previous_clip_from_eye * vec4f(in.ray, 0.0);
+    return encode_motion(vec4f(in.clip.xy, 0.0, 0.0), vec4f(previous.xy + view.jitter * previous.w, previous.w, 0.0));
+}
+
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
     let clouds = clouds_at(in);
@@ -133,10 +139,13 @@ fn fragment(in: Varyings) -> SceneOutput {
         let night = view.environment.night * view.environment.night * view.environment.sky_scale.y;
         color += stars(normalize(in.ray)) * 0.55 * night * in.air.w * past_clouds(in, clouds.a);
     }
-    // The sky is infinitely far, so only the view's turning moves it.
-    let previous = view.previous_clip_from_eye * vec4f(in.ray, 0.0);
-    let motion = encode_motion(vec4f(in.clip.xy, 0.0, 0.0), vec4f(previous.xy + view.jitter * previous.w, previous.w, 0.0));
-    return lit_output(vec4f(color, 1.0), motion);
+    return lit_output(vec4f(color, 1.0), sky_motion(in));
+}
+
+// There is only fog below the horizon. It is drawn behind all of the deep sea, so it is kept cheap.
+@fragment
+fn below_horizon(in: Varyings) -> SceneOutput {
+    return lit_output(vec4f(in.air.rgb, 1.0), sky_motion(in));
 }
 
 // This is the moon's quad with `NIGHT`, and otherwise the sun's.

@@ -57,7 +57,7 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     }
     // Smoke and dust take the fog's colour, and what only adds light fades.
     let clarity = transmittance(position);
-    color = vec4f(color.rgb * clarity + airlight(normalize(position), clarity) * color.a, color.a);
+    color = vec4f(color.rgb * clarity + airlight(fog_palette(), normalize(position), clarity) * color.a, color.a);
     return Varyings(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
 }
 

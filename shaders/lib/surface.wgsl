@@ -119,7 +119,7 @@ fn daylight(surface: Surface, ray: vec3f) -> SurfaceLight {
 // Light scatters right through a cloud, and shines out of the side toward the sun.
 fn cloud_light(surface: Surface, ray: vec3f) -> vec3f {
     let light = view.environment;
-    let scattered = light.key_light * (0.6 + 0.42 * dot(surface.normal, light.key_direction)) + light.sun_glow * glow_lobe(ray);
+    let scattered = light.key_light * (0.6 + 0.42 * dot(surface.normal, light.key_direction)) + light.sun_glow * glow_lobe(ray, light.sun_direction);
     return surface.albedo * (light.sky_light * (0.9 + 0.2 * surface.normal.y) + scattered);
 }
 
@@ -147,7 +147,7 @@ fn light_surface(surface: Surface) -> SurfaceLight {
     let clarity = transmittance(surface.position);
     // The air in a room is as dim as the room, so near walls get little of the fog's light.
     let lit_air = mix(surface.shelter.sky, 1.0, saturate(dot(surface.position, surface.position) * (1.0 / 900.0)));
-    lit = SurfaceLight(lit.ambient * clarity + (airlight(ray, clarity) + mote_glow(ray, length(surface.position))) * lit_air, lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity, lit.clarity * clarity);
+    lit = SurfaceLight(lit.ambient * clarity + (airlight(fog_palette(), ray, clarity) + mote_glow(ray, length(surface.position))) * lit_air, lit.sunlit * clarity, lit.baked_shade, lit.lamp_albedo * clarity, lit.clarity * clarity);
     if SPECIAL && surface.model == UNLIT {
         lit = self_lit(inverse_filmic(min(surface.albedo, vec3f(1.0)) * UNLIT_WHITE) + surface.emission);
     }

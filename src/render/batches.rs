@@ -28,6 +28,8 @@ pub struct DrawList {
     pub transparent: Range<usize>,
     /// The index of the view whose opaque draws the GPU writes, if it culls them.
     pub gpu_view: Option<u32>,
+    /// The opaque draws cover every pixel under this many rows, if occlusion culling has looked.
+    pub open_rows: Option<u32>,
     pub culling_ms: f32,
 }
 

@@ -85,6 +85,8 @@ pub enum MeshMaterial {
     Masked(MaterialId),
     /// The base texture holds the water's depth, as `water.wgsl` describes.
     Water(MaterialId),
+    /// Water that is too deep to need that texture.
+    DeepSea(MaterialId),
     Blended(MaterialId),
 }
 
@@ -92,13 +94,17 @@ impl MeshMaterial {
     pub(super) fn id(self) -> Option<MaterialId> {
         match self {
             Self::VertexColored => None,
-            Self::Textured(id) | Self::Masked(id) | Self::Water(id) | Self::Blended(id) => Some(id),
+            Self::Textured(id)
+            | Self::Masked(id)
+            | Self::Water(id)
+            | Self::DeepSea(id)
+            | Self::Blended(id) => Some(id),
         }
     }
 
     /// Transparent meshes are drawn after opaque ones, from far to near.
     pub(super) fn is_transparent(self) -> bool {
-        matches!(self, Self::Water(_) | Self::Blended(_))
+        matches!(self, Self::Water(_) | Self::DeepSea(_) | Self::Blended(_))
     }
 
     pub(super) fn is_opaque(self) -> bool {

@@ -26,6 +26,7 @@ const LIT_SWITCHES: &[&str] = &[
     "INDOOR",
     "INDOOR_PER_PIXEL",
     "REFLECTION",
+    "DEEP_SEA",
     "NEAREST_LIGHT",
     "CLUSTERED_LIGHTS",
     "FILTERED_LAMPS",
@@ -125,12 +126,13 @@ impl LitShading {
         let RenderOptions { graphics, debug_view, .. } = self.options;
         let has = |feature: Features| features.contains(feature);
         let desc = match (material, graphics.lighting) {
-            (MeshMaterial::Water(_), _) => {
+            (MeshMaterial::Water(_) | MeshMaterial::DeepSea(_), _) => {
                 // Water hides its bed, so its motion replaces the bed's.
                 WATER
                     .pipeline()
                     .with_blend(0, BlendMode::Over)
                     .with("REFLECTION", self.has_reflection)
+                    .with("DEEP_SEA", matches!(material, MeshMaterial::DeepSea(_)))
             }
             (MeshMaterial::VertexColored, LightingMode::Vertex) => VERTEX_LIT.pipeline(),
             (MeshMaterial::Blended(_), _) => PIXEL_LIT.pipeline().blended().with("BLENDED", true),

@@ -182,7 +182,7 @@ impl SceneCuller {
                 GpuMeshInstance::new(&MeshInstance { tint, ..visible.instance }, visible.previous);
             let features = features(cluster, visible, depth);
             let distance = match cluster.material {
-                MeshMaterial::Water(_) => f32::INFINITY,
+                MeshMaterial::Water(_) | MeshMaterial::DeepSea(_) => f32::INFINITY,
                 MeshMaterial::Blended(_) => bounds.center().distance(frustum.eye),
                 MeshMaterial::VertexColored
                 | MeshMaterial::Textured(_)
@@ -192,13 +192,15 @@ impl SceneCuller {
             };
             batcher.add_transparent(visible.cluster, features, instance, distance);
         };
+        let mut open_rows = None;
         if gpu_view.is_some() {
             for_each_transparent(meshes, contents, frustum, |visible| add(visible, 0.0));
         } else {
             begin_occlusion(occlusion);
             occlusion.for_each_visible(meshes, frustum, contents, add);
+            open_rows = occlusion.open_rows();
         }
-        self.finish_list(gpu_view, started)
+        DrawList { open_rows, ..self.finish_list(gpu_view, started) }
     }
 }
 

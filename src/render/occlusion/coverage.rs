@@ -77,6 +77,14 @@ fn first_pixel_after(edge: f32, limit: u32) -> u32 {
     (edge + 0.5).clamp(0.0, limit as f32) as i32 as u32
 }
 
+/// Does `first_pixel_after` for four edges at once.
+fn first_pixels_after(edges: Vec4, limit: u32) -> [u32; 4] {
+    /// A float of this size has no fraction, so adding it leaves the nearest whole number in the low bits.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let rounded = edges.clamp(Vec4::ZERO, Vec4::splat(limit as f32)) + ROUNDER;
+    rounded.to_array().map(|edge| edge.to_bits() - ROUNDER.to_bits())
+}
+
 /// Returns the first and the last word of the bits `from..to`, each with its mask. The range must
 /// not be empty.
 fn end_words(from: u32, to: u32) -> [(usize, u64); 2] {
@@ -118,18 +126,33 @@ impl CoverageBuffer {
         })
     }
 
+    /// Returns the number of rows down to the last that has an uncovered pixel.
+    pub fn open_rows(&self) -> u32 {
+        let row = |y: u32| PixelRect { min: [0, y], max: [self.size[0], y + 1] };
+        (0..self.size[1]).rfind(|y| !self.is_covered(row(*y))).map_or(0, |y| y + 1)
+    }
+
     pub fn rows(&self, polygon: &RasterPolygon) -> Range<u32> {
         first_pixel_after(polygon.y_range[0], self.size[1])
             ..first_pixel_after(polygon.y_range[1], self.size[1])
     }
 
     pub fn fill(&mut self, polygon: &RasterPolygon) {
-        let RasterPolygon { left, right, .. } = polygon;
-        for y in self.rows(polygon) {
-            let middle = y as f32 + 0.5;
-            let from = left[0] + left[1] * middle;
-            let to = right[0] + right[1] * middle;
-            self.fill_span(y, from.max_element(), to.min_element());
+        let rows = self.rows(polygon);
+        let width = self.size[0];
+        // Each SIMD lane holds one row.
+        for top in rows.clone().step_by(4) {
+            let middles = top as f32 + Vec4::new(0.5, 1.5, 2.5, 3.5);
+            let crossings = |[starts, slopes]: [Vec4; 2]| {
+                [0, 1, 2, 3].map(|edge| starts[edge] + slopes[edge] * middles)
+            };
+            let [a, b, c, d] = crossings(polygon.left);
+            let from = first_pixels_after(a.max(b).max(c.max(d)), width);
+            let [a, b, c, d] = crossings(polygon.right);
+            let to = first_pixels_after(a.min(b).min(c.min(d)), width);
+            for (y, (from, to)) in (top..rows.end).zip(from.into_iter().zip(to)) {
+                self.fill_pixels(y, from, to);
+            }
         }
     }
 
@@ -150,10 +173,13 @@ impl CoverageBuffer {
         }
     }
 
-    #[inline(always)]
     fn fill_span(&mut self, y: u32, from: f32, to: f32) {
-        let from = first_pixel_after(from, self.size[0]);
-        let to = first_pixel_after(to, self.size[0]);
+        let [from, to] = [from, to].map(|edge| first_pixel_after(edge, self.size[0]));
+        self.fill_pixels(y, from, to);
+    }
+
+    #[inline(always)]
+    fn fill_pixels(&mut self, y: u32, from: u32, to: u32) {
         if from < to {
             let row = &mut self.words[y as usize * self.words_per_row..];
             let [(first, head), (last, tail)] = end_words(from, to);

@@ -172,6 +172,12 @@ impl OcclusionCuller {
         }
     }
 
+    /// Returns the number of the target's rows, from the top, under which occluders cover every
+    /// pixel. A coverage buffer that is smaller than the target cannot tell.
+    pub fn open_rows(&self) -> Option<u32> {
+        (self.scale == 1.0).then(|| self.coverage.open_rows())
+    }
+
     /// `first` is the index of the first of `nodes`.
     fn queue_nodes(
         &mut self,

@@ -37,6 +37,11 @@ fn square(at: Vec3, yaw: f32, size: f32) -> Affine3A {
 
 /// Returns the indices of the squares that the culler keeps, in its order.
 fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
+    cull(squares, view).0
+}
+
+/// Returns what `kept` does, and the rows that are left open.
+fn cull(squares: &[Affine3A], view: &RenderView) -> (Vec<usize>, u32) {
     let mut scene = StaticScene::default();
     let mut geometry = MeshGeometry::default();
     let template = MeshVertex::new(Vec3::Z, Srgb([0; 3]), ShadingModel::Matte, 0.0);
@@ -68,7 +73,7 @@ fn kept(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
         },
         |seen, _| kept.push(seen.instance.heat as usize),
     );
-    kept
+    (kept, culler.open_rows().unwrap())
 }
 
 /// Returns where `ray`, from the origin, hits the front of a triangle that is widened by `margin`.
@@ -81,8 +86,8 @@ fn intersect(ray: Vec3, [a, b, c]: [Vec3; 3], margin: f32) -> Option<f32> {
         .then(|| normal.dot(a) / normal.dot(ray))
 }
 
-/// Casts a ray through each pixel's centre, and returns the nearest square of each.
-fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
+/// Casts a ray through each pixel's centre, row by row, and returns the nearest square of each.
+fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<Option<usize>> {
     let triangles = |square: &Affine3A| {
         let [a, b, c, d] = CORNERS.map(|corner| {
             let still = square.transform_point3(corner);
@@ -104,7 +109,7 @@ fn showing(squares: &[Affine3A], view: &RenderView) -> Vec<usize> {
             .filter_map(|(index, triangle)| Some((intersect(ray, *triangle, 1e-5)?, *index)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
     };
-    (0..SIZE[0] * SIZE[1]).filter_map(nearest).collect()
+    (0..SIZE[0] * SIZE[1]).map(nearest).collect()
 }
 
 #[test]
@@ -131,6 +136,19 @@ fn two_walls_hide_together_what_neither_hides_alone_unless_a_pixel_is_left_betwe
     assert!(hides(-0.3) && !hides(0.4));
 }
 
+#[test]
+fn the_sky_is_left_open_down_to_the_lowest_row_that_shows_it() {
+    let open_rows = |squares: &[Affine3A]| {
+        let last_sky = showing(squares, &VIEW()).iter().rposition(Option::is_none).unwrap();
+        let (_, rows) = cull(squares, &VIEW());
+        assert_eq!(rows, last_sky as u32 / SIZE[0] + 1);
+        rows
+    };
+    let wall = |x: f32| square(Vec3::new(x, -40.0, -20.0), 0.0, 40.0);
+    assert!(open_rows(&[wall(0.0)]) < SIZE[1] * 2 / 3);
+    assert_eq!(open_rows(&[wall(-42.0), wall(42.0)]), SIZE[1]);
+}
+
 proptest! {
     #![proptest_config(crate::base::seeded_cases(48))]
 
@@ -142,7 +160,7 @@ proptest! {
         let squares: Vec<_> = squares.into_iter().map(|(x, y, z, yaw, size)| square(Vec3::new(x, y, z), yaw, size)).collect();
         let view = RenderView { rotation: Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll), ..VIEW() };
         let kept = kept(&squares, &view);
-        for index in showing(&squares, &view) {
+        for index in showing(&squares, &view).into_iter().flatten() {
             prop_assert!(kept.contains(&index), "square {index} shows");
         }
     }

@@ -36,9 +36,12 @@ pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
     let mut scene = StaticScene::default();
     let id = scene.add_material(Material::default());
     // Only a mod's models need the other materials.
-    for material in
-        [MeshMaterial::VertexColored, MeshMaterial::Water(id), MeshMaterial::Blended(id)]
-    {
+    for material in [
+        MeshMaterial::VertexColored,
+        MeshMaterial::Water(id),
+        MeshMaterial::DeepSea(id),
+        MeshMaterial::Blended(id),
+    ] {
         let mut triangle = MeshGeometry::default();
         triangle
             .push_polygon([MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0); 3]);

@@ -8,7 +8,7 @@ use super::lighting::SceneLighting;
 use super::mask::OpticMask;
 use super::{ViewportContext, beams, clouds, rain, reflection, shafts, sky, ssao};
 use crate::render::batches::DrawList;
-use crate::render::graph::TextureHandle;
+use crate::render::graph::{PassBuilder, TextureHandle};
 use crate::render::mesh_pipeline::{LitShading, MeshShading};
 use crate::render::mesh_registry::{MeshCluster, VisibleCluster};
 use crate::render::occlusion::OcclusionCuller;
@@ -18,7 +18,7 @@ use crate::render::scene_culler::ViewportContents;
 use crate::render::shader_features::{FeatureSelector, ShaderFeatures};
 use crate::render::temporal::CameraSlot;
 use crate::render::texture::{DEPTH_FORMAT, MOTION_FORMAT};
-use crate::render::{DebugView, Strategy};
+use crate::render::{DebugView, Size, Strategy};
 
 /// What the profiler calls the passes of one view.
 pub struct WorldPassNames {
@@ -99,7 +99,11 @@ pub fn add(
         context.scene.draw_warmup(&mut pass, shading, true, options.strategy == Strategy::Software);
     }
     context.scene.draw_opaque(&mut pass, &list, shading);
-    sky::draw(&mut pass, &desc.camera.lighting, clouds.is_some(), &lit);
+    // A mask may have set its own scissor, and coverage says nothing of MSAA's other samples.
+    let open_rows = list.open_rows.filter(|_| mask.is_none() && desc.target.samples == 1);
+    draw_in_top_rows(&mut pass, open_rows, desc.target.extent, |pass| {
+        sky::draw(pass, &desc.camera.lighting, clouds.is_some(), &lit);
+    });
     context.scene.draw_transparent(&mut pass, &list, shading);
     beams::draw(&mut pass, &frame.beams, &lit);
     context.streams.sprites.draw(&mut pass, &frame.sprites, &lit);
@@ -116,6 +120,20 @@ pub fn add(
         color
     };
     rain::add(context, names.rain, &view, lighting, &lit, (SceneImage { color, motion }, depth))
+}
+
+/// A software adapter pays for pixels that fail the depth test, and a scissor spares it those.
+fn draw_in_top_rows(
+    pass: &mut PassBuilder,
+    rows: Option<u32>,
+    [width, height]: Size,
+    draw: impl FnOnce(&mut PassBuilder),
+) {
+    let Some(rows) = rows else { return draw(pass) };
+    // The adapter may round an edge the other way, so there is one row to spare.
+    pass.set_scissor([0, 0], [width, (rows + 1).min(height)]);
+    draw(pass);
+    pass.set_scissor([0, 0], [width, height]);
 }
 
 fn cull(

@@ -1,13 +1,17 @@
 //! The sea, lakes and pools as flat meshes that share one depth texture, and the lighting under
 //! water.
 
+mod sea;
+
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{Rgba, RgbaImage};
+use sea::{SeaBed, SeaTiles};
 
 use crate::base::{Material, MaterialTexture, Srgb};
-use crate::content::map::{Terrain, WaterPool};
+use crate::content::map::{Lake, Terrain, WaterPool};
 use crate::profile::GeometryCategory;
 use crate::render::{
     EnvironmentLighting, Fog, Mesh, MeshGeometry, MeshInstance, MeshMaterial, MeshVertex,
@@ -19,9 +23,9 @@ const MIN_DEPTH: f32 = -1.0;
 const MAX_DEPTH: f32 = 11.0;
 /// The bed does not show from this depth on. `water.wgsl` has the same number.
 pub const OPAQUE_DEPTH: f32 = 4.0;
-/// The sea is rings out to these radii, because one vast triangle would be imprecise near the eye.
-const SEA_RADII: [f32; 3] = [1_000.0, 6_000.0, 40_000.0];
-const SIDES: u32 = 16;
+/// Water looks the same at any depth past this. `water.wgsl` has the same number.
+const DARKEST_DEPTH: f32 = 7.0;
+const LAKE_SIDES: u32 = 16;
 /// A pool's water is clean, so it looks no deeper than this.
 const POOL_DEPTH: f32 = 0.8;
 
@@ -48,23 +52,22 @@ pub fn underwater_lighting(daylight: EnvironmentLighting) -> EnvironmentLighting
 }
 
 pub fn add_to_scenery(terrain: &Terrain, scenery: &mut StaticScene) {
-    let middle = terrain.origin + terrain.size() / 2.0;
-    let mut surfaces = Vec::new();
-    if let Some(level) = terrain.sea_level {
-        surfaces.push(disc_geometry(terrain, middle, level, &SEA_RADII));
-    }
-    for lake in &terrain.lakes {
-        let radius = lake.rim_radius() - terrain.cell_size;
-        surfaces.push(disc_geometry(terrain, lake.at, lake.level, &[radius]));
-    }
-    for pool in &terrain.pools {
-        surfaces.push(pool_geometry(terrain, pool));
-    }
-    if surfaces.is_empty() {
+    if terrain.water_levels().next().is_none() {
         return;
     }
-    let material = MeshMaterial::Water(scenery.add_material(depth_material(terrain)));
-    for geometry in surfaces {
+    let depths = scenery.add_material(depth_material(terrain));
+    let water = MeshMaterial::Water(depths);
+    let mut surfaces = Vec::new();
+    if let Some(level) = terrain.sea_level {
+        let tiles = SeaTiles::new(terrain, level);
+        let corners = tiles.corners();
+        let over = |bed: SeaBed| surface_geometry(terrain, &corners, level, tiles.indices(bed));
+        surfaces.push((over(SeaBed::Deep), MeshMaterial::DeepSea(depths)));
+        surfaces.push((over(SeaBed::Shallow), water));
+    }
+    surfaces.extend(terrain.lakes.iter().map(|lake| (lake_geometry(terrain, lake), water)));
+    surfaces.extend(terrain.pools.iter().map(|pool| (pool_geometry(terrain, pool), water)));
+    for (geometry, material) in surfaces.into_iter().filter(|(it, _)| !it.is_empty()) {
         let mesh = scenery.add_mesh(Mesh::with_one_lod(
             "water",
             GeometryCategory::Water,
@@ -92,22 +95,12 @@ fn depth_material(terrain: &Terrain) -> Material {
     Material { base_texture: Some(texture), ..Material::default() }
 }
 
-fn disc_geometry(terrain: &Terrain, center: Vec2, level: f32, radii: &[f32]) -> MeshGeometry {
-    let spoke = |side: u32| Vec2::from_angle(-std::f32::consts::TAU * side as f32 / SIDES as f32);
-    let rings = [0.0].iter().chain(radii);
-    let points: Vec<Vec2> = rings
-        .flat_map(|radius| (0..SIDES).map(move |side| center + spoke(side) * radius))
-        .collect();
-    let quad = |inner: u32| {
-        let next = inner / SIDES * SIDES + (inner + 1) % SIDES;
-        [inner, inner + SIDES, next + SIDES, inner, next + SIDES, next]
-    };
-    surface_geometry(
-        terrain,
-        &points,
-        level,
-        (0..radii.len() as u32 * SIDES).flat_map(quad).collect(),
-    )
+fn lake_geometry(terrain: &Terrain, lake: &Lake) -> MeshGeometry {
+    let radius = lake.rim_radius() - terrain.cell_size;
+    let spoke = |side: u32| Vec2::from_angle(-TAU * side as f32 / LAKE_SIDES as f32);
+    let rim: Vec<Vec2> = (0..LAKE_SIDES).map(|side| lake.at + spoke(side) * radius).collect();
+    let fan = (2..LAKE_SIDES).flat_map(|corner| [0, corner - 1, corner]);
+    surface_geometry(terrain, &rim, lake.level, fan.collect())
 }
 
 fn pool_geometry(terrain: &Terrain, pool: &WaterPool) -> MeshGeometry {
