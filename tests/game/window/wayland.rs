@@ -17,9 +17,10 @@ struct WestonCompositor {
 impl WestonCompositor {
     fn open(screen: &VirtualDisplay, flags: &[&str]) -> Self {
         let runtime_dir = tempfile::tempdir().unwrap();
+        // Weston keeps its GL renderer, as the pixman one can crash when a client's shared memory grows.
         let process = start(
             Command::new("weston")
-                .args(["--backend=x11-backend.so", "--use-pixman", "--socket=test", "--no-config"])
+                .args(["--backend=x11-backend.so", "--socket=test", "--no-config"])
                 .args(["--idle-time=0", "--width=360", "--height=260"])
                 .args(flags)
                 .env("DISPLAY", &screen.display)
