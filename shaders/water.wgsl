@@ -89,7 +89,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     out.fog = vec4f(fog_toward(out.position.y), least_clarity);
     out.sky_light = vec4f(light.sky_light, light.shows_heat);
     out.key_light = vec4f(light.key_light, light.key_direction.y);
-    out.glint = vec4f(select(light.moon_direction, light.sun_direction, light.sun_direction.y > -0.05), 5.0 * light.clouds.shadow);
+    out.glint = vec4f(view.glint_direction, 5.0 * view.glint_visibility * light.clouds.shadow);
     out.waves = vec4f(view.eye.xz, view.seconds, saturate(view.wind_speed / GALE_SPEED));
     return out;
 }

@@ -96,6 +96,8 @@ struct View {
     sway: vec3f,
     // The wind's speed is in metres a second.
     wind_speed: f32,
+    glint_direction: vec3f,
+    glint_visibility: f32,
     // The level of the water that has a reflection.
     mirror_height: f32,
     inverse_lush_distance: f32,

@@ -79,7 +79,7 @@ pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
 pub use thumbnails::{ThumbnailCamera, Thumbnails};
 pub use vertex::{MAX_BEND, MeshVertex, ShadingModel, VertexSinking, WindSway};
-pub use view::{ImageIntensifier, RenderView};
+pub use view::{Glint, ImageIntensifier, RenderView};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

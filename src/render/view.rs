@@ -18,8 +18,18 @@ pub struct RenderView {
     pub focus: Option<Vec3>,
     /// Water at this height mirrors the land, where the settings allow.
     pub mirror_height: Option<f32>,
+    pub glint: Glint,
     pub lighting: EnvironmentLighting,
     pub intensifier: Option<ImageIntensifier>,
+}
+
+/// The sun or the moon, as the water shows it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Glint {
+    /// This points to the source.
+    pub direction: Vec3,
+    /// This runs from 0 where hills hide the source to 1 where none do.
+    pub visibility: f32,
 }
 
 /// The parameters of night vision.

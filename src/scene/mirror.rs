@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
+use super::glint::glint;
 use crate::content::map::Terrain;
 use crate::render::{RenderView, ScopeEffect, ScopeRendering, ViewportFrame};
 
@@ -16,10 +17,15 @@ const MIN_COVERAGE: f32 = 0.002;
 
 pub fn choose_mirrors(terrain: &Terrain, frame: &mut ViewportFrame) {
     let aspect = frame.size[0] as f32 / frame.size[1] as f32;
-    frame.view.mirror_height = mirror_height(&frame.view, aspect, terrain);
+    choose_mirror(&mut frame.view, aspect, terrain);
     if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut frame.scope {
-        lens.mirror_height = mirror_height(lens, 1.0, terrain);
+        choose_mirror(lens, 1.0, terrain);
     }
+}
+
+fn choose_mirror(view: &mut RenderView, aspect: f32, terrain: &Terrain) {
+    view.mirror_height = mirror_height(view, aspect, terrain);
+    view.glint = glint(view, |point| terrain.height(point.xz()));
 }
 
 /// Returns the level of the water that fills most of `view`, if hills leave enough of any.

@@ -10,6 +10,7 @@ mod dropped_items;
 mod effects;
 mod entities;
 mod focus;
+mod glint;
 mod harvested;
 mod indoor;
 mod lamps;
@@ -47,8 +48,8 @@ use crate::camera::{CameraView, lens_radius};
 use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
 use crate::render::{
-    EntityId, EnvironmentLighting, HallucinationEffect, RenderView, ScopeEffect, ScopeRendering,
-    Size, SkyRadiance, ViewportFrame,
+    EntityId, EnvironmentLighting, Glint, HallucinationEffect, RenderView, ScopeEffect,
+    ScopeRendering, Size, SkyRadiance, ViewportFrame,
 };
 use crate::settings::ScopeMode;
 use crate::sim::GameEvent;
@@ -238,6 +239,7 @@ impl FrameBuilder {
             magnification: zoom,
             focus: is_focused.then(|| self.focus.point(context)),
             mirror_height: None,
+            glint: Glint::default(),
             lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
             intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
         }

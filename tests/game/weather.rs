@@ -199,3 +199,18 @@ fn water_mirrors_the_cliff_from_high_and_shafts_work_with_msaa() {
     assert!(mirror < 0.8 * plain, "{mirror} {plain}");
     assert!(pass_names(&outcome.lines()[0]).contains(&"shafts/blend"));
 }
+
+#[test]
+fn the_sun_glints_on_a_lake_until_it_sinks_behind_the_hill() {
+    let script = "mode survival\nhud off\nteleport 175 16 130\nlook 330 88\n\
+                  time 16:40\nscreenshot risen.png\ntime 17:30\nscreenshot hidden.png";
+    for tier in ["low", "high"] {
+        let outcome = run(&["--tier", tier, "--size", "320x180"], script);
+        let [risen, hidden] = ["risen", "hidden"].map(|name| {
+            let picture = outcome.picture(name);
+            let lake = picture.enumerate_pixels().filter(|(_, y, _)| *y > 100);
+            lake.filter(|(.., pixel)| pixel.0.iter().all(|channel| *channel > 225)).count()
+        });
+        assert!(risen > 20 && hidden == 0, "{tier}: {risen} and {hidden} white pixels");
+    }
+}
