@@ -37,7 +37,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     var out: Varyings;
     out.clip = projected.clip;
     out.position = projected.position;
-    out.normal = vertex_normal(vertex, instance);
+    out.normal = projected.normal;
     out.albedo = vertex_albedo(vertex, instance);
     out.exposure_and_sunshine = vec2f(vertex.color_and_exposure.a, cloud_shadow(projected.position));
     out.gloss_heat_and_model = vec3f(f32(vertex.model_gloss_and_alpha.y) / 255.0, instance.half_tint_and_heat.a, f32(vertex.model_gloss_and_alpha.x));

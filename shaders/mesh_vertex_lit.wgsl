@@ -46,7 +46,7 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     let instance = unpack_instance(input);
     let projected = project_vertex(vertex, instance);
     let traits = vec4f(f32(vertex.model_gloss_and_alpha.y) / 255.0, vertex.color_and_exposure.a, instance.half_tint_and_heat.a, cloud_shadow(projected.position));
-    let normal = vertex_normal(vertex, instance);
+    let normal = projected.normal;
     var shelter = OPEN_AIR;
 #if INDOOR
     shelter = shelter_at(grid_point(instance.light_volume, projected.position + toward_face_middle(vertex, instance), normal), normal);

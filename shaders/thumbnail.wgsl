@@ -24,10 +24,11 @@ struct Varyings {
 @vertex
 fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     let instance = unpack_instance(input);
+    let projected = project_vertex(vertex, instance);
     var out: Varyings;
-    out.clip = project_vertex(vertex, instance).clip;
+    out.clip = projected.clip;
     out.albedo = vertex_albedo(vertex, instance);
-    out.light = (AMBIENT + KEY_LIGHT * saturate(dot(vertex_normal(vertex, instance), KEY_DIRECTION))) * vertex.color_and_exposure.a;
+    out.light = (AMBIENT + KEY_LIGHT * saturate(dot(projected.normal, KEY_DIRECTION))) * vertex.color_and_exposure.a;
 #if TEXTURED
     out.uvs = vertex.uvs;
 #endif

@@ -23,6 +23,10 @@ struct Vertex {
 #if TEXTURED
     @location(9) uvs: vec4f,
 #endif
+#if SKINNED
+    @location(11) joints: vec4u,
+    @location(12) weights: vec4f,
+#endif
 }
 
 struct Instance {
@@ -33,6 +37,7 @@ struct Instance {
     previous: u32,
     rotation: vec4f,
     light_volume: u32,
+    first_joint: u32,
 }
 
 #if INDIRECT
@@ -46,7 +51,7 @@ struct InstanceInput {
 fn unpack_instance(input: InstanceInput) -> Instance {
     let stored = instances[input.word & ((1u << INSTANCE_INDEX_BITS) - 1u)];
     let byte = input.word >> INSTANCE_INDEX_BITS;
-    var instance = Instance(stored.position, unpack4x8unorm(stored.tint_and_heat), stored.scale, stored.previous, stored.rotation, stored.light_volume);
+    var instance = Instance(stored.position, unpack4x8unorm(stored.tint_and_heat), stored.scale, stored.previous, stored.rotation, stored.light_volume, stored.first_joint);
     if SHOWS_LODS {
         instance.half_tint_and_heat = vec4f(linear_false_color(i32(byte)) * 0.5, instance.half_tint_and_heat.a);
     } else {
@@ -61,16 +66,32 @@ struct InstanceInput {
     @location(6) scale: vec3f,
     @location(7) previous: u32,
     @location(8) rotation: vec4f,
-    @location(10) mesh_flags_and_light_volume: vec3u,
+    @location(10) mesh_flags_light_volume_and_first_joint: vec4u,
 }
 
 fn unpack_instance(input: InstanceInput) -> Instance {
-    return Instance(input.position, input.half_tint_and_heat, input.scale, input.previous, input.rotation, input.mesh_flags_and_light_volume.z);
+    let indices = input.mesh_flags_light_volume_and_first_joint;
+    return Instance(input.position, input.half_tint_and_heat, input.scale, input.previous, input.rotation, indices.z, indices.w);
 }
 #endif
 
+struct PlacedVertex {
+    position: vec3f,
+    normal: vec3f,
+}
+
+#if SKINNED
+#import skinning
+
+// Returns the vertex's position relative to the eye. The wind does not move it.
+fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> PlacedVertex {
+    let pose = blend_joints(instance.first_joint, vertex.joints, vertex.weights);
+    let position = instance.position - view.anchor + vec4f(vertex.position, 1.0) * pose;
+    return PlacedVertex(position, normalize(vec4f(vertex.normal_and_sway.xyz, 0.0) * pose));
+}
+#else
 // Returns the vertex's position relative to the eye, as the wind bends it after `gusts` have passed.
-fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
+fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> PlacedVertex {
     // Lush grass and leaves sink out of sight before their LODs end, so they never pop.
     let reach = (instance.position - view.anchor) * view.inverse_lush_distance;
     let sinking = select(0u, vertex.model_gloss_and_alpha.w >> 6u, LUSH);
@@ -82,12 +103,11 @@ fn place_vertex(vertex: Vertex, instance: Instance, gusts: f32) -> vec3f {
     let turns = gusts - dot((instance.position + offset).xz, GUST_DIRECTION) * 0.056 + vertex.position.y * 0.064;
     let phase = fract(turns) * 2.0 - 1.0;
     let gust = 0.3 + 2.8 * phase * (abs(phase) - 1.0);
-    return instance.position - view.anchor + offset + vec3f(view.sway.x, 0.0, view.sway.y) * (gust * vertex.normal_and_sway.w * MAX_SWAY);
+    let position = instance.position - view.anchor + offset + vec3f(view.sway.x, 0.0, view.sway.y) * (gust * vertex.normal_and_sway.w * MAX_SWAY);
+    let normal = rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy);
+    return PlacedVertex(position, normalize(normal));
 }
-
-fn vertex_normal(vertex: Vertex, instance: Instance) -> vec3f {
-    return normalize(rotate(instance.rotation, vertex.normal_and_sway.xyz * instance.scale.yzx * instance.scale.zxy));
-}
+#endif
 
 // Returns a short step from the vertex toward the middle of its face, out of any wall that its corner is in.
 fn toward_face_middle(vertex: Vertex, instance: Instance) -> vec3f {
@@ -104,6 +124,7 @@ fn vertex_albedo(vertex: Vertex, instance: Instance) -> vec4f {
 
 struct ProjectedVertex {
     position: vec3f,
+    normal: vec3f,
     clip: vec4f,
     // This is for `encode_motion`.
     previous: vec4f,
@@ -112,6 +133,7 @@ struct ProjectedVertex {
 #if MOTION
 struct PreviousTransform {
     position: vec3f,
+    first_joint: u32,
     rotation: vec4f,
 }
 
@@ -125,14 +147,15 @@ const MOVER_REACTIVITY = 0.01;
 #endif
 
 fn project_vertex(vertex: Vertex, instance: Instance) -> ProjectedVertex {
-    let position = place_vertex(vertex, instance, view.sway.z);
-    var out = ProjectedVertex(position, view.clip_from_eye * vec4f(position, 1.0), vec4f(0.0));
+    let placed = place_vertex(vertex, instance, view.sway.z);
+    var out = ProjectedVertex(placed.position, placed.normal, view.clip_from_eye * vec4f(placed.position, 1.0), vec4f(0.0));
 #if MOTION
     let has_moved = instance.previous != 0u;
     var before = instance;
     before.position = select(instance.position, previous_transforms[instance.previous].position, has_moved);
     before.rotation = select(instance.rotation, previous_transforms[instance.previous].rotation, has_moved);
-    let previous = view.previous_clip_from_eye * vec4f(place_vertex(vertex, before, view.previous_gust), 1.0);
+    before.first_joint = select(instance.first_joint, previous_transforms[instance.previous].first_joint, has_moved);
+    let previous = view.previous_clip_from_eye * vec4f(place_vertex(vertex, before, view.previous_gust).position, 1.0);
 
     // Averaging frames would fade a body that is only a pixel or two wide, and jitter would make it
     // twinkle. It gets neither, so that it is as easy to see as on any other tier.

@@ -10,6 +10,7 @@ struct StoredInstance {
     mesh: u32,
     flags: u32,
     light_volume: u32,
+    first_joint: u32,
 }
 
 var<storage> instances: array<StoredInstance>;

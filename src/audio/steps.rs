@@ -9,7 +9,7 @@ use crate::base::PlayerId;
 use crate::client::Client;
 use crate::content::SurfaceKind;
 use crate::content::map::Terrain;
-use crate::sim::{ActorKind, DamageTarget, Gait, MovementMedium, Ray, Stance};
+use crate::sim::{ActorKind, DamageTarget, Gait, MovementMedium, Ray};
 
 /// Footsteps are heard within this many metres.
 const MAX_DISTANCE: f32 = 45.0;
@@ -29,23 +29,10 @@ pub struct FootstepSounds {
 struct FootstepSource {
     feet: Vec3,
     gait: Gait,
-    /// How many feet come down in the legs' longest stride.
-    steps_per_stride: f32,
 }
 
-fn player_source(
-    id: PlayerId,
-    feet: Vec3,
-    gait: Gait,
-    stance: Stance,
-) -> (DamageTarget, FootstepSource) {
-    let steps_per_stride = match stance {
-        Stance::Swim => 1.0,
-        Stance::Stand | Stance::Sprint => 2.0,
-        Stance::Crouch | Stance::Climb | Stance::Drive | Stance::Sit => 4.0,
-        Stance::Prone => 3.0,
-    };
-    (DamageTarget::Player(id), FootstepSource { feet, gait, steps_per_stride })
+fn player_source(id: PlayerId, feet: Vec3, gait: Gait) -> (DamageTarget, FootstepSource) {
+    (DamageTarget::Player(id), FootstepSource { feet, gait })
 }
 
 impl FootstepSounds {
@@ -57,22 +44,14 @@ impl FootstepSounds {
     ) {
         let pawn = client.pawn();
         let me = DamageTarget::Player(client.id());
-        let own =
-            player_source(pawn.id, pawn.motion.position, pawn.motion.gait(), pawn.motion.stance);
+        let own = player_source(pawn.id, pawn.motion.position, pawn.motion.gait());
         let others = client
             .remote_players(1.0)
-            .map(|(id, player)| player_source(id, player.position, player.gait, player.stance));
+            .map(|(id, player)| player_source(id, player.position, player.gait));
         let zombies =
             client.actors(1.0).filter(|(_, actor)| matches!(actor.kind, ActorKind::Zombie { .. }));
         let zombies = zombies.map(|(id, actor)| {
-            (
-                DamageTarget::Actor(id),
-                FootstepSource {
-                    feet: actor.position,
-                    gait: actor.gait,
-                    steps_per_stride: if actor.gait.speed > 2.0 { 2.0 } else { 6.0 },
-                },
-            )
+            (DamageTarget::Actor(id), FootstepSource { feet: actor.position, gait: actor.gait })
         });
 
         std::mem::swap(&mut self.previous_gaits, &mut self.gaits);
@@ -99,8 +78,8 @@ impl FootstepSounds {
 
 impl FootstepSource {
     fn cue(&self, before: Gait, client: &Client) -> Option<SoundCue<'static>> {
-        let has_stepped =
-            self.gait.footfalls(self.steps_per_stride) != before.footfalls(self.steps_per_stride);
+        // Feet that only shuffle into place make no sound.
+        let has_stepped = self.gait.footfalls() != before.footfalls() && self.gait.speed > 0.0;
         let cue = |sound: &'static str| SoundCue::new(sound, None);
         Some(match (before.medium, self.gait.medium) {
             (MovementMedium::Air, MovementMedium::Ground) => {

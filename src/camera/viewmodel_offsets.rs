@@ -31,15 +31,13 @@ pub const RELOADING: ViewmodelOffset = offset([-0.03, 0.035, 0.0], [13.0, 17.0, 
 pub const HOLSTERED: ViewmodelOffset = offset([0.02, -0.26, 0.08], [-38.0, 14.0, 0.0]);
 pub const LOWERED: ViewmodelOffset = offset([-0.02, -0.02, 0.07], [-20.0, 48.0, 16.0]);
 pub const SAWING: ViewmodelOffset = offset([-0.14, 0.03, -0.12], [-6.0, 6.0, 4.0]);
+const BITES: f32 = 3.0;
 /// A bayonet's jab thrusts the gun forward by this many metres.
 pub const JAB_DISTANCE: f32 = 0.8;
 
 /// Returns the hands' offset during a gesture, at a `progress` from 0 to 1.
 pub fn gesture_offset(kind: GestureKind, progress: f32) -> ViewmodelOffset {
     let (wind_up, follow_through) = match kind {
-        GestureKind::Punch => {
-            (offset([0.03, 0.12, 0.04], [0.0; 3]), offset([-0.13, 0.22, -0.3], [8.0, 10.0, 70.0]))
-        }
         GestureKind::Bash => (
             offset([0.04, -0.01, 0.06], [0.0, -6.0, 0.0]),
             offset([-0.1, 0.07, -0.26], [6.0, 62.0, 28.0]),
@@ -60,7 +58,8 @@ pub fn gesture_offset(kind: GestureKind, progress: f32) -> ViewmodelOffset {
             offset([0.09, 0.12, 0.1], [30.0, 0.0, -12.0]),
             offset([-0.08, 0.1, -0.3], [-25.0, 8.0, 10.0]),
         ),
-        GestureKind::Saw => return REST,
+        // A punch is thrown with empty hands, which have poses of their own.
+        GestureKind::Punch | GestureKind::Saw => return REST,
         GestureKind::Build => (
             offset([0.0, 0.1, 0.05], [14.0, 0.0, 0.0]),
             offset([-0.2, -0.02, -0.3], [-18.0, 14.0, 6.0]),
@@ -73,14 +72,15 @@ pub fn gesture_offset(kind: GestureKind, progress: f32) -> ViewmodelOffset {
             );
         }
         GestureKind::Eat => {
-            return sustained_offset(
-                offset([-0.15, -0.01, 0.17], [38.0, 22.0, 10.0]),
-                progress,
-                4.0,
-            );
+            // The food is held up in view, and goes to the mouth for each bite.
+            let held = offset([-0.1, 0.06, 0.04], [14.0, 18.0, 6.0]);
+            let bitten = offset([-0.18, 0.02, 0.22], [42.0, 34.0, 12.0]);
+            let bite = smoothstep(0.1, 0.9, -(progress * BITES * TAU).cos());
+            return sustained_offset(held * (1.0 - bite) + bitten * bite, progress, 0.0);
         }
         GestureKind::Drink => {
-            return sustained_offset(offset([-0.19, 0.04, 0.17], [82.0, 18.0, 6.0]), progress, 3.0);
+            let tipped = 60.0 + 40.0 * progress;
+            return sustained_offset(offset([-0.2, 0.0, 0.15], [tipped, 8.0, 0.0]), progress, 3.0);
         }
         GestureKind::Apply | GestureKind::Tend => {
             return sustained_offset(

@@ -7,7 +7,7 @@ use super::Client;
 use crate::base::PlayerId;
 use crate::net::{EntityState, NetId};
 use crate::sim::{
-    Actor, ActorId, DroppedItemId, DroppedItemState, PlayerFigure, Vehicle, VehicleId,
+    Actor, ActorId, DroppedItemId, DroppedItemState, PlayerFigure, PoseContext, Vehicle, VehicleId,
 };
 
 impl Client {
@@ -49,6 +49,11 @@ impl Client {
         }
         let (_, vehicle) = self.interpolated_vehicles(blend, |other| other == id).next()?;
         Some(vehicle)
+    }
+
+    pub fn pose_context(&self, figure: &PlayerFigure, blend: f32) -> PoseContext<'_> {
+        let vehicle = figure.seat.and_then(|seat| self.vehicle(seat.vehicle, blend));
+        PoseContext { content: &self.content, space: &self.space, vehicle }
     }
 
     /// Returns the vehicle in which the local player is a passenger.

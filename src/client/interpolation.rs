@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use smallvec::SmallVec;
 
 use crate::base::{TICK_SECONDS, Tick};
@@ -82,11 +82,17 @@ impl EntityHistory {
         let furthest = to.time() + self.dead_reckoning_ticks.max(extrapolation);
         let blend = (tick.min(furthest) - from.time()) / (to.time() - from.time());
         // The blend is not finite if both samples are of the same tick.
-        if blend == 1.0 || !blend.is_finite() {
-            to.state
-        } else {
-            from.state.lerp(to.state, blend as f32)
+        let is_between = blend != 1.0 && blend.is_finite();
+        let mut state = if is_between { from.state.lerp(to.state, blend as f32) } else { to.state };
+        // A zombie's phase runs with the clock, even while nothing of it is sent.
+        if let (EntityState::Actor(_, actor), EntityState::Actor(_, later)) =
+            (&mut state, &to.state)
+        {
+            let cycles = (tick - to.time()) * f64::from(later.cycles_per_tick());
+            actor.gait.phase =
+                (f64::from(later.gait.phase) + cycles).rem_euclid(Gait::WRAP_CYCLES.into()) as f32;
         }
+        state
     }
 
     /// Returns the entity as an obstacle for `command`, if it is a body near `feet`.
@@ -109,18 +115,17 @@ impl EntityHistory {
     }
 }
 
-/// Works out a zombie's gait from how far it has come since `before`, which was `ticks` ago.
+/// Works out a zombie's velocity from how far it has come since `before`, which was `ticks` ago.
 /// Snapshots say only whether it is walking.
 fn estimate_gait(zombie: &Actor, before: &Actor, ticks: u32) -> Gait {
     let is_walking = zombie.gait.speed > 0.0;
-    let metres = (zombie.position - before.position).xz().length();
     let seconds = ticks.max(1) as f32 * TICK_SECONDS;
-    // Positions are quantised coarsely, so the speed is smoothed over several steps.
-    let speed =
-        before.gait.speed + (metres / seconds - before.gait.speed) * (4.0 * seconds).min(1.0);
+    let measured = (zombie.position - before.position).with_y(0.0) / seconds;
+    // Positions are quantised coarsely, so the velocity is smoothed over several steps.
+    let velocity = before.gait.velocity().lerp(measured, (5.0 * seconds).min(1.0));
     Gait {
-        speed: if is_walking { speed } else { 0.0 },
-        walked: (before.gait.walked + metres) % Gait::WRAP_DISTANCE,
+        speed: if is_walking { velocity.length() } else { 0.0 },
+        heading: Gait::heading_of(velocity),
         ..zombie.gait
     }
 }

@@ -44,9 +44,9 @@ use crate::net::{
 };
 use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
-    InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAppearance,
-    PlayerCommand, PlayerGear, Ray, RequestRefusal, ShotPellets, StepContext, StorageContainer,
-    TraceHit, UseTarget, Weather, find_use_target, is_nearby, trace,
+    InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAnimator,
+    PlayerAppearance, PlayerCommand, PlayerFigure, PlayerGear, Ray, RequestRefusal, ShotPellets,
+    StepContext, StorageContainer, TraceHit, UseTarget, Weather, find_use_target, is_nearby, trace,
 };
 
 pub struct Client {
@@ -163,7 +163,22 @@ impl Client {
     /// Traces a ray through the world as it is drawn, for tracers and the HUD. Only the server decides hits.
     pub fn trace(&self, ray: Ray, range: f32) -> Option<TraceHit> {
         let aboard = self.pawn().ride.map(|ride| ride.seat.vehicle);
-        Some(trace(&self.space, self.actors(1.0), self.remote_players(1.0), aboard, ray, range)?.0)
+        let pose = |_: PlayerId, figure: &PlayerFigure| {
+            PlayerAnimator::settled(figure, &self.space)
+                .pose(figure, self.pose_context(figure, 1.0))
+        };
+        Some(
+            trace(
+                &self.space,
+                self.actors(1.0),
+                self.remote_players(1.0),
+                pose,
+                aboard,
+                ray,
+                range,
+            )?
+            .0,
+        )
     }
 
     pub fn step_context(&self) -> StepContext<'_> {

@@ -36,7 +36,7 @@ pub use appearance::{
 };
 pub use audio_clip::AudioClip;
 pub use audio_file::DecodedAudio;
-pub use bone::Bone;
+pub use bone::{Bone, BoneChain, PersonJoint, SkinJoint};
 pub use data::{ContentSource, DataProblem, ProblemCollector, SpannedTomlFile};
 pub use item::{
     ClothingSlot, ConsumableDef, ConsumeAnimation, FireMode, FiringPosture, GarmentDef, GrenadeDef,

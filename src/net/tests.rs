@@ -79,12 +79,14 @@ fn a_figure_crosses_the_wire_to_within_its_grain() {
         gesture: Some(HandGesture::throw()),
         is_reloading: true,
         teleports: 200,
+        gait: crate::sim::Gait { speed: 4.5, heading: -90.0, phase: 3.25, ..Default::default() },
         ..PlayerFigure::of(&fixture.pawn)
     };
     let crossed = |figure: PlayerFigure| {
         EntityState::unpack(
             net_id,
-            &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(&fixture.content),
+            &EntityState::Player(PlayerId(u64::MAX - 5), figure).pack(Tick(0), &fixture.content),
+            Tick(0),
             &fixture.content,
         )
     };
@@ -162,9 +164,9 @@ proptest! {
     #[test]
     fn any_words_stand_for_something_finite_or_for_nothing(net_id in 0..260u16, words in prop::array::uniform24(prop_oneof![0..4i32, any::<i32>()])) {
         let words: EntityWords = words;
-        let is_finite = match EntityState::unpack(NetId(net_id), &words, &Content::shared()) {
-            Some(EntityState::Player(_, figure)) => (figure.transform() * figure.pose().skeleton().right_hand()).is_finite(),
-            Some(EntityState::Actor(_, figure)) => (figure.transform() * figure.pose().skeleton().right_hand()).is_finite(),
+        let is_finite = match EntityState::unpack(NetId(net_id), &words, Tick(7), &Content::shared()) {
+            Some(EntityState::Player(_, figure)) => (figure.transform() * figure.settled_skeleton().held_transform()).is_finite(),
+            Some(EntityState::Actor(_, figure)) => (figure.transform() * figure.settled_skeleton().held_transform()).is_finite(),
             Some(EntityState::DroppedItem(_, item)) => item.position.is_finite() && item.rotation.is_normalized(),
             Some(EntityState::Vehicle(_, vehicle)) => vehicle.chassis.transform().is_finite() && vehicle.chassis.rotation.is_normalized(),
             None => true,

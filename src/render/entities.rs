@@ -4,13 +4,14 @@
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::frame::RESERVED_PARTS;
 use super::graph::BufferDesc;
 use super::mesh_registry::MeshRegistry;
 use super::shader::shader_struct;
-use super::{LightVolumeId, MeshInstance};
+use super::skinning::{JointStream, RESERVED_JOINTS};
+use super::{LightVolumeId, MeshInstance, SkinPose};
 use crate::base::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,16 +24,18 @@ impl EntityId {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Debug, PartialEq)]
 struct Entity {
     id: EntityId,
     first_instance: usize,
+    joints: Range<usize>,
     is_visible: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entities {
     instances: Vec<MeshInstance>,
+    joints: Vec<Affine3A>,
     entities: Vec<Entity>,
 }
 
@@ -40,6 +43,8 @@ impl Entities {
     pub(super) fn clear(&mut self) {
         self.instances.clear();
         self.instances.reserve(4 * RESERVED_PARTS);
+        self.joints.clear();
+        self.joints.reserve(RESERVED_JOINTS / 2);
         self.entities.clear();
         self.entities.reserve(RESERVED_PARTS);
     }
@@ -47,13 +52,36 @@ impl Entities {
     /// Begins an entity, and returns the list to append its instances to. They must come in the same
     /// order in each frame.
     pub fn add(&mut self, id: EntityId) -> &mut Vec<MeshInstance> {
-        self.add_caster(id, true)
+        self.begin(id, true, std::iter::empty())
     }
 
-    /// An entity that is not visible only casts a shadow, as the player's own body does.
-    pub fn add_caster(&mut self, id: EntityId, is_visible: bool) -> &mut Vec<MeshInstance> {
-        self.entities.push(Entity { id, first_instance: self.instances.len(), is_visible });
+    /// Begins an entity whose skinned meshes take `pose`. One that is not visible only casts a shadow,
+    /// as the player's own head does.
+    pub fn add_skinned(
+        &mut self,
+        id: EntityId,
+        pose: SkinPose,
+        is_visible: bool,
+    ) -> &mut Vec<MeshInstance> {
+        self.begin(id, is_visible, pose.relative_joints())
+    }
+
+    fn begin(
+        &mut self,
+        id: EntityId,
+        is_visible: bool,
+        joints: impl Iterator<Item = Affine3A>,
+    ) -> &mut Vec<MeshInstance> {
+        let first_joint = self.joints.len();
+        self.joints.extend(joints);
+        let joints = first_joint..self.joints.len();
+        self.entities.push(Entity { id, first_instance: self.instances.len(), joints, is_visible });
         &mut self.instances
+    }
+
+    /// Returns the instances and the joints of the entity that was added `index`th.
+    pub(super) fn get(&self, index: usize) -> (&[MeshInstance], &[Affine3A]) {
+        (&self.instances[self.range(index)], &self.joints[self.entities[index].joints.clone()])
     }
 
     /// Puts each entity in the light volume that `volume_at` gives for its first instance, unless it has one.
@@ -93,7 +121,7 @@ shader_struct! {
     /// Where an instance was in the previous frame.
     pub struct PreviousTransform {
         position: Vec3,
-        _padding: f32,
+        first_joint: u32,
         rotation: Vec4,
     }
 }
@@ -123,8 +151,12 @@ impl PreviousTransforms {
         if before.position == now.position && before.rotation == now.rotation {
             return 0;
         }
+        self.push(before, 0)
+    }
+
+    fn push(&mut self, before: &MeshInstance, first_joint: u32) -> u32 {
         let (position, rotation) = (before.position, before.rotation.into());
-        self.0.push(PreviousTransform { position, _padding: 0.0, rotation });
+        self.0.push(PreviousTransform { position, first_joint, rotation });
         self.0.len() as u32 - 1
     }
 }
@@ -136,6 +168,15 @@ pub struct TrackedEntity {
     pub is_visible: bool,
     /// The bounds of its instances that cast shadows, if any does.
     pub caster_bounds: Option<Aabb>,
+    /// Where its joints begin in the frame's `JointStream`.
+    pub first_joint: u32,
+}
+
+impl TrackedEntity {
+    /// Points one of the entity's instances at its joints.
+    pub fn with_joints(&self, instance: &MeshInstance) -> MeshInstance {
+        MeshInstance { first_joint: self.first_joint, ..*instance }
+    }
 }
 
 /// Compares each frame's entities with the last frame's.
@@ -160,6 +201,7 @@ impl EntityTracker {
         now: &Entities,
         meshes: &MeshRegistry,
         previous: &mut PreviousTransforms,
+        joint_stream: &mut JointStream,
     ) {
         self.entities.clear();
         self.entities.reserve(now.entities.capacity());
@@ -173,17 +215,18 @@ impl EntityTracker {
             instances.first().is_some_and(|it| meshes.mesh(it.mesh).is_wall)
         };
         for (index, entity) in now.entities.iter().enumerate() {
-            let instances = &now.instances[now.range(index)];
-            let (before, old_bounds) =
+            let (instances, joints) = now.get(index);
+            let first_joint = joint_stream.add(joints);
+            let ((before, joints_before), old_bounds) =
                 match self.last_ids.binary_search_by_key(&entity.id, |last| last.0) {
                     Ok(found) => {
                         let (_, index, bounds) = &mut self.last_ids[found];
-                        (&self.last_frame.instances[self.last_frame.range(*index)], bounds.take())
+                        (self.last_frame.get(*index), bounds.take())
                     }
-                    Err(_) => (&[][..], None),
+                    Err(_) => Default::default(),
                 };
             let mut caster_bounds = old_bounds;
-            if before == instances {
+            if before == instances && joints_before == joints {
                 self.previous_indices.resize(self.previous_indices.len() + instances.len(), 0);
             } else {
                 caster_bounds = meshes.caster_bounds(instances);
@@ -191,18 +234,23 @@ impl EntityTracker {
                 if is_wall(instances) {
                     self.changed_walls.extend(old_bounds.into_iter().chain(caster_bounds));
                 }
-                let indices = instances.iter().enumerate();
-                self.previous_indices.extend(
-                    indices.map(|(index, instance)| previous.add(before.get(index), instance)),
-                );
+                let first_joint_before = joint_stream.add(joints_before);
+                for (index, instance) in instances.iter().enumerate() {
+                    let before = before.get(index).filter(|before| before.mesh == instance.mesh);
+                    self.previous_indices.push(match before {
+                        Some(before) if meshes.mesh(before.mesh).is_skinned => {
+                            previous.push(before, first_joint_before)
+                        }
+                        _ => previous.add(before, instance),
+                    });
+                }
             }
             let (instances, is_visible) = (now.range(index), entity.is_visible);
-            self.entities.push(TrackedEntity { instances, is_visible, caster_bounds });
+            self.entities.push(TrackedEntity { instances, is_visible, caster_bounds, first_joint });
         }
         for (_, index, gone) in &self.last_ids {
             self.changed_bounds.extend(*gone);
-            let was_wall =
-                |_: &Aabb| is_wall(&self.last_frame.instances[self.last_frame.range(*index)]);
+            let was_wall = |_: &Aabb| is_wall(self.last_frame.get(*index).0);
             self.changed_walls.extend(gone.filter(was_wall));
         }
         self.remember(now);
@@ -211,6 +259,7 @@ impl EntityTracker {
     fn remember(&mut self, now: &Entities) {
         self.last_frame.clear();
         self.last_frame.instances.extend_from_slice(&now.instances);
+        self.last_frame.joints.extend_from_slice(&now.joints);
         self.last_frame.entities.extend_from_slice(&now.entities);
         self.last_ids.clear();
         self.last_ids.reserve(now.entities.capacity());
@@ -242,7 +291,7 @@ mod tests {
                     MeshInstance::new(MeshId(0), Affine3A::from_translation(Vec3::X * x));
                 entities.add(EntityId::new("body", id)).push(instance);
             }
-            tracker.update(&entities, &meshes, &mut previous);
+            tracker.update(&entities, &meshes, &mut previous, &mut JointStream::default());
             let moved_from =
                 |&index: &u32| (index > 0).then(|| previous.0[index as usize].position.x);
             let changed = tracker.changed_bounds.iter().map(|bounds| bounds.center().x);

@@ -20,7 +20,7 @@ shader_struct! {
         mesh: u32,
         flags: u32,
         light_volume: u32,
-        _padding: u32,
+        first_joint: u32,
     }
 }
 
@@ -36,7 +36,7 @@ impl GpuMeshInstance {
     pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Unorm8x4, 6 => Float32x3, 7 => Uint32, 8 => Float32x4, 10 => Uint32x3],
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Unorm8x4, 6 => Float32x3, 7 => Uint32, 8 => Float32x4, 10 => Uint32x4],
     };
 
     pub fn new(instance: &MeshInstance, previous: u32) -> Self {
@@ -50,7 +50,7 @@ impl GpuMeshInstance {
             mesh: instance.mesh.0 as u32,
             flags: InstanceFlags::None as u32,
             light_volume: instance.light_volume.0,
-            _padding: 0,
+            first_joint: instance.first_joint,
         }
     }
 

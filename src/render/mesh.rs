@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{LightVolumeId, MeshVertex};
-use crate::base::{AlphaMode, Material};
+use crate::base::{AlphaMode, JointWeights, Material};
 use crate::profile::GeometryCategory;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub struct MeshInstance {
     /// How warm it looks in a thermal sight, from 0 to 1.
     pub heat: f32,
     pub light_volume: LightVolumeId,
+    /// The renderer sets this to where its entity's joints are in the frame's `JointStream`.
+    pub first_joint: u32,
 }
 
 impl MeshInstance {
@@ -32,8 +34,16 @@ impl MeshInstance {
     }
 
     pub fn from_parts(mesh: MeshId, position: Vec3, rotation: Quat, scale: Vec3) -> Self {
-        let light_volume = LightVolumeId::default();
-        Self { mesh, position, rotation, scale, tint: Vec3::ONE, heat: 0.0, light_volume }
+        Self {
+            mesh,
+            position,
+            rotation,
+            scale,
+            tint: Vec3::ONE,
+            heat: 0.0,
+            light_volume: LightVolumeId::default(),
+            first_joint: 0,
+        }
     }
 
     pub(super) fn transform(&self) -> Affine3A {
@@ -112,6 +122,13 @@ impl MeshMaterial {
     }
 }
 
+/// All of a mesh that selects its pipeline and its bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DrawState {
+    pub material: MeshMaterial,
+    pub is_skinned: bool,
+}
+
 pub struct Mesh {
     /// The name that the profiler shows. Several meshes may share one.
     pub name: Arc<str>,
@@ -125,6 +142,10 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    pub(super) fn is_skinned(&self) -> bool {
+        self.lods.iter().any(|lod| !lod.geometry.joint_weights.is_empty())
+    }
+
     pub fn with_one_lod(
         name: &str,
         kind: GeometryCategory,
@@ -207,13 +228,15 @@ pub struct MeshGeometry {
     pub(super) vertices: Vec<MeshVertex>,
     /// Each textured vertex has its first UV set in XY, and its second in ZW.
     pub(super) uvs: Vec<Vec4>,
+    /// Either every vertex of a mesh has these, or none.
+    pub(super) joint_weights: Vec<JointWeights>,
     pub(super) indices: Vec<u32>,
 }
 
 impl MeshGeometry {
     /// Triangles must be wound anticlockwise, and all `indices` must be within `vertices`.
     pub fn indexed(vertices: Vec<MeshVertex>, uvs: Vec<Vec4>, indices: Vec<u32>) -> Self {
-        Self { vertices, uvs, indices }
+        Self { vertices, uvs, joint_weights: Vec::new(), indices }
     }
 
     /// Adds the UVs that a textured pipeline needs, for a material that has no texture.
@@ -232,6 +255,10 @@ impl MeshGeometry {
             self.uvs.resize(base, Vec4::ZERO);
             self.uvs.extend(&other.uvs);
         }
+        if !other.joint_weights.is_empty() {
+            self.joint_weights.resize(base, JointWeights::default());
+            self.joint_weights.extend(&other.joint_weights);
+        }
         self.vertices.extend(&other.vertices);
         self.indices.extend(other.indices.iter().map(|index| base as u32 + index));
     }
@@ -239,6 +266,11 @@ impl MeshGeometry {
     /// Appends the UVs of the vertices that were added last.
     pub fn push_uvs(&mut self, uvs: impl IntoIterator<Item = Vec4>) {
         self.uvs.extend(uvs);
+    }
+
+    /// Appends the joint weights of the vertices that were added last.
+    pub fn push_joint_weights(&mut self, weights: impl IntoIterator<Item = JointWeights>) {
+        self.joint_weights.extend(weights);
     }
 
     /// Adds a convex polygon, wound anticlockwise.

@@ -8,9 +8,11 @@ use wgpu::BufferUsages;
 use super::batches::{DrawList, MESH_INSTANCES};
 use super::gpu_scene::SCENE_INSTANCES;
 use super::graph::{BufferDesc, OwnTextures, PassBuilder};
+use super::mesh::DrawState;
 use super::mesh_pipeline::MeshShading;
 use super::scene_culler::SceneCuller;
 use super::shader_features::ShaderFeatures;
+use super::skinning::{JOINT_WEIGHTS, JOINTS};
 use super::{MeshMaterial, MeshVertex};
 
 /// All meshes share one set of vertex and index buffers.
@@ -23,8 +25,18 @@ fn bind_geometry(pass: &mut PassBuilder) {
     pass.set_vertex_buffer(0, &VERTICES).set_index_buffer(&INDICES);
 }
 
-fn set_material(pass: &mut PassBuilder, material: MeshMaterial) {
-    if let Some(id) = material.id() {
+fn set_state(
+    pass: &mut PassBuilder,
+    shading: MeshShading,
+    state: DrawState,
+    features: ShaderFeatures,
+    is_indirect: bool,
+) {
+    if state.is_skinned {
+        pass.read_buffer(&JOINTS).set_vertex_buffer(3, &JOINT_WEIGHTS);
+    }
+    pass.set_pipeline(shading.pipeline(state, features, is_indirect));
+    if let Some(id) = state.material.id() {
         pass.set_vertex_buffer(2, &UVS).set_own_textures(OwnTextures::Material(id));
     }
 }
@@ -41,9 +53,8 @@ impl SceneCuller {
         bind_geometry(pass);
         culling.bind_view(pass, view);
         for (index, bucket) in scene.tables.buckets.iter().enumerate() {
-            if is_drawn_as_opaque(bucket.material, shading) {
-                pass.set_pipeline(shading.pipeline(bucket.material, ShaderFeatures::ALL, true));
-                set_material(pass, bucket.material);
+            if is_drawn_as_opaque(bucket.state.material, shading) {
+                set_state(pass, shading, bucket.state, ShaderFeatures::ALL, true);
                 pass.draw_indirect(scene.indirect_draws(view, index));
             }
         }
@@ -62,10 +73,9 @@ impl SceneCuller {
         let mut bound = None;
         for draw in &self.batcher.draws[draws.clone()] {
             let cluster = &self.meshes.clusters[draw.cluster.0];
-            let state = (cluster.material, draw.features);
-            if bound.replace(state) != Some(state) {
-                pass.set_pipeline(shading.pipeline(cluster.material, draw.features, false));
-                set_material(pass, cluster.material);
+            let wanted = (cluster.draw_state(), draw.features);
+            if bound.replace(wanted) != Some(wanted) {
+                set_state(pass, shading, cluster.draw_state(), draw.features, false);
             }
             pass.draw_indexed(cluster.indices.clone(), draw.instances.clone(), cluster.kind);
         }
@@ -84,18 +94,18 @@ impl SceneCuller {
         bind_geometry(pass);
         // Any bytes will do for the instance, whichever way they are read.
         pass.set_vertex_buffer(1, &MESH_INSTANCES);
-        for cluster in self.meshes.cluster_of_each_material_kind() {
-            let material = cluster.material;
-            let is_indirect =
-                draws_scene && self.gpu_scene.is_some() && is_drawn_as_opaque(material, shading);
+        for cluster in self.meshes.cluster_of_each_pipeline() {
+            let state = cluster.draw_state();
+            let is_indirect = draws_scene
+                && self.gpu_scene.is_some()
+                && is_drawn_as_opaque(state.material, shading);
             if is_indirect {
                 pass.read_buffer(&SCENE_INSTANCES);
             }
             let is_used =
                 |features: &ShaderFeatures| is_specialized || *features == ShaderFeatures::ALL;
-            for features in ShaderFeatures::all_for(material).filter(is_used) {
-                pass.set_pipeline(shading.pipeline(material, features, is_indirect));
-                set_material(pass, material);
+            for features in ShaderFeatures::all_for(state).filter(is_used) {
+                set_state(pass, shading, state, features, is_indirect);
                 pass.draw_indexed(
                     cluster.indices.start..cluster.indices.start + 3,
                     0..1,

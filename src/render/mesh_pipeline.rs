@@ -1,15 +1,17 @@
 //! The pipelines that draw meshes. Each is a program and a few switches, which follow from the
 //! settings, the material and the instance's features.
 
+use super::mesh::DrawState;
 use super::shader::{BlendMode, DepthMode, PipelineDesc, Program, VertexInput};
 use super::shader_features::ShaderFeatures;
 use super::{DebugView, LodExtras, MeshMaterial, RenderOptions};
 use crate::settings::{LampShadowQuality, LightingMode, ShadowQuality};
 
 const GEOMETRY_SWITCHES: &[&str] =
-    &["INDIRECT", "TEXTURED", "MASKED", "MOTION", "LUSH", "SHOWS_LODS", "FOR_LAMP"];
+    &["INDIRECT", "SKINNED", "TEXTURED", "MASKED", "MOTION", "LUSH", "SHOWS_LODS", "FOR_LAMP"];
 const LIT_SWITCHES: &[&str] = &[
     "INDIRECT",
+    "SKINNED",
     "TEXTURED",
     "MASKED",
     "BLENDED",
@@ -71,7 +73,7 @@ pub struct LitShading {
 impl MeshShading {
     pub fn pipeline(
         self,
-        material: MeshMaterial,
+        DrawState { material, is_skinned }: DrawState,
         features: ShaderFeatures,
         is_indirect: bool,
     ) -> PipelineDesc {
@@ -100,10 +102,11 @@ impl MeshShading {
             Self::LampDepth | Self::Reflection(_) | Self::Thumbnail => false,
         };
         desc.with("INDIRECT", is_indirect)
-            .with("LUSH", may_be_lush)
+            .with("SKINNED", is_skinned)
+            .with("LUSH", may_be_lush && !is_skinned)
             .with("TEXTURED", is_textured)
             .with("MASKED", is_masked)
-            .with_input(VertexInput::Meshes { is_indirect, is_textured })
+            .with_input(VertexInput::Meshes { is_indirect, is_textured, is_skinned })
             .with_depth(depth)
     }
 }

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4Swizzles};
 
 use super::cull::{BoundedInstance, BoundingVolume, CullGrid, Frustum, OccluderTriangle};
+use super::mesh::DrawState;
 use super::simplify::{SimplifiedMesh, generate_lods};
+use super::skinning::SKINNED_VOLUME;
 use super::vertex::ShadingModelSet;
 use super::{
     LodExtras, LodRange, Mesh, MeshGeometry, MeshId, MeshInstance, MeshLod, MeshMaterial,
@@ -32,12 +34,19 @@ pub struct MeshCluster {
     pub name: Arc<str>,
     pub indices: Range<u32>,
     pub material: MeshMaterial,
+    pub is_skinned: bool,
     pub kind: GeometryCategory,
     /// LOD 0 is the mesh's finest.
     pub lod: usize,
     pub shading_models: ShadingModelSet,
     pub volume: BoundingVolume,
     occluders: Range<usize>,
+}
+
+impl MeshCluster {
+    pub fn draw_state(&self) -> DrawState {
+        DrawState { material: self.material, is_skinned: self.is_skinned }
+    }
 }
 
 pub struct RegisteredLod {
@@ -56,6 +65,7 @@ pub struct RegisteredMesh {
     pub max_clusters: usize,
     pub casts_shadow: bool,
     pub is_wall: bool,
+    pub is_skinned: bool,
     pub material: MeshMaterial,
 }
 
@@ -139,10 +149,11 @@ impl MeshRegistry {
         &self.meshes
     }
 
-    /// Returns one cluster with triangles for each kind of material that the scene has.
-    pub fn cluster_of_each_material_kind(&self) -> Vec<&MeshCluster> {
+    /// Returns one cluster with triangles for each kind of material that the scene has, skinned and not.
+    pub fn cluster_of_each_pipeline(&self) -> Vec<&MeshCluster> {
         let mut found: Vec<&MeshCluster> = Vec::new();
-        let kind = |cluster: &MeshCluster| std::mem::discriminant(&cluster.material);
+        let kind =
+            |cluster: &MeshCluster| (std::mem::discriminant(&cluster.material), cluster.is_skinned);
         for cluster in self.clusters.iter().filter(|cluster| !cluster.indices.is_empty()) {
             if !found.iter().any(|other| kind(other) == kind(cluster)) {
                 found.push(cluster);
@@ -153,14 +164,16 @@ impl MeshRegistry {
 
     /// Returns loose bounds, which are quick to find, around those of `instances` that cast shadows.
     pub fn caster_bounds(&self, instances: &[MeshInstance]) -> Option<Aabb> {
-        let sphere_bounds = |instance: &MeshInstance| {
+        let loose_bounds = |instance: &MeshInstance| {
             let mesh = self.mesh(instance.mesh);
             let bounds = mesh.volume.bounds;
             let center = instance.position + instance.rotation * (bounds.center() * instance.scale);
-            let radius = (bounds.half_extents() * instance.scale).length();
-            mesh.casts_shadow.then_some(Aabb { min: center - radius, max: center + radius })
+            let extent = bounds.half_extents() * instance.scale;
+            // A skinned instance is never rotated.
+            let reach = if mesh.is_skinned { extent } else { Vec3::splat(extent.length()) };
+            mesh.casts_shadow.then_some(Aabb { min: center - reach, max: center + reach })
         };
-        instances.iter().filter_map(sphere_bounds).reduce(Aabb::union)
+        instances.iter().filter_map(loose_bounds).reduce(Aabb::union)
     }
 
     pub fn mesh(&self, id: MeshId) -> &RegisteredMesh {
@@ -232,13 +245,22 @@ impl MeshRegistry {
             }
         }
         let vertices = mesh.lods.iter().flat_map(|lod| &lod.geometry.vertices);
-        let volume = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
+        let mut volume = BoundingVolume::around(vertices.flat_map(MeshVertex::sway_extremes));
+        let is_skinned = mesh.is_skinned();
+        if is_skinned {
+            // A skinned instance's scale is its size, so the errors must be in those units too.
+            for lod in &mut lods {
+                lod.error /= volume.bounds.half_extents().max_element().max(f32::EPSILON);
+            }
+            volume = SKINNED_VOLUME;
+        }
         self.meshes.push(RegisteredMesh {
             volume,
             max_clusters: lods.iter().map(|lod| lod.clusters.len()).max().unwrap_or_default(),
             lods,
             casts_shadow: mesh.casts_shadow,
             is_wall: mesh.is_wall,
+            is_skinned,
             material: mesh.material,
         });
     }
@@ -275,8 +297,10 @@ impl MeshRegistry {
             triangle.iter().map(|index| vertex(index).position_and_sway().xyz()).sum::<Vec3>() / 3.0
         };
         let size = Aabb::from_points(triangles.iter().map(centroid)).half_extents() * 2.0;
-        // Blending relies on the triangles' order, and clouds are never partly hidden for long.
-        let is_solid = mesh.material.is_opaque() && mesh.kind != GeometryCategory::Clouds;
+        let is_skinned = mesh.is_skinned();
+        // Blending relies on the triangles' order, clouds are never partly hidden for long, and a skin moves.
+        let is_solid =
+            mesh.material.is_opaque() && mesh.kind != GeometryCategory::Clouds && !is_skinned;
         if is_solid
             && depth < MAX_SPLIT_DEPTH
             && size.max_element() > MAX_CLUSTER_LENGTH
@@ -303,10 +327,15 @@ impl MeshRegistry {
             name: mesh.name.clone(),
             indices: start..start + 3 * triangles.len() as u32,
             material: mesh.material,
+            is_skinned,
             kind: mesh.kind,
             lod,
             shading_models: ShadingModelSet::of(cluster_vertices.clone()),
-            volume: BoundingVolume::around(cluster_vertices.flat_map(MeshVertex::sway_extremes)),
+            volume: if is_skinned {
+                SKINNED_VOLUME
+            } else {
+                BoundingVolume::around(cluster_vertices.flat_map(MeshVertex::sway_extremes))
+            },
             occluders: first..self.occluders.len(),
         });
     }

@@ -7,8 +7,8 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4Swizzles};
 use super::cull::Frustum;
 use super::mesh_registry::{MeshRegistry, VisibleCluster};
 use super::scene_culler::ViewportContents;
-use super::{MeshVertex, ScopeRendering, ViewportFrame};
-use crate::base::Aabb;
+use super::{MeshInstance, MeshVertex, ScopeRendering, ViewportFrame};
+use crate::base::{Aabb, JointWeights};
 
 /// A view as it was last culled.
 #[derive(Clone)]
@@ -28,7 +28,20 @@ pub struct CulledViews {
 /// A copy of the scene's vertex and index buffers.
 pub struct PickingGeometry {
     pub vertices: Vec<MeshVertex>,
+    pub joint_weights: Vec<JointWeights>,
     pub indices: Vec<u32>,
+}
+
+impl PickingGeometry {
+    /// Returns where a vertex of `instance` is in the world. Only a skinned mesh has `joints`.
+    fn place(&self, index: u32, instance: &MeshInstance, joints: Option<&[Affine3A]>) -> Vec3 {
+        let point = self.vertices[index as usize].position_and_sway().xyz();
+        instance.position
+            + match joints {
+                Some(joints) => self.joint_weights[index as usize].skin_point(point, joints),
+                None => instance.rotation * (instance.scale * point),
+            }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,10 +82,13 @@ impl CulledViews {
         let mut nearest: Option<(VisibleCluster, f32)> = None;
         for bounded in instances.filter(|bounded| is_crossed(bounded.volume.bounds)) {
             for visible in meshes.visible_clusters(&bounded, frustum) {
-                let range = &meshes.clusters[visible.cluster.0].indices;
-                let indices = &geometry.indices[range.start as usize..range.end as usize];
-                let local = ray.transformed(visible.instance.transform().inverse());
-                if let Some(distance) = local.nearest_hit(&geometry.vertices, indices)
+                let cluster = &meshes.clusters[visible.cluster.0];
+                let range = cluster.indices.start as usize..cluster.indices.end as usize;
+                let joints = cluster.is_skinned.then(|| contents.joints_of(&visible.instance));
+                let place = |index: u32| geometry.place(index, &visible.instance, joints);
+                let (triangles, _) = geometry.indices[range].as_chunks::<3>();
+                let hits = triangles.iter().filter_map(|triangle| ray.hit(triangle.map(place)));
+                if let Some(distance) = hits.reduce(f32::min)
                     && nearest.is_none_or(|(_, nearest)| distance < nearest)
                 {
                     nearest = Some((visible, distance));
@@ -84,23 +100,9 @@ impl CulledViews {
 }
 
 impl PickingRay {
-    /// The direction is not normalised again, so distances along the ray stay in metres.
-    fn transformed(self, transform: Affine3A) -> Self {
-        Self {
-            origin: transform.transform_point3(self.origin),
-            direction: transform.transform_vector3(self.direction),
-        }
-    }
-
     fn crosses(self, bounds: Aabb) -> bool {
         let [a, b] = [bounds.min, bounds.max].map(|corner| (corner - self.origin) / self.direction);
         a.min(b).max_element().max(0.0) <= a.max(b).min_element()
-    }
-
-    fn nearest_hit(self, vertices: &[MeshVertex], indices: &[u32]) -> Option<f32> {
-        let position = |index: u32| vertices[index as usize].position_and_sway().xyz();
-        let triangles = indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(position));
-        triangles.filter_map(|triangle| self.hit(triangle)).reduce(f32::min)
     }
 
     /// This is the Möller-Trumbore test. It misses back faces, as the rasteriser does.

@@ -143,6 +143,7 @@ impl FramePlanner {
         self.streams.clear();
         self.ui.clear();
         self.scene.batcher.clear();
+        self.scene.joints.clear();
         self.scene.elapsed_ms = 0.0;
         self.scene.shows_lods = self.options.debug_view == DebugView::Levels;
         self.scene.occlusion.budget = OcclusionBudget::for_strategy(self.options.strategy);
@@ -159,6 +160,7 @@ impl FramePlanner {
             || frame.viewports.iter().any(|viewport| self.options.for_viewport(viewport).has_taa());
         self.graph.output(screen);
         self.graph.upload(&MESH_INSTANCES, 0, &self.scene.batcher.instances);
+        self.scene.joints.upload(&mut self.graph);
         self.streams.upload(&mut self.graph, has_taa);
         self.ui.upload(&mut self.graph);
         self.plan.update(&self.graph, shaders)
@@ -188,8 +190,13 @@ impl FramePlanner {
 
     /// Finds what has changed since the last frame, and brings the shadows and the GPU's scene up to date.
     fn track_scene(&mut self, frame: &Frame, state: &mut ScreenState) {
-        let Self { graph, scene: SceneCuller { meshes, gpu_scene, .. }, streams, options, .. } =
-            self;
+        let Self {
+            graph,
+            scene: SceneCuller { meshes, gpu_scene, joints, .. },
+            streams,
+            options,
+            ..
+        } = self;
         let mut batches_added = 0;
         let count = state.viewports.len().max(frame.viewports.len());
         state.viewports.resize_with(count, ViewportState::default);
@@ -199,7 +206,7 @@ impl FramePlanner {
             let now = frame.viewports.get(index);
             if let Some(now) = now {
                 cascades.update(now, options.for_viewport(now).graphics.shadows, meshes.has_sway);
-                entities.update(&now.entities, meshes, &mut streams.previous_transforms);
+                entities.update(&now.entities, meshes, &mut streams.previous_transforms, joints);
                 for bounds in &entities.changed_bounds {
                     cascades.mark_moved(*bounds);
                     lamps.mark_changed(*bounds, false);

@@ -4,14 +4,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use glam::Affine3A;
+
 use super::batches::{DrawBatcher, DrawList};
 use super::cull::{BoundedInstance, EntityFilter, Frustum, ViewFilter};
-use super::entities::EntityTracker;
+use super::entities::{EntityTracker, TrackedEntity};
 use super::gpu_scene::{CullView, GpuCulling, GpuScene};
 use super::instances::GpuMeshInstance;
 use super::mesh_registry::{MeshCluster, MeshRegistry, VisibleCluster};
 use super::occlusion::OcclusionCuller;
 use super::shader_features::ShaderFeatures;
+use super::skinning::JointStream;
 use super::{DebugView, MeshInstance, MeshMaterial, ViewportFrame};
 use crate::base::Aabb;
 use crate::profile::milliseconds;
@@ -23,7 +26,15 @@ pub struct ViewportContents<'a> {
     pub tracker: &'a EntityTracker,
 }
 
-impl ViewportContents<'_> {
+impl<'a> ViewportContents<'a> {
+    /// Finds the joints of an instance that `visible_entities` has listed.
+    pub fn joints_of(self, instance: &MeshInstance) -> &'a [Affine3A] {
+        // An entity with no joints has the same first joint as the one after it.
+        let has_them = |entity: &TrackedEntity| entity.first_joint == instance.first_joint;
+        let index = self.tracker.entities.iter().rposition(has_them);
+        index.map_or(&[], |index| self.frame.entities.get(index).1)
+    }
+
     /// Lists the instances of the entities that are seen, if their meshes are wanted.
     pub fn visible_entities(
         self,
@@ -33,11 +44,11 @@ impl ViewportContents<'_> {
         let instances = self.frame.entities.instances();
         let entities = self.tracker.entities.iter().filter(|entity| entity.is_visible);
         entities
-            .flat_map(|entity| entity.instances.clone())
-            .filter(move |index| is_wanted(meshes.mesh(instances[*index].mesh).material))
-            .map(|index| BoundedInstance {
+            .flat_map(|entity| entity.instances.clone().map(move |index| (entity, index)))
+            .filter(move |(_, index)| is_wanted(meshes.mesh(instances[*index].mesh).material))
+            .map(|(entity, index)| BoundedInstance {
                 previous: self.tracker.previous_indices[index],
-                ..meshes.with_bounds(&instances[index])
+                ..meshes.with_bounds(&entity.with_joints(&instances[index]))
             })
     }
 }
@@ -49,6 +60,7 @@ pub struct SceneCuller {
     pub gpu_culling: Option<GpuCulling>,
     pub occlusion: OcclusionCuller,
     pub batcher: DrawBatcher,
+    pub joints: JointStream,
     /// Instances are tinted by their LODs.
     pub shows_lods: bool,
     /// The time that this frame's culling has taken so far.
@@ -59,6 +71,7 @@ impl SceneCuller {
     pub fn new(meshes: Arc<MeshRegistry>, gpu_scene: Option<GpuScene>) -> Self {
         Self {
             batcher: DrawBatcher::new(&meshes),
+            joints: JointStream::default(),
             meshes,
             gpu_scene,
             gpu_culling: None,
@@ -155,7 +168,8 @@ impl SceneCuller {
             if is_drawn {
                 let instances = &frame.entities.instances()[entity.instances.clone()];
                 for instance in instances.iter().filter(|instance| is_wanted(instance)) {
-                    add(&meshes.with_bounds(instance), filter.entities == EntityFilter::All);
+                    let bounded = meshes.with_bounds(&entity.with_joints(instance));
+                    add(&bounded, filter.entities == EntityFilter::All);
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! not, so there an instance gets only those that could show on it. The image is the same.
 
 use super::lights::LightReach;
+use super::mesh::DrawState;
 use super::mesh_registry::MeshCluster;
 use super::{MeshMaterial, RenderView, ShadingModel};
 use crate::base::Aabb;
@@ -61,15 +62,15 @@ impl ShaderFeatures {
             .with(Self::SHADOWS, has(Self::PATCHES) || has(Self::FOCUS_CASCADE))
     }
 
-    /// Lists every set that `FeatureSelector` can give to `material`.
-    pub fn all_for(material: MeshMaterial) -> impl Iterator<Item = Self> {
+    /// Lists every set that `FeatureSelector` can give to a mesh with `state`.
+    pub fn all_for(state: DrawState) -> impl Iterator<Item = Self> {
         let all = (0..Self::COUNT as u8).map(Self::from_bits);
-        all.filter(move |features| features.fitted_to(material) == *features)
+        all.filter(move |features| features.fitted_to(state) == *features)
     }
 
-    /// Materials other than vertex colours are rare, and differ only in whether they have lights.
-    fn fitted_to(self, material: MeshMaterial) -> Self {
-        if material == MeshMaterial::VertexColored {
+    /// Skins and materials other than vertex colours cover few pixels, and differ only in whether they have lights.
+    fn fitted_to(self, state: DrawState) -> Self {
+        if state.material == MeshMaterial::VertexColored && !state.is_skinned {
             return self.rounded_up();
         }
         let lights = Self::NEAREST_LIGHT.0.0 | Self::CLUSTERED_LIGHTS.0.0;
@@ -120,6 +121,6 @@ impl<Coverage: Fn(Aabb) -> [bool; 2]> FeatureSelector<'_, Coverage> {
             .with(Features::INDOOR, is_indoors)
             .with(Features::NEAREST_LIGHT, lights != LightReach::None && !shows_heat)
             .with(Features::CLUSTERED_LIGHTS, lights == LightReach::Others && !shows_heat)
-            .fitted_to(cluster.material)
+            .fitted_to(cluster.draw_state())
     }
 }

@@ -160,6 +160,7 @@ impl<'a> WeldedMesh<'a> {
                 geometry.indices.push(*emitted.entry(key).or_insert_with(|| {
                     geometry.vertices.push(vertex);
                     geometry.uvs.extend(self.source.uvs.get(own as usize));
+                    geometry.joint_weights.extend(self.source.joint_weights.get(own as usize));
                     geometry.vertices.len() as u32 - 1
                 }));
             }

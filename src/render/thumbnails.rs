@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Affine3A, Vec2};
 
-use super::{MeshInstance, Size};
+use super::{MeshInstance, Size, SkinPose};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ThumbnailCamera {
@@ -17,27 +17,61 @@ pub struct ThumbnailCamera {
     pub is_animated: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct ThumbnailView {
+    pub camera: ThumbnailCamera,
+    instances: Range<usize>,
+    joints: Range<usize>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thumbnails {
-    pub(super) views: Vec<(ThumbnailCamera, Range<usize>)>,
-    pub(super) instances: Vec<MeshInstance>,
+    pub(super) views: Vec<ThumbnailView>,
+    instances: Vec<MeshInstance>,
+    joints: Vec<Affine3A>,
 }
 
 impl Thumbnails {
     pub fn clear(&mut self) {
         self.views.clear();
         self.instances.clear();
+        self.joints.clear();
     }
 
-    /// Returns the texture to paint the picture with, in this frame.
+    /// Returns the texture to paint the picture with, in this frame. Its skinned meshes take `pose`.
     pub fn add(
         &mut self,
         camera: ThumbnailCamera,
         instances: impl IntoIterator<Item = MeshInstance>,
+        pose: Option<SkinPose>,
     ) -> egui::TextureId {
-        let first = self.instances.len();
-        self.instances.extend(instances);
-        self.views.push((camera, first..self.instances.len()));
+        self.push(camera, instances, pose.iter().flat_map(SkinPose::relative_joints));
         egui::TextureId::User(self.views.len() as u64 - 1)
+    }
+
+    /// Adds a copy of one of the views of `other`.
+    pub(super) fn copy_view(&mut self, other: &Self, view: &ThumbnailView) {
+        let (instances, joints) = other.contents(view);
+        self.push(view.camera, instances.iter().copied(), joints.iter().copied());
+    }
+
+    pub(super) fn contents(&self, view: &ThumbnailView) -> (&[MeshInstance], &[Affine3A]) {
+        (&self.instances[view.instances.clone()], &self.joints[view.joints.clone()])
+    }
+
+    fn push(
+        &mut self,
+        camera: ThumbnailCamera,
+        instances: impl IntoIterator<Item = MeshInstance>,
+        joints: impl Iterator<Item = Affine3A>,
+    ) {
+        let (first_instance, first_joint) = (self.instances.len(), self.joints.len());
+        self.instances.extend(instances);
+        self.joints.extend(joints);
+        self.views.push(ThumbnailView {
+            camera,
+            instances: first_instance..self.instances.len(),
+            joints: first_joint..self.joints.len(),
+        });
     }
 }

@@ -6,6 +6,7 @@ use super::MeshVertex;
 use super::instances::{GpuMeshInstance, GpuSpriteInstance};
 use super::passes::UiVertex;
 use super::shader::VertexInput;
+use super::skinning::JOINT_WEIGHTS_LAYOUT;
 
 /// An indirect draw's instance is one word, which `lib/geometry.wgsl` unpacks.
 const INDIRECT_INSTANCE: VertexBufferLayout<'static> = VertexBufferLayout {
@@ -15,17 +16,15 @@ const INDIRECT_INSTANCE: VertexBufferLayout<'static> = VertexBufferLayout {
 };
 
 pub fn vertex_buffers(input: VertexInput) -> Vec<Option<VertexBufferLayout<'static>>> {
-    let layouts = match input {
+    match input {
         VertexInput::None => vec![],
-        VertexInput::Ui => vec![UiVertex::VERTEX_LAYOUT],
-        VertexInput::Sprites => vec![GpuSpriteInstance::VERTEX_LAYOUT],
-        VertexInput::Meshes { is_indirect, is_textured } => {
-            let instance =
-                if is_indirect { INDIRECT_INSTANCE } else { GpuMeshInstance::VERTEX_LAYOUT };
-            let mut layouts = vec![MeshVertex::VERTEX_LAYOUT, instance];
-            layouts.extend(is_textured.then_some(MeshVertex::UV_LAYOUT));
-            layouts
-        }
-    };
-    layouts.into_iter().map(Some).collect()
+        VertexInput::Ui => vec![Some(UiVertex::VERTEX_LAYOUT)],
+        VertexInput::Sprites => vec![Some(GpuSpriteInstance::VERTEX_LAYOUT)],
+        VertexInput::Meshes { is_indirect, is_textured, is_skinned } => vec![
+            Some(MeshVertex::VERTEX_LAYOUT),
+            Some(if is_indirect { INDIRECT_INSTANCE } else { GpuMeshInstance::VERTEX_LAYOUT }),
+            is_textured.then_some(MeshVertex::UV_LAYOUT),
+            is_skinned.then_some(JOINT_WEIGHTS_LAYOUT),
+        ],
+    }
 }

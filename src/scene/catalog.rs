@@ -7,17 +7,18 @@ use std::sync::Arc;
 use fnv::FnvHashMap;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
+use super::bodies::SkinnedModels;
 use super::indoor::BuildingLighting;
 use super::meshes::MeshFaceFilter;
 use super::wind::VANE_JOINT;
 use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
-use crate::content::model::{ItemDispenserDef, Model, SurfaceFinish};
-use crate::content::{Bone, Content, ItemDef};
+use crate::content::model::{ItemDispenserDef, Model, ModelFace, SurfaceFinish};
+use crate::content::{Content, ItemDef};
 use crate::profile::GeometryCategory;
-use crate::render::{MeshId, MeshInstance, MeshMaterial, StaticScene};
-use crate::sim::{BonePose, GunAttachments, SkeletonPose};
+use crate::render::{MeshId, MeshInstance, StaticScene};
+use crate::sim::GunAttachments;
 
 /// A prop's colours are multiplied by `1 + WARM_TINT * tint`.
 const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
@@ -26,8 +27,6 @@ const IRON_SIGHTS_JOINT: &str = "irons";
 
 pub struct Joint {
     pub name: String,
-    /// The bone that has this name, if one has.
-    pub bone: Option<Bone>,
     pivot: Vec3A,
 }
 
@@ -85,6 +84,7 @@ pub struct ModelCatalog {
     /// The content that these models came from. After a live reload it is newer than the game's.
     content: Arc<Content>,
     meshes: FnvHashMap<String, Vec<JointMesh>>,
+    pub(super) skins: SkinnedModels,
     ghosts: HashMap<Guid, MeshId>,
     /// The sea bed that is too deep to be seen from above.
     pub deep_seabed: Vec<MeshInstance>,
@@ -118,6 +118,8 @@ impl ModelCatalog {
         let mut scenery = StaticScene::default();
         // Water goes first, so that no other vertices need room for UVs.
         water::add_to_scenery(&layout.terrain, &mut scenery);
+        // Skins go next, for the same reason and their joint weights.
+        let skins = SkinnedModels::new(&content, &mut scenery);
         let transparent = scenery
             .mesh_material(&Material { alpha_mode: AlphaMode::Blend, ..Material::default() });
         let mut ghosts = HashMap::new();
@@ -136,6 +138,7 @@ impl ModelCatalog {
         }
         let mut catalog = Self {
             meshes,
+            skins,
             ghosts,
             content,
             deep_seabed: Vec::new(),
@@ -200,33 +203,6 @@ impl ModelCatalog {
         self.meshes.get(model).into_iter().flatten().filter_map(move |part| {
             let joint = part.joint.as_ref().filter(|joint| joint.name == name)?;
             Some(part.instance(transform * joint.about_pivot(motion)))
-        })
-    }
-
-    /// Instances a body. `transform` may mirror it, but must scale it evenly. It is decomposed once,
-    /// since decomposing a matrix for each bone would be most of the cost.
-    pub fn skeleton_instances<'a>(
-        &'a self,
-        model: &str,
-        transform: Affine3A,
-        skeleton: &'a SkeletonPose,
-    ) -> impl Iterator<Item = MeshInstance> + use<'a> {
-        let is_mirrored = transform.matrix3.determinant() < 0.0;
-        let unmirrored = if is_mirrored { transform * MIRROR } else { transform };
-        let (scale, facing, _) = unmirrored.to_scale_rotation_translation();
-        self.meshes.get(model).into_iter().flatten().map(move |part| {
-            let bone = part.joint.as_ref().and_then(|joint| Some((joint.bone?, joint.pivot)));
-            let (BonePose { rotation, translation }, pivot) =
-                bone.map(|(bone, pivot)| (skeleton.bone(bone), pivot)).unwrap_or_default();
-            let position = transform.transform_point3a(translation + pivot - rotation * pivot);
-            let (mesh, rotation) = if is_mirrored {
-                let [x, y, z, w] = rotation.to_array();
-                (part.mirrored.unwrap_or(part.mesh), Quat::from_xyzw(x, -y, -z, w))
-            } else {
-                (part.mesh, rotation)
-            };
-            let (position, rotation) = (position.into(), facing * rotation);
-            MeshInstance::from_parts(mesh, position, rotation, scale)
         })
     }
 
@@ -322,8 +298,8 @@ fn mesh_category(id: &str, model: &Model, content: &Content) -> GeometryCategory
         .items()
         .any(|item| item.model == id || item.gun.as_ref().is_some_and(|gun| gun.casing == id))
         || content.appearance.skins.iter().any(|skin| skin.model == id)
-        || ["arm_", "sleeve_"].iter().any(|start| id.starts_with(start));
-    if model.joints.contains_key("head") {
+        || id.starts_with("view_");
+    if model.is_person() {
         GeometryCategory::People
     } else if is_gear {
         GeometryCategory::Gear
@@ -347,75 +323,24 @@ fn joint_meshes(
 ) -> Vec<JointMesh> {
     let mirrored_model =
         matches!(kind, GeometryCategory::People | GeometryCategory::Gear).then(|| model.mirrored());
-    let mut materials = vec![(None, MeshMaterial::VertexColored)];
-    for material in meshes::materials(model) {
-        // Only the world pass draws transparency, so glass on held gear is alpha-tested instead.
-        let mesh_material =
-            if material.alpha_mode == AlphaMode::Blend && kind == GeometryCategory::Gear {
-                scenery.mesh_material(&Material {
-                    alpha_mode: AlphaMode::Mask(0.5),
-                    ..Material::clone(material)
-                })
-            } else {
-                scenery.mesh_material(material)
-            };
-        materials.push((Some(material), mesh_material));
-    }
+    let materials = meshes::mesh_materials(model, kind, scenery);
     let mut parts = Vec::new();
-    for joint in std::iter::once(None).chain(model.joints.keys().map(Some)) {
+    // What is worn lies on the ground and shows in an icon as one piece.
+    let is_rigid = model.is_person();
+    for joint in std::iter::once(None).chain(model.joints.keys().filter(|_| !is_rigid).map(Some)) {
+        let accepts = &|face: &ModelFace| is_rigid || face.joint.as_ref() == joint;
         for &(material, mesh_material) in &materials {
-            let selection = MeshFaceFilter { joint, material, mesh_material };
+            let selection = MeshFaceFilter { accepts, material, mesh_material, weights: None };
             let mut add = |model: &Model| {
                 meshes::build_mesh(id, model, selection, kind).map(|mesh| scenery.add_mesh(mesh))
             };
             if let Some(mesh) = add(model) {
                 let mirrored = mirrored_model.as_ref().and_then(add);
-                let joint = joint.map(|name| Joint {
-                    name: name.clone(),
-                    bone: name.parse().ok(),
-                    pivot: model.joints[name].into(),
-                });
+                let joint = joint
+                    .map(|name| Joint { name: name.clone(), pivot: model.joints[name].into() });
                 parts.push(JointMesh { joint, mesh, mirrored });
             }
         }
     }
     parts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sim::{BodyPose, Gait};
-
-    #[test]
-    fn a_skeleton_s_instances_are_where_its_matrices_put_them_even_in_a_mirror() {
-        let content = Content::shared();
-        let layout = MapLayout::terrain_only(content.map("range").unwrap(), 0);
-        let (catalog, _) = ModelCatalog::new(content.clone(), &layout);
-        let skeleton = BodyPose::shambling(Gait::default(), 0.3).reeling(1.0, 0.4).skeleton();
-        for scale in [Vec3::splat(2.0), Vec3::new(-1.0, 1.0, 1.0)] {
-            let transform =
-                Affine3A::from_scale_rotation_translation(scale, yaw_rotation(70.0), Vec3::X);
-            let expected: Vec<_> = catalog
-                .posed_instances("zombie", transform, |joint| {
-                    Some(
-                        joint.bone.map_or(Affine3A::IDENTITY, |bone| skeleton.bone_transform(bone)),
-                    )
-                })
-                .collect();
-            let found: Vec<_> =
-                catalog.skeleton_instances("zombie", transform, &skeleton).collect();
-            assert!(found.len() > 10 && found.len() == expected.len());
-            for (found, expected) in found.iter().zip(&expected) {
-                let corner = |it: &MeshInstance| {
-                    it.position + it.rotation * (it.scale * Vec3::new(1.0, 2.0, 3.0))
-                };
-                assert_eq!(found.mesh, expected.mesh);
-                assert!(
-                    corner(found).abs_diff_eq(corner(expected), 1e-4),
-                    "{found:?} {expected:?}"
-                );
-            }
-        }
-    }
 }

@@ -4,16 +4,16 @@
 use glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
 
+use super::PosedPlayer;
 use crate::base::Srgb;
 use crate::content::{
     AppearanceColor, ClothingSlot, Content, CosmeticParticleEffect, HeadStyleOption, ItemDef,
     WornModel,
 };
-use crate::sim::{
-    CharacterFeature, CosmeticTarget, CosmeticToggle, PlayerAppearance, PlayerFigure, SkeletonPose,
-    Team,
-};
+use crate::sim::{CharacterFeature, CosmeticTarget, CosmeticToggle, PlayerAppearance, Team};
 
+/// Every layer is worn over this model.
+pub const BODY_MODEL: &str = "body";
 /// Models that can be tinted are painted in this palette colour.
 const TINTABLE_COLOR: &str = "snow";
 /// A team's uniform replaces the clothes in these slots.
@@ -37,6 +37,12 @@ pub struct PlayerCostume<'a> {
 pub struct CostumeLayer<'a> {
     pub model: &'a str,
     pub tint: Vec3,
+}
+
+impl<'a> CostumeLayer<'a> {
+    pub fn plain(model: &'a str) -> Self {
+        Self { model, tint: Vec3::ONE }
+    }
 }
 
 /// The source of a mythic cosmetic's particles.
@@ -103,7 +109,7 @@ impl<'a> PlayerCostume<'a> {
             Some(CostumeLayer { model: self.chosen(all, feature)?.model.as_deref()?, tint })
         };
         let mut layers = SmallVec::new();
-        layers.push(CostumeLayer { model: "body", tint: self.skin_tint() });
+        layers.push(CostumeLayer { model: BODY_MODEL, tint: self.skin_tint() });
         layers.extend(style(&choices.faces, CharacterFeature::Face, Vec3::ONE));
         if !attire.iter().flatten().any(|worn| worn.hides_hair) {
             let tint = self.hue(&choices.hair_colors, CharacterFeature::HairColor);
@@ -114,11 +120,11 @@ impl<'a> PlayerCostume<'a> {
             layers.extend(style(&choices.beards, CharacterFeature::Beard, tint));
         }
         for worn in attire.iter().flatten() {
-            layers.push(CostumeLayer { model: worn.model, tint: Vec3::ONE });
+            layers.push(CostumeLayer::plain(worn.model));
         }
         for (slot, model) in UNDERWEAR {
             if self.team.is_none() && attire[slot as usize].is_none() {
-                layers.push(CostumeLayer { model, tint: Vec3::ONE });
+                layers.push(CostumeLayer::plain(model));
             }
         }
         layers
@@ -134,24 +140,12 @@ impl<'a> PlayerCostume<'a> {
         skin.map_or(&item.model, |skin| &skin.model)
     }
 
-    /// Returns the item that `figure` holds, and its transform. A gun points along the aim, and
-    /// anything else follows the forearm.
-    pub fn held_item(
-        &self,
-        figure: &PlayerFigure,
-        skeleton: &SkeletonPose,
-    ) -> Option<(&'a ItemDef, Affine3A)> {
-        let item = self.content.item(figure.held.filter(|_| figure.seat.is_none())?)?;
-        let model = self.content.models.get(&item.model)?;
-        let hand = figure.transform() * skeleton.right_hand();
-        let side = Vec3::ONE.with_x(figure.handedness());
-        let aimed = Affine3A::from_scale_rotation_translation(
-            side,
-            figure.gun_rotation(),
-            hand.translation.into(),
-        );
-        let hand = if model.has_point("fore") { aimed } else { hand };
-        Some((item, hand * Affine3A::from_translation(-model.point("grip"))))
+    /// Returns the item that is in the player's hand, and its transform.
+    pub fn held_item(&self, player: &PosedPlayer) -> Option<(&'a ItemDef, Affine3A)> {
+        let item = self.content.item(player.figure.held.filter(|_| !player.figure.is_gunner())?)?;
+        let grip = self.content.models.get(&item.model)?.point("grip");
+        let hand = player.transform * player.skeleton.held_transform();
+        Some((item, hand * Affine3A::from_translation(-grip)))
     }
 
     fn emitter(
@@ -203,19 +197,17 @@ impl<'a> PlayerCostume<'a> {
 
     pub fn emitters(
         &self,
-        figure: &PlayerFigure,
-        skeleton: &SkeletonPose,
+        player: &PosedPlayer,
     ) -> impl Iterator<Item = MythicEmitter<'a>> + use<'a> {
         let worn = ClothingSlot::all().map(|slot| {
             self.emitter(
                 CosmeticTarget::Slot(slot),
                 self.cosmetic(slot)?.model,
-                figure.transform() * skeleton.bone_transform(slot.bone()),
+                player.transform * player.skeleton.bone_transform(slot.bone()),
             )
         });
-        let held = self
-            .held_item(figure, skeleton)
-            .and_then(|(item, transform)| self.item_emitter(item, transform));
+        let held =
+            self.held_item(player).and_then(|(item, transform)| self.item_emitter(item, transform));
         worn.into_iter().flatten().chain(held)
     }
 }
@@ -223,8 +215,8 @@ impl<'a> PlayerCostume<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::ItemStack;
     use crate::sim::testing::PawnFixture;
+    use crate::sim::{ItemStack, PlayerAnimator, PlayerFigure, PoseContext};
 
     #[test]
     fn a_cars_seat_hides_a_backpack_and_a_turrets_does_not() {
@@ -249,6 +241,9 @@ mod tests {
         let mut appearance = PlayerAppearance::default();
         let content = &*bench.content;
         let figure = PlayerFigure::of(&bench.pawn);
+        let context = PoseContext { content, space: &bench.space, vehicle: None };
+        let posed =
+            PosedPlayer::new(figure, &PlayerAnimator::settled(&figure, &bench.space), context);
         appearance
             .wardrobe
             .replace(ClothingSlot::Hat, Some(ItemStack::plain(content.guid("helmet"))));
@@ -280,7 +275,7 @@ mod tests {
                 [cosmetic, cosmetic, !cosmetic]
             );
             assert_eq!(costume.model_of(content.item_named("carbine").unwrap()) != "carbine", skin);
-            let emitters = costume.emitters(&figure, &figure.pose().skeleton()).count();
+            let emitters = costume.emitters(&posed).count();
             assert_eq!(emitters, usize::from(mythic) * (usize::from(cosmetic) + usize::from(skin)));
         }
     }

@@ -2,11 +2,13 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
+use super::bodies::DressedBody;
+use super::costume::CostumeLayer;
 use super::{FrameContext, ModelCatalog};
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::map::CourseDef;
 use crate::render::{EffectSprite, EntityId, SpriteShape, ViewportFrame};
-use crate::sim::{BodyPose, CourseRun, Gait};
+use crate::sim::{Actor, ActorSpawnKind, CourseRun, Footwork, ZombieKind};
 
 const BOSS_SCALE: f32 = 4.2;
 /// The boss stands this many metres behind the line at which it catches a player, and behind the
@@ -88,21 +90,22 @@ fn add_boss(
     let entrance = (1.0 - (x - chase.x.0) / 15.0).max(0.0).powi(2) * 12.0;
     let feet = (Vec3::X * (x - CourseRun::HALF_VIEW - entrance) + BOSS_OFFSET)
         .with_y(context.client.space.terrain_under(Vec3::X * x).0);
-    let gait = Gait {
-        speed: 4.0 * f32::from(scroll.is_some()),
-        walked: x / BOSS_SCALE * 1.4,
-        ..Gait::default()
-    };
-    let swing = (context.seconds / SWING_SECONDS).fract() as f32;
+    // The boss walks at its natural size, in a space of its own.
+    let mut boss = Actor::spawned(ActorSpawnKind::Zombie(ZombieKind::Brute), Vec3::ZERO, 0.0);
     let fallen = f32::from(scroll.is_none());
-    let rotation = yaw_rotation(105.0) * Quat::from_rotation_x(1.5 * fallen);
+    if scroll.is_some() {
+        boss.gait.speed = chase.speed / BOSS_SCALE;
+        boss.gait.phase = x / chase.speed * boss.stride().cadence;
+        boss.swing = (context.seconds / SWING_SECONDS).fract() as f32;
+    }
+    let skeleton = boss.pose(&Footwork::on_level_ground(&boss.stride())).skeleton();
+    let rotation = yaw_rotation(105.0) * Quat::from_rotation_x(1.7 * fallen);
     let transform =
         Affine3A::from_scale_rotation_translation(Vec3::splat(BOSS_SCALE), rotation, feet);
-    let skeleton =
-        BodyPose::shambling(gait, swing * (1.0 - fallen)).reeling(0.0, fallen).skeleton();
-    frame.entities.add(EntityId::new("boss", ())).extend(catalog.skeleton_instances(
-        &chase.boss,
-        transform,
-        &skeleton,
-    ));
+    let body = DressedBody::new(catalog, &[CostumeLayer::plain(&chase.boss)], &skeleton, transform);
+    body.add_instances(
+        Vec3::ONE,
+        0.0,
+        frame.entities.add_skinned(EntityId::new("boss", ()), body.pose(), true),
+    );
 }

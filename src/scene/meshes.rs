@@ -5,19 +5,42 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::base::{Aabb, Material, Srgb};
+use crate::base::{Aabb, AlphaMode, JointWeights, Material, Srgb};
 use crate::content::model::{Model, ModelFace, PartLod, SurfaceFinish};
 use crate::profile::GeometryCategory;
 use crate::render::{
     LodExtras, LodRange, Mesh, MeshGeometry, MeshLod, MeshMaterial, MeshVertex, ShadingModel,
-    VertexSinking,
+    StaticScene, VertexSinking,
 };
 
 /// Trim is drawn up to this many metres away at a detail of 1.
 const TRIM_DISTANCE: f32 = 60.0;
 
+/// Lists the model's materials, each with the way to draw it. The first is for faces that have only vertex colours.
+pub fn mesh_materials<'a>(
+    model: &'a Model,
+    kind: GeometryCategory,
+    scenery: &mut StaticScene,
+) -> Vec<(Option<&'a Arc<Material>>, MeshMaterial)> {
+    let mut all = vec![(None, MeshMaterial::VertexColored)];
+    for material in materials(model) {
+        // Only the world pass draws transparency, so glass on held gear is alpha-tested instead.
+        let mesh_material =
+            if material.alpha_mode == AlphaMode::Blend && kind == GeometryCategory::Gear {
+                scenery.mesh_material(&Material {
+                    alpha_mode: AlphaMode::Mask(0.5),
+                    ..Material::clone(material)
+                })
+            } else {
+                scenery.mesh_material(material)
+            };
+        all.push((Some(material), mesh_material));
+    }
+    all
+}
+
 /// Returns the distinct materials of the faces that need more than vertex colours.
-pub fn materials(model: &Model) -> Vec<&Arc<Material>> {
+fn materials(model: &Model) -> Vec<&Arc<Material>> {
     let mut materials: Vec<_> = model.faces.iter().filter_map(material_of).collect();
     materials.dedup_by(|a, b| Arc::ptr_eq(a, b));
     let mut seen = HashSet::new();
@@ -55,24 +78,28 @@ fn add_face(geometry: &mut MeshGeometry, face: &ModelFace) {
     }
 }
 
+/// Gives the joint weights of a face's vertex, by its index.
+type VertexWeights<'a> = &'a dyn Fn(&ModelFace, usize) -> JointWeights;
+
 /// Selects the faces of a model that go into one mesh.
 #[derive(Clone, Copy)]
 pub struct MeshFaceFilter<'a> {
-    pub joint: Option<&'a String>,
+    pub accepts: &'a dyn Fn(&ModelFace) -> bool,
     pub material: Option<&'a Arc<Material>>,
     pub mesh_material: MeshMaterial,
+    /// Only a skinned mesh has this.
+    pub weights: Option<VertexWeights<'a>>,
 }
 
 /// Returns `None` if the model has no such faces.
 pub fn build_mesh(
     id: &str,
     model: &Model,
-    MeshFaceFilter { joint, material, mesh_material }: MeshFaceFilter,
+    MeshFaceFilter { accepts, material, mesh_material, weights }: MeshFaceFilter,
     kind: GeometryCategory,
 ) -> Option<Mesh> {
     let is_selected = |face: &&ModelFace| {
-        face.joint.as_ref() == joint
-            && material_of(face).map(Arc::as_ptr) == material.map(Arc::as_ptr)
+        accepts(face) && material_of(face).map(Arc::as_ptr) == material.map(Arc::as_ptr)
     };
     let faces: Vec<&ModelFace> = model.faces.iter().filter(is_selected).collect();
     if faces.is_empty() {
@@ -84,6 +111,10 @@ pub fn build_mesh(
             faces.iter().filter(|face| face.lod == PartLod::Always || shown.contains(&face.lod));
         for face in faces {
             add_face(&mut geometry, face);
+            if let Some(weights) = weights {
+                geometry
+                    .push_joint_weights((0..face.vertices.len()).map(|index| weights(face, index)));
+            }
         }
         MeshLod { range, geometry, extras }
     };
@@ -111,7 +142,13 @@ pub fn build_mesh(
             LodExtras::Trim,
         ));
     }
-    lods.push(build_lod(near, &[PartLod::Near], LodExtras::None));
+    // A shadow map that is too coarse for trim takes a body's far LOD at any distance.
+    let has_far_skin = weights.is_some() && has(PartLod::Far);
+    lods.push(build_lod(
+        near,
+        &[PartLod::Near],
+        if has_far_skin { LodExtras::Trim } else { LodExtras::None },
+    ));
     if model.far_lod_distance.is_some() {
         lods.push(build_lod(range(f32::INFINITY), &[PartLod::Far], LodExtras::None));
     }

@@ -1,17 +1,17 @@
 //! Turns the client's world into a `render::Frame`.
 
+mod bodies;
 mod catalog;
-
 mod context;
 mod costume;
 mod course;
 
 mod dropped_items;
 mod effects;
-mod entities;
 mod focus;
 mod glint;
 mod harvested;
+mod headlamps;
 mod indoor;
 mod lamps;
 mod meshes;
@@ -19,7 +19,6 @@ mod mirror;
 mod model_viewer;
 mod mythic;
 mod pool;
-mod pose_culling;
 mod sky;
 mod structures;
 mod terrain;
@@ -29,11 +28,12 @@ mod vision;
 mod water;
 mod wind;
 
+use bodies::BodyVisuals;
+pub use bodies::PosedPlayer;
 pub use catalog::{ModelCatalog, item_models};
 pub use context::FrameContext;
 use dropped_items::DroppedItemVisuals;
 use effects::VisualEffects;
-pub use entities::figure_instances;
 use focus::ScopeFocus;
 use glam::{UVec2, Vec2, Vec3};
 use harvested::HarvestedPropVisuals;
@@ -63,6 +63,7 @@ const CLOCK_PERIOD: f64 = 3600.0;
 /// Builds each `ViewportFrame`, and holds the visual state that lasts between frames. It needs no GPU.
 #[derive(Default)]
 pub struct FrameBuilder {
+    bodies: BodyVisuals,
     effects: VisualEffects,
     structures: StructureVisuals,
     harvested: HarvestedPropVisuals,
@@ -81,10 +82,11 @@ impl FrameBuilder {
             if uses_viewmodel && context.camera.is_first_person {
                 self.viewmodel.muzzle_position(context)
             } else {
-                entities::muzzle_position(event.by(), context)
+                self.bodies.muzzle_position(event.by(), context)
             }
         };
         self.effects.on_event(event, muzzle, context);
+        self.bodies.on_event(event, context);
         self.structures.on_event(event, context.seconds);
         self.harvested.on_event(event, context);
         if uses_viewmodel {
@@ -93,6 +95,7 @@ impl FrameBuilder {
     }
 
     pub fn update(&mut self, seconds: f32, context: &FrameContext) {
+        self.bodies.update(seconds, context);
         self.viewmodel.update(seconds, context);
         self.structures.update(seconds, context);
         self.focus.update(seconds, context);
@@ -153,7 +156,8 @@ impl FrameBuilder {
         if daylight.is_submerged {
             frame.entities.add(EntityId::new("sea bed", ())).extend(&catalog.deep_seabed);
         }
-        entities::add_to_frame(context, &self.effects, catalog, frame);
+        self.bodies.add_to_frame(context, catalog, frame);
+        headlamps::add_to_frame(context, frame);
         self.dropped_items.add_to_frame(context, catalog, frame);
         self.structures.add_to_frame(context, catalog, daylight.night, frame);
         vehicles::add_to_frame(context, catalog, &daylight, frame);

@@ -17,8 +17,6 @@ const COLD_HEAT: f32 = 0.15;
 const RUNNING_HEAT: f32 = 0.6;
 /// Wheels follow the ground only within this many metres of the camera.
 const SUSPENSION_DISTANCE: f32 = 60.0;
-/// The steering wheel turns this many degrees for each degree of the road wheels.
-const STEERING_RATIO: f32 = 3.5;
 /// A vehicle smokes, and then burns, below these shares of its health.
 const SMOKING_HEALTH: f32 = 0.5;
 const BURNING_HEALTH: f32 = 0.2;
@@ -113,8 +111,8 @@ fn add_moving_parts(
         }
     }
     if let Some(model) = &def.steering_wheel {
-        let rotation = Quat::from_rotation_x(-0.3)
-            * Quat::from_rotation_z(-(vehicle.steering * STEERING_RATIO).to_radians());
+        let rotation = Quat::from_rotation_x(Vehicle::STEERING_WHEEL_RAKE)
+            * Quat::from_rotation_z(vehicle.steering_wheel_angle());
         draw(model, Affine3A::from_rotation_translation(rotation, point("steering")));
     }
     if let Some(turret) = &def.turret {

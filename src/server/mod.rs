@@ -130,10 +130,10 @@ impl Server {
 
         tick::step(&mut self.world);
         self.with_plugins(PluginManager::update);
-        let World { lag_compensation, players, actors, vehicles, .. } = &mut self.world;
+        let World { lag_compensation, space, players, actors, vehicles, .. } = &mut self.world;
         lag_compensation.end_tick(self.tick);
         if is_snapshot_due {
-            lag_compensation.record_frame(self.tick, players, actors, vehicles);
+            lag_compensation.record_frame(self.tick, players, actors, vehicles, space);
         }
 
         // No item is on its way from one place to another here, so a save is consistent.

@@ -5,7 +5,9 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{BodyPose, Gait, HitSurface, Ray, TraceHit, ZombieKind};
+use super::{
+    BodyPose, CollisionSpace, Footwork, Gait, HitSurface, Ray, Stride, TraceHit, ZombieKind,
+};
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, yaw_rotation};
 use crate::content::Content;
 
@@ -33,6 +35,12 @@ const DUMMY_DOWN_TILT: f32 = 1.5;
 const DUMMY_PUSH: f32 = 0.03;
 const DUMMY_STIFFNESS: f32 = 60.0;
 const DUMMY_DAMPING: f32 = 11.0;
+
+/// A blow as great as a zombie's poise bends it at this many radians a second, to about 0.55 radians.
+const STAGGER_PUSH: f32 = 10.0;
+/// A zombie that is bent by this many radians has only this share of its speed.
+const FULL_STAGGER: f32 = 0.4;
+const STAGGERED_PACE: f32 = 0.2;
 
 const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
@@ -72,7 +80,7 @@ pub enum ActorKind {
         health: f32,
         ticks_down: u32,
     },
-    /// A zombie falls as a dummy does. Its corpse is removed once `ticks_down` has counted down to 1.
+    /// A zombie's corpse is removed once `ticks_down` has counted down to 1.
     Zombie {
         zombie_kind: ZombieKind,
         health: f32,
@@ -89,7 +97,7 @@ pub struct Actor {
     /// This is the ground under a plate or a person, or the centre of a marker.
     pub position: Vec3,
     pub yaw: f32,
-    /// The actor is tipped by this many radians about its own X axis.
+    /// The actor is tipped by this many radians about its own X axis. A zombie bends instead.
     pub tilt: f32,
     pub tilt_speed: f32,
     pub gait: Gait,
@@ -155,23 +163,44 @@ impl Actor {
 
     /// Returns the transform of the part that moves. A plate's origin is its hinge.
     pub fn transform(&self) -> Affine3A {
-        let hinge = match self.kind {
-            ActorKind::Plate { diameter } => Vec3::Y * diameter * PLATE_HINGE,
-            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } | ActorKind::Marker => Vec3::ZERO,
+        let (hinge, tilt) = match self.kind {
+            ActorKind::Plate { diameter } => (Vec3::Y * diameter * PLATE_HINGE, self.tilt),
+            ActorKind::Dummy { .. } | ActorKind::Marker => (Vec3::ZERO, self.tilt),
+            ActorKind::Zombie { .. } => (Vec3::ZERO, 0.0),
         };
-        let rotation = yaw_rotation(self.yaw) * Quat::from_rotation_x(self.tilt);
+        let rotation = yaw_rotation(self.yaw) * Quat::from_rotation_x(tilt);
         Affine3A::from_rotation_translation(rotation, self.position + hinge)
     }
 
-    /// Poses the limbs of a dummy or a zombie.
-    pub fn pose(&self) -> BodyPose {
-        let upright = match self.kind {
-            ActorKind::Zombie { .. } => BodyPose::shambling(self.gait, self.swing),
-            ActorKind::Plate { .. } | ActorKind::Dummy { .. } | ActorKind::Marker => {
-                BodyPose::default()
-            }
-        };
-        upright.reeling(self.tilt_speed, (self.tilt / DUMMY_DOWN_TILT).clamp(0.0, 1.0))
+    /// Only a zombie's gait ever moves.
+    pub fn cycles_per_tick(&self) -> f32 {
+        self.zombie_kind()
+            .filter(|_| !self.is_down())
+            .map_or(0.0, |kind| kind.cycles_per_tick(self.is_alerted))
+    }
+
+    pub fn stride(&self) -> Stride {
+        let is_brute = self.zombie_kind() == Some(ZombieKind::Brute);
+        Stride {
+            transform: self.transform(),
+            gait: self.gait,
+            cadence: self.cycles_per_tick() / TICK_SECONDS,
+            contact_length: 0.86,
+            half_width: if is_brute { 0.3 } else { 0.15 },
+        }
+    }
+
+    /// Poses a dummy or a zombie.
+    pub fn pose(&self, footwork: &Footwork) -> BodyPose {
+        match self.zombie_kind() {
+            Some(kind) => BodyPose::of_zombie(kind, self, &self.stride(), footwork),
+            None => BodyPose::of_dummy(self.tilt_speed),
+        }
+    }
+
+    /// Returns the share of its speed that a zombie has, which a stagger takes away for a moment.
+    pub fn pace(&self) -> f32 {
+        1.0.lerp(STAGGERED_PACE, (self.tilt.abs() / FULL_STAGGER).min(1.0))
     }
 
     pub fn step(&mut self, gravity: f32) {
@@ -199,13 +228,14 @@ impl Actor {
         self.tilt += self.tilt_speed * TICK_SECONDS;
     }
 
-    /// A damped spring pulls a person toward standing, or toward lying once it is down.
+    /// A damped spring pulls a person toward standing, or a dummy toward lying once it is down.
     fn righting_acceleration(&self) -> f32 {
-        let rest = if self.is_down() { DUMMY_DOWN_TILT } else { 0.0 };
+        let rest =
+            if self.is_down() && self.zombie_kind().is_none() { DUMMY_DOWN_TILT } else { 0.0 };
         DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
     }
 
-    pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
+    pub fn cast_ray(&self, ray: Ray, space: &CollisionSpace) -> Option<TraceHit> {
         let transform = self.transform();
         match self.kind {
             ActorKind::Plate { diameter } => {
@@ -227,7 +257,9 @@ impl Actor {
                 if !BodyPose::may_be_hit(self.position, ray) {
                     return None;
                 }
-                self.pose().cast_ray(transform, ray)
+                self.pose(&Footwork::steady(&self.stride(), space))
+                    .skeleton()
+                    .cast_ray(transform, ray)
             }
             ActorKind::Marker => None,
         }
@@ -245,7 +277,7 @@ impl Actor {
     /// Takes `damage` that travelled along `direction`, and returns whether that brought it down.
     pub fn take_damage(&mut self, damage: f32, direction: Vec3) -> bool {
         let from_front = direction.dot(yaw_rotation(self.yaw) * Vec3::Z);
-        let is_zombie = matches!(self.kind, ActorKind::Zombie { .. });
+        let poise = self.zombie_kind().map(|kind| kind.stats().poise);
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 let speed = self.tilt_speed - from_front * damage * PLATE_PUSH / diameter.sqrt();
@@ -253,10 +285,16 @@ impl Actor {
             }
             ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
             | ActorKind::Zombie { health, ticks_down: ticks_down @ 0, .. } => {
-                self.tilt_speed += from_front * damage.min(*health) * DUMMY_PUSH;
+                self.tilt_speed = match poise {
+                    // A blow from the side staggers a zombie as much as any other.
+                    Some(poise) => (self.tilt_speed
+                        + (STAGGER_PUSH * damage / poise).copysign(from_front))
+                    .clamp(-STAGGER_PUSH, STAGGER_PUSH),
+                    None => self.tilt_speed + from_front * damage.min(*health) * DUMMY_PUSH,
+                };
                 *health = (*health - damage).max(0.0);
                 if *health == 0.0 {
-                    *ticks_down = if is_zombie { CORPSE_TICKS } else { DUMMY_DOWN_TICKS };
+                    *ticks_down = if poise.is_some() { CORPSE_TICKS } else { DUMMY_DOWN_TICKS };
                     self.gait.speed = 0.0;
                     self.swing = 0.0;
                     self.is_alerted = false;

@@ -3,18 +3,10 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    BodyPose, Gait, GunAttachments, HandGesture, HeldGun, Pawn, Ray, Stance, Team, TraceHit,
-    VehicleSeat,
-};
+use super::{Gait, GunAttachments, HandGesture, HeldGun, Pawn, Stance, Team, VehicleSeat};
 use crate::base::{Guid, TICK_SECONDS, ViewAngles, yaw_rotation};
 
-/// The dead fall over by this many radians.
-const FALLEN_TILT: f32 = 1.5;
 const FALLING_SECONDS: f32 = 0.55;
-/// A gun that makes way for a wall takes one of these pitches, in degrees from straight up.
-const LOWERED_PITCH_STANDING: f32 = 172.0;
-const LOWERED_PITCH_LOW: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayerFigure {
@@ -117,23 +109,9 @@ impl PlayerFigure {
         self.vehicle_rotation * self.look.rotation()
     }
 
-    /// A long gun points along the look, or at the floor when it is against a wall. Somebody who
-    /// crouches or lies has no room for that, and points it up.
-    pub fn gun_rotation(&self) -> Quat {
-        let is_low = matches!(self.stance, Stance::Crouch | Stance::Prone);
-        let lowered_pitch = if is_low { LOWERED_PITCH_LOW } else { LOWERED_PITCH_STANDING };
-        let pitch = self.look.pitch.lerp(lowered_pitch, self.lowered);
-        ViewAngles { pitch, ..self.look }.rotation()
-    }
-
     /// A gunner turns with the turret, and holds its gun. Other passengers only turn their heads.
     pub fn is_gunner(&self) -> bool {
         self.seat.is_some() && self.held.is_some()
-    }
-
-    /// Somebody who dies prone or afloat stays as they are.
-    fn fall_progress(&self) -> f32 {
-        if matches!(self.stance, Stance::Prone | Stance::Swim) { 0.0 } else { self.fallen }
     }
 
     /// Returns 1, or −1 for a left-handed player.
@@ -144,25 +122,11 @@ impl PlayerFigure {
     /// The transform mirrors the left-handed, so that their pose is a right-hander's.
     pub fn transform(&self) -> Affine3A {
         let yaw = if self.seat.is_none() || self.is_gunner() { self.look.yaw } else { 0.0 };
-        let rotation = self.vehicle_rotation
-            * yaw_rotation(yaw)
-            * Quat::from_rotation_x(self.fall_progress() * FALLEN_TILT);
+        let rotation = self.vehicle_rotation * yaw_rotation(yaw);
         Affine3A::from_scale_rotation_translation(
             Vec3::ONE.with_x(self.handedness()),
             rotation,
             self.position,
         )
-    }
-
-    pub fn pose(&self) -> BodyPose {
-        BodyPose::of_player(self).reeling(0.0, self.fall_progress())
-    }
-
-    /// Bullets pass through the dead.
-    pub fn cast_ray(&self, ray: Ray) -> Option<TraceHit> {
-        if self.fallen != 0.0 || !BodyPose::may_be_hit(self.position, ray) {
-            return None;
-        }
-        self.pose().cast_ray(self.transform(), ray)
     }
 }

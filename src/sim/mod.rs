@@ -47,7 +47,12 @@ mod zombie;
 pub use actor::{Actor, ActorId, ActorKind, ActorSpawnKind};
 pub use aim_line::AimLine;
 pub use arena::Arena;
-pub use body::{BodyPose, BonePose, Gait, HitZone, MovementMedium, SkeletonPose};
+#[cfg(all(test, feature = "client"))]
+pub use body::testing::{random_player_poses, random_zombie};
+pub use body::{
+    BodyPose, Footwork, Gait, HitZone, LimbTarget, MovementMedium, Physique, PlayerAnimator,
+    PoseContext, ReloadMotion, SIDES, SkeletonPose, StepClock, Stride,
+};
 pub use camera_boom::{CameraBoom, sweep_camera};
 pub use career::{PlayerCareer, Reputation, TutorialGoal};
 pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearance};

@@ -22,11 +22,12 @@ pub enum DamageTarget {
 }
 
 /// Finds what a bullet along `ray` hits first, and the target that it belongs to.
-/// `players` must leave out the shooter, who may sit `aboard` a vehicle.
+/// `players` must leave out the shooter, who may sit `aboard` a vehicle. `pose` is asked only for those near the ray.
 pub fn trace(
     space: &CollisionSpace,
     actors: impl Iterator<Item = (ActorId, Actor)>,
     players: impl Iterator<Item = (PlayerId, PlayerFigure)>,
+    pose: impl Fn(PlayerId, &PlayerFigure) -> BodyPose,
     aboard: Option<VehicleId>,
     ray: Ray,
     range: f32,
@@ -51,15 +52,18 @@ pub fn trace(
     for (id, actor) in actors {
         let is_skipped = actor.zombie_kind().is_some() && is_passed(actor.position, &nearest);
         if !is_skipped
-            && let Some(hit) = actor.cast_ray(ray)
+            && let Some(hit) = actor.cast_ray(ray, space)
             && is_attached(space, actor.position, Stance::Stand, &hit)
         {
             keep_nearer(&mut nearest, hit, Some(DamageTarget::Actor(id)), range);
         }
     }
     for (id, figure) in players {
-        if !is_passed(figure.position, &nearest)
-            && let Some(hit) = figure.cast_ray(ray)
+        // Bullets pass through the dead.
+        if figure.fallen == 0.0
+            && !is_passed(figure.position, &nearest)
+            && BodyPose::may_be_hit(figure.position, ray)
+            && let Some(hit) = pose(id, &figure).skeleton().cast_ray(figure.transform(), ray)
             && is_attached(space, figure.position, figure.stance, &hit)
         {
             keep_nearer(&mut nearest, hit, Some(DamageTarget::Player(id)), range);

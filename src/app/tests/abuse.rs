@@ -12,6 +12,7 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
         game.arm(client, "machine_gun");
     }
     game.commands = vec![walking(&[CommandButton::Fire]); 2];
+    let starts = [0, 1].map(|client| game.player(client).pawn.motion.position);
     let mut progress = |ticks: u32| {
         for _ in 0..ticks {
             for _ in 0..3 {
@@ -20,7 +21,8 @@ fn a_client_that_sends_commands_too_fast_moves_and_fires_no_faster() {
             game.tick();
         }
         [0, 1].map(|client| {
-            (game.player(client).pawn.motion.gait().walked, game.player(client).pawn.shots_fired)
+            let pawn = game.player(client).pawn;
+            (pawn.motion.position.distance(starts[client]), pawn.shots_fired)
         })
     };
     // All that the hasty client can gain is the quarter of a second that any client may save up, once.

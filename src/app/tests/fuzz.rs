@@ -131,7 +131,7 @@ fn no_damaged_message_from_a_server_makes_a_client_panic_or_see_what_is_not_fini
             if client.receive().is_ok() {
                 client.send_command(walking(&[CommandButton::Fire]));
                 prop_assert!(client.interpolated_pawn(0.5).boom.eye.is_finite());
-                prop_assert!(client.remote_players(0.5).all(|(_, figure)| figure.eye().is_finite() && figure.pose().skeleton().right_hand().is_finite()));
+                prop_assert!(client.remote_players(0.5).all(|(_, figure)| figure.eye().is_finite() && figure.settled_skeleton().held_transform().is_finite()));
             }
         }
     });

@@ -64,7 +64,7 @@ fn shoot_at_a_runner(
             break;
         }
         let chest = (target.transform()
-            * target.pose().skeleton().bone_transform(crate::content::Bone::Chest))
+            * target.settled_skeleton().bone_transform(crate::content::Bone::Chest))
         .transform_point3(Vec3::Y * 1.2);
         // The trigger is pulled every 17 ticks, so that shots fall on every part of the turn.
         let trigger = if tick > 180 && tick % 17 == 0 {

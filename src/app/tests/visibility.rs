@@ -218,7 +218,10 @@ fn could_be_seen(figure: &PlayerFigure, camera: Vec3, space: &CollisionSpace) ->
     let around = (0..8u8).map(|eighth| yaw_rotation(f32::from(eighth) * 45.0) * Vec3::X * 0.4);
     let body =
         around.flat_map(|aside| [0.1, 1.0, 1.9].map(|y| figure.position + aside + Vec3::Y * y));
-    let muzzle = figure.held.map(|_| figure.eye() + figure.gun_rotation() * Vec3::NEG_Z * 1.3);
+    let muzzle = figure.held.map(|_| {
+        (figure.transform() * figure.settled_skeleton().held_transform())
+            .transform_point3(Vec3::NEG_Z * 0.85)
+    });
     body.chain(muzzle).any(|point| space.has_line_of_sight(camera, point))
 }
 

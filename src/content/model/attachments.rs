@@ -11,6 +11,8 @@ pub struct ModelAttachments {
     /// Places where loot may lie.
     pub loot: Vec<Vec3>,
     pub ladders: Vec<Ladder>,
+    /// The middle of each rung, for a climber's hands and feet.
+    pub rungs: Vec<Vec3>,
     pub pickups: Vec<ItemDispenserDef>,
 }
 
@@ -60,6 +62,7 @@ impl ModelAttachments {
             ..*lamp
         }));
         self.loot.extend(other.loot.iter().copied().map(place));
+        self.rungs.extend(other.rungs.iter().copied().map(place));
         self.ladders.extend(
             other
                 .ladders

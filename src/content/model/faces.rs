@@ -13,8 +13,8 @@ pub const MAX_FACES: usize = 500_000;
 
 /// Counts the faces and everything else that a copy of a part can add, since `MAX_FACES` bounds all.
 pub fn element_count(model: &Model) -> usize {
-    let ModelAttachments { lamps, loot, ladders, pickups } = &model.attachments;
-    let attachments = lamps.len() + loot.len() + ladders.len() + pickups.len();
+    let ModelAttachments { lamps, loot, ladders, rungs, pickups } = &model.attachments;
+    let attachments = lamps.len() + loot.len() + ladders.len() + rungs.len() + pickups.len();
     model.faces.len() + model.hulls.len() + model.rooms.len() + attachments
 }
 
@@ -38,7 +38,18 @@ pub fn add_shape(
     for (copy_index, transform) in (0..).zip(part.transforms()) {
         let first_new_face = model.faces.len();
         let seed = [part_index, copy_index];
-        let builder = ModelFaceBuilder { part, paint, joint: part.joint_at(transform) };
+        let mut builder =
+            ModelFaceBuilder { part, paint, joint: part.joint_at(transform), lod: part.detail };
+        if let Some(tube) = &part.tube
+            && part.detail == PartLod::Always
+            && model.far_lod_distance.is_some()
+            && !part.unseen
+        {
+            builder.lod = PartLod::Far;
+            let far = place_loft(&tube.far_loft(), transform, 0.0, seed);
+            builder.add_loft(&far, Rng::keyed(&seed), &mut model.faces);
+            builder.lod = PartLod::Near;
+        }
         for loft in &lofts {
             let loft = place_loft(loft, transform, part.rough, seed);
             let points: Vec<Vec3> = loft.rings.concat();
@@ -96,6 +107,7 @@ struct ModelFaceBuilder<'a> {
     part: &'a ModelPart,
     paint: &'a PaletteEntry,
     joint: Option<String>,
+    lod: PartLod,
 }
 
 impl ModelFaceBuilder<'_> {
@@ -127,7 +139,7 @@ impl ModelFaceBuilder<'_> {
             color: Srgb(paint.rgb.0.map(|byte| (f32::from(byte) * brightness) as u8)),
             gloss: paint.gloss,
             finish: part.finish,
-            lod: part.detail,
+            lod: self.lod,
             joint: self.joint.clone(),
             textured: None,
         }

@@ -12,6 +12,7 @@ mod leaves;
 mod loft;
 mod part;
 mod shapes;
+mod tube;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,8 +22,8 @@ pub(super) use build::ModelLoader;
 use glam::{Affine3A, Vec3};
 use serde::Deserialize;
 
-use super::SurfaceKind;
 use super::import::GltfVertex;
+use super::{PersonJoint, SurfaceKind};
 use crate::base::{Aabb, Material, Srgb};
 
 /// Model space is in metres, with +X right, +Y up and −Z forward.
@@ -49,6 +50,11 @@ pub struct Model {
 }
 
 impl Model {
+    /// Returns whether any of the faces moves with a person's bones.
+    pub fn is_person(&self) -> bool {
+        self.joints.keys().any(|joint| PersonJoint::named(joint).is_some())
+    }
+
     pub fn has_point(&self, name: &str) -> bool {
         self.points.contains_key(name)
     }
@@ -122,7 +128,11 @@ pub struct ModelFace {
 }
 
 impl ModelFace {
-    fn positions(&self) -> impl Iterator<Item = Vec3> {
+    pub fn center(&self) -> Vec3 {
+        self.positions().sum::<Vec3>() / self.vertices.len() as f32
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
         self.vertices.iter().map(|vertex| vertex.position)
     }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
-use strum::VariantArray;
 
 use super::building_shapes::{ModelStairsShape, ModelWallShape};
 use super::digits::DigitsShape;
@@ -16,11 +15,14 @@ use super::shapes::{
     CylinderShape, ExtrusionShape, LatheShape, TaperedBoxShape, cuboid, cylinder, ellipsoid,
     extrusion, lathe,
 };
+use super::tube::TubeShape;
 use super::{ItemDispenserDef, Ladder, LampDef, Model, ModelAttachments, PartLod, SurfaceFinish};
 use crate::base::Aabb;
-use crate::content::Bone;
+use crate::content::PersonJoint;
 
 const DEFAULT_SIDES: u8 = 8;
+/// A body and its clothes must change LOD together, or one would show through the other.
+const PERSON_FAR_LOD_DISTANCE: f32 = 18.0;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,11 +30,12 @@ pub struct ModelFile {
     pub parts: Vec<ModelPart>,
     points: BTreeMap<String, Vec3>,
     joints: BTreeMap<String, Vec3>,
-    /// Adds a joint for each bone.
+    /// Adds a joint for each bone, and for each chain of them.
     person: bool,
     lamps: Vec<LampDef>,
     loot: Vec<Vec3>,
     ladders: Vec<Ladder>,
+    rungs: Vec<Vec3>,
     pickups: Vec<ItemDispenserDef>,
     pub rooms: Vec<Aabb>,
     canopy: Option<f32>,
@@ -47,11 +50,11 @@ impl ModelFile {
     pub fn without_parts(&self) -> Model {
         let mut joints = self.joints.clone();
         if self.person {
-            for bone in Bone::VARIANTS {
-                // A bone's transform already includes its pivot.
-                joints.insert(<&str>::from(bone).to_owned(), Vec3::ZERO);
-            }
+            // A bone's transform already includes its pivot.
+            joints.extend(PersonJoint::names().map(|name| (name.to_owned(), Vec3::ZERO)));
         }
+        let is_near = |part: &ModelPart| part.detail == PartLod::Near;
+        let has_default_lod = self.person && !self.parts.iter().any(is_near);
         Model {
             points: self.points.clone(),
             joints,
@@ -59,11 +62,12 @@ impl ModelFile {
                 lamps: self.lamps.clone(),
                 loot: self.loot.clone(),
                 ladders: self.ladders.clone(),
+                rungs: self.rungs.clone(),
                 pickups: self.pickups.clone(),
             },
             rooms: self.rooms.clone(),
             canopy_radius: self.canopy,
-            far_lod_distance: self.far_from,
+            far_lod_distance: self.far_from.or(has_default_lod.then_some(PERSON_FAR_LOD_DISTANCE)),
             cull_distance: self.hidden_from,
             shadowless: self.shadowless,
             ..Model::default()
@@ -88,6 +92,7 @@ pub struct ModelPart {
     pub ball: Option<Vec3>,
     pub lathe: Option<LatheShape>,
     pub outline: Option<ExtrusionShape>,
+    pub tube: Option<TubeShape>,
     pub digits: Option<DigitsShape>,
     pub wall: Option<ModelWallShape>,
     pub stairs: Option<ModelStairsShape>,
@@ -151,6 +156,7 @@ impl ModelPart {
                 .as_ref()
                 .map(|shape| vec![lathe(Vec3::ZERO, shape.axis, &shape.profile, sides)]),
             self.outline.as_ref().map(|shape| vec![extrusion(shape, bevel)]),
+            self.tube.as_ref().map(|tube| vec![tube.loft()]),
             self.digits.as_ref().map(DigitsShape::lofts),
             self.wall.as_ref().map(ModelWallShape::lofts).transpose()?,
             self.stairs.as_ref().map(ModelStairsShape::lofts),
@@ -159,7 +165,7 @@ impl ModelPart {
         let mut given = shapes.into_iter().flatten();
         let (Some(lofts), None) = (given.next(), given.next()) else {
             bail!(
-                "it needs exactly one of box, taper, cylinder, cone, ball, lathe, outline, wall, stairs, blades, digits, file and model"
+                "it needs exactly one of box, taper, cylinder, cone, ball, lathe, tube, outline, wall, stairs, blades, digits, file and model"
             );
         };
         let has_volume = |loft: &LoftedShape| loft.rings.len() >= 2 && loft.rings[0].len() >= 3;
@@ -167,10 +173,10 @@ impl ModelPart {
         Ok(lofts)
     }
 
-    /// Returns whether the part's hull may be used as an occluder. An outline or a lathe may be
+    /// Returns whether the part's hull may be used as an occluder. An outline, a lathe or a tube may be
     /// concave, so its hull would hide what the part does not.
     pub fn is_opaque(&self) -> bool {
-        let is_convex = self.outline.is_none() && self.lathe.is_none();
+        let is_convex = self.outline.is_none() && self.lathe.is_none() && self.tube.is_none();
         is_convex && !self.unseen && !matches!(self.detail, PartLod::Trim | PartLod::Lush)
     }
 

@@ -101,7 +101,7 @@ impl SnapshotDecoder {
         history.push(tick, words);
         Some(DecodedEntity {
             net_id: header.net_id,
-            state: EntityState::unpack(header.net_id, &words, content)?,
+            state: EntityState::unpack(header.net_id, &words, tick, content)?,
             stood_still: header.stood_still(),
         })
     }

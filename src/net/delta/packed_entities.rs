@@ -93,7 +93,7 @@ impl PackedEntities {
             self.entries.resize(net_id.index() + 1, None);
         }
         let entry = &mut self.entries[net_id.index()];
-        let words = state.pack(content);
+        let words = state.pack(self.tick, content);
         let (changed_at, previously_changed_at) = match entry {
             Some(old) if old.words == words => (old.changed_at, old.previously_changed_at),
             Some(old) => (self.tick, old.changed_at),

@@ -1,7 +1,8 @@
-//! A zombie or a target on the wire. Its health stays on the server, and the client works out its gait.
+//! A zombie or a target on the wire. Its health stays on the server, and the client works out its velocity.
 
 use super::words::{DEGREES, EntityWords, FINE, OBJECT_METRES, Quantizer, flag};
-use crate::sim::{Actor, ActorKind, ActorSpawnKind, ZOMBIE_STEPS, ZombieKind};
+use crate::base::Tick;
+use crate::sim::{Actor, ActorKind, ActorSpawnKind, Gait, ZOMBIE_STEPS, ZombieKind};
 
 // These are the values of the kind word. Each kind of zombie has its own, from `FIRST_ZOMBIE` on.
 const PLATE: i32 = 0;
@@ -15,7 +16,14 @@ const DOWN: i32 = 1 << 1;
 const WALKING: i32 = 1 << 2;
 const SWING_SHIFT: i32 = 3;
 
-const SWING: Quantizer = Quantizer::new(12.0, 1.0);
+const SWING: Quantizer = Quantizer::new(36.0, 1.0);
+/// The phase is sent as its lead over the clock, which stays the same for as long as the cadence does.
+const PHASE_LEAD: Quantizer = Quantizer::new(128.0, 1.0);
+
+/// Returns the phase of a gait that has kept the actor's cadence since tick 0.
+fn clock_phase(actor: &Actor, tick: Tick) -> f32 {
+    (f64::from(tick.0) * f64::from(actor.cycles_per_tick()) % f64::from(Gait::WRAP_CYCLES)) as f32
+}
 
 struct ActorQuantizers {
     metres: Quantizer,
@@ -37,7 +45,7 @@ impl ActorQuantizers {
     }
 }
 
-pub fn pack(actor: &Actor) -> [i32; 9] {
+pub fn pack(actor: &Actor, tick: Tick) -> [i32; 10] {
     let (kind, diameter) = match actor.kind {
         ActorKind::Plate { diameter } => (PLATE, diameter),
         ActorKind::Dummy { .. } => (DUMMY, 0.0),
@@ -58,13 +66,14 @@ pub fn pack(actor: &Actor) -> [i32; 9] {
         state,
         radians.pack(actor.tilt),
         radians.pack(actor.tilt_speed),
+        PHASE_LEAD.pack((actor.gait.phase - clock_phase(actor, tick)).rem_euclid(1.0)),
         kind,
         FINE.pack(diameter),
     ]
 }
 
-pub fn unpack(words: &EntityWords) -> Option<Actor> {
-    let [x, z, y, yaw, state, tilt, tilt_speed, kind, diameter, ..] = *words;
+pub fn unpack(words: &EntityWords, tick: Tick) -> Option<Actor> {
+    let [x, z, y, yaw, state, tilt, tilt_speed, phase_lead, kind, diameter, ..] = *words;
     let ActorQuantizers { metres, degrees, radians } = ActorQuantizers::for_kind(kind);
     let position = metres.unpack_vec3([x, y, z]);
     let yaw = degrees.unpack(yaw);
@@ -86,5 +95,7 @@ pub fn unpack(words: &EntityWords) -> Option<Actor> {
     actor.tilt_speed = radians.unpack(tilt_speed);
     actor.is_alerted = state & ALERTED != 0;
     actor.swing = SWING.unpack(state >> SWING_SHIFT);
+    actor.gait.phase =
+        (clock_phase(&actor, tick) + PHASE_LEAD.unpack(phase_lead)).rem_euclid(Gait::WRAP_CYCLES);
     Some(actor)
 }

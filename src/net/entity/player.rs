@@ -3,7 +3,7 @@
 use glam::Quat;
 
 use super::words::{DEGREES, EntityWords, Quantizer, flag, optional_index, pack_item, unpack_item};
-use crate::base::ViewAngles;
+use crate::base::{ViewAngles, wrap_degrees};
 use crate::content::Content;
 use crate::sim::{
     FULL_HEALTH, Gait, GestureKind, GunAttachments, HandGesture, MovementMedium, PLAYER_STEPS,
@@ -14,8 +14,11 @@ use crate::sim::{
 pub const HEALTH_WORD: usize = 13;
 
 const METRES: Quantizer = Quantizer::new(PLAYER_STEPS, 20_000.0);
-const WALKED: Quantizer = Quantizer::new(40.0, Gait::WRAP_DISTANCE);
+const PHASE: Quantizer = Quantizer::new(256.0, Gait::WRAP_CYCLES);
 const SPEED: Quantizer = Quantizer::new(10.0, 100.0);
+/// The movement's heading is relative to the look, so it seldom changes. It shares the speed's word.
+const HEADING: Quantizer = Quantizer::new(1.0 / 3.0, 180.0);
+const HEADING_SHIFT: i32 = 10;
 const FRACTION: Quantizer = Quantizer::new(60.0, 1.0);
 const HEIGHT: Quantizer = Quantizer::new(100.0, 3.0);
 /// This quantizer has 16 values, which take four bits.
@@ -53,8 +56,8 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
         y,
         DEGREES.pack(figure.look.yaw),
         DEGREES.pack(figure.look.pitch),
-        WALKED.pack(figure.gait.walked),
-        SPEED.pack(figure.gait.speed),
+        PHASE.pack(figure.gait.phase),
+        pack_velocity(figure),
         HEIGHT.pack(figure.eye_height),
         FRACTION.pack(figure.lean),
         FRACTION.pack(figure.aim_alpha),
@@ -74,7 +77,7 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
 }
 
 pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
-    let [x, z, y, yaw, pitch, walked, speed, eye_height, lean, aim, state, rest @ ..] = *words;
+    let [x, z, y, yaw, pitch, phase, velocity, eye_height, lean, aim, state, rest @ ..] = *words;
     let [gesture_ticks, fallen, health, gesture_kind, gesture_length, rest @ ..] = rest;
     let [held, sight, bayonet, team, teleports, seat, ..] = rest;
     Some(PlayerFigure {
@@ -84,8 +87,9 @@ pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
         look: ViewAngles { yaw: DEGREES.unpack(yaw), pitch: DEGREES.unpack(pitch) },
         stance: Stance::from_repr((state & STANCE_MASK) as usize)?,
         gait: Gait {
-            speed: SPEED.unpack(speed),
-            walked: WALKED.unpack(walked),
+            speed: SPEED.unpack(velocity & ((1 << HEADING_SHIFT) - 1)),
+            heading: DEGREES.unpack(yaw) + HEADING.unpack(velocity >> HEADING_SHIFT),
+            phase: PHASE.unpack(phase),
             medium: MovementMedium::from_repr((state >> MEDIUM_SHIFT & MEDIUM_MASK) as usize)?,
         },
         held: unpack_item(held, content),
@@ -107,6 +111,12 @@ pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
         seat: unpack_seat(seat),
         vehicle_rotation: Quat::IDENTITY,
     })
+}
+
+fn pack_velocity(figure: &PlayerFigure) -> i32 {
+    let speed = SPEED.pack(figure.gait.speed);
+    let heading = HEADING.pack(wrap_degrees(figure.gait.heading - figure.look.yaw));
+    if speed > 0 { speed | heading << HEADING_SHIFT } else { 0 }
 }
 
 fn unpack_gesture(kind: i32, ticks: i32, length: i32) -> Option<HandGesture> {

@@ -5,7 +5,7 @@ use slotmap::{Key, KeyData};
 
 use super::words::{EntityWords, WORDS_PER_ENTITY};
 use super::{NetId, actor, dropped_item, player, vehicle};
-use crate::base::PlayerId;
+use crate::base::{PlayerId, Tick};
 use crate::content::Content;
 use crate::sim::{
     Actor, ActorId, DroppedItemId, DroppedItemState, PlayerFigure, Vehicle, VehicleId,
@@ -61,10 +61,10 @@ impl EntityState {
         }
     }
 
-    pub(in crate::net) fn pack(&self, content: &Content) -> EntityWords {
+    pub(in crate::net) fn pack(&self, tick: Tick, content: &Content) -> EntityWords {
         let fields: &[i32] = match self {
             Self::Player(_, state) => &player::pack(state, content),
-            Self::Actor(_, state) => &actor::pack(state),
+            Self::Actor(_, state) => &actor::pack(state, tick),
             Self::DroppedItem(_, state) => &dropped_item::pack(state, content),
             Self::Vehicle(_, state) => &vehicle::pack(state),
         };
@@ -79,6 +79,7 @@ impl EntityState {
     pub(in crate::net) fn unpack(
         net_id: NetId,
         words: &EntityWords,
+        tick: Tick,
         content: &Content,
     ) -> Option<Self> {
         let low = u64::from(words[ID_LOW_WORD].cast_unsigned());
@@ -90,7 +91,7 @@ impl EntityState {
         } else if net_id.is_player() {
             Self::Player(PlayerId(id_bits), player::unpack(words, content)?)
         } else if net_id.is_actor() {
-            Self::Actor(key.into(), actor::unpack(words)?)
+            Self::Actor(key.into(), actor::unpack(words, tick)?)
         } else {
             Self::DroppedItem(key.into(), dropped_item::unpack(words, content)?)
         };

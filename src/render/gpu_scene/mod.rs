@@ -154,8 +154,9 @@ impl GpuScene {
             let flags =
                 if entity.is_visible { InstanceFlags::None } else { InstanceFlags::ShadowOnly };
             for index in entity.instances.clone() {
-                let (instance, previous) = (&instances[index], tracker.previous_indices[index]);
-                self.packed.push(GpuMeshInstance::new(instance, previous).with_flags(flags));
+                let instance = entity.with_joints(&instances[index]);
+                let previous = tracker.previous_indices[index];
+                self.packed.push(GpuMeshInstance::new(&instance, previous).with_flags(flags));
                 max_clusters += meshes.mesh(instance.mesh).max_clusters;
             }
         }

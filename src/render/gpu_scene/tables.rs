@@ -6,12 +6,13 @@ use std::ops::Range;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::{GROUPS, MAX_CULL_VIEWS, SCENE_INSTANCES, SPARE_SLOTS};
+use crate::render::Gpu;
 use crate::render::cull::{BoundedInstance, BoundingVolume, MeshFilter};
 use crate::render::graph::{BufferDesc, GraphExecutor};
 use crate::render::instances::GpuMeshInstance;
+use crate::render::mesh::DrawState;
 use crate::render::mesh_registry::{MeshClusterId, MeshRegistry};
 use crate::render::shader::shader_struct;
-use crate::render::{Gpu, MeshMaterial};
 
 /// One workgroup culls this many instances. `cull.wgsl` has the same number.
 pub(super) const GROUP_SIZE: usize = 64;
@@ -105,10 +106,10 @@ impl InstanceGroup {
     }
 }
 
-/// The clusters that share a material, and so one indirect draw call.
+/// The clusters that share a material and a vertex format, and so one indirect draw call.
 pub struct MaterialBucket {
-    pub material: MeshMaterial,
-    /// The range is of the GPU's clusters, which are sorted by material.
+    pub state: DrawState,
+    /// The range is of the GPU's clusters, which are sorted by their state.
     pub clusters: Range<u32>,
 }
 
@@ -133,14 +134,14 @@ impl SceneTables {
             return None;
         }
         // The sort is stable, so each LOD's clusters stay together.
-        let material = |id: &MeshClusterId| meshes.clusters[id.0].material;
+        let state = |id: &MeshClusterId| meshes.clusters[id.0].draw_state();
         let mut cluster_ids: Vec<_> = (0..meshes.clusters.len()).map(MeshClusterId).collect();
-        cluster_ids.sort_by_key(material);
+        cluster_ids.sort_by_key(state);
         let mut buckets: Vec<MaterialBucket> = Vec::new();
-        for run in cluster_ids.chunk_by(|a, b| material(a) == material(b)) {
+        for run in cluster_ids.chunk_by(|a, b| state(a) == state(b)) {
             let start = buckets.last().map_or(0, |last| last.clusters.end);
             let clusters = start..start + run.len() as u32;
-            buckets.push(MaterialBucket { material: material(&run[0]), clusters });
+            buckets.push(MaterialBucket { state: state(&run[0]), clusters });
         }
         let cells = meshes.grid.cells.iter();
         let prop_groups = cells.map(|cell| cell.children.len().div_ceil(GROUP_SIZE)).sum();

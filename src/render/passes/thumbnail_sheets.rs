@@ -1,7 +1,7 @@
 //! Draws the UI's thumbnails side by side, into a sheet that is kept until one of them changes. Those
 //! that are animated have a sheet of their own.
 
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3};
 
 use crate::render::graph::{FrameGraph, PassScope, TextureDesc, TextureHandle};
 use crate::render::instances::GpuMeshInstance;
@@ -62,11 +62,11 @@ impl ThumbnailSheets {
             sheet.wanted.clear();
             sheet.texture = None;
         }
-        for (camera, instances) in &thumbnails.views {
-            let index = usize::from(camera.is_animated);
+        for view in &thumbnails.views {
+            let index = usize::from(view.camera.is_animated);
             let wanted = &mut self.sheets[index].wanted;
             self.places.push((index, wanted.views.len()));
-            wanted.add(*camera, thumbnails.instances[instances.clone()].iter().copied());
+            wanted.copy_view(thumbnails, view);
         }
         for (index, sheet) in self.sheets.iter_mut().enumerate() {
             if sheet.wanted.views.is_empty() {
@@ -78,8 +78,9 @@ impl ThumbnailSheets {
             if sheet.wanted != sheet.drawn {
                 texture = sheet.draw(graph, scene, PASS_NAMES[index], texture, samples);
                 sheet.drawn.clear();
-                sheet.drawn.views.extend_from_slice(&sheet.wanted.views);
-                sheet.drawn.instances.extend_from_slice(&sheet.wanted.instances);
+                for view in &sheet.wanted.views {
+                    sheet.drawn.copy_view(&sheet.wanted, view);
+                }
             }
             sheet.texture = Some(texture);
         }
@@ -88,7 +89,7 @@ impl ThumbnailSheets {
     pub(super) fn cell(&self, thumbnail: usize) -> Option<ThumbnailCell> {
         let &(sheet, index) = self.places.get(thumbnail)?;
         let sheet = &self.sheets[sheet];
-        let (camera, _) = sheet.wanted.views[index];
+        let camera = sheet.wanted.views[index].camera;
         Some(ThumbnailCell {
             texture: sheet.texture?,
             uv_origin: sheet.origins.get(index)?.as_vec2() / sheet.size.as_vec2(),
@@ -100,7 +101,7 @@ impl ThumbnailSheets {
 impl Sheet {
     /// Lays the thumbnails out in rows. Any that the largest sheet has no room for get no origin.
     fn pack(&mut self, first_size: UVec2) {
-        let sizes = self.wanted.views.iter().map(|(camera, _)| UVec2::from(camera.size));
+        let sizes = self.wanted.views.iter().map(|view| UVec2::from(view.camera.size));
         let widest = sizes.clone().map(|size| size.x).max().unwrap_or_default();
         let width = self.size.x.max(first_size.x).max(widest).next_power_of_two().min(MAX_SIZE);
         let mut cursor = UVec2::ZERO;
@@ -134,14 +135,15 @@ impl Sheet {
         let color = if samples > 1 { graph.texture("thumbnail color", desc) } else { sheet };
         let depth = graph.texture("thumbnail depth", desc.with_format(DEPTH_FORMAT));
         let mut pass = graph.pass(name);
-        for ((camera, instances), origin) in self.wanted.views.iter().zip(&self.origins) {
+        for (view, origin) in self.wanted.views.iter().zip(&self.origins) {
+            let camera = &view.camera;
             pass.own_uniform(
                 "view",
                 &ViewUniform::unlit(projection(camera), Vec3::ZERO, Default::default()),
             );
             pass.set_viewport((*origin).into(), camera.size, 0.0..1.0)
                 .set_scissor((*origin).into(), camera.size);
-            batch(scene, &self.wanted.instances[instances.clone()]);
+            batch(scene, self.wanted.contents(view));
             let list = scene.batcher.finish_list();
             scene.draw_opaque(&mut pass, &list, MeshShading::Thumbnail);
             if is_warmup {
@@ -159,13 +161,14 @@ fn projection(camera: &ThumbnailCamera) -> Mat4 {
         * Mat4::from_translation((-camera.center).extend(HALF_DEPTH))
 }
 
-fn batch(scene: &mut SceneCuller, instances: &[MeshInstance]) {
+fn batch(scene: &mut SceneCuller, (instances, joints): (&[MeshInstance], &[Affine3A])) {
+    let first_joint = scene.joints.add(joints);
     for instance in instances {
         for cluster in scene.meshes.mesh(instance.mesh).finest_clusters().map(MeshClusterId) {
             scene.batcher.add_opaque(
                 cluster,
                 ShaderFeatures::ALL,
-                GpuMeshInstance::new(instance, 0),
+                GpuMeshInstance::new(&MeshInstance { first_joint, ..*instance }, 0),
             );
         }
     }

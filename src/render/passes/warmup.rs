@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::base::{Material, Srgb};
+use crate::base::{JointWeights, Material, Srgb};
 use crate::profile::GeometryCategory;
 use crate::render::{
     EffectSprite, EnvironmentLighting, EyepieceLens, Frame, ImageIntensifier, Mesh, MeshGeometry,
@@ -36,15 +36,19 @@ pub fn placeholder_scene(size: Size) -> (StaticScene, Frame) {
     let mut scene = StaticScene::default();
     let id = scene.add_material(Material::default());
     // Only a mod's models need the other materials.
-    for material in [
-        MeshMaterial::VertexColored,
-        MeshMaterial::Water(id),
-        MeshMaterial::DeepSea(id),
-        MeshMaterial::Blended(id),
+    for (material, is_skinned) in [
+        (MeshMaterial::VertexColored, false),
+        (MeshMaterial::VertexColored, true),
+        (MeshMaterial::Water(id), false),
+        (MeshMaterial::DeepSea(id), false),
+        (MeshMaterial::Blended(id), false),
     ] {
         let mut triangle = MeshGeometry::default();
         triangle
             .push_polygon([MeshVertex::new(Vec3::Y, Srgb([0; 3]), ShadingModel::Matte, 0.0); 3]);
+        if is_skinned {
+            triangle.push_joint_weights([JointWeights::rigid(0); 3]);
+        }
         scene.add_mesh(Mesh::with_one_lod(
             "stand-in",
             GeometryCategory::Props,
@@ -131,7 +135,7 @@ fn add_ui(frame: &mut Frame) {
         pixels_per_metre: 1.0,
         is_animated: false,
     };
-    for texture in [egui::TextureId::default(), frame.thumbnails.add(camera, [])] {
+    for texture in [egui::TextureId::default(), frame.thumbnails.add(camera, [], None)] {
         let mut mesh = egui::Mesh::with_texture(texture);
         mesh.add_rect_with_uv(egui::Rect::ZERO, egui::Rect::ZERO, egui::Color32::TRANSPARENT);
         let primitive = egui::epaint::Primitive::Mesh(mesh);

@@ -13,6 +13,7 @@ use crate::render::mesh_draws::{INDICES, UVS, VERTICES};
 use crate::render::mesh_registry::{MeshClusterId, RegisteredLod};
 use crate::render::passes::{FrameInspection, SNAPSHOT_TEXELS, SnapshotRequest};
 use crate::render::picking::PickingGeometry;
+use crate::render::skinning::JOINT_WEIGHTS;
 
 impl Renderer {
     /// Makes the next frame copy textures out for `take_inspection`. That frame never reaches its
@@ -46,6 +47,7 @@ impl Renderer {
             Some(geometry) => geometry,
             empty => empty.insert(PickingGeometry {
                 vertices: self.executor.read_buffer(&self.gpu, &VERTICES)?,
+                joint_weights: self.executor.read_buffer(&self.gpu, &JOINT_WEIGHTS)?,
                 indices: self.executor.read_buffer(&self.gpu, &INDICES)?,
             }),
         };

@@ -20,6 +20,7 @@ use super::mesh_registry::MeshRegistry;
 use super::picking::PickingGeometry;
 use super::planner::FramePlanner;
 use super::shader::ShaderLibrary;
+use super::skinning::JOINT_WEIGHTS;
 use super::ui_textures::UiTextures;
 use super::{DebugView, Frame, Gpu, OffscreenTarget, RenderOptions, Size, StaticScene, passes};
 use crate::base::AssetFolder;
@@ -119,6 +120,7 @@ impl Renderer {
         self.executor.drop_buffers();
         self.executor.load_buffer(&self.gpu, &VERTICES, &geometry.vertices, 0);
         self.executor.load_buffer(&self.gpu, &UVS, &geometry.uvs, 0);
+        self.executor.load_buffer(&self.gpu, &JOINT_WEIGHTS, &geometry.joint_weights, 0);
         self.executor.load_buffer(&self.gpu, &INDICES, &geometry.indices, 0);
         self.materials.load(&self.gpu, scene.materials.clone(), self.options().strategy);
         self.picking_geometry = None;

@@ -105,6 +105,8 @@ pub enum VertexInput {
         is_indirect: bool,
         /// The vertices have UVs, and a material is in bind group 1.
         is_textured: bool,
+        /// The vertices have joint weights.
+        is_skinned: bool,
     },
 }
 

@@ -54,7 +54,7 @@ impl SavedZombie {
             kind: <&str>::from(zombie.zombie_kind).to_owned(),
             position: finite(zombie.position),
             yaw,
-            gait: finite([zombie.gait.speed, zombie.gait.walked]),
+            gait: finite([zombie.gait.speed, zombie.gait.phase]),
             tilt: finite([zombie.tilt, zombie.tilt_speed]),
             health,
             origin: match zombie.origin {
@@ -83,7 +83,7 @@ impl SavedZombie {
             zombie_kind: self.kind.parse()?,
             position: Vec3::from(self.position),
             yaw: self.yaw,
-            gait: Gait { speed: self.gait[0], walked: self.gait[1], ..Gait::default() },
+            gait: Gait { speed: self.gait[0], phase: self.gait[1], ..Gait::default() },
             tilt: self.tilt[0],
             tilt_speed: self.tilt[1],
             health: self.health,

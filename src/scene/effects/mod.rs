@@ -8,7 +8,7 @@ mod rubble;
 mod shell;
 
 use explosion::{EXPLOSION_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use headlamp_flash::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
 use impact::IMPACT_SECONDS;
 use rubble::{RUBBLE_SECONDS, RubbleEffect};
@@ -16,7 +16,7 @@ use shell::{EjectedShell, SHELL_SECONDS};
 
 use super::pool::EffectPool;
 use super::{FrameContext, lamps, wind};
-use crate::base::{PlayerId, Rng, smoothstep};
+use crate::base::{Rng, smoothstep};
 use crate::profile::EffectPoolStats;
 use crate::render::{
     EffectSprite, EnvironmentLighting, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
@@ -31,11 +31,6 @@ const FLASH_BRIGHTNESS: f32 = 9.0;
 const FLASH_RANGE: f32 = 10.0;
 /// Another player's flash is larger than life, so that it gives them away.
 const DISTANT_FLASH_SCALE: f32 = 2.0;
-
-/// A gun that is seen in third person kicks back and up by this much.
-const KICK_METRES: f32 = 0.05;
-const KICK_RADIANS: f32 = 0.06;
-const KICK_SECONDS: f32 = 0.14;
 
 const TRACER_COLOR: Vec4 = Vec4::new(5.0, 2.0, 0.5, 0.0);
 const TRACER_RADIUS: f32 = 0.008;
@@ -108,8 +103,6 @@ pub struct VisualEffects {
     rubble: EffectPool<RubbleEffect>,
     /// The viewmodel's own shells are models, and are not in this pool.
     shells: EffectPool<EjectedShell>,
-    /// The players whose third-person guns have just fired.
-    kicks: EffectPool<PlayerId>,
     headlamp_flashes: EffectPool<HeadlampFlash>,
 }
 
@@ -123,7 +116,6 @@ impl Default for VisualEffects {
             splashes: EffectPool::new("splashes", 16, SPLASH_SECONDS),
             rubble: EffectPool::new("rubble", 48, RUBBLE_SECONDS),
             shells: EffectPool::new("far shells", 64, SHELL_SECONDS),
-            kicks: EffectPool::new("kicks", 64, KICK_SECONDS),
             headlamp_flashes: EffectPool::new("blinks", 8, HEADLAMP_FLASH_SECONDS),
         }
     }
@@ -148,7 +140,6 @@ impl VisualEffects {
                 self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
                 if is_in_world {
                     self.shells.add(now, EjectedShell::new(from, muzzle));
-                    self.kicks.add(now, by);
                 }
             }
             GameEvent::BulletTrace { gun, from, to, .. } => {
@@ -229,27 +220,9 @@ impl VisualEffects {
         }
     }
 
-    /// Returns the recoil transform of a player's third-person gun, in the gun's own space.
-    pub fn gun_kick(&self, shooter: PlayerId, now: f64) -> Affine3A {
-        let ages = self.kicks.alive(now).filter(|(_, by)| **by == shooter).map(|(age, _)| age);
-        let fade = smoothstep(KICK_SECONDS, 0.0, ages.fold(KICK_SECONDS, f32::min));
-        let rise = Quat::from_rotation_x(KICK_RADIANS * fade);
-        let back = Vec3::Z * KICK_METRES * fade;
-        Affine3A::from_rotation_translation(rise, back)
-    }
-
-    pub fn pool_stats(&self, now: f64) -> [EffectPoolStats; 9] {
-        let Self {
-            flashes,
-            tracers,
-            impacts,
-            blasts,
-            splashes,
-            rubble,
-            shells,
-            kicks,
-            headlamp_flashes,
-        } = self;
+    pub fn pool_stats(&self, now: f64) -> [EffectPoolStats; 8] {
+        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells, headlamp_flashes } =
+            self;
         [
             flashes.stats(now),
             tracers.stats(now),
@@ -258,7 +231,6 @@ impl VisualEffects {
             splashes.stats(now),
             rubble.stats(now),
             shells.stats(now),
-            kicks.stats(now),
             headlamp_flashes.stats(now),
         ]
     }

@@ -1,36 +1,35 @@
 //! The first-person viewmodel: the local player's arms, and what they hold.
 
+mod arms;
 mod bare_hands;
 mod held_item;
 
+use arms::{Hand, HandShape};
 use glam::{Affine3A, FloatExt, Quat, UVec2, Vec3};
 use held_item::{HIP_TANGENT, HeldItemModel};
 
 use super::effects::{FLASH_SECONDS, flash_color, flash_sprites};
 use super::pool::EffectPool;
 use super::{FrameContext, ModelCatalog};
-use crate::base::{Rng, TICK_SECONDS, ViewAngles, ViewDelta, smoothstep};
+use crate::base::{Rng, ViewAngles, ViewDelta, ease, smoothstep};
 use crate::camera::{ViewmodelAnimator, ViewmodelPoseInput};
 use crate::profile::EffectPoolStats;
 use crate::render::{EyepieceLens, MeshInstance, ViewmodelLayer, ViewportFrame};
 use crate::settings::ScopeMode;
-use crate::sim::{GameEvent, GestureKind};
+use crate::sim::{GameEvent, GestureKind, MovementMedium, ReloadMotion};
 
 /// The gun drops by this many metres, to leave the screen to an overlay scope.
 const OVERLAY_DROP: f32 = 0.5;
 /// A holstered item is off screen past this share of the way down.
 const HOLSTERED_THRESHOLD: f32 = 0.9;
-/// The forearm follows this share of a one-handed item's rotation. The wrist does the rest.
-const FOREARM_SHARE: f32 = 0.15;
-
-/// A bare arm, and the sleeve that goes over it.
-type ArmModels = [&'static str; 2];
-const RIGHT: ArmModels = ["arm_right", "sleeve_right"];
-const LEFT: ArmModels = ["arm_left", "sleeve_left"];
-const LEFT_FIST: ArmModels = ["arm_left_fist", "sleeve_left_fist"];
+/// The fists stay up for this many seconds after a punch, and rise and fall at this rate.
+const GUARD_SECONDS: f32 = 1.6;
+const GUARD_EASING: f32 = 14.0;
+/// A bandage is wound this many times round the arm, this many metres from its middle.
+const BANDAGE_TURNS: f32 = 4.0;
+const BANDAGE_RADIUS: f32 = 0.085;
 
 const PARTICLE_SCALE: f32 = 0.3;
-const HAND_HEAT: f32 = 0.3;
 const SHELL_SECONDS: f32 = 0.45;
 const SHELL_VELOCITY: Vec3 = Vec3::new(1.3, 0.9, 0.1);
 const BOLT_SECONDS: f32 = 0.09;
@@ -40,13 +39,16 @@ const PUMP_START_SECONDS: f32 = 0.2;
 const PUMP_BACK_SECONDS: f32 = 0.36;
 const PUMP_HOME_SECONDS: f32 = 0.52;
 const PUMP_TRAVEL: f32 = 0.08;
-const MAGAZINE_TRAVEL: Vec3 = Vec3::new(-0.04, -0.34, 0.08);
-const ROUND_TRAVEL: Vec3 = Vec3::new(-0.03, -0.16, 0.05);
 
 pub struct ViewmodelState {
     animator: ViewmodelAnimator,
     /// The numbers of the last few shots, which seed their flashes and shells.
     shots: EffectPool<u32>,
+    /// The fists are raised this far, from 0 to 1.
+    guard: f32,
+    seconds_since_punch: f32,
+    /// The fists take turns. This is 1 if the right threw the last punch, and otherwise −1.
+    punching_side: f32,
 }
 
 impl Default for ViewmodelState {
@@ -55,6 +57,9 @@ impl Default for ViewmodelState {
         Self {
             animator: ViewmodelAnimator::default(),
             shots: EffectPool::new("shells", 32, lifetime),
+            guard: 0.0,
+            seconds_since_punch: GUARD_SECONDS,
+            punching_side: 1.0,
         }
     }
 }
@@ -86,6 +91,14 @@ impl ViewmodelState {
                 self.animator.fire(pawn, gun);
                 self.shots.add(context.seconds, pawn.shots_fired);
             }
+            (GameEvent::Gestured { kind: GestureKind::Punch, .. }, _) => {
+                self.punching_side = if self.seconds_since_punch < GUARD_SECONDS {
+                    -self.punching_side
+                } else {
+                    1.0
+                };
+                self.seconds_since_punch = 0.0;
+            }
             (GameEvent::ChangedHeldItem { .. }, _) => self.animator.start_raise(),
             _ => {}
         }
@@ -102,6 +115,13 @@ impl ViewmodelState {
             ..context.camera.look
         };
         self.animator.update(seconds, pawn, gun, look, bob);
+        self.seconds_since_punch += seconds;
+        self.guard = ease(
+            self.guard,
+            f32::from(self.seconds_since_punch < GUARD_SECONDS),
+            GUARD_EASING,
+            seconds,
+        );
     }
 
     pub fn misalignment(&self, context: &FrameContext) -> ViewDelta {
@@ -135,13 +155,15 @@ impl ViewmodelState {
         let drop = if is_overlay { smoothstep(0.6, 1.0, aim_alpha) } else { 0.0 };
         let hip_position = held.hip_position;
         let eye = held.aimed_eye();
-        Affine3A::from_translation(Vec3::NEG_Y * drop * OVERLAY_DROP)
-            * self.animator.pose(ViewmodelPoseInput {
-                hip_position,
-                eye,
-                aim_alpha,
-                gesture: gesture(context),
-            })
+        let input = ViewmodelPoseInput { hip_position, eye, aim_alpha, gesture: gesture(context) };
+        let mut pose = self.animator.pose(input);
+        if let Some((GestureKind::Apply, progress)) = input.gesture {
+            let (sin, cos) = (progress * BANDAGE_TURNS * std::f32::consts::TAU).sin_cos();
+            let wound = bare_hands::BANDAGED_FOREARM
+                + Vec3::new(0.0, 0.4 + 0.6 * cos, sin) * BANDAGE_RADIUS;
+            pose.translation = pose.translation.lerp(wound.into(), dressing_weight(progress));
+        }
+        Affine3A::from_translation(Vec3::NEG_Y * drop * OVERLAY_DROP) * pose
     }
 
     pub fn add_to_frame(
@@ -182,28 +204,27 @@ impl ViewmodelState {
         catalog: &ModelCatalog,
         out: &mut Vec<MeshInstance>,
     ) {
-        let view = to_world(context);
-        let mut gait = context.client.pawn().motion.gait();
-        gait.walked -= gait.speed * TICK_SECONDS * (1.0 - context.blend);
-        let mut add_arm = |models: ArmModels, hand: Affine3A| {
-            out.extend(arm_instances(models, view * hand, context, catalog));
+        let gait = context.client.interpolated_pawn(context.blend).figure.gait;
+        let costume = context.costume(context.client.id());
+        let mut add = |hands: &[Hand]| {
+            for hand in hands {
+                hand.add_arm(to_world(context), &costume, catalog, out);
+            }
         };
-        let gesture = gesture(context);
-        if let Some([right, left]) =
-            bare_hands::climbing_or_swimming(gait, self.animator.holstered())
-        {
-            add_arm(RIGHT, right);
-            add_arm(LEFT_FIST, left);
-        } else if let Some((GestureKind::Apply, progress)) = gesture {
-            add_arm(LEFT_FIST, bare_hands::bandaged_arm(progress));
-        } else if gesture.is_some() && are_empty {
-            let input = ViewmodelPoseInput {
-                hip_position: bare_hands::OUT_OF_SIGHT,
-                eye: Vec3::ZERO,
-                aim_alpha: 0.0,
-                gesture,
-            };
-            add_arm(RIGHT, self.animator.pose(input));
+        match (gait.medium, gesture(context)) {
+            (MovementMedium::Water, _) => {
+                add(&bare_hands::swimming(gait, self.animator.holstered()))
+            }
+            // A climber's own body has its hands on the rungs.
+            (MovementMedium::Ladder, _) => {}
+            (_, Some((GestureKind::Apply, progress))) => {
+                add(&[bare_hands::bandaged(dressing_weight(progress))])
+            }
+            (_, gesture) if are_empty && self.guard > 0.01 => {
+                let punch = gesture.map(|(_, progress)| (self.punching_side, progress));
+                add(&bare_hands::boxing(self.guard, punch));
+            }
+            _ => {}
         }
     }
 
@@ -284,16 +305,9 @@ impl ViewmodelState {
     fn part_offsets(&self, held: &HeldItemModel, now: f64) -> GunPartOffsets {
         let age = self.shots.alive(now).map(|(age, _)| age).fold(f32::MAX, f32::min);
         let has_pump = held.model.joints.contains_key("pump");
-        let hump = |from: [f32; 2], to: [f32; 2]| {
-            smoothstep(from[0], from[1], held.reload_progress)
-                * smoothstep(to[1], to[0], held.reload_progress)
-        };
-        // The hand goes to the magazine, takes it down out of sight, brings another and returns.
-        let (reaching, magazine) = if held.gun.is_some_and(|gun| gun.loads_singly) {
-            (hump([0.0, 0.2], [0.88, 1.0]), ROUND_TRAVEL * hump([0.0, 0.3], [0.4, 0.85]))
-        } else {
-            (hump([0.05, 0.2], [0.8, 0.95]), MAGAZINE_TRAVEL * hump([0.22, 0.42], [0.52, 0.76]))
-        };
+        let loads_singly = held.gun.is_some_and(|gun| gun.loads_singly);
+        let ReloadMotion { reaching, magazine } =
+            ReloadMotion::at(held.reload_progress, loads_singly);
         let pump = PUMP_TRAVEL
             * smoothstep(PUMP_START_SECONDS, PUMP_BACK_SECONDS, age)
             * smoothstep(PUMP_HOME_SECONDS, PUMP_BACK_SECONDS, age);
@@ -328,36 +342,22 @@ fn add_arms(
     catalog: &ModelCatalog,
     out: &mut Vec<MeshInstance>,
 ) {
-    let at = |point: Vec3| transform * Affine3A::from_translation(point);
-    let mut right = at(held.model.point("grip"));
+    let costume = context.costume(context.client.id());
+    let mut add = |side: f32, shape: HandShape, point: Vec3| {
+        let hand = Hand { side, shape, transform: transform * Affine3A::from_translation(point) };
+        hand.add_arm(to_world(context), &costume, catalog, out);
+    };
     if held.model.has_point("fore") {
         let magazine = held.model.joints.get("magazine").copied().unwrap_or_default();
         let fore = held.model.point("fore") + Vec3::Z * offsets.pump;
-        let left = fore.lerp(magazine + offsets.magazine, offsets.reaching);
-        out.extend(arm_instances(LEFT, to_world(context) * at(left), context, catalog));
-    } else {
-        let forearm = Quat::IDENTITY.slerp(Quat::from_affine3a(&transform), FOREARM_SHARE);
-        right = Affine3A::from_rotation_translation(forearm, right.translation.into());
+        add(-1.0, HandShape::Cup, fore.lerp(magazine + offsets.magazine, offsets.reaching));
     }
-    out.extend(arm_instances(RIGHT, to_world(context) * right, context, catalog));
+    add(1.0, HandShape::Grip, held.model.point("grip"));
 }
 
-fn arm_instances<'a>(
-    models: ArmModels,
-    at: Affine3A,
-    context: &FrameContext,
-    catalog: &'a ModelCatalog,
-) -> impl Iterator<Item = MeshInstance> + use<'a> {
-    let costume = context.costume(context.client.id());
-    let tints = [Some(costume.skin_tint()), costume.sleeve_tint()];
-    let layers = models.into_iter().zip(tints).filter_map(|(model, tint)| Some((model, tint?)));
-    layers.flat_map(move |(model, tint)| {
-        catalog.instances(model, at).map(move |instance| MeshInstance {
-            heat: HAND_HEAT,
-            tint,
-            ..instance
-        })
-    })
+/// The hands come together at the start of a dressing, and part at its end.
+fn dressing_weight(progress: f32) -> f32 {
+    smoothstep(0.0, 0.15, progress) * smoothstep(1.0, 0.88, progress)
 }
 
 /// Returns a spent case's transform in the gun's space.

@@ -230,7 +230,7 @@ impl ServerVisibilityCuller {
         let gait = pawn.motion.gait();
         let history = VisibilityTargetHistory {
             identity: Some((pawn.id, pawn.teleports)),
-            footfalls: gait.footfalls(2.0),
+            footfalls: gait.footfalls(),
         };
         let before = std::mem::replace(&mut self.histories[usize::from(net_id.0)], history);
         if before.identity != history.identity {
@@ -249,6 +249,7 @@ impl ServerVisibilityCuller {
             room: self.cached_room(net_id),
             has_lamp: vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp),
             has_stepped: before.footfalls != history.footfalls
+                && gait.speed > 0.0
                 && gait.medium == MovementMedium::Ground,
         }
     }

@@ -18,7 +18,9 @@ use glam::{Vec2, Vec3};
 pub use prone::CORPSE_LENGTH;
 use serde::{Deserialize, Serialize};
 
-use super::{CollisionSpace, CommandButton, Gait, MovementMedium, PlayerCommand, Stance};
+use super::{
+    CollisionSpace, CommandButton, Gait, MovementMedium, PlayerCommand, Stance, StepClock,
+};
 use crate::base::{TICK_SECONDS, ViewAngles, ease, yaw_rotation};
 
 pub const SPEED_EASING: f32 = 10.0;
@@ -67,8 +69,7 @@ pub struct MovementState {
     /// Leaning has moved the eyes this far.
     lean_offset: Vec3,
     support: MovementSupport,
-    /// The metres covered time the walk cycle, and wrap at `Gait::WRAP_DISTANCE`.
-    walked: f32,
+    step_clock: StepClock,
 }
 
 /// What holds the body up, which selects how it moves in the next tick.
@@ -164,7 +165,7 @@ impl MovementState {
             lean: 0.0,
             lean_offset: Vec3::ZERO,
             support: MovementSupport::Air,
-            walked: 0.0,
+            step_clock: StepClock::default(),
         };
         motion.teleport(position, space);
         motion
@@ -245,7 +246,8 @@ impl MovementState {
             MovementSupport::Ladder(_) => MovementMedium::Ladder,
             MovementSupport::Water => MovementMedium::Water,
         };
-        Gait { speed: self.gait_speed(), walked: self.walked, medium }
+        let heading = Gait::heading_of(self.velocity);
+        Gait { speed: self.gait_speed(), heading, phase: self.step_clock.phase, medium }
     }
 
     /// Returns the speed that the limbs keep time with.
@@ -285,7 +287,9 @@ impl MovementState {
         } else {
             covered
         };
-        self.walked = (self.walked + self.gait_speed() * TICK_SECONDS) % Gait::WRAP_DISTANCE;
+        if self.support != MovementSupport::Air {
+            self.step_clock.step(self.stance, self.gait_speed(), intent.look.yaw);
+        }
         self.update_eyes(&intent, space);
         MoveResult { landing_speed: result.landing_speed.or(water_landing_speed), ..result }
     }

@@ -10,6 +10,7 @@ mod shooting;
 pub use course::CourseRun;
 use glam::{Quat, Vec3};
 pub use hands::{HeldItem, PawnAction};
+pub use muzzle::ARM_LENGTH;
 pub use record::{HandsRecord, PawnRecord};
 use serde::{Deserialize, Serialize};
 pub use shooting::ShotPellets;

@@ -6,8 +6,8 @@ use super::{Pawn, StepContext};
 use crate::base::{TICK_SECONDS, move_toward, yaw_rotation};
 use crate::content::Content;
 
-/// The grip is this many metres from the eyes, along the aim.
-const ARM_LENGTH: f32 = 0.5;
+/// The grip is at most this many metres from the eyes, along the aim.
+pub const ARM_LENGTH: f32 = 0.5;
 const BAYONET_LENGTH: f32 = 0.25;
 /// With no more room than this many metres, the item is all the way down.
 const MIN_ROOM: f32 = 0.45;

@@ -209,7 +209,11 @@ fn a_left_hander_is_hit_as_the_mirror_image_of_a_right_hander() {
     {
         let struck = |figure: &PlayerFigure, x: f32| {
             figure
-                .cast_ray(Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z })
+                .settled_skeleton()
+                .cast_ray(
+                    figure.transform(),
+                    Ray { origin: Vec3::new(x, y, -3.0), direction: Vec3::Z },
+                )
                 .map(|hit| hit.struck)
         };
         assert_eq!(struck(&right, x), struck(&left, -x), "at {x}, {y}");

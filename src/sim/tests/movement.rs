@@ -141,7 +141,8 @@ fn leaning_moves_the_aim_ray_and_the_head_to_that_side() {
         assert_eq!((pawn.motion.lean, pawn.motion.eye().x), (side, side * 0.4));
         let struck = |x: f32| {
             let ray = Ray { origin: Vec3::new(x, 1.7, -9.0), direction: Vec3::Z };
-            PlayerFigure::of(pawn).cast_ray(ray).map(|hit| hit.struck)
+            let figure = PlayerFigure::of(pawn);
+            figure.settled_skeleton().cast_ray(figure.transform(), ray).map(|hit| hit.struck)
         };
         assert_eq!(
             [struck(side * 0.4), struck(side * 0.1)],

@@ -140,8 +140,8 @@ fn a_wall_that_is_built_on_a_thing_moves_it_aside_and_not_onto_the_roof() {
 
 /// How far north the furthest part of the body is.
 fn northernmost(figure: &PlayerFigure) -> f32 {
-    let skeleton = figure.pose().skeleton();
-    let toes = [(Bone::ShinLeft, -0.115), (Bone::ShinRight, 0.115)];
+    let skeleton = figure.settled_skeleton();
+    let toes = [(Bone::FootLeft, -0.115), (Bone::FootRight, 0.115)];
     let toes = toes.map(|(bone, x)| {
         (figure.transform() * skeleton.bone_transform(bone)).transform_point3(Vec3::X * x)
     });
@@ -182,14 +182,8 @@ fn a_gun_comes_down_so_that_its_muzzle_stays_on_this_side_of_a_wall() {
                 for _ in 0..120 {
                     let figure =
                         PlayerFigure::of(fixture.run(1.0 / 60.0, facing(yaw, 90.0, walking(held))));
-                    let hand = figure.transform() * figure.pose().skeleton().right_hand();
-                    let rotation = if model.has_point("fore") {
-                        figure.gun_rotation()
-                    } else {
-                        glam::Quat::from_affine3a(&hand)
-                    };
-                    let muzzle = Vec3::from(hand.translation)
-                        + rotation * (model.point("muzzle") - model.point("grip"));
+                    let hand = figure.transform() * figure.settled_skeleton().held_transform();
+                    let muzzle = hand.transform_point3(model.point("muzzle") - model.point("grip"));
                     // A door is 0.08 m thick, and this wall is not very wide.
                     assert!(
                         muzzle.z > -2.58 || muzzle.x.abs() > 3.0,

@@ -151,6 +151,16 @@ impl DriverInput {
 }
 
 impl Vehicle {
+    /// A steering wheel is tipped by this many radians about X.
+    pub const STEERING_WHEEL_RAKE: f32 = -0.3;
+
+    /// Returns the radians by which the steering wheel is turned to the left.
+    pub fn steering_wheel_angle(&self) -> f32 {
+        /// It turns this many degrees for each degree of the road wheels.
+        const STEERING_RATIO: f32 = 3.5;
+        -(self.steering * STEERING_RATIO).to_radians()
+    }
+
     pub const LAP: f32 = 100.0;
 
     pub fn new(kind: VehicleDefId, chassis: ChassisState) -> Self {

@@ -9,9 +9,10 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{Actors, Players, Vehicles};
-use crate::base::{FractionalTick, PlayerId, TICKS_PER_SECOND, Tick};
+use crate::base::{FractionalTick, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, Tick};
 use crate::sim::{
-    Actor, ActorId, BlockingBody, PlayerCommand, PlayerFigure, Ray, Vehicle, VehicleId,
+    Actor, ActorId, BlockingBody, CollisionSpace, PlayerAnimator, PlayerCommand, PlayerFigure, Ray,
+    Vehicle, VehicleId,
 };
 
 /// The limit is 350 ms. Whoever lags more has to lead their targets.
@@ -24,6 +25,7 @@ const ZOMBIE_LEEWAY: f32 = 6.0;
 struct RewindFrame {
     tick: Tick,
     players: Vec<(PlayerId, PlayerFigure)>,
+    animators: Vec<(PlayerId, PlayerAnimator)>,
     actors: Vec<(u32, (ActorId, Actor))>,
     vehicles: Vec<(VehicleId, Vehicle)>,
     /// The bodies are sorted by X, so that those near a position are found quickly.
@@ -47,6 +49,20 @@ impl RewindBody {
 fn find_by_id<Id: Copy + Ord, T: Copy>(list: &[(Id, T)], id: Id) -> Option<T> {
     let index = list.binary_search_by_key(&id, |(id, _)| *id).ok()?;
     Some(list[index].1)
+}
+
+/// Brings a player's animator from `frame` up to `figure`, which is of the tick `time`.
+fn animator_after(
+    frame: Option<&RewindFrame>,
+    id: PlayerId,
+    figure: &PlayerFigure,
+    time: f64,
+    space: &CollisionSpace,
+) -> PlayerAnimator {
+    let earlier = frame.and_then(|frame| Some((frame.tick, find_by_id(&frame.animators, id)?)));
+    let Some((tick, mut animator)) = earlier else { return PlayerAnimator::settled(figure, space) };
+    animator.follow(figure, (time - f64::from(tick.0)) as f32 * TICK_SECONDS, space);
+    animator
 }
 
 impl RewindFrame {
@@ -104,6 +120,7 @@ impl LagCompensation {
         players: &Players,
         actors: &Actors,
         vehicles: &Vehicles,
+        space: &CollisionSpace,
     ) {
         let is_oldest_spent =
             self.frames.get(1).is_some_and(|next| tick.since(next.tick) > MAX_REWIND_TICKS);
@@ -113,6 +130,10 @@ impl LagCompensation {
         frame
             .players
             .extend(players.iter().map(|(id, player)| (*id, PlayerFigure::of(&player.pawn))));
+        frame.animators.clear();
+        frame.animators.extend(frame.players.iter().map(|(id, figure)| {
+            (*id, animator_after(self.frames.back(), *id, figure, f64::from(tick.0), space))
+        }));
         frame.actors.clear();
         frame.actors.extend(actors.iter().map(|(id, actor)| (id.number(), (id, *actor))));
         frame.vehicles.clear();
@@ -149,6 +170,21 @@ impl LagCompensation {
         let RewindPoint { earlier, share } = self.rewound_to?;
         let in_frame = |index: usize| find_by_id(list(self.frames.get(index)?), id);
         Some(lerp(in_frame(earlier)?, in_frame(earlier + 1)?, share))
+    }
+
+    /// Returns the animator of a `figure` that `rewound_players` has listed.
+    pub fn animator(
+        &self,
+        id: PlayerId,
+        figure: &PlayerFigure,
+        space: &CollisionSpace,
+    ) -> PlayerAnimator {
+        let Some(RewindPoint { earlier, share }) = self.rewound_to else {
+            return animator_after(self.frames.back(), id, figure, f64::from(self.now.0), space);
+        };
+        let [from, to] = [earlier, earlier + 1].map(|index| self.frames[index].tick);
+        let time = f64::from(from.0) + f64::from(to.since(from)) * f64::from(share);
+        animator_after(self.frames.get(earlier), id, figure, time, space)
     }
 
     pub fn rewound_vehicle(&self, id: VehicleId) -> Option<Vehicle> {

@@ -48,8 +48,8 @@ use zombies::{ZombieAi, ZombieSites};
 
 use super::building::{BuildContext, BuildSiteOccupant};
 use super::{
-    Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, Ray, Skill,
-    StepContext, TraceHit, Weather, trace,
+    Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, PlayerFigure,
+    PoseContext, Ray, Skill, StepContext, TraceHit, Weather, trace,
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
@@ -186,7 +186,12 @@ impl World {
         let figures = self.lag_compensation.rewound_players(&self.players, by);
         let actors = self.lag_compensation.rewound_actors(&self.actors, ray);
         let ride = self.players.get(&by).and_then(|shooter| shooter.pawn.ride);
-        trace(&self.space, actors, figures, ride.map(|ride| ride.seat.vehicle), ray, range)
+        let pose = |id: PlayerId, figure: &PlayerFigure| {
+            let vehicle = figure.seat.and_then(|seat| self.vehicles.get(seat.vehicle)).copied();
+            let context = PoseContext { content: &self.content, space: &self.space, vehicle };
+            self.lag_compensation.animator(id, figure, &self.space).pose(figure, context)
+        };
+        trace(&self.space, actors, figures, pose, ride.map(|ride| ride.seat.vehicle), ray, range)
     }
 
     /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy or it rains.

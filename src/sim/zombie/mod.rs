@@ -44,15 +44,27 @@ pub struct ZombieStats {
     pub speed: f32,
     /// An attack does the first damage to a player, and the second to a piece.
     pub damage: [f32; 2],
+    /// A blow of this much damage staggers it fully.
+    pub poise: f32,
     pub xp: i32,
 }
 
 impl ZombieKind {
     pub fn stats(self) -> ZombieStats {
         match self {
-            Self::Walker => ZombieStats { health: 100.0, speed: 3.0, damage: [12.0, 6.0], xp: 3 },
-            Self::Runner => ZombieStats { health: 55.0, speed: 5.5, damage: [8.0, 4.0], xp: 4 },
-            Self::Brute => ZombieStats { health: 400.0, speed: 2.5, damage: [30.0, 30.0], xp: 15 },
+            Self::Walker => {
+                ZombieStats { health: 100.0, speed: 3.0, damage: [12.0, 6.0], poise: 45.0, xp: 3 }
+            }
+            Self::Runner => {
+                ZombieStats { health: 55.0, speed: 5.5, damage: [8.0, 4.0], poise: 30.0, xp: 4 }
+            }
+            Self::Brute => ZombieStats {
+                health: 400.0,
+                speed: 2.5,
+                damage: [30.0, 30.0],
+                poise: 180.0,
+                xp: 15,
+            },
         }
     }
 }

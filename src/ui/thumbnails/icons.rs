@@ -112,7 +112,7 @@ impl ItemIconCache {
         };
         let instances =
             painter.catalog.item_instances(model, attachments, transform, |_| Vec3::ZERO);
-        let mut mesh = Mesh::with_texture(painter.add(camera, instances));
+        let mut mesh = Mesh::with_texture(painter.add(camera, instances, None));
         mesh.add_rect_with_uv(upright, FULL_UV, Color32::WHITE);
         mesh.rotate(Rot2::from_angle(if is_turned { -FRAC_PI_2 } else { 0.0 }), rect.center());
         pen.painter.add(mesh);

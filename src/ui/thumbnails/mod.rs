@@ -8,7 +8,7 @@ use std::cell::RefCell;
 pub use icons::{ItemIconCache, ItemIconDesc};
 pub use preview::CharacterPreview;
 
-use crate::render::{MeshInstance, ThumbnailCamera, Thumbnails};
+use crate::render::{MeshInstance, SkinPose, ThumbnailCamera, Thumbnails};
 use crate::scene::ModelCatalog;
 
 /// Collects the thumbnails of one frame.
@@ -32,8 +32,9 @@ impl<'a> ThumbnailPainter<'a> {
         &self,
         camera: ThumbnailCamera,
         instances: impl IntoIterator<Item = MeshInstance>,
+        pose: Option<SkinPose>,
     ) -> egui::TextureId {
-        self.thumbnails.borrow_mut().add(camera, instances)
+        self.thumbnails.borrow_mut().add(camera, instances, pose)
     }
 }
 

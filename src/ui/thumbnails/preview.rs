@@ -1,13 +1,13 @@
 //! The character preview: the player as others see them, turning on the spot.
 
 use egui::{Color32, Rect, vec2};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::size_in_pixels;
 use crate::base::{Srgb, ViewAngles};
-use crate::render::ThumbnailCamera;
-use crate::scene::{FrameContext, figure_instances};
-use crate::sim::{Gait, PlayerFigure, Stance};
+use crate::render::{MeshInstance, ThumbnailCamera};
+use crate::scene::{FrameContext, PosedPlayer};
+use crate::sim::{Gait, PlayerAnimator, PlayerFigure, Stance};
 use crate::ui::theme::{FULL_UV, SHADOW, UiPen};
 
 /// The image spans this many metres, across and from the feet up.
@@ -23,6 +23,8 @@ pub struct CharacterPreview {
     shown_at: f64,
     /// The interface's time when the preview was last drawn.
     drawn_at: Option<f64>,
+    /// This is scratch memory.
+    instances: Vec<MeshInstance>,
 }
 
 fn standing_figure(context: &FrameContext, yaw: f32) -> PlayerFigure {
@@ -36,6 +38,8 @@ fn standing_figure(context: &FrameContext, yaw: f32) -> PlayerFigure {
         aim_alpha: 0.0,
         lowered: 0.0,
         fallen: 0.0,
+        seat: None,
+        vehicle_rotation: Quat::IDENTITY,
         ..PlayerFigure::of(context.client.pawn())
     }
 }
@@ -58,7 +62,12 @@ impl CharacterPreview {
         let figure =
             standing_figure(context, 160.0 + (angle - FRONT_SLOWDOWN * angle.sin()).to_degrees());
         let costume = context.costume(context.client.id());
-        let skeleton = figure.pose().skeleton();
+        let animator = PlayerAnimator::on_level_ground(&figure);
+        let posed = PosedPlayer::new(
+            figure,
+            &animator,
+            context.client.pose_context(&figure, context.blend),
+        );
         let scale = (rect.width() / SPAN.x).min(rect.height() / SPAN.y);
         let center = Vec2::Y * (SPAN.y / 2.0 - FLOOR);
         let to_screen = |at: Vec3| rect.center() + vec2(at.x - center.x, center.y - at.y) * scale;
@@ -76,12 +85,14 @@ impl CharacterPreview {
                 pixels_per_metre: scale * density,
                 is_animated: true,
             };
-            let instances =
-                figure_instances(&costume, &figure, &skeleton, Affine3A::IDENTITY, painter.catalog);
-            pen.painter.image(painter.add(camera, instances), rect, FULL_UV, Color32::WHITE);
+            let body = posed.dressed(&costume, painter.catalog);
+            self.instances.clear();
+            body.add_instances(Vec3::ONE, 0.0, &mut self.instances);
+            posed.add_held_item(&costume, painter.catalog, Vec3::ONE, &mut self.instances);
+            let texture = painter.add(camera, self.instances.iter().copied(), Some(body.pose()));
+            pen.painter.image(texture, rect, FULL_UV, Color32::WHITE);
         }
-        for particle in
-            costume.emitters(&figure, &skeleton).flat_map(|emitter| emitter.particles(seconds, 1.0))
+        for particle in costume.emitters(&posed).flat_map(|emitter| emitter.particles(seconds, 1.0))
         {
             let Srgb([red, green, blue]) = Srgb::from_linear(particle.color);
             for (radius, opacity) in [(0.022, 0.2), (0.009, 1.0)] {

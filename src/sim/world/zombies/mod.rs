@@ -8,7 +8,7 @@ mod records;
 mod sites;
 mod think;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 pub use sites::{ZombieSite, ZombieSites};
 use slotmap::SecondaryMap;
 pub use think::ZombieContext;
@@ -71,6 +71,8 @@ impl ZombieAi {
     ) -> Result<ActorId, RequestRefusal> {
         let id =
             add_actor(actors, space, Actor::spawned(ActorSpawnKind::Zombie(kind), feet, 180.0))?;
+        // No two neighbours are in step.
+        actors[id].gait.phase = (id.number().wrapping_mul(49) % 128) as f32 / 128.0;
         self.brains.insert(id, ZombieBrain::new(origin, feet, id.number()));
         Ok(id)
     }
@@ -199,9 +201,11 @@ impl ZombieAi {
                     locomotion.clear_route();
                 }
             }
-            let step = locomotion.step_per_tick;
-            zombie.position += step;
-            zombie.gait.walked = (zombie.gait.walked + step.xz().length()) % Gait::WRAP_DISTANCE;
+            zombie.position += locomotion.step_per_tick;
+            zombie.gait.phase = (zombie.gait.phase + zombie.cycles_per_tick()) % Gait::WRAP_CYCLES;
+            if zombie.swing > 0.0 {
+                zombie.swing = (zombie.swing + 1.0 / attacks::SWING_TICKS as f32).min(1.0);
+            }
         }
     }
 

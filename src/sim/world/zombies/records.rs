@@ -5,7 +5,7 @@ use super::attacks::SWING_TICKS;
 use crate::base::TICKS_PER_SECOND;
 use crate::sim::world::actors::Actors;
 use crate::sim::zombie::ZombieBrain;
-use crate::sim::{Actor, ActorKind, CollisionSpace, ZombieGoal, ZombieRecord};
+use crate::sim::{Actor, ActorKind, CollisionSpace, Gait, ZombieGoal, ZombieRecord};
 
 impl ZombieAi {
     pub fn records(&self, actors: &Actors, age: u32) -> Vec<ZombieRecord> {
@@ -18,7 +18,8 @@ impl ZombieAi {
                 zombie_kind,
                 position,
                 yaw,
-                gait,
+                // The heading follows from the step.
+                gait: Gait { heading: 0.0, ..gait },
                 tilt,
                 tilt_speed,
                 health,
@@ -54,7 +55,8 @@ impl ZombieAi {
         zombie.kind = ActorKind::Zombie { zombie_kind, health, ticks_down: 0 };
         zombie.yaw = record.yaw;
         zombie.is_alerted = record.goal != ZombieGoal::Wander;
-        zombie.gait = record.gait;
+        let heading = Gait::heading_of(record.step_end - position);
+        zombie.gait = Gait { heading, ..record.gait };
         zombie.tilt = record.tilt;
         zombie.tilt_speed = record.tilt_speed;
         zombie.swing = (record.swing_ticks as f32 / SWING_TICKS as f32).min(1.0);

@@ -13,7 +13,7 @@ use crate::sim::zombie::{
     BATTERING_DISTANCE, CrowdSeparation, ZombieBrain, ZombiePrey, detection_range,
 };
 use crate::sim::{
-    Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty,
+    Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty, Gait,
     MovementPlane, Player, Players, Ray, Stance, ZombieGoal, ZombieOrigin,
 };
 
@@ -134,7 +134,7 @@ impl ZombieContext<'_> {
         // Step, unless there is something to strike.
         let is_close = chased.is_some_and(|prey| self.can_reach(zombie, prey, STOP_RANGE));
         let is_busy = is_close || barrier.is_some();
-        let max_step = speed * TICK_SECONDS * ticks as f32;
+        let max_step = speed * zombie.pace() * TICK_SECONDS * ticks as f32;
         let onward = to_waypoint.clamp_length_max(if is_close { 0.0 } else { max_step })
             + crowd.separation(feet) * max_step.min(0.25);
         let bodies = self.prey_bodies_near(prey, nearest, feet);
@@ -161,6 +161,7 @@ impl ZombieContext<'_> {
         brain.locomotion.is_blocked =
             (brain.locomotion.is_blocked || is_under_goal || off_the_wall.is_some()) && !is_busy;
         zombie.gait.speed = brain.locomotion.step_per_tick.xz().length() / TICK_SECONDS;
+        zombie.gait.heading = Gait::heading_of(brain.locomotion.step_per_tick);
         zombie.is_alerted = !is_wandering;
         zombie.swing = brain.swing_ticks as f32 / SWING_TICKS as f32;
         blow
