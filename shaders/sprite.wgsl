@@ -1,17 +1,27 @@
-// Soft quads: glows, dust, muzzle flashes, tracers, bullet holes and blob shadows.
+// Quads with shapes of their own: glows, smoke, chips, muzzle flashes, tracers, marks and blob shadows.
 #import atmosphere
 #import lit_output
 
 // The shapes' numbers must match those that `src/render/instances.rs` gives each `SpriteShape`.
 const GLOW = 0u;
-const PUFF = 1u;
+const SMOKE = 1u;
 const FLASH = 2u;
 const STREAK = 3u;
 const DECAL = 4u;
+const MARK = 5u;
+const RING = 6u;
+const DUST = 7u;
+const CHIP = 8u;
+
+// Dust fades as its radius grows between these shares of the view's height.
+const DUST_FADE = vec2f(0.06, 0.17);
+// A mark slides this many metres toward the eye, over any boards and trim that stand proud of what it is on.
+const MARK_BIAS = 0.07;
+const FACETS = 7;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
-    // XYZ is a flash's angle, a streak's end, or a decal's normal. W is the heat.
+    // XYZ is a streak's end, the normal of what lies on a surface, or else an angle and a seed or an aspect. W is the heat.
     @location(1) detail_and_heat: vec4f,
     @location(2) color: vec4f,
     @location(3) shape: u32,
@@ -23,6 +33,12 @@ struct Varyings {
     @location(0) point: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
     @location(2) @interpolate(flat) shape: u32,
+    // XY is the way up the screen, across the quad. Z is a seed.
+    @location(3) @interpolate(flat) up_and_seed: vec3f,
+}
+
+fn lies_flat(shape: u32) -> bool {
+    return shape >= DECAL && shape <= RING;
 }
 
 fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
@@ -36,12 +52,14 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
         let width = max(radius, length(end) * view.pixel_angle * 1.2);
         return end + normalize(cross(tail, center) + view.right * 1e-6) * width * point.y;
     }
-    if sprite.shape == DECAL {
+    if lies_flat(sprite.shape) {
         let across = normalize(cross(detail, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(detail.y) > 0.9)));
-        return center + (across * point.x + cross(detail, across) * point.y) * radius;
+        let corner = center + (across * point.x + cross(detail, across) * point.y) * radius;
+        return corner * select(1.0, max(0.5, 1.0 - MARK_BIAS / length(corner)), sprite.shape == MARK);
     }
     let turn = vec2f(cos(detail.x), sin(detail.x));
-    let turned = vec2f(dot(point, turn * vec2f(1.0, -1.0)), dot(point, turn.yx));
+    let stretched = point * vec2f(1.0, select(1.0, detail.y, sprite.shape == CHIP));
+    let turned = vec2f(dot(stretched, turn * vec2f(1.0, -1.0)), dot(stretched, turn.yx));
     let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * radius;
     // A glow slides toward the eye, at the same size on screen, so that its lamp does not cut it.
     return corner * select(1.0, max(0.5, 1.0 - radius * 0.5 / length(center)), sprite.shape == GLOW);
@@ -58,39 +76,79 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     // Smoke and dust take the fog's colour, and what only adds light fades.
     let clarity = transmittance(position);
     color = vec4f(color.rgb * clarity + airlight(fog_palette(), normalize(position), clarity) * color.a, color.a);
-    return Varyings(view.clip_from_eye * vec4f(position, 1.0), point, color, sprite.shape);
+    let center = sprite.position_and_radius.xyz - view.anchor;
+    let share_of_view = sprite.position_and_radius.w * view.texel.y / (length(center) * view.pixel_angle);
+    color *= select(1.0, smoothstep(0.0, 1.0, ramp(DUST_FADE.y, DUST_FADE.x, share_of_view)), sprite.shape == DUST);
+    let detail = sprite.detail_and_heat.xyz;
+    let seed = select(detail.y, fract(dot(sprite.position_and_radius.xyz, vec3f(37.1, 59.3, 83.7))), lies_flat(sprite.shape));
+    // A quad that would add nothing is made degenerate, which saves its pixels.
+    let clip = select(view.clip_from_eye * vec4f(position, 1.0), vec4f(0.0, 0.0, 0.0, 1.0), all(color == vec4f(0.0)));
+    return Varyings(clip, point, color, sprite.shape, vec3f(sin(detail.x), cos(detail.x), seed));
 }
 
-fn coverage(shape: u32, point: vec2f) -> f32 {
+// An irregular polygon is cut into a facet for each side. Returns the outward direction of the facet that
+// `point` is in, and in Z how far out it is, which is 1 on the outline.
+fn facet_at(point: vec2f, seed: f32) -> vec3f {
+    const TURN = vec2f(cos(6.2832 / f32(FACETS)), sin(6.2832 / f32(FACETS)));
+    var outward = vec2f(1.0, 0.0);
+    var facet = vec3f(0.0);
+    for (var side = 1; side <= FACETS; side++) {
+        let reach = dot(point, outward) * (1.12 + 0.3 * fract(seed * f32(side * side) * 7.31));
+        facet = select(facet, vec3f(outward, reach), reach > facet.z);
+        outward = vec2f(dot(outward, TURN * vec2f(1.0, -1.0)), dot(outward, TURN.yx));
+    }
+    return facet;
+}
+
+// X is the share of the pixel that the shape covers, and Y multiplies its brightness. `pixel` is the
+// size of a pixel across the quad.
+fn coverage_and_shade(in: Varyings, pixel: f32) -> vec2f {
+    let point = in.point;
     let inward = saturate(1.0 - length(point));
-    switch shape {
+    switch in.shape {
         case GLOW: {
-            return inward * inward * (0.25 + 2.0 * inward * inward * inward * inward);
+            return vec2f(inward * inward * (0.25 + 2.0 * inward * inward * inward * inward), 1.0);
         }
         case FLASH: {
             let spokes = abs(cos(atan2(point.y, point.x) * 2.5));
             let falloff = saturate(1.0 - length(point) / (0.42 + 0.58 * (1.0 - sqrt(spokes))));
-            return falloff * falloff * 2.0;
+            return vec2f(falloff * falloff * 2.0, 1.0);
         }
         case STREAK: {
             let along = point.x * 0.5 + 0.5;
-            return along * along * (1.0 - point.y * point.y);
+            return vec2f(along * along * (1.0 - point.y * point.y), 1.0);
         }
         case DECAL: {
-            return smoothstep(0.0, 0.6, inward);
+            return vec2f(smoothstep(0.0, 0.6, inward), 1.0);
         }
-        case PUFF, default: {
-            return smoothstep(0.0, 0.8, inward);
+        case RING: {
+            return vec2f(saturate(1.0 - abs(inward - 0.07) / max(0.06, pixel)), 1.0);
+        }
+        case CHIP: {
+            let edge = max(abs(point.y) * 1.1 + point.x * 0.6 + 0.4, abs(point.y + 0.3) * 0.55 - point.x);
+            return vec2f(saturate((1.0 - edge) / pixel + 0.5), select(0.65, 1.2, point.y > 0.2 * point.x));
+        }
+        case MARK: {
+            let core = facet_at(point, in.up_and_seed.z).z;
+            let spikes = abs(fract(atan2(point.y, point.x) * (f32(FACETS) / 6.2832) + in.up_and_seed.z) - 0.5);
+            let rim = saturate((1.0 - core * (1.0 + 1.3 * spikes)) / pixel + 0.5);
+            return vec2f(0.45 * rim + 0.55 * saturate((0.42 - core) / pixel + 0.5), 1.0);
+        }
+        case SMOKE, DUST, default: {
+            let facet = facet_at(point, in.up_and_seed.z);
+            let shade = select(0.95 + 0.24 * dot(facet.xy, in.up_and_seed.xy), 1.02, facet.z < 0.55);
+            return vec2f(saturate((1.0 - facet.z) / pixel), shade);
         }
     }
 }
 
 @fragment
 fn fragment(in: Varyings) -> SceneOutput {
-    let color = in.color * coverage(in.shape, in.point);
+    let shape = coverage_and_shade(in, max(fwidth(in.point.x), fwidth(in.point.y)));
+    let color = in.color * vec4f(vec3f(shape.y), 1.0) * shape.x;
     // A sprite has no motion vectors, so what is brief or fast must not be averaged over frames.
-    let is_brief = in.shape == FLASH || in.shape == STREAK;
+    let is_brief = in.shape == FLASH || in.shape == STREAK || in.shape == CHIP;
     let strength = max(color.a, max_component(color.rgb));
     let reactivity = select(min(0.5 * strength, 0.3), saturate(8.0 * strength), is_brief);
-    return lit_output(color, vec4f(select(reactivity, 0.0, in.shape == DECAL)));
+    return lit_output(color, vec4f(select(reactivity, 0.0, in.shape == DECAL || in.shape == MARK)));
 }

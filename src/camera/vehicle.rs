@@ -50,21 +50,17 @@ impl VehicleOrbitCamera {
         (ride, def): (RideState, &VehicleDef),
         look: ViewAngles,
         shake: Quat,
-        settings: &CameraSettings,
+        mode: ChaseCameraMode,
         space: &CollisionSpace,
     ) -> (Vec3, Quat) {
         let chassis = ride.vehicle.chassis;
         let yaw = look.yaw + self.yaw;
-        let mode = if def.engine.flies() { settings.in_aircraft } else { settings.in_cars };
         let facing = match mode {
-            ChaseCameraMode::Detached if ride.gun.is_none() => {
+            ChaseCameraMode::Detached => {
                 ViewAngles { yaw: yaw + self.bearing.unwrap_or(chassis.bearing()), ..look }
                     .rotation()
             }
-            // A turret turns with the chassis, and its gunner must see where it points.
-            ChaseCameraMode::Detached | ChaseCameraMode::Fixed => {
-                ride.facing(ViewAngles { yaw, ..look })
-            }
+            ChaseCameraMode::Fixed => ride.facing(ViewAngles { yaw, ..look }),
         };
         let rotation = facing * shake;
         let origin = chassis.transform().transform_point3(
@@ -73,6 +69,15 @@ impl VehicleOrbitCamera {
         let length = def.follow_distance + DISTANCE_PER_SPEED * chassis.velocity.length();
         let boom = Ray { origin, direction: rotation * BOOM_DIRECTION.normalize() };
         (sweep_camera(boom, length, space), rotation)
+    }
+}
+
+/// A weapon that is aimed from a seat turns with the chassis, and its user must see where it points.
+pub fn chase_mode(def: &VehicleDef, is_aiming: bool, settings: &CameraSettings) -> ChaseCameraMode {
+    match (is_aiming, def.engine.flies()) {
+        (true, _) => ChaseCameraMode::Fixed,
+        (false, true) => settings.in_aircraft,
+        (false, false) => settings.in_cars,
     }
 }
 
@@ -112,7 +117,13 @@ mod tests {
         look: ViewAngles,
     ) -> (Vec3, Quat) {
         let riding = (ride, world.content.vehicle(ride.vehicle.kind).unwrap());
-        orbit.view(riding, look, Quat::IDENTITY, &Settings::default().camera, &world.space)
+        orbit.view(
+            riding,
+            look,
+            Quat::IDENTITY,
+            chase_mode(riding.1, ride.gun.is_some(), &Settings::default().camera),
+            &world.space,
+        )
     }
 
     #[test]

@@ -99,7 +99,8 @@ impl ViewmodelAnimator {
         self.lag = ease(lag, ViewDelta::ZERO, POSE_EASING, seconds);
 
         let motion = &pawn.motion;
-        let speed = if motion.on_ground() { motion.velocity.length() } else { 0.0 };
+        let speed =
+            if motion.on_ground() && pawn.ride.is_none() { motion.velocity.length() } else { 0.0 };
         self.bob_phase = (self.bob_phase + speed * seconds / BOB_METRES * TAU) % TAU;
         self.bob_strength =
             ease(self.bob_strength, bob * speed / Stance::Stand.speed(), POSE_EASING, seconds);
@@ -113,7 +114,7 @@ impl ViewmodelAnimator {
         let weights = [
             (&mut self.sprinting, stance == Stance::Sprint && !reloads),
             (&mut self.reloading, reloads),
-            (&mut self.holstered, stance.needs_both_hands()),
+            (&mut self.holstered, !pawn.has_free_hands()),
             (&mut self.sawing, saws),
         ];
         for (weight, applies) in weights {

@@ -134,6 +134,12 @@ impl VehicleDef {
         !self.open_seats.contains(&seat_index.saturating_add(1))
     }
 
+    /// Returns the mass in kilograms, as if every body were equally dense.
+    pub fn mass(&self) -> f32 {
+        const DENSITY: f32 = 240.0;
+        (self.hull[0].half_extents() * 2.0).element_product().max(f32::EPSILON) * DENSITY
+    }
+
     /// The centre of mass is low in the body, so that the vehicle seldom rolls over.
     pub fn center_of_mass(&self) -> Vec3 {
         Vec3::Y * (self.hull[0].min.y + self.hull[0].half_extents().y / 2.0)

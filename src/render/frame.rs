@@ -208,20 +208,22 @@ pub struct EffectSprite {
 pub enum SpriteShape {
     /// A spot that is bright in the middle and faint far out.
     Glow,
-    Puff,
+    /// A faceted cloud that is lit from above. Each `seed` from 0 to 1 gives another outline.
+    Smoke { angle: f32, seed: f32 },
+    /// This is like smoke, but fades before it covers much of the view.
+    Dust { angle: f32, seed: f32 },
+    /// A fragment with two faces, which is `aspect` times as wide as it is long.
+    Chip { angle: f32, aspect: f32 },
     /// A star, turned by `angle` radians.
-    Flash {
-        angle: f32,
-    },
+    Flash { angle: f32 },
     /// A line that is bright at the sprite's position and fades toward `tail`.
-    Streak {
-        tail: Vec3,
-    },
-
-    /// A disc that lies flat on a surface.
-    Decal {
-        normal: Vec3,
-    },
+    Streak { tail: Vec3 },
+    /// A soft disc that lies flat on a surface.
+    Decal { normal: Vec3 },
+    /// A jagged patch on a surface, which is strongest in its middle.
+    Mark { normal: Vec3 },
+    /// A thin ring on a surface.
+    Ring { normal: Vec3 },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -81,10 +81,14 @@ impl GpuSpriteInstance {
     pub fn new(sprite: &EffectSprite) -> Self {
         let (shape, detail) = match sprite.shape {
             SpriteShape::Glow => (0, Vec3::ZERO),
-            SpriteShape::Puff => (1, Vec3::ZERO),
+            SpriteShape::Smoke { angle, seed } => (1, Vec3::new(angle, seed, 0.0)),
             SpriteShape::Flash { angle } => (2, Vec3::X * angle),
             SpriteShape::Streak { tail } => (3, tail),
             SpriteShape::Decal { normal } => (4, normal),
+            SpriteShape::Mark { normal } => (5, normal),
+            SpriteShape::Ring { normal } => (6, normal),
+            SpriteShape::Dust { angle, seed } => (7, Vec3::new(angle, seed, 0.0)),
+            SpriteShape::Chip { angle, aspect } => (8, Vec3::new(angle, aspect, 0.0)),
         };
         Self {
             position_and_radius: sprite.position.extend(sprite.radius).into(),

@@ -142,7 +142,7 @@ impl<'a> PlayerCostume<'a> {
 
     /// Returns the item that is in the player's hand, and its transform.
     pub fn held_item(&self, player: &PosedPlayer) -> Option<(&'a ItemDef, Affine3A)> {
-        let item = self.content.item(player.figure.held.filter(|_| !player.figure.is_gunner())?)?;
+        let item = self.content.item(player.figure.held.filter(|_| !player.figure.is_gunner)?)?;
         let grip = self.content.models.get(&item.model)?.point("grip");
         let hand = player.transform * player.skeleton.held_transform();
         Some((item, hand * Affine3A::from_translation(-grip)))

@@ -77,7 +77,8 @@ pub struct FrameBuilder {
 impl FrameBuilder {
     pub fn on_event(&mut self, event: &GameEvent, context: &FrameContext) {
         let is_mine = event.by() == context.client.id();
-        let uses_viewmodel = is_mine && context.client.pawn().ride.is_none();
+        let uses_viewmodel =
+            is_mine && context.client.pawn().ride.is_none_or(|ride| ride.gun.is_none());
         let muzzle = || {
             if uses_viewmodel && context.camera.is_first_person {
                 self.viewmodel.muzzle_position(context)
@@ -96,6 +97,7 @@ impl FrameBuilder {
 
     pub fn update(&mut self, seconds: f32, context: &FrameContext) {
         self.bodies.update(seconds, context);
+        self.effects.update(context);
         self.viewmodel.update(seconds, context);
         self.structures.update(seconds, context);
         self.focus.update(seconds, context);

@@ -38,6 +38,12 @@ impl<T> EffectPool<T> {
         aged.filter(|(age, _)| (0.0..self.lifetime).contains(age))
     }
 
+    /// Returns the effect in one slot of the pool, if it is alive.
+    pub fn alive_at(&mut self, slot: usize, now: f64) -> Option<&mut T> {
+        let (born, effect) = self.entries.get_mut(slot)?;
+        (((now - *born) as f32) < self.lifetime).then_some(effect)
+    }
+
     pub fn stats(&self, now: f64) -> EffectPoolStats {
         let Self { name, capacity, reused, .. } = *self;
         EffectPoolStats { name, alive: self.alive(now).count(), capacity, reused }

@@ -176,7 +176,7 @@ fn add_smoke(
         let opacity = 0.6 * smoothstep(0.0, 0.1, age) * (1.0 - age);
         let color = (light * if is_burning { 0.03 } else { 0.3 } * opacity).extend(opacity);
         let puff = EffectSprite {
-            shape: SpriteShape::Puff,
+            shape: SpriteShape::Smoke { angle: rng.unit() * TAU + age, seed: rng.unit() },
             position: from + drift * age,
             radius: 0.35 + 1.2 * age,
             color,

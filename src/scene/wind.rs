@@ -7,6 +7,7 @@ use glam::{Affine3A, FloatExt, Quat, Vec3};
 use super::{FrameContext, ModelCatalog};
 use crate::base::smoothstep;
 use crate::render::{EntityId, MAX_BEND, ViewportFrame, WindSway};
+use crate::sim::SmokeCloud;
 
 /// The parts with this joint turn downwind about it. They are modelled pointing along +X.
 pub const VANE_JOINT: &str = "vane";
@@ -19,8 +20,6 @@ const GALE_GUST_RATE: f32 = 0.6;
 /// A flag hangs this many radians below level in still air, and stands out from this speed.
 const MAX_DROOP: f32 = 1.2;
 const FLYING_SPEED: f32 = 8.0;
-/// Smoke starts at rest, so over its life it drifts at about this share of the wind's speed.
-const SMOKE_DRIFT: f32 = 0.5;
 
 #[derive(Default)]
 pub struct WindAnimation {
@@ -53,7 +52,7 @@ pub fn velocity(context: &FrameContext) -> Vec3 {
 
 /// Returns the velocity at which smoke and dust drift.
 pub fn smoke_drift(context: &FrameContext) -> Vec3 {
-    velocity(context) * SMOKE_DRIFT
+    velocity(context) * SmokeCloud::WIND_SHARE
 }
 
 /// Adds the cloth of flags and windsocks.

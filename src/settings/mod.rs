@@ -61,6 +61,7 @@ pub struct CameraSettings {
     pub free_speed: f32,
     /// This option dims muzzle flashes, and leaves out effects that flash the whole screen.
     pub reduced_flashes: bool,
+    pub blood: bool,
     pub in_cars: ChaseCameraMode,
     pub in_aircraft: ChaseCameraMode,
     /// A pilot's detached camera swings after the aircraft.
@@ -136,6 +137,7 @@ impl Settings {
                 distortion: 1.0,
                 free_speed: 16.0,
                 reduced_flashes: false,
+                blood: true,
                 in_cars: ChaseCameraMode::Fixed,
                 in_aircraft: ChaseCameraMode::Detached,
                 trail_heading: true,

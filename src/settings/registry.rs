@@ -114,6 +114,7 @@ const SETTINGS: &[SettingAccessor] = &[
     }),
     ("camera.distortion", |all| SettingRef::Number(&mut all.camera.distortion, 0.0..=1.0)),
     (FREE_SPEED_KEY, |all| SettingRef::Number(&mut all.camera.free_speed, 0.5..=128.0)),
+    ("camera.blood", |all| SettingRef::Switch(&mut all.camera.blood)),
     ("camera.reduced_flashes", |all| SettingRef::Switch(&mut all.camera.reduced_flashes)),
     ("camera.in_cars", |all| SettingRef::Choice(&mut all.camera.in_cars)),
     ("camera.in_aircraft", |all| SettingRef::Choice(&mut all.camera.in_aircraft)),

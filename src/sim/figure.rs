@@ -37,6 +37,8 @@ pub struct PlayerFigure {
     /// This copies `Pawn::teleports`.
     pub teleports: u8,
     pub seat: Option<VehicleSeat>,
+    /// A gunner turns with their turret, and `held` is the gun that it shoots like.
+    pub is_gunner: bool,
     /// A seated player's look is relative to this.
     pub vehicle_rotation: Quat,
 }
@@ -46,7 +48,7 @@ impl PlayerFigure {
     pub fn of(pawn: &Pawn) -> Self {
         let motion = &pawn.motion;
         let vitals = &pawn.vitals;
-        let in_hand = if motion.stance.needs_both_hands() { None } else { pawn.in_hand.guid() };
+        let in_hand = pawn.in_hand.guid().filter(|_| pawn.has_free_hands());
         let ticks_dead = vitals.ticks_dead as f32 + f32::from(!vitals.is_alive());
         Self {
             position: motion.position,
@@ -69,6 +71,7 @@ impl PlayerFigure {
             is_shielded: pawn.shield_ticks > 0,
             teleports: pawn.teleports,
             seat: pawn.ride.map(|ride| ride.seat),
+            is_gunner: pawn.ride.is_some_and(|ride| ride.gun.is_some()),
             vehicle_rotation: pawn
                 .ride
                 .map_or(Quat::IDENTITY, |ride| ride.vehicle.chassis.rotation),
@@ -109,11 +112,6 @@ impl PlayerFigure {
         self.vehicle_rotation * self.look.rotation()
     }
 
-    /// A gunner turns with the turret, and holds its gun. Other passengers only turn their heads.
-    pub fn is_gunner(&self) -> bool {
-        self.seat.is_some() && self.held.is_some()
-    }
-
     /// Returns 1, or −1 for a left-handed player.
     pub fn handedness(&self) -> f32 {
         if self.is_left_handed { -1.0 } else { 1.0 }
@@ -121,7 +119,7 @@ impl PlayerFigure {
 
     /// The transform mirrors the left-handed, so that their pose is a right-hander's.
     pub fn transform(&self) -> Affine3A {
-        let yaw = if self.seat.is_none() || self.is_gunner() { self.look.yaw } else { 0.0 };
+        let yaw = if self.seat.is_none() || self.is_gunner { self.look.yaw } else { 0.0 };
         let rotation = self.vehicle_rotation * yaw_rotation(yaw);
         Affine3A::from_scale_rotation_translation(
             Vec3::ONE.with_x(self.handedness()),

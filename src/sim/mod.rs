@@ -31,6 +31,7 @@ mod rack;
 mod refusal;
 mod rules;
 mod skill;
+mod smoke;
 mod space;
 mod stance;
 pub mod systems;
@@ -81,6 +82,7 @@ pub use permission::{Permission, PermissionSet};
 pub use refusal::RequestRefusal;
 pub use rules::{Difficulty, GameRules, ScopeOverlayRule, WeatherRule};
 pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
+pub use smoke::{Smoke, SmokeCloud};
 #[cfg(feature = "bench")]
 pub use space::benchmark::MovementBenchmark;
 pub use space::{BoundingCylinder, CollisionSpace, Ray};

@@ -78,7 +78,7 @@ impl Stance {
         }
     }
 
-    /// Whether nothing can be fired, swung, thrown or eaten in this stance.
+    /// Whether the stance takes the hands. `Pawn::has_free_hands` makes an exception of a passenger.
     pub fn needs_both_hands(self) -> bool {
         matches!(self, Self::Climb | Self::Swim) || self.is_seated()
     }

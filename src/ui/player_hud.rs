@@ -124,10 +124,13 @@ impl PlayerHud {
         self.damage.draw(pen, context);
         reticle::draw(pen, context);
         hud::draw(pen, context);
-        if context.client.pawn().ride.is_some() {
+        let pawn = context.client.pawn();
+        if pawn.ride.is_none() || pawn.has_free_hands() {
+            self.hotbar.draw(pen, context);
+        }
+        if pawn.ride.is_some() {
             return;
         }
-        self.hotbar.draw(pen, context);
         let Some(pen) = pen.faded_if_visible(1.0 - view.optics.aim_alpha) else { return };
         let goals_height = if visibility.corners_free {
             hud::goals::draw(&pen, context.client).unwrap_or(0.0)

@@ -14,7 +14,7 @@ use crate::net::{IdentityKey, PlayerRequest};
 use crate::profile::Percentiles;
 use crate::server::{BotBrain, BotSenses};
 use crate::sim::building::BuildAimRay;
-use crate::sim::{NavGraph, PlayerCommand, Ray};
+use crate::sim::{NavGraph, PlayerCommand, Ray, Smoke};
 
 /// A bot builds for the first `BUILDING_TICKS` of every `BUILDING_CYCLE_TICKS`.
 const BUILDING_TICKS: u32 = 3 * TICKS_PER_SECOND;
@@ -109,6 +109,8 @@ impl BotClient {
         let gear = &client.gear;
         let team = client.team_of(client.id());
         let (command, item_to_equip) = self.brain.think(&BotSenses {
+            // A client keeps no smoke but what it draws.
+            smoke: &Smoke::default(),
             weather: &client.weather,
             step_context,
             nav_graph,

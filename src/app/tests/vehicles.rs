@@ -85,9 +85,7 @@ fn a_gunner_hits_what_they_see_while_another_drives_and_a_watcher_sees_them_seat
     let aim = game.clients[1].pawn().look();
     let truck = watcher.vehicle(id, 1.0).unwrap();
     let gunner = watcher.remote_players(1.0).find(|(id, _)| *id == PlayerId(2)).unwrap().1;
-    assert!(
-        truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_gunner()
-    );
+    assert!(truck.chassis.speed() > 10.0 && (gunner.look - aim).length() < 0.2 && gunner.is_gunner);
     assert_eq!(
         gunner.position,
         truck.chassis.transform().transform_point3(Vec3::new(0.0, 1.9, 1.5))

@@ -8,6 +8,7 @@ use super::free::{FreeCamera, FreeCameraAnchor};
 use super::hallucination::HallucinationState;
 use super::shake::{CameraShake, ShakeReceiver, ShakeSource};
 use super::side::{SideCameraFrame, SideCameraInput, SideScrollCamera};
+use super::vehicle::chase_mode;
 use super::vehicle::{self, VehicleOrbitCamera};
 use super::viewpoint::SmoothedFov;
 use super::{
@@ -101,7 +102,7 @@ impl CameraDirector {
         }
         self.fov.update(seconds, pawn.motion.stance, settings);
         self.orbit.update(seconds, subject.vehicle(), settings.trail_heading);
-        if !pawn.boom_state.is_third_person || pawn.ride.is_some_and(|ride| ride.gun.is_some()) {
+        if !pawn.boom_state.is_third_person || pawn.aims_from_seat() {
             self.recenter();
         }
         self.update_shake(now);
@@ -173,7 +174,8 @@ impl CameraDirector {
             return ViewDelta::ZERO;
         }
         let orbits = subject.pawn.boom_state.is_third_person
-            && subject.pawn.ride.is_some_and(|ride| ride.gun.is_none());
+            && subject.pawn.ride.is_some()
+            && !subject.pawn.aims_from_seat();
         if orbits {
             self.orbit.yaw = (self.orbit.yaw + turn.x) % 360.0;
             return turn.with_x(0.0);
@@ -207,7 +209,11 @@ impl CameraDirector {
                 ride.eye(look, subject.interpolated.figure.eye_height, def),
                 ride.facing(look) * shake,
             ),
-            Some(ride) => self.orbit.view(ride, look, shake, &subject.settings.camera, space),
+            Some(ride) => {
+                let mode =
+                    chase_mode(ride.1, subject.pawn.aims_from_seat(), &subject.settings.camera);
+                self.orbit.view(ride, look, shake, mode, space)
+            }
         };
         CameraViewpoint { position, rotation, fov: self.fov.degrees(&subject.settings.camera) }
     }

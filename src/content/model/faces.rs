@@ -42,11 +42,12 @@ pub fn add_shape(
             ModelFaceBuilder { part, paint, joint: part.joint_at(transform), lod: part.detail };
         if let Some(tube) = &part.tube
             && part.detail == PartLod::Always
+            && part.sides.is_none()
             && model.far_lod_distance.is_some()
             && !part.unseen
         {
             builder.lod = PartLod::Far;
-            let far = place_loft(&tube.far_loft(), transform, 0.0, seed);
+            let far = place_loft(&tube.square_loft(), transform, 0.0, seed);
             builder.add_loft(&far, Rng::keyed(&seed), &mut model.faces);
             builder.lod = PartLod::Near;
         }

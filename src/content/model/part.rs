@@ -156,7 +156,7 @@ impl ModelPart {
                 .as_ref()
                 .map(|shape| vec![lathe(Vec3::ZERO, shape.axis, &shape.profile, sides)]),
             self.outline.as_ref().map(|shape| vec![extrusion(shape, bevel)]),
-            self.tube.as_ref().map(|tube| vec![tube.loft()]),
+            self.tube.as_ref().map(|tube| tube.loft(sides).map(|loft| vec![loft])).transpose()?,
             self.digits.as_ref().map(DigitsShape::lofts),
             self.wall.as_ref().map(ModelWallShape::lofts).transpose()?,
             self.stairs.as_ref().map(ModelStairsShape::lofts),

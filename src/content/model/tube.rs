@@ -1,5 +1,6 @@
 //! A tube, which is the shape of a limb, a trunk and what is worn over them.
 
+use anyhow::{Result, bail};
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
@@ -41,13 +42,21 @@ impl TryFrom<Vec<f32>> for TubeRing {
 }
 
 impl TubeShape {
-    pub fn loft(&self) -> LoftedShape {
+    pub fn loft(&self, sides: u8) -> Result<LoftedShape> {
+        match sides {
+            4 => Ok(self.square_loft()),
+            8 => Ok(self.octagonal_loft()),
+            _ => bail!("a tube has 4 or 8 sides"),
+        }
+    }
+
+    fn octagonal_loft(&self) -> LoftedShape {
         let flat = 1.0 - self.corner.clamp(0.0, 1.0);
         self.loft_of(&[Vec2::new(1.0, flat), Vec2::new(flat, 1.0)])
     }
 
-    /// The far LOD has four sides. It is as wide on average, so it is as easy to see from any side.
-    pub fn far_loft(&self) -> LoftedShape {
+    /// This is the far LOD. It is as wide on average as the octagonal one, so it is as easy to see.
+    pub fn square_loft(&self) -> LoftedShape {
         // A convex outline's mean width is proportional to its perimeter.
         let cut = self.corner.clamp(0.0, 1.0) * (1.0 - std::f32::consts::FRAC_1_SQRT_2);
         self.loft_of(&[Vec2::splat(1.0 - cut)])

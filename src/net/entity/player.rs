@@ -34,6 +34,7 @@ const SHIELDED: i32 = 1 << 7;
 const LEFT_HANDED: i32 = 1 << 8;
 const LOWERED_SHIFT: i32 = 9;
 const LOWERED_MASK: i32 = 0b1111;
+const GUNNER: i32 = 1 << 13;
 
 pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
     let [x, y, z] = METRES.pack_vec3(figure.position);
@@ -42,6 +43,7 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
         | flag(figure.is_armed, ARMED)
         | flag(figure.is_reloading, RELOADING)
         | flag(figure.is_shielded, SHIELDED)
+        | flag(figure.is_gunner, GUNNER)
         | flag(figure.is_left_handed, LEFT_HANDED)
         | LOWERED.pack(figure.lowered) << LOWERED_SHIFT;
     let [gesture_kind, gesture_ticks, gesture_length] = match figure.gesture {
@@ -109,6 +111,7 @@ pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
         is_shielded: state & SHIELDED != 0,
         teleports: teleports as u8,
         seat: unpack_seat(seat),
+        is_gunner: state & GUNNER != 0,
         vehicle_rotation: Quat::IDENTITY,
     })
 }

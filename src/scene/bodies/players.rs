@@ -199,7 +199,7 @@ impl PlayerVisuals {
 
     pub fn muzzle_position(&self, id: PlayerId, context: &FrameContext) -> Option<Vec3> {
         let (_, figure) = figures(context).find(|(other, _)| *other == id)?;
-        if figure.is_gunner() {
+        if figure.is_gunner {
             return vehicles::turret_muzzle_position(&figure, context);
         }
         let (item, transform) = context.costume(id).held_item(&self.pose(id, figure, context))?;
@@ -260,7 +260,9 @@ fn add_own_body(
     frame: &mut ViewportFrame,
 ) {
     let figure = &posed.figure;
-    let shows_arms = figure.stance.is_seated() || figure.stance == Stance::Climb;
+    let is_using_hands = !figure.is_gunner && (figure.held.is_some() || figure.gesture.is_some());
+    let shows_arms =
+        (figure.stance.is_seated() || figure.stance == Stance::Climb) && !is_using_hands;
     // The body is behind the eyes, so it comes into view only as the lower edge of the view nears straight down.
     let lowest_pitch = context.camera.look.pitch + frame.view.tan_half_fov.atan().to_degrees();
     let is_in_view = match figure.stance {

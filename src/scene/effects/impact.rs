@@ -1,110 +1,100 @@
-//! The impact of a bullet or a blow: a hole, dust, and chips or sparks.
+//! What flies from the impact of a bullet or a blow, by the surface that it meets.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::{SPARK_COLOR, ballistic_streak, rng_at};
-use crate::base::smoothstep;
+use super::particles::{ChipBurst, DustBurst, Emitter, rng_at};
+use super::{FLASH_COLOR, FLASH_SECONDS, flash_sprites};
 use crate::content::SurfaceKind;
-use crate::render::{EffectSprite, SpriteShape};
-use crate::sim::{HitSurface, TraceHit};
 
-pub const IMPACT_SECONDS: f32 = 2.0;
-/// An impact is lifted off its surface by this many metres.
-pub const IMPACT_LIFT: f32 = 0.01;
-const HOLE_RADIUS: f32 = 0.05;
-const DUST_SECONDS: f32 = 1.1;
-const SPARK_SECONDS: f32 = 0.3;
-const PUFFS: usize = 4;
+pub const IMPACT_SECONDS: f32 = 1.3;
+pub const BLOOD: Vec3 = Vec3::new(0.2, 0.008, 0.007);
+pub const SPRAY: Vec3 = Vec3::new(0.8, 0.87, 0.9);
 
-/// Returns the albedo of the debris, and the size of its cloud in metres.
-fn debris(struck: HitSurface) -> (Vec3, f32) {
-    match struck {
-        HitSurface::World(SurfaceKind::Earth) => (Vec3::new(0.40, 0.30, 0.18), 0.6),
-        HitSurface::World(SurfaceKind::Stone) => (Vec3::new(0.45, 0.44, 0.42), 0.35),
-        HitSurface::World(SurfaceKind::Wood) => (Vec3::new(0.48, 0.34, 0.18), 0.22),
-        HitSurface::World(SurfaceKind::Cloth) => (Vec3::new(0.55, 0.46, 0.26), 0.25),
-        HitSurface::Body(_) => (Vec3::new(0.42, 0.13, 0.09), 0.22),
-        HitSurface::World(SurfaceKind::Water) => (Vec3::new(0.75, 0.82, 0.85), 0.5),
-        HitSurface::World(SurfaceKind::Metal) => (Vec3::splat(0.3), 0.15),
-        HitSurface::Plate { diameter } => (Vec3::splat(0.22), 0.4 * diameter),
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ImpactMaterial {
+    Surface(SurfaceKind),
+    Blood,
+    /// A steel target of this diameter, whose paint flies so that a hit shows from far off.
+    Plate(f32),
 }
 
-/// `light` is the light that falls on the dust.
-pub fn add_sprites(
-    hit: &TraceHit,
-    age: f32,
-    light: Vec3,
-    chips: usize,
-    sprites: &mut Vec<EffectSprite>,
-) {
-    let mut rng = rng_at(hit.point);
-    let origin = hit.point + hit.normal * IMPACT_LIFT;
-    let warmth = 1.0 - age / IMPACT_SECONDS;
-    // Plates, people and water move, and would leave a hole hanging in the air.
-    if matches!(hit.struck, HitSurface::World(surface) if surface != SurfaceKind::Water) {
-        let color = Vec4::W * 0.9 * smoothstep(0.0, 0.2, warmth);
-        let shape = SpriteShape::Decal { normal: hit.normal };
-        sprites.push(EffectSprite {
-            shape,
-            position: origin,
-            radius: HOLE_RADIUS,
-            color,
-            heat: warmth,
-        });
-    }
+pub struct ImpactEffect {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub material: ImpactMaterial,
+    /// This share of the daylight reaches it.
+    pub exposure: f32,
+}
 
-    let (albedo, size) = debris(hit.struck);
-    let spread = (age / DUST_SECONDS).sqrt();
-    let fade = smoothstep(DUST_SECONDS, 0.0, age);
-    for _ in 0..PUFFS {
-        let drift = hit.normal * rng.between(0.4, 1.7) + rng.in_cube() * 0.5 + Vec3::Y * 0.3;
-        let position = origin + drift * size * spread;
-        let radius = size * (0.25 + 0.75 * spread);
-        let color = (albedo * light).extend(1.0) * 0.55 * fade;
-        if fade > 0.0 {
-            sprites.push(EffectSprite {
-                shape: SpriteShape::Puff,
-                position,
-                radius,
-                color,
-                heat: 0.1 * fade,
-            });
+const fn chips(albedo: [f32; 3], size: f32, aspect: f32, speed: f32, spread: f32) -> ChipBurst {
+    ChipBurst { albedo: Vec3::from_array(albedo), size, aspect, speed, spread, seconds: 0.7 }
+}
+
+const fn dust(
+    albedo: [f32; 3],
+    count: u8,
+    reach: f32,
+    radius: f32,
+    spread: f32,
+    seconds: f32,
+) -> DustBurst {
+    DustBurst { albedo: Vec3::from_array(albedo), count, reach, radius, spread, seconds }
+}
+
+impl ImpactEffect {
+    /// `count` is the number of chips. Dust can hide a player, so its amount never changes.
+    pub fn emit(&self, emitter: &mut Emitter, count: usize) {
+        use ImpactMaterial::{Blood, Plate, Surface};
+        match self.material {
+            Surface(SurfaceKind::Earth) => {
+                emitter.direction = (self.normal + Vec3::Y).normalize_or(self.normal);
+                emitter.dust(dust([0.24, 0.17, 0.095], 8, 0.95, 0.19, 0.36, 1.1));
+                emitter.chips(chips([0.13, 0.085, 0.045], 0.13, 0.8, 5.0, 0.6), count * 3 / 2);
+                emitter.chips(chips([0.14, 0.24, 0.05], 0.15, 0.22, 3.6, 0.8), count / 2);
+            }
+            Surface(SurfaceKind::Stone) => {
+                emitter.dust(dust([0.5, 0.49, 0.46], 5, 0.45, 0.14, 0.5, 0.9));
+                emitter.chips(chips([0.3, 0.3, 0.3], 0.09, 0.7, 4.5, 0.9), count);
+                emitter.sparks(2, 6.0, 0.14);
+            }
+            Surface(SurfaceKind::Wood) => {
+                emitter.dust(dust([0.5, 0.37, 0.2], 3, 0.3, 0.09, 0.5, 0.6));
+                emitter.chips(chips([0.6, 0.42, 0.2], 0.17, 0.2, 4.0, 0.8), count);
+            }
+            Surface(SurfaceKind::Cloth) => {
+                emitter.dust(dust([0.55, 0.48, 0.32], 3, 0.25, 0.1, 0.7, 0.6));
+                emitter.chips(chips([0.6, 0.5, 0.22], 0.09, 0.14, 2.6, 1.0), count);
+            }
+            Surface(SurfaceKind::Water) => {
+                emitter.ripple(SPRAY, 0.8, 1.2);
+                emitter.dust(dust(SPRAY.into(), 9, 1.2, 0.17, 0.1, 0.55));
+                emitter.chips(chips(SPRAY.into(), 0.1, 0.55, 4.6, 0.35), count * 3 / 2);
+            }
+            Surface(SurfaceKind::Metal) => self.spark(emitter, count),
+            Plate(diameter) => {
+                emitter.dust(dust([0.42; 3], 5, 0.7 * diameter, 0.24 * diameter, 2.0, 0.9));
+                self.spark(emitter, count);
+            }
+            Blood => {
+                emitter.dust(dust(BLOOD.into(), 3, 0.25, 0.1, 0.7, 0.35));
+                emitter.chips(chips(BLOOD.into(), 0.09, 0.6, 2.6, 1.0), count);
+                emitter.direction = -self.normal;
+                emitter.chips(chips(BLOOD.into(), 0.1, 0.5, 4.5, 0.4), count);
+            }
         }
     }
 
-    let chip_fade = smoothstep(SPARK_SECONDS, 0.0, age);
-    if chip_fade <= 0.0 {
-        return;
-    }
-    let sparks =
-        matches!(hit.struck, HitSurface::Plate { .. } | HitSurface::World(SurfaceKind::Metal));
-    let color = if sparks { SPARK_COLOR } else { (albedo * light * 0.4).extend(1.0) } * chip_fade;
-    for _ in 0..chips {
-        let velocity = (hit.normal + rng.in_cube() * 1.1) * rng.between(2.0, 5.0);
-        let (shape, position) = ballistic_streak(origin, velocity, age);
-        sprites.push(EffectSprite { shape, position, radius: 0.006, color, heat: chip_fade });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_hole_lies_a_centimetre_off_its_surface_and_faces_along_its_normal() {
-        let hit = TraceHit {
-            point: Vec3::ONE,
-            normal: Vec3::X,
-            distance: 9.0,
-            struck: HitSurface::World(SurfaceKind::Stone),
-        };
-        let mut sprites = Vec::new();
-        add_sprites(&hit, 1.5, Vec3::ONE, 7, &mut sprites);
-        let [EffectSprite { shape: SpriteShape::Decal { normal }, position, .. }] = sprites[..]
-        else {
-            panic!("{sprites:?}");
-        };
-        assert_eq!((normal, position), (Vec3::X, Vec3::new(1.01, 1.0, 1.0)));
+    fn spark(&self, emitter: &mut Emitter, count: usize) {
+        emitter.sparks(count * 3 / 2, 8.0, 0.4);
+        if emitter.age < FLASH_SECONDS {
+            let position = self.point + self.normal * 0.04;
+            emitter.sprites.extend(flash_sprites(
+                position,
+                0.7,
+                FLASH_COLOR * 0.5,
+                emitter.age,
+                rng_at(self.point),
+            ));
+        }
     }
 }

@@ -4,24 +4,31 @@
 mod explosion;
 mod headlamp_flash;
 mod impact;
+mod marks;
+mod particles;
 mod rubble;
 mod shell;
+mod splash;
 
-use explosion::{EXPLOSION_SECONDS, ExplosionEffect, SPLASH_SECONDS, SplashEffect};
+use explosion::ExplosionEffect;
 use glam::{Vec3, Vec4};
 use headlamp_flash::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
-use impact::IMPACT_SECONDS;
+use impact::{IMPACT_SECONDS, ImpactEffect, ImpactMaterial};
+use marks::{MarkKind, Marks};
+use particles::{Emitter, rng_at};
 use rubble::{RUBBLE_SECONDS, RubbleEffect};
 use shell::{EjectedShell, SHELL_SECONDS};
+use splash::SPLASH_SECONDS;
 
 use super::pool::EffectPool;
 use super::{FrameContext, lamps, wind};
 use crate::base::{Rng, smoothstep};
+use crate::content::SurfaceKind;
 use crate::profile::EffectPoolStats;
 use crate::render::{
     EffectSprite, EnvironmentLighting, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
 };
-use crate::sim::{GameEvent, PieceEventKind, TraceHit};
+use crate::sim::{ActorKind, GameEvent, HitSurface, PieceEventKind, Ray, SmokeCloud, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
 const FLASH_COLOR: Vec3 = Vec3::new(1.0, 0.55, 0.2);
@@ -38,11 +45,13 @@ const TRACER_RADIUS: f32 = 0.008;
 const TRACER_TRAIL: f32 = 0.035;
 const MAX_TRACER_SECONDS: f32 = 2.0;
 
-const SPARK_COLOR: Vec4 = Vec4::new(7.0, 3.6, 1.2, 0.0);
-const CHIP_GRAVITY: Vec3 = Vec3::new(0.0, -9.8, 0.0);
-/// An impact throws this many chips at a detail of 1. Dust can hide a player, so its amount never
-/// changes.
-const CHIPS: f32 = 7.0;
+/// Under a roof within this many metres, particles get this share of the daylight.
+const ROOF_HEIGHT: f32 = 8.0;
+const INDOOR_EXPOSURE: f32 = 0.25;
+/// Blood is thrown this many metres past a wound.
+const BLOOD_RANGE: f32 = 2.5;
+/// An impact throws this many chips at a detail of 1.
+const CHIPS: f32 = 9.0;
 /// An explosion or a splash throws this many times as many.
 const BLAST_CHIPS: usize = 4;
 
@@ -70,17 +79,6 @@ pub fn flash_sprites(
     [sprite(star, rng.between(0.11, 0.16), 9.0), sprite(SpriteShape::Glow, 0.2, 1.2)]
 }
 
-/// Returns a generator that is the same on every frame for an effect at `point`.
-fn rng_at(point: Vec3) -> Rng {
-    Rng::keyed(&point.to_array().map(|axis| u64::from(axis.to_bits())))
-}
-
-/// Returns the streak and the position of a particle that left `origin` `age` seconds ago.
-fn ballistic_streak(origin: Vec3, velocity: Vec3, age: f32) -> (SpriteShape, Vec3) {
-    let at = |age: f32| origin + velocity * age + CHIP_GRAVITY * age * age / 2.0;
-    (SpriteShape::Streak { tail: at((age - 0.03).max(0.0)) }, at(age))
-}
-
 struct MuzzleFlash {
     muzzle: Vec3,
     /// When this is false, the viewmodel draws the flash, and only its light is added here.
@@ -97,9 +95,11 @@ struct BulletTracer {
 pub struct VisualEffects {
     flashes: EffectPool<MuzzleFlash>,
     tracers: EffectPool<BulletTracer>,
-    impacts: EffectPool<TraceHit>,
+    impacts: EffectPool<ImpactEffect>,
+    marks: Marks,
     blasts: EffectPool<ExplosionEffect>,
-    splashes: EffectPool<SplashEffect>,
+    /// Each is a point of the surface, and the speed of what fell in.
+    splashes: EffectPool<(Vec3, f32)>,
     rubble: EffectPool<RubbleEffect>,
     /// The viewmodel's own shells are models, and are not in this pool.
     shells: EffectPool<EjectedShell>,
@@ -112,7 +112,8 @@ impl Default for VisualEffects {
             flashes: EffectPool::new("flashes", 32, FLASH_SECONDS),
             tracers: EffectPool::new("tracers", 256, MAX_TRACER_SECONDS),
             impacts: EffectPool::new("impacts", 128, IMPACT_SECONDS),
-            blasts: EffectPool::new("blasts", 16, EXPLOSION_SECONDS),
+            marks: Marks::default(),
+            blasts: EffectPool::new("blasts", 16, SmokeCloud::SECONDS),
             splashes: EffectPool::new("splashes", 16, SPLASH_SECONDS),
             rubble: EffectPool::new("rubble", 48, RUBBLE_SECONDS),
             shells: EffectPool::new("far shells", 64, SHELL_SECONDS),
@@ -135,7 +136,7 @@ impl VisualEffects {
             GameEvent::Fired { by, from, .. } => {
                 let is_in_world = by != client.id()
                     || !context.camera.is_first_person
-                    || client.pawn().ride.is_some();
+                    || client.pawn().ride.is_some_and(|ride| ride.gun.is_some());
                 let muzzle = lamps::kept_off_walls(&client.space, from, muzzle().unwrap_or(from));
                 self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
                 if is_in_world {
@@ -155,16 +156,22 @@ impl VisualEffects {
                     self.headlamp_flashes.add(now, flash);
                 }
             }
-            GameEvent::Hit { hit, .. } => self.impacts.add(now, hit),
+            GameEvent::Hit { hit, .. } => self.on_hit(hit, context),
             GameEvent::Exploded { at, radius, .. } => {
-                self.blasts.add(now, ExplosionEffect::new(at, radius, &client.space));
+                let blast = ExplosionEffect::new(
+                    at,
+                    radius,
+                    exposure_at(at, context),
+                    &client.weather,
+                    &client.space,
+                );
+                blast.scorch(&mut self.marks, &client.space, now);
+                self.blasts.add(now, blast);
             }
             GameEvent::Harvested { at, is_felled: true, .. } => {
                 self.rubble.add(now, RubbleEffect { position: at, is_collapse: false })
             }
-            GameEvent::Splashed { at, speed, .. } => {
-                self.splashes.add(now, SplashEffect { position: at, speed })
-            }
+            GameEvent::Splashed { at, speed, .. } => self.splashes.add(now, (at, speed)),
             GameEvent::PieceChanged {
                 at,
                 action:
@@ -178,6 +185,48 @@ impl VisualEffects {
         }
     }
 
+    fn on_hit(&mut self, hit: TraceHit, context: &FrameContext) {
+        let (space, now) = (&context.client.space, context.seconds);
+        let TraceHit { point, normal, .. } = hit;
+        let material = material_of(hit, context);
+        let exposure = exposure_at(point + normal * 0.1, context);
+        self.impacts.add(now, ImpactEffect { point, normal, material, exposure });
+        let mut rng = rng_at(point);
+        match (hit.struck, material) {
+            (HitSurface::World(surface), _) => {
+                let inward = Ray { origin: point + normal * 0.05, direction: -normal };
+                self.marks.project(
+                    inward,
+                    0.1,
+                    marks::hole_radius(surface),
+                    MarkKind::Hole,
+                    space,
+                    now,
+                );
+            }
+            (_, ImpactMaterial::Blood) => {
+                for drop in [0.1, 0.8, 3.0] {
+                    let direction =
+                        (rng.in_cube() * 0.25 - normal - Vec3::Y * drop).normalize_or(Vec3::NEG_Y);
+                    let kind = MarkKind::Blood { exposure };
+                    self.marks.project(
+                        Ray { origin: point, direction },
+                        BLOOD_RANGE,
+                        rng.between(0.1, 0.26),
+                        kind,
+                        space,
+                        now,
+                    );
+                }
+            }
+            (HitSurface::Body(_) | HitSurface::Plate { .. }, _) => {}
+        }
+    }
+
+    pub fn update(&mut self, context: &FrameContext) {
+        self.marks.update(&context.client.space, context.seconds);
+    }
+
     pub fn add_to_frame(
         &self,
         context: &FrameContext,
@@ -189,17 +238,29 @@ impl VisualEffects {
         let light = daylight.sky_light + daylight.key_light * 0.6;
         let color = flash_color(context);
         let ViewportFrame { sprites, lights, .. } = frame;
-        for (age, hit) in self.impacts.alive(now) {
-            impact::add_sprites(hit, age, light, chips, sprites);
+        sprites.extend(self.marks.sprites(now, light, context.settings.camera.blood));
+        let drift = wind::smoke_drift(context);
+        let mut emitter =
+            Emitter { origin: Vec3::ZERO, direction: Vec3::Y, age: 0.0, light, drift, sprites };
+        for (age, impact) in self.impacts.alive(now) {
+            impact.emit(
+                emitter.restart(impact.point, impact.normal, age, light * impact.exposure),
+                chips,
+            );
         }
-        for (age, splash) in self.splashes.alive(now) {
-            splash.add_sprites(age, light, chips * BLAST_CHIPS, sprites);
+        for (age, &(surface, speed)) in self.splashes.alive(now) {
+            splash::emit(
+                emitter.restart(surface, Vec3::Y, age, light),
+                1.4 * speed.min(25.0).sqrt(),
+                chips * BLAST_CHIPS,
+            );
         }
         for (age, rubble) in self.rubble.alive(now) {
-            rubble.add_sprites(age, light, sprites);
+            rubble.emit(emitter.restart(rubble.position, Vec3::Y, age, light));
         }
         for (age, blast) in self.blasts.alive(now) {
-            blast.add_sprites(age, light, wind::smoke_drift(context), chips * BLAST_CHIPS, sprites);
+            emitter.restart(blast.position(), Vec3::Y, age, light * blast.exposure);
+            blast.emit(&mut emitter, chips * BLAST_CHIPS, color, context.camera.viewpoint.position);
             lights.extend(blast.light(age, color));
         }
         sprites.extend(self.headlamp_flashes.alive(now).map(|(age, flash)| flash.sprite(age)));
@@ -220,19 +281,55 @@ impl VisualEffects {
         }
     }
 
-    pub fn pool_stats(&self, now: f64) -> [EffectPoolStats; 8] {
-        let Self { flashes, tracers, impacts, blasts, splashes, rubble, shells, headlamp_flashes } =
-            self;
+    pub fn pool_stats(&self, now: f64) -> [EffectPoolStats; 9] {
+        let Self {
+            flashes,
+            tracers,
+            impacts,
+            marks,
+            blasts,
+            splashes,
+            rubble,
+            shells,
+            headlamp_flashes,
+        } = self;
         [
             flashes.stats(now),
             tracers.stats(now),
             impacts.stats(now),
+            marks.stats(now),
             blasts.stats(now),
             splashes.stats(now),
             rubble.stats(now),
             shells.stats(now),
             headlamp_flashes.stats(now),
         ]
+    }
+}
+
+fn exposure_at(point: Vec3, context: &FrameContext) -> f32 {
+    let is_roofed = context.client.space.crosses_solid(point, point + Vec3::Y * ROOF_HEIGHT);
+    if is_roofed { INDOOR_EXPOSURE } else { 1.0 }
+}
+
+/// A dummy is stuffed, and so is everybody for a player who has turned blood off.
+fn material_of(hit: TraceHit, context: &FrameContext) -> ImpactMaterial {
+    /// A hit on a body is a dummy's if one's chest is within this many metres.
+    const DUMMY_RANGE: f32 = 1.3;
+    let is_on_a_dummy = || {
+        let mut actors = context.client.actors(context.blend).map(|(_, actor)| actor);
+        actors.any(|it| {
+            matches!(it.kind, ActorKind::Dummy { .. })
+                && it.center().distance(hit.point) < DUMMY_RANGE
+        })
+    };
+    match hit.struck {
+        HitSurface::World(surface) => ImpactMaterial::Surface(surface),
+        HitSurface::Plate { diameter } => ImpactMaterial::Plate(diameter),
+        HitSurface::Body(_) if context.settings.camera.blood && !is_on_a_dummy() => {
+            ImpactMaterial::Blood
+        }
+        HitSurface::Body(_) => ImpactMaterial::Surface(SurfaceKind::Cloth),
     }
 }
 

@@ -2,15 +2,12 @@
 
 use glam::Vec3;
 
-use super::{ballistic_streak, rng_at};
-use crate::base::smoothstep;
-use crate::render::{EffectSprite, SpriteShape};
+use super::particles::{ChipBurst, DustBurst, Emitter};
 
 pub const RUBBLE_SECONDS: f32 = 1.8;
 const DUST: Vec3 = Vec3::new(0.46, 0.4, 0.32);
-const SPLINTER: Vec3 = Vec3::new(0.16, 0.12, 0.08);
-const PUFFS: usize = 9;
-const SPLINTERS: usize = 14;
+const SPLINTER: Vec3 = Vec3::new(0.22, 0.16, 0.1);
+const SPLINTERS: usize = 20;
 
 pub struct RubbleEffect {
     pub position: Vec3,
@@ -18,32 +15,30 @@ pub struct RubbleEffect {
 }
 
 impl RubbleEffect {
-    /// `light` is the light that falls on the dust.
-    pub fn add_sprites(&self, age: f32, light: Vec3, sprites: &mut Vec<EffectSprite>) {
-        let mut rng = rng_at(self.position);
-        let size = if self.is_collapse { 1.0 } else { 0.45 };
-        let spread = (age / RUBBLE_SECONDS).sqrt();
-        let fade = smoothstep(RUBBLE_SECONDS * size, 0.0, age);
-        if fade > 0.0 {
-            for _ in 0..PUFFS {
-                sprites.push(EffectSprite {
-                    shape: SpriteShape::Puff,
-                    position: self.position + rng.in_cube() * (1.1 + spread * size)
-                        - Vec3::Y * spread * 0.5,
-                    radius: size * (0.6 + 1.1 * spread),
-                    color: (DUST * light).extend(1.0) * 0.7 * fade * size,
-                    heat: 0.0,
-                });
-            }
-        }
+    pub fn emit(&self, emitter: &mut Emitter) {
+        let size = if self.is_collapse { 1.0 } else { 0.55 };
+        let seconds = RUBBLE_SECONDS * size;
+        // With a spread this wide, the direction hardly matters.
+        emitter.dust(DustBurst {
+            albedo: DUST,
+            count: 16,
+            reach: 2.0,
+            radius: 0.65 * size,
+            spread: 8.0,
+            seconds,
+        });
         if self.is_collapse {
-            for _ in 0..SPLINTERS {
-                let origin = self.position + rng.in_cube() * 1.3;
-                let velocity = rng.in_cube() * 2.5 + Vec3::Y;
-                let (shape, position) = ballistic_streak(origin, velocity, age);
-                let color = (SPLINTER * light).extend(1.0) * fade;
-                sprites.push(EffectSprite { shape, position, radius: 0.07, color, heat: 0.0 });
-            }
+            emitter.chips(
+                ChipBurst {
+                    albedo: SPLINTER,
+                    size: 0.6,
+                    aspect: 0.35,
+                    speed: 5.0,
+                    spread: 3.0,
+                    seconds,
+                },
+                SPLINTERS,
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ballistic_streak, rng_at};
+use super::particles::{ballistic_streak, rng_at};
 use crate::render::EffectSprite;
 
 /// A shell lasts about as long as it takes to reach the ground.

@@ -178,11 +178,12 @@ impl ViewmodelState {
         out.tan_half_fov = HIP_TANGENT;
         let is_off_screen =
             view.optics.scope == Some(ScopeMode::Overlay) && view.optics.aim_alpha == 1.0;
-        if is_off_screen || !view.is_first_person || context.client.pawn().ride.is_some() {
+        let pawn = context.client.pawn();
+        if is_off_screen || !view.is_first_person || (pawn.ride.is_some() && !pawn.has_free_hands())
+        {
             return;
         }
-        let is_stowed = context.client.pawn().motion.stance.needs_both_hands()
-            && self.animator.holstered() > HOLSTERED_THRESHOLD;
+        let is_stowed = !pawn.has_free_hands() && self.animator.holstered() > HOLSTERED_THRESHOLD;
         let held = HeldItemModel::new(context, |id| catalog.model(id)).filter(|_| !is_stowed);
         if let Some(held) = &held {
             out.tan_half_fov = held.half_tangent(view.optics.aim_alpha);

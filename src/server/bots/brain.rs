@@ -328,6 +328,7 @@ mod tests {
         let senses = BotSenses {
             step_context: world.step_context(),
             weather: &world.weather,
+            smoke: &world.smoke,
             nav_graph: &NavGraph::default(),
             pawn: &pawn,
             gear: &body.gear,

@@ -100,6 +100,7 @@ impl BotDirector {
             let (command, wanted_item) = brain.think(&BotSenses {
                 step_context: world.step_context(),
                 weather: &world.weather,
+                smoke: &world.smoke,
                 nav_graph,
                 pawn: &body.pawn,
                 gear: &body.gear,

@@ -5,7 +5,8 @@ use glam::Vec3;
 use crate::base::{Guid, PlayerId};
 use crate::content::{GunDef, ItemUsage};
 use crate::sim::{
-    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, StepContext, Team, Weather,
+    GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, Smoke, StepContext, Team,
+    Weather,
 };
 
 /// Rays cost time, so only this many of the nearest enemies in view are tested.
@@ -23,6 +24,7 @@ const LOW_HEALTH: f32 = 45.0;
 pub struct BotSenses<'a> {
     pub step_context: StepContext<'a>,
     pub weather: &'a Weather,
+    pub smoke: &'a Smoke,
     pub nav_graph: &'a NavGraph,
     pub pawn: &'a Pawn,
     pub gear: &'a PlayerGear,
@@ -84,7 +86,8 @@ impl BotSenses<'_> {
     }
 
     fn can_see(&self, point: Vec3) -> bool {
-        self.step_context.space.has_line_of_sight(self.eye(), point)
+        !self.smoke.hides(self.eye(), point)
+            && self.step_context.space.has_line_of_sight(self.eye(), point)
     }
 
     /// The first carried gun that is loaded, or that the bot has rounds for.

@@ -9,7 +9,8 @@ use super::gestures::GestureState;
 use super::holding::{Grip, Handling, ReloadMotion};
 use super::ladder::Rungs;
 use super::on_foot::Carriage;
-use super::pose::tipped;
+use super::pose::turned;
+use super::seated::seated_turn;
 use super::{BodyPose, Footwork, MovementMedium, Physique, Stride};
 use crate::base::{Guid, ease, smoothstep};
 use crate::content::Content;
@@ -191,23 +192,27 @@ impl PlayerAnimator {
     }
 
     pub fn pose(&self, figure: &PlayerFigure, context: PoseContext) -> BodyPose {
-        if figure.stance.is_seated() {
-            return BodyPose::seated(figure, context);
-        }
         let pitch = 90.0 - figure.look.pitch;
         let prone = lying(figure);
         let handling = Handling {
             grip: Grip::of(figure, context.content),
-            aim: tipped(pitch),
+            aim: turned(pitch, seated_turn(figure), 0.0),
             sprinting: self.sprinting,
             reloading: self.reloading,
             recoil: self.recoil,
             prone,
             reload: self.reload_motion(figure, context.content),
         };
-        let gesture = self.gesture.map(|gesture| (gesture.kind(), gesture.key_pose()));
+        if figure.stance.is_seated() {
+            let seated = BodyPose::seated(figure, handling.grip.twist() * self.drawn, context);
+            return if figure.is_gunner {
+                seated
+            } else {
+                self.with_hands(seated, figure, handling)
+            };
+        }
         let mut carriage = self.carriage(figure, handling);
-        if let Some((_, (key, weight))) = gesture {
+        if let Some((key, weight)) = self.gesture.map(GestureState::key_pose) {
             carriage.twist += key.twist * weight;
             carriage.bow += key.bow * weight;
         }
@@ -233,16 +238,8 @@ impl PlayerAnimator {
             })
             .blend(prone, || BodyPose::prone(figure.gait, pitch, normal));
 
-        let mut item = free.carried_item(figure, handling);
-        let mut weight = if handling.grip == Grip::Empty { 0.0 } else { self.drawn };
-        let mut base = free;
-        if let Some((kind, (key, key_weight))) = gesture {
-            item = item.lerp(key.item(kind, &free, handling.aim), key_weight);
-            weight = weight.max(key_weight);
-            base = free.with_off_hand(kind, key_weight, handling);
-        }
-        let pose = base
-            .blend(weight, || base.holding(item, handling))
+        let pose = self
+            .with_hands(free, figure, handling)
             .blend(self.swimming, || BodyPose::swimming(figure.gait, pitch));
         let rungs = (self.climbing > 0.01)
             .then(|| Rungs::near(figure.position, &context.space.layout.attachments));
@@ -252,6 +249,24 @@ impl PlayerAnimator {
             }
             None => pose,
         }
+    }
+
+    /// Puts the hands of `free` on what they hold, or through their gesture.
+    fn with_hands(
+        &self,
+        mut free: BodyPose,
+        figure: &PlayerFigure,
+        handling: Handling,
+    ) -> BodyPose {
+        let mut item = free.carried_item(figure, handling);
+        let mut weight = if handling.grip == Grip::Empty { 0.0 } else { self.drawn };
+        if let Some(gesture) = self.gesture {
+            let (key, key_weight) = gesture.key_pose();
+            item = item.lerp(key.item(gesture.kind(), &free, handling.aim), key_weight);
+            weight = weight.max(key_weight);
+            free = free.with_off_hand(gesture.kind(), key_weight, handling);
+        }
+        free.blend(weight, || free.holding(item, handling))
     }
 
     fn carriage(&self, figure: &PlayerFigure, handling: Handling) -> Carriage {

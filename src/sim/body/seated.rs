@@ -16,18 +16,24 @@ const DEFAULT_TURRET_GRIP: Vec3 = Vec3::new(0.1, 0.0, 0.25);
 /// A pilot holds a stick here.
 const STICK: Vec3 = Vec3::new(0.03, 0.66, -0.36);
 
+/// Returns the degrees by which a seated player looks to the left of their body. A gunner's body turns with them.
+pub(super) fn seated_turn(figure: &PlayerFigure) -> f32 {
+    let is_fixed = figure.seat.is_some() && !figure.is_gunner;
+    -(figure.look - ViewAngles::NORTH).x * figure.handedness() * f32::from(is_fixed)
+}
+
 impl BodyPose {
-    pub(super) fn seated(figure: &PlayerFigure, context: PoseContext) -> Self {
-        let left = -(figure.look - ViewAngles::NORTH).x
-            * figure.handedness()
-            * f32::from(!figure.is_gunner());
+    /// A passenger's chest turns left by `twist` degrees more, to hold what they carry.
+    pub(super) fn seated(figure: &PlayerFigure, twist: f32, context: PoseContext) -> Self {
+        let left = seated_turn(figure);
         let pitch = 90.0 - figure.look.pitch;
-        let is_passenger = !figure.is_gunner() && figure.seat.is_some_and(|seat| seat.index > 0);
-        let twist = left * if is_passenger { 0.3 } else { 0.12 };
+        let is_passenger = !figure.is_gunner && figure.seat.is_some_and(|seat| seat.index > 0);
+        let following = if figure.held.is_some() { 0.8 } else { 0.3 };
+        let twist = if is_passenger { left * following + twist } else { left * 0.12 };
         let rotations = [
             tipped(6.0),
             turned(2.0, twist, 0.0),
-            turned(0.7 * pitch, (0.75 * left).clamp(-85.0, 85.0), 0.0),
+            turned(0.7 * pitch, (following.max(0.75) * left).clamp(-85.0, 85.0), 0.0),
         ];
         let mut pose = Self::trunk(&Physique::AVERAGE, PELVIS, rotations);
         pose.legs = SIDES.map(|side| {

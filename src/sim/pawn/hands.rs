@@ -103,7 +103,7 @@ impl Pawn {
     pub(super) fn may_aim(&self) -> bool {
         self.weapon().is_some_and(|weapon| !weapon.is_reloading())
             && self.gesture.is_none()
-            && !self.motion.stance.needs_both_hands()
+            && self.has_free_hands()
     }
 
     pub(super) fn step_hands(
@@ -112,7 +112,7 @@ impl Pawn {
         context: StepContext,
     ) -> Option<PawnAction> {
         let content = context.content;
-        let needs_both_hands = self.motion.stance.needs_both_hands();
+        let needs_both_hands = !self.has_free_hands();
         let command = if needs_both_hands { &PlayerCommand::IDLE } else { command };
         self.holstered_cooldown = self.holstered_cooldown.and_then(HolsteredCooldown::ticked);
         if needs_both_hands {

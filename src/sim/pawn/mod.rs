@@ -196,9 +196,9 @@ impl Pawn {
 
     /// Returns the line for shooting, striking, throwing and using.
     pub fn aim_line(&self, context: StepContext) -> AimLine {
-        if self.ride.is_some() {
+        if let Some(ride) = self.ride {
             let eye = self.seated_eye(context.space);
-            return AimLine { eye, facing: self.facing(), camera: eye };
+            return AimLine { eye, facing: ride.facing(self.look() + self.aim.sway), camera: eye };
         }
         self.boom().aim_line(self.look() + self.aim.sway, context.space)
     }

@@ -37,8 +37,10 @@ impl Pawn {
     }
 
     pub(super) fn has_room_to_aim(&self, context: StepContext) -> bool {
-        self.lowering_from(&[self.motion.eye()], context)
-            .is_none_or(|lowering| lowering < MAX_AIMED_LOWERING)
+        self.ride.is_some()
+            || self
+                .lowering_from(&[self.motion.eye()], context)
+                .is_none_or(|lowering| lowering < MAX_AIMED_LOWERING)
     }
 
     /// Returns where the line of the barrel passes the body: at the hip, or at the eyes when aiming.

@@ -23,6 +23,20 @@ impl Pawn {
         self.ride.filter(|ride| !ride.is_driving())
     }
 
+    /// A passenger has no wheel or turret to hold, and so can use what they carry.
+    pub fn has_free_hands(&self) -> bool {
+        match self.ride {
+            Some(ride) => !ride.is_driving() && ride.gun.is_none(),
+            None => !self.motion.stance.needs_both_hands(),
+        }
+    }
+
+    /// Whether the player's look points a weapon from a seat: a turret, or a passenger's own.
+    pub fn aims_from_seat(&self) -> bool {
+        let is_armed = self.weapon().is_some() && self.has_free_hands();
+        self.ride.is_some_and(|ride| ride.gun.is_some() || is_armed)
+    }
+
     /// While a player flies, the mouse steers and no longer looks.
     pub fn is_flying(&self, content: &Content) -> bool {
         let def = self.ride.and_then(|ride| content.vehicle(ride.vehicle.kind));

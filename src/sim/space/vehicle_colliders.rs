@@ -8,6 +8,7 @@ use rapier3d::dynamics::{CoefficientCombineRule, MassProperties, RigidBodyBuilde
 use rapier3d::geometry::{Aabb as ParryAabb, ColliderBuilder, SharedShape};
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::contact;
 use rapier3d::pipeline::PhysicsWorld;
 
 use super::{CollisionSpace, Ray, SolidContact, SolidFilter, SolidId, SolidRef, aabb, convex_hull};
@@ -18,6 +19,12 @@ use crate::sim::{ChassisState, Vehicle, VehicleId};
 
 /// Friction is low, so that a glancing collision slides.
 const FRICTION: f32 = 0.25;
+
+pub struct VehicleContact {
+    pub other: VehicleId,
+    pub point: Vec3,
+    pub normal: Vec3,
+}
 
 /// The collision shapes of one kind of vehicle.
 pub struct VehicleHull {
@@ -196,6 +203,25 @@ impl CollisionSpace {
             },
             hull.boxes[0].0,
         )
+    }
+
+    /// Finds another vehicle that `vehicle` touches. The contact's normal points toward the other.
+    pub fn touched_vehicle(&self, id: VehicleId, vehicle: &Vehicle) -> Option<VehicleContact> {
+        /// A step leaves two hulls that have met up to this many metres apart.
+        const MARGIN: f32 = 0.08;
+        let hull = self.vehicle_hull(vehicle.kind)?;
+        let transform = vehicle.chassis.transform();
+        let reach = aabb(hull.bounds.transformed(transform).expanded(MARGIN));
+        self.vehicle_solids(reach).find_map(|solid| {
+            let SolidId::Vehicle(other) = solid.id else { return None };
+            hull.boxes.iter().filter(|_| other != id).find_map(|(center, shape)| {
+                let pose =
+                    Pose::from_parts(transform.transform_point3(*center), vehicle.chassis.rotation);
+                let found =
+                    contact(&pose, &**shape, &solid.pose, &**solid.shape, MARGIN).ok()??;
+                Some(VehicleContact { other, point: found.point2, normal: found.normal1 })
+            })
+        })
     }
 
     /// Whatever the solver made of the tick, the `middle` of the body crosses no solid and stays on the map.

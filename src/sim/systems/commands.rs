@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{
     combat, construction, explosions, items, progression, seats, spawning, using, vehicle_damage,
+    vehicle_pushing,
 };
 use crate::base::PlayerId;
 use crate::sim::{
@@ -51,6 +52,14 @@ pub fn run_command(world: &mut World, by: PlayerId, command: &PlayerCommand) {
     }
     if let Some(ride) = pawn.ride {
         sync_vehicle(world, ride);
+        if let Some(earlier) = before.ride.filter(RideState::is_driving) {
+            vehicle_pushing::push_touched_vehicle(
+                world,
+                ride.seat.vehicle,
+                earlier.vehicle.chassis.velocity,
+                by,
+            );
+        }
     }
 
     if let Some(action) = outcome.action

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::{combat, items};
+use super::{combat, items, vehicle_pushing};
 use crate::base::{Aabb, PlayerId, seconds_to_ticks};
 use crate::content::{Content, GrenadeDef};
 use crate::sim::world::dropped_items::DroppedItems;
 use crate::sim::{
     CollisionSpace, DamageCause, DamageInfo, DamageTarget, GameEvent, LiveGrenadeRecord, Pawn,
-    World,
+    SmokeCloud, World,
 };
 
 /// A blast is traced from this many metres above its centre, so that the ground does not hide it.
@@ -116,6 +116,7 @@ impl Blast {
 
 pub fn explode(world: &mut World, by: PlayerId, at: Vec3, radius: f32, grenade: &GrenadeDef) {
     world.events.push(GameEvent::Exploded { by, at, radius, shake: grenade.shake_degrees });
+    world.smoke.add(SmokeCloud::new(at, radius, &world.weather, &world.space));
     world.make_noise(PlayerId::NOBODY, at, BLAST_NOISE);
     world.players.mark_in_danger_near(at, DANGER_RANGE);
     let ceiling = world.space.first_entered(at, at + Vec3::Y * 2.0 * BLAST_LIFT);
@@ -126,6 +127,9 @@ pub fn explode(world: &mut World, by: PlayerId, at: Vec3, radius: f32, grenade: 
     hits.extend(blast.hits_on_pieces(&world.space, &world.content));
     blast.push_items(&mut world.space, &world.dropped_items);
     for (target, damage) in hits {
+        if let DamageTarget::Vehicle(id) = target {
+            vehicle_pushing::push_by_blast(world, id, damage);
+        }
         combat::deal_damage(world, target, damage);
     }
 }

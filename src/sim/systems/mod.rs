@@ -20,5 +20,6 @@ pub mod spawning;
 pub mod tick;
 mod using;
 mod vehicle_damage;
+mod vehicle_pushing;
 pub(super) mod weather;
 pub mod zombie_spawning;

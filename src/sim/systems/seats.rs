@@ -7,8 +7,8 @@ use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::Content;
 use crate::sim::space::BODY_RADIUS;
 use crate::sim::{
-    CollisionSpace, CommandButton, GameEvent, PlayerCommand, Ray, RequestRefusal, RideState,
-    Stance, VehicleId, VehicleSeat, VehicleSound, World,
+    CollisionSpace, CommandButton, GameEvent, HeldGun, PlayerCommand, Ray, RequestRefusal,
+    RideState, Stance, VehicleId, VehicleSeat, VehicleSound, World,
 };
 
 /// Whoever gets out stands this many metres from the hull.
@@ -60,13 +60,17 @@ pub(super) fn run_seat_command(
         world.events.push(GameEvent::VehicleSounded { by, at, what: VehicleSound::Horn });
         world.make_noise(PlayerId::NOBODY, at, HORN_RADIUS);
     }
+    // One button reloads a passenger's gun if it can, and otherwise changes seats.
+    let is_reloading = world.players.get(&by).is_some_and(|player| {
+        player.pawn.has_free_hands() && player.pawn.weapon().is_some_and(HeldGun::is_reloading)
+    });
     if wants_to_exit(world, by, ride, command) {
         let feet = find_exit(&world.space, &world.content, ride).ok_or(RequestRefusal::NoWayOut)?;
         let player = world.players.find_mut(by)?;
         player.stand_at(feet, &world.space, &world.rules, &mut world.events);
         // The player goes on falling as fast as the vehicle did.
         player.pawn.motion.fall_at(-ride.vehicle.chassis.velocity.y);
-    } else if command.pressed.has(CommandButton::Reload) {
+    } else if command.pressed.has(CommandButton::Reload) && !is_reloading {
         board(world, by, ride.seat.vehicle, ride.seat.index + 1)?;
     }
     Ok(())

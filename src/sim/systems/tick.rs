@@ -3,12 +3,12 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{combat, explosions, night, vehicle_damage, weather, zombie_spawning};
+use super::{combat, explosions, night, vehicle_damage, vehicle_pushing, weather, zombie_spawning};
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
 use crate::content::{Content, PieceRole};
 use crate::sim::building::BuildingPiece;
 use crate::sim::world::zombies::ZombieContext;
-use crate::sim::{CollisionSpace, Player, Stance, World};
+use crate::sim::{CollisionSpace, Player, Stance, Vehicle, World};
 
 /// What zombies can see and hear of each player is brought up to date once in this many ticks.
 const PERCEPTION_TICKS: usize = TICKS_PER_SECOND as usize / 2;
@@ -25,6 +25,7 @@ pub fn step(world: &mut World) {
     for actor in world.actors.values_mut() {
         actor.step(world.space.layout.map.gravity);
     }
+    world.smoke.step();
     step_vehicles(world);
     night::step(world, time_before);
     zombie_spawning::step(world, time_before);
@@ -53,16 +54,20 @@ pub fn step(world: &mut World) {
 fn step_vehicles(world: &mut World) {
     let vehicles = world.vehicles.all.iter().map(|(id, entry)| (*id, entry.vehicle));
     let active = vehicles.filter(|(_, vehicle)| !vehicle.is_asleep() || vehicle.is_wreck());
-    for (id, mut vehicle) in active.collect::<Vec<_>>() {
+    for id in active.map(|(id, _)| id).collect::<Vec<_>>() {
         let driver = world.players.driver(id);
         if driver.is_none() {
+            // An earlier vehicle may have pushed this one.
+            let Some(mut vehicle) = world.vehicles.get(id).copied() else { continue };
+            let velocity = vehicle.chassis.velocity;
             let impact = vehicle.step(id, None, &world.content, &world.space);
             world.vehicles.set(&mut world.space, &mut world.players, &world.content, id, vehicle);
             vehicle_damage::on_crash(world, id, PlayerId::NOBODY, impact);
+            vehicle_pushing::push_touched_vehicle(world, id, velocity, PlayerId::NOBODY);
         }
         vehicle_damage::run_over(world, id, driver);
         vehicle_damage::land_passengers(world, id);
-        if vehicle.is_wreck() {
+        if world.vehicles.get(id).is_some_and(Vehicle::is_wreck) {
             vehicle_damage::step_wreck(world, id);
         }
     }
@@ -111,6 +116,7 @@ fn step_zombies(world: &mut World) {
     let context = ZombieContext {
         content: &world.content,
         space: &world.space,
+        smoke: &world.smoke,
         players: &world.players,
         vehicles: &world.vehicles,
         movement: world.mode_rules.movement,

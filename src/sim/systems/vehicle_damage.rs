@@ -30,7 +30,7 @@ const WRECK_BLAST_RADIUS: f32 = 9.0;
 const WRECK_JUMP_SPEED: f32 = 6.0;
 
 /// Makes a change that no driver could predict.
-fn change_vehicle(world: &mut World, id: VehicleId, change: impl FnOnce(&mut Vehicle)) {
+pub(super) fn change_vehicle(world: &mut World, id: VehicleId, change: impl FnOnce(&mut Vehicle)) {
     let Some(mut vehicle) = world.vehicles.get(id).copied() else { return };
     change(&mut vehicle);
     world.vehicles.set(&mut world.space, &mut world.players, &world.content, id, vehicle);

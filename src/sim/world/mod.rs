@@ -49,7 +49,7 @@ use zombies::{ZombieAi, ZombieSites};
 use super::building::{BuildContext, BuildSiteOccupant};
 use super::{
     Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, PlayerFigure,
-    PoseContext, Ray, Skill, StepContext, TraceHit, Weather, trace,
+    PoseContext, Ray, Skill, Smoke, StepContext, TraceHit, Weather, trace,
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
@@ -64,6 +64,7 @@ pub struct World {
     pub space: CollisionSpace,
     pub time: TimeOfDay,
     pub weather: Weather,
+    pub smoke: Smoke,
     /// Ticks since the world began. The count wraps.
     pub(super) age: u32,
     pub(super) seed: u64,
@@ -101,6 +102,7 @@ impl World {
             rules: GameRules::default(),
             time: mode_rules.day_from.unwrap_or(TimeOfDay::NOON),
             weather: if mode_rules.changing_weather { Weather::fair() } else { Weather::default() },
+            smoke: Smoke::default(),
             age: 0,
             seed,
             rng: Rng::keyed(&[seed]),

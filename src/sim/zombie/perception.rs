@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::ChaseTarget;
 use crate::base::{PlayerId, TimeOfDay, smoothstep, yaw_rotation};
 use crate::content::FiringPosture;
-use crate::sim::{Actor, CollisionSpace, Stance, VehicleId};
+use crate::sim::{Actor, CollisionSpace, Smoke, Stance, VehicleId};
 
 /// Somebody who stands in daylight is seen from this many metres.
 const SIGHT_RANGE: f32 = 28.0;
@@ -49,7 +49,13 @@ impl ZombiePrey {
     }
 
     /// Prey that `is_chased` is not lost by turning or by crouching.
-    pub fn is_seen_by(&self, zombie: &Actor, is_chased: bool, space: &CollisionSpace) -> bool {
+    pub fn is_seen_by(
+        &self,
+        zombie: &Actor,
+        is_chased: bool,
+        space: &CollisionSpace,
+        smoke: &Smoke,
+    ) -> bool {
         let (direction, distance) = (self.feet - zombie.position).normalize_and_length();
         let is_ahead = direction.dot(yaw_rotation(zombie.yaw) * Vec3::NEG_Z) > CONE;
         let is_near = if is_chased {
@@ -57,6 +63,7 @@ impl ZombiePrey {
         } else {
             distance < TOUCH_RANGE || (is_ahead && distance < self.detection_range)
         };
-        is_near && space.has_line_of_sight(zombie.position + Vec3::Y * EYE_HEIGHT, self.eye)
+        let eye = zombie.position + Vec3::Y * EYE_HEIGHT;
+        is_near && !smoke.hides(eye, self.eye) && space.has_line_of_sight(eye, self.eye)
     }
 }

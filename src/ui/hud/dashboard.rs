@@ -3,6 +3,7 @@
 use egui::{Align2, Pos2, Rect, Shape, Vec2, vec2};
 use glam::Vec3;
 
+use super::held_item;
 use crate::base::short_text;
 use crate::content::{VehicleClass, VehicleDef};
 use crate::scene::FrameContext;
@@ -20,8 +21,20 @@ const MAX_AIM_DISTANCE: f32 = 500.0;
 
 pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) {
     let Some(def) = context.client.content.vehicle(ride.vehicle.kind) else { return };
-    let gauges = draw_gauges(pen, context, ride, def);
-    let keys = key_hints(ride, def);
+    let pawn = context.client.pawn();
+    // What a passenger holds is shown in the corner.
+    let lift = if pawn.has_free_hands() && pawn.in_hand.guid().is_some() {
+        held_item::HEIGHT
+    } else {
+        0.0
+    };
+    let gauges = draw_gauges(
+        &pen.within(pen.screen.with_max_y(pen.screen.bottom() - lift)),
+        context,
+        ride,
+        def,
+    );
+    let keys = key_hints(ride, pawn.aims_from_seat(), def);
     let mut at = gauges.right_top() - vec2(PADDING, 20.0);
     // The background's size is known only once the keys have been drawn on it.
     let background = pen.painter.add(Shape::Noop);
@@ -38,8 +51,8 @@ pub fn draw(pen: &UiPen, context: &FrameContext, ride: RideState) {
     }
     let panel = bounds.expand2(vec2(PADDING, PADDING / 2.0));
     pen.painter.set(background, Shape::rect_filled(panel, 6, PANEL.gamma_multiply(0.7)));
-    if ride.gun.is_some() && !context.camera.is_first_person {
-        draw_turret_aim(pen, context, ride);
+    if pawn.aims_from_seat() && !context.camera.is_first_person {
+        draw_aim_ring(pen, context, ride);
     }
 }
 
@@ -101,6 +114,7 @@ type KeyHint = (&'static [BindableAction], &'static str);
 
 fn key_hints(
     ride: RideState,
+    is_armed: bool,
     def: &VehicleDef,
 ) -> impl DoubleEndedIterator<Item = &'static KeyHint> {
     use BindableAction::*;
@@ -108,7 +122,7 @@ fn key_hints(
     const TURNING: KeyHint = (&[Left, Right], "hud.turn");
     const LOOKING: KeyHint = (&[Aim], "hud.look_about");
     let seat_hints: &[KeyHint] = match def.engine {
-        _ if ride.gun.is_some() => &[(&[Fire], "hud.shoot")],
+        _ if is_armed => &[(&[Fire], "hud.shoot")],
         _ if !ride.is_driving() => &[],
         VehicleClass::Car => &[
             (&[Forward, Left, Back, Right], "hud.drive"),
@@ -123,13 +137,17 @@ fn key_hints(
             &[(&[Jump, Crouch], "hud.climb"), (&[Forward, Back], "hud.throttle"), TURNING, LOOKING]
         }
     };
-    let common: &[KeyHint] =
-        &[(&[Perspective], "hud.view"), (&[Reload], "hud.next_seat"), (&[Use], "hud.get_out")];
+    let reload: &KeyHint = if is_armed && ride.gun.is_none() {
+        &(&[Reload], "hud.reload_or_next_seat")
+    } else {
+        &(&[Reload], "hud.next_seat")
+    };
+    let common: [&KeyHint; 3] = [&(&[Perspective], "hud.view"), reload, &(&[Use], "hud.get_out")];
     seat_hints.iter().chain(common)
 }
 
-/// In third person, the turret does not point at the centre of the screen.
-fn draw_turret_aim(pen: &UiPen, context: &FrameContext, ride: RideState) {
+/// In third person, a weapon in a seat does not point at the centre of the screen.
+fn draw_aim_ring(pen: &UiPen, context: &FrameContext, ride: RideState) {
     let view = &context.camera;
     let ray = Ray {
         origin: context.client.interpolated_pawn(context.blend).boom.eye,

@@ -41,6 +41,12 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     vitals::draw(pen, context);
     if let Some(ride) = context.client.interpolated_pawn(context.blend).ride {
         dashboard::draw(pen, context, ride);
+        if context.client.pawn().has_free_hands() {
+            held_item::draw(pen, context);
+            if let Some(pen) = unaimed.filter(|_| view.is_first_person) {
+                draw_crosshair(&pen, context);
+            }
+        }
         return;
     }
     if let Some(pen) = &unaimed {
@@ -57,9 +63,15 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
 fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
     let view = &context.camera;
     let pawn = context.client.pawn();
-    let Some(center) = pen.project(view.look.forward(), view) else { return };
+    let facing = context
+        .client
+        .interpolated_pawn(context.blend)
+        .ride
+        .map(|ride| ride.facing(view.local_look));
+    let aim = facing.map_or(view.look.forward(), |facing| facing * glam::Vec3::NEG_Z);
+    let Some(center) = pen.project(aim, view) else { return };
     pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
-    if pawn.motion.stance.needs_both_hands() {
+    if !pawn.has_free_hands() {
         return;
     }
     let Some(gun) = pawn.gun(&context.client.content) else { return };

@@ -39,6 +39,7 @@ fn standing_figure(context: &FrameContext, yaw: f32) -> PlayerFigure {
         lowered: 0.0,
         fallen: 0.0,
         seat: None,
+        is_gunner: false,
         vehicle_rotation: Quat::IDENTITY,
         ..PlayerFigure::of(context.client.pawn())
     }

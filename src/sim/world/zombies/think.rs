@@ -14,7 +14,7 @@ use crate::sim::zombie::{
 };
 use crate::sim::{
     Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty, Gait,
-    MovementPlane, Player, Players, Ray, Stance, ZombieGoal, ZombieOrigin,
+    MovementPlane, Player, Players, Ray, Smoke, Stance, ZombieGoal, ZombieOrigin,
 };
 
 /// Ticks between thinks. Both are even, so that all thinking stays off the ticks that send snapshots.
@@ -41,6 +41,7 @@ const FACE_HEIGHT: f32 = 1.75;
 pub struct ZombieContext<'a> {
     pub content: &'a Content,
     pub space: &'a CollisionSpace,
+    pub smoke: &'a Smoke,
     pub players: &'a Players,
     pub vehicles: &'a Vehicles,
     pub movement: MovementPlane,
@@ -193,7 +194,12 @@ impl ZombieContext<'_> {
             || (self.age / THINK_TICKS + brain.phase).is_multiple_of(THINKS_PER_SIGHT_CHECK);
         if looks_about
             && let Some(prey) = nearest
-            && prey.is_seen_by(zombie, brain.goal == ZombieGoal::Chase(prey.id), self.space)
+            && prey.is_seen_by(
+                zombie,
+                brain.goal == ZombieGoal::Chase(prey.id),
+                self.space,
+                self.smoke,
+            )
         {
             brain.chase(prey.id);
         }
