@@ -51,7 +51,7 @@ impl EntityHistory {
         if let Some(last) = self.samples.back()
             && let EntityState::Actor(_, before) = &last.state
             && let EntityState::Actor(_, actor) = &mut sample.state
-            && actor.zombie_kind().is_some()
+            && actor.roams()
         {
             let ticks = sample.tick.since(last.tick);
             self.dead_reckoning_ticks = dead_reckoning_ticks(actor, before, ticks, space);

@@ -169,7 +169,7 @@ impl Client {
         };
         Some(
             trace(
-                &self.space,
+                (&self.space, &self.content),
                 self.actors(1.0),
                 self.remote_players(1.0),
                 pose,

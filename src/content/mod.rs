@@ -8,6 +8,7 @@ mod appearance;
 mod audio_clip;
 mod audio_file;
 mod bone;
+mod creature;
 mod data;
 mod image_file;
 pub mod import;
@@ -22,6 +23,7 @@ pub mod model;
 mod palette;
 mod recipe;
 mod resource;
+mod rig;
 mod sound;
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,7 @@ pub use appearance::{
 pub use audio_clip::AudioClip;
 pub use audio_file::DecodedAudio;
 pub use bone::{Bone, BoneChain, PersonJoint, SkinJoint};
+pub use creature::{CreatureDef, CreatureDefId, CreatureKind, CreatureMotion, GaitClip, HitBox};
 pub use data::{ContentSource, DataProblem, ProblemCollector, SpannedTomlFile};
 pub use item::{
     ClothingSlot, ConsumableDef, ConsumeAnimation, FireMode, FiringPosture, GarmentDef, GrenadeDef,
@@ -52,12 +55,19 @@ use model::Model;
 pub use palette::{Palette, SurfaceKind};
 pub use recipe::CraftingRecipe;
 pub use resource::{HarvestKind, ResourceNodeCatalog};
+pub use rig::{
+    AnimationChannel, AnimationClip, ChannelProperty, KeyInterpolation, NodePose, Rig, RigJoint,
+    RigNode,
+};
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
 pub use sound::SoundDef;
 pub use vehicle::{VehicleClass, VehicleDef, VehicleDefId};
 
 use crate::base::{Guid, Rng, text};
+
+/// A creature's id has ten bits on the wire.
+const MAX_CREATURES: usize = 1000;
 
 /// All the game data. Every id that one definition gives for another is known to exist.
 #[derive(Debug, Default)]
@@ -73,6 +83,7 @@ pub struct Content {
     pub recipes: Vec<CraftingRecipe>,
     pub resources: ResourceNodeCatalog,
     pub vehicles: Vec<VehicleDef>,
+    pub creatures: Vec<CreatureDef>,
     pub manifest: ContentManifest,
     maps: BTreeMap<String, MapDef>,
     items: BTreeMap<Guid, ItemDef>,
@@ -162,6 +173,18 @@ impl Content {
             Some(index) => Ok(VehicleDefId(index as u16)),
             None => Err(text::unknown("vehicle", id, self.vehicles.iter().map(|known| &known.id))),
         }
+    }
+
+    pub fn creature(&self, id: CreatureDefId) -> Option<&CreatureDef> {
+        self.creatures.get(usize::from(id.0))
+    }
+
+    pub fn creatures_with_ids(&self) -> impl Iterator<Item = (CreatureDefId, &CreatureDef)> {
+        (0..).map(CreatureDefId).zip(&self.creatures)
+    }
+
+    pub fn creature_named(&self, id: &str) -> Option<CreatureDefId> {
+        self.creatures_with_ids().find(|(_, creature)| creature.id == id).map(|(id, _)| id)
     }
 
     pub fn map(&self, id: &str) -> Result<&MapDef> {

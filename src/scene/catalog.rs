@@ -7,6 +7,7 @@ use std::sync::Arc;
 use fnv::FnvHashMap;
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
 
+use super::bodies::CreatureMeshes;
 use super::bodies::SkinnedModels;
 use super::indoor::BuildingLighting;
 use super::meshes::MeshFaceFilter;
@@ -85,6 +86,8 @@ pub struct ModelCatalog {
     content: Arc<Content>,
     meshes: FnvHashMap<String, Vec<JointMesh>>,
     pub(super) skins: SkinnedModels,
+    /// This runs parallel to `Content::creatures`.
+    pub(super) creatures: Vec<CreatureMeshes>,
     ghosts: HashMap<Guid, MeshId>,
     /// The sea bed that is too deep to be seen from above.
     pub deep_seabed: Vec<MeshInstance>,
@@ -120,6 +123,8 @@ impl ModelCatalog {
         water::add_to_scenery(&layout.terrain, &mut scenery);
         // Skins go next, for the same reason and their joint weights.
         let skins = SkinnedModels::new(&content, &mut scenery);
+        let creatures =
+            content.creatures.iter().map(|def| CreatureMeshes::new(def, &mut scenery)).collect();
         let transparent = scenery
             .mesh_material(&Material { alpha_mode: AlphaMode::Blend, ..Material::default() });
         let mut ghosts = HashMap::new();
@@ -139,6 +144,7 @@ impl ModelCatalog {
         let mut catalog = Self {
             meshes,
             skins,
+            creatures,
             ghosts,
             content,
             deep_seabed: Vec::new(),

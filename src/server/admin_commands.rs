@@ -261,6 +261,8 @@ fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
         )?;
     } else if let Some((_, kind)) = ActorSpawnKind::NAMED.iter().find(|(name, _)| *name == kind) {
         placing::spawn_actor(world, *kind, position)?;
+    } else if let Some(creature) = content.creature_named(kind) {
+        placing::spawn_creature(world, creature, position)?;
     } else {
         return Err(text::unknown("kind", kind, ActorSpawnKind::names(&content)));
     }

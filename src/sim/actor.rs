@@ -1,4 +1,4 @@
-//! Entities other than players that can be shot: steel plates, dummies, zombies and markers.
+//! Entities other than players that can be shot: steel plates, dummies, zombies, animals and markers.
 //!
 //! Their shapes are not in the `CollisionSpace`. `trace` tests each actor itself.
 
@@ -6,9 +6,10 @@ use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BodyPose, CollisionSpace, Footwork, Gait, HitSurface, Ray, Stride, TraceHit, ZombieKind,
+    BodyPose, CollisionSpace, Creature, Footwork, Gait, HitSurface, Ray, Stride, TraceHit,
+    ZombieKind,
 };
-use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, yaw_rotation};
+use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, ViewAngles, yaw_rotation};
 use crate::content::Content;
 
 slotmap::new_key_type! { pub struct ActorId; }
@@ -29,6 +30,7 @@ const PLATE_DAMPING: f32 = 1.1;
 const MAX_PLATE_SPEED: f32 = 5.0;
 
 const CHEST_HEIGHT: f32 = 1.2;
+const ANIMAL_CHEST_HEIGHT: f32 = 0.4;
 const DUMMY_HEALTH: f32 = 100.0;
 const DUMMY_DOWN_TICKS: u32 = 3 * TICKS_PER_SECOND;
 const DUMMY_DOWN_TILT: f32 = 1.5;
@@ -41,6 +43,11 @@ const STAGGER_PUSH: f32 = 10.0;
 /// A zombie that is bent by this many radians has only this share of its speed.
 const FULL_STAGGER: f32 = 0.4;
 const STAGGERED_PACE: f32 = 0.2;
+
+/// A creature has no spine that the game can bend, so it rocks back by this share of a stagger.
+const CREATURE_ROCK: f32 = 0.4;
+const ANIMAL_POISE: f32 = 60.0;
+const MAX_TURN_DEGREES_PER_TICK: f32 = 7.0;
 
 const CORPSE_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
@@ -62,11 +69,12 @@ impl ActorSpawnKind {
         ("marker", Self::Marker),
     ];
 
-    /// Lists every name that `spawn` accepts, including those of vehicles.
+    /// Lists every name that `spawn` accepts, including those of vehicles and creatures.
     pub fn names(content: &Content) -> Vec<&str> {
         let actors = Self::NAMED.map(|(name, _)| name);
         let vehicles = content.vehicles.iter().map(|vehicle| vehicle.id.as_str());
-        actors.into_iter().chain(vehicles).collect()
+        let creatures = content.creatures.iter().map(|creature| creature.id.as_str());
+        actors.into_iter().chain(vehicles).chain(creatures).collect()
     }
 }
 
@@ -86,6 +94,11 @@ pub enum ActorKind {
         health: f32,
         ticks_down: u32,
     },
+    /// An animal is always a `Creature`. Its carcass is removed as a zombie's corpse is.
+    Animal {
+        health: f32,
+        ticks_down: u32,
+    },
     /// An unlit ball 1 m across, for checking sights. Bullets pass through it.
     Marker,
 }
@@ -94,6 +107,8 @@ pub enum ActorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub kind: ActorKind,
+    /// A zombie or an animal from a mod has this.
+    pub creature: Option<Creature>,
     /// This is the ground under a plate or a person, or the centre of a marker.
     pub position: Vec3,
     pub yaw: f32,
@@ -101,7 +116,7 @@ pub struct Actor {
     pub tilt: f32,
     pub tilt_speed: f32,
     pub gait: Gait,
-    /// Whether a zombie is chasing or searching.
+    /// Whether a zombie is chasing or searching, or an animal is fleeing.
     pub is_alerted: bool,
     /// A zombie's attack has progressed this far, from 0 to 1.
     pub swing: f32,
@@ -123,9 +138,10 @@ impl Actor {
         Self::at_rest(kind, position, yaw)
     }
 
-    fn at_rest(kind: ActorKind, position: Vec3, yaw: f32) -> Self {
+    pub fn at_rest(kind: ActorKind, position: Vec3, yaw: f32) -> Self {
         Self {
             kind,
+            creature: None,
             position,
             yaw,
             tilt: 0.0,
@@ -149,12 +165,38 @@ impl Actor {
     }
 
     pub fn is_down(&self) -> bool {
-        use ActorKind::{Dummy, Zombie};
-        matches!(self.kind, Dummy { ticks_down: 1.., .. } | Zombie { ticks_down: 1.., .. })
+        use ActorKind::{Animal, Dummy, Zombie};
+        matches!(
+            self.kind,
+            Dummy { ticks_down: 1.., .. }
+                | Animal { ticks_down: 1.., .. }
+                | Zombie { ticks_down: 1.., .. }
+        )
     }
 
     pub fn is_corpse_expired(&self) -> bool {
-        matches!(self.kind, ActorKind::Zombie { ticks_down: 1, .. })
+        use ActorKind::{Animal, Zombie};
+        matches!(self.kind, Zombie { ticks_down: 1, .. } | Animal { ticks_down: 1, .. })
+    }
+
+    /// Whether it is a zombie or an animal, which move about.
+    pub fn roams(&self) -> bool {
+        matches!(self.kind, ActorKind::Zombie { .. } | ActorKind::Animal { .. })
+    }
+
+    /// Turns toward `offset`, as far as it can in `ticks`.
+    pub fn turn_toward(&mut self, offset: Vec3, ticks: u32) {
+        let Some(direction) = offset.try_normalize() else { return };
+        let facing = ViewAngles { yaw: self.yaw, ..ViewAngles::NORTH };
+        let turn = (ViewAngles::from_direction(direction) - facing).x;
+        let max_turn = MAX_TURN_DEGREES_PER_TICK * ticks as f32;
+        self.yaw = (self.yaw + turn.clamp(-max_turn, max_turn)).rem_euclid(360.0);
+    }
+
+    /// Runs one tick of a walk that covers `step` in each.
+    pub fn glide(&mut self, step: Vec3) {
+        self.position += step;
+        self.gait.phase = (self.gait.phase + self.cycles_per_tick()) % Gait::WRAP_CYCLES;
     }
 
     pub fn zombie_kind(&self) -> Option<ZombieKind> {
@@ -166,17 +208,22 @@ impl Actor {
         let (hinge, tilt) = match self.kind {
             ActorKind::Plate { diameter } => (Vec3::Y * diameter * PLATE_HINGE, self.tilt),
             ActorKind::Dummy { .. } | ActorKind::Marker => (Vec3::ZERO, self.tilt),
-            ActorKind::Zombie { .. } => (Vec3::ZERO, 0.0),
+            ActorKind::Zombie { .. } if self.creature.is_none() => (Vec3::ZERO, 0.0),
+            ActorKind::Zombie { .. } | ActorKind::Animal { .. } => {
+                (Vec3::ZERO, self.tilt * CREATURE_ROCK)
+            }
         };
         let rotation = yaw_rotation(self.yaw) * Quat::from_rotation_x(tilt);
         Affine3A::from_rotation_translation(rotation, self.position + hinge)
     }
 
-    /// Only a zombie's gait ever moves.
+    /// Only the gait of a living zombie or animal ever moves.
     pub fn cycles_per_tick(&self) -> f32 {
-        self.zombie_kind()
-            .filter(|_| !self.is_down())
-            .map_or(0.0, |kind| kind.cycles_per_tick(self.is_alerted))
+        match (self.creature, self.zombie_kind()) {
+            _ if self.is_down() => 0.0,
+            (Some(creature), _) => self.creature_cycles_per_tick(creature),
+            (None, kind) => kind.map_or(0.0, |kind| kind.cycles_per_tick(self.is_alerted)),
+        }
     }
 
     pub fn stride(&self) -> Stride {
@@ -216,7 +263,7 @@ impl Actor {
                 *ticks_down = ticks_down.saturating_sub(1);
                 self.righting_acceleration()
             }
-            ActorKind::Zombie { ticks_down, .. } => {
+            ActorKind::Zombie { ticks_down, .. } | ActorKind::Animal { ticks_down, .. } => {
                 if *ticks_down > 1 {
                     *ticks_down -= 1;
                 }
@@ -230,12 +277,16 @@ impl Actor {
 
     /// A damped spring pulls a person toward standing, or a dummy toward lying once it is down.
     fn righting_acceleration(&self) -> f32 {
-        let rest =
-            if self.is_down() && self.zombie_kind().is_none() { DUMMY_DOWN_TILT } else { 0.0 };
+        let rest = if self.is_down() && !self.roams() { DUMMY_DOWN_TILT } else { 0.0 };
         DUMMY_STIFFNESS * (rest - self.tilt) - DUMMY_DAMPING * self.tilt_speed
     }
 
-    pub fn cast_ray(&self, ray: Ray, space: &CollisionSpace) -> Option<TraceHit> {
+    pub fn cast_ray(
+        &self,
+        ray: Ray,
+        space: &CollisionSpace,
+        content: &Content,
+    ) -> Option<TraceHit> {
         let transform = self.transform();
         match self.kind {
             ActorKind::Plate { diameter } => {
@@ -252,7 +303,10 @@ impl Actor {
                     struck: HitSurface::Plate { diameter },
                 })
             }
-            ActorKind::Zombie { ticks_down: 1.., .. } => None,
+            _ if self.roams() && self.is_down() => None,
+            _ if self.creature.is_some() => {
+                self.cast_at_creature(self.creature_def(content)?, space, ray)
+            }
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => {
                 if !BodyPose::may_be_hit(self.position, ray) {
                     return None;
@@ -261,7 +315,7 @@ impl Actor {
                     .skeleton()
                     .cast_ray(transform, ray)
             }
-            ActorKind::Marker => None,
+            ActorKind::Animal { .. } | ActorKind::Marker => None,
         }
     }
 
@@ -270,6 +324,7 @@ impl Actor {
         self.transform().transform_point3(match self.kind {
             ActorKind::Plate { diameter } => Vec3::NEG_Y * diameter * PLATE_DROP,
             ActorKind::Dummy { .. } | ActorKind::Zombie { .. } => Vec3::Y * CHEST_HEIGHT,
+            ActorKind::Animal { .. } => Vec3::Y * ANIMAL_CHEST_HEIGHT,
             ActorKind::Marker => Vec3::ZERO,
         })
     }
@@ -277,13 +332,16 @@ impl Actor {
     /// Takes `damage` that travelled along `direction`, and returns whether that brought it down.
     pub fn take_damage(&mut self, damage: f32, direction: Vec3) -> bool {
         let from_front = direction.dot(yaw_rotation(self.yaw) * Vec3::Z);
-        let poise = self.zombie_kind().map(|kind| kind.stats().poise);
+        let poise = self
+            .roams()
+            .then(|| self.zombie_kind().map_or(ANIMAL_POISE, |kind| kind.stats().poise));
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 let speed = self.tilt_speed - from_front * damage * PLATE_PUSH / diameter.sqrt();
                 self.tilt_speed = speed.clamp(-MAX_PLATE_SPEED, MAX_PLATE_SPEED);
             }
             ActorKind::Dummy { health, ticks_down: ticks_down @ 0 }
+            | ActorKind::Animal { health, ticks_down: ticks_down @ 0 }
             | ActorKind::Zombie { health, ticks_down: ticks_down @ 0, .. } => {
                 self.tilt_speed = match poise {
                     // A blow from the side staggers a zombie as much as any other.
@@ -301,7 +359,10 @@ impl Actor {
                     return true;
                 }
             }
-            ActorKind::Dummy { .. } | ActorKind::Zombie { .. } | ActorKind::Marker => {}
+            ActorKind::Dummy { .. }
+            | ActorKind::Zombie { .. }
+            | ActorKind::Animal { .. }
+            | ActorKind::Marker => {}
         }
         false
     }

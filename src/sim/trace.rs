@@ -9,6 +9,7 @@ use super::{
     VehicleId,
 };
 use crate::base::PlayerId;
+use crate::content::Content;
 use crate::content::map::PropId;
 
 /// Something that can be hurt.
@@ -24,7 +25,7 @@ pub enum DamageTarget {
 /// Finds what a bullet along `ray` hits first, and the target that it belongs to.
 /// `players` must leave out the shooter, who may sit `aboard` a vehicle. `pose` is asked only for those near the ray.
 pub fn trace(
-    space: &CollisionSpace,
+    (space, content): (&CollisionSpace, &Content),
     actors: impl Iterator<Item = (ActorId, Actor)>,
     players: impl Iterator<Item = (PlayerId, PlayerFigure)>,
     pose: impl Fn(PlayerId, &PlayerFigure) -> BodyPose,
@@ -50,9 +51,11 @@ pub fn trace(
             .contains(&(feet - ray.origin).dot(ray.direction))
     };
     for (id, actor) in actors {
-        let is_skipped = actor.zombie_kind().is_some() && is_passed(actor.position, &nearest);
+        let is_skipped = actor.zombie_kind().is_some()
+            && actor.creature.is_none()
+            && is_passed(actor.position, &nearest);
         if !is_skipped
-            && let Some(hit) = actor.cast_ray(ray, space)
+            && let Some(hit) = actor.cast_ray(ray, space, content)
             && is_attached(space, actor.position, Stance::Stand, &hit)
         {
             keep_nearer(&mut nearest, hit, Some(DamageTarget::Actor(id)), range);

@@ -4,6 +4,7 @@
 
 mod action;
 #[cfg(target_os = "linux")]
+mod bodies;
 mod browser;
 mod building;
 mod cameras;

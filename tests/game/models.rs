@@ -271,14 +271,8 @@ fn each_public_sample_gives_its_published_figures_and_can_be_drawn() {
                     .zip([min, max])
                     .all(|(a, b)| a.abs_diff_eq(b, 1e-4 * min.distance(max)))
             };
-            assert!(
-                ["bounds", "bounds_posed"]
-                    .iter()
-                    .filter_map(|key| expected.get(key))
-                    .map(corners)
-                    .any(fits),
-                "{report}"
-            );
+            let bounds = expected.get("bounds_posed").unwrap_or(&expected["bounds"]);
+            assert!(fits(corners(bounds)), "{name}: {report}");
             let flags = [
                 "profile",
                 "--frames",

@@ -18,7 +18,7 @@ use crate::profile::{Percentiles, milliseconds};
 use crate::server::{PlayerRole, Server};
 use crate::sim::systems::{construction, items, placing};
 use crate::sim::{
-    ActorId, ActorKind, CommandButton, FULL_HEALTH, GameMode, GameRules, PlayerCommand,
+    Actor, ActorId, ActorKind, CommandButton, FULL_HEALTH, GameMode, GameRules, PlayerCommand,
     PlayerVitals, World, ZombieKind, ZombieOrigin,
 };
 
@@ -146,8 +146,7 @@ impl ServerLoadTest {
             let zombie = test.server.world.zombie_ai.spawn(
                 &mut test.server.world.actors,
                 &test.server.world.space,
-                kind,
-                feet,
+                Actor::zombie(kind, None, &test.server.world.content, feet),
                 ZombieOrigin::Placed,
             )?;
             test.zombie_targets.push((zombie, id));

@@ -8,8 +8,8 @@ use super::ProblemCollector;
 use crate::base::{AssetFolder, fold_name, text};
 
 // A source may have these folders and files at its top level.
-const DATA_FOLDERS: [&str; 8] =
-    ["items", "models", "sounds", "maps", "loot", "recipes", "vehicles", "languages"];
+const DATA_FOLDERS: [&str; 9] =
+    ["items", "models", "sounds", "maps", "loot", "recipes", "vehicles", "creatures", "languages"];
 const LIST_FILES: [&str; 4] = ["palette.toml", "loadouts.toml", "looks.toml", "resources.toml"];
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use byteorder::{ByteOrder, LittleEndian};
-use glam::Vec4;
+use glam::{Affine3A, Mat4, Vec4};
 use gltf::json::accessor::ComponentType;
 use gltf::json::{Accessor, Index};
 
@@ -10,6 +10,7 @@ use super::document::{GltfDocument, find, valid};
 
 /// An accessor with no buffer could otherwise ask for any amount of memory.
 const MAX_ELEMENTS: u64 = 1 << 25;
+const MAX_MATRICES: u64 = 1 << 16;
 
 /// The layout of one element.
 #[derive(Clone, Copy)]
@@ -29,6 +30,7 @@ pub fn read_vectors(document: &GltfDocument, index: Index<Accessor>) -> Result<V
         ComponentType::U16 => Some(f64::from(u16::MAX)),
         ComponentType::U32 | ComponentType::F32 => None,
     };
+    ensure!(components_of(accessor)? <= 4, "accessor {index} holds matrices");
     let vectors = read(document, accessor, |components| {
         let mut vector = Vec4::W;
         for (slot, &number) in vector.as_mut().iter_mut().zip(components) {
@@ -45,21 +47,33 @@ pub fn read_indices(document: &GltfDocument, index: Index<Accessor>) -> Result<V
         .with_context(|| format!("accessor {index}"))
 }
 
+pub fn read_transforms(document: &GltfDocument, index: Index<Accessor>) -> Result<Vec<Affine3A>> {
+    let accessor = find("accessor", &document.root.accessors, index)?;
+    ensure!(components_of(accessor)? == 16, "accessor {index} does not hold 4×4 matrices");
+    ensure!(accessor.count.0 <= MAX_MATRICES, "accessor {index} has over {MAX_MATRICES} matrices");
+    let transforms = read(document, accessor, |components| {
+        Affine3A::from_mat4(Mat4::from_cols_array(&std::array::from_fn(|at| components[at] as f32)))
+    });
+    transforms.with_context(|| format!("accessor {index}"))
+}
+
+fn components_of(accessor: &Accessor) -> Result<usize> {
+    Ok(valid("type", &accessor.type_)?.multiplicity())
+}
+
 fn read<T: Clone>(
     document: &GltfDocument,
     accessor: &Accessor,
     make: impl Fn(&[f64]) -> T,
 ) -> Result<Vec<T>> {
     let component_type = valid("componentType", &accessor.component_type)?.0;
-    let shape = valid("type", &accessor.type_)?;
-    let element = AccessorFormat { component_type, components: shape.multiplicity() };
+    let element = AccessorFormat { component_type, components: components_of(accessor)? };
     let count = accessor.count.0;
-    ensure!(element.components <= 4, "it holds matrices");
     ensure!(count <= MAX_ELEMENTS, "it has over {MAX_ELEMENTS} elements");
     let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
     let mut values = match accessor.buffer_view {
         Some(view) => element.unpack(document.buffer_view(view)?, offset, count, &make)?,
-        None => vec![make(&[0.0; 4][..element.components]); count as usize],
+        None => vec![make(&[0.0; 16][..element.components]); count as usize],
     };
     if let Some(sparse) = &accessor.sparse {
         let indices = &sparse.indices;
@@ -99,7 +113,7 @@ impl AccessorFormat {
         let size = self.component_type.size() * self.components;
         let element = |index: usize| {
             let start = index.checked_mul(stride.unwrap_or(size))?.checked_add(offset as usize)?;
-            let mut components = [0.0; 4];
+            let mut components = [0.0; 16];
             let parts = bytes.get(start..)?.get(..size)?.chunks(self.component_type.size());
             for (slot, part) in components.iter_mut().zip(parts) {
                 *slot = self.decode_component(part);

@@ -36,14 +36,24 @@ pub fn check(root: &Root, max_instanced: u64) -> Result<()> {
         .collect();
     let instanced =
         root.nodes.iter().filter_map(|node| triangles_per_mesh.get(node.mesh?.value()).copied());
+    // A node with a skin or morph weights has a copy of its mesh to itself.
+    let posed_nodes =
+        root.nodes.iter().filter(|node| node.skin.is_some() || node.weights.is_some());
+    let copies = posed_nodes.filter_map(|node| node.mesh).map(|mesh| mesh.value());
+    let stored = (0..root.meshes.len()).chain(copies.filter(|&mesh| mesh < root.meshes.len()));
+    let vertices_per_mesh: Vec<u64> = root
+        .meshes
+        .iter()
+        .map(|mesh| saturating_sum(mesh.primitives.iter().map(vertices)))
+        .collect();
     for (found, limit, what) in [
         (saturating_sum(instanced), max_instanced, "triangles"),
-        (saturating_sum(triangles_per_mesh.iter().copied()), MAX_TRIANGLES, "triangles"),
         (
-            saturating_sum(root.meshes.iter().flat_map(|mesh| &mesh.primitives).map(vertices)),
-            MAX_VERTICES,
-            "vertices",
+            saturating_sum(stored.clone().map(|mesh| triangles_per_mesh[mesh])),
+            MAX_TRIANGLES,
+            "triangles",
         ),
+        (saturating_sum(stored.map(|mesh| vertices_per_mesh[mesh])), MAX_VERTICES, "vertices"),
         (
             saturating_sum(root.buffers.iter().map(|buffer| buffer.byte_length.0)) >> 20,
             MAX_BUFFER_MIB,

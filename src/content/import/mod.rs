@@ -1,22 +1,31 @@
 //! glTF 2.0 models, as `.gltf` or `.glb`.
 //!
 //! The `gltf` crate parses the file. Every index and offset is then looked up here, with a check,
-//! since the crate's own readers panic on some damaged files. Nothing is animated or skinned.
+//! since the crate's own readers panic on some damaged files.
+//!
+//! A `GltfScene` stands still in the pose that its nodes give it. A `RiggedScene` can be animated.
 
 mod accessor;
+mod animation;
 mod document;
 mod limits;
 mod material;
 mod node_tree;
 mod primitive;
+mod rigged;
+mod skin;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use document::{ExternalFileReader, GltfDocument};
+use document::{ExternalFileReader, GltfDocument, find};
 use glam::{Affine3A, Vec3};
+use gltf::json::{Index, Mesh};
 pub use material::GltfMaterial;
+use node_tree::PlacedNode;
 pub use primitive::{GltfPrimitive, GltfVertex};
+pub use rigged::RiggedScene;
+use skin::Skinning;
 
 use crate::base::{Aabb, read_file};
 
@@ -66,18 +75,47 @@ impl GltfScene {
     ) -> Result<Self> {
         let document = GltfDocument::read(bytes, read_external, max_triangles)?;
         let materials = material::read_all(&document)?;
-        let meshes = document.root.meshes.iter().enumerate().map(|(index, mesh)| {
-            let weights = mesh.weights.as_deref().unwrap_or_default();
-            let primitives = mesh
-                .primitives
-                .iter()
-                .map(|primitive| primitive::read(&document, primitive, weights, &materials));
-            primitives.collect::<Result<_>>().with_context(|| format!("mesh {index}"))
-        });
-        let meshes = meshes.collect::<Result<_>>()?;
-        let mut scene = Self { materials, meshes, ..Self::default() };
-        node_tree::flatten(&document, &mut scene)?;
-        Ok(scene)
+        let root = &document.root;
+        let read_mesh = |index: Index<Mesh>, morph_weights: Option<&[f32]>, skinning: Skinning| {
+            primitive::read_mesh(&document, index, morph_weights, skinning, &materials)
+        };
+        let meshes = (0..root.meshes.len())
+            .map(|index| read_mesh(Index::new(index as u32), None, Skinning::None));
+        let mut scene = Self { meshes: meshes.collect::<Result<_>>()?, ..Self::default() };
+        let nodes = node_tree::flatten(root)?;
+        let places = node_tree::places_by_index(root, &nodes);
+        for PlacedNode { node, name, transform, .. } in &nodes {
+            scene.camera = scene.camera.or_else(|| node_tree::camera(root, node, *transform));
+            scene.sun_direction =
+                scene.sun_direction.or_else(|| node_tree::sun(root, node, *transform));
+            let Some(mesh) = node.mesh else {
+                scene.empty_nodes.push((name.clone(), transform.translation.into()));
+                continue;
+            };
+            let morph_weights = node.weights.as_deref();
+            if let Some(skin) = node.skin {
+                // The joints alone place a skinned mesh, whatever its own node's transform.
+                let joints = skin::read_joints(&document, skin, &places)?;
+                let matrices: Vec<_> = joints
+                    .iter()
+                    .map(|joint| nodes[joint.node].transform * joint.inverse_bind)
+                    .collect();
+                scene.add_instance(scene.meshes.len(), Affine3A::IDENTITY, name);
+                scene.meshes.push(read_mesh(mesh, morph_weights, Skinning::Baked(&matrices))?);
+            } else if morph_weights.is_some() {
+                scene.add_instance(scene.meshes.len(), *transform, name);
+                scene.meshes.push(read_mesh(mesh, morph_weights, Skinning::None)?);
+            } else {
+                find("mesh", &root.meshes, mesh)?;
+                scene.add_instance(mesh.value(), *transform, name);
+            }
+        }
+        Ok(Self { materials, ..scene })
+    }
+
+    fn add_instance(&mut self, mesh: usize, transform: Affine3A, name: &str) {
+        self.instances.push((mesh, transform));
+        self.instance_names.push(name.to_owned());
     }
 
     /// Counts the triangles of every instance, leaving out points and lines.

@@ -2,12 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::Index;
 use gltf::json::mesh::{self, Mode, Semantic};
 use gltf::json::validation::Checked;
 
 use super::document::{GltfDocument, find, valid};
+use super::skin::Skinning;
 use super::{GltfMaterial, accessor};
-use crate::base::Aabb;
+use crate::base::{Aabb, JointWeights};
 
 /// Points and lines are drawn as rods, whose thickness is this fraction of their primitive's size.
 const ROD_THICKNESS: f32 = 0.025;
@@ -29,13 +31,32 @@ pub struct GltfVertex {
     pub color: Vec4,
     /// `xy` and `zw` are the two UV sets of its material. A base texture uses the first.
     pub uvs: Vec4,
+    /// Only the vertices of a `RiggedScene` have weights.
+    pub weights: JointWeights,
 }
 
-/// `weights` are those of the primitive's morph targets.
-pub fn read(
+/// Reads every primitive of a mesh. A node's `morph_weights` replace the mesh's own.
+pub fn read_mesh(
+    document: &GltfDocument,
+    index: Index<mesh::Mesh>,
+    morph_weights: Option<&[f32]>,
+    skinning: Skinning,
+    materials: &[GltfMaterial],
+) -> Result<Vec<GltfPrimitive>> {
+    let mesh = find("mesh", &document.root.meshes, index)?;
+    let weights = morph_weights.or(mesh.weights.as_deref()).unwrap_or_default();
+    let primitives = mesh
+        .primitives
+        .iter()
+        .map(|primitive| read(document, primitive, weights, skinning, materials));
+    primitives.collect::<Result<_>>().with_context(|| format!("mesh {index}"))
+}
+
+fn read(
     document: &GltfDocument,
     primitive: &mesh::Primitive,
     weights: &[f32],
+    skinning: Skinning,
     materials: &[GltfMaterial],
 ) -> Result<GltfPrimitive> {
     if let Some(index) = primitive.material {
@@ -52,6 +73,7 @@ pub fn read(
             vertex.position += shift.xyz() * weight;
         }
     }
+    skinning.apply(document, primitive, &mut vertices)?;
     ensure!(
         vertices.iter().all(|vertex| vertex.position.is_finite()),
         "a position is not a number"
@@ -109,6 +131,7 @@ fn read_vertices(
                 .map_or(Vec3::ZERO, |normals| normals[index].xyz().normalize_or_zero()),
             color: colors.as_ref().map_or(Vec4::ONE, |colors| colors[index]) * material.base_color,
             uvs: (first, second).into(),
+            weights: JointWeights::default(),
         }
     };
     Ok(positions.iter().enumerate().map(to_vertex).collect())

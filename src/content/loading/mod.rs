@@ -5,6 +5,7 @@
 //! loading goes on, so that one run finds them all.
 
 mod appearance;
+mod creatures;
 mod item_checks;
 mod items;
 mod loadouts;
@@ -61,6 +62,7 @@ fn read(base: &ContentSource, mods: &[ContentSource]) -> (Content, ProblemCollec
     recipes::load(&mut content, &files);
     check_pickups(&content, &model_files);
     vehicles::load(&mut content, &files);
+    creatures::load(&mut content, &files);
     maps::load(&mut content, &files);
     loadouts::load(&mut content, &files);
 

@@ -12,13 +12,17 @@ use crate::base::Srgb;
 use crate::content::import::{GltfMaterial, GltfScene};
 use crate::content::{SpannedTomlFile, SurfaceKind};
 
-/// Reads the glTF file that `file` names. Each mesh gets a convex hull, each face takes its node's
-/// name as its joint, and empty nodes become points.
+/// Reads the glTF file that `file` names.
 pub fn read(file: &SpannedTomlFile, relative_path: &str, max_faces: usize) -> Result<Model> {
     let scene = file.decode_attachment(relative_path, |path, bytes| {
         let read_external = |name: &str| Ok(file.read_attachment(path, name)?.1);
         GltfScene::decode(bytes, &read_external, max_faces as u64)
     })?;
+    Ok(model_of(&scene))
+}
+
+/// Each mesh gets a convex hull, each face takes its node's name as its joint, and empty nodes become points.
+pub fn model_of(scene: &GltfScene) -> Model {
     let shared_materials: Vec<_> =
         scene.materials.iter().map(|gltf| Arc::new(gltf.material.clone())).collect();
     let mut model =
@@ -46,7 +50,7 @@ pub fn read(file: &SpannedTomlFile, relative_path: &str, max_faces: usize) -> Re
             is_opaque: false,
         });
     }
-    Ok(model)
+    model
 }
 
 fn front_face(triangle: TexturedTriangle, material: &GltfMaterial, node_name: &str) -> ModelFace {

@@ -20,11 +20,12 @@ use std::sync::Arc;
 pub use attachments::{ItemDispenserDef, Ladder, LampDef, ModelAttachments};
 pub(super) use build::ModelLoader;
 use glam::{Affine3A, Vec3};
+pub(super) use imported::model_of;
 use serde::Deserialize;
 
 use super::import::GltfVertex;
 use super::{PersonJoint, SurfaceKind};
-use crate::base::{Aabb, Material, Srgb};
+use crate::base::{Aabb, JointWeights, Material, Srgb};
 
 /// Model space is in metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
@@ -130,6 +131,11 @@ pub struct ModelFace {
 impl ModelFace {
     pub fn center(&self) -> Vec3 {
         self.positions().sum::<Vec3>() / self.vertices.len() as f32
+    }
+
+    /// Returns the weights that a vertex has from a glTF skin.
+    pub fn imported_weights(&self, vertex: usize) -> JointWeights {
+        self.textured.as_ref().map(|triangle| triangle.vertices[vertex].weights).unwrap_or_default()
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {

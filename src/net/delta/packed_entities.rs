@@ -101,7 +101,7 @@ impl PackedEntities {
         };
         let is_active = match state {
             EntityState::Player(..) => true,
-            EntityState::Actor(_, actor) => actor.zombie_kind().is_some(),
+            EntityState::Actor(_, actor) => actor.roams(),
             EntityState::Vehicle(_, vehicle) => !vehicle.is_asleep(),
             EntityState::DroppedItem(..) => false,
         };

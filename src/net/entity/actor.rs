@@ -1,14 +1,16 @@
-//! A zombie or a target on the wire. Its health stays on the server, and the client works out its velocity.
+//! A zombie, an animal or a target on the wire. Its health stays on the server, and the client works out its velocity.
 
 use super::words::{DEGREES, EntityWords, FINE, OBJECT_METRES, Quantizer, flag};
 use crate::base::Tick;
-use crate::sim::{Actor, ActorKind, ActorSpawnKind, Gait, ZOMBIE_STEPS, ZombieKind};
+use crate::content::CreatureDefId;
+use crate::sim::{Actor, ActorKind, ActorSpawnKind, Creature, Gait, ZOMBIE_STEPS, ZombieKind};
 
 // These are the values of the kind word. Each kind of zombie has its own, from `FIRST_ZOMBIE` on.
 const PLATE: i32 = 0;
 const DUMMY: i32 = 1;
 const MARKER: i32 = 2;
-const FIRST_ZOMBIE: i32 = 3;
+const ANIMAL: i32 = 3;
+const FIRST_ZOMBIE: i32 = 4;
 
 // These are the fields of the state word.
 const ALERTED: i32 = 1;
@@ -33,7 +35,7 @@ struct ActorQuantizers {
 
 impl ActorQuantizers {
     const TARGET: Self = Self { metres: OBJECT_METRES, degrees: DEGREES, radians: FINE };
-    /// Zombies are packed coarsely, so that a third of a second of running takes one byte.
+    /// Zombies and animals are packed coarsely, so that a third of a second of running takes one byte.
     const ZOMBIE: Self = Self {
         metres: Quantizer::new(ZOMBIE_STEPS, 20_000.0),
         degrees: Quantizer::new(1.0 / 6.0, 720.0),
@@ -41,16 +43,28 @@ impl ActorQuantizers {
     };
 
     fn for_kind(kind: i32) -> Self {
-        if kind >= FIRST_ZOMBIE { Self::ZOMBIE } else { Self::TARGET }
+        if kind >= ANIMAL { Self::ZOMBIE } else { Self::TARGET }
     }
 }
 
+/// The word holds the three cadences in seven bits each, and above them the id. It is never 0, since no cadence is.
+fn pack_creature(Creature { def, cadences }: Creature) -> i32 {
+    cadences.into_iter().fold(i32::from(def.0), |word, cadence| word << 7 | i32::from(cadence))
+}
+
+fn unpack_creature(word: i32) -> Option<Creature> {
+    let cadences = [14, 7, 0].map(|shift| (word >> shift) as u8 & Creature::MAX_CADENCE);
+    (word > 0).then_some(Creature { def: CreatureDefId((word >> 21) as u16), cadences })
+}
+
 pub fn pack(actor: &Actor, tick: Tick) -> [i32; 10] {
-    let (kind, diameter) = match actor.kind {
-        ActorKind::Plate { diameter } => (PLATE, diameter),
-        ActorKind::Dummy { .. } => (DUMMY, 0.0),
-        ActorKind::Marker => (MARKER, 0.0),
-        ActorKind::Zombie { zombie_kind, .. } => (FIRST_ZOMBIE + zombie_kind as i32, 0.0),
+    let creature = actor.creature.map_or(0, pack_creature);
+    let (kind, variety) = match actor.kind {
+        ActorKind::Plate { diameter } => (PLATE, FINE.pack(diameter)),
+        ActorKind::Dummy { .. } => (DUMMY, 0),
+        ActorKind::Marker => (MARKER, 0),
+        ActorKind::Animal { .. } => (ANIMAL, creature),
+        ActorKind::Zombie { zombie_kind, .. } => (FIRST_ZOMBIE + zombie_kind as i32, creature),
     };
     let ActorQuantizers { metres, degrees, radians } = ActorQuantizers::for_kind(kind);
     let [x, y, z] = metres.pack_vec3(actor.position);
@@ -68,26 +82,30 @@ pub fn pack(actor: &Actor, tick: Tick) -> [i32; 10] {
         radians.pack(actor.tilt_speed),
         PHASE_LEAD.pack((actor.gait.phase - clock_phase(actor, tick)).rem_euclid(1.0)),
         kind,
-        FINE.pack(diameter),
+        variety,
     ]
 }
 
 pub fn unpack(words: &EntityWords, tick: Tick) -> Option<Actor> {
-    let [x, z, y, yaw, state, tilt, tilt_speed, phase_lead, kind, diameter, ..] = *words;
+    let [x, z, y, yaw, state, tilt, tilt_speed, phase_lead, kind, variety, ..] = *words;
     let ActorQuantizers { metres, degrees, radians } = ActorQuantizers::for_kind(kind);
     let position = metres.unpack_vec3([x, y, z]);
     let yaw = degrees.unpack(yaw);
     let mut actor = match kind {
-        ..=PLATE => Actor::plate(position, FINE.unpack(diameter.max(1))),
+        ..=PLATE => Actor::plate(position, FINE.unpack(variety.max(1))),
         DUMMY => Actor::spawned(ActorSpawnKind::Dummy, position, yaw),
         MARKER => Actor::spawned(ActorSpawnKind::Marker, position, yaw),
+        ANIMAL => Actor::at_rest(ActorKind::Animal { health: 1.0, ticks_down: 0 }, position, yaw),
         FIRST_ZOMBIE.. => {
             let zombie = ZombieKind::from_repr((kind - FIRST_ZOMBIE) as usize)?;
             Actor::spawned(ActorSpawnKind::Zombie(zombie), position, yaw)
         }
     };
+    actor.creature = unpack_creature(variety).filter(|_| actor.roams());
     // The client needs only to know whether these two are zero.
-    if let ActorKind::Zombie { ticks_down, .. } = &mut actor.kind {
+    if let ActorKind::Zombie { ticks_down, .. } | ActorKind::Animal { ticks_down, .. } =
+        &mut actor.kind
+    {
         *ticks_down = (state & DOWN).unsigned_abs();
     }
     actor.gait.speed = if state & WALKING != 0 { 1.0 } else { 0.0 };

@@ -28,9 +28,11 @@ enum SavedZombieGoal {
 #[derive(Serialize, Deserialize)]
 pub struct SavedZombie {
     kind: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    creature: Option<String>,
     position: [f32; 3],
     yaw: f32,
-    /// The zombie's speed, and the metres that it has walked.
+    /// The zombie's speed, and the phase of its gait.
     gait: [f32; 2],
     /// How far a blow has tipped the zombie, and how fast that changes.
     tilt: [f32; 2],
@@ -52,6 +54,7 @@ impl SavedZombie {
         let [yaw, health] = finite([zombie.yaw, zombie.health]);
         Self {
             kind: <&str>::from(zombie.zombie_kind).to_owned(),
+            creature: zombie.creature.clone(),
             position: finite(zombie.position),
             yaw,
             gait: finite([zombie.gait.speed, zombie.gait.phase]),
@@ -81,6 +84,7 @@ impl SavedZombie {
     pub fn read(self) -> Result<ZombieRecord> {
         Ok(ZombieRecord {
             zombie_kind: self.kind.parse()?,
+            creature: self.creature,
             position: Vec3::from(self.position),
             yaw: self.yaw,
             gait: Gait { speed: self.gait[0], phase: self.gait[1], ..Gait::default() },

@@ -5,14 +5,13 @@ use slotmap::SecondaryMap;
 
 use super::corpses::{Corpses, DyingBody};
 use super::pose_culling::PoseCuller;
-use super::{BODY_HEAT, DressedBody, blob_shadow, contains_camera};
+use super::{BODY_HEAT, DressedBody, ZOMBIE_HEAT, blob_shadow, contains_camera};
 use crate::render::{EntityId, MeshInstance, ViewportFrame};
 use crate::scene::costume::CostumeLayer;
 use crate::scene::{FrameContext, ModelCatalog};
 use crate::sim::{Actor, ActorId, ActorKind, BodyPose, DamageTarget, Footwork, Stance, ZombieKind};
 
 const WALKER_MODELS: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
-const ZOMBIE_HEAT: f32 = 0.6;
 /// Steel holds the day's warmth.
 const PLATE_HEAT: f32 = 0.12;
 
@@ -45,8 +44,10 @@ impl LivingZombie {
 
 impl ActorVisuals {
     pub fn update(&mut self, context: &FrameContext, corpses: &mut Corpses) {
-        for (id, actor) in
-            context.client.actors(context.blend).filter(|(_, actor)| actor.zombie_kind().is_some())
+        for (id, actor) in context
+            .client
+            .actors(context.blend)
+            .filter(|(_, actor)| actor.zombie_kind().is_some() && actor.creature.is_none())
         {
             if !actor.is_down() {
                 let footwork = self.living.get(id).and_then(|living| living.footwork);
@@ -91,6 +92,9 @@ impl ActorVisuals {
                         .extend(catalog.instances("marker", actor.transform()));
                     continue;
                 }
+                // `CreatureVisuals` draws these.
+                ActorKind::Animal { .. } => continue,
+                ActorKind::Zombie { .. } if actor.creature.is_some() => continue,
                 ActorKind::Zombie { .. } if !culler.may_show(position, BodyPose::MAX_REACH) => {
                     continue;
                 }

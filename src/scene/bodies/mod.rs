@@ -1,8 +1,9 @@
-//! Players, zombies and targets: their animation from frame to frame, their ragdolls and their meshes.
+//! Players, zombies, animals and targets: their animation from frame to frame, their ragdolls and their meshes.
 
 mod actors;
 mod corpses;
 mod coverage;
+mod creatures;
 mod players;
 mod pose_culling;
 mod ragdoll;
@@ -12,6 +13,8 @@ mod tests;
 
 use actors::ActorVisuals;
 use corpses::Corpses;
+pub use creatures::CreatureMeshes;
+use creatures::CreatureVisuals;
 use glam::{Vec2, Vec3, Vec4};
 use players::PlayerVisuals;
 pub use players::PosedPlayer;
@@ -24,6 +27,7 @@ use crate::settings::ShadowQuality;
 use crate::sim::{GameEvent, Stance};
 
 const BODY_HEAT: f32 = 1.0;
+const ZOMBIE_HEAT: f32 = 0.6;
 /// The camera would see a body's inside within X metres of its axis, and Y metres above its head.
 const CAMERA_CLEARANCE: Vec2 = Vec2::new(0.6, 0.1);
 const BLOB_RADIUS: f32 = 0.6;
@@ -34,6 +38,7 @@ const BLOB_LIFT: f32 = 0.03;
 pub struct BodyVisuals {
     players: PlayerVisuals,
     actors: ActorVisuals,
+    creatures: CreatureVisuals,
     corpses: Corpses,
 }
 
@@ -46,6 +51,7 @@ impl BodyVisuals {
     pub fn update(&mut self, seconds: f32, context: &FrameContext) {
         self.players.update(seconds, context, &mut self.corpses);
         self.actors.update(context, &mut self.corpses);
+        self.creatures.update(context);
         self.corpses.update(seconds, context);
     }
 
@@ -56,6 +62,7 @@ impl BodyVisuals {
         frame: &mut ViewportFrame,
     ) {
         self.actors.add_to_frame(context, &self.corpses, catalog, frame);
+        self.creatures.add_to_frame(context, catalog, frame);
         self.players.add_to_frame(context, &self.corpses, catalog, frame);
     }
 

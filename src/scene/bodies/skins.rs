@@ -55,7 +55,7 @@ impl SkinnedModels {
                 SkinnedModel {
                     meshes: skinned_meshes(id, model, scenery),
                     covers,
-                    joint_bounds: joint_bounds(model),
+                    joint_bounds: joint_bounds(model, weights_of),
                 },
             )
         });
@@ -95,7 +95,11 @@ fn skinned_meshes(id: &str, model: &Model, scenery: &mut StaticScene) -> Vec<Ski
     skinned
 }
 
-fn joint_bounds(model: &Model) -> Vec<(usize, Aabb)> {
+/// Lists each joint with the bounds of the vertices that it moves.
+pub(super) fn joint_bounds(
+    model: &Model,
+    weights_of: fn(&ModelFace, usize) -> JointWeights,
+) -> Vec<(usize, Aabb)> {
     let mut bounds: FnvHashMap<usize, Aabb> = FnvHashMap::default();
     for face in &model.faces {
         for (index, position) in face.positions().enumerate() {

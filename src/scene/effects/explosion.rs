@@ -56,7 +56,8 @@ impl ExplosionEffect {
             let along = index as f32 / (PUFFS - 1) as f32;
             let (sin, cos) = (index as f32 * 2.4).sin_cos();
             let rise = rng.between(-0.35, 1.0);
-            let offset = Vec3::new(sin, rise * (1.0 + along), cos).normalize() * (0.2 + along * rng.between(0.8, 1.25));
+            let offset = Vec3::new(sin, rise * (1.0 + along), cos).normalize()
+                * (0.2 + along * rng.between(0.8, 1.25));
             let offset = offset.with_y(offset.y.max(-0.3));
             let wanted = cloud.center(1.0) + offset * size;
             let room = space
@@ -191,7 +192,9 @@ impl ExplosionEffect {
                 },
                 position: center + (offset + swirl) * radius,
                 radius: radius * (0.62 - 0.3 * outer) * rng.between(0.75, 1.1) * (0.5 + 0.5 * left),
-                color: Vec4::from((albedo * emitter.light + fire, 1.0)) * (0.88 - 0.42 * outer * smoothstep(0.2, 2.0, age)) * left,
+                color: Vec4::from((albedo * emitter.light + fire, 1.0))
+                    * (0.88 - 0.42 * outer * smoothstep(0.2, 2.0, age))
+                    * left,
                 heat: burning,
             });
         }

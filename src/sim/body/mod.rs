@@ -28,7 +28,7 @@ mod zombie_poses;
 pub use animator::{PlayerAnimator, PoseContext};
 pub use footwork::{Footwork, Stride};
 pub use gait::{Gait, MovementMedium, StepClock};
-pub use hit_zones::HitZone;
+pub use hit_zones::{HitCapsule, HitZone, cast_at_capsules};
 pub use holding::ReloadMotion;
 pub use physique::Physique;
 pub use pose::{BodyPose, LimbTarget, SIDES};

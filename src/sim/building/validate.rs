@@ -100,7 +100,10 @@ impl BuildSiteOccupant {
         let name = match actor.kind {
             ActorKind::Zombie { .. } if !actor.is_down() => "zombie",
             ActorKind::Dummy { .. } => "dummy",
-            ActorKind::Zombie { .. } | ActorKind::Plate { .. } | ActorKind::Marker => return None,
+            ActorKind::Zombie { .. }
+            | ActorKind::Animal { .. }
+            | ActorKind::Plate { .. }
+            | ActorKind::Marker => return None,
         };
         let height = Stance::Stand.capsule_height();
         Some(Self { feet: actor.position, height, id: BuildSiteOccupantId::Actor(name) })

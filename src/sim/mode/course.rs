@@ -6,7 +6,8 @@ use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::map::CourseEnemyKind;
 use crate::sim::systems::{items, placing, spawning};
 use crate::sim::{
-    CommandButton, CourseRun, PlayerCommand, PlayerGear, World, ZombieKind, ZombieOrigin,
+    Actor, ActorSpawnKind, CommandButton, CourseRun, PlayerCommand, PlayerGear, World, ZombieKind,
+    ZombieOrigin,
 };
 
 /// The wait for a respawn is long enough to see what happened, and for the picture to fade.
@@ -89,16 +90,13 @@ fn reset_enemies(world: &mut World) {
             CourseEnemyKind::Runner => ZombieKind::Runner,
             CourseEnemyKind::Brute => ZombieKind::Brute,
         };
-        let feet = enemy.at.extend(0.0);
-        let spawned = world.zombie_ai.spawn(
-            &mut world.actors,
-            &world.space,
-            kind,
-            feet,
-            ZombieOrigin::Placed,
-        );
-        if let Ok(id) = spawned {
-            world.actors[id].yaw = ENEMY_YAW;
+        let zombie = Actor::spawned(ActorSpawnKind::Zombie(kind), enemy.at.extend(0.0), ENEMY_YAW);
+        if world
+            .zombie_ai
+            .spawn(&mut world.actors, &world.space, zombie, ZombieOrigin::Placed)
+            .is_err()
+        {
+            return;
         }
     }
 }

@@ -15,7 +15,6 @@ pub use blocking::{BlockingBody, PLAYER_STEPS, ZOMBIE_STEPS};
 pub use capsule_mover::CapsuleMover;
 pub use eyes::{HEIGHT_EASING, LEAN_DEGREES};
 use glam::{Vec2, Vec3};
-pub use prone::CORPSE_LENGTH;
 use serde::{Deserialize, Serialize};
 
 use super::{

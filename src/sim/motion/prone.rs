@@ -9,7 +9,7 @@ use crate::sim::Stance;
 /// The toes of somebody prone are this many metres from the capsule's middle.
 const PRONE_LENGTH: f32 = 1.65;
 /// The head of a corpse is this many metres from the capsule's middle.
-pub const CORPSE_LENGTH: f32 = 1.95;
+const CORPSE_LENGTH: f32 = 1.95;
 /// A body that has swung its legs into a wall is pushed out at this many metres a second.
 const SHUFFLE_SPEED: f32 = 9.0;
 

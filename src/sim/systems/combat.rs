@@ -166,13 +166,14 @@ pub(super) fn deal_damage(world: &mut World, target: DamageTarget, damage: Damag
         DamageTarget::Vehicle(id) => vehicle_damage::damage_vehicle(world, id, damage),
         DamageTarget::Actor(id) => {
             let is_killed = world.actors[id].take_damage(damage.amount, damage.direction);
+            world.animal_ai.scare(id, world.actors[id].position - damage.direction);
             let attacker = damage.cause.attacker();
             if let Some(by) = attacker {
                 world.zombie_ai.provoke(id, by);
             }
             if is_killed {
                 world.events.extend(attacker.map(|by| GameEvent::Killed { by }));
-                zombie_spawning::on_zombie_killed(world, id, attacker);
+                zombie_spawning::on_actor_killed(world, id, attacker);
             }
         }
         DamageTarget::Prop(_) => {}

@@ -40,7 +40,7 @@ pub fn map_state(world: &World) -> ArenaStateRecord {
     };
     if world.mode_rules.is_persistent {
         state.grenades = world.dropped_items.live_grenades(&world.space).collect();
-        state.zombies = world.zombie_ai.records(&world.actors, world.age);
+        state.zombies = world.zombie_ai.records(&world.actors, &world.content, world.age);
         state.has_filled_sites = world.zombie_sites.are_filled;
     }
     state
@@ -96,7 +96,7 @@ pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMism
     restore_pieces(world, pieces);
     world.zombie_sites.are_filled = state.has_filled_sites;
     for zombie in state.zombies {
-        world.zombie_ai.restore(&mut world.actors, &world.space, world.age, zombie);
+        world.zombie_ai.restore(&mut world.actors, &world.space, &world.content, world.age, zombie);
     }
     for grenade in state.grenades {
         world.dropped_items.add_grenade(&mut world.space, grenade);

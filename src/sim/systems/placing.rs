@@ -3,10 +3,12 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use crate::base::{PlayerId, yaw_rotation};
+use crate::content::CreatureDefId;
 use crate::sim::building::EnclosureQuery;
 use crate::sim::world::actors::{add_actor, check_position};
 use crate::sim::{
-    Actor, ActorId, ActorSpawnKind, CollisionSpace, RequestRefusal, Stance, World, ZombieOrigin,
+    Actor, ActorId, ActorKind, ActorSpawnKind, CollisionSpace, RequestRefusal, Stance, World,
+    ZombieOrigin,
 };
 
 /// A teleport looks for room these many metres up and aside.
@@ -103,9 +105,30 @@ pub fn spawn_actor(
     kind: ActorSpawnKind,
     position: Vec3,
 ) -> Result<ActorId, RequestRefusal> {
-    if let ActorSpawnKind::Zombie(kind) = kind {
-        world.zombie_ai.spawn(&mut world.actors, &world.space, kind, position, ZombieOrigin::Placed)
-    } else {
-        add_actor(&mut world.actors, &world.space, Actor::spawned(kind, position, SPAWN_YAW))
+    place_actor(world, Actor::spawned(kind, position, SPAWN_YAW))
+}
+
+pub fn spawn_creature(
+    world: &mut World,
+    id: CreatureDefId,
+    position: Vec3,
+) -> Result<ActorId, RequestRefusal> {
+    let def = world
+        .content
+        .creature(id)
+        .ok_or_else(|| RequestRefusal::BadCommand("there is no such creature".to_owned()))?;
+    place_actor(world, Actor::of_creature(id, def, position, SPAWN_YAW))
+}
+
+fn place_actor(world: &mut World, actor: Actor) -> Result<ActorId, RequestRefusal> {
+    let World { actors, space, .. } = world;
+    match actor.kind {
+        ActorKind::Zombie { .. } => {
+            world.zombie_ai.spawn(actors, space, actor, ZombieOrigin::Placed)
+        }
+        ActorKind::Animal { .. } => world.animal_ai.spawn(actors, space, actor),
+        ActorKind::Plate { .. } | ActorKind::Dummy { .. } | ActorKind::Marker => {
+            add_actor(actors, space, actor)
+        }
     }
 }

@@ -126,6 +126,7 @@ fn step_zombies(world: &mut World) {
         age: world.age,
         seed: world.seed,
     };
+    world.animal_ai.step(&mut world.actors, &context);
     for (target, damage) in world.zombie_ai.step(&mut world.actors, &context) {
         combat::apply_zombie_blow(world, target, damage);
     }

@@ -1,16 +1,16 @@
-//! Where zombies come from and go to: each site keeps its number, and hordes set out by night.
+//! Where zombies and animals come from and go to: each site keeps its number, and hordes set out by night.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::night::DUSK;
 use super::progression::award_xp;
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND, TimeOfDay, yaw_rotation};
+use crate::content::CreatureDefId;
 use crate::sim::building::EnclosureQuery;
-use crate::sim::motion::CORPSE_LENGTH;
 use crate::sim::world::loot::loot_item;
 use crate::sim::{
-    Actor, ActorId, CapsuleMover, CollisionSpace, DroppedItemRecord, GameEvent, Players, Stance,
-    World, ZombieKind, ZombieOrigin,
+    Actor, ActorId, CollisionSpace, DroppedItemRecord, GameEvent, Players, Stance, World,
+    ZombieKind, ZombieOrigin,
 };
 
 /// When each wave sets out, and how many zombies it has on a player's first night.
@@ -27,6 +27,8 @@ const MIN_SPAWN_DISTANCE: f32 = 30.0;
 const SHARED_HORDE_DISTANCE: f32 = 30.0;
 /// A site gets one zombie back in this many ticks.
 const REFILL_TICKS: u32 = 120 * TICKS_PER_SECOND;
+/// An animal appears within this many metres of a site.
+const PASTURE_RADIUS: f32 = 150.0;
 const SPAWN_ATTEMPTS: usize = 12;
 /// What a zombie drops comes from this loot table, and lies for this many ticks.
 const DROP_TABLE: &str = "zombie";
@@ -40,6 +42,14 @@ pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
             refill_sites(world, usize::MAX);
         } else if world.age % REFILL_TICKS == 1 {
             refill_sites(world, 1);
+        }
+    }
+    // Animals are not saved, so a world that has just been opened has none.
+    if world.mode_rules.site_zombies {
+        if !std::mem::replace(&mut world.animal_ai.is_stocked, true) {
+            refill_animals(world, usize::MAX);
+        } else if world.age % REFILL_TICKS == 1 {
+            refill_animals(world, 1);
         }
     }
     let due_wave = WAVES.iter().find(|(time, _)| time_before < *time && *time <= world.time);
@@ -121,16 +131,61 @@ fn spawn_near(
     radius: f32,
     origin: ZombieOrigin,
 ) {
+    let creature = pick_creature(world, kind);
     let terrain = &world.space.layout.terrain;
     let candidates: [Vec3; SPAWN_ATTEMPTS] =
         std::array::from_fn(|_| terrain.on_ground(center + world.rng.in_disc() * radius));
     if world.zombie_ai.room_for_more() > 0
         && let Some(feet) =
             candidates.into_iter().find(|feet| can_spawn_at(&world.space, &world.players, *feet))
-        && let Ok(id) = world.zombie_ai.spawn(&mut world.actors, &world.space, kind, feet, origin)
+        && let zombie = Actor::zombie(kind, creature, &world.content, feet)
+        && let Ok(id) = world.zombie_ai.spawn(&mut world.actors, &world.space, zombie, origin)
     {
         world.actors[id].yaw = world.rng.unit() * 360.0;
     }
+}
+
+/// Each creature of this kind takes its share of the zombies. Shares that add up to more than 1 are scaled down.
+fn pick_creature(world: &mut World, kind: ZombieKind) -> Option<CreatureDefId> {
+    let shares: Vec<(CreatureDefId, f32)> = world
+        .content
+        .creatures_with_ids()
+        .filter(|(_, def)| ZombieKind::of_creature(def) == Some(kind))
+        .map(|(id, def)| (id, def.settings.share))
+        .collect();
+    let total = shares.iter().map(|(_, share)| *share).reduce(|a, b| a + b)?;
+    let mut roll = world.rng.unit() * total.max(1.0);
+    shares.into_iter().find_map(|(id, share)| {
+        roll -= share;
+        (roll < 0.0).then_some(id)
+    })
+}
+
+/// Adds up to `max_count` of each animal that the map lacks, out in the country round its sites.
+fn refill_animals(world: &mut World, max_count: usize) {
+    let content = world.content.clone();
+    let animals =
+        content.creatures_with_ids().filter(|(_, def)| ZombieKind::of_creature(def).is_none());
+    for (id, def) in animals {
+        let is_alive =
+            |actor: &&Actor| actor.creature.is_some_and(|it| it.def == id) && !actor.is_down();
+        let missing = usize::from(def.settings.count)
+            .saturating_sub(world.actors.values().filter(is_alive).count());
+        for _ in 0..missing.min(max_count) {
+            let Some(feet) = (0..SPAWN_ATTEMPTS).find_map(|_| pasture(world)) else { continue };
+            let animal = Actor::of_creature(id, def, feet, world.rng.unit() * 360.0);
+            if world.animal_ai.spawn(&mut world.actors, &world.space, animal).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+/// Tries one place for an animal.
+fn pasture(world: &mut World) -> Option<Vec3> {
+    let center = world.rng.pick(&world.zombie_sites.sites).map_or(Vec2::ZERO, |site| site.center);
+    let feet = world.space.layout.terrain.on_ground(center + world.rng.in_disc() * PASTURE_RADIUS);
+    can_spawn_at(&world.space, &world.players, feet).then_some(feet)
 }
 
 /// A zombie appears only on dry, open ground, away from everybody and from all that they have built.
@@ -145,30 +200,21 @@ fn can_spawn_at(space: &CollisionSpace, players: &Players, feet: Vec3) -> bool {
         && !EnclosureQuery::around(feet, space, |_| true).contains(feet)
 }
 
-/// An actor that is no zombie earns and drops nothing.
-pub(super) fn on_zombie_killed(world: &mut World, id: ActorId, killer: Option<PlayerId>) {
-    let Some(kind) = world.actors[id].zombie_kind() else { return };
-    let center = world.actors[id].center();
-    lay_corpse(&mut world.actors[id], &world.space);
-    if let Some(killer) = killer {
+/// Only a zombie earns experience. A creature with a loot table of its own drops from that.
+pub(super) fn on_actor_killed(world: &mut World, id: ActorId, killer: Option<PlayerId>) {
+    let actor = world.actors[id];
+    let center = actor.center();
+    if let (Some(killer), Some(kind)) = (killer, actor.zombie_kind()) {
         award_xp(world, killer, kind.stats().xp);
     }
+    let own_table = actor.creature_def(&world.content).and_then(|def| def.settings.loot.as_deref());
+    let Some(table) = own_table.or(actor.zombie_kind().map(|_| DROP_TABLE)) else { return };
     let loot_factor = world.rules.difficulty.loot_factor();
     if world.mode_rules.zombie_loot
-        && let Some((def, count)) = world.content.roll_loot(DROP_TABLE, loot_factor, &mut world.rng)
+        && let Some((def, count)) = world.content.roll_loot(table, loot_factor, &mut world.rng)
     {
         let fresh = DroppedItemRecord::fresh(loot_item(def, count), center);
         let record = DroppedItemRecord { ticks_left: DROP_TICKS, ..fresh };
         world.dropped_items.add(&mut world.space, record, Vec3::Y * 2.0);
-    }
-}
-
-/// A corpse falls backward, so a wall behind it moves it forward.
-fn lay_corpse(corpse: &mut Actor, space: &CollisionSpace) {
-    let mover = CapsuleMover { space, height: Stance::Prone.capsule_height(), bodies: &[] };
-    let ahead = yaw_rotation(corpse.yaw) * Vec3::NEG_Z;
-    let shuffle = mover.shuffle_to_lie(corpse.position, ahead, CORPSE_LENGTH);
-    if shuffle != Vec3::ZERO {
-        corpse.position = mover.ground_move(corpse.position, shuffle).feet;
     }
 }

@@ -2,6 +2,7 @@ mod building;
 mod clothing;
 mod combat;
 mod conservation;
+mod creatures;
 mod falls;
 mod gear;
 mod gunplay;

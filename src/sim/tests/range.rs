@@ -80,7 +80,10 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
     let mut dummy = Actor::spawned(ActorSpawnKind::Dummy, Vec3::NEG_Z * 390.0, 180.0);
     let space = &crate::sim::testing::PawnFixture::empty().space;
-    let zone = |x, y| dummy.cast_ray(toward(Vec3::new(x, y, -390.0)), space).map(|hit| hit.struck);
+    let content = &crate::content::Content::shared();
+    let zone = |x, y| {
+        dummy.cast_ray(toward(Vec3::new(x, y, -390.0)), space, content).map(|hit| hit.struck)
+    };
     let zones =
         [HitZone::Head, HitZone::Torso, HitZone::Leg].map(|zone| Some(HitSurface::Body(zone)));
     assert_eq!([zone(0.0, 1.7), zone(0.0, 1.2), zone(0.12, 0.4)], zones);
@@ -91,12 +94,12 @@ fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
     for _ in 0..60 {
         dummy.step(25.0);
     }
-    assert_eq!(dummy.cast_ray(ray, space), None);
+    assert_eq!(dummy.cast_ray(ray, space, content), None);
     for _ in 0..240 {
         dummy.step(25.0);
     }
     assert!(
-        dummy.cast_ray(ray, space).is_some()
+        dummy.cast_ray(ray, space, content).is_some()
             && dummy.kind == ActorKind::Dummy { health: 100.0, ticks_down: 0 }
     );
 }

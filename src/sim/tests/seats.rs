@@ -3,9 +3,10 @@ use glam::Vec3;
 use crate::base::{PlayerId, ViewAngles};
 use crate::sim::CommandButton::{Fire, Perspective, Reload, Use};
 use crate::sim::systems::{commands, placing, rejoining, seats, spawning};
-use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping};
+use crate::sim::testing::{ME, OTHER, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
-    DamageCause, GameEvent, GameMode, PlayerCommand, RequestRefusal, Stance, VehicleId, World,
+    ChassisState, DamageCause, GameEvent, GameMode, PlayerCommand, RequestRefusal, Stance, Vehicle,
+    VehicleId, World,
 };
 
 const FIELD: Vec3 = Vec3::new(70.0, 0.0, 30.0);
@@ -164,4 +165,40 @@ fn leaving_a_helicopter_takes_a_tap_on_the_ground_and_a_hold_of_a_second_in_the_
     assert!(world.run(0.5, PlayerCommand::IDLE).ride.is_some());
     world.tick(tapping(Use));
     assert!(world.run(1.0, holding(&[Use])).ride.is_none());
+}
+
+#[test]
+fn a_passenger_shoots_and_reloads_and_a_driver_does_not() {
+    for (seat, is_free) in [(1, false), (2, true)] {
+        let (mut world, _) = seated("car", seat);
+        world.arm(&["pistol"]);
+        world.run(1.0, PlayerCommand::IDLE);
+        world.events.clear();
+        world.tick(tapping(Fire));
+        assert_eq!(
+            world.events.iter().any(|event| matches!(event, GameEvent::Fired { .. })),
+            is_free
+        );
+        world.run(0.5, PlayerCommand::IDLE);
+        let has_kept_seat = world.tick(tapping(Reload)).ride.unwrap().seat.index == seat - 1;
+        assert_eq!(has_kept_seat, is_free);
+    }
+}
+
+#[test]
+fn a_parked_car_is_shoved_by_one_that_hits_it_and_a_truck_less() {
+    let shove = |kind: &str| {
+        let (mut world, _) = seated("car", 1);
+        let at = FIELD + Vec3::NEG_Z * 14.0;
+        let parked = Vehicle::new(
+            world.content.vehicle_named(kind).unwrap(),
+            ChassisState::parked(at, 90.0),
+        );
+        let parked = world.vehicles.add(&mut world.space, parked, None).unwrap();
+        world.run(2.4, walking(&[]));
+        world.run(2.0, PlayerCommand::IDLE);
+        at.z - world.vehicles.get(parked).unwrap().chassis.position.z
+    };
+    let [car, truck] = ["car", "truck"].map(shove);
+    assert!(car > 0.3 && truck > 0.0 && truck < car, "{car} {truck}");
 }

@@ -7,7 +7,7 @@ use crate::sim::systems::placing;
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
     ActorId, ActorSpawnKind, CommandButton, Difficulty, GameEvent, GameMode, GameRules,
-    PlayerCommand, WeatherKind, World, ZombieKind,
+    PlayerCommand, SmokeCloud, WeatherKind, World, ZombieKind,
 };
 
 const HUT: Vec3 = Vec3::new(70.0, 0.0, 30.0);
@@ -208,4 +208,21 @@ fn it_sees_half_as_far_in_fog_and_hears_half_as_far_in_a_storm() {
     assert!(notices(WeatherKind::Clear, behind * 20.0, 30.0));
     assert!(!notices(WeatherKind::Storm, behind * 20.0, 30.0));
     assert!(notices(WeatherKind::Storm, behind * 12.0, 30.0));
+}
+
+#[test]
+fn it_does_not_see_through_smoke_until_that_has_cleared() {
+    let mut world = field();
+    let cloud = SmokeCloud::new(HUT + Vec3::NEG_Z * 8.0, 8.0, &world.weather, &world.space);
+    world.smoke.add(cloud);
+    world.run(1.0, PlayerCommand::IDLE);
+    let mut sees_after = |seconds: f32| {
+        world.run(seconds, PlayerCommand::IDLE);
+        let id = zombie(&mut world, ZombieKind::Walker, Vec3::NEG_Z * 16.0);
+        world.run(0.3, PlayerCommand::IDLE);
+        let sees = world.zombie_ai.is_alerted(id);
+        world.actors.clear();
+        sees
+    };
+    assert_eq!([sees_after(0.0), sees_after(12.0)], [false, true]);
 }

@@ -5,6 +5,7 @@
 
 mod absent_players;
 pub(super) mod actors;
+pub(super) mod animals;
 pub(super) mod dropped_items;
 mod groups;
 pub(super) mod harvest;
@@ -76,6 +77,7 @@ pub struct World {
     pub groups: Groups,
     pub actors: Actors,
     pub zombie_ai: ZombieAi,
+    pub(super) animal_ai: animals::AnimalAi,
     pub(super) zombie_sites: ZombieSites,
     pub dropped_items: DroppedItems,
     pub(super) loot_spawns: LootSpawns,
@@ -115,6 +117,7 @@ impl World {
             groups: Groups::default(),
             actors: actors::targets_of(&layout),
             zombie_ai: ZombieAi::new(mode_rules.movement),
+            animal_ai: animals::AnimalAi::default(),
             zombie_sites: ZombieSites::of(&layout.map),
             dropped_items: DroppedItems::new(content.clone(), &mode_rules),
             loot_spawns: LootSpawns::new(content.clone(), &layout.loot, seed),
@@ -193,7 +196,15 @@ impl World {
             let context = PoseContext { content: &self.content, space: &self.space, vehicle };
             self.lag_compensation.animator(id, figure, &self.space).pose(figure, context)
         };
-        trace(&self.space, actors, figures, pose, ride.map(|ride| ride.seat.vehicle), ray, range)
+        trace(
+            (&self.space, &self.content),
+            actors,
+            figures,
+            pose,
+            ride.map(|ride| ride.seat.vehicle),
+            ray,
+            range,
+        )
     }
 
     /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy or it rains.
@@ -202,6 +213,8 @@ impl World {
             Some(player) => player.pawn.skills.mastery(Skill::Stealth).reduces_by(0.5),
             None => 1.0,
         };
-        self.zombie_ai.hear(&self.actors, at, radius * loudness * self.weather.hearing_factor());
+        let radius = radius * loudness * self.weather.hearing_factor();
+        self.zombie_ai.hear(&self.actors, at, radius);
+        self.animal_ai.hear(&self.actors, at, radius);
     }
 }

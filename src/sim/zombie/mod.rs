@@ -19,6 +19,9 @@ use serde::{Deserialize, Serialize};
 use super::Gait;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 
+/// A wandering zombie or animal walks at this many metres a second.
+pub const WANDER_SPEED: f32 = 0.7;
+
 #[derive(
     Clone,
     Copy,
@@ -143,9 +146,11 @@ impl ZombieBrain {
 }
 
 /// A living zombie, as it is saved. It finds its route again.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ZombieRecord {
     pub zombie_kind: ZombieKind,
+    /// The id of a mod's creature. Without that mod, the zombie is a plain one of its kind.
+    pub creature: Option<String>,
     pub position: Vec3,
     pub yaw: f32,
     /// Gait and tilt pose the zombie, and so decide what an attack on it meets.

@@ -82,7 +82,7 @@ impl ZombieContext<'_> {
             return None;
         }
         let target = self.attack_target(zombie, brain, prey, HIT_RANGE)?;
-        let [to_bodies, to_pieces] = zombie.zombie_kind()?.stats().damage;
+        let [to_bodies, to_pieces] = zombie.zombie_stats(self.content)?.damage;
         let amount = if matches!(target, DamageTarget::Piece(_)) { to_pieces } else { to_bodies };
         let damage = DamageInfo {
             amount: amount * self.difficulty.severity_factor(),

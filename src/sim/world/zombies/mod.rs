@@ -18,8 +18,8 @@ use super::{Actors, Players};
 use crate::base::{Aabb, PlayerId};
 use crate::sim::zombie::{ChaseTarget, CrowdSeparation, ZombieBrain, ZombiePrey};
 use crate::sim::{
-    Actor, ActorId, ActorSpawnKind, CollisionSpace, DamageInfo, DamageTarget, Gait, MovementPlane,
-    NavGraph, PathResult, RequestRefusal, ZombieGoal, ZombieKind, ZombieOrigin,
+    Actor, ActorId, CollisionSpace, DamageInfo, DamageTarget, MovementPlane, NavGraph, PathResult,
+    RequestRefusal, ZombieGoal, ZombieKind, ZombieOrigin,
 };
 
 /// No more zombies appear by themselves past this many living ones.
@@ -65,15 +65,13 @@ impl ZombieAi {
         &mut self,
         actors: &mut Actors,
         space: &CollisionSpace,
-        kind: ZombieKind,
-        feet: Vec3,
+        zombie: Actor,
         origin: ZombieOrigin,
     ) -> Result<ActorId, RequestRefusal> {
-        let id =
-            add_actor(actors, space, Actor::spawned(ActorSpawnKind::Zombie(kind), feet, 180.0))?;
+        let id = add_actor(actors, space, zombie)?;
         // No two neighbours are in step.
         actors[id].gait.phase = (id.number().wrapping_mul(49) % 128) as f32 / 128.0;
-        self.brains.insert(id, ZombieBrain::new(origin, feet, id.number()));
+        self.brains.insert(id, ZombieBrain::new(origin, zombie.position, id.number()));
         Ok(id)
     }
 
@@ -201,8 +199,7 @@ impl ZombieAi {
                     locomotion.clear_route();
                 }
             }
-            zombie.position += locomotion.step_per_tick;
-            zombie.gait.phase = (zombie.gait.phase + zombie.cycles_per_tick()) % Gait::WRAP_CYCLES;
+            zombie.glide(locomotion.step_per_tick);
             if zombie.swing > 0.0 {
                 zombie.swing = (zombie.swing + 1.0 / attacks::SWING_TICKS as f32).min(1.0);
             }

@@ -3,19 +3,22 @@
 use super::ZombieAi;
 use super::attacks::SWING_TICKS;
 use crate::base::TICKS_PER_SECOND;
+use crate::content::Content;
 use crate::sim::world::actors::Actors;
 use crate::sim::zombie::ZombieBrain;
 use crate::sim::{Actor, ActorKind, CollisionSpace, Gait, ZombieGoal, ZombieRecord};
 
 impl ZombieAi {
-    pub fn records(&self, actors: &Actors, age: u32) -> Vec<ZombieRecord> {
+    pub fn records(&self, actors: &Actors, content: &Content, age: u32) -> Vec<ZombieRecord> {
         let records = self.brains.iter().filter_map(|(id, brain)| {
-            let &Actor { kind, position, yaw, gait, tilt, tilt_speed, .. } = actors.get(id)?;
+            let zombie = actors.get(id)?;
+            let Actor { kind, position, yaw, gait, tilt, tilt_speed, .. } = *zombie;
             let ActorKind::Zombie { zombie_kind, health, ticks_down: 0 } = kind else {
                 return None;
             };
             Some(ZombieRecord {
                 zombie_kind,
+                creature: zombie.creature_def(content).map(|def| def.id.clone()),
                 position,
                 yaw,
                 // The heading follows from the step.
@@ -42,6 +45,7 @@ impl ZombieAi {
         &mut self,
         actors: &mut Actors,
         space: &CollisionSpace,
+        content: &Content,
         age: u32,
         record: ZombieRecord,
     ) {
@@ -49,8 +53,11 @@ impl ZombieAi {
         if position.y < space.terrain_under(position).0 - 0.1 {
             return;
         }
-        let Ok(id) = self.spawn(actors, space, zombie_kind, position, origin) else { return };
-        let health = record.health.clamp(f32::MIN_POSITIVE, zombie_kind.stats().health);
+        let creature = record.creature.as_ref().and_then(|id| content.creature_named(id));
+        let zombie = Actor::zombie(zombie_kind, creature, content, position);
+        let Some(stats) = zombie.zombie_stats(content) else { return };
+        let Ok(id) = self.spawn(actors, space, zombie, origin) else { return };
+        let health = record.health.clamp(f32::MIN_POSITIVE, stats.health);
         let zombie = &mut actors[id];
         zombie.kind = ActorKind::Zombie { zombie_kind, health, ticks_down: 0 };
         zombie.yaw = record.yaw;

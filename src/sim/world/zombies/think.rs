@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 
 use super::SIDE_ON_SENSE_RANGE;
 use super::attacks::{HIT_RANGE, STOP_RANGE, SWING_RANGE, SWING_TICKS};
-use crate::base::{PlayerId, Rng, TICK_SECONDS, TimeOfDay, ViewAngles, yaw_rotation};
+use crate::base::{PlayerId, Rng, TICK_SECONDS, TimeOfDay, yaw_rotation};
 use crate::content::{Content, VisionEffectKind};
 use crate::sim::space::VehicleColliderSet;
 use crate::sim::world::vehicles::Vehicles;
 use crate::sim::zombie::{
-    BATTERING_DISTANCE, CrowdSeparation, ZombieBrain, ZombiePrey, detection_range,
+    BATTERING_DISTANCE, CrowdSeparation, WANDER_SPEED, ZombieBrain, ZombiePrey, detection_range,
 };
 use crate::sim::{
     Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty, Gait,
@@ -23,13 +23,10 @@ const IDLE_THINK_TICKS: u32 = 60;
 /// A wandering zombie with nobody within this many metres is idle.
 const IDLE_DISTANCE: f32 = 70.0;
 const THINKS_PER_SIGHT_CHECK: u32 = 4;
-/// A wandering zombie walks at this many metres a second.
-const WANDER_SPEED: f32 = 0.7;
 /// A searching zombie walks at this share of its chasing speed.
 const SEARCH_PACE: f32 = 0.7;
 /// A wandering zombie turns toward home from beyond this many metres.
 const WANDER_RADIUS: f32 = 12.0;
-const MAX_TURN_DEGREES_PER_TICK: f32 = 7.0;
 /// A zombie's feet come no nearer to a player's than this many metres.
 const CLEARANCE: f32 = 1.05;
 /// A zombie steps back from a player who is within this many metres.
@@ -101,7 +98,7 @@ impl ZombieContext<'_> {
         prey: &[ZombiePrey],
         crowd: &CrowdSeparation,
     ) -> Option<(DamageTarget, DamageInfo)> {
-        let chase_speed = zombie.zombie_kind()?.stats().speed;
+        let chase_speed = zombie.zombie_stats(self.content)?.speed;
         zombie.position = brain.locomotion.step_end.unwrap_or(zombie.position);
         let feet = zombie.position;
         let nearest = prey.iter().min_by_key(|prey| prey.feet.distance_squared(feet).to_bits());
@@ -124,8 +121,7 @@ impl ZombieContext<'_> {
         }
         let to_waypoint = brain.locomotion.steer(feet, goal);
         let barrier = brain.locomotion.barrier.filter(|piece| piece.is_in_reach(feet, self.space));
-        turn_toward(
-            zombie,
+        zombie.turn_toward(
             barrier.map_or(to_waypoint, |piece| (piece.point - feet).with_y(0.0)),
             ticks,
         );
@@ -261,14 +257,6 @@ impl ZombieContext<'_> {
             })
             .collect()
     }
-}
-
-fn turn_toward(zombie: &mut Actor, offset: Vec3, ticks: u32) {
-    let Some(direction) = offset.try_normalize() else { return };
-    let facing = ViewAngles { yaw: zombie.yaw, ..ViewAngles::NORTH };
-    let turn = (ViewAngles::from_direction(direction) - facing).x;
-    let max_turn = MAX_TURN_DEGREES_PER_TICK * ticks as f32;
-    zombie.yaw = (zombie.yaw + turn.clamp(-max_turn, max_turn)).rem_euclid(360.0);
 }
 
 /// The step that takes a zombie out of a player who has fallen, or been put, too near.
