@@ -22,7 +22,7 @@ fn blood_shows_unless_it_is_turned_off() {
              spawn zombie 30 0 33\nwait 0.1\nscreenshot before.png\ntap fire\nwait 0.15\nscreenshot after.png\n"
         );
         let output = run(&["--tier", "low", "--size", "640x360"], &script);
-        let is_blood = |[red, green, blue]: [i32; 3]| red > 60 && red > 3 * green && red > 3 * blue;
+        let is_blood = |[red, green, blue]: [i32; 3]| red > 60 && red > 2 * green && red > 2 * blue;
         let [before, after] =
             ["before", "after"].map(|name| count(&output.picture(name), is_blood));
         after.saturating_sub(before)

@@ -31,7 +31,8 @@ impl SurvivalPlayer {
             self.pilot.act(&format!("equip {gun}"));
         }
         self.pilot.act("release forward;press aim");
-        self.pilot.face(at + Vec3::Y * 1.72);
+        // A runner stoops lower than the others.
+        self.pilot.face(at + Vec3::Y * if zombie["kind"] == "runner" { 1.3 } else { 1.6 });
         let action = match state["weapon"]["ammo"].as_u64() {
             _ if state["weapon"]["reloading"] == true => "reload",
             _ if at.distance(feet) < 1.9 => "melee",

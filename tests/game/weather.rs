@@ -118,11 +118,11 @@ fn rain_falls_in_the_open_and_not_under_a_roof_on_every_tier() {
         // The ground is bare and the clouds stand still, so only the rain can differ between two pictures.
         let pair = |name: &str, z: f32| {
             format!(
-                "teleport 0 0 {z}\nlook 0 175\nwait 1\nscreenshot {name}0.png\nwait 0.2\nscreenshot {name}1.png\n"
+                "pose \"[0, 1.75, {z}]:85,0\"\nwait 1\nscreenshot {name}0.png\nwait 0.2\nscreenshot {name}1.png\n"
             )
         };
         let script = format!(
-            "hud off\nweather rain\nwind 0 0\n{}{}passes",
+            "hud off\nweather rain\nwind 0 0\nteleport 20 0 0\ncamera fly on\n{}{}passes",
             pair("open", 0.0),
             pair("roofed", -100.0)
         );

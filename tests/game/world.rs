@@ -53,7 +53,8 @@ fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_t
     let rocks =
         "scatter = [{ models = ['rock'], count = 400, scale = [1, 1], area = [-60, -60, 60, -5] }]";
     let walk = |each_step: &str| {
-        let steps = format!("wait 0.2\n{each_step}").repeat(12);
+        // After so long a gap a zombie's feet are placed afresh, so both runs draw it in the same pose.
+        let steps = format!("{each_step}wait 0.3\n").repeat(10);
         let script = format!(
             "hud off\ntime 15:00\nset camera.fov 60\nspawn zombie -4 0 -20\nlook 0 95\n{steps}passes\nscreenshot it.png"
         );
@@ -63,8 +64,8 @@ fn shadow_maps_that_are_kept_give_the_picture_of_fresh_ones_for_a_share_of_the_t
             outcome.picture("it"),
         )
     };
-    let fresh = walk("wait 0.05\n");
-    let kept = walk("passes\nwait 0.05\n");
+    let fresh = walk("");
+    let kept = walk("passes\n");
     assert!(kept.0 > 0.0 && kept.0 < fresh.0 / 2.0, "{} {}", kept.0, fresh.0);
     assert_eq!(share_changed(&kept.1, &fresh.1, 2), 0.0);
 }

@@ -99,10 +99,13 @@ fn figures(context: &FrameContext) -> impl Iterator<Item = (PlayerId, PlayerFigu
 
 impl PlayerVisuals {
     pub fn on_event(&mut self, event: &GameEvent) {
-        if let GameEvent::Fired { by, .. } = event
-            && let Some(player) = self.0.get_mut(by)
-        {
-            player.animator.fire();
+        let Some(player) = self.0.get_mut(&event.by()) else { return };
+        match event {
+            GameEvent::Fired { .. } => player.animator.fire(),
+            GameEvent::Hurt { damage, .. } => {
+                player.animator.flinch(damage.direction, damage.amount)
+            }
+            _ => {}
         }
     }
 

@@ -7,7 +7,7 @@ use super::{FLASH_COLOR, FLASH_SECONDS, flash_sprites};
 use crate::content::SurfaceKind;
 
 pub const IMPACT_SECONDS: f32 = 1.3;
-pub const BLOOD: Vec3 = Vec3::new(0.2, 0.008, 0.007);
+pub const BLOOD: Vec3 = Vec3::new(0.27, 0.008, 0.007);
 pub const SPRAY: Vec3 = Vec3::new(0.8, 0.87, 0.9);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,10 +76,10 @@ impl ImpactEffect {
                 self.spark(emitter, count);
             }
             Blood => {
-                emitter.dust(dust(BLOOD.into(), 3, 0.25, 0.1, 0.7, 0.35));
-                emitter.chips(chips(BLOOD.into(), 0.09, 0.6, 2.6, 1.0), count);
+                emitter.dust(dust(BLOOD.into(), 5, 0.4, 0.16, 1.1, 0.5));
+                emitter.chips(chips(BLOOD.into(), 0.14, 0.6, 2.4, 1.2), count * 3 / 2);
                 emitter.direction = -self.normal;
-                emitter.chips(chips(BLOOD.into(), 0.1, 0.5, 4.5, 0.4), count);
+                emitter.chips(chips(BLOOD.into(), 0.15, 0.5, 4.5, 0.5), count);
             }
         }
     }

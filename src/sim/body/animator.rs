@@ -26,6 +26,10 @@ const MOMENTUM_EASING: f32 = 6.0;
 const LANDING_SECONDS: f32 = 0.09;
 const LANDING_DEPTH: f32 = 0.26;
 const MAX_LANDING_DEPTH: f32 = 0.34;
+/// A flinch is at its furthest after this many seconds. It is kept small, since the hit zones do not follow it.
+const FLINCH_SECONDS: f32 = 0.06;
+const FLINCH_PER_DAMAGE: f32 = 0.6;
+const MAX_FLINCH: f32 = 9.0;
 /// A crouch lowers the pelvis by this many metres, and bows the chest by this many degrees.
 const CROUCH_DROP: f32 = 0.44;
 const CROUCH_BOW: f32 = 32.0;
@@ -58,10 +62,18 @@ pub struct PlayerAnimator {
     seconds_in_air: f32,
     seconds_since_landing: f32,
     landing_depth: f32,
+    /// The last blow tips the trunk by this many degrees, in this direction of the world.
+    flinch: Vec3,
+    seconds_since_flinch: f32,
     seconds_reloading: f32,
     gesture: Option<GestureState>,
     held: Option<Guid>,
     teleports: u8,
+}
+
+/// The response of a critically damped spring to a blow, which peaks at 1 when `time` is 1.
+fn spring_response(time: f32) -> f32 {
+    time * (1.0 - time).exp()
 }
 
 fn crouching(figure: &PlayerFigure) -> f32 {
@@ -111,6 +123,8 @@ impl PlayerAnimator {
             seconds_in_air: 0.0,
             seconds_since_landing: 0.0,
             landing_depth: 0.0,
+            flinch: Vec3::ZERO,
+            seconds_since_flinch: 0.0,
             seconds_reloading: 0.0,
             gesture: None,
             held: figure.held,
@@ -135,6 +149,7 @@ impl PlayerAnimator {
             self.footwork = Footwork::steady(&stride(figure), space);
         }
         self.seconds_since_landing += seconds;
+        self.seconds_since_flinch += seconds;
         if figure.gait.medium == MovementMedium::Air {
             self.seconds_in_air += seconds;
         } else if self.seconds_in_air > 0.0 {
@@ -173,6 +188,12 @@ impl PlayerAnimator {
     /// Kicks the gun and the shoulder. It moves no hit zone by more than a few centimetres, so the server skips it.
     pub fn fire(&mut self) {
         self.recoil = 1.0;
+    }
+
+    /// Rocks the trunk for a moment, along a blow that travels in `direction`. The server skips this too.
+    pub fn flinch(&mut self, direction: Vec3, damage: f32) {
+        self.flinch = direction.with_y(0.0) * (damage * FLINCH_PER_DAMAGE).min(MAX_FLINCH);
+        self.seconds_since_flinch = 0.0;
     }
 
     #[cfg(test)]
@@ -274,10 +295,13 @@ impl PlayerAnimator {
         let velocity = to_model * figure.gait.velocity();
         let surge = (to_model * (figure.gait.velocity() - self.momentum) * LEAN_PER_SPEED)
             .clamp_length_max(MAX_MOMENTUM_LEAN);
-        let tilt = surge + velocity * Vec3::new(1.3, 0.0, if velocity.z < 0.0 { 2.1 } else { 0.4 });
-        // The dip is the response of a critically damped spring.
-        let time = self.seconds_since_landing / LANDING_SECONDS;
-        let dip = self.landing_depth * time * (1.0 - time).exp();
+        let flinch =
+            to_model * self.flinch * spring_response(self.seconds_since_flinch / FLINCH_SECONDS);
+        let tilt = surge
+            + flinch
+            + velocity * Vec3::new(1.3, 0.0, if velocity.z < 0.0 { 2.1 } else { 0.4 });
+        let dip =
+            self.landing_depth * spring_response(self.seconds_since_landing / LANDING_SECONDS);
         let crouch = crouching(figure);
         // A crouching walker lifts their hips to free their legs, and bows further to stay as low.
         let stalking = crouch * smoothstep(0.0, 1.5, figure.gait.speed);
