@@ -1,11 +1,11 @@
 //! How a skinned vertex follows its joints.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 
 /// Up to four joints, heaviest first. The weights add up to 255.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "client", derive(bytemuck::Pod, bytemuck::Zeroable))]
 pub struct JointWeights {
     joints: [u8; 4],
     weights: [u8; 4],

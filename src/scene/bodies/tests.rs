@@ -252,7 +252,8 @@ fn no_garment_shows_skin_through_it_in_any_stance() {
 fn ragdoll(seed: u64, position: Vec3, velocity: Vec3, space: &CollisionSpace) -> Ragdoll {
     let mut rng = Rng::keyed(&[seed]);
     let kind = [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute][seed as usize % 3];
-    let mirror = Affine3A::from_scale(Vec3::ONE.with_x(if seed % 2 == 0 { 1.0 } else { -1.0 }));
+    let mirror =
+        Affine3A::from_scale(Vec3::ONE.with_x(if seed.is_multiple_of(2) { 1.0 } else { -1.0 }));
     let blow = Blow { point: Some(position + Vec3::Y * 1.3), velocity };
     let skeleton = random_zombie(kind, &mut rng).settled_skeleton();
     let mut ragdoll = Ragdoll::new(
