@@ -3,8 +3,8 @@
 #![cfg(feature = "client")]
 
 mod action;
-#[cfg(target_os = "linux")]
 mod bodies;
+#[cfg(target_os = "linux")]
 mod browser;
 mod building;
 mod cameras;
