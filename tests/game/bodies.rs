@@ -8,7 +8,7 @@ use image::RgbImage;
 use crate::harness::{run, share_changed, vector};
 
 const FIELD: &str = "hud off\nweather clear\nteleport 30 0 30\nlook 180 90\nwait 1\n";
-const FLAGS: [&str; 4] = ["--tier", "low", "--size", "320x180"];
+const FLAGS: [&str; 4] = ["--tier", "low", "--size", "640x360"];
 
 fn count(picture: &RgbImage, matches: fn([i32; 3]) -> bool) -> usize {
     picture.pixels().filter(|pixel| matches(pixel.0.map(i32::from))).count()
@@ -21,7 +21,7 @@ fn blood_shows_unless_it_is_turned_off() {
             "{FIELD}set camera.blood {blood}\ngive carbine\nequip carbine\nwait 1\nlook 180 97\n\
              spawn zombie 30 0 33\nwait 0.1\nscreenshot before.png\ntap fire\nwait 0.15\nscreenshot after.png\n"
         );
-        let output = run(&["--tier", "low", "--size", "640x360"], &script);
+        let output = run(&FLAGS, &script);
         let is_blood = |[red, green, blue]: [i32; 3]| red > 60 && red > 2 * green && red > 2 * blue;
         let [before, after] =
             ["before", "after"].map(|name| count(&output.picture(name), is_blood));

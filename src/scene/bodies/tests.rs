@@ -188,7 +188,7 @@ fn no_garment_shows_skin_through_it_in_any_stance() {
     };
     // Trousers are only ever a part of a garment, which adds boots.
     let is_worn = |id: &str| {
-        !["body", "head", "hands", "person", "dummy", "trousers"].contains(&id)
+        !["body", "person_head", "person_hands", "person", "dummy", "person_trousers"].contains(&id)
             && !id.starts_with("zombie")
     };
     let mut checked = 0;
