@@ -81,7 +81,7 @@ fn two_public_samples_walk_in_the_game_from_a_mod() {
 
     // A walker chases at 3 m/s.
     let [from, to] =
-        [0, 1].map(|line| vector(&output.lines()[line]["near_zombies"][0]["position"]));
+        [0, 1].map(|line| vector(&output.lines()[line]["world"]["near_zombies"][0]["position"]));
     assert!((to.z - from.z - 6.0).abs() < 0.5, "{from} {to}");
     assert!(share_changed(&output.picture("far"), &output.picture("close"), 30) > 0.01);
 }

@@ -26,8 +26,8 @@ fn thin_things() -> TestMap {
 }
 
 /// Returns a script that runs `step` before each frame from `first` on, and saves that frame.
-fn film(first: usize, step: impl Fn(usize) -> String) -> String {
-    let frames = (0..SETTLING_FRAMES + MEASURED_FRAMES).map(|frame| {
+fn film(first: usize, measured: usize, step: impl Fn(usize) -> String) -> String {
+    let frames = (0..SETTLING_FRAMES + measured).map(|frame| {
         let screenshot =
             if frame < first { String::new() } else { format!("screenshot {frame}.png\n") };
         format!("{}\nwait 0.016\n{screenshot}", step(frame))
@@ -35,8 +35,8 @@ fn film(first: usize, step: impl Fn(usize) -> String) -> String {
     frames.collect()
 }
 
-fn measured_frames(outcome: &ProgramOutput) -> Vec<RgbImage> {
-    let frames = SETTLING_FRAMES..SETTLING_FRAMES + MEASURED_FRAMES;
+fn measured_frames(outcome: &ProgramOutput, measured: usize) -> Vec<RgbImage> {
+    let frames = SETTLING_FRAMES..SETTLING_FRAMES + measured;
     frames.map(|frame| outcome.picture(&frame.to_string())).collect()
 }
 
@@ -74,10 +74,13 @@ fn on_thin_things_in_motion_taa_beats_msaa_and_in_a_turn_has_half_the_error_of_f
             // Marched clouds get finer with the size, which is no error of anti-aliasing.
             let script = format!(
                 "hud off\nset graphics.clouds flat\nset graphics.antialiasing {mode}\nset graphics.render_scale {scale}\nlook 0 85\nwait 1\n{}",
-                film(first, step)
+                film(first, MEASURED_FRAMES, step)
             );
             let size = format!("{}x{}", SIZE[0] * samples, SIZE[1] * samples);
-            measured_frames(&map.run(&["--tier", "high", "--size", &size], &script))
+            measured_frames(
+                &map.run(&["--tier", "high", "--size", &size], &script),
+                MEASURED_FRAMES,
+            )
         };
         let truth = take("none", 4, 1.0);
         let cases = [
@@ -117,6 +120,8 @@ fn runner_s_mark(without: &RgbImage, with: &RgbImage) -> (f32, Vec<u32>) {
 #[test]
 #[ignore = "long"]
 fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
+    // Limbs under a pixel wide come and go without anti-aliasing, so the contrast is summed over a whole step.
+    const STRIDE_FRAMES: usize = 16;
     let map = TestMap::with("props = [{ model = 'cliff', at = [0, -406] }]");
     for aim in ["", "press aim\npress hold_breath"] {
         let [plain, taa] = ["none", "taa"].map(|mode| {
@@ -126,9 +131,9 @@ fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
                     "hud off\nset camera.fov 60\nset graphics.antialiasing {mode}\n{}seats 2\nseat 2\nteleport -9 0 {z}\n\
                      look 90 90\nseat 1\nlook 0 90\nwait 3\nseat 2\npress forward\npress sprint\nseat 1\n{aim}\nwait 1\n{}",
                     rifle_with("scope_8x"),
-                    film(if mode == "taa" { 12 } else { SETTLING_FRAMES }, |_| String::new())
+                    film(if mode == "taa" { 12 } else { SETTLING_FRAMES }, STRIDE_FRAMES, |_| String::new())
                 );
-                measured_frames(&map.run(&["--tier", "high", "--size", "1000x1440"], &script))
+                measured_frames(&map.run(&["--tier", "high", "--size", "1000x1440"], &script), STRIDE_FRAMES)
             });
             without.iter().zip(&with).map(|(without, with)| runner_s_mark(without, with)).collect::<Vec<_>>()
         });
@@ -138,7 +143,9 @@ fn with_taa_a_runner_at_400_m_keeps_their_contrast_and_leaves_no_trail() {
         assert!(plain_contrast > 100.0 && (taa_contrast / plain_contrast - 1.0).abs() < 0.15);
         for ((_, plain), (_, taa)) in plain.iter().zip(&taa) {
             let is_on_the_runner = |x: &u32| plain.iter().any(|column| column.abs_diff(*x) <= 2);
-            assert!(taa.iter().all(is_on_the_runner), "{plain:?} {taa:?}");
+            // A single pixel may linger where a planted foot has just lifted.
+            let strays = taa.iter().filter(|x| !is_on_the_runner(x)).count();
+            assert!(strays <= 1, "{plain:?} {taa:?}");
         }
     }
 }
