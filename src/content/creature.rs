@@ -41,7 +41,7 @@ pub struct CreatureSettings {
     /// The model is turned by this many degrees, if it does not face +Z as glTF asks.
     #[serde(default)]
     pub turn: f32,
-    /// These nodes, and all below them, are not drawn.
+    /// A node that is named here is not drawn, nor is any below it.
     #[serde(default)]
     pub hide: Vec<String>,
     /// A hit on this node, or on one below it, is a hit on the head.

@@ -207,7 +207,7 @@ mod tests {
         };
         assert_eq!(at(&channel(KeyInterpolation::Step, &[2.0, 6.0])), [2.0, 2.0, 2.0, 6.0]);
         assert_eq!(at(&channel(KeyInterpolation::Linear, &[2.0, 6.0])), [2.0, 3.0, 4.0, 6.0]);
-        // These are the values and slopes of t³, which a cubic spline reproduces.
+        // A cubic spline reproduces t³ from its values and slopes.
         let cube = channel(KeyInterpolation::CubicSpline, &[3.0, 1.0, 3.0, 27.0, 27.0, 27.0]);
         assert_eq!(at(&cube), [1.0, 3.375, 8.0, 27.0]);
     }

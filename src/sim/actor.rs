@@ -184,6 +184,11 @@ impl Actor {
         matches!(self.kind, ActorKind::Zombie { .. } | ActorKind::Animal { .. })
     }
 
+    /// Whether it is a zombie with a person's body, and not a mod's creature.
+    pub fn is_plain_zombie(&self) -> bool {
+        self.zombie_kind().is_some() && self.creature.is_none()
+    }
+
     /// Turns toward `offset`, as far as it can in `ticks`.
     pub fn turn_toward(&mut self, offset: Vec3, ticks: u32) {
         let Some(direction) = offset.try_normalize() else { return };

@@ -1,6 +1,7 @@
 //! Hitscan: what a ray meets first among the world, vehicles, actors and players.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::building::PieceId;
 use super::space::{BODY_RADIUS, SolidContact, VehicleColliderSet};
@@ -50,10 +51,14 @@ pub fn trace(
         !(-BodyPose::MAX_REACH..=furthest + BodyPose::MAX_REACH)
             .contains(&(feet - ray.origin).dot(ray.direction))
     };
+    // The nearest come first, so that a hit on the front of a crowd spares posing the rest.
+    let along_ray = |actor: &Actor| (actor.position - ray.origin).dot(ray.direction);
+    let mut actors: SmallVec<[(ActorId, Actor); 32]> = actors
+        .filter(|(_, actor)| !actor.is_plain_zombie() || BodyPose::may_be_hit(actor.position, ray))
+        .collect();
+    actors.sort_unstable_by(|a, b| along_ray(&a.1).total_cmp(&along_ray(&b.1)));
     for (id, actor) in actors {
-        let is_skipped = actor.zombie_kind().is_some()
-            && actor.creature.is_none()
-            && is_passed(actor.position, &nearest);
+        let is_skipped = actor.is_plain_zombie() && is_passed(actor.position, &nearest);
         if !is_skipped
             && let Some(hit) = actor.cast_ray(ray, space, content)
             && is_attached(space, actor.position, Stance::Stand, &hit)

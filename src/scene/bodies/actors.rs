@@ -44,10 +44,8 @@ impl LivingZombie {
 
 impl ActorVisuals {
     pub fn update(&mut self, context: &FrameContext, corpses: &mut Corpses) {
-        for (id, actor) in context
-            .client
-            .actors(context.blend)
-            .filter(|(_, actor)| actor.zombie_kind().is_some() && actor.creature.is_none())
+        for (id, actor) in
+            context.client.actors(context.blend).filter(|(_, actor)| actor.is_plain_zombie())
         {
             if !actor.is_down() {
                 let footwork = self.living.get(id).and_then(|living| living.footwork);

@@ -105,6 +105,9 @@ impl CreatureVisuals {
         catalog: &ModelCatalog,
         frame: &mut ViewportFrame,
     ) {
+        if self.playbacks.is_empty() {
+            return;
+        }
         let culler = PoseCuller::new(&frame.view, frame.size);
         for (id, actor) in context.client.actors(context.blend) {
             let Some((creature, playback)) = actor.creature.zip(self.playbacks.get(id)) else {

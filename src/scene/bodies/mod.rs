@@ -51,7 +51,9 @@ impl BodyVisuals {
     pub fn update(&mut self, seconds: f32, context: &FrameContext) {
         self.players.update(seconds, context, &mut self.corpses);
         self.actors.update(context, &mut self.corpses);
-        self.creatures.update(context);
+        if !context.client.content.creatures.is_empty() {
+            self.creatures.update(context);
+        }
         self.corpses.update(seconds, context);
     }
 

@@ -130,7 +130,7 @@ fn constraints(physique: &'static Physique) -> Constraints {
             rigid(ELBOW + side, WRIST + side),
             rigid(HIP + side, KNEE + side),
             rigid(KNEE + side, ANKLE + side),
-            // These limit how far the spine, the elbows, the hips and the knees bend.
+            // A link across a joint limits how far it bends: the spine, an elbow, a hip or a knee.
             between(SHOULDER + side, HIP + side, 0.94..=1.03),
             between(SHOULDER + side, HIP + other, 0.94..=1.02),
             between(SHOULDER + side, WRIST + side, 0.5..=1.0),

@@ -211,7 +211,7 @@ fn no_garment_shows_skin_through_it_in_any_stance() {
                     .collect();
                 is_inside(point, &own)
             };
-            // These are the points of drawn skin that are well under the garment at rest.
+            // Only drawn skin that is well under the garment at rest has to stay under it.
             let mut under = Vec::new();
             for (index, face) in skin.iter().enumerate() {
                 let limb = limb_of(face);

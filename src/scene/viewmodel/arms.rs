@@ -8,7 +8,7 @@ use crate::scene::ModelCatalog;
 use crate::scene::catalog::MIRROR;
 use crate::scene::costume::PlayerCostume;
 
-/// These are the lengths in the arm's models, in metres.
+/// The arm's two lengths are in metres, and match `view_forearm.toml` and `view_upper_arm.toml`.
 const FOREARM_LENGTH: f32 = 0.27;
 const UPPER_ARM_LENGTH: f32 = 0.3;
 /// The right shoulder is out of sight, however the viewmodel's field of view changes.

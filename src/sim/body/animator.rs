@@ -51,7 +51,7 @@ pub struct PlayerAnimator {
     /// The velocity as it was a moment ago.
     momentum: Vec3,
     ground_normal: Vec3,
-    /// These weights run from 0 to 1.
+    /// Each blend weight, from here to `recoil`, runs from 0 to 1.
     airborne: f32,
     swimming: f32,
     climbing: f32,

@@ -35,6 +35,22 @@ pub struct HitCapsule {
 }
 
 impl HitCapsule {
+    /// Whether `ray`'s line meets a sphere round the capsule, which most lines miss.
+    fn may_be_hit(&self, ray: Ray) -> bool {
+        let [from, to] = self.ends.map(|end| self.transform.transform_point3(end));
+        // No direction is stretched by more than the matrix's Frobenius norm.
+        let stretch = self
+            .transform
+            .matrix3
+            .to_cols_array()
+            .iter()
+            .map(|cell| cell * cell)
+            .sum::<f32>()
+            .sqrt();
+        let radius = from.distance(to) / 2.0 + stretch;
+        (from.midpoint(to) - ray.origin).reject_from_normalized(ray.direction).length() <= radius
+    }
+
     fn cast_ray(&self, ray: Ray) -> Option<f32> {
         let inverse = self.transform.inverse();
         let (direction, stretch) = inverse.transform_vector3(ray.direction).normalize_and_length();
@@ -54,7 +70,9 @@ pub fn cast_at_capsules(
         origin: inverse.transform_point3(ray.origin),
         direction: inverse.transform_vector3(ray.direction),
     };
-    let hits = capsules.filter_map(|capsule| Some((capsule.cast_ray(local)?, capsule.zone)));
+    let hits = capsules
+        .filter(|capsule| capsule.may_be_hit(local))
+        .filter_map(|capsule| Some((capsule.cast_ray(local)?, capsule.zone)));
     let (distance, zone) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let struck = HitSurface::Body(zone);
     Some(TraceHit { point: ray.at(distance), normal: -ray.direction, distance, struck })

@@ -113,7 +113,7 @@ pub(super) struct Handling {
     pub grip: Grip,
     /// This is the direction of the look, in model space.
     pub aim: Quat,
-    /// These weights run from 0 to 1.
+    /// Each blend weight runs from 0 to 1.
     pub sprinting: f32,
     pub reloading: f32,
     pub recoil: f32,

@@ -421,3 +421,17 @@ fn no_pose_reaches_past_the_limit_that_culling_and_tracing_rely_on() {
         }
     }
 }
+
+#[test]
+fn a_hit_player_rocks_the_way_that_the_blow_travels_and_recovers() {
+    for direction in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+        let mut walker = Walker::new(PawnFixture::empty());
+        let rest = walker.run(1.0, PlayerCommand::IDLE).at(Bone::Head);
+        walker.animator.flinch(direction, 30.0);
+        let mut shift_after = |seconds: f32| {
+            (walker.run(seconds, PlayerCommand::IDLE).at(Bone::Head) - rest).dot(direction)
+        };
+        let [struck, recovered] = [shift_after(0.06), shift_after(1.0)];
+        assert!(struck > 0.01 && recovered.abs() < 0.002, "{direction}: {struck} {recovered}");
+    }
+}

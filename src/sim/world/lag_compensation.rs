@@ -214,8 +214,7 @@ impl LagCompensation {
     ) -> impl Iterator<Item = (ActorId, Actor)> {
         let is_near_ray = move |(_, actor): &(ActorId, &Actor)| {
             let along = (actor.position - ray.origin).dot(ray.direction).max(0.0);
-            actor.zombie_kind().is_none()
-                || actor.creature.is_some()
+            !actor.is_plain_zombie()
                 || actor.position.distance_squared(ray.at(along)) < ZOMBIE_LEEWAY.powi(2)
         };
         actors.iter().filter(is_near_ray).map(|(id, actor)| {
