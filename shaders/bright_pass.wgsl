@@ -3,9 +3,9 @@
 #import fullscreen
 
 // A source starts to glow at the first brightness, and glows no more past the second. The
-// intensifier's range applies after its gain.
+// intensifier's range applies after its gain, and starts above a halo, which must keep its size.
 const BLOOM_RANGE = vec2f(1.7, 14.0);
-const INTENSIFIER_RANGE = vec2f(1.0, 13.0);
+const INTENSIFIER_RANGE = vec2f(3.5, 9.0);
 const BLOOM_STRENGTH = 0.2;
 
 struct BrightPassParams {

@@ -135,6 +135,8 @@ fn fragment(in: Varyings) -> SceneOutput {
 #endif
     let light = shade(surface, in.clip);
     if BLENDED {
+        // Glass is opaque to heat.
+        alpha = select(alpha, saturate(alpha * 50.0), SPECIAL && is_thermal_view(alpha));
         // What lies behind keeps its motion vectors, which are only right for glass that stays still.
         return lit_output(vec4f(light, 1.0) * alpha, vec4f(select(0.0, 0.5 * alpha, motion.w > 0.0)));
     }

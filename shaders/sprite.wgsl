@@ -12,12 +12,21 @@ const MARK = 5u;
 const RING = 6u;
 const DUST = 7u;
 const CHIP = 8u;
+const LAMP_GLOW = 9u;
+const HALO = 10u;
+const LASER = 11u;
+const GLINT = 12u;
 
 // Dust fades as its radius grows between these shares of the view's height.
 const DUST_FADE = vec2f(0.06, 0.17);
 // A mark slides this many metres toward the eye, over any boards and trim that stand proud of what it is on.
 const MARK_BIAS = 0.07;
 const FACETS = 7;
+// This is the tangent of half of a halo's 1.8°. Its edge is this share of the way out on its quad.
+const HALO_TANGENT = 0.015709;
+const HALO_EDGE = 0.9;
+// A halo forms in the tube, so it is drawn this few metres from the eye.
+const HALO_DISTANCE = 0.1;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
@@ -45,7 +54,11 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     let center = sprite.position_and_radius.xyz - view.anchor;
     let radius = sprite.position_and_radius.w;
     let detail = sprite.detail_and_heat.xyz;
-    if sprite.shape == STREAK {
+    if sprite.shape == HALO {
+        let across = (normalize(view.right) * point.x + normalize(view.up) * point.y) * (radius * HALO_TANGENT / (HALO_EDGE * view.magnification));
+        return (center / max(dot(center, view.forward), 1e-3) + across) * HALO_DISTANCE;
+    }
+    if sprite.shape == STREAK || sprite.shape == LASER {
         let tail = detail - view.anchor;
         let end = select(tail, center, point.x > 0.0);
         // A streak is never thinner than a pixel, or it would break up with distance.
@@ -60,23 +73,37 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     let turn = vec2f(cos(detail.x), sin(detail.x));
     let stretched = point * vec2f(1.0, select(1.0, detail.y, sprite.shape == CHIP));
     let turned = vec2f(dot(stretched, turn * vec2f(1.0, -1.0)), dot(stretched, turn.yx));
-    let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * radius;
+    let size = select(radius, radius * length(center) / view.magnification, sprite.shape == GLINT);
+    let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * size;
     // A glow slides toward the eye, at the same size on screen, so that its lamp does not cut it.
-    return corner * select(1.0, max(0.5, 1.0 - radius * 0.5 / length(center)), sprite.shape == GLOW);
+    let is_glow = sprite.shape == GLOW || sprite.shape == LAMP_GLOW || sprite.shape == GLINT;
+    return corner * select(1.0, max(0.5, 1.0 - size * 0.5 / length(center)), is_glow);
+}
+
+// Returns what a shape's colour is multiplied by, where it depends on whether a tube is looking.
+fn tube_weight(shape: u32, center: vec3f) -> f32 {
+    let is_intensified = is_in_tube(normalize(center));
+    if shape == LAMP_GLOW {
+        return f32(!is_intensified);
+    }
+    if shape == HALO {
+        return view.environment.halo_light * f32(is_intensified && dot(center, view.forward) > 0.0);
+    }
+    return select(1.0, view.environment.halo_light, shape == LASER);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     let point = vec2f(quad_corner(index)) * 2.0 - 1.0;
     let position = vertex_position(sprite, point);
-    var color = sprite.color;
+    let center = sprite.position_and_radius.xyz - view.anchor;
+    var color = sprite.color * tube_weight(sprite.shape, center);
     if is_thermal_view(sprite.detail_and_heat.w) {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
     // Smoke and dust take the fog's colour, and what only adds light fades.
-    let clarity = transmittance(position);
+    let clarity = transmittance(select(position, center, sprite.shape == HALO));
     color = vec4f(color.rgb * clarity + airlight(fog_palette(), normalize(position), clarity) * color.a, color.a);
-    let center = sprite.position_and_radius.xyz - view.anchor;
     let share_of_view = sprite.position_and_radius.w * view.texel.y / (length(center) * view.pixel_angle);
     color *= select(1.0, smoothstep(0.0, 1.0, ramp(DUST_FADE.y, DUST_FADE.x, share_of_view)), sprite.shape == DUST);
     let detail = sprite.detail_and_heat.xyz;
@@ -106,8 +133,21 @@ fn coverage_and_shade(in: Varyings, pixel: f32) -> vec2f {
     let point = in.point;
     let inward = saturate(1.0 - length(point));
     switch in.shape {
-        case GLOW: {
+        case GLOW, LAMP_GLOW: {
             return vec2f(inward * inward * (0.25 + 2.0 * inward * inward * inward * inward), 1.0);
+        }
+        case HALO: {
+            let edge = saturate((HALO_EDGE - length(point)) / pixel + 0.5);
+            return vec2f(edge * edge * (0.4 + inward), 1.0);
+        }
+        case LASER: {
+            let screen = (in.clip.xy * view.texel - 0.5) * vec2f(2.0, -2.0);
+            let ray = normalize(view.forward + view.right * screen.x + view.up * screen.y);
+            return vec2f((1.0 - point.y * point.y) * f32(is_in_tube(ray)), 1.0);
+        }
+        case GLINT: {
+            let rays = saturate(1.0 - 9.0 * abs(point.x * point.y) - length(point));
+            return vec2f(rays * rays, 1.0);
         }
         case FLASH: {
             let spokes = abs(cos(atan2(point.y, point.x) * 2.5));
@@ -147,7 +187,7 @@ fn fragment(in: Varyings) -> SceneOutput {
     let shape = coverage_and_shade(in, max(fwidth(in.point.x), fwidth(in.point.y)));
     let color = in.color * vec4f(vec3f(shape.y), 1.0) * shape.x;
     // A sprite has no motion vectors, so what is brief or fast must not be averaged over frames.
-    let is_brief = in.shape == FLASH || in.shape == STREAK || in.shape == CHIP;
+    let is_brief = in.shape == FLASH || in.shape == STREAK || in.shape == CHIP || in.shape >= HALO;
     let strength = max(color.a, max_component(color.rgb));
     let reactivity = select(min(0.5 * strength, 0.3), saturate(8.0 * strength), is_brief);
     return lit_output(color, vec4f(select(reactivity, 0.0, in.shape == DECAL || in.shape == MARK)));

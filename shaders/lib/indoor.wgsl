@@ -10,7 +10,7 @@ const LAYER_SIZE = 64.0;
 const SURFACE_OFFSET = 1.5;
 // An open wall gets at least one over this of the sky's light in its grid, and all of it in the picture.
 const OPEN_GAIN = 1.3;
-// A sealed room keeps this share of the sky's light.
+// A sealed room keeps this share of the sky's light, for the eye's comfort. A tube would amplify that, and so gets none.
 const MIN_INDOOR_LIGHT = 0.012;
 // Sunlight that comes in by an opening spreads this share of itself round the room.
 const SUN_BOUNCE = 0.55;
@@ -73,7 +73,7 @@ fn shelter_at(point: GridPoint, normal: vec3f) -> Shelter {
 
     let irradiance = saturate(mean * max(1.0 + 1.7 * dot(toward_light, normal), 0.3) * OPEN_GAIN);
     // Rooms are shown brighter than they are, as an eye that roams over them would see them.
-    let sky = max(mix(sqrt(irradiance), saturate(irradiance * 2.5), 0.68), MIN_INDOOR_LIGHT);
+    let sky = max(mix(sqrt(irradiance), saturate(irradiance * 2.5), 0.68), select(0.0, MIN_INDOOR_LIGHT, view.environment.halo_light == 0.0));
     let sunward = dot(toward_light.xz, view.environment.key_direction.xz);
     let openness = saturate(mean * 4.0 - 1.1);
     return Shelter(sky, openness, sky * (1.0 - openness) * SUN_BOUNCE * saturate(0.2 + 1.6 * sunward), openness);

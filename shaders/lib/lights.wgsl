@@ -7,6 +7,8 @@ const LAMP_NEAR_PLANE = 0.04;
 // Each face of a map has a border of this many texels, and starts at a multiple of the second.
 const FACE_BORDER = 1.5;
 const ATLAS_UNIT = 64.0;
+// A light's `map` has this bit if it is infrared.
+const INFRARED = 1u << 24u;
 // A point is tested this many texels off its surface, which prevents shadow acne.
 const LAMP_NORMAL_OFFSET = 1.9;
 // A wet highlight has fallen to a half where the half vector's cosine is one over this below 1.
@@ -51,8 +53,10 @@ fn evaluate_light(light: Light, position: vec3f, normal: vec3f) -> LampLight {
     let falloff = window * window / (reach + 0.03);
     let within = saturate(dot(from_light, light.cone_axis) + light.cone_offset);
     let cone = ramp(0.0, 0.55, within) * (0.55 + 0.45 * within * within * within);
-    let arriving = light.color * (falloff * cone * lamp_visibility(light.map, offset, normal));
-    let off_mirror = 1.0 + dot(normal, normalize(from_light + normalize(position)));
+    let ray = normalize(position);
+    let is_seen = light.map < INFRARED || is_in_tube(ray);
+    let arriving = light.color * (falloff * cone * f32(is_seen) * lamp_visibility(light.map, offset, normal));
+    let off_mirror = 1.0 + dot(normal, normalize(from_light + ray));
     let lobe = 1.0 / (1.0 + WET_SHARPNESS * off_mirror);
     return LampLight(arriving * saturate(0.25 - 0.75 * dot(normal, from_light)), arriving * lobe * lobe);
 }

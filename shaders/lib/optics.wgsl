@@ -22,6 +22,8 @@ struct Lens {
     up: vec3f,
     pixel_radius: f32,
     sky_light: vec3f,
+    // The eye box has this share of its full size.
+    eye_box_size: f32,
     // The part of `image` that was drawn into, and the fractions of the screen that this covers.
     image_region: vec4f,
     image_coverage: vec2f,
@@ -67,5 +69,5 @@ fn lens_transmission(point: vec2f) -> f32 {
     let radius = length(point);
     let vignette = 1.0 - 0.7 * smoothstep(0.72, 1.02, radius);
     let stop = saturate((1.0 - radius) * lens.pixel_radius + 0.5);
-    return vignette * stop * ramp(1.2, 0.92, length(point - lens.eye_box));
+    return vignette * stop * ramp(1.2, 0.92, length(point - lens.eye_box) / lens.eye_box_size);
 }

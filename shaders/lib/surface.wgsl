@@ -18,6 +18,12 @@ const PAINT_GRAZING_REFLECTANCE = 0.2;
 // A soaked surface loses this share of its albedo, and reflects this much edge on.
 const WET_DARKENING = 0.38;
 const WET_GRAZING_REFLECTANCE = 0.24;
+// A day's sun adds this much to the thermal light of stone, which is whatever is grey, and of level ground.
+const STONE_HEAT = 0.15;
+const SOIL_HEAT = 0.05;
+// The heaviest rain takes everything this share of the way to one thermal light.
+const RAIN_FLATTENING = 0.8;
+const SOAKED_HEAT = 0.045;
 
 struct Surface {
     position: vec3f,
@@ -123,12 +129,17 @@ fn cloud_light(surface: Surface, ray: vec3f) -> vec3f {
     return surface.albedo * (light.sky_light * (0.9 + 0.2 * surface.normal.y) + scattered);
 }
 
-// Dark things hold the sun's warmth, and bodies outshine everything.
+// Dark things take the sun's warmth, stone keeps it into the night, and bodies outshine everything.
 fn thermal_light(surface: Surface, ray: vec3f) -> vec3f {
     let burning = select(0.0, view.environment.night, surface.model == LAMP);
     let n_dot_v = saturate(dot(surface.normal, -ray));
     let stored = (0.075 - 0.09 * sqrt(luminance(surface.albedo)) + 0.03 * n_dot_v + 0.02 * surface.normal.y) * surface.exposure;
-    return vec3f(max(stored, 0.012) + max(surface.heat, burning) * (0.5 + 1.5 * n_dot_v));
+    let albedo = surface.albedo;
+    let chroma = 1.0 - min(albedo.r, min(albedo.g, albedo.b)) / (max_component(albedo) + 1e-4);
+    let stone = ramp(0.45, 0.3, chroma) * view.environment.stone_warmth * STONE_HEAT;
+    let soil = view.environment.ground_warmth * SOIL_HEAT * saturate(surface.normal.y);
+    let radiance = max(stored, 0.012) + (stone + soil) * surface.shelter.sun + max(surface.heat, burning) * (0.5 + 1.5 * n_dot_v);
+    return vec3f(mix(radiance, SOAKED_HEAT, RAIN_FLATTENING * view.environment.rain));
 }
 
 fn self_lit(radiance: vec3f) -> SurfaceLight {

@@ -54,8 +54,12 @@ struct Environment {
     horizon: vec3f,
     rain: f32,
     sunward_horizon: vec3f,
+    ground_warmth: f32,
     mote_light: vec3f,
+    stone_warmth: f32,
     sun_glow: vec3f,
+    // A halo has this much light, whatever the tube's gain.
+    halo_light: f32,
     sun_disc: vec3f,
     sky_scale: vec3f,
     sky_floor: vec3f,
@@ -101,11 +105,19 @@ struct View {
     // The level of the water that has a reflection.
     mirror_height: f32,
     inverse_lush_distance: f32,
+    // An image intensifier sees the directions whose cosine with `forward` is above this.
+    tube_cosine: f32,
+    magnification: f32,
     @align(16) environment: Environment,
     lights: ViewLights,
 }
 
 var<uniform> view: View;
+
+// `direction` is a unit vector from the eye.
+fn is_in_tube(direction: vec3f) -> bool {
+    return dot(direction, view.forward) > view.tube_cosine;
+}
 
 // The result does not depend on `heat`, which only makes the condition non-uniform. Mesa 22's
 // lavapipe copies a shader that branches on a uniform alone, again and again, and keeps every copy

@@ -10,7 +10,7 @@ use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
 use crate::sim::{
     CourseRun, DamageCause, GameEvent, GestureKind, HitSurface, MatchState, OverheardSound,
-    PieceEventKind, VehicleSound, Weather,
+    PieceEventKind, PlaceMark, VehicleSound, Weather,
 };
 
 /// A bounce and a plunge are at their loudest at these speeds, in metres a second.
@@ -30,10 +30,10 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
     let body = |sound: &'a str| SoundCue::new(sound, source_position());
     let hands = |sound: &'a str| SoundCue { choke_group: Some(by), ..body(sound) };
     Some(match *event {
-        GameEvent::Fired { gun, from, .. } => {
+        GameEvent::Fired { gun, suppressor, from, .. } => {
             let turret = turret_sound(by, client);
+            let sound = turret.or(shot_sound(suppressor.unwrap_or(gun), content))?;
             let gun = content.gun(gun);
-            let sound = turret.or(gun.map(|gun| gun.sound.as_str()))?;
             let is_automatic =
                 turret.is_some() || gun.is_some_and(|gun| gun.fire_modes != [FireMode::Semi]);
             SoundCue {
@@ -42,6 +42,12 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
             }
         }
         GameEvent::Hit { hit, .. } => for_impact(hit.struck, hit.point),
+        GameEvent::BulletPassed { at, is_supersonic, .. } => {
+            SoundCue::new(if is_supersonic { "bullet_crack" } else { "bullet_whiz" }, Some(at))
+        }
+        GameEvent::AdjustedGun { .. } => body("turret_click"),
+        GameEvent::PulledLever { at, .. } => SoundCue::new("lever", Some(at)),
+        GameEvent::BatteryRanOut { .. } => body("battery_flat"),
         GameEvent::Exploded { at, .. } => SoundCue::new("explosion", Some(at)),
         GameEvent::Bounced { at, speed, .. } => {
             SoundCue::new("bounce", Some(at)).with_gain(speed / LOUDEST_BOUNCE_SPEED)
@@ -105,6 +111,7 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
         | GameEvent::GarmentDamaged { .. }
         | GameEvent::Toggled { .. }
         | GameEvent::BulletTrace { .. }
+        | GameEvent::BulletLaunched { .. }
         | GameEvent::Killed { .. }
         | GameEvent::Gathered { .. }
         | GameEvent::EarnedXp { .. }
@@ -117,11 +124,51 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
     })
 }
 
+/// `source` is a suppressor or a gun.
+fn shot_sound(source: Guid, content: &Content) -> Option<&str> {
+    let suppressed = content.suppressor(source).map(|suppressor| &suppressor.sound);
+    Some(suppressed.or(content.gun(source).map(|gun| &gun.sound))?)
+}
+
+/// The sound of the bolt that is worked after a shot.
+pub fn for_bolt<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'a>> {
+    let GameEvent::Fired { by, gun, from, .. } = *event else { return None };
+    let sound = client.content.gun(gun)?.bolt_sound.as_ref()?;
+    Some(SoundCue {
+        choke_group: Some(by),
+        ..SoundCue::new(sound, (by != client.id()).then_some(from))
+    })
+}
+
+/// What the listener has already been told of, by a blip or a chime.
+#[derive(Default)]
+pub struct AnnouncedProgress {
+    newest_mark: Option<PlaceMark>,
+    is_stage_finished: bool,
+}
+
+/// The blip of a new mark, and the chime at the end of a stage of the trials. It is called once a tick.
+pub fn for_progress(
+    client: &Client,
+    announced: &mut AnnouncedProgress,
+) -> Option<SoundCue<'static>> {
+    let newest_mark = client.place_marks.last().copied();
+    let is_stage_finished =
+        client.trial().and_then(|it| it.final_score(&client.space.layout)).is_some();
+    let before = std::mem::replace(announced, AnnouncedProgress { newest_mark, is_stage_finished });
+    if is_stage_finished && !before.is_stage_finished {
+        Some(SoundCue::ui("goal"))
+    } else {
+        (newest_mark.is_some() && newest_mark != before.newest_mark)
+            .then(|| SoundCue::ui("place_marked"))
+    }
+}
+
 fn for_unseen_sound(sound: OverheardSound, at: Vec3, client: &Client) -> Option<SoundCue<'_>> {
     let content = &*client.content;
     let cue = |sound| SoundCue::new(sound, Some(at));
     Some(match sound {
-        OverheardSound::Shot(gun) => cue(&content.gun(gun)?.sound),
+        OverheardSound::Shot(source) => cue(shot_sound(source, content)?),
         OverheardSound::Reload(gun) => cue(&content.gun(gun)?.reload_sound),
         OverheardSound::Gesture(kind, with) => cue(gesture_sound(kind, with, content)),
         OverheardSound::Work(kind, action) => for_piece_action(content.piece(kind)?, action, at)?,
@@ -218,6 +265,7 @@ fn for_impact(struck: HitSurface, point: Vec3) -> SoundCue<'static> {
         // A larger plate rings lower.
         HitSurface::Plate { diameter } => ("plate", diameter.powf(-0.4)),
         HitSurface::World(SurfaceKind::Metal) => ("impact_hard", 1.5),
+        HitSurface::World(SurfaceKind::Glass) => ("impact_hard", 2.2),
         HitSurface::World(SurfaceKind::Stone) => ("impact_hard", 1.0),
         HitSurface::World(SurfaceKind::Wood) => ("impact_hard", 0.55),
         HitSurface::World(SurfaceKind::Water) => ("splash", 1.3),

@@ -25,6 +25,7 @@ struct SoundTriggerState {
     zombie_sounds: ZombieSounds,
     last_run: CourseRun,
     was_near_the_edge: bool,
+    progress: cues::AnnouncedProgress,
 }
 
 /// Decides on the game's thread what is heard, and queues the commands for it.
@@ -53,7 +54,8 @@ impl SoundscapeListener<'_> {
 
     fn emit_cues(&self, state: &mut SoundTriggerState, mut play: impl FnMut(SoundCue)) {
         let Self { events, client, view } = *self;
-        let SoundTriggerState { footsteps, zombie_sounds, last_run, was_near_the_edge } = state;
+        let SoundTriggerState { footsteps, zombie_sounds, last_run, was_near_the_edge, progress } =
+            state;
         // A free camera hears the player's body from where it is, like anyone else's.
         let body = (view.mode == CameraMode::Free).then(|| client.pawn().motion.eye());
         let mut emit = |cue: SoundCue| {
@@ -63,12 +65,14 @@ impl SoundscapeListener<'_> {
             })
         };
         for event in events {
-            if let Some(cue) = cues::for_event(event, client) {
+            let feedback = cues::own_action_feedback(event, client.id());
+            let sounds = [cues::for_event(event, client), cues::for_bolt(event, client), feedback];
+            for cue in sounds.into_iter().flatten() {
                 emit(cue);
             }
-            if let Some(cue) = cues::own_action_feedback(event, client.id()) {
-                emit(cue);
-            }
+        }
+        if let Some(cue) = cues::for_progress(client, progress) {
+            emit(cue);
         }
         if let Some(cue) = cues::for_course(client, view.side.quake, last_run) {
             emit(cue);

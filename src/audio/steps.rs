@@ -121,7 +121,7 @@ fn surface_sound(feet: Vec3, client: &Client) -> &'static str {
     };
     let is_beach = layout.terrain.height_above_shore(feet.xz(), feet.y) < Terrain::BEACH_HEIGHT;
     match on_prop.or_else(paving) {
-        Some(SurfaceKind::Stone) => "step_stone",
+        Some(SurfaceKind::Stone | SurfaceKind::Glass) => "step_stone",
         Some(SurfaceKind::Wood) => "step_wood",
         Some(SurfaceKind::Metal) => "step_metal",
         Some(SurfaceKind::Earth) => "step_gravel",

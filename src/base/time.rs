@@ -101,7 +101,7 @@ impl TimeOfDay {
     }
 
     /// Returns the milliseconds since the clock last showed `earlier`.
-    pub fn since(self, earlier: Self) -> u32 {
+    pub const fn since(self, earlier: Self) -> u32 {
         (self.0 + MILLISECONDS_PER_DAY - earlier.0) % MILLISECONDS_PER_DAY
     }
 

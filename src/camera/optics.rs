@@ -33,6 +33,8 @@ pub struct ViewOptics {
     pub lens_vision: Option<VisionEffect>,
     /// The main view's vision effect comes from goggles, and so has their outline.
     pub through_goggles: bool,
+    /// The raised sight needs a battery, and has none.
+    pub is_sight_dead: bool,
     /// The colour of the player's own lamp, while it shines.
     pub headlamp: Option<Srgb>,
 }
@@ -48,13 +50,17 @@ impl ViewOptics {
     ) -> Self {
         let sight =
             mode.and(pawn.sight(content)).filter(|sight| sight.is_scope() && aim_alpha > 0.0);
-        let scope = sight.and(mode);
+        let covers_both_eyes = pawn.viewer(content).is_some_and(|viewer| viewer.both_eyes);
+        let scope = sight.and(if covers_both_eyes { Some(ScopeMode::Overlay) } else { mode });
         let own_zoom = pawn.gun(content).map_or(1.0, |gun| gun.zoom);
         let gun_zoom = 1.0.lerp(mode.map_or(THIRD_PERSON_ZOOM, |_| own_zoom), aim_alpha);
-        let sight_zoom = 1.0.lerp(sight.map_or(1.0, |sight| sight.zoom), aim_alpha);
+        let sight_zoom = 1.0.lerp(sight.map_or(1.0, |_| pawn.sight_zoom(content)), aim_alpha);
 
         let worn = gear.wardrobe.vision(content);
-        let aimed = sight.and_then(|sight| sight.vision);
+        let of_sight = sight.and_then(|sight| sight.vision);
+        let is_dead = pawn.is_battery_flat && of_sight.is_some_and(|it| it.needs_battery());
+        let palette_turns = pawn.sight_setting().palette_turns;
+        let aimed = of_sight.filter(|_| !is_dead).map(|it| it.with_palette_turned(palette_turns));
         let has_own_lens = matches!(scope, None | Some(ScopeMode::Dual));
         let takes_over = aimed.filter(|_| !has_own_lens && aim_alpha > SIGHT_VISION_THRESHOLD);
         let view_vision = takes_over.or(worn);
@@ -68,8 +74,14 @@ impl ViewOptics {
             view_vision,
             lens_vision: scope.and(if has_own_lens { aimed.or(worn) } else { view_vision }),
             through_goggles: takes_over.is_none(),
+            is_sight_dead: is_dead,
             headlamp: lamp.map(|vision| vision.color),
         }
+    }
+
+    /// Whether either view is through an image intensifier.
+    pub fn has_tube(&self) -> bool {
+        [self.view_vision, self.lens_vision].iter().flatten().any(VisionEffect::is_tube)
     }
 
     /// Returns the player's chosen mode, unless the server's rule replaces it.

@@ -2,6 +2,7 @@
 //!
 //! The doc comments on the arguments in this module are the text of `--help`.
 
+mod ballistics;
 mod check;
 mod check_mods;
 mod compare;
@@ -75,6 +76,8 @@ enum CliCommand {
     Doctor(doctor::DoctorArgs),
     /// Read mods, models, sounds, heightmaps, plugins, settings or server.toml, and say what they hold or what is wrong with them
     Check(check::CheckArgs),
+    /// Fly a gun's bullet, and print its time, speed, drop and drift at each 100 m
+    Ballistics(ballistics::BallisticsArgs),
     /// Show and convert Clothing.dat files, and move them in and out of a world
     #[command(subcommand)]
     Wardrobe(wardrobe::WardrobeSubcommand),
@@ -138,6 +141,7 @@ fn execute(cli: CliArgs) -> Result<()> {
         Some(CliCommand::Bots(bots)) => bots.execute(),
         Some(CliCommand::Wardrobe(tool)) => tool.execute(),
         Some(CliCommand::World(tool)) => tool.execute(),
+        Some(CliCommand::Ballistics(table)) => table.execute(),
         Some(CliCommand::Check(check)) => check.execute(),
         #[cfg(feature = "client")]
         Some(CliCommand::Play(play)) => play.execute(),

@@ -66,6 +66,8 @@ impl JoiningClient {
             snapshot_tick: tick,
             is_crowded: false,
             last_hit: None,
+            place_marks: Vec::new(),
+            best_scores: Default::default(),
             best_ticks: None,
             prediction: PawnPrediction::new(&player),
             decoder: SnapshotDecoder::default(),

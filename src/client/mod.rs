@@ -17,6 +17,7 @@ mod received_pieces;
 mod receiving;
 mod request_queue;
 mod roster;
+mod sighting;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -35,6 +36,7 @@ use prediction::PawnPrediction;
 use received_pieces::ReceivedPieceQueue;
 use request_queue::RequestQueue;
 pub use request_queue::RequestTicket;
+pub use sighting::RangeReading;
 
 use crate::base::{FractionalTick, PlayerId, Tick, TimeOfDay, ViewAngles};
 use crate::content::Content;
@@ -44,9 +46,10 @@ use crate::net::{
 };
 use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
-    InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlayerAnimator,
-    PlayerAppearance, PlayerCommand, PlayerFigure, PlayerGear, Ray, RequestRefusal, ShotPellets,
-    StepContext, StorageContainer, TraceHit, UseTarget, Weather, find_use_target, is_nearby, trace,
+    InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlaceMark,
+    PlayerAnimator, PlayerAppearance, PlayerCommand, PlayerFigure, PlayerGear, Ray, RequestRefusal,
+    RewoundCover, ShotPellets, StepContext, StorageContainer, TraceHit, UseTarget, Weather,
+    find_use_target, is_nearby, trace,
 };
 
 pub struct Client {
@@ -91,8 +94,11 @@ pub struct Client {
     snapshot_tick: Tick,
     /// The newest snapshot had no room for some players.
     is_crowded: bool,
-    /// The last hit by this player that the server confirmed.
-    pub last_hit: Option<TraceHit>,
+    /// The last hit by this player that the server confirmed, and the seconds that its bullet flew.
+    pub last_hit: Option<(TraceHit, f32)>,
+    pub place_marks: Vec<PlaceMark>,
+    /// The best score that this machine has recorded for each stage of the trials, by its id.
+    pub best_scores: BTreeMap<String, u8>,
     /// The best time on the course that this machine has recorded.
     pub best_ticks: Option<u32>,
     prediction: PawnPrediction,
@@ -130,6 +136,7 @@ impl Client {
             Some(
                 PawnAction::Struck(_)
                 | PawnAction::Threw
+                | PawnAction::Marked
                 | PawnAction::Consumed
                 | PawnAction::Hammered
                 | PawnAction::Built
@@ -151,12 +158,18 @@ impl Client {
         pellets.line = pellets.line.converged(|ray, range| self.trace(ray, range));
         let by = self.id();
         let gun = pellets.gun;
-        let from = pellets.line.eye;
-        let range = self.content.gun(gun).map_or(0.0, |gun| gun.range);
-        self.events.push(GameEvent::Fired { by, gun, from });
+        let content = self.content.clone();
+        let Some(def) = content.gun(gun) else { return };
+        self.events.push(pellets.fired_event(by));
+        if self.bullets_fly() {
+            while let Some((_, bullet)) = pellets.next_flying(def) {
+                self.events.push(GameEvent::bullet_launched(by, gun, &bullet));
+            }
+            return;
+        }
         for ray in pellets {
-            let to = self.trace(ray, range).map_or(ray.at(range), |hit| hit.point);
-            self.events.push(GameEvent::BulletTrace { by, gun, from, to });
+            let to = self.trace(ray, def.range).map_or(ray.at(def.range), |hit| hit.point);
+            self.events.push(GameEvent::BulletTrace { by, gun, from: ray.origin, to });
         }
     }
 
@@ -170,10 +183,10 @@ impl Client {
         Some(
             trace(
                 (&self.space, &self.content),
+                self.space.first_cover(ray, range, aboard, RewoundCover::PRESENT),
                 self.actors(1.0),
                 self.remote_players(1.0),
                 pose,
-                aboard,
                 ray,
                 range,
             )?
@@ -272,6 +285,10 @@ impl Client {
 
     pub fn rules(&self) -> GameRules {
         self.player_state.rules
+    }
+
+    pub fn bullets_fly(&self) -> bool {
+        self.player_state.bullets_fly
     }
 
     pub fn match_state(&self) -> Option<MatchState> {

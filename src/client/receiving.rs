@@ -93,6 +93,7 @@ impl Client {
             ServerMessage::OpenContainer(container) => self.open_container = container,
             ServerMessage::Group(group) => self.group = group,
             ServerMessage::DeathMarkers(death_markers) => self.death_markers = death_markers,
+            ServerMessage::PlaceMarks(marks) => self.place_marks = marks,
             ServerMessage::Roster { changed, removed } => self.update_roster(changed, &removed)?,
             ServerMessage::Weather(weather) => self.weather = weather.clamped(),
             ServerMessage::Chat(line) => self.on_chat(sanitize(line)),
@@ -149,6 +150,7 @@ impl Client {
         self.open_container = None;
         self.group = Default::default();
         self.death_markers = Default::default();
+        self.place_marks.clear();
         self.snapshot_tick = tick;
         self.clock = InterpolationClock::new(self.tick, tick);
         self.reconcile(player, true);
@@ -210,11 +212,16 @@ impl Client {
         let Some(EntityState::Player(by, shooter)) = shooter else { return };
         let Some(gun) = shooter.held else { return };
         let from = shooter.eye();
-        self.events.push(GameEvent::Fired { by, gun, from });
+        let suppressor = shooter.attachments.suppressor.filter(|_| !shooter.is_gunner);
+        self.events.push(GameEvent::Fired { by, gun, suppressor, from });
         for pellet in pellets {
+            if self.bullets_fly() {
+                self.events.push(GameEvent::BulletLaunched { by, gun, from, toward: pellet.end() });
+                continue;
+            }
             self.events.push(GameEvent::BulletTrace { by, gun, from, to: pellet.end() });
             if let Some(hit) = pellet.hit(from) {
-                self.events.push(GameEvent::Hit { by, hit });
+                self.events.push(GameEvent::Hit { by, hit, seconds: 0.0 });
             }
         }
     }
@@ -231,10 +238,10 @@ impl Client {
     }
 
     fn on_event(&mut self, event: GameEvent) {
-        if let GameEvent::Hit { by, hit } = event
+        if let GameEvent::Hit { by, hit, seconds } = event
             && by == self.id()
         {
-            self.last_hit = Some(hit);
+            self.last_hit = Some((hit, seconds));
         }
         self.events.push(event);
     }

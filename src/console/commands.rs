@@ -98,6 +98,12 @@ pub enum GameplayCommand {
     Attach(String),
     /// Empties a mount of the held gun, which by default is the sight's.
     Detach(Option<String>),
+    Zoom(f32),
+    Zero {
+        metres: u16,
+    },
+    /// Starts a stage of the trials, counted from 1.
+    Trial(u8),
     /// Drops an item, which by default is the one in hand.
     Drop(Option<String>),
     Wear(String),

@@ -70,11 +70,23 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
         Ok(GameplayCommand::Equip(args.word(0)))
     }),
     gameplay("unequip", "", "puts away what is in hand", |_| Ok(GameplayCommand::Unequip)),
-    gameplay("attach", "ITEM", "fits a sight or a bayonet to the held gun", |args| {
+    gameplay("attach", "ITEM", "fits a sight, a bayonet or an accessory to the held gun", |args| {
         Ok(GameplayCommand::Attach(args.word(0)))
     }),
-    gameplay("detach", "[MOUNT]", "takes the sight, or the bayonet, off the held gun", |args| {
-        Ok(GameplayCommand::Detach(args.optional_word(0)))
+    gameplay(
+        "detach",
+        "[MOUNT]",
+        "takes the sight, or what is on MOUNT, off the held gun",
+        |args| Ok(GameplayCommand::Detach(args.optional_word(0))),
+    ),
+    gameplay("zoom", "N", "sets the held sight's magnification", |args| {
+        Ok(GameplayCommand::Zoom(args.number(0, "N")?))
+    }),
+    gameplay("zero", "METRES", "zeroes the held sight, and centres its turrets", |args| {
+        Ok(GameplayCommand::Zero { metres: parse_number("METRES", args.words[0], 1..=5000)? })
+    }),
+    gameplay("trial", "N", "starts that stage of the trials", |args| {
+        Ok(GameplayCommand::Trial(parse_number("N", args.words[0], 1..=100)?))
     }),
     gameplay("drop", "[ITEM]", "drops a stack, or what is in hand", |args| {
         Ok(GameplayCommand::Drop(args.optional_word(0)))

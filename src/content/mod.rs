@@ -23,6 +23,7 @@ pub mod model;
 mod palette;
 mod recipe;
 mod resource;
+mod reticle;
 mod rig;
 mod sound;
 #[cfg(test)]
@@ -42,9 +43,11 @@ pub use bone::{Bone, BoneChain, PersonJoint, SkinJoint};
 pub use creature::{CreatureDef, CreatureDefId, CreatureKind, CreatureMotion, GaitClip, HitBox};
 pub use data::{ContentSource, DataProblem, ProblemCollector, SpannedTomlFile};
 pub use item::{
-    ClothingSlot, ConsumableDef, ConsumeAnimation, FireMode, FiringPosture, GarmentDef, GrenadeDef,
-    GridSize, GunDef, HeldItemCategory, HitZoneDamage, ItemDef, ItemUsage, MeleeDef, MeleeMotion,
-    PieceDef, PieceRole, ReticleStyle, SightDef, VisionEffect, VisionEffectKind, WornModel,
+    AccessoryDef, ClothingSlot, ConsumableDef, ConsumeAnimation, DragFunction, FireMode,
+    FiringPosture, FocalPlane, GarmentDef, GrenadeDef, GridSize, GunDef, GunLampDef,
+    HeldItemCategory, HitZoneDamage, ItemDef, ItemUsage, MeleeDef, MeleeMotion, PieceDef,
+    PieceRole, RoundDef, SightDef, SuppressorDef, ViewerDef, VisionEffect, VisionEffectKind,
+    WornModel,
 };
 pub use language::StringTable;
 pub use loadout::Loadout;
@@ -55,6 +58,7 @@ use model::Model;
 pub use palette::{Palette, SurfaceKind};
 pub use recipe::CraftingRecipe;
 pub use resource::{HarvestKind, ResourceNodeCatalog};
+pub use reticle::{ReticleArm, ReticleDef, ReticleScale};
 pub use rig::{
     AnimationChannel, AnimationClip, ChannelProperty, KeyInterpolation, NodePose, Rig, RigJoint,
     RigNode,
@@ -75,6 +79,7 @@ pub struct Content {
     pub palette: Palette,
     pub models: BTreeMap<String, Model>,
     pub sounds: BTreeMap<String, SoundDef>,
+    pub reticles: BTreeMap<String, ReticleDef>,
     /// There is always at least one loadout.
     pub loadouts: Vec<Loadout>,
     pub appearance: AppearanceCatalog,
@@ -154,6 +159,14 @@ impl Content {
 
     pub fn sight(&self, guid: Guid) -> Option<&SightDef> {
         self.item(guid)?.sight.as_ref()
+    }
+
+    pub fn suppressor(&self, guid: Guid) -> Option<&SuppressorDef> {
+        self.item(guid)?.accessory.as_ref()?.suppressor.as_ref()
+    }
+
+    pub fn gun_lamp(&self, guid: Guid) -> Option<&GunLampDef> {
+        self.item(guid)?.accessory.as_ref()?.lamp.as_ref()
     }
 
     pub fn piece(&self, guid: Guid) -> Option<&PieceDef> {

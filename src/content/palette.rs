@@ -16,6 +16,7 @@ pub enum SurfaceKind {
     Metal,
     Cloth,
     Water,
+    Glass,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -32,6 +32,17 @@ pub enum InputAction {
     RollRight,
     PitchUp,
     PitchDown,
+    ZoomIn,
+    ZoomOut,
+    ZeroUp,
+    ZeroDown,
+    ClickUp,
+    ClickDown,
+    ClickLeft,
+    ClickRight,
+    Palette,
+    Lamp,
+    RangeCard,
     /// The scoreboard shows while this is held.
     Scores,
 }
@@ -63,15 +74,31 @@ impl InputAction {
             BindableAction::RollRight => Self::RollRight,
             BindableAction::PitchUp => Self::PitchUp,
             BindableAction::PitchDown => Self::PitchDown,
+            BindableAction::ZoomIn => Self::ZoomIn,
+            BindableAction::ZoomOut => Self::ZoomOut,
+            BindableAction::ZeroUp => Self::ZeroUp,
+            BindableAction::ZeroDown => Self::ZeroDown,
+            BindableAction::ClickUp => Self::ClickUp,
+            BindableAction::ClickDown => Self::ClickDown,
+            BindableAction::ClickLeft => Self::ClickLeft,
+            BindableAction::ClickRight => Self::ClickRight,
+            BindableAction::Palette => Self::Palette,
+            BindableAction::Lamp => Self::Lamp,
+            BindableAction::RangeCard => Self::RangeCard,
             BindableAction::Scores => Self::Scores,
             _ => return None,
         })
     }
 
-    /// The four directions become analogue movement, and the server never hears of the scoreboard.
+    /// The four directions become analogue movement, and the server never hears of the scoreboard or the card.
     pub(super) fn button(self) -> Option<CommandButton> {
         Some(match self {
-            Self::Forward | Self::Back | Self::Left | Self::Right | Self::Scores => return None,
+            Self::Forward
+            | Self::Back
+            | Self::Left
+            | Self::Right
+            | Self::Scores
+            | Self::RangeCard => return None,
             Self::Jump => CommandButton::Jump,
             Self::Sprint => CommandButton::Sprint,
             Self::Crouch => CommandButton::Crouch,
@@ -91,6 +118,16 @@ impl InputAction {
             Self::RollRight => CommandButton::RollRight,
             Self::PitchUp => CommandButton::PitchUp,
             Self::PitchDown => CommandButton::PitchDown,
+            Self::ZoomIn => CommandButton::ZoomIn,
+            Self::ZoomOut => CommandButton::ZoomOut,
+            Self::ZeroUp => CommandButton::ZeroUp,
+            Self::ZeroDown => CommandButton::ZeroDown,
+            Self::ClickUp => CommandButton::ClickUp,
+            Self::ClickDown => CommandButton::ClickDown,
+            Self::ClickLeft => CommandButton::ClickLeft,
+            Self::ClickRight => CommandButton::ClickRight,
+            Self::Palette => CommandButton::Palette,
+            Self::Lamp => CommandButton::Lamp,
         })
     }
 }

@@ -23,7 +23,11 @@ impl LocalInputState {
             return Vec::new();
         }
         let mut shortcuts = Vec::new();
-        let bound = || settings.bindings.actions_for(key);
+        let is_sighting = self.is_sighting;
+        let suits = move |control: &BindableAction| control.works_the_sight() == is_sighting;
+        let has_suited = settings.bindings.actions_for(key).any(|control| suits(&control));
+        let bound =
+            || settings.bindings.actions_for(key).filter(move |it| suits(it) || !has_suited);
         let is_taken = bound().any(|control| !control.yields_shared_key());
         for control in bound().filter(|control| !(is_taken && control.yields_shared_key())) {
             match InputAction::from_control(control) {
@@ -46,6 +50,7 @@ impl LocalInputState {
             {
                 HoldOrToggle::Toggle
             }
+            InputAction::RangeCard => HoldOrToggle::Toggle,
             _ => configured_hold_mode(action, input),
         }
     }

@@ -35,6 +35,8 @@ pub struct LocalInputState {
     /// While building, aim and sprint rotate the ghost by a step for each press, so they never
     /// toggle.
     pub is_building: bool,
+    /// A sight is up, or on its way, so its actions come first on any key that they share.
+    pub is_sighting: bool,
     /// Aircraft steering that has not been sent yet.
     steering: ViewDelta,
     held: Vec<(ActionHoldSource, InputAction)>,
@@ -53,6 +55,7 @@ impl Default for LocalInputState {
             look_stick: Vec2::ZERO,
             is_side_scrolling: false,
             is_building: false,
+            is_sighting: false,
             steering: ViewDelta::ZERO,
             held: Vec::new(),
             latched: Vec::new(),

@@ -19,8 +19,9 @@ use crate::content::map::PropId;
 use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
-    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlayerCommand, PlayerGear,
-    PlayerScore, Reputation, RequestRefusal, Skill, StorageContainer, Team, Weather,
+    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlaceMark, PlayerCommand,
+    PlayerGear, PlayerScore, Reputation, RequestRefusal, SightAdjustment, Skill, StorageContainer,
+    Team, Weather,
 };
 
 pub const MAX_CHAT_CHARS: usize = 160;
@@ -63,6 +64,9 @@ pub enum PlayerRequest {
     Equip(Option<Guid>),
     Attach(Guid),
     Detach(AttachmentMount),
+    AdjustSight(SightAdjustment),
+    /// Starts a stage of the trials, counted from 0, for everybody.
+    Trial(u8),
     /// Drops an item. `None` drops the one in hand.
     Drop(Option<Guid>),
     DropFrom(InventoryCell),
@@ -142,6 +146,7 @@ pub enum ServerMessage {
     OpenContainer(Option<StorageContainer>),
     Group(GroupState),
     DeathMarkers(DeathMarkers),
+    PlaceMarks(Vec<PlaceMark>),
     Roster {
         changed: Vec<RosterEntry>,
         removed: Vec<PlayerId>,

@@ -12,6 +12,10 @@ pub struct PlayerState {
     pub rules: GameRules,
     pub permissions: PermissionSet,
     pub is_admin: bool,
+    /// The rules and any lever decide this between them.
+    pub bullets_fly: bool,
+    /// The battery of the player's tubes has this percentage left.
+    pub battery: u8,
     pub loadout: u8,
     pub career: PlayerCareer,
     /// The pawn as it was after the command numbered `acked_sequence`.

@@ -15,6 +15,7 @@ const NORMAL_STEPS: u8 = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PackedPellet {
     pub shooter: NetId,
+    /// An instant pellet stopped here, and a flying one left the bore pointing here.
     end: [i32; 3],
     /// The surface that the pellet hit, and its packed normal.
     impact: Option<(HitSurface, u8)>,

@@ -101,6 +101,8 @@ fn player_state() -> PlayerState {
     PlayerState {
         rules,
         permissions,
+        bullets_fly: false,
+        battery: 100,
         is_admin: false,
         loadout: 0,
         pawn,

@@ -45,6 +45,9 @@ pub struct EnvironmentLighting {
     pub mote_light: Vec3,
     /// Surfaces show their heat and not their colour.
     pub shows_heat: bool,
+    /// From 0 to 1, the sun has warmed dark ground this much, and stone, which keeps its heat for hours, this much.
+    pub ground_warmth: f32,
+    pub stone_warmth: f32,
     pub is_submerged: bool,
 }
 

@@ -117,6 +117,9 @@ impl ViewportFrame {
     /// Turns off the effects that would distort a debug view's false colours.
     pub fn remove_filters(&mut self) {
         self.hallucination = None;
+        if let Some(scope) = &mut self.scope {
+            scope.glass = None;
+        }
         self.view.intensifier = None;
         if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut self.scope {
             lens.intensifier = None;
@@ -161,6 +164,28 @@ pub struct ScopeEffect {
     pub strength: f32,
     /// The centre of the eye box, in lens radii to the right and down.
     pub eye_box: Vec2,
+    /// The eye box has shrunk by this share, as it does when the exit pupil is small.
+    pub eye_box_narrowing: f32,
+    pub glass: Option<ScopeGlass>,
+}
+
+shader_struct! {
+    /// What the glass and the air do to the picture in a lens. Lengths are in lens radii, with Y down.
+    pub struct ScopeGlass {
+        /// Sunlight that scatters in the glass adds this, most of all toward `sun`.
+        pub veil: Vec3,
+        /// This share of the light reaches the eye.
+        pub transmission: f32,
+        pub sun: Vec2,
+        /// Mirage moves the picture by up to this much. Its pattern has this many cells to a lens radius.
+        pub mirage: f32,
+        pub mirage_frequency: f32,
+        /// The pattern has drifted by this many cells.
+        pub mirage_drift: Vec2,
+        /// This share of the places for a raindrop have one.
+        pub raindrops: f32,
+        pub _padding: f32,
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -208,6 +233,15 @@ pub struct EffectSprite {
 pub enum SpriteShape {
     /// A spot that is bright in the middle and faint far out.
     Glow,
+    /// A lamp's glow in the air, which an image intensifier replaces with a halo.
+    LampGlow,
+    /// The disc that a light makes in an image intensifier, in front of everything and at any distance.
+    /// The radius is the share that it has of a full halo's angle, and the colour its share of a full one's light.
+    Halo,
+    /// An infrared beam from `tail`, which only an image intensifier shows. Its colour is as a halo's.
+    Laser { tail: Vec3 },
+    /// A star that never looks smaller than its radius, which is in radians at the eye.
+    Glint,
     /// A faceted cloud that is lit from above. Each `seed` from 0 to 1 gives another outline.
     Smoke { angle: f32, seed: f32 },
     /// This is like smoke, but fades before it covers much of the view.
@@ -235,6 +269,8 @@ pub struct PunctualLight {
     /// The cosine of half the cone's angle. With −1 this is a point light.
     pub cos_half_angle: f32,
     pub mobility: LightMobility,
+    /// Only an image intensifier sees by it.
+    pub is_infrared: bool,
 }
 
 /// How a light moves, which decides how its shadows are kept.
@@ -248,7 +284,15 @@ pub enum LightMobility {
 
 impl PunctualLight {
     pub fn point(position: Vec3, color: Vec3, range: f32, mobility: LightMobility) -> Self {
-        Self { position, color, range, direction: Vec3::Y, cos_half_angle: -1.0, mobility }
+        Self {
+            position,
+            color,
+            range,
+            direction: Vec3::Y,
+            cos_half_angle: -1.0,
+            mobility,
+            is_infrared: false,
+        }
     }
 
     pub(super) fn bounds(&self) -> Aabb {

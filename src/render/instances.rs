@@ -89,6 +89,10 @@ impl GpuSpriteInstance {
             SpriteShape::Ring { normal } => (6, normal),
             SpriteShape::Dust { angle, seed } => (7, Vec3::new(angle, seed, 0.0)),
             SpriteShape::Chip { angle, aspect } => (8, Vec3::new(angle, aspect, 0.0)),
+            SpriteShape::LampGlow => (9, Vec3::ZERO),
+            SpriteShape::Halo => (10, Vec3::ZERO),
+            SpriteShape::Laser { tail } => (11, tail),
+            SpriteShape::Glint => (12, Vec3::X * 0.3),
         };
         Self {
             position_and_radius: sprite.position.extend(sprite.radius).into(),

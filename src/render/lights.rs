@@ -21,6 +21,8 @@ pub const MAX_LIGHTS: usize = 256;
 const BANDS: usize = 32;
 /// Each doubling of depth from 1 m has this many slices. `lib/lights.wgsl` has the same number.
 const SLICES_PER_OCTAVE: f32 = 3.0;
+/// `lib/lights.wgsl` has the same number.
+const INFRARED_BIT: u32 = 24;
 /// A block has a light for each bit of a mask.
 const BLOCK_LIGHTS: usize = u32::BITS as usize;
 
@@ -30,7 +32,7 @@ shader_struct! {
         inverse_range_squared: f32,
         /// The colour is divided by the range squared.
         color: Vec3,
-        /// The place of its cube map, as `AtlasSlot::packed` has it.
+        /// The place of its cube map, as `AtlasSlot::packed` has it, and above that `INFRARED_BIT`.
         map: u32,
         /// A ray's dot product with this, plus the offset, runs from 0 at the cone's edge to 1 on its axis.
         cone_axis: Vec3,
@@ -93,7 +95,10 @@ impl LightClusters {
         atlas_size: Size,
     ) -> ViewLights {
         self.selected.clear();
-        self.selected.extend(lights.filter(|(light, _)| frustum.intersects(light.bounds())));
+        let has_tube = view.tube().is_some();
+        self.selected.extend(lights.filter(|(light, _)| {
+            (has_tube || !light.is_infrared) && frustum.intersects(light.bounds())
+        }));
         let block_count = self.block_count();
         for block in &mut self.blocks[..block_count] {
             block.masks = Default::default();
@@ -156,7 +161,7 @@ impl GpuLight {
             position,
             inverse_range_squared,
             color: light.color * inverse_range_squared,
-            map: map.packed(),
+            map: map.packed() | u32::from(light.is_infrared) << INFRARED_BIT,
             cone_axis: cone.truncate(),
             cone_offset: cone.w,
         }

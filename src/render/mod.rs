@@ -60,7 +60,7 @@ pub use environment::{
 };
 pub use frame::{
     ComparisonSide, EffectSprite, EyepieceLens, Frame, HallucinationEffect, LightBeam,
-    LightMobility, PunctualLight, ScopeEffect, ScopeRendering, SpriteShape, UiDrawData,
+    LightMobility, PunctualLight, ScopeEffect, ScopeGlass, ScopeRendering, SpriteShape, UiDrawData,
     ViewmodelLayer, ViewportFrame,
 };
 pub use gpu::{Gpu, GpuFailure, open_first_working};
@@ -81,7 +81,7 @@ pub use static_batch::StaticBatch;
 pub use surface::WindowSurface;
 pub use thumbnails::{ThumbnailCamera, Thumbnails};
 pub use vertex::{MAX_BEND, MeshVertex, ShadingModel, VertexSinking, WindSway};
-pub use view::{Glint, ImageIntensifier, RenderView};
+pub use view::{Glint, ImageIntensifier, RenderView, ThermalSensor};
 
 /// Width and height in pixels.
 pub type Size = [u32; 2];

@@ -32,7 +32,14 @@ pub struct Glint {
     pub visibility: f32,
 }
 
-/// The parameters of night vision.
+impl RenderView {
+    /// Returns the image intensifier, unless it is a thermal sensor.
+    pub(super) fn tube(&self) -> Option<ImageIntensifier> {
+        self.intensifier.filter(|it| it.sensor.is_none())
+    }
+}
+
+/// The parameters of night vision, or of a thermal sight.
 #[derive(Clone, Copy, Debug)]
 pub struct ImageIntensifier {
     pub tint: Vec3,
@@ -43,4 +50,15 @@ pub struct ImageIntensifier {
     pub glow: f32,
     /// The outline of a pair of goggles darkens the screen's corners.
     pub has_rim: bool,
+    /// A monocular shows a circle, and this is the tangent of half the angle that it spans at the eye.
+    pub field_tangent: Option<f32>,
+    pub sensor: Option<ThermalSensor>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ThermalSensor {
+    /// The view is this many of the sensor's pixels high.
+    pub rows: f32,
+    /// This is 0 for white-hot, 1 for black-hot and 2 for colour.
+    pub palette: u32,
 }

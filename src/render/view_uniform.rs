@@ -18,6 +18,8 @@ const FOG_START_DEPTH: f32 = 0.07;
 const MAX_FOG_START: f32 = 30.0;
 /// The eye counts as at most this many of the mist's heights above it, so that no exponent overflows.
 const MAX_MIST_LEVEL: f32 = 60.0;
+/// A halo has this signal after the tube's gain, which is just past white.
+const HALO_SIGNAL: f32 = 2.4;
 
 shader_struct! {
     pub struct ViewUniform {
@@ -41,7 +43,8 @@ shader_struct! {
         pub glint_visibility: f32,
         pub mirror_height: f32,
         pub inverse_lush_distance: f32,
-        _padding: Vec2,
+        pub tube_cosine: f32,
+        pub magnification: f32,
         pub environment: EnvironmentUniform,
         pub lights: ViewLights,
     }
@@ -62,11 +65,11 @@ shader_struct! {
         horizon: Vec3,
         rain: f32,
         sunward_horizon: Vec3,
-        _after_sunward_horizon: f32,
+        ground_warmth: f32,
         mote_light: Vec3,
-        _after_mote_light: f32,
+        stone_warmth: f32,
         sun_glow: Vec3,
-        _after_sun_glow: f32,
+        halo_light: f32,
         sun_disc: Vec3,
         _after_sun_disc: f32,
         sky_scale: Vec3,
@@ -97,6 +100,12 @@ pub fn projection(view: &RenderView, aspect: f32) -> Mat4 {
         * Mat4::from_quat(view.rotation.inverse())
 }
 
+/// Returns the cosine of the widest angle from the view's axis at which infrared is seen. It is over 1 with no tube.
+fn tube_cosine(view: &RenderView) -> f32 {
+    let Some(tube) = view.tube() else { return 2.0 };
+    tube.field_tangent.map_or(-2.0, |tangent| (tangent / view.magnification.max(1.0)).atan().cos())
+}
+
 impl ViewUniform {
     /// Describes a still `view` with no lights, as it is drawn into `extent` pixels.
     pub fn new(view: &RenderView, aspect: f32, extent: Size, frame: &ViewportFrame) -> Self {
@@ -118,7 +127,12 @@ impl ViewUniform {
             up: view.rotation * Vec3::Y * view.tan_half_fov,
             forward: view.rotation * Vec3::NEG_Z,
             texel: UVec2::from(extent).as_vec2().recip(),
-            environment: EnvironmentUniform::new(&view.lighting, view.position),
+            tube_cosine: tube_cosine(view),
+            magnification: view.magnification.max(1.0),
+            environment: EnvironmentUniform {
+                halo_light: view.tube().map_or(0.0, |tube| HALO_SIGNAL / tube.gain),
+                ..EnvironmentUniform::new(&view.lighting, view.position)
+            },
             ..Self::default()
         }
     }
@@ -156,6 +170,8 @@ impl EnvironmentUniform {
             moon_direction: lighting.moon_direction,
             clouds: lighting.clouds,
             shows_heat: f32::from(lighting.shows_heat),
+            ground_warmth: lighting.ground_warmth,
+            stone_warmth: lighting.stone_warmth,
             fog_start,
             eye_in_mist: Vec2::new(eye_level, fog.mist_density * (-eye_level).exp()),
             fog,

@@ -16,7 +16,7 @@ use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
 use crate::content::map::{MapLayout, PropInstance};
 use crate::content::model::{ItemDispenserDef, Model, ModelFace, SurfaceFinish};
-use crate::content::{Content, ItemDef};
+use crate::content::{Content, ItemDef, SightDef};
 use crate::profile::GeometryCategory;
 use crate::render::{MeshId, MeshInstance, StaticScene};
 use crate::sim::GunAttachments;
@@ -25,6 +25,8 @@ use crate::sim::GunAttachments;
 const WARM_TINT: Vec3 = Vec3::new(0.28, 0.16, 0.02);
 /// The joint of a gun's iron sights, which fold away under a fitted sight.
 const IRON_SIGHTS_JOINT: &str = "irons";
+/// On a gun with no point `side`, a lamp is this far from the line between its `fore` and its `muzzle`.
+const LAMP_OFFSET: Vec3 = Vec3::new(0.012, 0.0, 0.0);
 
 pub struct Joint {
     pub name: String,
@@ -72,10 +74,26 @@ pub fn item_models<'a>(
     // A blade is modelled upright, as the hand holds it.
     let bayonet_transform =
         Affine3A::from_rotation_translation(Quat::from_rotation_x(-FRAC_PI_2), point("lug"));
+    let has_side = content.models.get(model).is_some_and(|model| model.has_point("side"));
+    let lamp_mount = if has_side {
+        point("side")
+    } else {
+        point("fore").lerp(point("muzzle"), 0.45) + LAMP_OFFSET
+    };
+    let scope =
+        attachments.sight.filter(|guid| content.sight(*guid).is_some_and(SightDef::is_scope));
+    let objective = model_of(scope).and_then(|id| content.models.get(id)).map(|scope| {
+        let front = scope.point("eyepiece").with_z(scope.bounds.min.z);
+        if scope.has_point("objective") { scope.point("objective") } else { front }
+    });
+    let sunshade = objective.and(model_of(attachments.sunshade));
     let parts = [
         (Some(model), Affine3A::IDENTITY, attachments.sight.map(|_| IRON_SIGHTS_JOINT)),
         (model_of(attachments.sight), Affine3A::from_translation(point("rail")), None),
         (model_of(attachments.bayonet), bayonet_transform, None),
+        (model_of(attachments.suppressor), Affine3A::from_translation(point("muzzle")), None),
+        (model_of(attachments.lamp), Affine3A::from_translation(lamp_mount), None),
+        (sunshade, Affine3A::from_translation(point("rail") + objective.unwrap_or_default()), None),
     ];
     parts.into_iter().filter_map(|(model, local, hidden_joint)| Some((model?, local, hidden_joint)))
 }
@@ -212,19 +230,18 @@ impl ModelCatalog {
         })
     }
 
-    /// Instances an item's `model` with its attachments. `motion` gives each joint's translation.
+    /// Instances an item's `model` with its attachments. `motion` gives each joint's transform about its pivot.
     pub fn item_instances<'a>(
         &'a self,
         model: &'a str,
         attachments: GunAttachments,
         transform: Affine3A,
-        motion: impl Fn(&str) -> Vec3 + Copy,
+        motion: impl Fn(&str) -> Affine3A + Copy,
     ) -> impl Iterator<Item = MeshInstance> {
         item_models(&self.content, model, attachments).flat_map(
             move |(model, local, hidden_joint)| {
                 let moved = move |Joint { name, .. }: &Joint| {
-                    (Some(name.as_str()) != hidden_joint)
-                        .then(|| Affine3A::from_translation(motion(name)))
+                    (Some(name.as_str()) != hidden_joint).then(|| motion(name))
                 };
                 self.posed_instances(model, transform * local, moved)
             },
@@ -242,7 +259,7 @@ impl ModelCatalog {
         let transform = transform
             * Affine3A::from_scale(item.resting_scale())
             * Affine3A::from_translation(-center);
-        self.item_instances(&item.model, attachments, transform, |_| Vec3::ZERO)
+        self.item_instances(&item.model, attachments, transform, |_| Affine3A::IDENTITY)
     }
 
     fn prop_instances(
@@ -292,7 +309,7 @@ impl ModelCatalog {
         let transform = Affine3A::from_rotation_translation(yaw_rotation(pickup.yaw), pickup.at);
         Some(self.resting_item_instances(
             named(&pickup.item)?,
-            GunAttachments { sight, bayonet: None },
+            GunAttachments { sight, ..GunAttachments::default() },
             transform,
         ))
     }

@@ -40,7 +40,7 @@ fn add_headlamp(
             context,
         );
         let brow = wearer.eye() + wearer.facing() * HEADLAMP_OFFSET.with_x(0.0) * 0.6;
-        frame.sprites.extend(lamps::halo(context, brow, 0.3, lamp.color.to_linear() * 3.0));
+        lamps::add_glow(brow, light.direction, 0.3, lamp.color.to_linear() * 3.0, context, frame);
         frame.lights.push(light);
     }
 }
@@ -55,6 +55,7 @@ fn headlamp_light(
     PunctualLight {
         position: lamps::kept_off_walls(&context.client.space, eye, wanted),
         mobility: LightMobility::Moving,
+        is_infrared: false,
         color: color.to_linear() * HEADLAMP_BRIGHTNESS,
         range: HEADLAMP_RANGE,
         direction: look.forward(),

@@ -1,4 +1,4 @@
-//! The lamps of the map and of vehicles: their light, their halos and a beacon's beams.
+//! The lamps of the map and of vehicles: their light, their glows and halos, and a beacon's beams.
 
 use glam::{Affine3A, Vec3};
 
@@ -6,25 +6,28 @@ use super::FrameContext;
 use crate::base::yaw_rotation;
 use crate::content::model::LampDef;
 use crate::render::{
-    EffectSprite, LightBeam, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
+    EffectSprite, EnvironmentLighting, LightBeam, LightMobility, PunctualLight, SpriteShape,
+    ViewportFrame,
 };
 use crate::sim::CollisionSpace;
 
 /// The cosine of a directional lamp's half angle.
 const CONE: f32 = -0.35;
-/// A halo's radius is this share of the lamp's range.
-const HALO_RADIUS: f32 = 0.065;
-const HALO_BRIGHTNESS: f32 = 0.5;
-/// A solid within this many metres of a lamp hides all of its halo, which would otherwise stick out of a hut.
-const HALO_WALL_RANGE: f32 = 12.0;
-/// Halos are larger by this share in the heaviest rain or fog.
-const HALO_SWELL: f32 = 1.2;
+/// A glow's radius is this share of the lamp's range.
+const GLOW_RADIUS: f32 = 0.065;
+const GLOW_BRIGHTNESS: f32 = 0.5;
+/// A solid within this many metres of a lamp hides all of its glow, which would otherwise stick out of a hut.
+const GLOW_WALL_RANGE: f32 = 12.0;
+/// Glows are larger by this share in the heaviest rain or fog.
+const GLOW_SWELL: f32 = 1.2;
+/// A lamp's own housing is within this many metres of it.
+const HOUSING_RADIUS: f32 = 0.4;
 const BEAM_LENGTH: f32 = 420.0;
 /// A beam has fallen to a third this many radians off its axis.
 const BEAM_SPREAD: f32 = 0.035;
 const BEAM_BRIGHTNESS: f32 = 1.0;
 const HEADLIGHT_CONE: f32 = 0.72;
-const HEADLIGHT_HALO: f32 = 0.4;
+const HEADLIGHT_GLOW: f32 = 0.4;
 /// A carried light keeps this many metres from a wall, or as far as its holder does.
 const WALL_CLEARANCE: f32 = 0.4;
 
@@ -35,22 +38,64 @@ pub fn kept_off_walls(space: &CollisionSpace, holder: Vec3, wanted: Vec3) -> Vec
     wall.map_or(wanted, |wall| wall.point.move_towards(holder, WALL_CLEARANCE))
 }
 
-/// Returns a light's halo, unless a wall near the light hides it.
-pub fn halo(
-    context: &FrameContext,
-    position: Vec3,
-    radius: f32,
-    color: Vec3,
-) -> Option<EffectSprite> {
-    let toward_eye = position.move_towards(context.camera.viewpoint.position, HALO_WALL_RANGE);
-    let conditions = context.client.weather.conditions;
-    (!context.client.space.crosses_solid(position, toward_eye)).then(|| EffectSprite {
-        shape: SpriteShape::Glow,
+/// Whether a wall near a light stands between it and the eye.
+pub fn is_behind_wall(position: Vec3, context: &FrameContext) -> bool {
+    let toward_eye = position.move_towards(context.camera.viewpoint.position, GLOW_WALL_RANGE);
+    context.client.space.crosses_solid(position, toward_eye)
+}
+
+/// Whether nothing solid at all hides a light, but for its own housing.
+pub fn is_in_sight(position: Vec3, context: &FrameContext) -> bool {
+    let eye = context.camera.viewpoint.position;
+    let outside = position.move_towards(eye, HOUSING_RADIUS);
+    outside == eye
+        || (context.client.space.has_line_of_sight(eye, outside)
+            && !context.client.space.crosses_solid(position, outside))
+}
+
+pub fn is_sunlit(position: Vec3, daylight: &EnvironmentLighting, context: &FrameContext) -> bool {
+    const SHADOW_RANGE: f32 = 2000.0;
+    context
+        .client
+        .space
+        .has_line_of_sight(position, position + daylight.sun_direction * SHADOW_RANGE)
+}
+
+/// Returns the halo that a light makes in a tube, if the player has one. A `size` of 1 is a full halo.
+pub fn halo(position: Vec3, size: f32, context: &FrameContext) -> Option<EffectSprite> {
+    (context.camera.optics.has_tube() && is_in_sight(position, context)).then_some(EffectSprite {
+        shape: SpriteShape::Halo,
         position,
-        radius: radius * (1.0 + HALO_SWELL * conditions.fog.max(conditions.rain)),
-        color: color.extend(0.0),
+        radius: size,
+        color: Vec3::ONE.extend(0.0),
         heat: 0.0,
     })
+}
+
+/// Adds a lamp's glow in the air, and its halo. The lamp shines `toward` that way, or if it is zero, all round.
+pub fn add_glow(
+    position: Vec3,
+    toward: Vec3,
+    radius: f32,
+    color: Vec3,
+    context: &FrameContext,
+    frame: &mut ViewportFrame,
+) {
+    if is_behind_wall(position, context) {
+        return;
+    }
+    let conditions = context.client.weather.conditions;
+    frame.sprites.push(EffectSprite {
+        shape: SpriteShape::LampGlow,
+        position,
+        radius: radius * (1.0 + GLOW_SWELL * conditions.fog.max(conditions.rain)),
+        color: color.extend(0.0),
+        heat: 0.0,
+    });
+    let to_eye = (context.camera.viewpoint.position - position).normalize_or_zero();
+    if toward.dot(to_eye) > CONE {
+        frame.sprites.extend(halo(position, 1.0, context));
+    }
 }
 
 /// `transform` is the vehicle's.
@@ -69,8 +114,9 @@ pub fn add_headlights(
         let position =
             kept_off_walls(&context.client.space, middle, transform.transform_point3(lamp.at));
         let color = lamp.rgb.to_linear() * night;
+        let direction = transform.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y);
         frame.lights.push(PunctualLight {
-            direction: transform.transform_vector3(lamp.toward).normalize_or(Vec3::NEG_Y),
+            direction,
             cos_half_angle: HEADLIGHT_CONE,
             ..PunctualLight::point(
                 position,
@@ -79,7 +125,7 @@ pub fn add_headlights(
                 LightMobility::Moving,
             )
         });
-        frame.sprites.extend(halo(context, position, HEADLIGHT_HALO, color));
+        add_glow(position, direction, HEADLIGHT_GLOW, color, context, frame);
     }
 }
 
@@ -102,12 +148,8 @@ pub fn add_lamps(lamps: &[LampDef], night: f32, context: &FrameContext, frame: &
             )
         });
         if forward.dot(lamp.at - frame.view.position) > 0.0 {
-            frame.sprites.extend(halo(
-                context,
-                lamp.at,
-                lamp.range * HALO_RADIUS,
-                color * HALO_BRIGHTNESS,
-            ));
+            let radius = lamp.range * GLOW_RADIUS;
+            add_glow(lamp.at, lamp.toward, radius, color * GLOW_BRIGHTNESS, context, frame);
         }
         if let Some(sweep) = lamp.sweep.filter(|sweep| *sweep > 0.0) {
             let turn = yaw_rotation((context.seconds / f64::from(sweep)).fract() as f32 * 360.0);

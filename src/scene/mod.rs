@@ -1,5 +1,6 @@
 //! Turns the client's world into a `render::Frame`.
 
+mod auto_gain;
 mod bodies;
 mod catalog;
 mod context;
@@ -10,15 +11,20 @@ mod dropped_items;
 mod effects;
 mod focus;
 mod glint;
+mod gun_lamps;
 mod harvested;
 mod headlamps;
+mod heat;
 mod indoor;
 mod lamps;
+mod lens_glints;
+mod levers;
 mod meshes;
 mod mirror;
 mod model_viewer;
 mod mythic;
 mod pool;
+mod scope_glass;
 mod sky;
 mod structures;
 mod terrain;
@@ -28,6 +34,7 @@ mod vision;
 mod water;
 mod wind;
 
+use auto_gain::AutoGain;
 use bodies::BodyVisuals;
 pub use bodies::PosedPlayer;
 pub use catalog::{ModelCatalog, item_models};
@@ -37,10 +44,14 @@ use effects::VisualEffects;
 use focus::ScopeFocus;
 use glam::{UVec2, Vec2, Vec3};
 use harvested::HarvestedPropVisuals;
+use heat::HeatHistory;
 use indoor::EyeAdaptation;
 pub use model_viewer::ModelViewerScene;
+use scope_glass::ScopeGlassState;
+pub use sky::darkness;
 use structures::StructureVisuals;
 use viewmodel::ViewmodelState;
+use vision::VisionFit;
 use wind::WindAnimation;
 
 use crate::base::smoothstep;
@@ -72,6 +83,9 @@ pub struct FrameBuilder {
     focus: ScopeFocus,
     wind: WindAnimation,
     adaptation: EyeAdaptation,
+    auto_gain: AutoGain,
+    heat: HeatHistory,
+    glass: ScopeGlassState,
 }
 
 impl FrameBuilder {
@@ -88,6 +102,8 @@ impl FrameBuilder {
         };
         self.effects.on_event(event, muzzle, context);
         self.bodies.on_event(event, context);
+        self.auto_gain.on_event(event, context);
+        self.heat.on_event(event);
         self.structures.on_event(event, context.seconds);
         self.harvested.on_event(event, context);
         if uses_viewmodel {
@@ -103,6 +119,8 @@ impl FrameBuilder {
         self.focus.update(seconds, context);
         self.wind.update(seconds, context);
         self.adaptation.update(seconds, context);
+        self.heat.update(seconds, context);
+        self.glass.update(seconds, context);
     }
 
     /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
@@ -145,13 +163,7 @@ impl FrameBuilder {
             warp: strength * context.settings.camera.distortion,
         });
         frame.seconds = (context.seconds % CLOCK_PERIOD) as f32;
-        frame.view = self.build_view(
-            context,
-            daylight,
-            optics.view_zoom,
-            optics.view_vision,
-            optics.through_goggles,
-        );
+        frame.view = self.build_view(context, daylight, optics.view_zoom, optics.view_vision);
         frame.scope = optics.scope.map(|mode| self.scope(context, mode, daylight, size));
 
         frame.clear();
@@ -160,9 +172,13 @@ impl FrameBuilder {
         }
         self.bodies.add_to_frame(context, catalog, frame);
         headlamps::add_to_frame(context, frame);
+        gun_lamps::add_to_frame(&self.bodies, context, frame);
+        lens_glints::add_to_frame(context, &daylight, frame);
+        self.heat.add_barrels(&self.bodies, context, frame);
+        levers::add_to_frame(context, catalog, frame);
         self.dropped_items.add_to_frame(context, catalog, frame);
         self.structures.add_to_frame(context, catalog, daylight.night, frame);
-        vehicles::add_to_frame(context, catalog, &daylight, frame);
+        vehicles::add_to_frame(context, catalog, &daylight, &self.heat, frame);
         course::add_to_frame(context, catalog, frame);
         self.harvested.add_to_frame(context, catalog, frame);
         self.effects.add_to_frame(context, &daylight, frame);
@@ -181,7 +197,26 @@ impl FrameBuilder {
         );
         self.viewmodel.add_to_frame(context, catalog, frame);
         self.assign_light_volumes(catalog, frame);
+        self.add_intensifiers(context, frame);
         mirror::choose_mirrors(&context.client.space.layout.terrain, frame);
+    }
+
+    /// A tube's gain depends on the frame's lights, so this comes after them.
+    fn add_intensifiers(&mut self, context: &FrameContext, frame: &mut ViewportFrame) {
+        let optics = context.camera.optics;
+        let glare = self.auto_gain.adapt(&frame.lights, context);
+        let [width, height] = frame.size.map(|side| side as f32);
+        let span = if optics.through_goggles { width } else { 2.0 * frame.lens_radius };
+        let fit = VisionFit { has_rim: optics.through_goggles, sensor_span: span / height, glare };
+        let view = &mut frame.view;
+        view.intensifier =
+            optics.view_vision.and_then(|vision| vision::intensifier(vision, &view.lighting, fit));
+        if let Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) = &mut frame.scope {
+            let fit = VisionFit { has_rim: false, sensor_span: 1.0, glare };
+            lens.intensifier = optics
+                .lens_vision
+                .and_then(|vision| vision::intensifier(vision, &lens.lighting, fit));
+        }
     }
 
     fn assign_light_volumes(&self, catalog: &ModelCatalog, frame: &mut ViewportFrame) {
@@ -208,13 +243,8 @@ impl FrameBuilder {
         let screen: Vec2 = UVec2::from(size).as_vec2();
         let (rendering, strength) = match mode {
             ScopeMode::Dual => {
-                let mut lens = self.build_view(
-                    context,
-                    daylight,
-                    optics.sight_zoom,
-                    optics.lens_vision,
-                    false,
-                );
+                let mut lens =
+                    self.build_view(context, daylight, optics.sight_zoom, optics.lens_vision);
                 // The texture holds only the part of the zoomed view that the lens covers.
                 lens.tan_half_fov *= 2.0 * lens_radius(screen) / screen.y;
                 (ScopeRendering::Dual(lens), optics.aim_alpha)
@@ -224,7 +254,13 @@ impl FrameBuilder {
         };
         let eye_box = self.viewmodel.misalignment(context) * EYE_BOX_KICK
             - context.client.pawn().aim.sway * EYE_BOX_SWAY;
-        ScopeEffect { rendering, strength, eye_box: eye_box.clamp_length_max(0.7) }
+        ScopeEffect {
+            rendering,
+            strength,
+            eye_box: eye_box.clamp_length_max(0.7),
+            eye_box_narrowing: scope_glass::eye_box_narrowing(daylight.night, context),
+            glass: self.glass.glass(&daylight, self.focus.point(context), context),
+        }
     }
 
     fn build_view(
@@ -233,7 +269,6 @@ impl FrameBuilder {
         daylight: EnvironmentLighting,
         zoom: f32,
         vision: Option<VisionEffect>,
-        has_rim: bool,
     ) -> RenderView {
         let CameraView { viewpoint, optics, .. } = context.camera;
         let is_focused =
@@ -246,8 +281,8 @@ impl FrameBuilder {
             focus: is_focused.then(|| self.focus.point(context)),
             mirror_height: None,
             glint: Glint::default(),
-            lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight)),
-            intensifier: vision.and_then(|vision| vision::intensifier(vision, has_rim)),
+            lighting: vision.map_or(daylight, |vision| vision::lighting(vision, daylight, context)),
+            intensifier: None,
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, FloatExt, Quat, Vec3, Vec4};
 
+use super::heat::HeatHistory;
 use super::{FrameContext, ModelCatalog, lamps, wind};
 use crate::base::{Rng, ViewAngles, smoothstep, yaw_rotation};
 use crate::content::VehicleDef;
@@ -13,7 +14,7 @@ use crate::render::{
 use crate::sim::{PlayerFigure, Vehicle, VehicleId, VehicleSeat, wheel_rise};
 
 const WRECK_TINT: Vec3 = Vec3::splat(0.07);
-const COLD_HEAT: f32 = 0.15;
+const COLD_HEAT: f32 = 0.03;
 const RUNNING_HEAT: f32 = 0.6;
 /// Wheels follow the ground only within this many metres of the camera.
 const SUSPENSION_DISTANCE: f32 = 60.0;
@@ -30,6 +31,7 @@ pub fn add_to_frame(
     context: &FrameContext,
     catalog: &ModelCatalog,
     daylight: &EnvironmentLighting,
+    history: &HeatHistory,
     frame: &mut ViewportFrame,
 ) {
     let light = daylight.sky_light + daylight.key_light * 0.6;
@@ -38,7 +40,7 @@ pub fn add_to_frame(
         let transform = vehicle.chassis.transform();
         let shade = context.baked_shade(vehicle.chassis.position);
         let tint = if vehicle.is_wreck() { WRECK_TINT } else { shade };
-        let heat = if vehicle.is_running { RUNNING_HEAT } else { COLD_HEAT };
+        let heat = COLD_HEAT.lerp(RUNNING_HEAT, history.engine(id));
         let instances = frame.entities.add(EntityId::new("vehicle", id));
         let mut draw = |model: &str, local: Affine3A| {
             instances.extend(

@@ -46,8 +46,7 @@ fn strength(context: &FrameContext) -> f32 {
 }
 
 pub fn velocity(context: &FrameContext) -> Vec3 {
-    let velocity = context.client.weather.wind.velocity();
-    Vec3::new(velocity.x, 0.0, velocity.y)
+    context.client.weather.wind.velocity_3d()
 }
 
 /// Returns the velocity at which smoke and dust drift.

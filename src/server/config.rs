@@ -199,9 +199,12 @@ pub(super) fn set_rules<'a>(
     changes: impl IntoIterator<Item = &'a (String, String)>,
 ) -> Result<()> {
     let mut rules = world.rules();
+    let mut resets_lever = false;
     for (key, value) in changes {
         rules.set(key, value)?;
+        resets_lever |= key == "rules.bullets";
     }
+    world.is_lever_pulled &= !resets_lever;
     world.set_rules(rules);
     Ok(())
 }

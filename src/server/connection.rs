@@ -49,13 +49,16 @@ impl RateLimitClass {
             | PlayerRequest::Hold(_)
             | PlayerRequest::Attach(_)
             | PlayerRequest::Detach(_)
+            | PlayerRequest::Trial(_)
             | PlayerRequest::Move(..)
             | PlayerRequest::Craft(_)
             | PlayerRequest::Learn(_)
             | PlayerRequest::Take(..) => Some(Self::Gear),
             PlayerRequest::Toggle(..) | PlayerRequest::Character(_) => Some(Self::Looks),
-            // The slot's cooldown is stricter than any class.
-            PlayerRequest::Wear(..) | PlayerRequest::TakeOff(..) => None,
+            // A slot's cooldown is stricter than any class, and a sight's keys can set it on every tick anyway.
+            PlayerRequest::AdjustSight(_)
+            | PlayerRequest::Wear(..)
+            | PlayerRequest::TakeOff(..) => None,
             PlayerRequest::Drop(_) | PlayerRequest::DropFrom(_) => Some(Self::Drop),
             PlayerRequest::Loadout(_) => Some(Self::Loadout),
             PlayerRequest::Build(_) | PlayerRequest::EditPiece(..) => Some(Self::Build),

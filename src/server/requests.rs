@@ -8,7 +8,7 @@ use crate::console;
 use crate::content::{Content, ItemDef};
 use crate::net::{MAX_CHAT_CHARS, MAX_TEXT_CHARS, PlayerRequest};
 use crate::sim::systems::{construction, items, progression, spawning};
-use crate::sim::{GestureKind, Permission, RequestRefusal, World};
+use crate::sim::{GestureKind, Permission, RequestRefusal, World, start_trial_stage};
 
 impl Server {
     pub(super) fn on_request(
@@ -29,6 +29,8 @@ impl Server {
             PlayerRequest::Detach(mount) => {
                 items::change_gear(world, id, |gear, content| gear.detach(content, mount))
             }
+            PlayerRequest::AdjustSight(adjustment) => items::adjust_sight(world, id, adjustment),
+            PlayerRequest::Trial(stage) => start_trial_stage(world, stage),
             PlayerRequest::Move(from, to) => items::move_item(world, id, from, to),
             PlayerRequest::Craft(item) => progression::craft(world, id, item),
             PlayerRequest::Learn(skill) => progression::learn_skill(world, id, skill),
@@ -154,6 +156,7 @@ fn check_preconditions(
         }
         PlayerRequest::Attach(_)
         | PlayerRequest::Detach(_)
+        | PlayerRequest::AdjustSight(_)
         | PlayerRequest::Move(..)
         | PlayerRequest::Craft(_)
         | PlayerRequest::Learn(_)
@@ -168,6 +171,7 @@ fn check_preconditions(
         | PlayerRequest::Character(_)
         | PlayerRequest::Loadout(_)
         | PlayerRequest::SwitchTeam
+        | PlayerRequest::Trial(_)
         | PlayerRequest::Invite(_)
         | PlayerRequest::AcceptInvitation
         | PlayerRequest::LeaveGroup

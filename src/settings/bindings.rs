@@ -27,6 +27,17 @@ pub enum BindableAction {
     Fire,
     Aim,
     HoldBreath,
+    ZoomIn,
+    ZoomOut,
+    ZeroUp,
+    ZeroDown,
+    ClickUp,
+    ClickDown,
+    ClickLeft,
+    ClickRight,
+    Palette,
+    Lamp,
+    RangeCard,
     Reload,
     FireMode,
     Melee,
@@ -93,6 +104,11 @@ impl BindableAction {
         matches!(self, Self::KeepRecording | Self::Inspector)
     }
 
+    /// An action of the sight takes its key from any other while the player aims, and otherwise gives it up.
+    pub fn works_the_sight(self) -> bool {
+        (Self::ZoomIn as usize..=Self::RangeCard as usize).contains(&(self as usize))
+    }
+
     fn default_keys(self) -> &'static [InputKey] {
         use InputKey::*;
         match self {
@@ -109,6 +125,17 @@ impl BindableAction {
             Self::Fire => &[MouseLeft, PadRT],
             Self::Aim => &[MouseRight, PadLT],
             Self::HoldBreath => &[KeyB, MouseBack, PadLB],
+            Self::ZoomIn => &[WheelUp, Equal, PadRB],
+            Self::ZoomOut => &[WheelDown, Minus, PadLBRB],
+            Self::ZeroUp => &[PageUp, PadUp],
+            Self::ZeroDown => &[PageDown, PadDown],
+            Self::ClickUp => &[ArrowUp, PadLBUp],
+            Self::ClickDown => &[ArrowDown, PadLBDown],
+            Self::ClickLeft => &[ArrowLeft, PadLBX],
+            Self::ClickRight => &[ArrowRight, PadLBY],
+            Self::Palette => &[Slash, PadLBRS],
+            Self::Lamp => &[Period, CapsLock, PadY],
+            Self::RangeCard => &[Comma, PadBack],
             Self::Reload => &[KeyR, PadX],
             Self::FireMode => &[KeyY, MouseMiddle, PadDown],
             Self::Melee => &[KeyV, MouseForward, PadRS],
@@ -258,7 +285,10 @@ mod tests {
         let bindings = KeyBindings::default();
         for &action in BindableAction::VARIANTS {
             assert!(bindings[action].0[0].is_some(), "{action:?}");
-            assert!(bindings[action].keys().all(|key| bindings.actions_for(key).eq([action])));
+            let is_rival =
+                |other: &BindableAction| other.works_the_sight() == action.works_the_sight();
+            let is_alone = |key| bindings.actions_for(key).filter(is_rival).eq([action]);
+            assert!(bindings[action].keys().all(is_alone), "{action:?}");
         }
     }
 

@@ -31,6 +31,8 @@ pub struct AimState {
 /// The inputs that shape the sway while a player aims.
 pub struct AimSwayInputs {
     pub zoom: f32,
+    /// This multiplies the sway, and is 1 for a gun.
+    pub shakiness: f32,
     pub stance: Stance,
     pub lungs: SkillMastery,
     pub holds_breath: bool,
@@ -73,6 +75,7 @@ impl AimState {
         }
         let amplitude = SWAY_DEGREES
             * (1.0 - 1.0 / aiming.zoom)
+            * aiming.shakiness
             * aiming.stance.sway_factor()
             * aiming.lungs.reduces_by(0.5);
         let swing = ViewDelta::new(

@@ -29,6 +29,8 @@ impl Arena {
         let is_side_on = self.mode.rules().is_side_on();
         ensure!(is_a_course || !is_side_on, "the map `{map}` has no `course`");
         ensure!(!is_a_course || is_side_on, "the map `{map}` is for the mode `course`");
+        let has_stages = !content.map(map)?.trials.is_empty();
+        ensure!(has_stages || !self.mode.rules().stages, "the map `{map}` has no `trials`");
         content.generate_layout(map, seed)
     }
 }

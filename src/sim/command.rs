@@ -46,8 +46,7 @@ impl PlayerCommand {
 
     /// Returns −1 for a lean to the left, 1 for one to the right, or 0.
     pub fn lean(&self) -> f32 {
-        f32::from(self.held.has(CommandButton::LeanRight))
-            - f32::from(self.held.has(CommandButton::LeanLeft))
+        self.held.axis(CommandButton::LeanLeft, CommandButton::LeanRight).into()
     }
 
     /// The result is never longer than 1, whatever came over the wire, so diagonals are no faster.
@@ -81,6 +80,16 @@ pub enum CommandButton {
     RollRight,
     PitchUp,
     PitchDown,
+    ZoomIn,
+    ZoomOut,
+    ZeroUp,
+    ZeroDown,
+    ClickUp,
+    ClickDown,
+    ClickLeft,
+    ClickRight,
+    Palette,
+    Lamp,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +98,11 @@ pub struct ButtonSet(u32);
 impl ButtonSet {
     pub fn has(self, button: CommandButton) -> bool {
         self.0 & (1 << button as u32) != 0
+    }
+
+    /// Returns −1, 0 or 1.
+    pub fn axis(self, negative: CommandButton, positive: CommandButton) -> i8 {
+        i8::from(self.has(positive)) - i8::from(self.has(negative))
     }
 
     #[must_use]

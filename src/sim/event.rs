@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::ballistics::Projectile;
 use super::{
     CosmeticToggle, DamageCause, DamageInfo, GestureKind, RequestRefusal, Skill, TraceHit,
     TutorialGoal,
@@ -15,23 +16,39 @@ use crate::content::map::PropId;
 /// it, or to whom it happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum GameEvent {
-    /// A gun was fired from the eyes at `from`. A `BulletTrace` follows for each pellet.
+    /// A gun was fired from the eyes at `from`. A `BulletTrace` or a `BulletLaunched` follows for each pellet.
     Fired {
         by: PlayerId,
         gun: Guid,
+        suppressor: Option<Guid>,
         from: Vec3,
     },
-    /// A pellet flew to `to`, where it hit or ran out of range.
+    /// An instant pellet went to `to`, where it hit or ran out of range.
     BulletTrace {
         by: PlayerId,
         gun: Guid,
         from: Vec3,
         to: Vec3,
     },
+    /// A flying pellet left the bore at `from`, pointing at `toward`. Its hits come later.
+    BulletLaunched {
+        by: PlayerId,
+        gun: Guid,
+        from: Vec3,
+        toward: Vec3,
+    },
+    /// Somebody else's bullet flew by the player, and was nearest to them at `at`.
+    BulletPassed {
+        by: PlayerId,
+        at: Vec3,
+        is_supersonic: bool,
+    },
     /// A pellet or a melee attack hit something.
     Hit {
         by: PlayerId,
         hit: TraceHit,
+        /// Only a flying bullet takes any time to get there.
+        seconds: f32,
     },
     /// The player brought down a dummy, a zombie or another player.
     Killed {
@@ -46,6 +63,19 @@ pub enum GameEvent {
     },
     ChangedFireMode {
         by: PlayerId,
+    },
+    /// The player turned a ring or a turret, or switched their gun's lamp.
+    AdjustedGun {
+        by: PlayerId,
+    },
+    PulledLever {
+        by: PlayerId,
+        at: Vec3,
+    },
+    /// The battery of the player's tubes ran out, and they put in another if they had one.
+    BatteryRanOut {
+        by: PlayerId,
+        is_replaced: bool,
     },
     ChangedPerspective {
         by: PlayerId,
@@ -199,6 +229,7 @@ pub enum GameEvent {
 /// What can be heard of somebody who is out of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum OverheardSound {
+    /// The GUID is the suppressor's, or else the gun's.
     Shot(Guid),
     Reload(Guid),
     Gesture(GestureKind, Option<Guid>),
@@ -245,11 +276,23 @@ pub enum PieceEventKind {
 }
 
 impl GameEvent {
+    pub fn bullet_launched(by: PlayerId, gun: Guid, bullet: &Projectile) -> Self {
+        /// A point this many metres along the bore gives its direction well enough for a tracer, in few bytes.
+        const LEVER_ARM: f32 = 200.0;
+        let toward = bullet.position + bullet.velocity.normalize() * LEVER_ARM;
+        Self::BulletLaunched { by, gun, from: bullet.position, toward }
+    }
+
     pub fn by(&self) -> PlayerId {
         match *self {
             Self::Fired { by, .. }
             | Self::Hit { by, .. }
             | Self::BulletTrace { by, .. }
+            | Self::BulletLaunched { by, .. }
+            | Self::BulletPassed { by, .. }
+            | Self::AdjustedGun { by }
+            | Self::PulledLever { by, .. }
+            | Self::BatteryRanOut { by, .. }
             | Self::Killed { by }
             | Self::BeganReload { by, .. }
             | Self::ChangedFireMode { by }
@@ -292,6 +335,9 @@ impl GameEvent {
             Self::Fired { from: at, .. }
             | Self::BulletTrace { to: at, .. }
             | Self::Hit { hit: TraceHit { point: at, .. }, .. }
+            | Self::BulletLaunched { from: at, .. }
+            | Self::BulletPassed { at, .. }
+            | Self::PulledLever { at, .. }
             | Self::Exploded { at, .. }
             | Self::Bounced { at, .. }
             | Self::PieceChanged { at, .. }
@@ -300,6 +346,8 @@ impl GameEvent {
             | Self::Heard { at, .. }
             | Self::Splashed { at, .. } => Some(at),
             Self::Killed { .. }
+            | Self::AdjustedGun { .. }
+            | Self::BatteryRanOut { .. }
             | Self::BeganReload { .. }
             | Self::DryFired { .. }
             | Self::ChangedFireMode { .. }
@@ -334,6 +382,9 @@ impl GameEvent {
         matches!(
             self,
             Killed { .. }
+                | BulletPassed { .. }
+                | AdjustedGun { .. }
+                | BatteryRanOut { .. }
                 | ChangedPerspective { .. }
                 | Gathered { .. }
                 | EarnedXp { .. }
@@ -361,6 +412,8 @@ impl GameEvent {
             self,
             Self::Fired { .. }
                 | Self::BulletTrace { .. }
+                | Self::BulletLaunched { .. }
+                | Self::AdjustedGun { .. }
                 | Self::BeganReload { .. }
                 | Self::DryFired { .. }
                 | Self::ChangedFireMode { .. }

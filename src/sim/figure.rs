@@ -3,8 +3,9 @@
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Gait, GunAttachments, HandGesture, HeldGun, Pawn, Stance, Team, VehicleSeat};
+use super::{Gait, GunAttachments, HandGesture, HeldGun, Pawn, Ray, Stance, Team, VehicleSeat};
 use crate::base::{Guid, TICK_SECONDS, ViewAngles, yaw_rotation};
+use crate::content::{Content, GunLampDef};
 
 const FALLING_SECONDS: f32 = 0.55;
 
@@ -24,6 +25,8 @@ pub struct PlayerFigure {
     /// The held item is lowered this far against a wall, from 0 to 1.
     pub lowered: f32,
     pub attachments: GunAttachments,
+    /// Only a client with a tube is told that an infrared lamp is on.
+    pub is_lamp_on: bool,
     pub gesture: Option<HandGesture>,
     pub is_reloading: bool,
     /// This goes from 0 while alive to 1 when lying dead.
@@ -62,6 +65,7 @@ impl PlayerFigure {
             aim_alpha: pawn.aim.alpha,
             lowered: pawn.aim.lowered,
             attachments: pawn.in_hand.attachments(),
+            is_lamp_on: in_hand.is_some() && pawn.weapon().is_some_and(|it| it.state.is_lamp_on),
             gesture: pawn.gesture,
             is_reloading: pawn.weapon().is_some_and(HeldGun::is_reloading),
             fallen: (ticks_dead * TICK_SECONDS / FALLING_SECONDS).min(1.0).powi(2),
@@ -110,6 +114,18 @@ impl PlayerFigure {
     /// Returns the view's rotation in world space.
     pub fn facing(&self) -> Quat {
         self.vehicle_rotation * self.look.rotation()
+    }
+
+    /// Returns the line of sight of a raised scope or viewer that no sunshade covers, and that so may glint.
+    pub fn bare_lens(&self, content: &Content) -> Option<Ray> {
+        let is_bare = self.aim_alpha > 0.5 && self.attachments.sunshade.is_none();
+        let sight = self.attachments.sight_on(self.held.filter(|_| is_bare)?, content)?;
+        sight.is_scope().then(|| Ray { origin: self.eye(), direction: self.facing() * Vec3::NEG_Z })
+    }
+
+    /// Returns the held gun's lamp, while it is known to shine.
+    pub fn lit_lamp<'a>(&self, content: &'a Content) -> Option<&'a GunLampDef> {
+        content.gun_lamp(self.attachments.lamp.filter(|_| self.is_lamp_on && self.fallen == 0.0)?)
     }
 
     /// Returns 1, or −1 for a left-handed player.

@@ -5,6 +5,7 @@ mod actor;
 mod aim;
 mod aim_line;
 mod arena;
+pub mod ballistics;
 mod body;
 pub mod building;
 mod camera_boom;
@@ -31,6 +32,7 @@ mod permission;
 mod rack;
 mod refusal;
 mod rules;
+mod sight_setting;
 mod skill;
 mod smoke;
 mod space;
@@ -70,7 +72,10 @@ pub use inventory::{InventoryEntry, page_size};
 pub use inventory_grid::{InventoryCell, InventoryPage, ItemPlacement, OccupancyGrid};
 pub use item::{AttachmentMount, GunAttachments, ItemStack, MAX_QUALITY};
 pub use map_edge::{MapEdgeApproach, WARNING_ALTITUDE};
-pub use mode::{DeathDrop, GameMode, MatchResult, MatchState, ModeRules, ModeState, MovementPlane};
+pub use mode::{
+    DeathDrop, GameMode, MatchResult, MatchState, MissCause, MissReport, ModeRules, ModeState,
+    MovementPlane, TrialState, start_trial_stage,
+};
 pub use motion::{
     BlockingBody, CapsuleMover, LEAN_DEGREES, MovementRecord, MovementSupport, PLAYER_STEPS,
     SPEED_EASING, ZOMBIE_STEPS,
@@ -83,12 +88,14 @@ pub use pawn::{
 pub use permission::{Permission, PermissionSet};
 pub use refusal::RequestRefusal;
 pub use rules::{Difficulty, GameRules, ScopeOverlayRule, WeatherRule};
+pub use sight_setting::{SightAdjustment, SightSetting};
 pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 pub use smoke::{Smoke, SmokeCloud};
 #[cfg(feature = "bench")]
 pub use space::benchmark::MovementBenchmark;
-pub use space::{BoundingCylinder, CollisionSpace, Ray};
+pub use space::{BoundingCylinder, CollisionSpace, Ray, RewoundCover};
 pub use stance::Stance;
+pub use systems::batteries::BATTERY_MILLISECONDS;
 pub use systems::items::PickupDestination;
 pub use systems::night::is_night;
 pub use systems::persistence::TerrainMismatchError;
@@ -103,13 +110,14 @@ pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
 pub use weapon::{GunTimers, HeldGun};
 pub use weather::{
     CLOUD_PERIOD, LightningStrike, MoonAge, Weather, WeatherConditions, WeatherKind, Wind,
+    celestial_direction, glint_strength,
 };
 pub use world::actors::check_position;
 pub use world::{
     ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord,
     DroppedItemState, GroupId, ItemDropCause, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord,
-    LootSpawnRecord, MAX_ZOMBIES, PieceRecord, Player, PlayerRecord, PlayerScore, Players, Team,
-    TerrainVersion, UnsavedChanges, VehicleRecord, World,
+    LootSpawnRecord, MAX_ZOMBIES, PieceRecord, PlaceMark, Player, PlayerRecord, PlayerScore,
+    Players, Team, TerrainVersion, UnsavedChanges, VehicleRecord, World,
 };
 pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
 

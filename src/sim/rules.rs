@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use super::WeatherKind;
+use super::{ModeRules, WeatherKind};
 use crate::base::text;
 
 /// A type that a rule can have, and how it is parsed from typed text.
@@ -39,7 +39,7 @@ macro_rules! impl_rule_value {
     };
 }
 
-impl_rule_value!(choices: ScopeOverlayRule, CameraRule, Difficulty, WeatherRule; numbers: u8, u16, f32);
+impl_rule_value!(choices: ScopeOverlayRule, CameraRule, Difficulty, WeatherRule, BulletRule; numbers: u8, u16, f32);
 
 /// Declares each rule once: its help text, its type, its default and, for a number, its maximum.
 macro_rules! rules {
@@ -102,6 +102,8 @@ rules! {
     day_minutes: f32 = 48.0, up to 1440.0;
     /// `changing`, or one kind that stays. `auto` changes, except on the range and the course.
     weather: WeatherRule = WeatherRule::Auto;
+    /// `instant` rays, or `ballistic` bullets that drop and drift. With `auto` they fly in survival and the trials.
+    bullets: BulletRule = BulletRule::Auto;
     /// Shots and blows are judged against what the attacker saw.
     rewind: bool = true;
     /// How many zombies there are, how hard they hit, how fast hunger comes and how scarce loot is.
@@ -213,6 +215,35 @@ pub enum WeatherRule {
     Fog,
     Rain,
     Storm,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BulletRule {
+    /// The mode decides.
+    Auto,
+    Instant,
+    Ballistic,
+}
+
+impl GameRules {
+    pub fn bullets_fly(&self, mode: &ModeRules) -> bool {
+        match self.bullets {
+            BulletRule::Auto => mode.bullets_fly,
+            BulletRule::Instant => false,
+            BulletRule::Ballistic => true,
+        }
+    }
+
+    /// Returns the rules with the bullets that are in use in place of `auto`, as `get` prints them.
+    #[must_use]
+    pub fn in_force(self, bullets_fly: bool) -> Self {
+        let bullets = if bullets_fly { BulletRule::Ballistic } else { BulletRule::Instant };
+        Self { bullets, ..self }
+    }
 }
 
 impl WeatherRule {

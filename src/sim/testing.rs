@@ -78,7 +78,8 @@ impl PawnFixture {
         let state = GunState {
             ammo: magazine,
             selector: 0,
-            attachments: GunAttachments { sight, bayonet: None },
+            attachments: GunAttachments { sight, ..GunAttachments::default() },
+            ..GunState::default()
         };
         self.pawn.in_hand = HeldItem::Gun(HeldGun::new(gun, state, 40));
         self

@@ -1,10 +1,10 @@
-//! Hitscan: what a ray meets first among the world, vehicles, actors and players.
+//! What a ray meets first among the world, vehicles, actors and players.
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::building::PieceId;
-use super::space::{BODY_RADIUS, SolidContact, VehicleColliderSet};
+use super::space::{BODY_RADIUS, CoverHit, SolidContact};
 use super::{
     Actor, ActorId, BodyPose, CollisionSpace, HitSurface, PlayerFigure, Ray, Stance, TraceHit,
     VehicleId,
@@ -23,28 +23,23 @@ pub enum DamageTarget {
     Vehicle(VehicleId),
 }
 
-/// Finds what a bullet along `ray` hits first, and the target that it belongs to.
-/// `players` must leave out the shooter, who may sit `aboard` a vehicle. `pose` is asked only for those near the ray.
+/// Finds what a bullet along `ray` hits first, and the target that it belongs to. That is `cover`, unless a body
+/// is in front of it. `players` must leave out the shooter. `pose` is asked only for those near the ray.
 pub fn trace(
     (space, content): (&CollisionSpace, &Content),
+    cover: Option<CoverHit>,
     actors: impl Iterator<Item = (ActorId, Actor)>,
     players: impl Iterator<Item = (PlayerId, PlayerFigure)>,
     pose: impl Fn(PlayerId, &PlayerFigure) -> BodyPose,
-    aboard: Option<VehicleId>,
     ray: Ray,
     range: f32,
 ) -> Option<(TraceHit, Option<DamageTarget>)> {
-    let mut nearest = None;
-    for contact in [space.cast_ray(ray, range), space.cast_at_water(ray)].into_iter().flatten() {
-        let target =
-            contact.piece.map(DamageTarget::Piece).or(contact.prop.map(DamageTarget::Prop));
-        keep_nearer(&mut nearest, world_hit(contact), target, range);
-    }
-    if let Some((id, contact)) =
-        space.cast_at_vehicles(ray, range, VehicleColliderSet::Solids, aboard)
-    {
-        keep_nearer(&mut nearest, world_hit(contact), Some(DamageTarget::Vehicle(id)), range);
-    }
+    let mut nearest = cover.map(|CoverHit { contact, vehicle, .. }| {
+        // A rewound piece may have gone since.
+        let piece = contact.piece.filter(|id| space.pieces().get(*id).is_some());
+        let solid = piece.map(DamageTarget::Piece).or(contact.prop.map(DamageTarget::Prop));
+        (world_hit(contact), vehicle.map(DamageTarget::Vehicle).or(solid))
+    });
     // Posing somebody costs far more than seeing that they stand behind the shooter, or past a hit.
     let is_passed = |feet: Vec3, nearest: &Option<(TraceHit, Option<DamageTarget>)>| {
         let furthest = nearest.map_or(range, |(hit, _)| hit.distance);

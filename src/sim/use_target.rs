@@ -23,6 +23,8 @@ pub enum UseTarget<'a> {
     /// The water is a well or a lake.
     Water,
     Vehicle(VehicleId),
+    /// The lever that switches the bullets has its handle here.
+    Lever(Vec3),
 }
 
 /// The target must be under the crosshair, and near the eyes with nothing solid between. Of several
@@ -40,9 +42,22 @@ pub fn find_use_target<'a>(
     rack_item_in_reach(space, line)
         .map(UseTarget::Rack)
         .or(dropped)
+        .or_else(|| if mode_rules.levers { lever_in_reach(space, line) } else { None })
         .or_else(|| vehicle_in_reach(space, line))
         .or_else(|| usable_piece_in_reach(space, content, line))
         .or_else(|| if mode_rules.hunger { water_in_reach(space, content, line) } else { None })
+}
+
+fn lever_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {
+    const HANDLE_HEIGHT: f32 = 1.1;
+    const EXTENT: Vec3 = Vec3::new(0.3, 0.45, 0.3);
+    let layout = &space.layout;
+    let feet = layout.map.levers.iter().map(|lever| layout.terrain.on_ground(lever.at));
+    let is_pointed_at = |handle: &Vec3| {
+        ray_to_box(line.crosshair(), *handle, EXTENT).is_some()
+            && is_reachable(space, line.eye, *handle)
+    };
+    feet.map(|foot| foot + Vec3::Y * HANDLE_HEIGHT).find(is_pointed_at).map(UseTarget::Lever)
 }
 
 fn vehicle_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {

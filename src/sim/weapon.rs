@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::item::GunState;
-use super::{CommandButton, PlayerCommand, SkillMastery};
+use super::{ButtonSet, CommandButton, PlayerCommand, SkillMastery};
 use crate::base::{Guid, seconds_to_ticks};
-use crate::content::{FireMode, GunDef};
+use crate::content::{FireMode, GunDef, SightDef};
 
 const BURST_ROUNDS: u8 = 3;
 /// A pull that comes this many ticks too early still fires, so that quick tapping drops no shots.
 const EARLY_PULL_TICKS: f32 = 5.0;
+/// A turret whose key is held clicks again after this many ticks, and from then on at this interval.
+const CLICK_REPEAT_DELAY: u8 = 20;
+const CLICK_REPEAT_INTERVAL: u8 = 3;
 /// Rounding in the carried remainder must not cost a whole tick.
 const SLACK: f32 = 1e-3;
 
@@ -21,6 +24,8 @@ pub struct HeldGun {
     /// one loses none.
     pub reserve: u32,
     pub trigger: GunTimers,
+    /// A turret's key has been held for this many ticks.
+    dialling_ticks: u8,
 }
 
 /// The timers of a held gun.
@@ -76,7 +81,7 @@ pub enum GunTickEvent {
 
 impl HeldGun {
     pub fn new(gun: Guid, state: GunState, reserve: u32) -> Self {
-        Self { gun, state, reserve, trigger: GunTimers::default() }
+        Self { gun, state, reserve, trigger: GunTimers::default(), dialling_ticks: 0 }
     }
 
     pub fn is_reloading(&self) -> bool {
@@ -116,6 +121,29 @@ impl HeldGun {
             self.trigger.queued_shots = 0;
         }
         action
+    }
+
+    /// Works the sight's rings and turrets, and the lamp's switch. Returns whether anything clicked.
+    pub fn step_controls(
+        &mut self,
+        gun: &GunDef,
+        sight: Option<&SightDef>,
+        command: &PlayerCommand,
+    ) -> bool {
+        use CommandButton::{ClickDown, ClickLeft, ClickRight, ClickUp};
+        let before = self.state;
+        let turrets = [ClickUp, ClickDown, ClickLeft, ClickRight];
+        let held: ButtonSet = turrets.into_iter().filter(|it| command.held.has(*it)).collect();
+        self.dialling_ticks =
+            if held == ButtonSet::default() { 0 } else { self.dialling_ticks + 1 };
+        self.state.sight_setting.turn(command.pressed, gun, sight);
+        if self.dialling_ticks >= CLICK_REPEAT_DELAY {
+            self.dialling_ticks = CLICK_REPEAT_DELAY - CLICK_REPEAT_INTERVAL;
+            self.state.sight_setting.turn(held, gun, sight);
+        }
+        self.state.is_lamp_on ^=
+            command.pressed.has(CommandButton::Lamp) && self.state.attachments.lamp.is_some();
+        self.state != before
     }
 
     /// Returns how many rounds a reload would move.

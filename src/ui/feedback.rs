@@ -32,6 +32,8 @@ pub struct HudFeedback {
     site: Option<String>,
     was_in_safezone: bool,
     invited_by: Option<PlayerId>,
+    /// The client's world at the last tick, and whether bullets flew in it.
+    bullets: Option<(u32, bool)>,
 }
 
 impl HudFeedback {
@@ -77,6 +79,12 @@ impl HudFeedback {
             self.announce(language.text(key).to_owned(), context.seconds);
         }
         self.was_in_safezone = is_safe;
+        let bullets_fly = context.client.bullets_fly();
+        let world = context.client.world_generation;
+        if self.bullets.replace((world, bullets_fly)) == Some((world, !bullets_fly)) {
+            let key = if bullets_fly { "hud.bullets_fly" } else { "hud.bullets_instant" };
+            self.announce(language.text(key).to_owned(), context.seconds);
+        }
     }
 
     /// Takes only the local player's own events.
@@ -156,6 +164,10 @@ impl HudFeedback {
                 {
                     self.announce(language.format("hud.worn_out", &[("item", &item.name)]), now);
                 }
+            }
+            GameEvent::BatteryRanOut { is_replaced, .. } => {
+                let key = if *is_replaced { "hud.battery_replaced" } else { "hud.battery_flat" };
+                self.announce(language.text(key).to_owned(), now)
             }
             GameEvent::DryFired { .. } => {
                 self.announce(language.text("hud.no_rounds").to_owned(), now)

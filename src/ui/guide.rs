@@ -72,6 +72,8 @@ const KEYS: &[(&[BindableAction], &str)] = &[
     (&[BindableAction::Crafting, BindableAction::Skills], "guide.journal"),
     (&[BindableAction::Drop], "bindings.drop"),
     (&[BindableAction::NextSight, BindableAction::NextGlasses], "guide.optics"),
+    (&[BindableAction::RangeCard], "bindings.range_card"),
+    (&[BindableAction::Lamp], "guide.lamp"),
     (&[BindableAction::Perspective], "guide.perspective"),
     (&[BindableAction::NextScopeMode], "guide.scope_mode"),
     (&[BindableAction::Console], "bindings.console"),

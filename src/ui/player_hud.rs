@@ -21,6 +21,7 @@ pub struct HudViewport<'a> {
     /// The area is in pixels.
     pub area: Rect,
     pub wants_scoreboard: bool,
+    pub wants_range_card: bool,
 }
 
 /// The parts of the HUD that may be drawn this frame.
@@ -74,12 +75,8 @@ impl PlayerHud {
         self.guide.update(context, shows_profiler);
     }
 
-    pub(super) fn draw(
-        &self,
-        pen: &UiPen,
-        HudViewport { context, wants_scoreboard, .. }: &HudViewport,
-        visibility: HudVisibility,
-    ) {
+    pub(super) fn draw(&self, pen: &UiPen, viewport: &HudViewport, visibility: HudVisibility) {
+        let HudViewport { context, wants_scoreboard, .. } = viewport;
         let client = context.client;
         let view = &context.camera;
         let shows_scores =
@@ -87,7 +84,7 @@ impl PlayerHud {
         spectator::draw_stats(pen, context);
         match view.mode {
             CameraMode::First | CameraMode::Third | CameraMode::Vehicle => {
-                self.draw_aiming_view(pen, context, visibility)
+                self.draw_aiming_view(pen, viewport, visibility)
             }
             CameraMode::Side => hud::course::draw(pen, context).unwrap_or_default(),
             CameraMode::Death if shows_scores => {}
@@ -116,14 +113,23 @@ impl PlayerHud {
         }
     }
 
-    fn draw_aiming_view(&self, pen: &UiPen, context: &FrameContext, visibility: HudVisibility) {
+    fn draw_aiming_view(&self, pen: &UiPen, viewport: &HudViewport, visibility: HudVisibility) {
+        let context = &viewport.context;
         let view = &context.camera;
         if !view.tools.has(CameraTool::Stats) {
             multiplayer::draw_name_tags(pen, context);
         }
         self.damage.draw(pen, context);
         reticle::draw(pen, context);
+        hud::place_marks::draw(pen, context);
         hud::draw(pen, context);
+        hud::sight::draw(pen, context);
+        if viewport.wants_range_card {
+            hud::range_card::draw(pen, context);
+        }
+        if visibility.corners_free {
+            hud::trials::draw(pen, context);
+        }
         let pawn = context.client.pawn();
         if pawn.ride.is_none() || pawn.has_free_hands() {
             self.hotbar.draw(pen, context);
@@ -137,7 +143,8 @@ impl PlayerHud {
         } else {
             0.0
         };
-        if visibility.corners_free && visibility.shows_guide && !context.client.mode_rules.matches {
+        let mode = context.client.mode_rules;
+        if visibility.corners_free && visibility.shows_guide && !mode.matches && !mode.stages {
             let below = pen.within(pen.screen.with_min_y(pen.screen.top() + goals_height));
             self.guide.draw(&below, context, goals_height == 0.0);
         }

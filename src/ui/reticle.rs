@@ -1,113 +1,153 @@
 //! Reticles are drawn as lines at the screen's own resolution, so they are sharp at any lens
-//! quality.
+//! quality. Their marks are true angles.
 
-use egui::{Color32, Pos2, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Stroke, vec2};
+use glam::Vec2;
 
-use super::theme::UiPen;
-use crate::base::smoothstep;
+use super::theme::{UiPen, mono_font};
+use crate::base::{short_text, smoothstep};
 use crate::camera::lens_radius;
-use crate::content::ReticleStyle;
-use crate::scene::FrameContext;
+use crate::content::{FocalPlane, ReticleArm, ReticleDef, ReticleScale};
+use crate::scene::{FrameContext, darkness};
 
 const ETCHED: Color32 = Color32::from_rgba_premultiplied(6, 7, 8, 235);
 const LIT: Color32 = Color32::from_rgb(255, 84, 52);
-const LIT_AMBER: Color32 = Color32::from_rgb(255, 196, 96);
-const ARMS: [Vec2; 4] = [Vec2::LEFT, Vec2::RIGHT, Vec2::DOWN, Vec2::UP];
-/// Mil dots are this many milliradians apart.
-const DOT_SPACING: f32 = 10.0;
+/// Etched marks glow like this at night, dimly enough to see past.
+const GLOWING: Color32 = Color32::from_rgba_premultiplied(168, 48, 30, 200);
+/// A scale whose marks are fewer pixels apart than this would be a smear, and is left out.
+const MIN_MARK_PIXELS: f32 = 2.8;
+/// Numbers need this many points from one to the next.
+const MIN_NUMBER_POINTS: f32 = 17.0;
+const MIN_TICK_POINTS: f32 = 3.5;
+/// The legend is this share of the way from the middle to the bottom of the lens.
+const LEGEND_DROP: f32 = 0.66;
 
-/// Draws in units of the lens's radius, from the centre of the screen.
 struct ReticlePainter<'a> {
     pen: UiPen<'a>,
+    /// The lens has this radius, and a milliradian this length, in points.
     radius: f32,
+    milliradian: f32,
+    etched: Color32,
 }
 
-pub fn draw(pen: &UiPen, context: &FrameContext) {
-    if !context.camera.is_first_person {
-        return;
-    }
-    let Some(sight) = context.client.pawn().sight(&context.client.content) else { return };
-    let viewpoint = context.camera.viewpoint;
+pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
+    let client = context.client;
     let optics = context.camera.optics;
-    let radius = lens_radius(<[f32; 2]>::from(pen.screen.size()).into());
-    let painter =
-        ReticlePainter { pen: pen.faded(smoothstep(0.75, 1.0, optics.aim_alpha)), radius };
-    let milliradian =
-        pen.screen.height() / 2.0 / viewpoint.half_tangent(optics.sight_zoom) / 1000.0 / radius;
-    match sight.reticle {
-        ReticleStyle::Dot => painter.lit_dot(2.2),
-        ReticleStyle::Duplex => {
-            painter.crosshair(0.3);
-            painter.lit_dot(1.3);
-        }
-        ReticleStyle::MilDot => painter.mil_dots(milliradian * DOT_SPACING),
-        ReticleStyle::Chevron => painter.chevron(),
-        ReticleStyle::Box => painter.brackets(),
-    }
+    let sight = client.pawn().sight(&client.content).filter(|_| context.camera.is_first_person)?;
+    let reticle = client.content.reticles.get(&sight.reticle).filter(|_| !optics.is_sight_dead)?;
+    let set_zoom = client.pawn().sight_zoom(&client.content);
+    let is_true = sight.focal_plane == FocalPlane::First || set_zoom == sight.zoom;
+    let zoom = if is_true { optics.sight_zoom } else { sight.zoom };
+    // A tube's picture is bright, so black marks show best on it.
+    let glow = if optics.has_tube() { 0.0 } else { smoothstep(0.3, 0.7, darkness(client.time())) };
+    let painter = ReticlePainter {
+        pen: pen.faded_if_visible(smoothstep(0.75, 1.0, optics.aim_alpha))?,
+        radius: lens_radius(<[f32; 2]>::from(pen.screen.size()).into()),
+        milliradian: pen.screen.height() / 2000.0 / context.camera.viewpoint.half_tangent(zoom),
+        etched: ETCHED.lerp_to_gamma(GLOWING, glow),
+    };
+    painter.draw(reticle);
+    let finest = painter.legible_scales(reticle).min_by(|a, b| a.step.total_cmp(&b.step))?;
+    let key = if is_true { "hud.reticle_marks" } else { "hud.reticle_marks_at" };
+    let legend = pen.format(key, &[("step", &finest.step), ("zoom", &sight.zoom)]);
+    let at = pen.screen.center() + vec2(10.0, LEGEND_DROP * painter.radius);
+    let color = painter.color(finest.lit);
+    painter.pen.plain_text(at, Align2::LEFT_CENTER, &legend, mono_font(11.0), color);
+    Some(())
 }
 
 impl ReticlePainter<'_> {
+    fn draw(&self, reticle: &ReticleDef) {
+        for line in &reticle.lines {
+            let stroke = Stroke::new(line.width, self.color(line.lit));
+            self.line([line.from, line.to], stroke);
+            if line.mirror {
+                self.line([line.from, line.to].map(|end| end.with_x(-end.x)), stroke);
+            }
+        }
+        for scale in self.legible_scales(reticle) {
+            let finest_numbered =
+                self.legible_scales(reticle).find(|it| self.has_room_for_numbers(it));
+            let is_numbered = self.has_room_for_numbers(scale);
+            // A coarser scale numbers only what lies past the end of a finer one.
+            let numbered_from =
+                finest_numbered.filter(|it| it.step < scale.step).map_or(0.0, |it| it.until);
+            for &arm in &scale.arms {
+                for distance in
+                    scale.distances().take_while(|it| it * self.milliradian < self.radius)
+                {
+                    self.mark(scale, arm, distance, is_numbered && distance > numbered_from);
+                }
+            }
+        }
+        for dot in
+            reticle.dots.iter().filter(|dot| dot.at.length() * self.milliradian < self.radius)
+        {
+            let at = self.to_screen(dot.at);
+            self.pen.painter.circle_filled(at, 2.0 * dot.radius, LIT.gamma_multiply(0.2));
+            self.pen.painter.circle_filled(at, dot.radius, LIT);
+        }
+    }
+
+    fn legible_scales<'r>(
+        &self,
+        reticle: &'r ReticleDef,
+    ) -> impl Iterator<Item = &'r ReticleScale> {
+        let pixels = self.milliradian * self.pen.painter.pixels_per_point();
+        reticle.scales.iter().filter(move |scale| scale.step * pixels >= MIN_MARK_PIXELS)
+    }
+
+    fn has_room_for_numbers(&self, scale: &ReticleScale) -> bool {
+        scale.numbered && scale.step * self.milliradian >= MIN_NUMBER_POINTS
+    }
+
+    fn color(&self, is_lit: bool) -> Color32 {
+        if is_lit { LIT } else { self.etched }
+    }
+
     fn to_screen(&self, point: Vec2) -> Pos2 {
-        self.pen.screen.center() + point * self.radius
+        self.pen.screen.center() + vec2(point.x, -point.y) * self.milliradian
     }
 
-    fn line(&self, from: Vec2, to: Vec2, width: f32, color: Color32) {
-        self.pen
-            .painter
-            .line_segment([self.to_screen(from), self.to_screen(to)], Stroke::new(width, color));
-    }
-
-    fn lit_dot(&self, size: f32) {
-        self.pen.painter.circle_filled(
-            self.to_screen(Vec2::ZERO),
-            size * 2.0,
-            LIT.gamma_multiply(0.2),
-        );
-        self.pen.painter.circle_filled(self.to_screen(Vec2::ZERO), size, LIT);
-    }
-
-    /// Draws fine hairs that thicken into posts from `posts` outward, and leave the very centre
-    /// clear.
-    fn crosshair(&self, posts: f32) {
-        for arm in ARMS {
-            self.line(arm * 0.018, arm * posts, 1.0, ETCHED);
-            self.line(arm * posts, arm, 3.6, ETCHED);
+    /// Draws the part of a line that is inside the lens.
+    fn line(&self, [from, to]: [Vec2; 2], stroke: Stroke) {
+        let (direction, length) = (to - from).normalize_and_length();
+        let nearest = -from.dot(direction);
+        let rim = self.radius / self.milliradian;
+        let half_chord = (rim * rim - from.length_squared() + nearest * nearest).sqrt();
+        let [start, end] = [(nearest - half_chord).max(0.0), (nearest + half_chord).min(length)];
+        if half_chord > 0.0 && start < end {
+            self.segment(
+                [start, end].map(|along| self.to_screen(from + direction * along)),
+                stroke,
+            );
         }
     }
 
-    fn mil_dots(&self, spacing: f32) {
-        const POSTS: f32 = 0.58;
-        self.crosshair(POSTS);
-        let distances = (1..=16u8)
-            .map(|index| f32::from(index) * spacing)
-            .filter(|distance| *distance < POSTS - 0.02);
-        for (distance, arm) in distances.flat_map(|distance| ARMS.map(|arm| (distance, arm))) {
-            self.pen.painter.circle_filled(self.to_screen(arm * distance), 2.0, ETCHED);
-        }
-        self.lit_dot(1.0);
+    /// egui would move a level or upright line onto the grid of pixels, and so off its angle.
+    fn segment(&self, ends: [Pos2; 2], stroke: Stroke) {
+        self.pen.painter.line(ends.into(), stroke);
     }
 
-    /// The tip is the point of impact.
-    fn chevron(&self) {
-        for side in [-1.0, 1.0] {
-            self.line(Vec2::ZERO, vec2(0.04 * side, 0.055), 1.8, LIT_AMBER);
-            self.line(vec2(0.14 * side, 0.0), vec2(0.55 * side, 0.0), 1.2, ETCHED);
-            self.line(vec2(0.55 * side, 0.0), vec2(side, 0.0), 3.6, ETCHED);
+    fn mark(&self, scale: &ReticleScale, arm: ReticleArm, distance: f32, is_numbered: bool) {
+        let at = self.to_screen(arm.direction() * distance);
+        let color = self.color(scale.lit);
+        let is_upright = matches!(arm, ReticleArm::Up | ReticleArm::Down);
+        let (across, anchor) = if is_upright {
+            (egui::Vec2::RIGHT, Align2::LEFT_CENTER)
+        } else {
+            (egui::Vec2::DOWN, Align2::CENTER_TOP)
+        };
+        let half =
+            scale.length.map_or(2.0, |it| (it * self.milliradian).max(MIN_TICK_POINTS) / 2.0);
+        if scale.length.is_some() {
+            self.segment([at - across * half, at + across * half], Stroke::new(1.0, color));
+        } else {
+            self.pen.painter.circle_filled(at, half, color);
         }
-        self.line(vec2(0.0, 0.1), Vec2::DOWN, 1.2, ETCHED);
-        for (down, half) in [(0.18, 0.06), (0.3, 0.045), (0.42, 0.03)] {
-            self.line(vec2(-half, down), vec2(half, down), 1.2, ETCHED);
+        if is_numbered {
+            let text = short_text!("{distance}");
+            self.pen.plain_text(at + across * (half + 3.0), anchor, &text, mono_font(9.0), color);
         }
-    }
-
-    fn brackets(&self) {
-        for arm in ARMS {
-            self.line(arm * 0.035, arm * 0.11, 1.4, LIT);
-            self.line(arm * 0.5, arm * 0.8, 1.2, LIT.gamma_multiply(0.6));
-            let corner = (arm + arm.rot90()) * 0.24;
-            self.line(corner, corner - arm * 0.06, 1.2, LIT);
-            self.line(corner, corner - arm.rot90() * 0.06, 1.2, LIT);
-        }
-        self.lit_dot(1.0);
     }
 }

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::localizer::Localizer;
 use crate::base::{ShortText, short_text};
-use crate::camera::CameraView;
+use crate::camera::{CameraView, lens_radius};
 use crate::settings::BindableAction;
 
 pub const TEXT: Color32 = Color32::from_rgb(240, 236, 224);
@@ -108,6 +108,23 @@ impl<'a> UiPen<'a> {
     pub fn project(&self, direction: Vec3, view: &CameraView) -> Option<Pos2> {
         let point = view.viewpoint.project(direction, view.optics.view_zoom)?;
         Some(self.screen.center() + vec2(point.x, -point.y) * self.screen.height() / 2.0)
+    }
+
+    /// Projects as `project` does, but through a raised scope. What lies outside its field is pinned to its rim.
+    pub fn project_through_sight(&self, direction: Vec3, view: &CameraView) -> Option<Pos2> {
+        if view.optics.scope.is_none() {
+            return self.project(direction, view);
+        }
+        let point = view.viewpoint.project(direction, view.optics.sight_zoom)?;
+        let rim = 0.9 * lens_radius(<[f32; 2]>::from(self.screen.size()).into());
+        let point = (point * self.screen.height() / 2.0).clamp_length_max(rim);
+        Some(self.screen.center() + vec2(point.x, -point.y))
+    }
+
+    /// Draws a small arrowhead whose tip points down at `tip`.
+    pub fn pointer(&self, tip: Pos2, color: Color32) {
+        let corners = vec![tip, tip + vec2(-6.0, -10.0), tip + vec2(6.0, -10.0)];
+        self.painter.add(egui::Shape::convex_polygon(corners, color, Stroke::new(1.0, SHADOW)));
     }
 
     /// Draws text with no shadow, for use on a panel.

@@ -179,7 +179,8 @@ mod tests {
         let Game { session, frontend, .. } = &mut bench.scripted.game;
         let area = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0));
         let context = frame_context(session, 0, 1.0);
-        let viewports = [HudViewport { context, area, wants_scoreboard: false }];
+        let viewports =
+            [HudViewport { context, area, wants_scoreboard: false, wants_range_card: false }];
         let thumbnails = ThumbnailPainter::new(&bench.catalog, Default::default());
         let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
         let (mut made, mut per_label) = (0, 0);

@@ -92,9 +92,10 @@ impl ServerTerminal {
             ConsoleCommand::Gameplay(GameplayCommand::Say { text, .. }) => {
                 server.say(None, &text, false)
             }
-            ConsoleCommand::Get { key } => {
-                self.print(state::key_value(&key, &world.rules().get(&key)?))
-            }
+            ConsoleCommand::Get { key } => self.print(state::key_value(
+                &key,
+                &world.rules().in_force(world.bullets_fly()).get(&key)?,
+            )),
             ConsoleCommand::Players => self.print(state::players(server.roster().iter())?),
             ConsoleCommand::Pieces => {
                 self.print(state::pieces(world.space.pieces(), &world.content, |_| false)?)

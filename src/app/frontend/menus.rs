@@ -130,6 +130,7 @@ impl Frontend {
             group: GroupPageState::of(client),
             crafting: GearAndSkillsView::of(client),
             loadout,
+            best_scores: client.best_scores.clone(),
             hosting,
         });
     }

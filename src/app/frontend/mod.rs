@@ -366,11 +366,12 @@ impl Frontend {
             apply_profiler_view(&self.ui.profiler.view, view_frame);
             let origin = egui::pos2(origin[0] as f32, origin[1] as f32);
             let size = egui::vec2(size[0] as f32, size[1] as f32);
-            let wants_scoreboard = session.players[seat].controls.is_down(InputAction::Scores);
+            let controls = &session.players[seat].controls;
             hud_viewports.push(HudViewport {
                 context,
                 area: egui::Rect::from_min_size(origin, size),
-                wants_scoreboard,
+                wants_scoreboard: controls.is_down(InputAction::Scores),
+                wants_range_card: controls.is_down(InputAction::RangeCard),
             });
         }
         if let Some(comparison) = comparison {

@@ -23,7 +23,10 @@ struct ViewSetup {
     weather: WeatherKind,
     wind: Wind,
     held: Option<Guid>,
-    attachments: [Option<Guid>; 2],
+    attachments: [Option<Guid>; 5],
+    /// Only a variable scope has a zoom to set.
+    zoom: Option<f32>,
+    is_lamp_on: bool,
     /// Worn glasses count only while they are switched on.
     glasses: Option<Guid>,
 }
@@ -74,6 +77,8 @@ fn camera(session: &GameSession, blend: f32) -> FrameCamera {
 impl ViewSetup {
     fn of(client: &Client, settings: &Settings, size: Size) -> Self {
         let in_hand = &client.pawn().in_hand;
+        let is_variable =
+            client.pawn().sight(&client.content).is_some_and(|it| it.min_zoom.is_some());
         let wardrobe = &client.gear.wardrobe;
         let glasses = wardrobe.vision(&client.content).and(wardrobe.worn(ClothingSlot::Glasses));
         Self {
@@ -85,7 +90,9 @@ impl ViewSetup {
             weather: client.weather.kind,
             wind: client.weather.coming_wind,
             held: in_hand.guid(),
-            attachments: [in_hand.attachments().sight, in_hand.attachments().bayonet],
+            attachments: in_hand.attachments().to_array(),
+            zoom: Some(client.pawn().sight_zoom(&client.content)).filter(|_| is_variable),
+            is_lamp_on: client.pawn().lit_lamp(&client.content).is_some(),
             glasses: glasses.map(|glasses| glasses.guid),
         }
     }
@@ -111,6 +118,12 @@ impl ViewSetup {
         }
         for attachment in self.attachments.into_iter().filter_map(id) {
             writeln!(out, "give {attachment}\nattach {attachment}")?;
+        }
+        if let Some(zoom) = self.zoom {
+            writeln!(out, "zoom {zoom}")?;
+        }
+        if self.is_lamp_on {
+            writeln!(out, "tap lamp")?;
         }
         Ok(())
     }

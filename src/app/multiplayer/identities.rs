@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::KnownServers;
 use super::course_best_times::CourseBestTimes;
 use super::player_profile::PlayerProfile;
+use super::trial_best_scores::TrialBestScores;
 use crate::app::LaunchOptions;
 use crate::base::names::MAX_NAME_CHARS;
 use crate::base::{PlayerId, SharedTomlFile, text};
@@ -18,6 +19,7 @@ use crate::net::IdentityKey;
 pub struct LocalIdentities {
     pub known_servers: KnownServers,
     pub best_times: CourseBestTimes,
+    pub best_scores: TrialBestScores,
     /// Keys last only as long as the process if there is no folder.
     dir: Option<PathBuf>,
     identity: Option<String>,
@@ -37,6 +39,7 @@ impl LocalIdentities {
         };
         Self {
             known_servers: KnownServers::in_dir(dir.as_deref()),
+            best_scores: TrialBestScores::in_dir(launch.data_dir.as_deref()),
             best_times: CourseBestTimes::in_dir(launch.data_dir.as_deref()),
             dir,
             identity,

@@ -7,6 +7,7 @@ mod joining;
 mod known_servers;
 mod player_profile;
 mod rejoin;
+mod trial_best_scores;
 
 pub use hosting::{ServerJoinDetails, ServerThread, TickPacer, listen, run_server_loop};
 pub use identities::LocalIdentities;

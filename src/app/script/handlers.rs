@@ -213,7 +213,8 @@ fn apply_input(
 fn setting_or_rule_json(key: &str, session: &GameSession) -> Result<String> {
     // The value is written straight to text, since a JSON value would widen 0.1 to 0.10000000149.
     let value = if key.starts_with(RULE_PREFIX) {
-        session.client().rules().get(key)?
+        let client = session.client();
+        client.rules().in_force(client.bullets_fly()).get(key)?
     } else {
         serde_json::to_string(&session.settings.get(key)?)?
     };

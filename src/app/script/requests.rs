@@ -7,7 +7,8 @@ use crate::client::Client;
 use crate::console::GameplayCommand;
 use crate::net::{MAX_CHAT_CHARS, PlayerRequest};
 use crate::sim::{
-    AttachmentMount, InventoryCell, InventoryPage, ItemPlacement, PickupDestination, RequestRefusal,
+    AttachmentMount, InventoryCell, InventoryPage, ItemPlacement, PickupDestination,
+    RequestRefusal, SightAdjustment,
 };
 
 pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerRequest> {
@@ -20,6 +21,11 @@ pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerReques
         GameplayCommand::Detach(Some(mount)) => {
             PlayerRequest::Detach(text::parse_choice("mount", &mount)?)
         }
+        GameplayCommand::Zoom(zoom) => PlayerRequest::AdjustSight(SightAdjustment::Zoom(zoom)),
+        GameplayCommand::Zero { metres } => {
+            PlayerRequest::AdjustSight(SightAdjustment::Zero(metres))
+        }
+        GameplayCommand::Trial(number) => PlayerRequest::Trial(number - 1),
         GameplayCommand::Drop(id) => PlayerRequest::Drop(id.as_deref().map(guid).transpose()?),
         GameplayCommand::Wear(id) => wear(&id, client)?,
         GameplayCommand::Unwear(slot) => {

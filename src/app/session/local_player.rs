@@ -120,6 +120,7 @@ impl LocalPlayer {
         self.events = events;
         let pawn = self.client.pawn();
         self.controls.is_side_scrolling = pawn.is_side_on();
+        self.controls.is_sighting = pawn.aim.alpha > 0.0 && self.controls.is_down(InputAction::Aim);
         self.controls.is_building = self.camera.tools().has(CameraTool::Workzone)
             || pawn.in_hand.guid().is_some_and(|guid| self.client.content.piece(guid).is_some());
         let actors = self.client.actors(1.0).map(|(_, actor)| actor);

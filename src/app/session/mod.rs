@@ -233,7 +233,8 @@ impl GameSession {
         let server_ms = milliseconds(server_started.elapsed());
         self.receive()?;
         for player in &mut self.players {
-            if let Err(error) = self.identities.best_times.update(&mut player.client) {
+            let scores = self.identities.best_scores.update(&mut player.client);
+            if let Err(error) = self.identities.best_times.update(&mut player.client).and(scores) {
                 self.notices.warn(format!("the best time is not kept: {error:#}"));
             }
         }

@@ -6,7 +6,9 @@ mod building;
 mod items;
 mod multiplayer;
 pub mod places;
+mod trial;
 mod vehicles;
+mod weapon;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +20,8 @@ pub use multiplayer::players;
 use multiplayer::{MatchJson, NetStatsJson, RemotePlayerJson};
 use serde::Serialize;
 use strum::VariantArray;
+use trial::TrialJson;
+use weapon::WeaponJson;
 
 use super::session::local_player::LocalPlayer;
 use crate::base::TICK_SECONDS;
@@ -50,6 +54,9 @@ struct StateJson<'a> {
     #[serde(rename = "match")]
     match_state: Option<MatchJson<'a>>,
     course: Option<CourseJson>,
+    trial: Option<TrialJson<'a>>,
+    /// The places that the player and their side have marked.
+    marks: Vec<Vec3>,
     chat: Vec<String>,
     net: NetStatsJson,
     menu: Option<MenuFocusJson>,
@@ -111,6 +118,7 @@ struct PlayerJson<'a> {
     hallucinating: bool,
     stamina: f32,
     breath: f32,
+    battery: u8,
     food: f32,
     water: f32,
     xp: u32,
@@ -143,28 +151,6 @@ struct CameraJson {
     tools: Vec<String>,
     /// The point at which cover would stop a third-person shot.
     blocked_at: Option<Vec3>,
-}
-
-#[derive(Serialize)]
-struct WeaponJson<'a> {
-    item: &'a str,
-    /// The rounds in a gun's magazine, or how many of any other item are carried.
-    ammo: u32,
-    shots_fired: u32,
-    fire_mode: Option<&'static str>,
-    sight: Option<&'a str>,
-    bayonet: Option<&'a str>,
-    aim: f32,
-    reloading: bool,
-    last_hit: Option<LastHitJson>,
-}
-
-/// The last thing that the server said one of the player's bullets struck.
-#[derive(Serialize)]
-struct LastHitJson {
-    what: &'static str,
-    point: Vec3,
-    distance: f32,
 }
 
 #[derive(Serialize)]
@@ -215,7 +201,7 @@ pub fn json(
         weather: WeatherJson::new(&client.weather),
         player: player(local_player),
         camera: camera(local_player, settings),
-        weapon: weapon(local_player),
+        weapon: WeaponJson::new(client),
         vision: VisionJson { view: kind(optics.view_vision), scope: kind(optics.lens_vision) },
         appearance: items::appearance(
             &client.gear.wardrobe,
@@ -250,6 +236,8 @@ pub fn json(
             scrolling: run.scroll.is_some(),
             fade: view.side.fade,
         }),
+        trial: TrialJson::new(client),
+        marks: client.place_marks.iter().map(|mark| mark.at).collect(),
         chat: multiplayer::chat(client),
         net: multiplayer::net_stats(client),
         menu,
@@ -280,6 +268,7 @@ fn player(local_player: &LocalPlayer) -> PlayerJson<'_> {
         hallucinating: pawn.vitals.hallucination_ticks > 0,
         stamina: pawn.vitals.stamina,
         breath: pawn.vitals.breath,
+        battery: local_player.client.player_state.battery,
         food: pawn.vitals.food,
         water: pawn.vitals.water,
         xp: career.xp,
@@ -334,30 +323,4 @@ fn camera(local_player: &LocalPlayer, settings: &Settings) -> CameraJson {
             2.0 * viewpoint.half_tangent(zoom).atan().to_degrees()
         },
     }
-}
-
-fn weapon(local_player: &LocalPlayer) -> Option<WeaponJson<'_>> {
-    let client = &local_player.client;
-    let pawn = client.pawn();
-    let item_id = |guid| items::item_id(&client.content, guid);
-    let guid = pawn.in_hand.guid()?;
-    let attachments = pawn.in_hand.attachments();
-    let state = pawn.weapon().map(|weapon| weapon.state);
-    let mode =
-        state.zip(pawn.gun(&client.content)).map(|(state, gun)| gun.fire_mode(state.selector));
-    Some(WeaponJson {
-        item: item_id(guid),
-        ammo: state.map_or(client.gear.inventory.count(guid), |state| state.ammo.into()),
-        shots_fired: pawn.shots_fired,
-        fire_mode: mode.map(Into::into),
-        sight: attachments.sight.map(item_id),
-        bayonet: attachments.bayonet.map(item_id),
-        aim: pawn.aim.alpha,
-        reloading: pawn.weapon().is_some_and(|weapon| weapon.is_reloading()),
-        last_hit: local_player.client.last_hit.map(|hit| LastHitJson {
-            what: hit.struck.into(),
-            point: hit.point,
-            distance: hit.distance,
-        }),
-    })
 }

@@ -23,6 +23,7 @@ pub struct RemotePlayerJson<'a> {
     seat: Option<super::vehicles::VehicleSeatJson<'a>>,
     stance: &'static str,
     alive: bool,
+    lamp_on: bool,
     #[serde(flatten)]
     appearance: AppearanceJson,
 }
@@ -96,6 +97,7 @@ pub fn remote_players(client: &Client) -> Vec<RemotePlayerJson<'_>> {
         seat: super::vehicles::seat(player.seat, client),
         stance: player.stance.into(),
         alive: player.fallen == 0.0,
+        lamp_on: player.is_lamp_on,
         appearance: appearance(
             &client.appearance(id).wardrobe,
             &client.appearance(id).character,

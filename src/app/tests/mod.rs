@@ -223,7 +223,7 @@ impl TestGame {
 
     /// Counts the client's hits on a body that the server has confirmed.
     fn hits(&self, client: usize) -> usize {
-        let is_hit = |event: &&GameEvent| matches!(event, GameEvent::Hit { by, hit } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::HitSurface::Body(_)));
+        let is_hit = |event: &&GameEvent| matches!(event, GameEvent::Hit { by, hit, .. } if *by == self.clients[client].id() && matches!(hit.struck, crate::sim::HitSurface::Body(_)));
         self.events[client].iter().filter(is_hit).count()
     }
 }

@@ -95,6 +95,7 @@ impl ShortcutHandler<'_> {
                 }
             }
             Map if client.mode_rules.loadouts => self.open_menu(MenuPage::Loadout),
+            Map if client.mode_rules.stages => self.open_menu(MenuPage::Stages),
             Map => self.open_menu(MenuPage::Map),
             Crafting => self.open_menu(MenuPage::Crafting(0)),
             Skills => self.open_menu(MenuPage::Skills),
@@ -109,7 +110,9 @@ impl ShortcutHandler<'_> {
             // `LocalInputState` takes these, so they never arrive here.
             Forward | Back | Left | Right | Jump | Sprint | Crouch | Prone | LeanLeft
             | LeanRight | Fire | Aim | HoldBreath | Reload | FireMode | Melee | Use | Vision
-            | Perspective | RollLeft | RollRight | PitchUp | PitchDown | Scores => {}
+            | Perspective | RollLeft | RollRight | PitchUp | PitchDown | Scores | ZoomIn
+            | ZoomOut | ZeroUp | ZeroDown | ClickUp | ClickDown | ClickLeft | ClickRight
+            | Palette | Lamp | RangeCard => {}
         }
     }
 

@@ -8,8 +8,18 @@ use super::ProblemCollector;
 use crate::base::{AssetFolder, fold_name, text};
 
 // A source may have these folders and files at its top level.
-const DATA_FOLDERS: [&str; 9] =
-    ["items", "models", "sounds", "maps", "loot", "recipes", "vehicles", "creatures", "languages"];
+const DATA_FOLDERS: [&str; 10] = [
+    "items",
+    "models",
+    "sounds",
+    "maps",
+    "loot",
+    "recipes",
+    "vehicles",
+    "creatures",
+    "reticles",
+    "languages",
+];
 const LIST_FILES: [&str; 4] = ["palette.toml", "loadouts.toml", "looks.toml", "resources.toml"];
 
 #[derive(Clone, Debug)]

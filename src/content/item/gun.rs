@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use strum::IntoStaticStr;
 
-use super::HitZoneDamage;
+use super::{HitZoneDamage, RoundDef};
 use crate::base::TICKS_PER_SECOND;
 use crate::content::data::default_factor;
 
@@ -18,6 +18,7 @@ pub struct GunDef {
     pub(in crate::content) limb_multiplier: f32,
     #[serde(default = "default_pellets")]
     pub pellets: NonZeroU8,
+    /// An instant bullet reaches this far, and a sight can be zeroed to it.
     pub range: f32,
     pub rounds_per_minute: f32,
     /// There is at least one mode, and a new gun is set to the first.
@@ -25,6 +26,12 @@ pub struct GunDef {
     pub magazine: NonZeroU8,
     /// The id of the gun's ammunition item.
     pub rounds: String,
+    /// The barrel multiplies the muzzle speed of the rounds by this.
+    #[serde(default = "default_factor")]
+    pub(in crate::content) barrel_factor: f32,
+    /// How its bullets fly. Loading works this out from `rounds` and `barrel_factor`.
+    #[serde(skip)]
+    pub round: RoundDef,
     pub reload_seconds: f32,
     /// A reload takes `reload_seconds` for each round, and the trigger ends it after the next.
     #[serde(default)]
@@ -42,15 +49,20 @@ pub struct GunDef {
     /// The ids of the melee weapons that fit under the muzzle.
     #[serde(default)]
     pub bayonets: Vec<String>,
+    /// The ids of the suppressors, lamps and sunshades that fit.
+    #[serde(default)]
+    pub accessories: Vec<String>,
     /// The half angle of the cone that shots leave in.
     pub spread: f32,
     pub recoil: RecoilParams,
     pub kick: ViewmodelKickParams,
     pub poses: PostureSpreadTable,
-    /// The speed of a tracer, in metres a second.
+    /// The speed of an instant bullet's tracer, in metres a second.
     pub tracer_speed: f32,
     pub sound: String,
     pub reload_sound: String,
+    /// A gun with this sound is worked by hand: its bolt turns and slides after each shot.
+    pub bolt_sound: Option<String>,
     /// Zombies hear a shot from this far.
     pub noise_radius: f32,
     /// The id of the model that the gun ejects.

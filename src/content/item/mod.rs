@@ -1,16 +1,19 @@
 //! Item definitions. An item is a name and a model, with an optional table for each thing it can do.
 
+mod accessory;
 mod damage;
 mod garment;
 mod grid_size;
 mod gun;
 mod held_items;
 mod piece;
+mod round;
 mod sight;
 mod vision;
 
 use std::num::NonZeroU16;
 
+pub use accessory::{AccessoryDef, GunLampDef, SuppressorDef};
 pub use damage::HitZoneDamage;
 pub use garment::{ClothingSlot, GarmentDef, WornModel};
 use glam::Vec3;
@@ -18,8 +21,9 @@ pub use grid_size::GridSize;
 pub use gun::{FireMode, FiringPosture, GunDef};
 pub use held_items::{ConsumableDef, ConsumeAnimation, GrenadeDef, MeleeDef, MeleeMotion};
 pub use piece::{PieceDef, PieceRole};
+pub use round::{DragFunction, RoundDef};
 use serde::Deserialize;
-pub use sight::{ReticleStyle, SightDef};
+pub use sight::{FocalPlane, SightDef, ViewerDef};
 use strum::VariantArray;
 pub use vision::{VisionEffect, VisionEffectKind};
 
@@ -29,7 +33,7 @@ use crate::base::Guid;
 const UNWORN_DEPTH_SCALE: f32 = 0.4;
 const PIECE_HIP_POSITION: Vec3 = Vec3::new(0.2, -0.25, -0.66);
 
-/// A kind of item. One with none of the optional tables can only be carried, like ammunition.
+/// A kind of item. One with none of the optional tables can only be carried, like cloth.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ItemDef {
@@ -54,7 +58,13 @@ pub struct ItemDef {
     pub consumable: Option<ConsumableDef>,
     pub piece: Option<PieceDef>,
     pub sight: Option<SightDef>,
+    pub viewer: Option<ViewerDef>,
+    pub accessory: Option<AccessoryDef>,
+    pub round: Option<RoundDef>,
     pub garment: Option<GarmentDef>,
+    /// One of these is used up when the tubes' battery runs flat.
+    #[serde(default)]
+    pub battery: bool,
 }
 
 /// What an item does in the hand.
@@ -65,6 +75,7 @@ pub enum ItemUsage<'a> {
     Grenade(&'a GrenadeDef),
     Consumable(&'a ConsumableDef),
     Piece(&'a PieceDef),
+    Viewer(&'a ViewerDef),
 }
 
 /// Items that can be held fall into these categories, and each category has a hotkey.
@@ -83,7 +94,7 @@ impl ItemUsage<'_> {
             Self::Gun(_) => HeldItemCategory::Guns,
             Self::Melee(_) => HeldItemCategory::Melee,
             Self::Grenade(_) => HeldItemCategory::Grenades,
-            Self::Consumable(_) => HeldItemCategory::Supplies,
+            Self::Consumable(_) | Self::Viewer(_) => HeldItemCategory::Supplies,
             Self::Piece(_) => HeldItemCategory::Pieces,
         }
     }
@@ -96,6 +107,7 @@ impl ItemUsage<'_> {
             Self::Grenade(grenade) => grenade.hip_position,
             Self::Consumable(consumable) => consumable.hip_position,
             Self::Piece(_) => PIECE_HIP_POSITION,
+            Self::Viewer(viewer) => viewer.hip_position,
         }
     }
 }
@@ -114,12 +126,21 @@ impl ItemDef {
             self.grenade.as_ref().map(ItemUsage::Grenade),
             self.consumable.as_ref().map(ItemUsage::Consumable),
             self.piece.as_ref().map(ItemUsage::Piece),
+            self.viewer.as_ref().map(ItemUsage::Viewer),
         ];
         usages.into_iter().flatten()
     }
 
     pub fn is_weapon(&self) -> bool {
         self.gun.is_some() || self.melee.is_some()
+    }
+
+    /// Returns the ids of the guns that the item itself says it fits.
+    pub(super) fn declared_fits(&self) -> &[String] {
+        let of_sight = self.sight.as_ref().map(|sight| &sight.fits);
+        of_sight
+            .or(self.accessory.as_ref().map(|accessory| &accessory.fits))
+            .map_or(&[], |fits| fits)
     }
 
     pub fn slot(&self) -> Option<ClothingSlot> {

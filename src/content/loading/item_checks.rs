@@ -2,8 +2,8 @@
 
 use super::references::{check_worn_model, look_up_item};
 use crate::content::{
-    ConsumableDef, Content, GarmentDef, GrenadeDef, GridSize, GunDef, ItemDef, ItemUsage, MeleeDef,
-    PieceDef, SpannedTomlFile,
+    AccessoryDef, ConsumableDef, Content, GarmentDef, GrenadeDef, GridSize, GunDef, ItemDef,
+    ItemUsage, MeleeDef, PieceDef, RoundDef, SightDef, SpannedTomlFile, VisionEffect,
 };
 
 pub fn check_item(content: &Content, file: &SpannedTomlFile, item: &ItemDef) {
@@ -15,8 +15,7 @@ pub fn check_item(content: &Content, file: &SpannedTomlFile, item: &ItemDef) {
     }
     check_grid_size(file, "size", item.size, 1.0);
 
-    let message =
-        "an item is only one of a gun, a melee weapon, a grenade, a consumable and a piece";
+    let message = "an item is only one of a gun, a melee weapon, a grenade, a consumable, a piece and a viewer";
     file.require(item.usages().count() <= 1, "name", message);
     match item.usage() {
         Some(ItemUsage::Gun(gun)) => {
@@ -27,13 +26,24 @@ pub fn check_item(content: &Content, file: &SpannedTomlFile, item: &ItemDef) {
         Some(ItemUsage::Grenade(grenade)) => check_grenade(file, grenade),
         Some(ItemUsage::Consumable(consumable)) => check_consumable(content, file, consumable),
         Some(ItemUsage::Piece(piece)) => check_piece(content, file, piece),
+        Some(ItemUsage::Viewer(viewer)) => {
+            let has_fixed_zoom = item.sight.as_ref().is_some_and(|sight| sight.min_zoom.is_none());
+            file.require(has_fixed_zoom, "viewer", "a viewer needs a `sight` with no `min_zoom`");
+            file.check_range("measures", viewer.measures.unwrap_or(1.0), 1.0..=5_000.0);
+        }
         None => {}
     }
 
     if let Some(sight) = &item.sight {
-        file.check_range("zoom", sight.zoom, 1.0..=50.0);
-        file.check_range("lens_radius", sight.lens_radius, 0.005..=0.1);
-        check_item_kinds(content, file, &sight.fits, "gun", |item| item.gun.is_some());
+        check_sight(content, file, sight);
+    }
+    if let Some(accessory) = &item.accessory {
+        check_accessory(content, file, accessory);
+    }
+    check_item_kinds(content, file, item.declared_fits(), "gun", |item| item.gun.is_some());
+    if let Some(round) = item.round {
+        file.check_range("bc", round.bc, RoundDef::COEFFICIENTS);
+        file.check_range("muzzle_speed", round.muzzle_speed, RoundDef::MUZZLE_SPEEDS);
     }
     if let Some(garment) = &item.garment {
         check_garment(content, file, garment);
@@ -42,7 +52,44 @@ pub fn check_item(content: &Content, file: &SpannedTomlFile, item: &ItemDef) {
         check_worn_model(content, file, worn);
     }
     if let Some(vision) = item.vision() {
-        file.check_range("fog", vision.fog, 0.0..=1.0);
+        check_vision(file, vision);
+    }
+}
+
+fn check_sight(content: &Content, file: &SpannedTomlFile, sight: &SightDef) {
+    file.check_range("zoom", sight.zoom, 1.0..=50.0);
+    if let Some(min_zoom) = sight.min_zoom {
+        file.check_range("min_zoom", min_zoom, 1.0..=sight.zoom);
+    }
+    if let Some(objective) = sight.objective {
+        file.check_range("objective", objective, 5.0..=200.0);
+    }
+    file.check_range("lens_radius", sight.lens_radius, 0.005..=0.1);
+    file.look_up("reticle", &sight.reticle, &content.reticles);
+}
+
+fn check_vision(file: &SpannedTomlFile, vision: VisionEffect) {
+    file.check_range("fog", vision.fog, 0.0..=1.0);
+    file.check_range("sensor", vision.sensor.into(), 32.0..=2048.0);
+    if let Some(field) = vision.field {
+        file.check_range("field", field, 10.0..=120.0);
+        file.require(vision.is_tube(), "field", "only a `military` or `civilian` tube has a field");
+    }
+}
+
+fn check_accessory(content: &Content, file: &SpannedTomlFile, accessory: &AccessoryDef) {
+    let kinds = [accessory.suppressor.is_some(), accessory.lamp.is_some(), accessory.sunshade];
+    let message = "an accessory is exactly one of a suppressor, a lamp and a sunshade";
+    file.require(kinds.into_iter().filter(|is| *is).count() == 1, "accessory", message);
+    if let Some(suppressor) = &accessory.suppressor {
+        file.check_range("noise", suppressor.noise, 0.0..=1.0);
+        file.look_up("sound", &suppressor.sound, &content.sounds);
+    }
+    if let Some(lamp) = &accessory.lamp {
+        file.check_range("brightness", lamp.brightness, 0.0..=100_000.0);
+        file.check_range("range", lamp.range, 1.0..=300.0);
+        file.require(lamp.infrared || !lamp.laser, "laser", "only an `infrared` lamp has a laser");
+        file.check_range("cone", lamp.cone, 1.0..=170.0);
     }
 }
 
@@ -146,7 +193,10 @@ fn check_gun_references(content: &Content, file: &SpannedTomlFile, gun: &GunDef)
     look_up_item(content, file, &gun.rounds);
     check_item_kinds(content, file, &gun.sights, "sight", |item| item.sight.is_some());
     check_item_kinds(content, file, &gun.bayonets, "melee weapon", |item| item.melee.is_some());
-    file.look_up("sound", &gun.sound, &content.sounds);
+    check_item_kinds(content, file, &gun.accessories, "accessory", |item| item.accessory.is_some());
+    for sound in gun.bolt_sound.iter().chain([&gun.sound]) {
+        file.look_up("sound", sound, &content.sounds);
+    }
     file.look_up("sound", &gun.reload_sound, &content.sounds);
     file.look_up("model", &gun.casing, &content.models);
 }
@@ -155,6 +205,7 @@ fn check_gun_ranges(file: &SpannedTomlFile, gun: &GunDef) {
     file.require(!gun.fire_modes.is_empty(), "fire_modes", "a gun needs at least one fire mode");
     check_damage(file, gun.damage, gun.head_multiplier, gun.limb_multiplier);
     file.check_range("pellets", f32::from(gun.pellets.get()), 1.0..=32.0);
+    file.check_range("barrel_factor", gun.barrel_factor, 0.25..=2.0);
     file.check_range("aim_speed", gun.aim_speed, 0.0..=2.0);
     file.check_range("noise_radius", gun.noise_radius, 0.0..=5_000.0);
     file.check_range("range", gun.range, 1.0..=5_000.0);

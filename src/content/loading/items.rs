@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::item_checks::check_item;
 use crate::base::{Guid, text};
 use crate::content::data::{ContentFiles, DataFilesById, apply_overrides, build_each, digest};
-use crate::content::{Content, ItemDef, SpannedTomlFile};
+use crate::content::{Content, ItemDef, RoundDef, SpannedTomlFile};
 
 /// An item with this key starts as a copy of the built-in item that it names.
 const LIKE_KEY: &str = "like";
@@ -51,8 +51,8 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     for item in content.items() {
         check_item(content, &files[&item.id], item);
     }
-    fit_copied_sights(content, &copies);
-    fit_declared_sights(content);
+    fit_attachments(content, &copies);
+    resolve_rounds(content);
     content.manifest.add("item", &files);
 }
 
@@ -116,33 +116,31 @@ fn add_piece_miniatures(content: &mut Content) {
     }
 }
 
-/// A copy of a sight fits every gun that takes the original.
-fn fit_copied_sights(content: &mut Content, copies: &[(String, String)]) {
-    let is_sight = |id: &str| content.item_named(id).is_ok_and(|item| item.sight.is_some());
-    let copies: Vec<_> = copies.iter().filter(|(id, _)| is_sight(id)).collect();
-    for gun in content.items.values_mut().filter_map(|item| item.gun.as_mut()) {
-        let fitting: Vec<String> = copies
-            .iter()
-            .filter(|(id, original)| gun.sights.contains(original) && !gun.sights.contains(id))
-            .map(|(id, _)| id.clone())
-            .collect();
-        gun.sights.extend(fitting);
+/// A sight or an accessory also fits the guns that its `fits` lists, and those that take the item that it is like.
+fn fit_attachments(content: &mut Content, copies: &[(String, String)]) {
+    let is_attachment = |item: &&ItemDef| item.sight.is_some() || item.accessory.is_some();
+    let attachments = content.items().filter(is_attachment);
+    let attachments: Vec<(String, bool, Vec<String>)> = attachments
+        .map(|item| (item.id.clone(), item.sight.is_some(), item.declared_fits().to_vec()))
+        .collect();
+    for (id, is_sight, fits) in attachments {
+        let original = copies.iter().find(|(copy, _)| *copy == id).map(|(_, original)| original);
+        for item in content.items.values_mut() {
+            let Some(gun) = &mut item.gun else { continue };
+            let list = if is_sight { &mut gun.sights } else { &mut gun.accessories };
+            let takes_original = original.is_some_and(|original| list.contains(original));
+            if (takes_original || fits.contains(&item.id)) && !list.contains(&id) {
+                list.push(id.clone());
+            }
+        }
     }
 }
 
-/// Adds each sight to the guns that its `fits` lists.
-fn fit_declared_sights(content: &mut Content) {
-    let sights: Vec<(String, Vec<String>)> = content
-        .items()
-        .filter_map(|item| Some((item.id.clone(), item.sight.as_ref()?.fits.clone())))
-        .collect();
-    for (sight_id, gun_ids) in sights {
-        for item in content.items.values_mut() {
-            if let Some(gun) = &mut item.gun
-                && gun_ids.contains(&item.id)
-            {
-                gun.sights.push(sight_id.clone());
-            }
-        }
+fn resolve_rounds(content: &mut Content) {
+    let rounds: BTreeMap<String, RoundDef> =
+        content.items().filter_map(|item| Some((item.id.clone(), item.round?))).collect();
+    for gun in content.items.values_mut().filter_map(|item| item.gun.as_mut()) {
+        let round = rounds.get(&gun.rounds).copied().unwrap_or_else(|| RoundDef::likely_for(gun));
+        gun.round = RoundDef { muzzle_speed: round.muzzle_speed * gun.barrel_factor, ..round };
     }
 }

@@ -18,6 +18,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
         if let Some(course) = &map.course {
             check_course(content, file, course);
         }
+        check_trials(content, file, &map);
         Ok(map)
     });
     for (id, map) in &content.maps {
@@ -100,6 +101,24 @@ fn check_ranges(file: &SpannedTomlFile, map: &MapDef) {
     }
     if let Some(chart) = &map.chart {
         file.check_range("size", chart.size, 10.0..=MAX_COORDINATE);
+    }
+}
+
+fn check_trials(content: &Content, file: &SpannedTomlFile, map: &MapDef) {
+    file.check_range("trials", map.trials.len() as f32, 0.0..=100.0);
+    for (index, stage) in map.trials.iter().enumerate() {
+        let is_unique = map.trials[..index].iter().all(|earlier| earlier.id != stage.id);
+        file.require(is_unique, &stage.id, "another stage has this id");
+        file.check_range("targets", stage.targets.len() as f32, 1.0..=100.0);
+        file.check_range("wind", stage.wind[0], 0.0..=40.0);
+        let items = stage.items.iter().filter_map(|id| look_up_item(content, file, id));
+        let sights: Vec<_> = items.filter_map(|item| item.sight.as_ref()).collect();
+        let has_zoom = |zoom: f32| sights.iter().any(|sight| sight.zooms().contains(&zoom));
+        file.require(stage.zoom.is_none_or(has_zoom), "zoom", "none of the stage's sights has it");
+        for target in &stage.targets {
+            file.check_range("plate", target.plate.unwrap_or(1.0), 0.05..=20.0);
+            file.check_range("speed", target.speed, 0.0..=20.0);
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use super::data::{
     ContentFiles, ContentSource, DataFilesById, ProblemCollector, apply_overrides, build_each,
 };
 use super::model::ModelLoader;
-use super::{Content, Palette, SoundDef, StringTable};
+use super::{Content, Palette, ReticleDef, SoundDef, StringTable};
 
 impl Content {
     pub fn load(base: &ContentSource, mods: &[ContentSource]) -> Result<Self> {
@@ -56,6 +56,9 @@ fn read(base: &ContentSource, mods: &[ContentSource]) -> (Content, ProblemCollec
     });
     content.manifest.add("model", &model_files);
     content.sounds = build_each(&files.files_by_id("sounds"), |_, file| SoundDef::read(file));
+    let reticle_files = files.files_by_id("reticles");
+    content.reticles = build_each(&reticle_files, |_, file| ReticleDef::read(file));
+    content.manifest.add("reticle", &reticle_files);
 
     items::load(&mut content, &files);
     loot::load(&mut content, &files);

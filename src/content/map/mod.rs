@@ -20,6 +20,7 @@ mod sky_occlusion;
 mod terrain;
 mod terrain_def;
 mod terrain_generation;
+mod trial;
 
 pub use course::{CameraFocusZone, CourseBlock, CourseBlockKind, CourseDef, CourseEnemyKind};
 pub(super) use course_blocks::course_block_model;
@@ -34,6 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use site::{MapSite, SiteZombieCounts};
 pub use terrain::Terrain;
 pub use terrain_def::{Lake, TerrainDef, WaterPool};
+pub use trial::{TrialMarker, TrialSky, TrialStageDef, TrialTargetDef};
 
 use super::data::default_factor;
 use crate::base::{Aabb, TimeOfDay};
@@ -71,6 +73,11 @@ pub struct MapDef {
     pub plates: Vec<TargetPlateDef>,
     #[serde(default)]
     pub dummies: Vec<SpawnPoint>,
+    /// Each lever switches between instant and flying bullets.
+    #[serde(default)]
+    pub levers: Vec<SpawnPoint>,
+    #[serde(default)]
+    pub trials: Vec<TrialStageDef>,
     #[serde(default)]
     pub vehicles: Vec<VehicleSpawn>,
     /// Loot points that are added to those in the sites' models.
@@ -172,7 +179,7 @@ pub struct VehicleSpawn {
     pub fuel: f32,
 }
 
-/// Where a player or a dummy starts, and which way they face.
+/// Where a player, a dummy or a lever stands, and which way it faces.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SpawnPoint {

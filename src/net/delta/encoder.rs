@@ -9,7 +9,7 @@ use super::format::{
 use super::patch::BytePatch;
 use super::{PackedEntities, PackedEntity};
 use crate::base::Tick;
-use crate::net::entity::{EntityWords, HEALTH_WORD, WORDS_PER_ENTITY};
+use crate::net::entity::{EntityWords, PlayerDisclosure, WORDS_PER_ENTITY};
 use crate::net::{NetId, PlayerState, codec};
 
 /// An unacknowledged snapshot counts as lost once this many have followed it.
@@ -115,7 +115,7 @@ pub struct SnapshotEncoder {
     baselines: Vec<EntityBaseline>,
     in_flight: VecDeque<InFlightSnapshot>,
     player_baseline: Option<(Tick, Vec<u8>)>,
-    shows_health: bool,
+    disclosure: PlayerDisclosure,
     pub stats: SnapshotSchedulingStats,
 }
 
@@ -125,13 +125,13 @@ impl SnapshotEncoder {
         self.entities.get(net_id.index()).is_some_and(|replication| replication.has_baseline)
     }
 
-    /// Sets whether the client is sent other players' health. A change resends every entity.
-    pub fn show_health(&mut self, shows_health: bool) {
-        if self.shows_health == shows_health {
+    /// Sets what the client is told of other players. A change resends them all.
+    pub fn disclose(&mut self, disclosure: PlayerDisclosure) {
+        if std::mem::replace(&mut self.disclosure, disclosure) == disclosure {
             return;
         }
-        self.shows_health = shows_health;
-        for replication in &mut self.entities {
+        let entities = (0..).map(NetId).zip(&mut self.entities);
+        for (_, replication) in entities.take_while(|(net_id, _)| net_id.is_player()) {
             replication.sent_at = None;
         }
     }
@@ -337,8 +337,8 @@ impl SnapshotEncoder {
             return None;
         }
         let mut words = entity.words;
-        if net_id.is_player() && !self.shows_health {
-            words[HEALTH_WORD] = 0;
+        if net_id.is_player() {
+            self.disclosure.redact(&mut words);
         }
         let baseline = &self.baselines[net_id.index()];
         let client_has_baseline = replication.has_baseline

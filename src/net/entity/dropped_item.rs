@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec4};
 
-use super::words::{EntityWords, FINE, OBJECT_METRES, flag, pack_item, unpack_item};
+use super::words::{EntityWords, FINE, OBJECT_METRES, flag, pack_held, unpack_held};
 use crate::content::Content;
-use crate::sim::{DroppedItemState, GunAttachments};
+use crate::sim::DroppedItemState;
 
 // These are the bits of the flags word.
 const LIVE: i32 = 1;
@@ -14,25 +14,21 @@ const LOOT: i32 = 1 << 2;
 pub fn pack(item: &DroppedItemState, content: &Content) -> [i32; 13] {
     let [x, y, z] = OBJECT_METRES.pack_vec3(item.position);
     let [i, j, k, w] = item.rotation.to_array().map(|component| FINE.pack(component));
-    let guid = pack_item(Some(item.guid), content);
-    let sight = pack_item(item.attachments.sight, content);
-    let bayonet = pack_item(item.attachments.bayonet, content);
+    let [first, second, third] = pack_held(Some(item.guid), item.attachments, content);
     let flags =
         flag(item.is_live, LIVE) | flag(item.is_death_drop, DEATH_DROP) | flag(item.is_loot, LOOT);
-    [x, y, z, i, j, k, w, guid, sight, bayonet, item.count.into(), flags, item.quality.into()]
+    [x, y, z, i, j, k, w, first, second, third, item.count.into(), flags, item.quality.into()]
 }
 
 pub fn unpack(words: &EntityWords, content: &Content) -> Option<DroppedItemState> {
-    let [x, y, z, i, j, k, w, guid, sight, bayonet, count, flags, quality, ..] = *words;
+    let [x, y, z, i, j, k, w, first, second, third, count, flags, quality, ..] = *words;
     let rotation = Vec4::from([i, j, k, w].map(|word| FINE.unpack(word))).try_normalize()?;
+    let (guid, attachments) = unpack_held([first, second, third], content);
     Some(DroppedItemState {
-        guid: unpack_item(guid, content)?,
+        guid: guid?,
         count: count as u16,
         quality: quality as u8,
-        attachments: GunAttachments {
-            sight: unpack_item(sight, content),
-            bayonet: unpack_item(bayonet, content),
-        },
+        attachments,
         position: OBJECT_METRES.unpack_vec3([x, y, z]),
         rotation: Quat::from_vec4(rotation),
         is_live: flags & LIVE != 0,

@@ -13,6 +13,6 @@ mod vehicle;
 mod words;
 
 pub use id::{MAX_PLAYERS, NetId};
-pub use player::HEALTH_WORD;
+pub use player::PlayerDisclosure;
 pub use state::EntityState;
 pub use words::{EntityWords, Quantizer, WORDS_PER_ENTITY};

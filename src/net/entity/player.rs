@@ -2,16 +2,16 @@
 
 use glam::Quat;
 
-use super::words::{DEGREES, EntityWords, Quantizer, flag, optional_index, pack_item, unpack_item};
+use super::words::{DEGREES, EntityWords, Quantizer, flag, optional_index, pack_held, unpack_held};
 use crate::base::{ViewAngles, wrap_degrees};
 use crate::content::Content;
 use crate::sim::{
-    FULL_HEALTH, Gait, GestureKind, GunAttachments, HandGesture, MovementMedium, PLAYER_STEPS,
-    PlayerFigure, Stance, Team, VehicleId, VehicleSeat,
+    FULL_HEALTH, Gait, GestureKind, HandGesture, MovementMedium, PLAYER_STEPS, PlayerFigure,
+    Stance, Team, VehicleId, VehicleSeat,
 };
 
-/// The index of the health word, which the encoder zeroes for everybody but spectators.
-pub const HEALTH_WORD: usize = 13;
+const STATE_WORD: usize = 10;
+const HEALTH_WORD: usize = 13;
 
 const METRES: Quantizer = Quantizer::new(PLAYER_STEPS, 20_000.0);
 const PHASE: Quantizer = Quantizer::new(256.0, Gait::WRAP_CYCLES);
@@ -35,6 +35,27 @@ const LEFT_HANDED: i32 = 1 << 8;
 const LOWERED_SHIFT: i32 = 9;
 const LOWERED_MASK: i32 = 0b1111;
 const GUNNER: i32 = 1 << 13;
+const LAMP: i32 = 1 << 14;
+const INFRARED_LAMP: i32 = 1 << 15;
+
+/// What only some clients may know of other players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PlayerDisclosure {
+    pub health: bool,
+    pub infrared: bool,
+}
+
+impl PlayerDisclosure {
+    /// Zeroes whatever is not disclosed in a player's words.
+    pub fn redact(self, words: &mut EntityWords) {
+        if !self.health {
+            words[HEALTH_WORD] = 0;
+        }
+        if !self.infrared {
+            words[STATE_WORD] &= !INFRARED_LAMP;
+        }
+    }
+}
 
 pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
     let [x, y, z] = METRES.pack_vec3(figure.position);
@@ -44,12 +65,16 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
         | flag(figure.is_reloading, RELOADING)
         | flag(figure.is_shielded, SHIELDED)
         | flag(figure.is_gunner, GUNNER)
+        | figure
+            .lit_lamp(content)
+            .map_or(0, |lamp| if lamp.infrared { INFRARED_LAMP } else { LAMP })
         | flag(figure.is_left_handed, LEFT_HANDED)
         | LOWERED.pack(figure.lowered) << LOWERED_SHIFT;
     let [gesture_kind, gesture_ticks, gesture_length] = match figure.gesture {
         Some(gesture) => [gesture.kind as i32 + 1, gesture.ticks as i32, gesture.length as i32],
         None => [0; 3],
     };
+    let held = pack_held(figure.held, figure.attachments, content);
     // A dead player must never round to a living one.
     let fallen = FRACTION.pack(figure.fallen).max(i32::from(figure.fallen > 0.0));
     [
@@ -69,9 +94,9 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
         figure.health.map_or(0, |health| health.ceil() as i32 + 1),
         gesture_kind,
         gesture_length,
-        pack_item(figure.held, content),
-        pack_item(figure.attachments.sight, content),
-        pack_item(figure.attachments.bayonet, content),
+        held[0],
+        held[1],
+        held[2],
         figure.team.map_or(0, |team| team as i32 + 1),
         figure.teleports.into(),
         figure.seat.map_or(0, pack_seat),
@@ -81,7 +106,8 @@ pub fn pack(figure: &PlayerFigure, content: &Content) -> [i32; 22] {
 pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
     let [x, z, y, yaw, pitch, phase, velocity, eye_height, lean, aim, state, rest @ ..] = *words;
     let [gesture_ticks, fallen, health, gesture_kind, gesture_length, rest @ ..] = rest;
-    let [held, sight, bayonet, team, teleports, seat, ..] = rest;
+    let [first_pair, second_pair, third_pair, team, teleports, seat, ..] = rest;
+    let (held, attachments) = unpack_held([first_pair, second_pair, third_pair], content);
     Some(PlayerFigure {
         position: METRES.unpack_vec3([x, y, z]),
         eye_height: HEIGHT.unpack(eye_height),
@@ -94,14 +120,12 @@ pub fn unpack(words: &EntityWords, content: &Content) -> Option<PlayerFigure> {
             phase: PHASE.unpack(phase),
             medium: MovementMedium::from_repr((state >> MEDIUM_SHIFT & MEDIUM_MASK) as usize)?,
         },
-        held: unpack_item(held, content),
+        held,
         is_armed: state & ARMED != 0,
         aim_alpha: FRACTION.unpack(aim),
         lowered: LOWERED.unpack(state >> LOWERED_SHIFT & LOWERED_MASK),
-        attachments: GunAttachments {
-            sight: unpack_item(sight, content),
-            bayonet: unpack_item(bayonet, content),
-        },
+        attachments,
+        is_lamp_on: state & (LAMP | INFRARED_LAMP) != 0,
         gesture: unpack_gesture(gesture_kind, gesture_ticks, gesture_length),
         is_reloading: state & RELOADING != 0,
         fallen: FRACTION.unpack(fallen).abs(),

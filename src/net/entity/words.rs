@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::base::Guid;
 use crate::content::Content;
+use crate::sim::GunAttachments;
 
 pub const WORDS_PER_ENTITY: usize = 24;
 /// An entity's quantised state.
@@ -44,12 +45,26 @@ impl Quantizer {
 }
 
 /// Packs an item as its index in the content plus one, so that zero means no item.
-pub fn pack_item(guid: Option<Guid>, content: &Content) -> i32 {
+fn pack_item(guid: Option<Guid>, content: &Content) -> i32 {
     guid.and_then(|guid| content.item_index(guid)).map_or(0, |index| index as i32 + 1)
 }
 
-pub fn unpack_item(word: i32, content: &Content) -> Option<Guid> {
+fn unpack_item(word: i32, content: &Content) -> Option<Guid> {
     content.item_at_index(optional_index(word)?)
+}
+
+/// Packs an item and its attachments, two to a word.
+pub fn pack_held(guid: Option<Guid>, attachments: GunAttachments, content: &Content) -> [i32; 3] {
+    let [sight, bayonet, suppressor, lamp, sunshade] = attachments.to_array();
+    [[guid, sight], [bayonet, suppressor], [lamp, sunshade]]
+        .map(|[low, high]| pack_item(low, content) | pack_item(high, content) << u16::BITS)
+}
+
+pub fn unpack_held(words: [i32; 3], content: &Content) -> (Option<Guid>, GunAttachments) {
+    let halves = |word: i32| [word as u16, (word >> u16::BITS) as u16];
+    let [[guid, sight], [bayonet, suppressor], [lamp, sunshade]] =
+        words.map(|word| halves(word).map(|half| unpack_item(half.into(), content)));
+    (guid, GunAttachments { sight, bayonet, suppressor, lamp, sunshade })
 }
 
 /// Reads a word that holds an index plus one, or zero for none.

@@ -125,6 +125,8 @@ fn a_scopes_first_map_is_spread_over_the_time_that_its_lens_is_dark() {
     scene.frame.scope = Some(ScopeEffect {
         rendering: ScopeRendering::Dual(lens),
         strength: 0.1,
+        eye_box_narrowing: 0.0,
+        glass: None,
         eye_box: Vec2::ZERO,
     });
     let mut columns = Vec::new();

@@ -58,7 +58,7 @@ pub fn add_viewport(context: &mut ViewportContext, target: TextureHandle) -> (Te
     let color = taa::add(context, scene);
     // Night vision has a glow of its own, in place of the usual bloom.
     let glare = nightvision::add_glow(context, color).or_else(|| bloom::add(context, color));
-    let image = tonemap::add(context, color, glare, format);
+    let image = tonemap::add(context, &lens, color, glare, format);
     let image = fxaa::add(context, &lens, image);
     let image = hallucination::add(context, image);
     let target = rescale::add(context.graph, image, target);

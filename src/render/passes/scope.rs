@@ -83,8 +83,5 @@ pub fn add_lens_view(
     };
     let image = world::add(context, &view, lighting, None);
     let color = context.graph.resolved(image.color);
-    Some(SceneImage {
-        color: nightvision::add_to_lens(context.graph, camera.intensifier, color),
-        ..image
-    })
+    Some(SceneImage { color: nightvision::add_to_lens(context.graph, &camera, color), ..image })
 }

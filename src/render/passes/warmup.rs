@@ -11,7 +11,7 @@ use crate::profile::GeometryCategory;
 use crate::render::{
     EffectSprite, EnvironmentLighting, EyepieceLens, Frame, ImageIntensifier, Mesh, MeshGeometry,
     MeshMaterial, MeshVertex, RenderView, ScopeEffect, ScopeRendering, ShadingModel, Size,
-    SpriteShape, StaticScene, ThumbnailCamera, ViewportFrame,
+    SpriteShape, StaticScene, ThermalSensor, ThumbnailCamera, ViewportFrame,
 };
 use crate::settings::ScopeMode;
 
@@ -22,7 +22,11 @@ pub const GOGGLES: ImageIntensifier = ImageIntensifier {
     grain_size: 1.0,
     glow: 0.0,
     has_rim: true,
+    field_tangent: None,
+    sensor: None,
 };
+const THERMAL_SIGHT: ImageIntensifier =
+    ImageIntensifier { sensor: Some(ThermalSensor { rows: 320.0, palette: 0 }), ..GOGGLES };
 const SPRITE: EffectSprite = EffectSprite {
     shape: SpriteShape::Glow,
     position: Vec3::ZERO,
@@ -75,10 +79,28 @@ pub fn warmup_frames(real: &ViewportFrame, mode: ScopeMode) -> Vec<Frame> {
             frames.push(Frame { size: real.size, viewports, ..Frame::default() });
         }
     }
+    frames.extend(optics_frames(real, mode));
     frames[0].viewports[0].resolution_cut = 0.5;
     frames[1].viewports[0].hallucination = Some(Default::default());
     add_ui(&mut frames[0]);
     frames
+}
+
+/// Returns a raised scope with its glass, by eye and by goggles, and a thermal sight in `mode` and as an overlay.
+fn optics_frames(real: &ViewportFrame, mode: ScopeMode) -> [Frame; 4] {
+    let visions = [
+        (mode, None),
+        (mode, Some(GOGGLES)),
+        (mode, Some(THERMAL_SIGHT)),
+        (ScopeMode::Overlay, Some(THERMAL_SIGHT)),
+    ];
+    visions.map(|(mode, intensifier)| {
+        let mut viewport = viewport(real, Some((mode, 1.0)), intensifier);
+        if let Some(scope) = &mut viewport.scope {
+            scope.glass = Some(Default::default());
+        }
+        Frame { size: real.size, viewports: vec![viewport], ..Frame::default() }
+    })
 }
 
 /// `aim` holds the scope's mode and how far it is raised.
@@ -111,7 +133,13 @@ pub fn viewport(
         if is_raised && mode != ScopeMode::Dual {
             view = focused;
         }
-        ScopeEffect { rendering, strength, eye_box: Vec2::ZERO }
+        ScopeEffect {
+            rendering,
+            strength,
+            eye_box: Vec2::ZERO,
+            eye_box_narrowing: 0.0,
+            glass: None,
+        }
     });
     let mut frame = ViewportFrame {
         size: real.size,

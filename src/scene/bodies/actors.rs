@@ -116,7 +116,7 @@ impl ActorVisuals {
                 && contains_camera(actor.position, Stance::Stand, context);
             body.add_instances(
                 context.baked_shade(position),
-                heat,
+                heat * corpses.warmth(DamageTarget::Actor(id)),
                 frame.entities.add_skinned(entity, body.pose(), !is_in_the_way),
             );
             if ragdoll.is_none() {
@@ -154,10 +154,13 @@ fn add_plate(
     let tint = context.baked_shade(plate.position);
     let instances =
         catalog.instances("plate", plate.transform() * Affine3A::from_scale(Vec3::splat(diameter)));
-    frame.entities.add(entity).extend(instances.map(|instance| MeshInstance {
-        heat: PLATE_HEAT,
-        tint,
-        ..instance
-    }));
+    let out = frame.entities.add(entity);
+    out.extend(instances.map(|instance| MeshInstance { heat: PLATE_HEAT, tint, ..instance }));
+    // A map's own plates hang in props, and those of the trials bring their frames with them.
+    if context.client.mode_rules.stages {
+        let stand = Affine3A::from_translation(plate.position)
+            * Affine3A::from_scale(Vec3::splat(diameter));
+        out.extend(catalog.instances("plate_frame", stand));
+    }
     frame.sprites.extend(blob_shadow(plate.position, diameter, context));
 }

@@ -4,7 +4,7 @@ use fnv::FnvHashMap;
 use glam::{Affine3A, Vec3};
 
 use super::ragdoll::{Blow, Ragdoll};
-use crate::base::{PlayerId, Rng};
+use crate::base::{PlayerId, Rng, ease};
 use crate::scene::FrameContext;
 use crate::scene::pool::EffectPool;
 use crate::sim::{DamageTarget, GameEvent, HitSurface, SkeletonPose};
@@ -26,6 +26,9 @@ const MIN_VEHICLE_SPEED: f32 = 3.0;
 const SETTLING_SECONDS: f32 = 2.5;
 /// A ragdoll wakes when the server's corpse has moved this many metres, as when its floor has gone.
 const WAKING_DISTANCE: f32 = 0.3;
+/// A corpse lies for only seconds, so it cools at this fast rate. One that the client did not see fall has this share of its heat.
+const COOLING_RATE: f32 = 0.14;
+const FOUND_WARMTH: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 enum Impact {
@@ -39,6 +42,8 @@ struct Corpse {
     /// The server had the corpse here when the ragdoll last woke.
     anchor: Vec3,
     is_present: bool,
+    /// The body has this share of its heat left.
+    warmth: f32,
 }
 
 /// A body in its last pose.
@@ -104,11 +109,12 @@ impl Corpses {
             self.blow_to(who, position + Vec3::Y, context),
             rng,
         );
+        let warmth = if is_fresh { 1.0 } else { FOUND_WARMTH };
         ragdoll.untangle(&context.client.space);
         if !is_fresh {
             ragdoll.advance(SETTLING_SECONDS, &context.client.space);
         }
-        self.corpses.insert(who, Corpse { ragdoll, anchor: position, is_present: true });
+        self.corpses.insert(who, Corpse { ragdoll, anchor: position, is_present: true, warmth });
     }
 
     /// Forgets the corpses that have not been kept since the last call, and moves the rest on.
@@ -116,7 +122,13 @@ impl Corpses {
         self.corpses.retain(|_, corpse| std::mem::take(&mut corpse.is_present));
         for corpse in self.corpses.values_mut() {
             corpse.ragdoll.advance(seconds, &context.client.space);
+            corpse.warmth = ease(corpse.warmth, 0.0, COOLING_RATE, seconds);
         }
+    }
+
+    /// Returns the share of its heat that a body has, which while it lives is 1.
+    pub fn warmth(&self, who: DamageTarget) -> f32 {
+        self.corpses.get(&who).map_or(1.0, |corpse| corpse.warmth)
     }
 
     pub fn ragdoll(&self, who: DamageTarget) -> Option<&Ragdoll> {

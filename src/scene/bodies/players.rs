@@ -61,7 +61,9 @@ impl PosedPlayer {
         out: &mut Vec<MeshInstance>,
     ) {
         let Some((item, transform)) = costume.held_item(self) else { return };
-        let motion = |joint: &str| if joint == "magazine" { self.magazine } else { Vec3::ZERO };
+        let motion = |joint: &str| {
+            Affine3A::from_translation(if joint == "magazine" { self.magazine } else { Vec3::ZERO })
+        };
         let instances = catalog.item_instances(
             costume.model_of(item),
             self.figure.attachments,
@@ -193,7 +195,8 @@ impl PlayerVisuals {
                     || figure.seat.is_some()
                     || !contains_camera(figure.position, figure.stance, context)
             };
-            add_player(id, &posed, is_visible, context, catalog, frame);
+            let heat = BODY_HEAT * corpses.warmth(DamageTarget::Player(id));
+            add_player(id, &posed, is_visible, heat, context, catalog, frame);
             if is_own_view && !is_visible && figure.fallen == 0.0 {
                 add_own_body(&posed, context, catalog, frame);
             }
@@ -230,6 +233,7 @@ fn add_player(
     id: PlayerId,
     posed: &PosedPlayer,
     is_visible: bool,
+    heat: f32,
     context: &FrameContext,
     catalog: &ModelCatalog,
     frame: &mut ViewportFrame,
@@ -243,7 +247,7 @@ fn add_player(
     let body = posed.dressed(&costume, catalog);
     let instances =
         frame.entities.add_skinned(EntityId::new("player", id), body.pose(), is_visible);
-    body.add_instances(tint, BODY_HEAT, instances);
+    body.add_instances(tint, heat, instances);
     posed.add_held_item(&costume, catalog, tint, instances);
     if is_visible {
         frame.sprites.extend(

@@ -24,6 +24,8 @@ pub struct ImpactEffect {
     pub material: ImpactMaterial,
     /// This share of the daylight reaches it.
     pub exposure: f32,
+    /// This multiplies the size of the dust from the ground.
+    pub scale: f32,
 }
 
 const fn chips(albedo: [f32; 3], size: f32, aspect: f32, speed: f32, spread: f32) -> ChipBurst {
@@ -45,15 +47,16 @@ impl ImpactEffect {
     /// `count` is the number of chips. Dust can hide a player, so its amount never changes.
     pub fn emit(&self, emitter: &mut Emitter, count: usize) {
         use ImpactMaterial::{Blood, Plate, Surface};
+        let scale = self.scale;
         match self.material {
             Surface(SurfaceKind::Earth) => {
                 emitter.direction = (self.normal + Vec3::Y).normalize_or(self.normal);
-                emitter.dust(dust([0.24, 0.17, 0.095], 8, 0.95, 0.19, 0.36, 1.1));
+                emitter.dust(dust([0.24, 0.17, 0.095], 8, 0.95 * scale, 0.19 * scale, 0.36, 1.1));
                 emitter.chips(chips([0.13, 0.085, 0.045], 0.13, 0.8, 5.0, 0.6), count * 3 / 2);
                 emitter.chips(chips([0.14, 0.24, 0.05], 0.15, 0.22, 3.6, 0.8), count / 2);
             }
-            Surface(SurfaceKind::Stone) => {
-                emitter.dust(dust([0.5, 0.49, 0.46], 5, 0.45, 0.14, 0.5, 0.9));
+            Surface(SurfaceKind::Stone | SurfaceKind::Glass) => {
+                emitter.dust(dust([0.5, 0.49, 0.46], 5, 0.45 * scale, 0.14 * scale, 0.5, 0.9));
                 emitter.chips(chips([0.3, 0.3, 0.3], 0.09, 0.7, 4.5, 0.9), count);
                 emitter.sparks(2, 6.0, 0.14);
             }

@@ -53,7 +53,7 @@ impl Default for Marks {
 pub fn hole_radius(surface: SurfaceKind) -> f32 {
     match surface {
         SurfaceKind::Earth => 0.11,
-        SurfaceKind::Stone => 0.06,
+        SurfaceKind::Stone | SurfaceKind::Glass => 0.06,
         SurfaceKind::Wood | SurfaceKind::Cloth => 0.045,
         SurfaceKind::Metal | SurfaceKind::Water => 0.035,
     }

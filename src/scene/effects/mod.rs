@@ -1,7 +1,8 @@
-//! Tracers, impacts, explosions and muzzle flashes. Each is a function of its age, so nothing is
-//! stepped, and they look the same at any frame rate.
+//! Tracers, impacts, explosions and muzzle flashes. Each but a flying bullet is a function of its age, so
+//! they look the same at any frame rate.
 
 mod explosion;
+mod flying_tracers;
 mod headlamp_flash;
 mod impact;
 mod marks;
@@ -11,6 +12,7 @@ mod shell;
 mod splash;
 
 use explosion::ExplosionEffect;
+use flying_tracers::FlyingTracers;
 use glam::{Vec3, Vec4};
 use headlamp_flash::{HEADLAMP_FLASH_SECONDS, HeadlampFlash};
 use impact::{IMPACT_SECONDS, ImpactEffect, ImpactMaterial};
@@ -28,6 +30,7 @@ use crate::profile::EffectPoolStats;
 use crate::render::{
     EffectSprite, EnvironmentLighting, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
 };
+use crate::sim::ballistics::Projectile;
 use crate::sim::{ActorKind, GameEvent, HitSurface, PieceEventKind, Ray, SmokeCloud, TraceHit};
 
 pub const FLASH_SECONDS: f32 = 0.05;
@@ -50,6 +53,9 @@ const ROOF_HEIGHT: f32 = 8.0;
 const INDOOR_EXPOSURE: f32 = 0.25;
 /// Blood is thrown this many metres past a wound.
 const BLOOD_RANGE: f32 = 2.5;
+/// Past this range, a bullet throws up more dust in proportion, up to this factor, so that its shooter can spot the strike.
+const FAR_IMPACT_METRES: f32 = 200.0;
+const MAX_IMPACT_SCALE: f32 = 3.5;
 /// An impact throws this many chips at a detail of 1.
 const CHIPS: f32 = 9.0;
 /// An explosion or a splash throws this many times as many.
@@ -95,6 +101,9 @@ struct BulletTracer {
 pub struct VisualEffects {
     flashes: EffectPool<MuzzleFlash>,
     tracers: EffectPool<BulletTracer>,
+    flying_tracers: FlyingTracers,
+    /// The shot whose pellets come next was suppressed, and so they leave no tracers.
+    is_suppressed: bool,
     impacts: EffectPool<ImpactEffect>,
     marks: Marks,
     blasts: EffectPool<ExplosionEffect>,
@@ -111,6 +120,8 @@ impl Default for VisualEffects {
         Self {
             flashes: EffectPool::new("flashes", 32, FLASH_SECONDS),
             tracers: EffectPool::new("tracers", 256, MAX_TRACER_SECONDS),
+            flying_tracers: FlyingTracers::default(),
+            is_suppressed: false,
             impacts: EffectPool::new("impacts", 128, IMPACT_SECONDS),
             marks: Marks::default(),
             blasts: EffectPool::new("blasts", 16, SmokeCloud::SECONDS),
@@ -133,14 +144,27 @@ impl VisualEffects {
         let client = context.client;
         let now = context.seconds;
         match *event {
-            GameEvent::Fired { by, from, .. } => {
+            GameEvent::Fired { by, from, suppressor, .. } => {
+                self.is_suppressed = suppressor.is_some();
                 let is_in_world = by != client.id()
                     || !context.camera.is_first_person
                     || client.pawn().ride.is_some_and(|ride| ride.gun.is_some());
                 let muzzle = lamps::kept_off_walls(&client.space, from, muzzle().unwrap_or(from));
-                self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
+                if !self.is_suppressed {
+                    self.flashes.add(now, MuzzleFlash { muzzle, is_in_world });
+                }
                 if is_in_world {
                     self.shells.add(now, EjectedShell::new(from, muzzle));
+                }
+            }
+            GameEvent::BulletTrace { .. } | GameEvent::BulletLaunched { .. }
+                if self.is_suppressed => {}
+            GameEvent::BulletLaunched { by, gun, from, toward } => {
+                if let Some(gun) = client.content.gun(gun)
+                    && let Some(direction) = (toward - from).try_normalize()
+                {
+                    let bullet = Projectile::new(gun.round, Ray { origin: from, direction });
+                    self.flying_tracers.launch(by, bullet, muzzle().unwrap_or(from), now);
                 }
             }
             GameEvent::BulletTrace { gun, from, to, .. } => {
@@ -156,7 +180,12 @@ impl VisualEffects {
                     self.headlamp_flashes.add(now, flash);
                 }
             }
-            GameEvent::Hit { hit, .. } => self.on_hit(hit, context),
+            GameEvent::Hit { by, hit, .. } => {
+                if !matches!(hit.struck, HitSurface::World(_)) {
+                    self.flying_tracers.on_hit(by, hit.point);
+                }
+                self.on_hit(hit, context);
+            }
             GameEvent::Exploded { at, radius, .. } => {
                 let blast = ExplosionEffect::new(
                     at,
@@ -190,7 +219,8 @@ impl VisualEffects {
         let TraceHit { point, normal, .. } = hit;
         let material = material_of(hit, context);
         let exposure = exposure_at(point + normal * 0.1, context);
-        self.impacts.add(now, ImpactEffect { point, normal, material, exposure });
+        let scale = (hit.distance / FAR_IMPACT_METRES).clamp(1.0, MAX_IMPACT_SCALE);
+        self.impacts.add(now, ImpactEffect { point, normal, material, exposure, scale });
         let mut rng = rng_at(point);
         match (hit.struck, material) {
             (HitSurface::World(surface), _) => {
@@ -224,6 +254,7 @@ impl VisualEffects {
     }
 
     pub fn update(&mut self, context: &FrameContext) {
+        self.flying_tracers.update(context);
         self.marks.update(&context.client.space, context.seconds);
     }
 
@@ -266,8 +297,10 @@ impl VisualEffects {
         sprites.extend(self.headlamp_flashes.alive(now).map(|(age, flash)| flash.sprite(age)));
         sprites.extend(self.shells.alive(now).map(|(age, shell)| shell.sprite(age, light)));
         sprites.extend(self.tracers.alive(now).filter_map(|(age, tracer)| tracer.sprite(age)));
+        sprites.extend(self.flying_tracers.sprites(now));
         for (age, &MuzzleFlash { muzzle, is_in_world }) in self.flashes.alive(now) {
-            if is_in_world && lamps::halo(context, muzzle, 0.0, color).is_some() {
+            if is_in_world && !lamps::is_behind_wall(muzzle, context) {
+                sprites.extend(lamps::halo(muzzle, 1.0, context));
                 sprites.extend(flash_sprites(
                     muzzle,
                     DISTANT_FLASH_SCALE,
@@ -292,6 +325,7 @@ impl VisualEffects {
             rubble,
             shells,
             headlamp_flashes,
+            ..
         } = self;
         [
             flashes.stats(now),

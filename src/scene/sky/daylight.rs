@@ -5,16 +5,10 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::clear_sky::ClearSky;
-use crate::base::{TimeOfDay, luminance, smoothstep, yaw_rotation};
+use crate::base::{TimeOfDay, luminance, smoothstep};
 use crate::render::{CloudLayer, EnvironmentLighting, Fog, SkyRadiance};
-use crate::sim::MoonAge;
+use crate::sim::{MoonAge, celestial_direction};
 
-// The latitude and the sun's declination, in degrees, give a spring day in the middle latitudes.
-const LATITUDE: f32 = 45.0;
-const DECLINATION: f32 = 12.0;
-/// The sky is rotated by this, so that noon lights targets from one side and the sun sets
-/// downrange.
-const SKY_BEARING: f32 = 54.0;
 /// The moon casts the shadows when the sine of the sun's elevation is below this. Neither gives
 /// light at that point.
 const MOON_HANDOVER_HEIGHT: f32 = -0.05;
@@ -47,8 +41,8 @@ const HAZE: [f32; 2] = [0.000_3, 0.000_45];
 const FAIR_COVER: f32 = 0.3;
 
 pub fn fair_day(time: TimeOfDay, moon_age: MoonAge) -> (EnvironmentLighting, SkyRadiance) {
-    let sun = direction(time.hours());
-    let moon = direction(time.hours() - 24.0 * moon_age.phase());
+    let sun = celestial_direction(time.hours());
+    let moon = celestial_direction(time.hours() - 24.0 * moon_age.phase());
     let sky = ClearSky::at(sun.y);
 
     let lit_fraction = 0.5 - 0.5 * (moon_age.phase() * TAU).cos();
@@ -86,24 +80,19 @@ pub fn fair_day(time: TimeOfDay, moon_age: MoonAge) -> (EnvironmentLighting, Sky
             ambient: greyed * SKYLIGHT_GAIN + night_horizon * 0.6,
             ..CloudLayer::default()
         },
-        night: smoothstep(0.08, -0.14, sun.y),
+        night: darkness(time),
         ..EnvironmentLighting::default()
     };
     (lighting, sky.radiance)
+}
+
+/// Returns how far night has fallen, from 0 to 1.
+pub fn darkness(time: TimeOfDay) -> f32 {
+    smoothstep(0.08, -0.14, celestial_direction(time.hours()).y)
 }
 
 /// Darkens the lighting by `darkness`, from 0 to 1. The sky dims along with the key light.
 pub fn darken_for_cave(day: EnvironmentLighting, darkness: f32) -> EnvironmentLighting {
     const DARKEST: Vec3 = Vec3::new(0.008, 0.011, 0.02);
     EnvironmentLighting { night: day.night.max(darkness), ..day.scaled(DARKEST.powf(darkness)) }
-}
-
-/// Returns the direction toward a celestial body that is highest when `hours` is 12.
-fn direction(hours: f32) -> Vec3 {
-    let (west, high) = ((hours - 12.0) / 24.0 * TAU).sin_cos();
-    let (sin_latitude, cos_latitude) = LATITUDE.to_radians().sin_cos();
-    let (sin_declination, cos_declination) = DECLINATION.to_radians().sin_cos();
-    let up = sin_latitude * sin_declination + cos_latitude * cos_declination * high;
-    let south = sin_latitude * cos_declination * high - cos_latitude * sin_declination;
-    yaw_rotation(SKY_BEARING) * Vec3::new(-cos_declination * west, up, south)
 }

@@ -6,7 +6,7 @@ mod lightning;
 mod scattering;
 mod weather;
 
-pub use daylight::darken_for_cave;
+pub use daylight::{darken_for_cave, darkness};
 pub use lightning::{add_bolt, light_by_lightning};
 
 use glam::Vec3;

@@ -36,7 +36,8 @@ impl<'a> HeldItemModel<'a> {
         let pawn = context.client.pawn();
         let item = content.item(pawn.in_hand.guid()?)?;
         let attachments = pawn.in_hand.attachments();
-        let sight = attachments.sight.and_then(|guid| content.item(guid));
+        let own_sight = Some(item).filter(|item| item.viewer.is_some());
+        let sight = attachments.sight.and_then(|guid| content.item(guid)).or(own_sight);
         let reloading = pawn.weapon().filter(|weapon| weapon.is_reloading()).zip(item.gun.as_ref());
         Some(Self {
             item,

@@ -39,6 +39,10 @@ const PUMP_START_SECONDS: f32 = 0.2;
 const PUMP_BACK_SECONDS: f32 = 0.36;
 const PUMP_HOME_SECONDS: f32 = 0.52;
 const PUMP_TRAVEL: f32 = 0.08;
+/// A bolt that is worked by hand is lifted, pulled, pushed and locked between these times after a shot.
+const HAND_BOLT_SECONDS: [[f32; 2]; 4] = [[0.2, 0.33], [0.35, 0.5], [0.61, 0.76], [0.78, 0.9]];
+const HAND_BOLT_TRAVEL: f32 = 0.07;
+const HAND_BOLT_RADIANS: f32 = 0.96;
 
 pub struct ViewmodelState {
     animator: ViewmodelAnimator,
@@ -53,7 +57,7 @@ pub struct ViewmodelState {
 
 impl Default for ViewmodelState {
     fn default() -> Self {
-        let lifetime = PUMP_BACK_SECONDS + SHELL_SECONDS;
+        let lifetime = HAND_BOLT_SECONDS[1][1] + SHELL_SECONDS;
         Self {
             animator: ViewmodelAnimator::default(),
             shots: EffectPool::new("shells", 32, lifetime),
@@ -242,10 +246,13 @@ impl ViewmodelState {
         let optics = context.camera.optics;
         let offsets = self.part_offsets(held, context.seconds);
         let motion = |joint: &str| match joint {
-            "magazine" => offsets.magazine,
-            "bolt" => Vec3::Z * offsets.bolt,
-            "pump" => Vec3::Z * offsets.pump,
-            _ => Vec3::ZERO,
+            "magazine" => Affine3A::from_translation(offsets.magazine),
+            "bolt" => Affine3A::from_rotation_translation(
+                Quat::from_rotation_z(offsets.bolt_turn),
+                Vec3::Z * offsets.bolt,
+            ),
+            "pump" => Affine3A::from_translation(Vec3::Z * offsets.pump),
+            _ => Affine3A::IDENTITY,
         };
         let is_thrown = gesture(context).is_some_and(|(kind, progress)| {
             kind == GestureKind::Throw && progress > kind.effect_point()
@@ -289,14 +296,20 @@ impl ViewmodelState {
         out: &mut ViewmodelLayer,
     ) {
         let Some(gun) = held.gun else { return };
-        let delay = if held.model.joints.contains_key("pump") { PUMP_BACK_SECONDS } else { 0.0 };
+        let delay = if gun.bolt_sound.is_some() {
+            HAND_BOLT_SECONDS[1][1]
+        } else if held.model.joints.contains_key("pump") {
+            PUMP_BACK_SECONDS
+        } else {
+            0.0
+        };
         for (age, &shot) in self.shots.alive(context.seconds) {
             let rng = Rng::keyed(&[u64::from(shot)]);
             if (0.0..SHELL_SECONDS).contains(&(age - delay)) {
                 let flying = shell_transform(held.model.point("port"), age - delay, rng.clone());
                 out.parts.extend(catalog.instances(&gun.casing, pose * flying));
             }
-            if age < FLASH_SECONDS {
+            if age < FLASH_SECONDS && held.attachments.suppressor.is_none() {
                 let muzzle = pose.transform_point3(held.model.point("muzzle") + Vec3::NEG_Z * 0.04);
                 out.sprites.extend(flash_sprites(muzzle, 1.0, flash_color(context), age, rng));
             }
@@ -312,10 +325,16 @@ impl ViewmodelState {
         let pump = PUMP_TRAVEL
             * smoothstep(PUMP_START_SECONDS, PUMP_BACK_SECONDS, age)
             * smoothstep(PUMP_HOME_SECONDS, PUMP_BACK_SECONDS, age);
+        let is_hand_worked = held.gun.is_some_and(|gun| gun.bolt_sound.is_some());
+        let [lifted, pulled, pushed, locked] =
+            HAND_BOLT_SECONDS.map(|[start, end]| smoothstep(start, end, age));
         GunPartOffsets {
             reaching,
             magazine,
-            bolt: if has_pump {
+            bolt_turn: if is_hand_worked { HAND_BOLT_RADIANS * (lifted - locked) } else { 0.0 },
+            bolt: if is_hand_worked {
+                HAND_BOLT_TRAVEL * (pulled - pushed)
+            } else if has_pump {
                 pump.min(BOLT_TRAVEL)
             } else {
                 BOLT_TRAVEL * (1.0 - age / BOLT_SECONDS).max(0.0)
@@ -331,6 +350,8 @@ struct GunPartOffsets {
     reaching: f32,
     magazine: Vec3,
     bolt: f32,
+    /// The bolt's handle is lifted by this many radians.
+    bolt_turn: f32,
     pump: f32,
 }
 

@@ -105,8 +105,8 @@ impl BotBrain {
     /// Notes an enemy who has fired near by. One who has hurt the bot replaces any that it knew of.
     fn listen(&mut self, senses: &BotSenses) {
         for event in senses.heard {
-            if let GameEvent::Fired { by, from, .. } = *event
-                && from.distance(senses.feet()) < EARSHOT * senses.weather.hearing_factor()
+            if let GameEvent::Fired { by, from, suppressor, .. } = *event
+                && from.distance(senses.feet()) < EARSHOT * senses.loudness(suppressor)
                 && self.last_known_enemy.is_none()
                 && let Some(shooter) = senses.enemy(by)
             {
@@ -224,7 +224,7 @@ impl BotBrain {
         let feet = senses.feet();
         let is_stuck = self.follow_route(feet);
         let enemy = self.target.and_then(|id| senses.enemy(id));
-        let target = enemy.map(|enemy| senses.aim_point(enemy));
+        let target = enemy.map(|enemy| senses.led_aim_point(enemy));
         let goal = match target {
             Some(target) => self.aim.track(target, pawn, &mut self.rng),
             None => self.idle_view(senses),
@@ -323,8 +323,12 @@ mod tests {
         let mut pawn = body.pawn;
         pawn.motion.position = Vec3::Y * 300.0;
         let position = pawn.motion.position + Vec3::NEG_Z * ahead;
-        let shot =
-            GameEvent::Fired { by: OTHER, gun: world.content.guid("pistol"), from: position };
+        let shot = GameEvent::Fired {
+            by: OTHER,
+            gun: world.content.guid("pistol"),
+            suppressor: None,
+            from: position,
+        };
         let senses = BotSenses {
             step_context: world.step_context(),
             weather: &world.weather,

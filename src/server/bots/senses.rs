@@ -43,6 +43,21 @@ impl BotSenses<'_> {
         self.pawn.motion.eye()
     }
 
+    /// Returns the share of its usual distance from which a shot is heard.
+    pub(super) fn loudness(&self, suppressor: Option<Guid>) -> f32 {
+        let suppressor = suppressor.and_then(|guid| self.step_context.content.suppressor(guid));
+        self.weather.hearing_factor() * suppressor.map_or(1.0, |it| it.noise)
+    }
+
+    /// A bot leads a flying bullet's target. It fights too close for drop or drift to matter.
+    pub(super) fn led_aim_point(&self, enemy: &PlayerFigure) -> Vec3 {
+        let StepContext { content, rules, mode_rules, .. } = self.step_context;
+        let point = self.aim_point(enemy);
+        let gun = self.pawn.gun(content).filter(|_| rules.bullets_fly(&mode_rules));
+        let seconds = gun.map_or(0.0, |gun| point.distance(self.eye()) / gun.round.muzzle_speed);
+        point + enemy.gait.velocity() * seconds
+    }
+
     fn enemies(&self) -> impl Iterator<Item = &(PlayerId, PlayerFigure)> {
         self.others.iter().filter(|(id, figure)| {
             *id != self.pawn.id

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::ReplicationContext;
-use super::interest::SIGHT_RANGE;
+use super::interest::{InterestFilter, SIGHT_RANGE};
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::net::{PackedPellet, Snapshot, SnapshotEncoder, encoded_size};
@@ -63,7 +63,7 @@ impl<'a> EventBatch<'a> {
             let is_own = event.by() == id;
             let was_predicted = is_own && event.is_predicted();
             let is_optional = is_remote && !is_own && !is_essential(event);
-            if was_predicted || is_optional {
+            if was_predicted || is_optional || (event.is_private() && !is_own) {
                 continue;
             }
             match *origin {
@@ -84,17 +84,40 @@ struct AtomicEventGroup {
     /// Indices into the batch. Other players' events may lie among them.
     events: Range<usize>,
     shots: Vec<PackedPellet>,
+    kind: EventGroupKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum EventGroupKind {
+    InstantShot,
+    FlyingShot,
+    /// A flying bullet's hit comes apart from its shot, and can be seen through a scope.
+    Strike,
+    Other,
 }
 
 impl AtomicEventGroup {
     /// The distance by which groups are ranked for a listener, or `None` if it is out of earshot.
-    fn apparent_distance(&self, listener_position: Vec3) -> Option<f32> {
-        let distance = self.at.distance(listener_position);
-        match self.shots.first().map(|shot| shot.end().distance(listener_position)) {
-            Some(miss) if miss < NEAR_MISS_RANGE => Some(distance.min(miss)),
-            Some(_) => Some(distance),
-            None => (distance < EARSHOT).then_some(NON_SHOT_DISTANCE_FACTOR * distance),
-        }
+    fn apparent_distance(&self, listener: &InterestFilter) -> Option<f32> {
+        let distance = self.at.distance(listener.eye);
+        let end = self.shots.first().map_or(self.at, PackedPellet::end);
+        let nearest_point = match self.kind {
+            EventGroupKind::InstantShot => end,
+            EventGroupKind::FlyingShot => {
+                let direction = (end - self.at).normalize_or_zero();
+                self.at + direction * (listener.eye - self.at).dot(direction).max(0.0)
+            }
+            EventGroupKind::Strike if distance >= EARSHOT => {
+                return listener
+                    .magnified_distance(self.at)
+                    .map(|it| NON_SHOT_DISTANCE_FACTOR * it);
+            }
+            EventGroupKind::Strike | EventGroupKind::Other => {
+                return (distance < EARSHOT).then_some(NON_SHOT_DISTANCE_FACTOR * distance);
+            }
+        };
+        let miss = nearest_point.distance(listener.eye);
+        Some(if miss < NEAR_MISS_RANGE { distance.min(miss) } else { distance })
     }
 }
 
@@ -112,17 +135,31 @@ impl<'a> OptionalEvents<'a> {
         for (index, event) in events.iter().enumerate() {
             let by = event.by();
             // A pellet's trace and its hit join the group of the shot that fired it.
-            let last_group = groups.iter_mut().rfind(|group| group.by == by);
+            let last_group = groups
+                .iter_mut()
+                .rfind(|group| group.by == by && group.kind != EventGroupKind::Strike);
             let volley = last_group
                 .filter(|group| matches!(events[group.events.start], GameEvent::Fired { .. }));
             match (event, volley) {
-                (GameEvent::BulletTrace { to, .. }, Some(volley)) => {
+                (
+                    GameEvent::BulletTrace { to, .. }
+                    | GameEvent::BulletLaunched { toward: to, .. },
+                    Some(volley),
+                ) => {
                     if let Some(shooter) = context.players.get(by) {
                         volley.shots.push(PackedPellet::new(shooter.net_id, *to));
                     }
+                    let is_instant = matches!(event, GameEvent::BulletTrace { .. });
+                    volley.kind = if is_instant {
+                        EventGroupKind::InstantShot
+                    } else {
+                        EventGroupKind::FlyingShot
+                    };
                     volley.events.end = index + 1;
                 }
-                (GameEvent::Hit { hit, .. }, Some(volley)) if volley.events.end == index => {
+                (GameEvent::Hit { hit, .. }, Some(volley))
+                    if volley.events.end == index && volley.kind == EventGroupKind::InstantShot =>
+                {
                     if let Some(shot) = volley.shots.last_mut() {
                         shot.set_hit(*hit);
                     }
@@ -133,7 +170,10 @@ impl<'a> OptionalEvents<'a> {
                     let feet = || Some(context.world.players.get(&by)?.pawn.motion.position);
                     if let Some(at) = event.position().or_else(feet) {
                         let events = index..index + 1;
-                        groups.push(AtomicEventGroup { by, at, events, shots: Vec::new() });
+                        let is_strike = matches!(event, GameEvent::Hit { .. });
+                        let kind =
+                            if is_strike { EventGroupKind::Strike } else { EventGroupKind::Other };
+                        groups.push(AtomicEventGroup { by, at, events, shots: Vec::new(), kind });
                     }
                 }
             }
@@ -145,16 +185,15 @@ impl<'a> OptionalEvents<'a> {
     pub fn add_nearest(
         &self,
         listener: PlayerId,
-        listener_position: Vec3,
+        interest: &InterestFilter,
         view: &PlayerVisibility,
         encoder: &SnapshotEncoder,
         mut room: usize,
         snapshot: &mut Snapshot,
     ) {
         let others = self.groups.iter().filter(|group| group.by != listener);
-        let mut near: Vec<_> = others
-            .filter_map(|group| Some((group.apparent_distance(listener_position)?, group)))
-            .collect();
+        let mut near: Vec<_> =
+            others.filter_map(|group| Some((group.apparent_distance(interest)?, group))).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, group) in near {
             if room < MIN_GROUP_BYTES {

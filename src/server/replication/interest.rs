@@ -27,24 +27,22 @@ const ALWAYS_SENT_COUNT: usize = 32;
 
 pub struct InterestFilter {
     viewer: NetId,
-    eye: Vec3,
+    pub eye: Vec3,
     forward: Vec3,
     /// The magnification of a raised sight, or else 1.
     zoom: f32,
     /// A viewer with a free camera could be looking from anywhere.
     sees_all: bool,
-    /// A bit for the `NetId` of each member of the viewer's group, who show on the map.
-    mates: u128,
+    /// A bit for the `NetId` of each player who is sent at any distance: the viewer's group, who show on
+    /// the map, and anybody whose lens glints at them.
+    always_relevant: u128,
     /// The squared distance within which the nearest `ALWAYS_SENT_COUNT` are.
     always_sent_range_squared: f32,
     pub zombies_in_sight: usize,
 }
 
 fn zoom_of(pawn: &Pawn, content: &Content) -> f32 {
-    match pawn.sight(content) {
-        Some(sight) if pawn.aim.alpha > 0.0 => sight.zoom,
-        _ => 1.0,
-    }
+    if pawn.aim.alpha > 0.0 { pawn.sight_zoom(content) } else { 1.0 }
 }
 
 /// The distance in metres beyond which a player is sent nobody, in any direction.
@@ -57,7 +55,7 @@ impl InterestFilter {
         viewer: NetId,
         pawn: &Pawn,
         sees_all: bool,
-        mates: u128,
+        always_relevant: u128,
         entities: &PackedEntities,
         content: &Content,
     ) -> Self {
@@ -71,7 +69,7 @@ impl InterestFilter {
             forward: pawn.facing() * Vec3::NEG_Z,
             zoom: zoom_of(pawn, content),
             sees_all,
-            mates,
+            always_relevant,
             always_sent_range_squared,
             zombies_in_sight,
         }
@@ -92,8 +90,8 @@ impl InterestFilter {
         let is_magnified = self.zoom > 1.0 && self.is_in_scope(offset, depth, slack);
         let apparent_distance = if is_magnified { distance / self.zoom } else { distance };
         let range = if entity.is_small { SMALL_ENTITY_SIGHT_RANGE } else { SIGHT_RANGE };
-        let is_mate = net_id.is_player() && self.mates >> net_id.0 & 1 == 1;
-        let is_relevant = self.sees_all || is_mate || apparent_distance <= range * slack;
+        let is_wanted = net_id.is_player() && self.always_relevant >> net_id.0 & 1 == 1;
+        let is_relevant = self.sees_all || is_wanted || apparent_distance <= range * slack;
         if net_id == self.viewer || !is_relevant {
             return None;
         }
@@ -107,6 +105,14 @@ impl InterestFilter {
         let side = if depth < 0.0 && distance > HALF_WEIGHT_DISTANCE { BEHIND_WEIGHT } else { 1.0 };
         let nearness = HALF_WEIGHT_DISTANCE / (HALF_WEIGHT_DISTANCE + apparent_distance);
         Some(SendPriority::Weighted(kind * side * (BASE_WEIGHT + nearness)))
+    }
+
+    /// Returns how far off `point` seems, if it is in a raised scope.
+    pub fn magnified_distance(&self, point: Vec3) -> Option<f32> {
+        let offset = point - self.eye;
+        let is_magnified =
+            self.zoom > 1.0 && self.is_in_scope(offset, offset.dot(self.forward), 1.0);
+        is_magnified.then(|| offset.length() / self.zoom)
     }
 
     fn is_in_scope(&self, offset: Vec3, depth: f32, slack: f32) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::net::{GroupState, ServerMessage};
-use crate::sim::{DeathMarkers, PlayerGear, StorageContainer, Weather, World};
+use crate::sim::{DeathMarkers, PlaceMark, PlayerGear, StorageContainer, Weather, World};
 
 /// The weather is sent at least this often, which keeps the client's moon and its lightning in step.
 const WEATHER_REFRESH_TICKS: u32 = 8 * TICKS_PER_SECOND;
@@ -16,6 +16,7 @@ pub struct SentPrivateState {
     open_container: Option<StorageContainer>,
     death_markers: DeathMarkers,
     group: GroupState,
+    place_marks: Vec<PlaceMark>,
     /// The weather as the client has stepped it.
     weather: Weather,
 }
@@ -45,8 +46,8 @@ impl SentPrivateState {
         Some(ServerMessage::Gear(Box::new(body.gear.clone())))
     }
 
-    /// Returns a message for each of the open container, the death markers, the group and the weather
-    /// that has changed.
+    /// Returns a message for each of the open container, the death markers, the group, its marks and
+    /// the weather that has changed.
     pub fn update_all_but_gear(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
         let body = &world.players[&id];
         let mut messages = Vec::new();
@@ -64,6 +65,11 @@ impl SentPrivateState {
         if self.group != group {
             self.group.clone_from(&group);
             messages.push(ServerMessage::Group(group));
+        }
+        let marks = world.place_marks.seen_by(id, &world.players, &world.groups);
+        if self.place_marks != marks {
+            self.place_marks.clone_from(&marks);
+            messages.push(ServerMessage::PlaceMarks(marks));
         }
         messages.extend(self.update_weather(world.weather));
         messages

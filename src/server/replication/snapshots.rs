@@ -1,16 +1,19 @@
 //! Snapshots. Entities are packed once for all clients, and then delta-encoded for each, within its
 //! bandwidth.
 
+use glam::Vec3;
+
 use super::events::OptionalEvents;
 use super::interest::InterestFilter;
 use super::{ReplicationContext, ReplicationStamp};
 use crate::base::PlayerId;
 use crate::net::{
-    EntityState, NetId, PackedEntities, PlayerState, ServerMessage, Snapshot, encoded_size,
+    EntityState, NetId, PackedEntities, PlayerDisclosure, PlayerState, ServerMessage, Snapshot,
+    encoded_size,
 };
 use crate::server::connection::ClientConnection;
 use crate::server::visibility::ServerVisibilityCuller;
-use crate::sim::{Permission, PermissionSet, World};
+use crate::sim::{Permission, PermissionSet, Ray, World, glint_strength};
 
 /// A snapshot of this size fits in QUIC's smallest packet.
 const MAX_SNAPSHOT_BYTES: usize = 1100;
@@ -55,6 +58,8 @@ impl SnapshotRecipient {
             rules: world.rules(),
             permissions: self.permissions,
             is_admin: self.is_admin,
+            bullets_fly: world.bullets_fly(),
+            battery: body.battery_percent(),
             loadout: body.loadout,
             career: body.career,
             pawn: body.pawn,
@@ -70,6 +75,8 @@ impl SnapshotRecipient {
 pub struct SnapshotBuilder {
     pub visibility: ServerVisibilityCuller,
     entities: PackedEntities,
+    /// Each raised lens that faces the sun, with its owner.
+    glinting_lenses: Vec<(NetId, Ray)>,
 }
 
 impl SnapshotBuilder {
@@ -98,7 +105,23 @@ impl SnapshotBuilder {
             .map(|(id, item)| (NetId::of_dropped_item(id), EntityState::DroppedItem(id, item)));
         let all = players.chain(vehicles).chain(actors).chain(items);
         self.entities.update(context.stamp.tick, all, &world.content);
+        self.glinting_lenses.clear();
+        for (player, body) in context.players.with_bodies(world) {
+            let faces_sun =
+                |lens: &Ray| glint_strength(*lens, lens.at(1.0), world.time, &world.weather) > 0.0;
+            let lens = body.figure().bare_lens(&world.content).filter(faces_sun);
+            self.glinting_lenses.extend(lens.map(|lens| (player.net_id, lens)));
+        }
         self.update_visibility(viewers, context);
+    }
+
+    /// Returns a bit for the `NetId` of each player whose lens flashes at `eye`.
+    fn glinting_at(&self, eye: Vec3, world: &World) -> u128 {
+        let is_seen = |(_, lens): &&(NetId, Ray)| {
+            glint_strength(*lens, eye, world.time, &world.weather) > 0.0
+                && world.space.has_line_of_sight(lens.origin, eye)
+        };
+        self.glinting_lenses.iter().filter(is_seen).map(|(net_id, _)| 1 << net_id.0).sum()
     }
 
     pub fn update_visibility(&mut self, viewers: &[PlayerId], context: &mut ReplicationContext) {
@@ -120,25 +143,27 @@ impl SnapshotBuilder {
         let budget = snapshot_budget(connection);
         let mut snapshot = Snapshot { round: stamp.round, ..Snapshot::default() };
         snapshot.events.extend(self.visibility.hidden_steps(view));
-        if let Some(events) = optional_events {
-            let room = event_budget(budget, connection.zombies_in_sight);
-            let eye = pawn.motion.eye();
-            events.add_nearest(recipient.id, eye, view, &connection.encoder, room, &mut snapshot);
-        }
-
         let interest = InterestFilter::new(
             recipient.net_id,
             pawn,
             recipient.permissions.has(Permission::FreeCamera),
-            recipient.mates,
+            recipient.mates | self.glinting_at(pawn.motion.eye(), world),
             &self.entities,
             &world.content,
         );
+        if let Some(events) = optional_events {
+            let room = event_budget(budget, connection.zombies_in_sight);
+            let encoder = &connection.encoder;
+            events.add_nearest(recipient.id, &interest, view, encoder, room, &mut snapshot);
+        }
         connection.zombies_in_sight = interest.zombies_in_sight;
         let state = recipient.player_state(connection, world);
         let room = budget.saturating_sub(encoded_size(&snapshot));
         let encoder = &mut connection.encoder;
-        encoder.show_health(recipient.permissions.has(Permission::SpectatorStats));
+        encoder.disclose(PlayerDisclosure {
+            health: recipient.permissions.has(Permission::SpectatorStats),
+            infrared: world.players[&recipient.id].has_tube(&world.content),
+        });
         snapshot.delta =
             encoder.encode(&self.entities, &state, room, |net_id, entity, is_known| {
                 if self.visibility.hides(view, net_id) {

@@ -58,7 +58,7 @@ impl PlayerVisibility {
         let is_near =
             |point: Vec3| !is_indoors && point.distance(self.listener_position) < NEAR_MISS_RANGE;
         let sound = match *event {
-            GameEvent::Died { .. } => return Some(event.clone()),
+            GameEvent::Died { .. } | GameEvent::BulletPassed { .. } => return Some(event.clone()),
             GameEvent::BulletTrace { gun, from, to, .. } => {
                 return is_near(to).then(|| GameEvent::BulletTrace {
                     by,
@@ -68,8 +68,11 @@ impl PlayerVisibility {
                 });
             }
             GameEvent::Hit { hit, .. } => {
-                return is_near(hit.point)
-                    .then_some(GameEvent::Hit { by, hit: TraceHit { distance: 0.0, ..hit } });
+                return is_near(hit.point).then_some(GameEvent::Hit {
+                    by,
+                    hit: TraceHit { distance: 0.0, ..hit },
+                    seconds: 0.0,
+                });
             }
             GameEvent::Exploded { at, radius, shake, .. } if !is_indoors => {
                 return Some(GameEvent::Exploded { by, at, radius, shake });
@@ -89,7 +92,9 @@ impl PlayerVisibility {
                 OverheardSound::Work(kind, action)
             }
             GameEvent::Exploded { .. } => OverheardSound::Blast,
-            GameEvent::Fired { gun, .. } => OverheardSound::Shot(gun),
+            GameEvent::Fired { gun, suppressor, .. } => {
+                OverheardSound::Shot(suppressor.unwrap_or(gun))
+            }
             GameEvent::BeganReload { gun, .. } => OverheardSound::Reload(gun),
             GameEvent::Gestured { kind, with, .. } => OverheardSound::Gesture(kind, with),
             GameEvent::Hurt { .. } => OverheardSound::Cry,
@@ -99,6 +104,10 @@ impl PlayerVisibility {
             | GameEvent::Dropped { .. }
             | GameEvent::ChangedHeldItem { .. } => OverheardSound::Rustle,
             GameEvent::Killed { .. }
+            | GameEvent::BulletLaunched { .. }
+            | GameEvent::AdjustedGun { .. }
+            | GameEvent::PulledLever { .. }
+            | GameEvent::BatteryRanOut { .. }
             | GameEvent::DryFired { .. }
             | GameEvent::ChangedFireMode { .. }
             | GameEvent::ChangedPerspective { .. }

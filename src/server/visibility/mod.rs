@@ -202,7 +202,12 @@ impl ServerVisibilityCuller {
         let player = players.get(event.by()).map(|player| player.net_id);
         let eye = world.players.get(&event.by()).map(|body| body.pawn.motion.eye());
         let at = event.position().or(eye)?;
-        let is_bullet = matches!(event, GameEvent::BulletTrace { .. } | GameEvent::Hit { .. });
+        let is_bullet = matches!(
+            event,
+            GameEvent::BulletTrace { .. }
+                | GameEvent::BulletLaunched { .. }
+                | GameEvent::Hit { .. }
+        );
         let room = match player {
             Some(shooter) if is_bullet => self.cached_room(shooter),
             _ => room_at(world, at),
@@ -247,7 +252,8 @@ impl ServerVisibilityCuller {
             feet: pawn.motion.position,
             team: player.team,
             room: self.cached_room(net_id),
-            has_lamp: vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp),
+            has_lamp: vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp)
+                || pawn.lit_lamp(&world.content).is_some_and(|lamp| !lamp.infrared),
             has_stepped: before.footfalls != history.footfalls
                 && gait.speed > 0.0
                 && gait.medium == MovementMedium::Ground,

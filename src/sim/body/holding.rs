@@ -18,6 +18,9 @@ const MAX_SPAN: f32 = 0.37;
 const LOWERED_PITCH_LOW: f32 = 86.0;
 const LOWERED_PITCH_STANDING: f32 = -82.0;
 
+/// A raised viewer's eyepiece is this many metres ahead of the point between the eyes.
+const FACE_DEPTH: f32 = 0.06;
+
 const MAGAZINE_TRAVEL: Vec3 = Vec3::new(-0.04, -0.34, 0.08);
 const ROUND_TRAVEL: Vec3 = Vec3::new(-0.03, -0.16, 0.05);
 
@@ -55,8 +58,17 @@ impl ReloadMotion {
 pub(super) enum Grip {
     Empty,
     OneHanded,
-    Pistol { magazine: Vec3 },
-    TwoHanded { fore: Vec3, magazine: Vec3 },
+    /// The eye goes to `eyepiece`.
+    Viewer {
+        eyepiece: Vec3,
+    },
+    Pistol {
+        magazine: Vec3,
+    },
+    TwoHanded {
+        fore: Vec3,
+        magazine: Vec3,
+    },
 }
 
 impl Grip {
@@ -68,7 +80,9 @@ impl Grip {
         let grip = model.point("grip");
         let fore = model.point("fore") - grip;
         let magazine = model.joints.get("magazine").map_or(fore / 2.0, |pivot| pivot - grip);
-        if !model.has_point("fore") {
+        if item.is_some_and(|item| item.viewer.is_some()) {
+            Self::Viewer { eyepiece: model.point("eyepiece") - grip }
+        } else if !model.has_point("fore") {
             Self::OneHanded
         } else if fore.length() < MAX_PISTOL_SPAN {
             Self::Pistol { magazine }
@@ -80,14 +94,14 @@ impl Grip {
     /// Returns the degrees by which the chest turns left. A long gun puts the left shoulder first.
     pub fn twist(self) -> f32 {
         match self {
-            Self::Empty | Self::OneHanded => 0.0,
+            Self::Empty | Self::OneHanded | Self::Viewer { .. } => 0.0,
             Self::Pistol { .. } => -8.0,
             Self::TwoHanded { .. } => -38.0,
         }
     }
 
     pub fn takes_both_hands(self) -> bool {
-        matches!(self, Self::Pistol { .. } | Self::TwoHanded { .. })
+        matches!(self, Self::Viewer { .. } | Self::Pistol { .. } | Self::TwoHanded { .. })
     }
 }
 
@@ -148,6 +162,9 @@ impl BodyPose {
                 };
                 return upright.lerp(hanging, figure.lowered).lerp(lying, prone);
             }
+            Grip::Viewer { eyepiece } => {
+                ([0.06, -0.16, -0.3], (Vec3::NEG_Z * FACE_DEPTH - eyepiece).into())
+            }
             Grip::Pistol { .. } => ([0.05, -0.14, -0.4], [0.02, -0.13, -0.5]),
             Grip::TwoHanded { .. } => ([0.13, -0.16, -0.21], [0.085, -0.185, -0.24]),
         };
@@ -194,6 +211,10 @@ impl BodyPose {
         self.arms[0] = gripping(1.0, item.grip, hand_holding(item.rotation), elbow(1.0, 0.65));
         let (point, rotation, magazine) = match grip {
             Grip::Empty | Grip::OneHanded => return self,
+            Grip::Viewer { eyepiece } => {
+                let across = Vec3::X * (2.0 * eyepiece.x).min(-0.05);
+                (across, hand_holding(Quat::IDENTITY), Vec3::ZERO)
+            }
             Grip::Pistol { magazine } => {
                 (Vec3::new(-0.03, -0.02, -0.005), hand_holding(turned(0.0, -20.0, 0.0)), magazine)
             }

@@ -12,7 +12,7 @@ pub use weapons::{SPARE_MAGAZINES, rounds_of};
 
 use super::inventory::{Inventory, InventoryEntry, InventoryOccupancy};
 use super::{InventoryCell, InventoryPage, ItemPlacement, ItemStack, RequestRefusal, Wardrobe};
-use crate::content::{ClothingSlot, Content, GridSize, HeldItemCategory, ItemDef, Loadout};
+use crate::content::{ClothingSlot, Content, GridSize, HeldItemCategory, ItemDef};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerGear {
@@ -98,9 +98,9 @@ impl PlayerGear {
             .collect()
     }
 
-    /// Makes gear with the loadout's first item in hand, its attachments fitted and its garments worn.
-    pub fn of_loadout(content: &Content, loadout: &Loadout) -> Result<Self, RequestRefusal> {
-        let items = || loadout.items.iter().filter_map(|id| content.item_named(id).ok());
+    /// Makes gear with the first of `ids` in hand, its attachments fitted and the garments worn.
+    pub fn of_items(content: &Content, ids: &[String]) -> Result<Self, RequestRefusal> {
+        let items = || ids.iter().filter_map(|id| content.item_named(id).ok());
         let mut gear = Self::default();
         for item in items() {
             gear.give(content, item, 1);

@@ -1,9 +1,11 @@
 //! The held gun's ammunition and attachments.
 
 use super::PlayerGear;
-use crate::base::Guid;
 use crate::content::{Content, GunDef, ItemDef};
-use crate::sim::{AttachmentMount, HeldGun, HeldItem, InventoryEntry, ItemStack, RequestRefusal};
+use crate::sim::{
+    AttachmentMount, HeldGun, HeldItem, InventoryEntry, ItemStack, RequestRefusal, SightAdjustment,
+    SightSetting,
+};
 
 /// A gun comes with this many magazines' worth of rounds.
 pub const SPARE_MAGAZINES: u32 = 5;
@@ -26,29 +28,42 @@ impl PlayerGear {
     /// Returns the mount of the held gun that `item` fits, if any.
     pub fn mount_for(&self, content: &Content, item: &ItemDef) -> Option<AttachmentMount> {
         let gun = content.gun(self.held()?.guid)?;
-        let mounts =
-            [(AttachmentMount::Sight, &gun.sights), (AttachmentMount::Bayonet, &gun.bayonets)];
-        mounts.into_iter().find(|(_, ids)| ids.contains(&item.id)).map(|(mount, _)| mount)
+        let mut lists = [&gun.sights, &gun.bayonets, &gun.accessories].into_iter();
+        AttachmentMount::of(item).filter(|_| lists.any(|ids| ids.contains(&item.id)))
     }
 
     pub fn has_attached(&self, item: &ItemDef) -> bool {
         let attachments = self.held().map(|held| held.gun_state().attachments).unwrap_or_default();
-        [attachments.sight, attachments.bayonet].contains(&Some(item.guid))
+        attachments.to_array().contains(&Some(item.guid))
     }
 
-    /// Fits a sight or a bayonet to the held gun. What it replaces goes to the inventory.
+    /// Fits an attachment to the held gun. What it replaces goes to the inventory.
     pub fn attach(&mut self, content: &Content, item: &ItemDef) -> Result<(), RequestRefusal> {
         let gun = self.held_gun(content)?;
-        if item.sight.is_none() && item.melee.is_none() {
-            return Err(RequestRefusal::wrong_kind(item, "sight or bayonet"));
+        if AttachmentMount::of(item).is_none() {
+            return Err(RequestRefusal::wrong_kind(item, "sight, bayonet or accessory"));
         }
         let misfit =
             || RequestRefusal::DoesNotFit { attachment: item.id.clone(), gun: gun.id.clone() };
         let mount = self.mount_for(content, item).ok_or_else(misfit)?;
         if !self.has_attached(item) {
-            self.inventory.take(self.index_of(item)?, 1);
-            self.replace_attachment(mount, Some(item.guid));
+            let attachment = self.inventory.take(self.index_of(item)?, 1);
+            self.replace_attachment(mount, Some(attachment));
         }
+        Ok(())
+    }
+
+    pub fn adjust_sight(
+        &mut self,
+        content: &Content,
+        adjustment: SightAdjustment,
+    ) -> Result<(), RequestRefusal> {
+        let held = self.held_mut().ok_or(RequestRefusal::NoGun)?;
+        let gun = content.gun(held.guid).ok_or(RequestRefusal::NoGun)?;
+        let mut state = held.gun_state();
+        let sight = state.attachments.sight.and_then(|guid| content.sight(guid));
+        state.sight_setting.adjust(adjustment, gun, sight)?;
+        held.set_gun_state(state);
         Ok(())
     }
 
@@ -58,20 +73,32 @@ impl PlayerGear {
         mount: AttachmentMount,
     ) -> Result<(), RequestRefusal> {
         self.held_gun(content)?;
-        match self.replace_attachment(mount, None) {
-            Some(_) => Ok(()),
-            None => Err(RequestRefusal::EmptyMount(mount)),
+        if self.replace_attachment(mount, None) {
+            Ok(())
+        } else {
+            Err(RequestRefusal::EmptyMount(mount))
         }
     }
 
-    /// Returns what was on the mount, which is now in the inventory.
-    fn replace_attachment(&mut self, mount: AttachmentMount, new: Option<Guid>) -> Option<Guid> {
-        let held = self.held_mut()?;
+    /// Returns whether the mount had something on it, which is now in the inventory.
+    fn replace_attachment(&mut self, mount: AttachmentMount, new: Option<ItemStack>) -> bool {
+        let Some(held) = self.held_mut() else { return false };
         let mut state = held.gun_state();
-        let old = std::mem::replace(state.attachments.mount_mut(mount), new);
+        let new_guid = new.as_ref().map(|item| item.guid);
+        let old = std::mem::replace(state.attachments.mount_mut(mount), new_guid);
+        let mut old = old.map(ItemStack::plain);
+        state.is_lamp_on &= mount != AttachmentMount::Lamp;
+        if mount == AttachmentMount::Sight {
+            let setting = new.map(|sight| SightSetting::from_bytes(&sight.state));
+            let setting = std::mem::replace(&mut state.sight_setting, setting.unwrap_or_default());
+            if let Some(old) = old.as_mut().filter(|_| setting != SightSetting::default()) {
+                old.state = setting.to_bytes().into();
+            }
+        }
         held.set_gun_state(state);
-        self.inventory.push(ItemStack::plain(old?), None);
-        old
+        let Some(old) = old else { return false };
+        self.inventory.push(old, None);
+        true
     }
 
     fn held_gun<'a>(&self, content: &'a Content) -> Result<&'a ItemDef, RequestRefusal> {

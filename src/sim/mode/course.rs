@@ -49,7 +49,7 @@ impl ModeController for CourseMode {
         placing::teleport(world, id, checkpoint.extend(0.0)).ok();
         items::change_gear(world, id, |gear, content| {
             let had_goggles_on = gear.wardrobe.vision(content).is_some();
-            *gear = PlayerGear::of_loadout(content, &course.loadout)?;
+            *gear = PlayerGear::of_items(content, &course.loadout.items)?;
             if had_goggles_on && run.checkpoint > 0 {
                 gear.wardrobe.toggle_vision();
             }
@@ -71,13 +71,7 @@ impl ModeController for CourseMode {
             }
             return;
         }
-        let content = world.content.clone();
-        if player.pawn.weapon().is_some_and(|weapon| weapon.reserve == 0)
-            && let Some(gun) = player.pawn.gun(&content)
-            && let Ok(rounds) = content.item_named(&gun.rounds)
-        {
-            items::give(world, id, rounds, gun.magazine.get().into()).ok();
-        }
+        items::top_up_rounds(world, id);
     }
 }
 

@@ -6,13 +6,16 @@ mod range;
 mod rules;
 mod skirmish;
 mod survival;
+mod trials;
 
 pub use rules::{DeathDrop, ModeRules, MovementPlane};
 use serde::{Deserialize, Serialize};
 pub use skirmish::{MatchResult, MatchState};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
+pub use trials::{MissCause, MissReport, TrialState, start_stage as start_trial_stage};
 
-use super::{PlayerCommand, Team, World};
+use super::ballistics::Projectile;
+use super::{DamageTarget, PlayerCommand, Ray, Team, World};
 use crate::base::PlayerId;
 use crate::content::Content;
 use crate::content::map::{MapDef, SpawnPoint};
@@ -38,6 +41,7 @@ pub enum GameMode {
     Survival,
     Skirmish,
     Course,
+    Trials,
 }
 
 impl GameMode {
@@ -47,6 +51,7 @@ impl GameMode {
             Self::Survival => &survival::SurvivalMode,
             Self::Skirmish => &skirmish::SkirmishMode,
             Self::Course => &course::CourseMode,
+            Self::Trials => &trials::TrialsMode,
         }
     }
 
@@ -69,7 +74,10 @@ impl GameMode {
     pub fn added_maps(self, content: &Content) -> impl Iterator<Item = (&str, &str)> {
         let is_built_in =
             |id: &str| <Self as VariantArray>::VARIANTS.iter().any(|mode| mode.default_map() == id);
-        let suits = move |map: &MapDef| map.course.is_some() == self.rules().is_side_on();
+        let suits = move |map: &MapDef| {
+            map.course.is_some() == self.rules().is_side_on()
+                && !(self.rules().stages && map.trials.is_empty())
+        };
         let added = content.maps().filter(move |(id, map)| !is_built_in(id) && suits(map));
         added.map(|(id, map)| (id, map.name.as_str()))
     }
@@ -81,6 +89,7 @@ pub enum ModeState {
     #[default]
     Stateless,
     Match(MatchState),
+    Trial(TrialState),
 }
 
 impl ModeState {
@@ -88,9 +97,24 @@ impl ModeState {
         if let Self::Match(state) = self { Some(state) } else { None }
     }
 
+    pub fn as_trial(self) -> Option<TrialState> {
+        if let Self::Trial(state) = self { Some(state) } else { None }
+    }
+
     pub fn is_match_over(self) -> bool {
         self.as_match().is_some_and(MatchState::is_over)
     }
+}
+
+/// How one pellet ended.
+pub struct ShotOutcome {
+    pub sight_line: Ray,
+    /// An instant bullet has no flight.
+    pub at_muzzle: Option<Projectile>,
+    pub ticks_flown: u32,
+    /// The world that the shooter saw was this many ticks old.
+    pub ticks_behind: f32,
+    pub struck: Option<DamageTarget>,
 }
 
 /// The hooks of a mode, which run only on the server. Each does nothing unless the mode defines it.
@@ -134,6 +158,9 @@ pub trait ModeController {
 
     /// A living player's command has run.
     fn on_player_command(&self, _world: &mut World, _id: PlayerId, _command: &PlayerCommand) {}
+
+    /// A pellet has stopped, or is spent.
+    fn on_shot_landed(&self, _world: &mut World, _shot: &ShotOutcome) {}
 
     /// Runs once a tick, after everything else has moved.
     fn step(&self, _world: &mut World) {}

@@ -7,7 +7,7 @@ pub struct RangeMode;
 
 impl ModeController for RangeMode {
     fn rules(&self) -> ModeRules {
-        ModeRules { tutorial: true, ..ModeRules::SANDBOX }
+        ModeRules { tutorial: true, levers: true, ..ModeRules::SANDBOX }
     }
 
     /// A map that is marked `survival` is tried as it is meant to be played, but is not saved unasked.
@@ -15,6 +15,8 @@ impl ModeController for RangeMode {
         if map.survival {
             ModeRules {
                 day_from: None,
+                bullets_fly: false,
+                levers: true,
                 tutorial: true,
                 saves_by_default: false,
                 saves_wardrobe: false,

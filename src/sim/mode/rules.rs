@@ -28,9 +28,15 @@ pub struct ModeRules {
     pub day_from: Option<TimeOfDay>,
     /// The weather changes by itself. Otherwise it is clear and still, unless the host says so.
     pub changing_weather: bool,
+    /// Bullets drop and drift, unless the host says otherwise.
+    pub bullets_fly: bool,
+    /// The map's levers let any player switch between instant and flying bullets.
+    pub levers: bool,
 
     /// Players get hungry and thirsty, and can drink at wells and lakes.
     pub hunger: bool,
+    /// Tubes and thermal sights run on batteries.
+    pub batteries: bool,
     /// Trees and rocks can be harvested.
     pub harvest: bool,
     /// The map's sites keep their zombies.
@@ -43,6 +49,8 @@ pub struct ModeRules {
     /// The menus offer the rules of a match, and bots fill the empty places. The clock and the
     /// winner are not included: the mode's hooks keep them in `ModeState::Match`, as a skirmish's do.
     pub matches: bool,
+    /// The map's trials are played, one stage at a time.
+    pub stages: bool,
     /// The guide lists the steps of the tutorial.
     pub tutorial: bool,
     /// The goals of a first day are shown and rewarded.
@@ -84,12 +92,16 @@ impl ModeRules {
         movement: MovementPlane::Free,
         day_from: None,
         changing_weather: false,
+        bullets_fly: false,
+        levers: false,
         hunger: false,
+        batteries: false,
         harvest: false,
         site_zombies: true,
         hordes: false,
         zombie_loot: false,
         matches: false,
+        stages: false,
         tutorial: false,
         goals: false,
         experience: true,

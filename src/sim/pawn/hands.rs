@@ -4,18 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{Pawn, ShotPellets, StepContext};
 use crate::base::Guid;
-use crate::content::{ConsumeAnimation, Content, GunDef, ItemUsage, MeleeMotion, SightDef};
+use crate::content::{
+    ConsumeAnimation, Content, GunDef, GunLampDef, ItemUsage, MeleeMotion, SightDef, ViewerDef,
+};
 use crate::sim::weapon::HolsteredCooldown;
 use crate::sim::{
     CommandButton, GameEvent, GestureKind, GunAttachments, HandGesture, HeldGun, MeleeAttack,
-    PlayerCommand, Skill,
+    PlayerCommand, SightSetting, Skill,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum HeldItem {
     Nothing,
     Gun(HeldGun),
-    /// The item is a melee weapon, a grenade, a consumable or a piece.
+    /// The item is a melee weapon, a grenade, a consumable, a piece or a viewer.
     Tool(Guid),
 }
 
@@ -51,6 +53,8 @@ pub enum PawnAction {
     Salvaged,
     /// A dressing is ready for somebody else.
     HealedOther,
+    /// The pawn has marked what its viewer is pointed at.
+    Marked,
     /// The vehicle that the pawn drives lost this many metres a second to what it struck.
     Crashed(f32),
 }
@@ -67,8 +71,29 @@ impl Pawn {
         content.gun(self.weapon()?.gun)
     }
 
+    pub fn viewer<'a>(&self, content: &'a Content) -> Option<&'a ViewerDef> {
+        content.item(self.in_hand.guid()?)?.viewer.as_ref()
+    }
+
+    /// Returns the held gun's sight, or the held viewer's own.
     pub fn sight<'a>(&self, content: &'a Content) -> Option<&'a SightDef> {
-        content.sight(self.in_hand.attachments().sight?)
+        self.in_hand.attachments().sight_on(self.in_hand.guid()?, content)
+    }
+
+    pub fn sight_setting(&self) -> SightSetting {
+        self.weapon().map(|weapon| weapon.state.sight_setting).unwrap_or_default()
+    }
+
+    /// Returns the magnification that the sight is set to, which without one is 1.
+    pub fn sight_zoom(&self, content: &Content) -> f32 {
+        self.sight(content).map_or(1.0, |sight| self.sight_setting().zoom(sight))
+    }
+
+    /// Returns the held gun's lamp, while it shines.
+    pub fn lit_lamp<'a>(&self, content: &'a Content) -> Option<&'a GunLampDef> {
+        let state = self.weapon()?.state;
+        content
+            .gun_lamp(state.attachments.lamp.filter(|_| state.is_lamp_on && self.has_free_hands())?)
     }
 
     pub fn usage<'a>(&self, content: &'a Content) -> Option<ItemUsage<'a>> {
@@ -100,8 +125,8 @@ impl Pawn {
         self.gesture.is_some() || self.weapon().is_some_and(HeldGun::is_reloading)
     }
 
-    pub(super) fn may_aim(&self) -> bool {
-        self.weapon().is_some_and(|weapon| !weapon.is_reloading())
+    pub(super) fn may_aim(&self, content: &Content) -> bool {
+        self.weapon().map_or_else(|| self.viewer(content).is_some(), |it| !it.is_reloading())
             && self.gesture.is_none()
             && self.has_free_hands()
     }
@@ -160,6 +185,7 @@ impl Pawn {
             HandGesture::new(attack.kind, attack.seconds)
         };
         let gesture = match self.usage(content) {
+            Some(ItemUsage::Viewer(_)) if fires => return Some(PawnAction::Marked),
             Some(ItemUsage::Grenade(_)) if fires => HandGesture::throw(),
             Some(ItemUsage::Consumable(consumable)) if fires => {
                 HandGesture::new(consumable.manner.into(), consumable.seconds)

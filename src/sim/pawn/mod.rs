@@ -27,8 +27,12 @@ use super::{
     Stance,
 };
 use crate::base::{PlayerId, ViewAngles, ViewDelta, yaw_rotation};
-use crate::content::Content;
 use crate::content::map::SpawnPoint;
+use crate::content::{Content, ItemUsage};
+
+const VIEWER_AIM_SECONDS: f32 = 0.3;
+/// A viewer is light, and is braced against the face, so it sways by only this share of what a gun does.
+const VIEWER_SHAKINESS: f32 = 0.3;
 
 /// All of a player that their commands change.
 ///
@@ -59,6 +63,8 @@ pub struct Pawn {
     pub outfit: OutfitModifiers,
     pub skills: SkillLevels,
     pub is_left_handed: bool,
+    /// Tubes and thermal sights show nothing until the player has another battery.
+    pub is_battery_flat: bool,
     /// The pawn cannot be hurt for this many more ticks. Any attack of its own ends that early.
     pub shield_ticks: u8,
     /// Counts teleports, and wraps. Interpolation and lag compensation never blend two positions
@@ -107,6 +113,7 @@ impl Pawn {
             outfit: OutfitModifiers::BARE,
             skills: SkillLevels::default(),
             is_left_handed: false,
+            is_battery_flat: false,
             shield_ticks: 0,
             teleports: 0,
             ride: None,
@@ -212,8 +219,9 @@ impl Pawn {
         let course = context.space.layout.map.course.as_ref();
         let command = &course.map_or(*command, |course| self.course_command(command, course));
         self.input_look = command.look;
-        let aims =
-            command.held.has(CommandButton::Aim) && self.may_aim() && self.has_room_to_aim(context);
+        let aims = command.held.has(CommandButton::Aim)
+            && self.may_aim(context.content)
+            && self.has_room_to_aim(context);
         let fall =
             if self.ride.is_none() { self.step_movement(command, aims, context) } else { None };
         let ride_action = self.step_ride(command, context);
@@ -317,18 +325,20 @@ impl Pawn {
     }
 
     fn step_aim(&mut self, aims: bool, holds_breath: bool, content: &Content) {
-        let Some(gun) = self.gun(content) else {
-            // With no gun, the sights go down in no time.
-            return self.aim.step(None, f32::EPSILON);
+        let (aim_seconds, shakiness) = match self.usage(content) {
+            Some(ItemUsage::Gun(gun)) => (gun.aim_seconds, 1.0),
+            Some(ItemUsage::Viewer(_)) => (VIEWER_AIM_SECONDS, VIEWER_SHAKINESS),
+            // With nothing to aim, the sights go down in no time.
+            _ => return self.aim.step(None, f32::EPSILON),
         };
-        let sight = if self.boom_state.is_third_person { None } else { self.sight(content) };
         let aiming = aims.then(|| AimSwayInputs {
-            zoom: sight.map_or(1.0, |sight| sight.zoom),
+            zoom: if self.boom_state.is_third_person { 1.0 } else { self.sight_zoom(content) },
+            shakiness,
             stance: self.motion.stance,
             lungs: self.skills.mastery(Skill::Lungs),
             holds_breath,
         });
-        self.aim.step(aiming, gun.aim_seconds);
+        self.aim.step(aiming, aim_seconds);
     }
 
     /// A corpse still falls, and floats.

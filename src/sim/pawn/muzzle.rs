@@ -8,7 +8,8 @@ use crate::content::Content;
 
 /// The grip is at most this many metres from the eyes, along the aim.
 pub const ARM_LENGTH: f32 = 0.5;
-const BAYONET_LENGTH: f32 = 0.25;
+/// A bayonet or a suppressor makes a gun up to this many metres longer.
+const EXTENSION: f32 = 0.25;
 /// With no more room than this many metres, the item is all the way down.
 const MIN_ROOM: f32 = 0.45;
 /// A gun at the hip is these metres to the side of the eyes and below them.
@@ -23,8 +24,9 @@ impl Pawn {
     /// Returns the metres from the eyes to the far end of the held item.
     fn held_length(&self, content: &Content) -> Option<f32> {
         let model = content.models.get(&content.item(self.in_hand.guid()?)?.model)?;
-        let bayonet = self.in_hand.attachments().bayonet.map_or(0.0, |_| BAYONET_LENGTH);
-        Some(ARM_LENGTH + (model.point("grip").z - model.bounds.min.z).max(0.0) + bayonet)
+        let attachments = self.in_hand.attachments();
+        let extension = attachments.bayonet.or(attachments.suppressor).map_or(0.0, |_| EXTENSION);
+        Some(ARM_LENGTH + (model.point("grip").z - model.bounds.min.z).max(0.0) + extension)
     }
 
     /// Returns how far the item must come down, from 0 to 1, to clear what is ahead of all of `origins`.

@@ -1,15 +1,18 @@
 //! A shot: its spread, its pellets and its recoil.
 
 use super::{HeldItem, Pawn, PawnAction, StepContext};
-use crate::base::{Guid, Rng, ViewDelta};
+use crate::base::{Guid, PlayerId, Rng, ViewDelta};
 use crate::content::GunDef;
+use crate::sim::ballistics::Projectile;
 use crate::sim::weapon::GunTickEvent;
-use crate::sim::{AimLine, GameEvent, PlayerCommand, Ray, Skill};
+use crate::sim::{AimLine, GameEvent, PlayerCommand, Ray, SightSetting, Skill};
 
 /// The pellets of one shot.
 #[derive(Clone, Debug)]
 pub struct ShotPellets {
     pub gun: Guid,
+    pub suppressor: Option<Guid>,
+    pub sight_setting: SightSetting,
     /// Whoever knows where the targets are must converge this line first.
     pub line: AimLine,
     /// This is the tangent of the cone's half angle.
@@ -18,6 +21,18 @@ pub struct ShotPellets {
     is_flat: bool,
     remaining: u8,
     rng: Rng,
+}
+
+impl ShotPellets {
+    pub fn fired_event(&self, by: PlayerId) -> GameEvent {
+        GameEvent::Fired { by, gun: self.gun, suppressor: self.suppressor, from: self.line.eye }
+    }
+
+    /// Returns the next pellet as a flying bullet, with the line that an instant one would take.
+    pub fn next_flying(&mut self, gun: &GunDef) -> Option<(Ray, Projectile)> {
+        let line = self.next()?;
+        Some((line, Projectile::fired(gun.round, line, self.line.facing, self.sight_setting)))
+    }
 }
 
 impl Iterator for ShotPellets {
@@ -58,11 +73,16 @@ impl Pawn {
         command: &PlayerCommand,
         context: StepContext,
     ) -> Option<PawnAction> {
+        let sight = self.sight(context.content);
         let HeldItem::Gun(weapon) = &mut self.in_hand else { return None };
         let by = self.id;
         let guid = weapon.gun;
         let gun = context.content.gun(weapon.gun)?;
-        Some(match weapon.step(gun, command, self.skills.mastery(Skill::Dexterity))? {
+        let has_clicked = weapon.step_controls(gun, sight, command);
+        let Some(event) = weapon.step(gun, command, self.skills.mastery(Skill::Dexterity)) else {
+            return has_clicked.then_some(PawnAction::Cosmetic(GameEvent::AdjustedGun { by }));
+        };
+        Some(match event {
             GunTickEvent::Fired => PawnAction::Fired(self.shoot(guid, gun, context)),
             GunTickEvent::BeganReload => {
                 PawnAction::Cosmetic(GameEvent::BeganReload { by, gun: guid })
@@ -75,8 +95,11 @@ impl Pawn {
     }
 
     fn shoot(&mut self, guid: Guid, gun: &GunDef, context: StepContext) -> ShotPellets {
-        let mut pellets =
-            self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), context);
+        let mut pellets = ShotPellets {
+            suppressor: self.in_hand.attachments().suppressor,
+            sight_setting: self.sight_setting(),
+            ..self.pellets(guid, gun, libm::tanf(self.spread(gun).to_radians()), context)
+        };
         let [yaw, rise] =
             [gun.recoil.yaw, gun.recoil.rise].map(|[low, high]| pellets.rng.between(low, high));
         if !context.mode_rules.is_side_on() {
@@ -99,6 +122,8 @@ impl Pawn {
         self.shots_fired = self.shots_fired.wrapping_add(1);
         ShotPellets {
             gun: guid,
+            suppressor: None,
+            sight_setting: SightSetting::default(),
             line: self.aim_line(context),
             spread,
             is_flat: context.mode_rules.is_side_on(),

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "bench")]
 pub mod benchmark;
+mod cover;
 mod map_colliders;
 mod occlusion;
 mod piece_colliders;
@@ -15,6 +16,7 @@ mod vehicle_colliders;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use cover::{CoverHit, RewoundCover};
 use glam::{Vec3, Vec3Swizzles};
 use map_colliders::MapColliders;
 pub use occlusion::BoundingCylinder;
@@ -101,6 +103,10 @@ struct SolidRef<'a> {
 }
 
 impl SolidRef<'_> {
+    fn cast_ray(&self, ray: &rapier3d::geometry::Ray, range: f32) -> Option<RayIntersection> {
+        self.shape.cast_ray_and_get_normal(&self.pose, ray, range, true)
+    }
+
     fn contact(&self, ray: Ray, hit: RayIntersection) -> SolidContact {
         SolidContact {
             distance: hit.time_of_impact,
@@ -172,6 +178,10 @@ impl CollisionSpace {
         old
     }
 
+    pub fn piece_shape(&self, id: PieceId) -> Option<&PlacedPieceShape> {
+        self.piece_colliders.shape(id)
+    }
+
     pub fn felled(&self) -> &BTreeSet<PropId> {
         &self.felled
     }
@@ -211,7 +221,7 @@ impl CollisionSpace {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
         let map_hit = self.map_colliders.cast_ray(&cast, range, &self.felled);
         let range = map_hit.map_or(range, |(_, hit)| hit.time_of_impact);
-        let (solid, hit) = self.piece_colliders.cast_ray(&cast, range).or(map_hit)?;
+        let (solid, hit) = self.piece_colliders.cast_ray(&cast, range, |_| false).or(map_hit)?;
         Some(SolidContact { prop: self.prop_of(&solid), ..solid.contact(ray, hit) })
     }
 

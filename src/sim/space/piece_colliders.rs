@@ -14,6 +14,18 @@ pub struct PieceColliders {
     shapes: Vec<Option<PlacedPieceShape>>,
 }
 
+impl PlacedPieceShape {
+    pub(super) fn solids(&self, id: PieceId) -> impl Iterator<Item = SolidRef<'_>> {
+        self.shape.parts.iter().enumerate().map(move |(index, part)| SolidRef {
+            id: SolidId::Piece(id, index),
+            pose: self.pose,
+            shape: &part.shape,
+            surface: part.surface,
+            is_opaque: part.is_opaque,
+        })
+    }
+}
+
 impl PieceColliders {
     pub fn set(&mut self, id: PieceId, shape: Option<PlacedPieceShape>) {
         self.shapes.resize(self.shapes.len().max(id.index() + 1), None);
@@ -30,17 +42,12 @@ impl PieceColliders {
         self.tree.leaves(move |node| node.aabb().intersects(&bounds)).map(PieceId)
     }
 
+    pub fn shape(&self, id: PieceId) -> Option<&PlacedPieceShape> {
+        self.shapes.get(id.index())?.as_ref()
+    }
+
     fn solids_of(&self, id: PieceId) -> impl Iterator<Item = SolidRef<'_>> {
-        self.shapes[id.index()].iter().flat_map(move |PlacedPieceShape { pose, shape }| {
-            let parts = shape.parts.iter().enumerate();
-            parts.map(move |(index, part)| SolidRef {
-                id: SolidId::Piece(id, index),
-                pose: *pose,
-                shape: &part.shape,
-                surface: part.surface,
-                is_opaque: part.is_opaque,
-            })
-        })
+        self.shape(id).into_iter().flat_map(move |shape| shape.solids(id))
     }
 
     pub(super) fn solids(&self, bounds: ParryAabb) -> impl Iterator<Item = SolidRef<'_>> {
@@ -61,11 +68,11 @@ impl PieceColliders {
         &self,
         ray: &Ray,
         range: f32,
+        is_skipped: impl Fn(PieceId) -> bool,
     ) -> Option<(SolidRef<'_>, RayIntersection)> {
         let nearest = |id: u32, range: f32| {
-            let hits = self.solids_of(PieceId(id)).filter_map(|solid| {
-                Some((solid, solid.shape.cast_ray_and_get_normal(&solid.pose, ray, range, true)?))
-            });
+            let solids = self.solids_of(PieceId(id)).filter(|_| !is_skipped(PieceId(id)));
+            let hits = solids.filter_map(|solid| Some((solid, solid.cast_ray(ray, range)?)));
             hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))
         };
         let (id, _) = self

@@ -57,8 +57,8 @@ impl VehicleHull {
 
 pub struct VehicleCollider {
     kind: VehicleDefId,
-    pose: Pose,
-    bounds: ParryAabb,
+    pub(super) pose: Pose,
+    pub(super) bounds: ParryAabb,
 }
 
 /// Which shapes of a vehicle a ray meets.
@@ -102,7 +102,7 @@ impl CollisionSpace {
         })
     }
 
-    fn solids_of_vehicle(
+    pub(super) fn solids_of_vehicle(
         &self,
         id: VehicleId,
         collider: &VehicleCollider,
@@ -131,7 +131,7 @@ impl CollisionSpace {
         }))
     }
 
-    /// Finds the first vehicle along `ray`, whatever else is in the way. No other ray meets a vehicle.
+    /// Finds the first vehicle along `ray`, whatever else is in the way.
     pub fn cast_at_vehicles(
         &self,
         ray: Ray,
@@ -146,7 +146,7 @@ impl CollisionSpace {
         });
         let hits = near.flat_map(|(&id, collider)| {
             self.solids_of_vehicle(id, collider, detail).filter_map(move |solid| {
-                let hit = solid.shape.cast_ray_and_get_normal(&solid.pose, cast, range, true)?;
+                let hit = solid.cast_ray(cast, range)?;
                 Some((id, solid.contact(ray, hit)))
             })
         });

@@ -2,9 +2,12 @@
 
 use glam::{Quat, Vec3};
 
-use super::{construction, harvesting, items, progression, seats, vehicle_damage, zombie_spawning};
+use super::{
+    bullets, construction, harvesting, items, progression, seats, vehicle_damage, zombie_spawning,
+};
 use crate::base::{Guid, PlayerId, Rng, ViewDelta};
-use crate::content::{ClothingSlot, HitZoneDamage, SurfaceKind};
+use crate::content::{ClothingSlot, GunDef, HitZoneDamage, SurfaceKind};
+use crate::sim::mode::ShotOutcome;
 use crate::sim::pawn::ShotPellets;
 use crate::sim::{
     AimLine, DamageCause, DamageInfo, DamageTarget, GameEvent, HitSurface, HitZone, MeleeAttack,
@@ -28,21 +31,42 @@ pub(super) fn aim_of(world: &World, pawn: &Pawn) -> AimLine {
 
 pub(super) fn shoot(world: &mut World, by: PlayerId, mut pellets: ShotPellets) {
     pellets.line = converge(world, by, pellets.line);
-    let guid = pellets.gun;
     let from = pellets.line.eye;
     let content = world.content.clone();
-    let Some(gun) = content.gun(guid) else { return };
-    world.events.push(GameEvent::Fired { by, gun: guid, from });
+    let Some(gun) = content.gun(pellets.gun) else { return };
+    let suppressor = pellets.suppressor.and_then(|guid| content.suppressor(guid));
+    world.events.push(pellets.fired_event(by));
+    if world.bullets_fly() {
+        bullets::launch(world, by, pellets, gun);
+    } else {
+        trace_instant_pellets(world, by, pellets, gun);
+    }
+    world.make_noise(by, from, gun.noise_radius * suppressor.map_or(1.0, |it| it.noise));
+}
+
+fn trace_instant_pellets(world: &mut World, by: PlayerId, pellets: ShotPellets, gun: &GunDef) {
+    let guid = pellets.gun;
+    let ticks_behind = world.lag_compensation.ticks_behind();
     for ray in pellets {
         let found = world.trace(by, ray, gun.range);
         let to = found.map_or(ray.at(gun.range), |(hit, _)| hit.point);
-        world.events.push(GameEvent::BulletTrace { by, gun: guid, from, to });
-        world.players.on_bullet_passed(by, ray, from.distance(to));
+        world.events.push(GameEvent::BulletTrace { by, gun: guid, from: ray.origin, to });
+        world.players.on_bullet_passed(by, ray, ray.origin.distance(to));
         if let Some(found) = found {
-            apply_hit(world, DamageCause::Shot(by), found, ray.direction, gun.damage());
+            apply_hit(world, DamageCause::Shot(by), found, ray.direction, gun.damage(), 0.0);
         }
+        let struck = found.and_then(|(_, target)| target);
+        let outcome =
+            ShotOutcome { sight_line: ray, at_muzzle: None, ticks_flown: 0, ticks_behind, struck };
+        world.arena.mode.controller().on_shot_landed(world, &outcome);
     }
-    world.make_noise(by, from, gun.noise_radius);
+}
+
+/// Marks what the pawn's viewer points at. Pointing at the sky takes the mark away.
+pub(super) fn mark_place(world: &mut World, pawn: &Pawn) {
+    const MAX_DISTANCE: f32 = 3000.0;
+    let found = world.trace(pawn.id, aim_of(world, pawn).crosshair(), MAX_DISTANCE);
+    world.place_marks.set(pawn.id, found.map(|(hit, _)| hit.point));
 }
 
 pub(super) fn melee_attack(world: &mut World, pawn: &Pawn, attack: MeleeAttack) {
@@ -60,7 +84,7 @@ pub(super) fn melee_attack(world: &mut World, pawn: &Pawn, attack: MeleeAttack) 
     let offsets = [ViewDelta::ZERO, ViewDelta::X, ViewDelta::NEG_X, ViewDelta::Y, ViewDelta::NEG_Y];
     let on_body = offsets.into_iter().filter_map(trace_at).find(|(_, target)| is_body(*target));
     if let Some(found) = on_body.or_else(|| trace_at(ViewDelta::ZERO)) {
-        apply_hit(world, DamageCause::Melee(pawn.id), found, aim.direction, attack.damage);
+        apply_hit(world, DamageCause::Melee(pawn.id), found, aim.direction, attack.damage, 0.0);
     }
 }
 
@@ -68,12 +92,14 @@ fn is_body(target: Option<DamageTarget>) -> bool {
     matches!(target, Some(DamageTarget::Actor(_) | DamageTarget::Player(_)))
 }
 
-fn apply_hit(
+/// `seconds` is how long the bullet flew.
+pub(super) fn apply_hit(
     world: &mut World,
     cause: DamageCause,
     (mut hit, mut target): (TraceHit, Option<DamageTarget>),
     direction: Vec3,
     damage: HitZoneDamage,
+    seconds: f32,
 ) {
     if let (Some(DamageTarget::Prop(prop)), DamageCause::Melee(by)) = (target, cause) {
         harvesting::harvest(world, by, prop, damage.torso, hit.point);
@@ -84,7 +110,7 @@ fn apply_hit(
         hit.struck = HitSurface::World(SurfaceKind::Cloth);
     }
     if let Some(by) = cause.attacker() {
-        world.events.push(GameEvent::Hit { by, hit });
+        world.events.push(GameEvent::Hit { by, hit, seconds });
     }
     let Some(target) = target else { return };
     let amount = match hit.struck {

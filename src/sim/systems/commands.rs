@@ -104,6 +104,7 @@ fn apply_action(world: &mut World, pawn: &Pawn, action: PawnAction) -> Result<()
                 vehicle_damage::on_crash(world, ride.seat.vehicle, pawn.id, impact);
             }
         }
+        PawnAction::Marked => combat::mark_place(world, pawn),
         PawnAction::Threw => explosions::throw_grenade(world, pawn),
         PawnAction::Consumed => items::consume_held(world, pawn),
         PawnAction::Hammered => construction::on_hammered(world, pawn),

@@ -23,6 +23,7 @@ const MAX_COLLAPSE_EVENTS: usize = 24;
 
 /// Places a piece and tells the zombies and the vehicles. No save hears of it.
 pub(super) fn place_piece(world: &mut World, id: PieceId, piece: Option<BuildingPiece>) {
+    world.lag_compensation.before_piece_changes(id, &world.space);
     for bounds in world.structures.place(&mut world.space, &world.content, id, piece) {
         world.zombie_ai.on_solids_changed(bounds);
         world.vehicles.wake_near(bounds);

@@ -9,7 +9,7 @@ use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
 use crate::sim::{
     CosmeticToggle, DeathDrop, DroppedItemId, GameEvent, InventoryCell, InventoryOverflowPolicy,
     InventoryPage, ItemDropCause, ItemPlacement, ItemStack, Pawn, PlayerGear, RequestRefusal,
-    TutorialGoal, World, is_nearby,
+    SightAdjustment, TutorialGoal, World, is_nearby,
 };
 
 /// A dropped item is tossed at these metres a second, along the aim and upward.
@@ -259,4 +259,29 @@ pub(super) fn drop_on_death(world: &mut World, pawn: &Pawn, was_killed_by_player
 pub fn clear_ground(world: &mut World) {
     world.dropped_items.clear(&mut world.space);
     world.loot_spawns.on_ground_cleared();
+}
+
+/// Gives a player who has no rounds to spare a magazine's worth for the gun in hand.
+pub fn top_up_rounds(world: &mut World, id: PlayerId) {
+    let content = world.content.clone();
+    if let Some(player) = world.players.get(&id)
+        && player.pawn.weapon().is_some_and(|weapon| weapon.reserve == 0)
+        && let Some(gun) = player.pawn.gun(&content)
+        && let Ok(rounds) = content.item_named(&gun.rounds)
+    {
+        give(world, id, rounds, gun.magazine.get().into()).ok();
+    }
+}
+
+/// Unlike a change of gear, this does not make the player draw the gun again.
+pub fn adjust_sight(
+    world: &mut World,
+    id: PlayerId,
+    adjustment: SightAdjustment,
+) -> Result<(), RequestRefusal> {
+    let player = world.players.find_mut(id)?;
+    player.gear.adjust_sight(&world.content, adjustment)?;
+    player.pawn.hold(player.gear.in_hand(&world.content));
+    player.interventions += 1;
+    Ok(())
 }

@@ -3,6 +3,8 @@
 //! `commands::run_command` and `tick::step` are the two ways in that every tick takes. The server
 //! calls the rest to carry out requests, and a mode's hooks may call any of them.
 
+pub mod batteries;
+pub mod bullets;
 pub mod combat;
 pub mod commands;
 pub mod construction;

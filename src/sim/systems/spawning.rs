@@ -56,6 +56,7 @@ pub fn respawn(world: &mut World, id: PlayerId) {
         player.pawn = pawn;
         player.interventions += 1;
         player.danger_ticks = 0;
+        player.battery_used_ms = 0;
     }
     place_at_spawn(world, id);
     world.events.push(GameEvent::Respawned { by: id });
@@ -96,7 +97,7 @@ fn equip_loadout(world: &mut World, id: PlayerId) -> Result<(), RequestRefusal> 
     items::change_gear(world, id, |gear, content| {
         let loadout = content.loadouts.get(index).ok_or(RequestRefusal::UnknownItem)?;
         let toggles = gear.wardrobe.toggles;
-        *gear = PlayerGear::of_loadout(content, loadout)?;
+        *gear = PlayerGear::of_items(content, &loadout.items)?;
         gear.wardrobe.toggles = toggles;
         Ok(())
     })

@@ -3,7 +3,10 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{combat, explosions, night, vehicle_damage, vehicle_pushing, weather, zombie_spawning};
+use super::{
+    batteries, bullets, combat, explosions, night, vehicle_damage, vehicle_pushing, weather,
+    zombie_spawning,
+};
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
 use crate::content::{Content, PieceRole};
 use crate::sim::building::BuildingPiece;
@@ -32,6 +35,9 @@ pub fn step(world: &mut World) {
     world.players.step_timers();
     update_perception(world);
     step_zombies(world);
+    bullets::step(world);
+    batteries::step(world, time_before);
+    world.place_marks.step();
     world.loot_spawns.step(
         world.age,
         world.rules.difficulty,

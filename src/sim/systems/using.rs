@@ -35,6 +35,10 @@ pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), 
         Some(UseTarget::Dropped(id, state)) => take_from_ground(world, pawn, id, state.guid)?,
         Some(UseTarget::Piece(id, &piece)) => use_piece(world, by, id, piece)?,
         Some(UseTarget::Vehicle(id)) => seats::board(world, by, id, 0)?,
+        Some(UseTarget::Lever(at)) => {
+            world.is_lever_pulled = !world.is_lever_pulled;
+            world.events.push(GameEvent::PulledLever { by, at });
+        }
         Some(UseTarget::Water) => {
             world.players.find_mut(by)?.drink(&world.mode_rules, &mut world.events)
         }

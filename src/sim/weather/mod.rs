@@ -4,15 +4,18 @@
 
 mod lightning;
 mod moon;
+mod sun;
 mod wind;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 pub use lightning::LightningStrike;
 pub use moon::MoonAge;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
+pub use sun::{celestial_direction, glint_strength};
 pub use wind::Wind;
 
+use super::ModeRules;
 use crate::base::{Rng, TICK_SECONDS, move_toward, seconds_to_ticks};
 
 /// The pattern of the clouds repeats after this many metres, and so their drift wraps there.
@@ -132,6 +135,11 @@ impl Default for Weather {
 }
 
 impl Weather {
+    /// A course is played in one plane, which no wind may blow a bullet out of.
+    pub fn wind_on_bullets(&self, mode: &ModeRules) -> Vec3 {
+        if mode.is_side_on() { Vec3::ZERO } else { self.wind.velocity_3d() }
+    }
+
     /// Returns the first weather of a world in which it changes.
     pub fn fair() -> Self {
         let wind = Wind { speed: WeatherKind::Clear.wind_speed(), ..Wind::STILL };

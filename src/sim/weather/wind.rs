@@ -1,6 +1,6 @@
 //! The one wind that moves trees, grass, flags, smoke, rain and clouds.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::within;
@@ -36,6 +36,11 @@ impl Wind {
 
     pub fn velocity(self) -> Vec2 {
         self.direction() * self.speed
+    }
+
+    pub fn velocity_3d(self) -> Vec3 {
+        let velocity = self.velocity();
+        Vec3::new(velocity.x, 0.0, velocity.y)
     }
 
     pub(super) fn after_tick(self, wanted: Self) -> Self {

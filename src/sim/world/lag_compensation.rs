@@ -1,15 +1,17 @@
 //! Lag compensation: where everyone was a moment ago, so that a shot hits what its shooter saw.
 //!
 //! A frame is recorded on each tick that sends snapshots, and frames are interpolated as a client
-//! interpolates snapshots. Only hit zones and blocking bodies are rewound: no collider moves.
+//! interpolates snapshots. No collider moves: a bullet is told which cover was elsewhere, and where.
 
 use std::collections::VecDeque;
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Actors, Players, Vehicles};
+use super::{Actors, Player, Players, Vehicles};
 use crate::base::{FractionalTick, PlayerId, TICK_SECONDS, TICKS_PER_SECOND, Tick};
+use crate::sim::building::PieceId;
+use crate::sim::space::{CoverHit, PlacedPieceShape, RewoundCover};
 use crate::sim::{
     Actor, ActorId, BlockingBody, CollisionSpace, PlayerAnimator, PlayerCommand, PlayerFigure, Ray,
     Vehicle, VehicleId,
@@ -17,8 +19,18 @@ use crate::sim::{
 
 /// The limit is 350 ms. Whoever lags more has to lead their targets.
 const MAX_REWIND_TICKS: u32 = 350 * TICKS_PER_SECOND / 1000;
-/// No part of a rewound zombie is further than this many metres from where its feet are now.
-const ZOMBIE_LEEWAY: f32 = 6.0;
+/// No part of a rewound walker is further than this many metres from where their feet are now.
+pub const WALKER_LEEWAY: f32 = 6.0;
+/// A client shows a piece as soon as it arrives, which is up to this many ticks before the people of its tick.
+const PIECE_LEAD_TICKS: f64 = 6.0;
+/// Of a burst of changes, such as a collapse, only this many are rewound.
+const MAX_PIECE_CHANGES: usize = 32;
+
+struct PieceChange {
+    tick: Tick,
+    id: PieceId,
+    shape_before: Option<PlacedPieceShape>,
+}
 
 /// The lists of players, actors and vehicles are sorted by id.
 #[derive(Default)]
@@ -104,13 +116,58 @@ pub struct LagCompensation {
     frames: VecDeque<RewindFrame>,
     /// With `None`, queries see the present.
     rewound_to: Option<RewindPoint>,
+    /// This is the time that `rewound_to` stands for, in ticks.
+    rewound_time: Option<f64>,
+    /// The oldest change is first.
+    piece_changes: VecDeque<PieceChange>,
 }
 
 impl LagCompensation {
     /// Runs at the end of each tick, and returns queries to the present.
     pub fn end_tick(&mut self, tick: Tick) {
         self.now = tick.after(1);
-        self.rewound_to = None;
+        self.rewind_to(None);
+        let is_spent = |change: &mut PieceChange| tick.since(change.tick) > MAX_REWIND_TICKS;
+        while self.piece_changes.pop_front_if(is_spent).is_some() {}
+    }
+
+    /// Call this before a piece is built, swung, moved or removed.
+    pub fn before_piece_changes(&mut self, id: PieceId, space: &CollisionSpace) {
+        if self.piece_changes.len() == MAX_PIECE_CHANGES {
+            self.piece_changes.pop_front();
+        }
+        let shape_before = space.piece_shape(id).cloned();
+        self.piece_changes.push_back(PieceChange { tick: self.now, id, shape_before });
+    }
+
+    /// Finds the first cover along `ray`, as it was at the rewound time.
+    pub fn first_cover(
+        &self,
+        space: &CollisionSpace,
+        ray: Ray,
+        range: f32,
+        aboard: Option<VehicleId>,
+    ) -> Option<CoverHit> {
+        let seen_until = self.rewound_time.map_or(f64::MAX, |time| time + PIECE_LEAD_TICKS);
+        let mut pieces = SmallVec::<[(PieceId, Option<&PlacedPieceShape>); 8]>::new();
+        for change in &self.piece_changes {
+            let is_first = pieces.iter().all(|(id, _)| *id != change.id);
+            if f64::from(change.tick.0) > seen_until && is_first {
+                pieces.push((change.id, change.shape_before.as_ref()));
+            }
+        }
+        let rewound = RewoundCover { pieces: &pieces, vehicle: &|id| self.rewound_vehicle(id) };
+        space.first_cover(ray, range, aboard, rewound)
+    }
+
+    /// Returns how far in the past queries look.
+    pub fn ticks_behind(&self) -> f32 {
+        self.rewound_time.map_or(0.0, |time| (f64::from(self.now.0) - time) as f32)
+    }
+
+    pub fn rewind_by(&mut self, ticks: f32) {
+        let time = f64::from(self.now.0) - f64::from(ticks);
+        self.rewind_to(Some(FractionalTick::from_ticks(time)));
     }
 
     /// Runs on each tick that sends snapshots. It reuses the oldest frame's memory.
@@ -145,14 +202,18 @@ impl LagCompensation {
     /// `None`, or a time after the last frame, is the present.
     pub fn rewind_to(&mut self, view_time: Option<FractionalTick>) {
         self.rewound_to = view_time.and_then(|time| self.locate(time));
+        self.rewound_time = self.rewound_to.and(view_time).map(|time| self.within_limit(time));
+    }
+
+    fn within_limit(&self, view_time: FractionalTick) -> f64 {
+        view_time.ticks().max(f64::from(self.now.0) - f64::from(MAX_REWIND_TICKS))
     }
 
     fn locate(&self, view_time: FractionalTick) -> Option<RewindPoint> {
         if view_time == FractionalTick::ZERO {
             return None;
         }
-        let earliest = f64::from(self.now.0) - f64::from(MAX_REWIND_TICKS);
-        let time = view_time.ticks().max(earliest);
+        let time = self.within_limit(view_time);
         let later = self.frames.partition_point(|frame| f64::from(frame.tick.0) < time).max(1);
         let to = self.frames.get(later)?.tick;
         let from = self.frames[later - 1].tick;
@@ -172,7 +233,7 @@ impl LagCompensation {
         Some(lerp(in_frame(earlier)?, in_frame(earlier + 1)?, share))
     }
 
-    /// Returns the animator of a `figure` that `rewound_players` has listed.
+    /// Returns the animator of a `figure` that `rewound_player` has given.
     pub fn animator(
         &self,
         id: PlayerId,
@@ -191,38 +252,18 @@ impl LagCompensation {
         self.sample(|frame| &frame.vehicles, id, Vehicle::lerp)
     }
 
-    /// Everybody whom `shooter` can hit. Whoever has since died is left out, and whoever has since
-    /// teleported is only where they are now.
-    pub fn rewound_players(
-        &self,
-        players: &Players,
-        shooter: PlayerId,
-    ) -> impl Iterator<Item = (PlayerId, PlayerFigure)> {
-        players.living().filter(move |player| player.pawn.id != shooter).map(|player| {
-            let pawn = &player.pawn;
-            let rewound = self.sample(|frame| &frame.players, pawn.id, PlayerFigure::lerp);
-            let rewound = rewound.filter(|figure| figure.teleports == pawn.teleports);
-            (pawn.id, rewound.unwrap_or_else(|| PlayerFigure::of(pawn)))
-        })
+    /// Whoever has since teleported is only where they are now.
+    pub fn rewound_player(&self, player: &Player) -> (PlayerId, PlayerFigure) {
+        let pawn = &player.pawn;
+        let rewound = self.sample(|frame| &frame.players, pawn.id, PlayerFigure::lerp);
+        let rewound = rewound.filter(|figure| figure.teleports == pawn.teleports);
+        (pawn.id, rewound.unwrap_or_else(|| PlayerFigure::of(pawn)))
     }
 
-    /// The actors that `ray` could hit. Zombies far from it are not worth rewinding.
-    pub fn rewound_actors(
-        &self,
-        actors: &Actors,
-        ray: Ray,
-    ) -> impl Iterator<Item = (ActorId, Actor)> {
-        let is_near_ray = move |(_, actor): &(ActorId, &Actor)| {
-            let along = (actor.position - ray.origin).dot(ray.direction).max(0.0);
-            !actor.is_plain_zombie()
-                || actor.position.distance_squared(ray.at(along)) < ZOMBIE_LEEWAY.powi(2)
-        };
-        actors.iter().filter(is_near_ray).map(|(id, actor)| {
-            let lerp =
-                |(id, from): (ActorId, Actor), (_, to), share: f32| (id, from.lerp(to, share));
-            let rewound = self.sample(|frame| &frame.actors, id.number(), lerp);
-            rewound.filter(|(rewound_id, _)| *rewound_id == id).unwrap_or((id, *actor))
-        })
+    pub fn rewound_actor(&self, id: ActorId, actor: &Actor) -> (ActorId, Actor) {
+        let lerp = |(id, from): (ActorId, Actor), (_, to), share: f32| (id, from.lerp(to, share));
+        let rewound = self.sample(|frame| &frame.actors, id.number(), lerp);
+        rewound.filter(|(rewound_id, _)| *rewound_id == id).unwrap_or((id, *actor))
     }
 
     /// The bodies near `by`, as they were drawn when `command` was given.

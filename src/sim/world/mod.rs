@@ -6,15 +6,18 @@
 mod absent_players;
 pub(super) mod actors;
 pub(super) mod animals;
+pub(super) mod bullets;
 pub(super) mod dropped_items;
 mod groups;
 pub(super) mod harvest;
 mod lag_compensation;
 pub(super) mod loot;
+mod place_marks;
 mod player;
 mod players;
 mod record;
 mod structures;
+pub(super) mod targets;
 pub(super) mod vehicles;
 pub(super) mod zombies;
 
@@ -23,6 +26,7 @@ use std::sync::Arc;
 use absent_players::AbsentPlayers;
 use actors::Actors;
 use anyhow::Result;
+use bullets::Bullet;
 use dropped_items::DroppedItems;
 pub use dropped_items::{
     DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord, DroppedItemState, ItemDropCause,
@@ -35,22 +39,27 @@ use harvest::HarvestState;
 use lag_compensation::LagCompensation;
 pub use loot::LootSpawnRecord;
 use loot::LootSpawns;
+pub use place_marks::PlaceMark;
+use place_marks::PlaceMarks;
 pub use player::{Player, PlayerScore, Team};
 pub use players::Players;
 pub use record::{
     ArenaRecord, ArenaStateRecord, LivingPlayerRecord, PieceRecord, PlayerRecord, TerrainVersion,
     UnsavedChanges,
 };
+use smallvec::SmallVec;
 use structures::Structures;
+use targets::{Target, TargetIndex};
 pub use vehicles::VehicleRecord;
 use vehicles::Vehicles;
 pub use zombies::MAX_ZOMBIES;
 use zombies::{ZombieAi, ZombieSites};
 
 use super::building::{BuildContext, BuildSiteOccupant};
+use super::space::CoverHit;
 use super::{
     Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, PlayerFigure,
-    PoseContext, Ray, Skill, Smoke, StepContext, TraceHit, Weather, trace,
+    PoseContext, Ray, Skill, Smoke, StepContext, TraceHit, VehicleId, Weather, trace,
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
@@ -62,6 +71,8 @@ pub struct World {
     pub mode_state: ModeState,
     /// The host's rules, which only `set_rules` changes once anybody has joined.
     pub(super) rules: GameRules,
+    /// A lever has switched the bullets from what the rules say.
+    pub is_lever_pulled: bool,
     pub space: CollisionSpace,
     pub time: TimeOfDay,
     pub weather: Weather,
@@ -85,6 +96,10 @@ pub struct World {
     pub harvest: HarvestState,
     pub vehicles: Vehicles,
     pub lag_compensation: LagCompensation,
+    pub(super) bullets: Vec<Bullet>,
+    /// This is scratch space for the bullets' broad phase.
+    pub(super) target_index: TargetIndex,
+    pub place_marks: PlaceMarks,
 
     /// Events raised since the server last drained this list.
     pub events: Vec<GameEvent>,
@@ -125,6 +140,10 @@ impl World {
             harvest: HarvestState::default(),
             vehicles: Vehicles::of_map(&mut space, &content),
             lag_compensation: LagCompensation::default(),
+            bullets: Vec::new(),
+            target_index: TargetIndex::default(),
+            place_marks: PlaceMarks::default(),
+            is_lever_pulled: false,
             events: Vec::new(),
             space,
             content,
@@ -181,30 +200,53 @@ impl World {
         players.chain(self.actors.values().filter_map(BuildSiteOccupant::actor))
     }
 
-    /// What a bullet of `by`'s hits, among the bodies as `by` saw them.
+    /// Whether shots are flying bullets, and not instant rays.
+    pub fn bullets_fly(&self) -> bool {
+        self.rules.bullets_fly(&self.mode_rules) != self.is_lever_pulled
+    }
+
+    /// What a ray of `by`'s hits, in the world as `by` saw it. Whoever has since died is left out.
     pub fn trace(
         &self,
         by: PlayerId,
         ray: Ray,
         range: f32,
     ) -> Option<(TraceHit, Option<DamageTarget>)> {
-        let figures = self.lag_compensation.rewound_players(&self.players, by);
-        let actors = self.lag_compensation.rewound_actors(&self.actors, ray);
-        let ride = self.players.get(&by).and_then(|shooter| shooter.pawn.ride);
+        let cover = self.lag_compensation.first_cover(&self.space, ray, range, self.vehicle_of(by));
+        let range = cover.map_or(range, |cover| cover.contact.distance);
+        let near = Target::all(&self.players, &self.actors).filter(|it| it.is_near(ray, range));
+        let near: SmallVec<[DamageTarget; 32]> = near.map(|target| target.id).collect();
+        self.trace_among(by, &near, cover, ray, range)
+    }
+
+    pub(super) fn vehicle_of(&self, id: PlayerId) -> Option<VehicleId> {
+        Some(self.players.get(&id)?.pawn.ride?.seat.vehicle)
+    }
+
+    /// Does what `trace` does, once the cover and the bodies near the ray have been found.
+    pub(super) fn trace_among(
+        &self,
+        by: PlayerId,
+        bodies: &[DamageTarget],
+        cover: Option<CoverHit>,
+        ray: Ray,
+        range: f32,
+    ) -> Option<(TraceHit, Option<DamageTarget>)> {
+        let figures = bodies.iter().filter_map(|body| {
+            let DamageTarget::Player(id) = *body else { return None };
+            let player = self.players.get(&id).filter(|player| id != by && player.is_alive())?;
+            Some(self.lag_compensation.rewound_player(player))
+        });
+        let actors = bodies.iter().filter_map(|body| {
+            let DamageTarget::Actor(id) = *body else { return None };
+            Some(self.lag_compensation.rewound_actor(id, self.actors.get(id)?))
+        });
         let pose = |id: PlayerId, figure: &PlayerFigure| {
             let vehicle = figure.seat.and_then(|seat| self.vehicles.get(seat.vehicle)).copied();
             let context = PoseContext { content: &self.content, space: &self.space, vehicle };
             self.lag_compensation.animator(id, figure, &self.space).pose(figure, context)
         };
-        trace(
-            (&self.space, &self.content),
-            actors,
-            figures,
-            pose,
-            ride.map(|ride| ride.seat.vehicle),
-            ray,
-            range,
-        )
+        trace((&self.space, &self.content), cover, actors, figures, pose, ray, range)
     }
 
     /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy or it rains.

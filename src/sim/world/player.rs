@@ -7,12 +7,12 @@ use strum::{FromRepr, IntoStaticStr, VariantArray};
 use super::{DeathMarkers, LivingPlayerRecord, PlayerRecord};
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::map::SpawnPoint;
-use crate::content::{ClothingSlot, Content};
+use crate::content::{ClothingSlot, Content, VisionEffect};
 use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
-    Character, CollisionSpace, GameEvent, GameRules, InventoryOverflowPolicy, ItemStack, ModeRules,
-    Pawn, PlayerCareer, PlayerFigure, PlayerGear, RequestRefusal, RideState, Skill, SkillLevels,
-    TutorialGoal, VehicleSound,
+    BATTERY_MILLISECONDS, Character, CollisionSpace, GameEvent, GameRules, InventoryOverflowPolicy,
+    ItemStack, ModeRules, Pawn, PlayerCareer, PlayerFigure, PlayerGear, RequestRefusal, RideState,
+    Skill, SkillLevels, TutorialGoal, VehicleSound,
 };
 
 const GOAL_XP: i32 = 5;
@@ -67,6 +67,10 @@ pub struct Player {
     pub danger_ticks: u32,
     /// Milliseconds of tonight that the player has spent in a safezone, or out of the game.
     pub sheltered_ms: u32,
+    /// The battery of the player's tubes has run for this many milliseconds of the world's clock.
+    pub battery_used_ms: u32,
+    /// The world had this age when the player last heard a bullet go by.
+    pub last_crack: Option<u32>,
     pub is_near_lamp: bool,
     /// Where the piece goes that the player is building.
     pub placement: Option<PlacementPose>,
@@ -93,6 +97,8 @@ impl Player {
             aggressor_ticks: 0,
             danger_ticks: 0,
             sheltered_ms: 0,
+            battery_used_ms: 0,
+            last_crack: None,
             is_near_lamp: false,
             placement: None,
             open_container: None,
@@ -110,6 +116,18 @@ impl Player {
 
     pub fn is_alive(&self) -> bool {
         self.pawn.vitals.is_alive()
+    }
+
+    pub fn battery_percent(&self) -> u8 {
+        let left = BATTERY_MILLISECONDS.saturating_sub(self.battery_used_ms);
+        left.div_ceil(BATTERY_MILLISECONDS / 100) as u8
+    }
+
+    /// Whether the player wears a working tube or has one on their gun, and so may be told of infrared light.
+    pub fn has_tube(&self, content: &Content) -> bool {
+        let of_sight = self.pawn.sight(content).and_then(|sight| sight.vision);
+        let visions = [of_sight, self.gear.wardrobe.vision(content)];
+        !self.pawn.is_battery_flat && visions.iter().flatten().any(VisionEffect::is_tube)
     }
 
     pub fn set_character(&mut self, character: Character) {
@@ -303,6 +321,7 @@ impl Player {
             gear: self.gear.clone(),
             score: self.score,
             career: self.career,
+            battery_used_ms: self.battery_used_ms,
             skills: self.pawn.skills,
             living,
             last_death: self.death_markers.last_death,
@@ -316,6 +335,7 @@ impl Player {
         self.sync_pawn_with_gear(content);
         self.score = record.score;
         self.career = record.career;
+        self.battery_used_ms = record.battery_used_ms;
         self.pawn.skills = record.skills;
         self.death_markers.last_death = record.last_death;
         misfits

@@ -121,6 +121,7 @@ pub struct PlayerRecord {
     pub gear: PlayerGear,
     pub score: PlayerScore,
     pub career: PlayerCareer,
+    pub battery_used_ms: u32,
     pub skills: SkillLevels,
     /// A player with no living body starts afresh at a spawn.
     pub living: Option<LivingPlayerRecord>,

@@ -30,6 +30,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         }
         ItemUsage::Melee(_) => "hud.strike",
         ItemUsage::Piece(_) => "hud.build",
+        ItemUsage::Viewer(_) => "hud.mark",
         ItemUsage::Grenade(_) => "hud.throw",
         ItemUsage::Consumable(_) => "hud.consume",
     };

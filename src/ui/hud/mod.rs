@@ -7,6 +7,10 @@ pub mod death_piles;
 pub mod goals;
 mod held_item;
 mod hotbar;
+pub mod place_marks;
+pub mod range_card;
+pub mod sight;
+pub mod trials;
 mod vitals;
 
 use egui::{Align2, Rect, Vec2, vec2};
@@ -200,6 +204,8 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
             let vehicle = client.vehicle(id, 1.0).filter(|vehicle| !vehicle.is_wreck())?;
             ("hud.get_in", content.vehicle(vehicle.kind)?.name.as_str().into())
         }
+        UseTarget::Lever(_) if client.bullets_fly() => ("hud.lever_to_instant", ShortText::new()),
+        UseTarget::Lever(_) => ("hud.lever_to_ballistic", ShortText::new()),
         UseTarget::Water => ("hud.drink", ShortText::new()),
         UseTarget::Dropped(_, dropped) => {
             let item = content.item(dropped.guid)?;

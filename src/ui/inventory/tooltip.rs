@@ -68,12 +68,17 @@ fn usage_stats(
             amount("pellets", gun.pellets.get().into(), "").filter(|_| gun.pellets.get() > 1),
             amount("rate", gun.rounds_per_minute, ""),
             amount("range", gun.range, " m"),
+            amount("muzzle_speed", gun.round.muzzle_speed.round(), " m/s"),
             tile.item
                 .map(|item| ("loaded", format!("{} / {}", item.gun_state().ammo, gun.magazine))),
             named("takes", content.item_named(&gun.rounds).ok().map(|rounds| rounds.guid)),
             named("sight", tile.attachments.sight),
             named("bayonet", tile.attachments.bayonet),
+            named("fitted", tile.attachments.suppressor),
+            named("fitted", tile.attachments.lamp),
+            named("fitted", tile.attachments.sunshade),
         ],
+        ItemUsage::Viewer(viewer) => vec![amount("range", viewer.measures.unwrap_or(0.0), " m")],
         ItemUsage::Melee(melee) => vec![
             amount("damage", melee.damage().torso, ""),
             amount("range", melee.reach, " m"),
@@ -116,7 +121,13 @@ fn item_stats(tile: &InventoryTile, content: &Content, language: &StringTable) -
         .and_then(|item| item.state.first());
     stats.extend([
         filter.map(|percent| ("filter", format!("{percent}%"))),
-        def.sight.as_ref().map(|sight| ("zoom", format!("{}×", sight.zoom))),
+        def.sight.as_ref().map(|sight| match sight.min_zoom {
+            Some(min) => ("zoom", format!("{min}–{}×", sight.zoom)),
+            None => ("zoom", format!("{}×", sight.zoom)),
+        }),
+        def.sight
+            .as_ref()
+            .and_then(|sight| Some(("objective", format!("{} mm", sight.objective?)))),
         def.vision()
             .map(|vision| ("vision", translate(format!("stat.{}", <&str>::from(vision.kind))))),
         (def.stack.get() > 1).then(|| ("count", format!("{} / {}", tile.count, def.stack))),

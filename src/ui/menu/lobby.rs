@@ -1,5 +1,6 @@
 //! The pages for playing with others: a skirmish's rules, hosting, joining, and loadouts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -105,6 +106,8 @@ pub struct MenuGameView {
     pub group: GroupPageState,
     pub crafting: GearAndSkillsView,
     pub loadout: u8,
+    /// The best score in each stage of the trials, by its id.
+    pub best_scores: BTreeMap<String, u8>,
     pub hosting: HostingState,
 }
 
@@ -304,6 +307,26 @@ impl MenuContext<'_> {
         let copy = MenuAction::Request(MenuRequest::Copy(text.to_owned()));
         let row = self.row(id, MenuWidget::Value(shown, copy));
         MenuRow { description: row.description.replace("{text}", text), ..row }
+    }
+
+    pub(super) fn stage_rows(&self) -> Vec<MenuRow> {
+        let mut rows = Vec::new();
+        if let Some(game) = &self.lobby.game
+            && let Ok(map) = game.content.map(&game.map)
+        {
+            for (stage, index) in map.trials.iter().zip(0..) {
+                let best = game.best_scores.get(&stage.id).map(u8::to_string);
+                let start =
+                    MenuAction::Close(Some(MenuRequest::Server(PlayerRequest::Trial(index))));
+                rows.push(MenuRow {
+                    label: format!("{}. {}", index + 1, stage.name),
+                    id: stage.id.clone(),
+                    ..self.row("menu.stage", MenuWidget::Value(best.unwrap_or_default(), start))
+                });
+            }
+        }
+        rows.push(self.back());
+        rows
     }
 
     pub(super) fn loadout_rows(&self) -> Vec<MenuRow> {

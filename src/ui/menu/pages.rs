@@ -55,6 +55,7 @@ pub enum MenuPage {
     Join,
     Multiplayer,
     Loadout,
+    Stages,
     Rules,
     /// Lists the values of the setting with this key.
     ValueList(&'static str),
@@ -93,6 +94,7 @@ impl MenuPage {
             Self::Join,
             Self::Multiplayer,
             Self::Loadout,
+            Self::Stages,
             Self::Rules,
         ];
         pages.into_iter().chain(SettingsTab::VARIANTS.iter().copied().map(Self::Settings))
@@ -129,6 +131,7 @@ impl MenuPage {
             Self::Join => "join",
             Self::Multiplayer => "together",
             Self::Loadout => "loadout",
+            Self::Stages => "stages",
             Self::Rules => "rules",
             Self::ValueList(key) => key,
             Self::Dialog(dialog) => dialog.into(),
@@ -179,6 +182,7 @@ impl MenuPage {
             Self::Join => context.join_rows(),
             Self::Multiplayer => context.multiplayer_rows(),
             Self::Loadout => context.loadout_rows(),
+            Self::Stages => context.stage_rows(),
             Self::Rules => context.rule_rows(),
             Self::Settings(tab) => tab_rows(*tab, context),
             Self::Tiers => context.tier_rows(),
@@ -247,6 +251,8 @@ fn mode_rows(game: &MenuGameView, context: &MenuContext) -> Vec<MenuRow> {
     }
     if mode.loadouts {
         rows.push(link("menu.loadout", MenuPage::Loadout));
+    } else if mode.stages {
+        rows.push(link("menu.stages", MenuPage::Stages));
     } else {
         rows.push(link("menu.map", MenuPage::Map));
     }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use egui::emath::Rot2;
 use egui::{Color32, Mesh, Rect};
-use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, UVec2, Vec2, Vec3Swizzles};
 
 use super::size_in_pixels;
 use crate::base::{Aabb, Guid};
@@ -31,8 +31,7 @@ pub struct ItemIconDesc<'a> {
 struct ItemIconKey {
     item: Guid,
     model: String,
-    sight: Option<Guid>,
-    bayonet: Option<Guid>,
+    attachments: [Option<Guid>; 5],
 }
 
 /// Keeps the bounds of each icon's models, which take a visit to every vertex to find.
@@ -97,8 +96,7 @@ impl ItemIconCache {
         let key = ItemIconKey {
             item: item.guid,
             model: model.to_owned(),
-            sight: attachments.sight,
-            bayonet: attachments.bayonet,
+            attachments: attachments.to_array(),
         };
         let bounds = *self.0.entry(key).or_insert_with(|| icon_bounds(content, icon, transform));
         let half_size = UVec2::from(size).as_vec2() * FILL_SHARE / 2.0;
@@ -111,7 +109,7 @@ impl ItemIconCache {
             is_animated: false,
         };
         let instances =
-            painter.catalog.item_instances(model, attachments, transform, |_| Vec3::ZERO);
+            painter.catalog.item_instances(model, attachments, transform, |_| Affine3A::IDENTITY);
         let mut mesh = Mesh::with_texture(painter.add(camera, instances, None));
         mesh.add_rect_with_uv(upright, FULL_UV, Color32::WHITE);
         mesh.rotate(Rot2::from_angle(if is_turned { -FRAC_PI_2 } else { 0.0 }), rect.center());

@@ -69,7 +69,8 @@ impl ZombieContext<'_> {
         let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
         let detection_range = match self.movement {
             MovementPlane::Free => {
-                let is_lit = player.is_near_lamp || has_headlamp;
+                let has_torch = player.pawn.lit_lamp(self.content).is_some_and(|it| !it.infrared);
+                let is_lit = player.is_near_lamp || has_headlamp || has_torch;
                 detection_range(motion.stance, self.time, is_lit) * self.sight_factor
             }
             MovementPlane::SideOn => SIDE_ON_SENSE_RANGE,
