@@ -25,8 +25,8 @@ const FACETS = 7;
 // This is the tangent of half of a halo's 1.8°. Its edge is this share of the way out on its quad.
 const HALO_TANGENT = 0.015709;
 const HALO_EDGE = 0.9;
-// A halo forms in the tube, so it is drawn this few metres from the eye.
-const HALO_DISTANCE = 0.1;
+// A halo forms in the tube and a glint's star in the eye, so they are drawn this few metres away.
+const GLARE_DISTANCE = 0.1;
 
 struct Sprite {
     @location(0) position_and_radius: vec4f,
@@ -50,13 +50,18 @@ fn lies_flat(shape: u32) -> bool {
     return shape >= DECAL && shape <= RING;
 }
 
+fn is_glare(shape: u32) -> bool {
+    return shape == HALO || shape == GLINT;
+}
+
 fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     let center = sprite.position_and_radius.xyz - view.anchor;
     let radius = sprite.position_and_radius.w;
     let detail = sprite.detail_and_heat.xyz;
-    if sprite.shape == HALO {
-        let across = (normalize(view.right) * point.x + normalize(view.up) * point.y) * (radius * HALO_TANGENT / (HALO_EDGE * view.magnification));
-        return (center / max(dot(center, view.forward), 1e-3) + across) * HALO_DISTANCE;
+    if is_glare(sprite.shape) {
+        let tangent = radius * select(1.0, HALO_TANGENT / HALO_EDGE, sprite.shape == HALO);
+        let across = (normalize(view.right) * point.x + normalize(view.up) * point.y) * (tangent / view.magnification);
+        return (center / max(dot(center, view.forward), 1e-3) + across) * GLARE_DISTANCE;
     }
     if sprite.shape == STREAK || sprite.shape == LASER {
         let tail = detail - view.anchor;
@@ -73,11 +78,10 @@ fn vertex_position(sprite: Sprite, point: vec2f) -> vec3f {
     let turn = vec2f(cos(detail.x), sin(detail.x));
     let stretched = point * vec2f(1.0, select(1.0, detail.y, sprite.shape == CHIP));
     let turned = vec2f(dot(stretched, turn * vec2f(1.0, -1.0)), dot(stretched, turn.yx));
-    let size = select(radius, radius * length(center) / view.magnification, sprite.shape == GLINT);
-    let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * size;
+    let corner = center + (normalize(view.right) * turned.x + normalize(view.up) * turned.y) * radius;
     // A glow slides toward the eye, at the same size on screen, so that its lamp does not cut it.
-    let is_glow = sprite.shape == GLOW || sprite.shape == LAMP_GLOW || sprite.shape == GLINT;
-    return corner * select(1.0, max(0.5, 1.0 - size * 0.5 / length(center)), is_glow);
+    let is_glow = sprite.shape == GLOW || sprite.shape == LAMP_GLOW;
+    return corner * select(1.0, max(0.5, 1.0 - radius * 0.5 / length(center)), is_glow);
 }
 
 // Returns what a shape's colour is multiplied by, where it depends on whether a tube is looking.
@@ -87,7 +91,7 @@ fn tube_weight(shape: u32, center: vec3f) -> f32 {
         return f32(!is_intensified);
     }
     if shape == HALO {
-        return view.environment.halo_light * f32(is_intensified && dot(center, view.forward) > 0.0);
+        return view.environment.halo_light * f32(is_intensified);
     }
     return select(1.0, view.environment.halo_light, shape == LASER);
 }
@@ -98,11 +102,12 @@ fn vertex(@builtin(vertex_index) index: u32, sprite: Sprite) -> Varyings {
     let position = vertex_position(sprite, point);
     let center = sprite.position_and_radius.xyz - view.anchor;
     var color = sprite.color * tube_weight(sprite.shape, center);
+    color *= f32(!is_glare(sprite.shape) || dot(center, view.forward) > 0.0);
     if is_thermal_view(sprite.detail_and_heat.w) {
         color = vec4f(vec3f(sprite.detail_and_heat.w * 2.0), 0.0);
     }
     // Smoke and dust take the fog's colour, and what only adds light fades.
-    let clarity = transmittance(select(position, center, sprite.shape == HALO));
+    let clarity = transmittance(select(position, center, is_glare(sprite.shape)));
     color = vec4f(color.rgb * clarity + airlight(fog_palette(), normalize(position), clarity) * color.a, color.a);
     let share_of_view = sprite.position_and_radius.w * view.texel.y / (length(center) * view.pixel_angle);
     color *= select(1.0, smoothstep(0.0, 1.0, ramp(DUST_FADE.y, DUST_FADE.x, share_of_view)), sprite.shape == DUST);

@@ -10,7 +10,7 @@ use strum::VariantNames;
 use toml_edit::Item;
 
 /// More choices than this are no help in an error message.
-const MAX_CHOICES_LISTED: usize = 24;
+const MAX_CHOICES_LISTED: usize = 40;
 const NEAR_MISS_SIMILARITY: f64 = 0.8;
 
 pub fn read(path: &Path) -> Result<String> {

@@ -6,8 +6,9 @@ use glam::{Vec3, Vec4};
 use super::FrameContext;
 use super::bodies::BodyVisuals;
 use crate::base::{PlayerId, TimeOfDay, ease, smoothstep};
+use crate::net::MAX_PLAYERS;
 use crate::render::{EffectSprite, SpriteShape, ViewportFrame};
-use crate::sim::{GameEvent, VehicleId, Weather};
+use crate::sim::{GameEvent, MAX_VEHICLES, VehicleId, Weather};
 
 /// A shot adds this much to a barrel's heat, which is at most 1.
 const SHOT_HEAT: f32 = 0.12;
@@ -20,10 +21,19 @@ const COLD: f32 = 0.01;
 const BARREL_LENGTH: f32 = 0.5;
 const BARREL_RADIUS: f32 = 0.03;
 
-#[derive(Default)]
 pub struct HeatHistory {
     barrels: FnvHashMap<PlayerId, f32>,
     engines: FnvHashMap<VehicleId, f32>,
+}
+
+impl Default for HeatHistory {
+    /// The maps have room for everybody, so that firing allocates nothing.
+    fn default() -> Self {
+        Self {
+            barrels: FnvHashMap::with_capacity_and_hasher(MAX_PLAYERS, Default::default()),
+            engines: FnvHashMap::with_capacity_and_hasher(MAX_VEHICLES.into(), Default::default()),
+        }
+    }
 }
 
 impl HeatHistory {

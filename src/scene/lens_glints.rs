@@ -7,7 +7,7 @@ use crate::render::{EffectSprite, EnvironmentLighting, SpriteShape, ViewportFram
 use crate::sim::{Ray, Stance, glint_strength};
 
 /// The star's rays reach this many radians at the eye.
-const RADIUS: f32 = 0.034;
+const RADIUS: f32 = 0.045;
 const COLOR: Vec3 = Vec3::new(9.0, 8.2, 6.6);
 /// The objective is this many metres ahead of the eye.
 const OBJECTIVE_REACH: f32 = 0.55;

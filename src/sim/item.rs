@@ -10,8 +10,8 @@ use crate::content::{Content, ItemDef, SightDef};
 
 pub const MAX_QUALITY: u8 = 100;
 const NO_ATTACHMENT: [u8; 16] = [0; 16];
-// A gun's state has these bytes up to the end of its bayonet, and its lamp's switch follows its last mount.
-const SHORT_GUN_STATE: usize = 2 + 2 * NO_ATTACHMENT.len();
+/// A gun's state always has its sight and its bayonet.
+const SHORT_STATE_MOUNTS: usize = 2;
 const LAMP_SWITCH_BYTE: usize = 2 + AttachmentMount::ALL.len() * NO_ATTACHMENT.len();
 
 /// A stack of one kind of item.
@@ -153,14 +153,19 @@ impl ItemStack {
     pub fn set_gun_state(&mut self, gun: GunState) {
         self.state.clear();
         self.state.extend([gun.ammo, gun.selector]);
-        for attachment in gun.attachments.to_array() {
+        let GunAttachments { sight, bayonet, .. } = gun.attachments;
+        let short = GunState {
+            ammo: gun.ammo,
+            selector: gun.selector,
+            attachments: GunAttachments { sight, bayonet, ..GunAttachments::default() },
+            ..GunState::default()
+        };
+        let mounts = if gun == short { SHORT_STATE_MOUNTS } else { AttachmentMount::ALL.len() };
+        for attachment in gun.attachments.to_array().into_iter().take(mounts) {
             self.state.extend(attachment.map_or(NO_ATTACHMENT, Guid::bytes));
         }
-        self.state.push(gun.is_lamp_on.into());
-        let is_tail_empty = self.state[SHORT_GUN_STATE..].iter().all(|byte| *byte == 0);
-        if is_tail_empty && gun.sight_setting == SightSetting::default() {
-            self.state.truncate(SHORT_GUN_STATE);
-        } else {
+        if gun != short {
+            self.state.push(gun.is_lamp_on.into());
             self.state.extend(gun.sight_setting.to_bytes());
         }
     }

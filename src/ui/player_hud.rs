@@ -131,13 +131,13 @@ impl PlayerHud {
             hud::trials::draw(pen, context);
         }
         let pawn = context.client.pawn();
+        let Some(pen) = pen.faded_if_visible(1.0 - view.optics.aim_alpha) else { return };
         if pawn.ride.is_none() || pawn.has_free_hands() {
-            self.hotbar.draw(pen, context);
+            self.hotbar.draw(&pen, context);
         }
         if pawn.ride.is_some() {
             return;
         }
-        let Some(pen) = pen.faded_if_visible(1.0 - view.optics.aim_alpha) else { return };
         let goals_height = if visibility.corners_free {
             hud::goals::draw(&pen, context.client).unwrap_or(0.0)
         } else {

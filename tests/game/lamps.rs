@@ -16,7 +16,7 @@ fn place(item: &str, looks: &[&str]) -> String {
 }
 
 /// Builds a stone hut on the range, with a shut door to the south, and leaves the player in it.
-fn hut() -> String {
+pub fn hut() -> String {
     let parts = [
         "hud off\nteleport 60 0 36\nwait 0.3\n".into(),
         place("stone_floor", &["0 106.26"]),

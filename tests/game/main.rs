@@ -3,6 +3,7 @@
 #![cfg(feature = "client")]
 
 mod action;
+mod ballistics;
 mod bodies;
 #[cfg(target_os = "linux")]
 mod browser;
@@ -23,6 +24,7 @@ mod inspection;
 mod lamps;
 mod layers;
 mod models;
+mod optics;
 mod outages;
 mod pictures;
 mod pilot;
@@ -36,6 +38,7 @@ mod strategies;
 mod temporal;
 mod tiers;
 mod together;
+mod tubes;
 mod tuning;
 #[cfg(target_os = "linux")]
 mod validation;

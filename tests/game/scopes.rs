@@ -2,15 +2,15 @@ use image::RgbImage;
 
 use crate::harness::{drawing_passes, mean_color, number, pass_named, rifle_with, run, vector};
 
-const MODES: [&str; 3] = ["dual", "single", "overlay"];
+pub const MODES: [&str; 3] = ["dual", "single", "overlay"];
 
-fn is_marker(pixel: &image::Rgb<u8>) -> bool {
+pub fn is_marker(pixel: &image::Rgb<u8>) -> bool {
     let [red, green, blue] = pixel.0.map(i32::from);
     // About halfway between the marker's colour and any other in the game, so edges count fairly.
     red.min(blue) - green > 60
 }
 
-fn marker_diameter(picture: &RgbImage) -> f32 {
+pub fn marker_diameter(picture: &RgbImage) -> f32 {
     2.0 * (picture.pixels().filter(|pixel| is_marker(pixel)).count() as f32 / std::f32::consts::PI)
         .sqrt()
 }

@@ -111,6 +111,7 @@ impl BotClient {
         let (command, item_to_equip) = self.brain.think(&BotSenses {
             // A client keeps no smoke but what it draws.
             smoke: &Smoke::default(),
+            time: client.time(),
             weather: &client.weather,
             step_context,
             nav_graph,

@@ -12,6 +12,7 @@ mod lag;
 mod leaving;
 mod log_capture;
 mod lookup;
+mod optics;
 mod plugins;
 mod sharing;
 mod skirmish;

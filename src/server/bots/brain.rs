@@ -313,7 +313,7 @@ fn buttons<const N: usize>(conditions: [(CommandButton, bool); N]) -> ButtonSet 
 mod tests {
     use super::*;
     use crate::sim::testing::{ME, OTHER};
-    use crate::sim::{GameMode, NavGraph, PlayerFigure, WeatherKind, World};
+    use crate::sim::{GameMode, NavGraph, Pawn, PlayerFigure, WeatherKind, World};
 
     /// The enemy stands `ahead` metres north of the bot, and both are above anything that could hide them.
     fn notices(kind: WeatherKind, ahead: f32, fires: bool) -> bool {
@@ -329,22 +329,55 @@ mod tests {
             suppressor: None,
             from: position,
         };
+        let enemy = PlayerFigure { position, is_shielded: false, ..body.figure() };
+        knows_of(&world, &pawn, enemy, &Vec::from_iter(fires.then_some(shot)))
+    }
+
+    fn knows_of(world: &World, pawn: &Pawn, enemy: PlayerFigure, heard: &[GameEvent]) -> bool {
         let senses = BotSenses {
             step_context: world.step_context(),
+            time: world.time,
             weather: &world.weather,
             smoke: &world.smoke,
             nav_graph: &NavGraph::default(),
-            pawn: &pawn,
-            gear: &body.gear,
+            pawn,
+            gear: &world.players[&ME].gear,
             team: None,
-            others: &[(OTHER, PlayerFigure { position, is_shielded: false, ..body.figure() })],
-            heard: &Vec::from_iter(fires.then_some(shot)),
+            others: &[(OTHER, enemy)],
+            heard,
         };
         let mut brain = BotBrain::new(ME);
         for _ in 0..SCAN_INTERVAL_TICKS {
             brain.think(&senses);
         }
         brain.last_known_enemy.is_some()
+    }
+
+    #[test]
+    fn a_bot_spots_a_far_scope_that_glints_at_it_and_not_one_with_a_sunshade_or_at_noon() {
+        let spots = |time: &str, sunshade: Option<&str>| {
+            let mut world = World::of(GameMode::Range, 0);
+            world.time = time.parse().unwrap();
+            let body = &world.players[&ME];
+            let mut pawn = body.pawn;
+            pawn.motion.position = Vec3::Y * 300.0;
+            // The enemy looks toward the morning sun, which is behind the bot.
+            let look = ViewAngles { yaw: 164.0, pitch: 90.0 };
+            pawn.input_look = ViewAngles { yaw: 344.0, ..look };
+            let mut enemy = PlayerFigure {
+                position: pawn.motion.position - look.forward() * 150.0,
+                look,
+                held: Some(world.content.guid("bolt_rifle")),
+                aim_alpha: 1.0,
+                is_shielded: false,
+                ..body.figure()
+            };
+            enemy.attachments.sight = Some(world.content.guid("scope_8x"));
+            enemy.attachments.sunshade = sunshade.map(|id| world.content.guid(id));
+            knows_of(&world, &pawn, enemy, &[])
+        };
+        assert!(spots("07:15", None));
+        assert!(!spots("07:15", Some("sunshade")) && !spots("12:00", None));
     }
 
     #[test]

@@ -99,6 +99,7 @@ impl BotDirector {
             let body = &world.players[&player.id];
             let (command, wanted_item) = brain.think(&BotSenses {
                 step_context: world.step_context(),
+                time: world.time,
                 weather: &world.weather,
                 smoke: &world.smoke,
                 nav_graph,

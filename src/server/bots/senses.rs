@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use crate::base::{Guid, PlayerId};
+use crate::base::{Guid, PlayerId, TimeOfDay};
 use crate::content::{GunDef, ItemUsage};
 use crate::sim::{
     GameEvent, ItemStack, NavGraph, Pawn, PlayerFigure, PlayerGear, Smoke, StepContext, Team,
-    Weather,
+    Weather, glint_strength,
 };
 
 /// Rays cost time, so only this many of the nearest enemies in view are tested.
@@ -14,6 +14,8 @@ const MAX_SIGHT_RAYS: usize = 3;
 /// A bot sees this many metres ahead, and notices somebody behind it within the second range.
 const SIGHT_RANGE: f32 = 75.0;
 const REAR_SIGHT_RANGE: f32 = 3.0;
+/// A lens that glints at a bot gives its owner away from this many metres.
+const GLINT_SIGHT_RANGE: f32 = 200.0;
 /// The cosine of half a bot's field of view.
 const FIELD_OF_VIEW_COSINE: f32 = 0.45;
 /// A bot aims at this share of its target's eye height.
@@ -23,6 +25,7 @@ const LOW_HEALTH: f32 = 45.0;
 
 pub struct BotSenses<'a> {
     pub step_context: StepContext<'a>,
+    pub time: TimeOfDay,
     pub weather: &'a Weather,
     pub smoke: &'a Smoke,
     pub nav_graph: &'a NavGraph,
@@ -84,7 +87,9 @@ impl BotSenses<'_> {
             let is_current = current == Some(*id);
             let is_behind = !is_current && direction.dot(forward) < FIELD_OF_VIEW_COSINE;
             let range = if is_behind { REAR_SIGHT_RANGE } else { sight_range };
-            if distance < range {
+            if distance < range
+                || (!is_behind && distance < GLINT_SIGHT_RANGE && self.sees_glint(figure))
+            {
                 let rank = if is_current { 0.0 } else { distance };
                 in_view.push((rank, *id, figure.eye()));
             }
@@ -92,6 +97,11 @@ impl BotSenses<'_> {
         in_view.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut nearest = in_view.into_iter().take(MAX_SIGHT_RAYS);
         nearest.find(|&(_, _, their_eye)| self.can_see(their_eye)).map(|(_, id, _)| id)
+    }
+
+    fn sees_glint(&self, enemy: &PlayerFigure) -> bool {
+        let lens = enemy.bare_lens(self.step_context.content);
+        lens.is_some_and(|lens| glint_strength(lens, self.eye(), self.time, self.weather) > 0.0)
     }
 
     /// The enemy's chest, or their head if the chest is behind cover.

@@ -1,8 +1,6 @@
 //! Snapshots. Entities are packed once for all clients, and then delta-encoded for each, within its
 //! bandwidth.
 
-use glam::Vec3;
-
 use super::events::OptionalEvents;
 use super::interest::InterestFilter;
 use super::{ReplicationContext, ReplicationStamp};
@@ -13,7 +11,7 @@ use crate::net::{
 };
 use crate::server::connection::ClientConnection;
 use crate::server::visibility::ServerVisibilityCuller;
-use crate::sim::{Permission, PermissionSet, Ray, World, glint_strength};
+use crate::sim::{Permission, PermissionSet, World};
 
 /// A snapshot of this size fits in QUIC's smallest packet.
 const MAX_SNAPSHOT_BYTES: usize = 1100;
@@ -75,8 +73,6 @@ impl SnapshotRecipient {
 pub struct SnapshotBuilder {
     pub visibility: ServerVisibilityCuller,
     entities: PackedEntities,
-    /// Each raised lens that faces the sun, with its owner.
-    glinting_lenses: Vec<(NetId, Ray)>,
 }
 
 impl SnapshotBuilder {
@@ -105,23 +101,7 @@ impl SnapshotBuilder {
             .map(|(id, item)| (NetId::of_dropped_item(id), EntityState::DroppedItem(id, item)));
         let all = players.chain(vehicles).chain(actors).chain(items);
         self.entities.update(context.stamp.tick, all, &world.content);
-        self.glinting_lenses.clear();
-        for (player, body) in context.players.with_bodies(world) {
-            let faces_sun =
-                |lens: &Ray| glint_strength(*lens, lens.at(1.0), world.time, &world.weather) > 0.0;
-            let lens = body.figure().bare_lens(&world.content).filter(faces_sun);
-            self.glinting_lenses.extend(lens.map(|lens| (player.net_id, lens)));
-        }
         self.update_visibility(viewers, context);
-    }
-
-    /// Returns a bit for the `NetId` of each player whose lens flashes at `eye`.
-    fn glinting_at(&self, eye: Vec3, world: &World) -> u128 {
-        let is_seen = |(_, lens): &&(NetId, Ray)| {
-            glint_strength(*lens, eye, world.time, &world.weather) > 0.0
-                && world.space.has_line_of_sight(lens.origin, eye)
-        };
-        self.glinting_lenses.iter().filter(is_seen).map(|(net_id, _)| 1 << net_id.0).sum()
     }
 
     pub fn update_visibility(&mut self, viewers: &[PlayerId], context: &mut ReplicationContext) {
@@ -147,7 +127,7 @@ impl SnapshotBuilder {
             recipient.net_id,
             pawn,
             recipient.permissions.has(Permission::FreeCamera),
-            recipient.mates | self.glinting_at(pawn.motion.eye(), world),
+            recipient.mates | view.glinting,
             &self.entities,
             &world.content,
         );

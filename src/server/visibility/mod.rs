@@ -19,7 +19,8 @@ use crate::content::VisionEffectKind;
 use crate::net::{MAX_PLAYERS, NetId, PackedEntities};
 use crate::sim::building::{BuildContext, RoomId};
 use crate::sim::{
-    GameEvent, MovementMedium, OverheardSound, Permission, PermissionSet, Player, Team, World,
+    GameEvent, MovementMedium, OverheardSound, Permission, PermissionSet, Player, Ray, Team, World,
+    glint_strength,
 };
 
 /// An entity's room is looked for this many metres above its origin, which is clear of the floor.
@@ -42,6 +43,8 @@ pub struct PlayerVisibility {
     /// their group.
     hidden: u128,
     friends: u128,
+    /// A bit for each player whose lens flashes at the viewer, who is then in range however far off.
+    pub glinting: u128,
 }
 
 impl PlayerVisibility {
@@ -62,6 +65,8 @@ struct VisibilityTarget {
     team: Option<Team>,
     room: Option<RoomId>,
     has_lamp: bool,
+    /// The line of sight of a raised lens that may glint.
+    lens: Option<Ray>,
     /// Whether a foot has come down since the update before.
     has_stepped: bool,
 }
@@ -254,6 +259,7 @@ impl ServerVisibilityCuller {
             room: self.cached_room(net_id),
             has_lamp: vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp)
                 || pawn.lit_lamp(&world.content).is_some_and(|lamp| !lamp.infrared),
+            lens: player.figure().bare_lens(&world.content),
             has_stepped: before.footfalls != history.footfalls
                 && gait.speed > 0.0
                 && gait.medium == MovementMedium::Ground,
@@ -278,10 +284,17 @@ impl ServerVisibilityCuller {
                 || (viewer.team.is_some() && other.team == viewer.team)
                 || (has_mates && world.groups.are_allied(viewer.id, other.id));
             let is_lit = other.has_lamp && distance_squared < LAMP_RANGE * LAMP_RANGE;
+            let eye = view.listener_position;
+            let is_glinting = other
+                .lens
+                .is_some_and(|lens| glint_strength(lens, eye, world.time, &world.weather) > 0.0);
+            if is_glinting {
+                view.glinting |= bit;
+            }
             if is_friend {
                 view.friends |= bit;
             } else if other.room != viewer.room
-                || distance_squared > range * range
+                || (distance_squared > range * range && !is_glinting)
                 || (!is_lit && self.sight_lines.is_hidden(&camera, &other.body, now, &world.space))
             {
                 view.hidden |= bit;

@@ -34,10 +34,15 @@ pub fn glint_strength(lens: Ray, viewer: Vec3, time: TimeOfDay, weather: &Weathe
     let within = |[outer, inner]: [f32; 2], direction: Vec3| {
         smoothstep(outer, inner, lens.direction.angle_between(direction).to_degrees())
     };
+    let to_viewer = (viewer - lens.origin).normalize_or(-lens.direction);
+    // A server asks this of every pair of players, and few point at each other.
+    if lens.direction.dot(to_viewer) < GLINT_BEAM_DEGREES[0].to_radians().cos() {
+        return 0.0;
+    }
     let sun = celestial_direction(time.hours());
     let conditions = weather.conditions;
     within(GLINT_SUN_DEGREES, sun)
-        * within(GLINT_BEAM_DEGREES, (viewer - lens.origin).normalize_or(-lens.direction))
+        * within(GLINT_BEAM_DEGREES, to_viewer)
         * smoothstep(0.0, 0.04, sun.y)
         * smoothstep(0.7, 0.3, conditions.overcast.max(conditions.fog))
 }

@@ -105,7 +105,7 @@ impl RewindFrame {
 struct RewindPoint {
     /// The index of the frame before that time.
     earlier: usize,
-    /// How far the time is toward the next frame, from 0 to 1.
+    /// How far the time is toward the next frame. Past 1, it is extrapolated.
     share: f32,
 }
 
@@ -165,9 +165,16 @@ impl LagCompensation {
         self.rewound_time.map_or(0.0, |time| (f64::from(self.now.0) - time) as f32)
     }
 
+    /// Unlike a client's view, a bullet's time may be later than the last frame, from which it is then extrapolated.
     pub fn rewind_by(&mut self, ticks: f32) {
         let time = f64::from(self.now.0) - f64::from(ticks);
-        self.rewind_to(Some(FractionalTick::from_ticks(time)));
+        self.rewind_to((ticks > 0.0).then(|| FractionalTick::from_ticks(time)));
+        if self.rewound_to.is_none()
+            && ticks > 0.0
+            && let Some(earlier) = self.frames.len().checked_sub(2)
+        {
+            self.rewound_to = Some(self.point_after(earlier, time));
+        }
     }
 
     /// Runs on each tick that sends snapshots. It reuses the oldest frame's memory.
@@ -215,10 +222,13 @@ impl LagCompensation {
         }
         let time = self.within_limit(view_time);
         let later = self.frames.partition_point(|frame| f64::from(frame.tick.0) < time).max(1);
-        let to = self.frames.get(later)?.tick;
-        let from = self.frames[later - 1].tick;
+        (later < self.frames.len()).then(|| self.point_after(later - 1, time))
+    }
+
+    fn point_after(&self, earlier: usize, time: f64) -> RewindPoint {
+        let [from, to] = [earlier, earlier + 1].map(|index| self.frames[index].tick);
         let share = (time - f64::from(from.0)) / f64::from(to.since(from).max(1));
-        Some(RewindPoint { earlier: later - 1, share: share.max(0.0) as f32 })
+        RewindPoint { earlier, share: share.max(0.0) as f32 }
     }
 
     /// Interpolates what `list` had for `id` at the rewound time, if both frames have it.
