@@ -14,7 +14,7 @@ use crate::sim::building::PlacementPose;
 use crate::sim::testing::walking;
 use crate::sim::{
     Character, CharacterFeature, CommandButton, InventoryCell, InventoryPage, ItemPlacement,
-    PickupDestination,
+    PickupDestination, SightAdjustment,
 };
 
 /// A welcome message's seed ends after this many bytes.
@@ -69,6 +69,9 @@ fn no_damaged_message_from_a_client_harms_the_server_or_another_player() {
     left_handed.choose(CharacterFeature::Hand, 1);
     let requests = [
         PlayerRequest::Loadout(1),
+        PlayerRequest::AdjustSight(SightAdjustment::Zoom(6.0)),
+        PlayerRequest::AdjustSight(SightAdjustment::Zero(300)),
+        PlayerRequest::Trial(1),
         PlayerRequest::Say { text: "hello".into(), to_team: true },
         PlayerRequest::Drop(Some(Content::shared().guid("pistol"))),
         PlayerRequest::Wear(ClothingSlot::Glasses, InventoryCell::NOTHING),

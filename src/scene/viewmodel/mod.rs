@@ -279,12 +279,21 @@ impl ViewmodelState {
         self.add_shots(held, pose, context, catalog, out);
 
         let is_overlay = optics.scope == Some(ScopeMode::Overlay);
-        out.lens = held.scope().zip(held.eyepiece()).map(|(scope, eyepiece)| EyepieceLens {
-            center: pose.transform_point3(eyepiece),
-            rotation: Quat::from_affine3a(&(pose * mirror(context))),
-            radius: scope.lens_radius,
-            clarity: if is_overlay { 0.0 } else { smoothstep(0.35, 0.95, optics.aim_alpha) },
-        });
+        // Binoculars have two lenses in their model, and none at the point between them.
+        let has_one_lens = !held.item.viewer.as_ref().is_some_and(|viewer| viewer.both_eyes);
+        out.lens =
+            held.scope().filter(|_| has_one_lens).zip(held.eyepiece()).map(|(scope, eyepiece)| {
+                EyepieceLens {
+                    center: pose.transform_point3(eyepiece),
+                    rotation: Quat::from_affine3a(&(pose * mirror(context))),
+                    radius: scope.lens_radius,
+                    clarity: if is_overlay {
+                        0.0
+                    } else {
+                        smoothstep(0.35, 0.95, optics.aim_alpha)
+                    },
+                }
+            });
     }
 
     fn add_shots(

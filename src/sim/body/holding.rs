@@ -19,7 +19,7 @@ const LOWERED_PITCH_LOW: f32 = 86.0;
 const LOWERED_PITCH_STANDING: f32 = -82.0;
 
 /// A raised viewer's eyepiece is this many metres ahead of the point between the eyes.
-const FACE_DEPTH: f32 = 0.06;
+const FACE_DEPTH: f32 = 0.12;
 
 const MAGAZINE_TRAVEL: Vec3 = Vec3::new(-0.04, -0.34, 0.08);
 const ROUND_TRAVEL: Vec3 = Vec3::new(-0.03, -0.16, 0.05);
