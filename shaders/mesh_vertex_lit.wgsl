@@ -50,10 +50,6 @@ fn vertex(vertex: Vertex, input: InstanceInput) -> Varyings {
     var shelter = OPEN_AIR;
 #if INDOOR
     shelter = shelter_at(grid_point(instance.light_volume, projected.position + toward_face_middle(vertex, instance), normal), normal);
-    // A face whose vertices are buried in a wall takes some light from outside, which a tube would amplify.
-    if view.environment.halo_light > 0.0 && is_eye_sealed_in(instance.light_volume) {
-        shelter = Shelter();
-    }
 #endif
     let surface = painted_surface(projected.position, normal, vertex_albedo(vertex, instance).rgb, traits, vertex.model_gloss_and_alpha.x, shelter);
     let lit = light_surface(surface);

@@ -78,9 +78,4 @@ fn shelter_at(point: GridPoint, normal: vec3f) -> Shelter {
     let openness = saturate(mean * 4.0 - 1.1);
     return Shelter(sky, openness, sky * (1.0 - openness) * SUN_BOUNCE * saturate(0.2 + 1.6 * sunward), openness);
 }
-
-// Only a view with a tube can tell, since any other keeps `MIN_INDOOR_LIGHT`.
-fn is_eye_sealed_in(volume_id: u32) -> bool {
-    return shelter_at(grid_point(volume_id, vec3f(0.0), vec3f(0.0)), vec3f(0.0)).sky == 0.0;
-}
 #endif

@@ -75,6 +75,9 @@ pub struct ProfileServerArgs {
     /// How many seconds of game time to measure, after 2 to warm up
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_seconds)]
     seconds: f32,
+    /// The pitch that they fire at: 90 is level, and at 70 each bullet flies for as long as it can
+    #[arg(long, value_name = "DEGREES", default_value = "92", value_parser = |word: &str| text::parse_number("DEGREES", word, 10.0..=170.0f32))]
+    pitch: f32,
     /// Print JSON instead of words
     #[arg(long)]
     json: bool,
@@ -88,6 +91,7 @@ impl ProfileServerArgs {
             players: self.players,
             zombies: self.zombies,
             pieces: self.pieces,
+            pitch: self.pitch,
             seconds: self.seconds,
         };
         let report = load_testing::profile_server(&self.common.into(), options)?;

@@ -24,10 +24,7 @@ impl LocalInputState {
         }
         let mut shortcuts = Vec::new();
         let is_sighting = self.is_sighting;
-        let suits = move |control: &BindableAction| control.works_the_sight() == is_sighting;
-        let has_suited = settings.bindings.actions_for(key).any(|control| suits(&control));
-        let bound =
-            || settings.bindings.actions_for(key).filter(move |it| suits(it) || !has_suited);
+        let bound = || settings.bindings.active_actions(key, is_sighting);
         let is_taken = bound().any(|control| !control.yields_shared_key());
         for control in bound().filter(|control| !(is_taken && control.yields_shared_key())) {
             match InputAction::from_control(control) {

@@ -7,6 +7,7 @@ use glam::{UVec3, Vec2, Vec3};
 
 use super::graph::{FrameGraph, Uniform};
 use super::shader::shader_struct;
+use crate::base::yaw_rotation;
 
 /// A grid has at most this many voxels along each axis. Its layers lie side by side in one row of the atlas.
 pub const MAX_LIGHT_GRID: UVec3 = UVec3::new(64, 32, 64);
@@ -35,6 +36,19 @@ pub struct LightVolume {
     pub yaw: f32,
     /// The side of a voxel, in metres.
     pub voxel_size: f32,
+}
+
+impl LightVolume {
+    /// Whether none of the sky's light reaches `point`. Its own voxel may be dark only because a wall
+    /// touches it, so those around it must be dark too.
+    pub fn is_sealed_at(&self, point: Vec3) -> bool {
+        let size = self.grid.size;
+        let local = yaw_rotation(self.yaw).inverse() * (point - self.origin) / self.voxel_size;
+        (0..27).map(|index| UVec3::new(index % 3, index / 3 % 3, index / 9)).all(|step| {
+            let voxel = (local.round() + step.as_vec3() - 1.0).as_uvec3().min(size - 1);
+            self.grid.voxels[((voxel.y * size.z + voxel.z) * size.x + voxel.x) as usize][3] == 0
+        })
+    }
 }
 
 shader_struct! {

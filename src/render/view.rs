@@ -34,7 +34,7 @@ pub struct Glint {
 
 impl RenderView {
     /// Returns the image intensifier, unless it is a thermal sensor.
-    pub(super) fn tube(&self) -> Option<ImageIntensifier> {
+    pub fn tube(&self) -> Option<ImageIntensifier> {
         self.intensifier.filter(|it| it.sensor.is_none())
     }
 }

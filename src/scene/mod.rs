@@ -59,8 +59,8 @@ use crate::camera::{CameraView, lens_radius};
 use crate::content::VisionEffect;
 use crate::profile::EffectPoolStats;
 use crate::render::{
-    EntityId, EnvironmentLighting, Glint, HallucinationEffect, RenderView, ScopeEffect,
-    ScopeRendering, Size, SkyRadiance, ViewportFrame,
+    EntityId, EnvironmentLighting, Glint, HallucinationEffect, LightVolumeId, RenderView,
+    ScopeEffect, ScopeRendering, Size, SkyRadiance, ViewportFrame,
 };
 use crate::settings::ScopeMode;
 use crate::sim::GameEvent;
@@ -196,8 +196,9 @@ impl FrameBuilder {
             frame,
         );
         self.viewmodel.add_to_frame(context, catalog, frame);
-        self.assign_light_volumes(catalog, frame);
+        let at_eye = self.assign_light_volumes(catalog, frame);
         self.add_intensifiers(context, frame);
+        vision::darken_sealed_room(at_eye, frame);
         mirror::choose_mirrors(&context.client.space.layout.terrain, frame);
     }
 
@@ -219,7 +220,12 @@ impl FrameBuilder {
         }
     }
 
-    fn assign_light_volumes(&self, catalog: &ModelCatalog, frame: &mut ViewportFrame) {
+    /// Returns the volume that the eye is in.
+    fn assign_light_volumes(
+        &self,
+        catalog: &ModelCatalog,
+        frame: &mut ViewportFrame,
+    ) -> LightVolumeId {
         let volume_at = |point: Vec3| {
             let in_base = || self.structures.lighting.volume_at(point);
             catalog.buildings.volume_at(point).or_else(in_base).unwrap_or_default()
@@ -230,6 +236,7 @@ impl FrameBuilder {
         for part in &mut frame.viewmodel.parts {
             part.light_volume = at_eye;
         }
+        at_eye
     }
 
     fn scope(

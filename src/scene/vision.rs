@@ -6,7 +6,10 @@ use super::FrameContext;
 use super::heat;
 use crate::base::luminance;
 use crate::content::{VisionEffect, VisionEffectKind};
-use crate::render::{EnvironmentLighting, Fog, ImageIntensifier, ThermalSensor};
+use crate::render::{
+    EnvironmentLighting, Fog, ImageIntensifier, LightVolumeId, ScopeEffect, ScopeRendering,
+    ThermalSensor, ViewportFrame,
+};
 
 /// A good tube sees the airglow, which is the night sky's near infrared. An eye and a monocular do not.
 const SKY_INFRARED: f32 = 0.011;
@@ -43,6 +46,24 @@ pub struct VisionFit {
     pub sensor_span: f32,
     /// A tube has adapted to this much light from lamps and flashes.
     pub glare: f32,
+}
+
+/// With vertex lighting, a face whose vertices are buried in a wall takes a little light from outside.
+/// A tube would amplify that, so from a sealed room, where nothing outside shows, it is given no daylight.
+pub fn darken_sealed_room(at_eye: LightVolumeId, frame: &mut ViewportFrame) {
+    let index = (at_eye.0 as usize).checked_sub(1);
+    let volume = index.and_then(|index| frame.light_volumes.get(index)?.as_ref());
+    if !volume.is_some_and(|volume| volume.is_sealed_at(frame.view.position)) {
+        return;
+    }
+    let lens = match &mut frame.scope {
+        Some(ScopeEffect { rendering: ScopeRendering::Dual(lens), .. }) => Some(lens),
+        _ => None,
+    };
+    for view in lens.into_iter().chain([&mut frame.view]).filter(|view| view.tube().is_some()) {
+        let lighting = &mut view.lighting;
+        [lighting.key_light, lighting.sky_light, lighting.ground_light] = [Vec3::ZERO; 3];
+    }
 }
 
 pub fn lighting(

@@ -253,6 +253,32 @@ impl KeyBindings {
             .copied()
             .filter(move |action| self[*action].0.contains(&Some(key)))
     }
+
+    /// Lists what a key does, with the sight raised or lowered. A sight's default key gives way to
+    /// an action that the player chose that key for, so that one who walks with the arrows still can.
+    pub fn active_actions(
+        &self,
+        key: InputKey,
+        is_sighting: bool,
+    ) -> impl Iterator<Item = BindableAction> + '_ {
+        let is_chosen = |action: BindableAction| !action.default_keys().contains(&key);
+        let chosen = |for_sight: bool| {
+            self.actions_for(key).any(|it| it.works_the_sight() == for_sight && is_chosen(it))
+        };
+        let prefers_sight = is_sighting && (chosen(true) || !chosen(false));
+        let suits = move |action: BindableAction| action.works_the_sight() == prefers_sight;
+        let has_suited = self.actions_for(key).any(suits);
+        self.actions_for(key).filter(move |action| suits(*action) || !has_suited)
+    }
+
+    /// Lists the other actions that a key of `action` does at the same time, or in its place.
+    pub fn rivals(
+        &self,
+        action: BindableAction,
+        key: InputKey,
+    ) -> impl Iterator<Item = BindableAction> + '_ {
+        self.active_actions(key, action.works_the_sight()).filter(move |other| *other != action)
+    }
 }
 
 impl Default for KeyBindings {
@@ -285,11 +311,25 @@ mod tests {
         let bindings = KeyBindings::default();
         for &action in BindableAction::VARIANTS {
             assert!(bindings[action].0[0].is_some(), "{action:?}");
-            let is_rival =
-                |other: &BindableAction| other.works_the_sight() == action.works_the_sight();
-            let is_alone = |key| bindings.actions_for(key).filter(is_rival).eq([action]);
+            let is_alone = |key| bindings.rivals(action, key).next().is_none();
             assert!(bindings[action].keys().all(is_alone), "{action:?}");
         }
+    }
+
+    #[test]
+    fn a_key_that_the_player_chose_beats_a_sight_s_default_one_even_while_aiming() {
+        use BindableAction::*;
+        let mut bindings = KeyBindings::default();
+        bindings[Forward] = "ArrowUp".parse().unwrap();
+        bindings[ZeroUp] = "KeyR".parse().unwrap();
+        let does = |key, is_sighting| bindings.active_actions(key, is_sighting).collect::<Vec<_>>();
+        assert_eq!(does(InputKey::ArrowUp, true), [Forward, PitchDown]);
+        assert_eq!([does(InputKey::KeyR, true), does(InputKey::KeyR, false)], [[ZeroUp], [Reload]]);
+        assert_eq!(
+            [does(InputKey::WheelUp, true), does(InputKey::WheelUp, false)],
+            [[ZoomIn], [PreviousItem]]
+        );
+        assert!(bindings.rivals(ClickUp, InputKey::ArrowUp).any(|it| it == Forward));
     }
 
     #[test]

@@ -4,7 +4,7 @@
 use egui::{Align2, Color32, Pos2, Stroke, vec2};
 use glam::Vec2;
 
-use super::theme::{UiPen, mono_font};
+use super::theme::{TEXT, UiPen, mono_font};
 use crate::base::{short_text, smoothstep};
 use crate::camera::lens_radius;
 use crate::content::{FocalPlane, ReticleArm, ReticleDef, ReticleScale};
@@ -21,6 +21,7 @@ const MIN_NUMBER_POINTS: f32 = 17.0;
 const MIN_TICK_POINTS: f32 = 3.5;
 /// The legend is this share of the way from the middle to the bottom of the lens.
 const LEGEND_DROP: f32 = 0.66;
+const LEGEND_PADDING: egui::Vec2 = vec2(5.0, 2.0);
 
 struct ReticlePainter<'a> {
     pen: UiPen<'a>,
@@ -38,8 +39,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
     let set_zoom = client.pawn().sight_zoom(&client.content);
     let is_true = sight.focal_plane == FocalPlane::First || set_zoom == sight.zoom;
     let zoom = if is_true { optics.sight_zoom } else { sight.zoom };
-    // A tube's picture is bright, so black marks show best on it.
-    let glow = if optics.has_tube() { 0.0 } else { smoothstep(0.3, 0.7, darkness(client.time())) };
+    let glow = smoothstep(0.3, 0.7, darkness(client.time()));
     let painter = ReticlePainter {
         pen: pen.faded_if_visible(smoothstep(0.75, 1.0, optics.aim_alpha))?,
         radius: lens_radius(<[f32; 2]>::from(pen.screen.size()).into()),
@@ -51,8 +51,10 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
     let key = if is_true { "hud.reticle_marks" } else { "hud.reticle_marks_at" };
     let legend = pen.format(key, &[("step", &finest.step), ("zoom", &sight.zoom)]);
     let at = pen.screen.center() + vec2(10.0, LEGEND_DROP * painter.radius);
-    let color = painter.color(finest.lit);
-    painter.pen.plain_text(at, Align2::LEFT_CENTER, &legend, mono_font(11.0), color);
+    let galley = pen.layout(&legend, mono_font(11.0), TEXT);
+    let backing = Align2::LEFT_CENTER.anchor_size(at, galley.size() + 2.0 * LEGEND_PADDING);
+    painter.pen.faded(0.6).panel(backing);
+    painter.pen.painter.galley(backing.min + LEGEND_PADDING, galley, TEXT);
     Some(())
 }
 

@@ -116,15 +116,26 @@ impl<'a> UiPen<'a> {
             return self.project(direction, view);
         }
         let point = view.viewpoint.project(direction, view.optics.sight_zoom)?;
-        let rim = 0.9 * lens_radius(<[f32; 2]>::from(self.screen.size()).into());
-        let point = (point * self.screen.height() / 2.0).clamp_length_max(rim);
+        let point = (point * self.screen.height() / 2.0).clamp_length_max(self.pointer_rim());
         Some(self.screen.center() + vec2(point.x, -point.y))
     }
 
-    /// Draws a small arrowhead whose tip points down at `tip`.
-    pub fn pointer(&self, tip: Pos2, color: Color32) {
-        let corners = vec![tip, tip + vec2(-6.0, -10.0), tip + vec2(6.0, -10.0)];
+    /// What lies outside a scope's picture is shown this many points from its middle.
+    fn pointer_rim(&self) -> f32 {
+        0.9 * lens_radius(<[f32; 2]>::from(self.screen.size()).into())
+    }
+
+    /// Draws a small arrowhead that points down from `lift` points above `at`, and returns its tip.
+    /// On a scope's rim it points outward.
+    pub fn pointer(&self, at: Pos2, lift: f32, view: &CameraView, color: Color32) -> Pos2 {
+        let outward = at - self.screen.center();
+        let is_outside = view.optics.scope.is_some() && outward.length() > self.pointer_rim() - 0.5;
+        let direction = if is_outside { outward.normalized() } else { egui::Vec2::DOWN };
+        let tip = at - direction * lift;
+        let (base, across) = (tip - direction * 10.0, direction.rot90() * 6.0);
+        let corners = vec![tip, base - across, base + across];
         self.painter.add(egui::Shape::convex_polygon(corners, color, Stroke::new(1.0, SHADOW)));
+        tip
     }
 
     /// Draws text with no shadow, for use on a panel.

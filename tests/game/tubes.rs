@@ -112,6 +112,19 @@ fn a_sealed_room_is_black_in_a_tube_by_night_and_by_day_until_infrared_lights_it
 }
 
 #[test]
+fn a_tube_still_sees_the_night_from_against_the_outside_of_a_sealed_room() {
+    let mut script = hut() + GOGGLES + "time 23:00\n";
+    for (index, x) in [62.3, 62.5, 62.7].into_iter().enumerate() {
+        script += &format!("teleport {x} 0 30\nlook 90 100\nwait 1\nscreenshot {index}.png\n");
+    }
+    let outcome = run(&["--size", "320x180", "--tier", "low"], &script);
+    for index in 0..3 {
+        let ground = green(&outcome.picture(&index.to_string()), [100, 100, 220, 150]);
+        assert!(ground > 40.0, "{ground} at {index}");
+    }
+}
+
+#[test]
 fn the_moon_and_cloud_matter_and_a_new_light_overdrives_a_tube_and_then_dims_the_rest() {
     let script = format!(
         "{DARK_LANE}{GOGGLES}moon 8\nwait 1\nscreenshot full.png\nmoon 0\nweather overcast\nwait 1\nscreenshot cloud.png\n\

@@ -41,6 +41,8 @@ pub struct ServerLoadOptions {
     pub zombies: usize,
     pub pieces: usize,
     pub seconds: f32,
+    /// The players fire at about this pitch, where 90 is level.
+    pub pitch: f32,
 }
 
 #[derive(Serialize)]
@@ -54,9 +56,10 @@ pub struct ServerLoadReport {
     pieces: usize,
     seconds: f32,
     shots_fired: u32,
-    /// This and `zombies_moving` are means over the ticks.
+    /// This and the next two are means over the ticks.
     players_moving: f32,
     zombies_moving: f32,
+    bullets_flying: f32,
     /// The mean number of entity updates in a snapshot.
     actors_sent: f32,
     /// How often one of a client's nearest 32 entities had changed and did not fit in a snapshot.
@@ -75,6 +78,7 @@ struct ServerLoadStats {
     tick_ms: Vec<f32>,
     players_moving: usize,
     zombies_moving: usize,
+    bullets_flying: usize,
     records: usize,
     misses: usize,
     /// The longest waits in ticks, for a player's update and for any entity's.
@@ -91,6 +95,7 @@ impl ServerLoadStats {
             .zip(zombies_before)
             .filter(|(now, then)| now != *then)
             .count();
+        self.bullets_flying += server.world.bullets.len();
         for stats in server.snapshot_stats() {
             self.records += stats.entity_deltas;
             self.misses += stats.misses;
@@ -117,13 +122,14 @@ struct ServerLoadTest {
     /// Each zombie, with the player that it is made to chase.
     zombie_targets: Vec<(ActorId, PlayerId)>,
     center: Vec2,
+    pitch: f32,
     rng: Rng,
 }
 
 impl ServerLoadTest {
     fn new(launch: &LaunchOptions, options: ServerLoadOptions) -> Result<Self> {
         let maps = MapCache::new(launch.load_content()?);
-        let rules = GameRules { zombies: false, ..GameRules::default() };
+        let rules = GameRules { zombies: false, ..launch.rules };
         let server = Server::new(maps.content.clone(), GameMode::Survival, launch.seed, rules)?;
         let sites = &server.world.space.layout.map.sites;
         let center = sites.get(SITE_INDEX).context("the island has no farm")?.at;
@@ -132,6 +138,7 @@ impl ServerLoadTest {
             clients: Vec::new(),
             zombie_targets: Vec::new(),
             center,
+            pitch: options.pitch,
             rng: Rng::keyed(&[launch.seed]),
         };
         test.server.world.actors.clear();
@@ -191,8 +198,8 @@ impl ServerLoadTest {
             if to_center.length() > RADIUS {
                 *bearing = ViewAngles::from_direction(Vec3::new(to_center.x, 0.0, to_center.y)).yaw;
             }
-            let look =
-                ViewAngles { yaw: *bearing, pitch: 92.0 + self.rng.signed() } + -pawn.aim.offset;
+            let look = ViewAngles { yaw: *bearing, pitch: self.pitch + self.rng.signed() }
+                + -pawn.aim.offset;
             let is_empty = pawn.weapon().is_some_and(|weapon| weapon.state.ammo == 0);
             let held = [CommandButton::Fire].into_iter().collect();
             let pressed = is_empty.then_some(CommandButton::Reload).into_iter().collect();
@@ -279,6 +286,7 @@ pub fn profile_server(
         shots_fired,
         players_moving: stats.players_moving as f32 / ticks as f32,
         zombies_moving: stats.zombies_moving as f32 / ticks as f32,
+        bullets_flying: stats.bullets_flying as f32 / ticks as f32,
         actors_sent: stats.records as f32 / (ticks as usize * options.players.max(1)) as f32,
         nearest_missed: stats.misses,
         oldest_update_ms,
@@ -314,8 +322,8 @@ impl fmt::Display for ServerLoadReport {
         )?;
         writeln!(
             out,
-            "going on   {shots_fired} shots, {:.1} players and {:.1} zombies moving",
-            self.players_moving, self.zombies_moving
+            "going on   {shots_fired} shots, {:.0} bullets flying, {:.1} players and {:.1} zombies moving",
+            self.bullets_flying, self.players_moving, self.zombies_moving
         )?;
         write!(
             out,

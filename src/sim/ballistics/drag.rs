@@ -1,19 +1,33 @@
 //! The standard drag functions, which the US Army's Ballistic Research Laboratory published.
 
+use std::sync::LazyLock;
+
 use glam::FloatExt;
 
 use crate::content::DragFunction;
 
+/// The tables end at Mach 5, and each of their rows is at a whole number of these steps.
+const STEPS_PER_MACH: f32 = 40.0;
+const STEPS: usize = 200;
+
+/// A table with a row for each step needs no search, which would be most of the cost of a bullet's flight.
+static EVEN_TABLES: LazyLock<[[f32; STEPS + 1]; 2]> = LazyLock::new(|| {
+    [G1, G7].map(|table| std::array::from_fn(|step| look_up(table, step as f32 / STEPS_PER_MACH)))
+});
+
 /// Returns the drag coefficient of the function's reference projectile.
 pub fn coefficient(function: DragFunction, mach: f32) -> f32 {
-    let table = match function {
-        DragFunction::G1 => G1,
-        DragFunction::G7 => G7,
-    };
+    let table = &EVEN_TABLES[function as usize];
+    let steps = (mach * STEPS_PER_MACH).min(STEPS as f32);
+    let below = (steps as u32 as usize).min(STEPS - 1);
+    table[below].lerp(table[below + 1], steps - below as f32)
+}
+
+fn look_up(table: &[(f32, f32)], mach: f32) -> f32 {
     let above = table.partition_point(|(at, _)| *at <= mach).clamp(1, table.len() - 1);
     let (slow, slow_drag) = table[above - 1];
     let (fast, fast_drag) = table[above];
-    slow_drag.lerp(fast_drag, ((mach - slow) / (fast - slow)).min(1.0))
+    slow_drag.lerp(fast_drag, (mach - slow) / (fast - slow))
 }
 
 // Each pair is a Mach number, and the drag coefficient there.

@@ -73,9 +73,9 @@ impl Projectile {
     fn acceleration(&self, velocity: Vec3, wind: Vec3) -> Vec3 {
         let through_air = velocity - wind;
         let speed = through_air.length();
-        let drag = drag::coefficient(self.round.drag, speed / MACH_ONE);
-        let rate = AIR_DENSITY * speed * drag * PI / (8.0 * COEFFICIENT_TO_SI * self.round.bc);
-        Vec3::NEG_Y * GRAVITY - through_air * rate
+        let drag = drag::coefficient(self.round.drag, speed * MACH_ONE.recip());
+        let air = AIR_DENSITY * PI / (8.0 * COEFFICIENT_TO_SI * self.round.bc);
+        Vec3::NEG_Y * GRAVITY - through_air * (air * speed * drag)
     }
 
     /// Takes one fourth-order Runge-Kutta step, of a tick or so.
@@ -120,12 +120,17 @@ impl Projectile {
 /// Returns the radians by which the bore must point above the line of sight, for the bullet to cross
 /// that line at `metres`.
 pub fn zero_angle(round: RoundDef, metres: f32, sight_height: f32) -> Option<f32> {
-    /// A trajectory turns almost rigidly with the bore, so the first correction leaves little for the rest.
-    const CORRECTIONS: usize = 3;
+    const MAX_CORRECTIONS: usize = 4;
+    /// A trajectory turns almost rigidly with the bore, so a correction under this many radians leaves no error that matters.
+    const LAST_CORRECTION: f32 = 0.002;
     let mut angle = 0.0;
-    for _ in 0..CORRECTIONS {
+    for _ in 0..MAX_CORRECTIONS {
         let height = Projectile::downrange(round, angle).at_range(metres, Vec3::ZERO)?.position.y;
-        angle += (sight_height - height) / metres;
+        let correction = (sight_height - height) / metres;
+        angle += correction;
+        if correction.abs() < LAST_CORRECTION {
+            break;
+        }
     }
     Some(angle)
 }

@@ -1,7 +1,7 @@
 //! What stops a bullet besides people: the map, water, pieces and vehicles, as the shooter saw them.
 
 use rapier3d::math::Pose;
-use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::RayCast;
 
 use super::{CollisionSpace, PlacedPieceShape, Ray, SolidContact, SolidRef, VehicleColliderSet};
@@ -78,10 +78,10 @@ impl CollisionSpace {
         rewound: RewoundCover,
     ) -> Option<CoverHit> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
+        let reach = Aabb::from_points([ray.origin, ray.at(range)]).loosened(MAX_VEHICLE_TRAVEL);
         let mut nearest: Option<CoverHit> = None;
         for (&id, collider) in &self.vehicle_colliders {
-            let reach = collider.bounds.loosened(MAX_VEHICLE_TRAVEL);
-            if Some(id) == aboard || !reach.intersects_local_ray(&cast, range) {
+            if Some(id) == aboard || !reach.intersects(&collider.bounds) {
                 continue;
             }
             let pose = (rewound.vehicle)(id).map_or(collider.pose, |vehicle| {

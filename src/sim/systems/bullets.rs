@@ -95,6 +95,10 @@ fn fly_one_tick(
         let cover = world.lag_compensation.first_cover(&world.space, ray, length, bullet.aboard);
         let reach = cover.map_or(length, |cover| cover.contact.distance);
         let bodies = find_bodies(world, ray, reach);
+        if cover.is_none() && bodies.is_empty() {
+            bullet.projectile = to;
+            return true;
+        }
         let found = world.trace_among(bullet.by, &bodies, cover, ray, reach);
         pass_players(world, bullet, &bodies, ray, found.map_or(length, |(hit, _)| hit.distance));
         let Some((mut hit, target)) = found else {

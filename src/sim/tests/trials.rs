@@ -29,7 +29,7 @@ fn read_card(world: &World, metres: f32) -> Vec3 {
 
 /// Fires once, allowing for the given shares of the card's wind, hold and lead.
 fn shoot(world: &mut World, allowed: Vec3) {
-    let steady = holding(&[CommandButton::Aim, CommandButton::HoldBreath]);
+    let steady = holding(&[CommandButton::Aim, CommandButton::HoldBreath, CommandButton::Crouch]);
     let mut has_fired = false;
     let before = state(world);
     let mut last = target(world);
@@ -85,7 +85,18 @@ fn whoever_shoots_by_the_card_wins_every_stage_on_any_seed() {
             assert_eq!(state(&world).final_score(&layout), Some(100));
             world.tick(tapping(CommandButton::Use));
         }
+        assert_eq!(state(&world).stage, 9, "the last stage is the end");
     }
+}
+
+#[test]
+fn the_first_stage_cannot_be_won_without_its_lesson() {
+    let mut world = World::of(GameMode::Trials, 0);
+    shoot(&mut world, Vec3::ZERO);
+    world.run(2.0, PlayerCommand::IDLE);
+    shoot(&mut world, Vec3::ZERO);
+    assert_eq!(state(&world).hits, 1);
+    assert_eq!(state(&world).last_miss.unwrap().cause, MissCause::Zero);
 }
 
 #[test]
@@ -99,13 +110,16 @@ fn a_miss_is_blamed_on_what_was_not_allowed_for_and_costs_points() {
     let dropped = miss(2, [1.0, 0.0, 1.0]);
     // The bolt rifle's bullet is 0.93 m low at 400 m.
     assert!(
-        dropped.cause == MissCause::Drop && (dropped.offset().y + 0.93).abs() < 0.08,
+        dropped.cause == MissCause::Zero && (dropped.offset().y + 0.93).abs() < 0.08,
         "{dropped:?}"
     );
-    assert_eq!(miss(2, [1.0, 2.0, 1.0]).cause, MissCause::Overheld);
+    assert_eq!(miss(2, [1.0, -1.0, 1.0]).cause, MissCause::TooLittleHold);
+    assert_eq!(miss(2, [1.0, 2.0, 1.0]).cause, MissCause::TooMuchHold);
+    assert_eq!(miss(3, [3.0, 1.0, 1.0]).cause, MissCause::TooMuchWind);
+    assert_eq!(miss(4, [1.0, 1.0, 2.5]).cause, MissCause::TooMuchLead);
     let blown = miss(3, [-1.0, 1.0, 1.0]);
-    assert!(blown.cause == MissCause::Wind && blown.offset().x > 0.5, "{blown:?}");
-    assert_eq!(miss(4, [1.0, 1.0, 0.0]).cause, MissCause::Lead);
+    assert!(blown.cause == MissCause::TooLittleWind && blown.offset().x > 0.5, "{blown:?}");
+    assert_eq!(miss(4, [1.0, 1.0, 0.0]).cause, MissCause::TooLittleLead);
     assert_eq!(miss(2, [1.0, 30.0, 1.0]).cause, MissCause::Wild);
 
     for _ in 0..4 {

@@ -96,7 +96,7 @@ pub struct World {
     pub harvest: HarvestState,
     pub vehicles: Vehicles,
     pub lag_compensation: LagCompensation,
-    pub(super) bullets: Vec<Bullet>,
+    pub bullets: Vec<Bullet>,
     /// This is scratch space for the bullets' broad phase.
     pub(super) target_index: TargetIndex,
     pub place_marks: PlaceMarks,

@@ -51,6 +51,8 @@ pub struct TargetIndex {
     /// The walkers are sorted by X.
     walkers: Vec<Target>,
     others: Vec<Target>,
+    /// No walker reaches outside the box with these corners. Most bullets soon do.
+    corners: [Vec3; 2],
 }
 
 impl TargetIndex {
@@ -62,14 +64,19 @@ impl TargetIndex {
             if is_walker { &mut self.walkers } else { &mut self.others }.push(target);
         }
         self.walkers.sort_unstable_by(|a, b| a.center.x.total_cmp(&b.center.x));
+        let centers = || self.walkers.iter().map(|target| target.center);
+        let min = centers().fold(Vec3::MAX, Vec3::min) - WALKER_LEEWAY;
+        self.corners = [min, centers().fold(Vec3::MIN, Vec3::max) + WALKER_LEEWAY];
     }
 
     pub fn near(&self, ray: Ray, length: f32) -> impl Iterator<Item = DamageTarget> {
-        let end = ray.at(length).x;
-        let west = ray.origin.x.min(end) - WALKER_LEEWAY;
-        let east = ray.origin.x.max(end) + WALKER_LEEWAY;
-        let first = self.walkers.partition_point(|target| target.center.x < west);
-        let walkers = self.walkers[first..].iter().take_while(move |it| it.center.x <= east);
+        let end = ray.at(length);
+        let [min, max] = [ray.origin.min(end), ray.origin.max(end)];
+        let is_among_walkers = max.cmpge(self.corners[0]).all() && min.cmple(self.corners[1]).all();
+        let walkers = if is_among_walkers { &self.walkers[..] } else { &[] };
+        let [west, east] = [min.x - WALKER_LEEWAY, max.x + WALKER_LEEWAY];
+        let first = walkers.partition_point(|target| target.center.x < west);
+        let walkers = walkers[first..].iter().take_while(move |it| it.center.x <= east);
         walkers.chain(&self.others).filter(move |it| it.is_near(ray, length)).map(|it| it.id)
     }
 }

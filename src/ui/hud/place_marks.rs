@@ -18,7 +18,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
         };
         pen.painter.circle_stroke(at, RADIUS, Stroke::new(4.0, SHADOW));
         pen.painter.circle_stroke(at, RADIUS, Stroke::new(2.0, TEXT));
-        pen.pointer(at - vec2(0.0, RADIUS + 2.0), COOL);
+        pen.pointer(at, RADIUS + 2.0, view, COOL);
         if let Some(name) = client.name_of(mark.by).filter(|_| mark.by != client.id()) {
             pen.text(
                 at - vec2(0.0, RADIUS + 15.0),

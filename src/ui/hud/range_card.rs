@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, Rect, vec2};
 use smallvec::SmallVec;
 
+use super::trials;
 use crate::base::{ShortText, short_text};
 use crate::scene::FrameContext;
 use crate::sim::ballistics::{RangeCardRow, crosswind, range_card};
@@ -26,7 +27,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         pen.label(corner, Align2::RIGHT_TOP, pen.translate("card.instant"));
         return None;
     }
-    let size = vec2(COLUMNS.len() as f32 * COLUMN_WIDTH, (rows.len() as f32 + 5.6) * ROW_HEIGHT);
+    let size = vec2(COLUMNS.len() as f32 * COLUMN_WIDTH, (rows.len() as f32 + 6.5) * ROW_HEIGHT);
     let panel: Rect = Align2::RIGHT_TOP.anchor_size(corner, size + vec2(2.0, 1.5) * PADDING);
     pen.panel(panel);
     let mut at = panel.min + vec2(PADDING, PADDING + 6.0);
@@ -54,16 +55,20 @@ pub fn draw(pen: &UiPen, context: &FrameContext) -> Option<()> {
         );
     }
     pen.separator(at.x..=at.x + size.x, y + ROW_HEIGHT / 2.0);
+    let trial_range = trials::known_range(context);
     for row in rows {
         y += ROW_HEIGHT;
+        let is_lit =
+            trial_range.is_some_and(|metres| (f32::from(row.range_m) - metres).abs() < 50.0);
+        let color = if is_lit { ACCENT } else { TEXT };
         let cells = [
-            (short_text!("{} m", row.range_m), TEXT),
-            (short_text!("{:.1}", row.figure_mrad), MUTED),
-            (directed(pen, row.hold_mrad, ["card.down", "card.up"]), ACCENT),
-            (directed(pen, row.wind_mrad, ["card.left", "card.right"]), TEXT),
-            (short_text!("{:.1}", row.lead_mrad), MUTED),
+            short_text!("{} m", row.range_m),
+            short_text!("{:.1}", row.figure_mrad),
+            directed(pen, row.hold_mrad, ["card.down", "card.up"]),
+            directed(pen, row.wind_mrad, ["card.left", "card.right"]),
+            short_text!("{:.1}", row.lead_mrad),
         ];
-        for (column, (text, color)) in cells.into_iter().enumerate() {
+        for (column, text) in cells.into_iter().enumerate() {
             pen.plain_text(cell(column, y), Align2::RIGHT_CENTER, &text, mono_font(12.0), color);
         }
     }

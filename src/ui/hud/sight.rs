@@ -12,7 +12,7 @@ use crate::settings::BindableAction;
 use crate::sim::{Ray, SightSetting};
 use crate::ui::theme::{ALARM, GOOD, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
-const WIDTH: f32 = 226.0;
+const WIDTH: f32 = 268.0;
 const ROW_HEIGHT: f32 = 20.0;
 const READOUT: Color32 = Color32::from_rgb(255, 96, 60);
 const LOW_BATTERY: u8 = 15;
@@ -55,7 +55,7 @@ fn rows(pen: &UiPen, context: &FrameContext) -> SmallVec<[SightRow; 7]> {
     let setting = weapon.state.sight_setting;
     let sight = pawn.sight(&client.content);
     if let Some(sight) = sight.filter(|sight| sight.min_zoom.is_some()) {
-        rows.push((&[ZoomIn], pen.format("hud.zoom", &[("zoom", &setting.zoom(sight))])));
+        rows.push((&[ZoomIn, ZoomOut], pen.format("hud.zoom", &[("zoom", &setting.zoom(sight))])));
     }
     if client.bullets_fly() {
         rows.push((&[ZeroUp, ZeroDown], pen.format("hud.zero", &[("metres", &setting.zero)])));

@@ -147,7 +147,7 @@ pub fn binding_row(action: BindableAction, context: &MenuContext) -> MenuRow {
     let language = context.localizer.language;
     let mut conflicts = Vec::new();
     for key in bindings[action].keys() {
-        for other in bindings.actions_for(key).filter(|other| *other != action) {
+        for other in bindings.rivals(action, key) {
             let key = context.localizer.key_name(key);
             let other = language.text(other.setting_key());
             conflicts.push(language.format("menu.conflict", &[("key", &key), ("action", &other)]));

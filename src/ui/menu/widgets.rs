@@ -133,7 +133,7 @@ impl MenuRowPainter<'_> {
         for (slot, key) in bindings[control].0.into_iter().enumerate() {
             let left = field.left() + width * slot as f32;
             let rect = field.with_min_x(left).with_max_x(left + width);
-            let conflicts = key.is_some_and(|key| bindings.actions_for(key).count() > 1);
+            let conflicts = key.is_some_and(|key| bindings.rivals(control, key).next().is_some());
             let edge = if index == self.focus && slot == self.binding_slot {
                 ACCENT
             } else if conflicts {

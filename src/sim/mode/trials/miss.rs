@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+use crate::base::TICK_SECONDS;
 use crate::sim::Ray;
 use crate::sim::mode::ShotOutcome;
 
@@ -16,11 +17,15 @@ const MAX_AIM_METRES: f32 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum MissCause {
-    /// The shooter allowed too little for the bullet's fall, or too much.
-    Drop,
-    Overheld,
-    Wind,
-    Lead,
+    /// The sight was on the target, and zeroed for another distance.
+    Zero,
+    /// The shooter allowed too little for the bullet's fall, the wind or the target's motion, or too much.
+    TooLittleHold,
+    TooMuchHold,
+    TooLittleWind,
+    TooMuchWind,
+    TooLittleLead,
+    TooMuchLead,
     Aim,
     /// The bullet was on its way to the target, and something stopped it.
     Cover,
@@ -37,7 +42,13 @@ pub struct MissReport {
 
 impl MissReport {
     /// `center` gives the target's middle at so many seconds after the shot, as the shooter saw it.
-    pub fn new(shot: &ShotOutcome, center: impl Fn(f32) -> Vec3, wind: Vec3) -> Self {
+    /// The target reaches `half_size` to each side of that, and up and down.
+    pub fn new(
+        shot: &ShotOutcome,
+        center: impl Fn(f32) -> Vec3,
+        half_size: Vec2,
+        wind: Vec3,
+    ) -> Self {
         let line = shot.sight_line;
         let (downrange, distance) = (center(0.0) - line.origin).normalize_and_length();
         let metres_away = distance.round() as u16;
@@ -58,7 +69,14 @@ impl MissReport {
         };
 
         let miss = flat(passed - center(seconds));
-        let cause = blame(miss, flat(passed - aimed_at), flat(center(seconds) - center(0.0)).x);
+        let fell_short = (shot.ticks_flown + 1) as f32 * TICK_SECONDS < seconds;
+        let cause =
+            if miss.length() < TOLERANCE || (fell_short && miss.abs().cmplt(half_size).all()) {
+                MissCause::Cover
+            } else {
+                let travel = flat(center(seconds) - center(0.0)).x;
+                blame(miss, flat(passed - aimed_at), travel, half_size)
+            };
         Self {
             centimetres: miss.to_array().map(|metres| (metres * 100.0).round() as i16),
             metres_away,
@@ -73,19 +91,23 @@ impl MissReport {
 }
 
 /// `curve` is how far the bullet left the line of sight, and `travel` how far the target went meanwhile.
-fn blame(miss: Vec2, curve: Vec2, travel: f32) -> MissCause {
-    if miss.length() < TOLERANCE {
-        MissCause::Cover
-    } else if miss.y.abs() > miss.x.abs() {
-        match (miss.y < 0.0, curve.y) {
-            (true, fall) if fall < -TOLERANCE => MissCause::Drop,
-            (false, fall) if fall.abs() > TOLERANCE => MissCause::Overheld,
-            _ => MissCause::Aim,
+fn blame(miss: Vec2, curve: Vec2, travel: f32, half_size: Vec2) -> MissCause {
+    let either = |is_too_little: bool, too_little, too_much| {
+        if is_too_little { too_little } else { too_much }
+    };
+    if miss.y.abs() > miss.x.abs() {
+        let held_over = miss.y - curve.y;
+        if curve.y.abs() < TOLERANCE {
+            MissCause::Aim
+        } else if held_over.abs() < half_size.min_element().max(TOLERANCE) {
+            MissCause::Zero
+        } else {
+            either(miss.y < 0.0, MissCause::TooLittleHold, MissCause::TooMuchHold)
         }
     } else if travel.abs() > curve.x.abs().max(TOLERANCE) {
-        MissCause::Lead
+        either(miss.x * travel < 0.0, MissCause::TooLittleLead, MissCause::TooMuchLead)
     } else if curve.x.abs() > TOLERANCE {
-        MissCause::Wind
+        either(miss.x * curve.x > 0.0, MissCause::TooLittleWind, MissCause::TooMuchWind)
     } else {
         MissCause::Aim
     }

@@ -4,14 +4,14 @@
 
 mod miss;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 pub use miss::{MissCause, MissReport};
 use serde::{Deserialize, Serialize};
 
 use super::{DeathDrop, ModeController, ModeRules, ModeState, ShotOutcome};
 use crate::base::{PlayerId, TICK_SECONDS, TICKS_PER_SECOND};
 use crate::content::map::{MapLayout, TrialSky, TrialStageDef, TrialTargetDef};
-use crate::sim::systems::items;
+use crate::sim::systems::{items, spawning};
 use crate::sim::{
     Actor, ActorId, ActorSpawnKind, CommandButton, DamageTarget, MoonAge, PlayerCommand,
     PlayerGear, RequestRefusal, SightAdjustment, WeatherKind, Wind, World,
@@ -23,6 +23,8 @@ const POINTS: [u8; 5] = [100, 70, 50, 30, 10];
 const PAUSE_TICKS: u8 = 3 * TICKS_PER_SECOND as u8 / 2;
 /// A moving target turns back this many metres to each side.
 const TRAVEL: f32 = 9.0;
+/// A figure reaches this many metres to each side of its chest, and down to its feet.
+const FIGURE_HALF_SIZE: Vec2 = Vec2::new(0.25, 1.2);
 /// Figures face the firing line, to the south.
 const FIGURE_YAW: f32 = 180.0;
 /// The moon is this many days old: a crescent that has set by night.
@@ -99,8 +101,8 @@ impl ModeController for TrialsMode {
         let Some(state) = world.mode_state.as_trial() else { return };
         let layout = &world.space.layout;
         if command.pressed.has(CommandButton::Use) && state.final_score(layout).is_some() {
-            let next = (usize::from(state.stage) + 1) % layout.map.trials.len();
-            start_stage(world, next as u8).ok();
+            // The last stage has no next, and stays as it ended.
+            start_stage(world, state.stage + 1).ok();
         }
         items::top_up_rounds(world, id);
     }
@@ -126,7 +128,10 @@ impl ModeController for TrialsMode {
             let above_feet = actor.center() - actor.position;
             let center = |seconds: f32| feet_of(def, fired_seconds + seconds, &layout) + above_feet;
             state.misses = state.misses.saturating_add(1);
-            state.last_miss = Some(MissReport::new(shot, center, world.weather.wind.velocity_3d()));
+            let half_size =
+                def.plate.map_or(FIGURE_HALF_SIZE, |diameter| Vec2::splat(diameter / 2.0));
+            let wind = world.weather.wind.velocity_3d();
+            state.last_miss = Some(MissReport::new(shot, center, half_size, wind));
         }
         world.mode_state = ModeState::Trial(state);
     }
@@ -179,8 +184,9 @@ pub fn start_stage(world: &mut World, stage: u8) -> Result<(), RequestRefusal> {
     let mut state = TrialState { stage, target_number, ..TrialState::default() };
     raise_target(world, &mut state);
     world.mode_state = ModeState::Trial(state);
+    // This puts everybody on the firing line, facing the targets, and issues their gear.
     for id in world.players.keys().copied().collect::<Vec<_>>() {
-        issue_gear(world, id);
+        spawning::respawn(world, id);
     }
     Ok(())
 }
