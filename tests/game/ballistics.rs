@@ -82,7 +82,7 @@ fn a_stage_s_best_score_is_kept_for_the_next_game() {
     let data = tempfile::tempdir().unwrap();
     let flags = ["--data-dir", data.path().to_str().unwrap()];
     let mut script = String::from("mode trials\ntrial 7\npress aim\n");
-    for [x, z] in [[-3.0, -30.0], [5.0, -50.0], [11.0, -70.0_f32]] {
+    for [x, z] in [[-3.0, -30.0], [5.0, -50.0], [9.0, -55.0_f32]] {
         let pitch = 90.0 + (0.5 / x.hypot(z)).atan().to_degrees();
         script += &format!("wait 2\nlook {} {pitch}\ntap fire\n", x.atan2(-z).to_degrees());
     }

@@ -17,7 +17,7 @@ fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_worl
         fs::read_to_string(desktop.dir.path().join("profile.toml")).unwrap().contains("cheerful")
     );
 
-    desktop.keys_to("Escape Up Up Up Up Up Return", "worlds");
+    desktop.keys_to("Escape Up Up Up Up Up Up Return", "worlds");
     desktop.keys_to("Return Return", Value::Null);
     desktop.ask("give axe\nstate");
     desktop.keys_to("Escape Up Up Return", "main");
