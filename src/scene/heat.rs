@@ -12,7 +12,7 @@ use crate::sim::{GameEvent, MAX_VEHICLES, VehicleId, Weather};
 
 /// A shot adds this much to a barrel's heat, which is at most 1.
 const SHOT_HEAT: f32 = 0.12;
-/// These rates are per second.
+/// A barrel cools, and an engine warms and cools, at these exponential rates, per second.
 const BARREL_COOLING: f32 = 0.03;
 const ENGINE_WARMING: f32 = 0.15;
 const ENGINE_COOLING: f32 = 0.012;

@@ -15,7 +15,7 @@ const MAX_VEHICLE_TRAVEL: f32 = 30.0;
 /// The cover that was not where it is now.
 #[derive(Clone, Copy)]
 pub struct RewoundCover<'a> {
-    /// These pieces have been built, swung or removed since. Each has the shape that it had, if any.
+    /// These pieces have been built, swung or removed since the time that the shooter saw. Each has the shape that it had then, if any.
     pub pieces: &'a [(PieceId, Option<&'a PlacedPieceShape>)],
     pub vehicle: &'a dyn Fn(VehicleId) -> Option<Vehicle>,
 }

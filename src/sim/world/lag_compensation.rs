@@ -23,7 +23,7 @@ const MAX_REWIND_TICKS: u32 = 350 * TICKS_PER_SECOND / 1000;
 pub const WALKER_LEEWAY: f32 = 6.0;
 /// A client shows a piece as soon as it arrives, which is up to this many ticks before the people of its tick.
 const PIECE_LEAD_TICKS: f64 = 6.0;
-/// Of a burst of changes, such as a collapse, only this many are rewound.
+/// When many pieces change at once, as in a collapse, only this many of the newest changes are undone for a shot.
 const MAX_PIECE_CHANGES: usize = 32;
 
 struct PieceChange {
