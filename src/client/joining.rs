@@ -37,8 +37,9 @@ impl JoiningClient {
 
     /// Generates the map, which may take a second, and enters it.
     pub fn enter(self, welcome: WelcomeMessage, maps: &MapCache) -> Result<Client> {
-        let WelcomeMessage { arena, seed, round, tick, weather, player, gear, roster } = welcome;
-        let space = maps.space(&arena, seed)?;
+        let WelcomeMessage { arena, seed, left_out, round, tick, weather, player, gear, roster } =
+            welcome;
+        let space = maps.space(&arena, seed, &left_out)?;
         let mut client = Client {
             link: self.0,
             silence: Default::default(),

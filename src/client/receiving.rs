@@ -132,8 +132,9 @@ impl Client {
     /// Forgets the old world, and enters the one that `welcome` describes.
     pub(super) fn on_welcome(&mut self, welcome: WelcomeMessage) -> Result<()> {
         let _span = trace::span(SpanKind::Loading);
-        let WelcomeMessage { arena, seed, round, tick, weather, player, gear, roster } = welcome;
-        self.space = self.maps.space(&arena, seed)?;
+        let WelcomeMessage { arena, seed, left_out, round, tick, weather, player, gear, roster } =
+            welcome;
+        self.space = self.maps.space(&arena, seed, &left_out)?;
         self.mode_rules = arena.mode.rules_on(&self.space.layout.map);
         self.arena = arena;
         self.seed = seed;

@@ -1,9 +1,12 @@
-//! Zombies and animals that a mod makes from an animated glTF file.
+//! Zombies and animals that are made from an animated glTF file, or from a model with joints.
+
+use std::collections::BTreeMap;
 
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
 use super::model::Model;
+use super::puppet::{AnimationDef, BoneDef};
 use super::{AnimationClip, NodePose, Rig};
 use crate::base::Aabb;
 
@@ -35,7 +38,13 @@ pub enum CreatureMotion {
 #[serde(deny_unknown_fields)]
 pub struct CreatureSettings {
     pub kind: CreatureKind,
-    pub file: String,
+    /// It has either a glTF file, or a model with `bones` and `animations`.
+    pub file: Option<String>,
+    pub model: Option<String>,
+    #[serde(default)]
+    pub bones: Vec<BoneDef>,
+    #[serde(default)]
+    pub animations: BTreeMap<String, AnimationDef>,
     /// The model is scaled to stand this many metres tall.
     pub height: f32,
     /// The model is turned by this many degrees, if it does not face +Z as glTF asks.
@@ -51,6 +60,15 @@ pub struct CreatureSettings {
     /// It chases or flees at this many metres a second.
     pub speed: Option<f32>,
     pub damage: Option<f32>,
+    /// An animal bolts from somebody whom it sees upright within this many metres.
+    #[serde(default = "CreatureSettings::default_wariness")]
+    pub wariness: f32,
+    /// Up to this many of an animal keep together.
+    #[serde(default = "CreatureSettings::default_herd")]
+    pub herd: u8,
+    /// An animal makes these sounds as it bolts, and as it dies.
+    pub alarm_sound: Option<String>,
+    pub death_sound: Option<String>,
     /// What it drops comes from this loot table.
     pub loot: Option<String>,
     /// This share of the zombies of its kind are this creature.
@@ -64,6 +82,14 @@ pub struct CreatureSettings {
 impl CreatureSettings {
     fn default_share() -> f32 {
         0.25
+    }
+
+    fn default_wariness() -> f32 {
+        9.0
+    }
+
+    fn default_herd() -> u8 {
+        1
     }
 
     fn default_count() -> u16 {

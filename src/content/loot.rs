@@ -1,5 +1,7 @@
 //! Loot tables: weighted lists of what may be found at a loot point, on a zombie or in a tree.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use crate::base::Rng;
@@ -12,6 +14,9 @@ pub struct LootTable {
     /// The number of rolls that one loot point has.
     #[serde(default = "default_rolls")]
     pub rolls: u8,
+    /// These items are found besides what is rolled, each by its id and with its count.
+    #[serde(default)]
+    pub always: BTreeMap<String, u16>,
     pub(super) items: Vec<LootEntry>,
 }
 

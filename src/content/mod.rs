@@ -21,6 +21,7 @@ mod manifest;
 pub mod map;
 pub mod model;
 mod palette;
+mod puppet;
 mod recipe;
 mod resource;
 mod reticle;
@@ -30,7 +31,7 @@ mod sound;
 mod tests;
 mod vehicle;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 pub use appearance::{
@@ -53,7 +54,7 @@ pub use language::StringTable;
 pub use loadout::Loadout;
 pub use loot::LootTable;
 pub use manifest::ContentManifest;
-use map::{MapDef, MapLayout};
+use map::{AdditionId, MapDef, MapLayout};
 use model::Model;
 pub use palette::{Palette, SurfaceKind};
 pub use recipe::CraftingRecipe;
@@ -111,6 +112,24 @@ impl Content {
     ) -> Option<(&ItemDef, u16)> {
         let (id, count) = self.loot.get(table)?.roll(chance_factor, rng)?;
         Some((self.item_named(id).ok()?, count))
+    }
+
+    /// Lists what the loot table `table` always holds, with the count of each.
+    pub fn certain_loot(&self, table: &str) -> impl Iterator<Item = (&ItemDef, u16)> + use<'_> {
+        let always = self.loot.get(table).into_iter().flat_map(|table| &table.always);
+        always.filter_map(|(id, count)| Some((self.item_named(id).ok()?, *count)))
+    }
+
+    /// Returns all that one search of `table` finds: what it always holds, and then each of its rolls.
+    pub fn find_loot(
+        &self,
+        table: &str,
+        chance_factor: f32,
+        rng: &mut Rng,
+    ) -> Vec<(&ItemDef, u16)> {
+        let rolls = self.loot.get(table).map_or(0, |table| table.rolls);
+        let rolled = (0..rolls).filter_map(|_| self.roll_loot(table, chance_factor, rng));
+        self.certain_loot(table).chain(rolled).collect()
     }
 
     pub fn items(&self) -> impl Iterator<Item = &ItemDef> {
@@ -204,8 +223,13 @@ impl Content {
         self.maps.get(id).ok_or_else(|| text::unknown("map", id, self.maps.keys()))
     }
 
-    pub fn generate_layout(&self, map_id: &str, seed: u64) -> Result<MapLayout> {
-        Ok(MapLayout::generate(map_id, self.map(map_id)?, &self.models, seed))
+    pub fn generate_layout(
+        &self,
+        map_id: &str,
+        seed: u64,
+        left_out: &BTreeSet<AdditionId>,
+    ) -> Result<MapLayout> {
+        Ok(MapLayout::generate(map_id, self.map(map_id)?, &self.models, seed, left_out))
     }
 
     /// Iterates over the maps with their ids.

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
 
-use crate::base::{fold_name, text};
+use super::model::ModelFace;
+use crate::base::{JointWeights, fold_name, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
@@ -52,6 +53,15 @@ impl NodePose {
 }
 
 impl Rig {
+    /// A face from a glTF file brings its own weights. Any other is rigid on its joint's bone.
+    pub fn weights(&self, face: &ModelFace, vertex: usize) -> JointWeights {
+        if let Some(triangle) = &face.textured {
+            return triangle.vertices[vertex].weights;
+        }
+        let bone = self.nodes.iter().position(|node| face.joint.as_ref() == Some(&node.name));
+        JointWeights::rigid(bone.unwrap_or(0) as u8)
+    }
+
     pub fn node_named(&self, name: &str) -> Result<usize> {
         let folded = fold_name(name);
         let found = self.nodes.iter().position(|node| node.name == folded);

@@ -3,6 +3,7 @@
 //! Messages are encoded by position, not by name, so any change here needs a new protocol number in
 //! `quic/handshake.rs`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::de::DeserializeOwned;
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::ClothingSlot;
-use crate::content::map::PropId;
+use crate::content::map::{AdditionId, PropId};
 use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
     Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
@@ -175,6 +176,7 @@ impl NetMessage for ServerMessage {
 pub struct WelcomeMessage {
     pub arena: Arena,
     pub seed: u64,
+    pub left_out: BTreeSet<AdditionId>,
     /// The round goes up each time that a mode starts. Every snapshot carries it.
     pub round: u32,
     pub tick: Tick,

@@ -1,5 +1,6 @@
 //! What is played, and where.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::GameMode;
 use crate::base::fold_name;
 use crate::content::Content;
-use crate::content::map::MapLayout;
+use crate::content::map::{AdditionId, MapLayout};
 
 /// A mode on a map. A world file keeps each arena apart.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +24,12 @@ impl Arena {
         Self { mode, map: fold_name(map.unwrap_or(mode.default_map())) }
     }
 
-    pub fn generate_layout(&self, content: &Content, seed: u64) -> Result<MapLayout> {
+    pub fn generate_layout(
+        &self,
+        content: &Content,
+        seed: u64,
+        left_out: &BTreeSet<AdditionId>,
+    ) -> Result<MapLayout> {
         let map = &self.map;
         let is_a_course = content.map(&self.map)?.course.is_some();
         let is_side_on = self.mode.rules().is_side_on();
@@ -31,7 +37,7 @@ impl Arena {
         ensure!(!is_a_course || is_side_on, "the map `{map}` is for the mode `course`");
         let has_stages = !content.map(map)?.trials.is_empty();
         ensure!(has_stages || !self.mode.rules().stages, "the map `{map}` has no `trials`");
-        content.generate_layout(map, seed)
+        content.generate_layout(map, seed, left_out)
     }
 }
 

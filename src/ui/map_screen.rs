@@ -160,7 +160,7 @@ fn draw_features(pen: &UiPen, layout: &MapLayout, to_screen: &impl Fn(Vec2) -> P
     }
     for site in &layout.map.sites {
         let at = to_screen(site.at);
-        let SiteZombieCounts { walkers, runners, brutes } = site.zombies;
+        let SiteZombieCounts { walkers, runners, brutes, .. } = site.zombies;
         pen.painter.circle(at, 3.5, TEXT, (1.0, SHADOW));
         let name =
             pen.text(at - vec2(0.0, 7.0), Align2::CENTER_BOTTOM, &site.name, text_font(14.0), TEXT);

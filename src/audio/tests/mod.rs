@@ -186,7 +186,10 @@ fn each_volume_silences_its_own_sounds_alone_and_the_master_all() {
 #[test]
 fn ambience_follows_place_and_hour() {
     let content = Content::shared();
-    let space = CollisionSpace::new(content.generate_layout("island", 0).unwrap(), &content);
+    let space = CollisionSpace::new(
+        content.generate_layout("island", 0, &Default::default()).unwrap(),
+        &content,
+    );
     let layout = &space.layout;
     let levels = |hour: u32, listener: Vec3| {
         ambience::levels(&space, TimeOfDay::at(hour, 0), &Weather::default(), listener, 0.0)

@@ -8,11 +8,13 @@ use super::ProblemCollector;
 use crate::base::{AssetFolder, fold_name, text};
 
 // A source may have these folders and files at its top level.
-const DATA_FOLDERS: [&str; 10] = [
+const DATA_FOLDERS: [&str; 12] = [
     "items",
     "models",
     "sounds",
     "maps",
+    "places",
+    "arcs",
     "loot",
     "recipes",
     "vehicles",
@@ -20,7 +22,14 @@ const DATA_FOLDERS: [&str; 10] = [
     "reticles",
     "languages",
 ];
-const LIST_FILES: [&str; 4] = ["palette.toml", "loadouts.toml", "looks.toml", "resources.toml"];
+const LIST_FILES: [&str; 6] = [
+    "palette.toml",
+    "loadouts.toml",
+    "looks.toml",
+    "resources.toml",
+    "zombies.toml",
+    "raiders.toml",
+];
 
 #[derive(Clone, Debug)]
 pub struct ContentSource {

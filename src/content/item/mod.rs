@@ -42,6 +42,8 @@ pub struct ItemDef {
     pub id: String,
     /// The name that players see.
     pub name: String,
+    /// The inventory shows this under the name.
+    pub about: Option<String>,
     #[serde(default = "no_guid")]
     pub guid: Guid,
     /// The 16-bit id that old wardrobe files use for the item.

@@ -7,9 +7,10 @@ use glam::{Affine3A, Vec3};
 
 use crate::base::{Aabb, JointWeights, yaw_rotation};
 use crate::content::creature::{CreatureSettings, GaitClip, HitBox};
-use crate::content::data::{ContentFiles, build_each};
+use crate::content::data::{AlreadyReported, ContentFiles, build_each};
 use crate::content::import::RiggedScene;
 use crate::content::model::{Model, model_of};
+use crate::content::puppet::build_rig;
 use crate::content::{AnimationClip, Content, CreatureDef, MAX_CREATURES, Rig, SpannedTomlFile};
 
 const MAX_TRIANGLES: u64 = 100_000;
@@ -45,37 +46,36 @@ fn read_creature(content: &Content, file: &SpannedTomlFile, id: &str) -> Result<
         )));
     }
     check_settings(content, file, &settings);
-    let (path, bytes) =
-        file.decode_attachment(&settings.file, |path, bytes| Ok((path.to_owned(), bytes)))?;
-    let read_external = |name: &str| Ok(file.read_attachment(&path, name)?.1);
     let at = |word: &str, error: anyhow::Error| file.problem(word, format!("{error:#}"));
-    let rigged = RiggedScene::decode(bytes, &read_external, MAX_TRIANGLES, &settings.hide)
-        .map_err(|error| at(&settings.file, error))?;
-
-    let clip = |name: &String| rigged.clip(name).map_err(|error| at(name, error));
-    let looping = |name: &String| {
-        let mut clip = clip(name)?;
-        clip.remove_root_motion();
-        anyhow::Ok(clip)
-    };
     let names = &settings.clips;
-    let idle = names.idle.as_ref().map(looping).transpose()?;
-    let walk = looping(&names.walk)?;
-    let run = looping(names.run.as_ref().unwrap_or(&names.walk))?;
-    let attack = names.attack.as_ref().map(clip).transpose()?;
-    let death = names.death.as_ref().map(clip).transpose()?;
-    let head = settings
-        .head
-        .as_ref()
-        .map(|name| rigged.rig.node_named(name).map_err(|error| at(name, error)));
+    let wanted = [&names.idle, &names.run, &names.attack, &names.death];
+    let wanted: Vec<&String> = wanted.into_iter().flatten().chain([&names.walk]).collect();
+    let (source, body) = match (&settings.file, &settings.model) {
+        (Some(path), None) => (path, import_body(file, path, &settings, &wanted)?),
+        (None, Some(model)) => (model, assemble_body(content, file, model, &settings, &wanted)?),
+        _ => return Err(file.problem_at_top("it needs exactly one of `file` and `model`")),
+    };
+    let CreatureBody { mut model, rig, clips } = body;
 
-    let mut model = model_of(&rigged.scene);
+    let clip = |name: &String| clips[name].clone();
+    let looping = |name: &String| {
+        let mut clip = clip(name);
+        clip.remove_root_motion();
+        clip
+    };
+    let idle = names.idle.as_ref().map(looping);
+    let walk = looping(&names.walk);
+    let run = looping(names.run.as_ref().unwrap_or(&names.walk));
+    let attack = names.attack.as_ref().map(clip);
+    let death = names.death.as_ref().map(clip);
+    let head =
+        settings.head.as_ref().map(|name| rig.node_named(name).map_err(|error| at(name, error)));
+
     // The hit boxes take the place of the hulls, which would not move.
     model.hulls.clear();
-    let rig = rigged.rig;
     let hit_boxes = hit_boxes(&model, &rig, head.transpose()?);
     let skin = StandingSkin::new(&model, &rig, idle.as_ref().unwrap_or(&walk), &settings)
-        .map_err(|error| at(&settings.file, error))?;
+        .map_err(|error| at(source, error))?;
     let clips = [&walk, &run].into_iter().chain([&idle, &attack, &death].into_iter().flatten());
     let reach = clips.map(|clip| skin.reach(clip)).fold(settings.height, f32::max) * REACH_MARGIN;
     let [walk, run] =
@@ -97,11 +97,64 @@ fn read_creature(content: &Content, file: &SpannedTomlFile, id: &str) -> Result<
     })
 }
 
+/// A creature's faces, its rig, and the clips that its file names.
+struct CreatureBody {
+    model: Model,
+    rig: Rig,
+    clips: BTreeMap<String, AnimationClip>,
+}
+
+fn import_body(
+    file: &SpannedTomlFile,
+    relative_path: &str,
+    settings: &CreatureSettings,
+    wanted: &[&String],
+) -> Result<CreatureBody> {
+    let at = |word: &str, error: anyhow::Error| file.problem(word, format!("{error:#}"));
+    let (path, bytes) =
+        file.decode_attachment(relative_path, |path, bytes| Ok((path.to_owned(), bytes)))?;
+    let read_external = |name: &str| Ok(file.read_attachment(&path, name)?.1);
+    let rigged = RiggedScene::decode(bytes, &read_external, MAX_TRIANGLES, &settings.hide)
+        .map_err(|error| at(relative_path, error))?;
+    let mut clips = BTreeMap::new();
+    for &name in wanted {
+        clips.insert(name.clone(), rigged.clip(name).map_err(|error| at(name, error))?);
+    }
+    Ok(CreatureBody { model: model_of(&rigged.scene), rig: rigged.rig, clips })
+}
+
+fn assemble_body(
+    content: &Content,
+    file: &SpannedTomlFile,
+    model_id: &str,
+    settings: &CreatureSettings,
+    wanted: &[&String],
+) -> Result<CreatureBody> {
+    let at = |word: &str, error: anyhow::Error| file.problem(word, format!("{error:#}"));
+    let model = file.look_up("model", model_id, &content.models).ok_or(AlreadyReported)?;
+    if model.faces.iter().any(|face| face.textured.is_some()) {
+        return Err(file.problem(model_id, "it includes a glTF file; name that as `file` instead"));
+    }
+    let rig = build_rig(&settings.bones, model).map_err(|error| at("bones", error))?;
+    let mut clips = BTreeMap::new();
+    for &name in wanted {
+        let animation =
+            file.look_up("animation", name, &settings.animations).ok_or(AlreadyReported)?;
+        clips.insert(name.clone(), animation.clip(&rig).map_err(|error| at(name, error))?);
+    }
+    Ok(CreatureBody { model: model.clone(), rig, clips })
+}
+
 fn check_settings(content: &Content, file: &SpannedTomlFile, settings: &CreatureSettings) {
     file.check_range("height", settings.height, 0.1..=5.0);
     file.check_range("turn", settings.turn, -360.0..=360.0);
     file.check_range("share", settings.share, 0.0..=1.0);
     file.check_range("count", settings.count.into(), 0.0..=100.0);
+    file.check_range("wariness", settings.wariness, 0.0..=300.0);
+    file.check_range("herd", settings.herd.into(), 1.0..=20.0);
+    for sound in [&settings.alarm_sound, &settings.death_sound].into_iter().flatten() {
+        file.look_up("sound", sound, &content.sounds);
+    }
     for (key, value, range) in [
         ("health", settings.health, 1.0..=1e5),
         ("speed", settings.speed, 0.5..=12.0),
@@ -116,17 +169,15 @@ fn check_settings(content: &Content, file: &SpannedTomlFile, settings: &Creature
     }
 }
 
-fn weighted_vertices(model: &Model) -> impl Iterator<Item = (Vec3, JointWeights)> {
+fn weighted_vertices(model: &Model, rig: &Rig) -> impl Iterator<Item = (Vec3, JointWeights)> {
     model.faces.iter().flat_map(|face| {
-        face.positions()
-            .enumerate()
-            .map(|(index, position)| (position, face.imported_weights(index)))
+        face.positions().enumerate().map(|(index, position)| (position, rig.weights(face, index)))
     })
 }
 
 fn hit_boxes(model: &Model, rig: &Rig, head: Option<usize>) -> Vec<HitBox> {
     let mut boxes: BTreeMap<usize, Aabb> = BTreeMap::new();
-    for (position, weights) in weighted_vertices(model) {
+    for (position, weights) in weighted_vertices(model, rig) {
         let Some((heaviest, _)) = weights.influences().next() else { continue };
         let joint = rig.joints[heaviest];
         let point = Aabb::from_points([joint.inverse_bind.transform_point3(position)]);
@@ -156,14 +207,16 @@ impl<'a> StandingSkin<'a> {
         settings: &CreatureSettings,
     ) -> Result<Self> {
         ensure!(rig.nodes.len() <= MAX_NODES, "it has over {MAX_NODES} nodes");
-        let vertices = weighted_vertices(model).collect();
+        let vertices = weighted_vertices(model, rig).collect();
         let whole = Self { rig, root: Affine3A::IDENTITY, height: settings.height, vertices };
         let bounds = Aabb::from_points(whole.posed(standing, 0.0));
         let scale = settings.height / (bounds.max.y - bounds.min.y);
         ensure!(!model.faces.is_empty() && scale.is_normal(), "it has no mesh with any height");
+        // A glTF file faces +Z, and a model −Z.
+        let facing = if settings.file.is_some() { 180.0 } else { 0.0 };
         let root = Affine3A::from_scale_rotation_translation(
             Vec3::splat(scale),
-            yaw_rotation(180.0 + settings.turn),
+            yaw_rotation(facing + settings.turn),
             Vec3::ZERO,
         ) * Affine3A::from_translation(Vec3::NEG_Y * bounds.min.y);
         let stride = whole.vertices.len().div_ceil(MEASURED_VERTICES);

@@ -9,6 +9,7 @@ use crate::content::loot::{LootEntry, LootTable};
 use crate::content::{Content, SpannedTomlFile};
 
 const MAX_ROLLS: f32 = 8.0;
+const MAX_CERTAIN_ITEMS: f32 = 16.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,6 +34,11 @@ fn read_table(content: &Content, file: &SpannedTomlFile) -> Result<LootTable> {
     file.check_range("chance", table.chance, 0.0..=1.0);
     file.check_range("rolls", table.rolls.into(), 1.0..=MAX_ROLLS);
     check_entries(content, file, &table.items);
+    file.check_range("always", table.always.len() as f32, 0.0..=MAX_CERTAIN_ITEMS);
+    for (id, count) in &table.always {
+        let stack = look_up_item(content, file, id).map_or(u16::MAX, |item| item.stack.get());
+        file.check_range(id, (*count).into(), 1.0..=stack.into());
+    }
     Ok(table)
 }
 

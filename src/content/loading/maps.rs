@@ -12,6 +12,7 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     let files = files.files_by_id("maps");
     content.maps = build_each(&files, |_, file| {
         let mut map: MapDef = file.parse()?;
+        map.is_from_mod = file.is_from_mod();
         file.ok_or_report(map.terrain.read_heightmap(file));
         check_references(content, file, &map);
         check_ranges(file, &map);
@@ -34,6 +35,9 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
 fn check_references(content: &Content, file: &SpannedTomlFile, map: &MapDef) {
     for (_, placement) in map.placements() {
         file.look_up("model", &placement.model, &content.models);
+        if let Some(table) = &placement.loot {
+            file.look_up("table", table, &content.loot);
+        }
     }
     for rule in map.scatter.iter().chain(&map.undergrowth) {
         for model in &rule.models {

@@ -11,6 +11,7 @@ mod items;
 mod loadouts;
 mod loot;
 mod maps;
+mod places;
 mod recipes;
 mod references;
 mod resources;
@@ -64,9 +65,11 @@ fn read(base: &ContentSource, mods: &[ContentSource]) -> (Content, ProblemCollec
     loot::load(&mut content, &files);
     recipes::load(&mut content, &files);
     check_pickups(&content, &model_files);
+    places::check_fixtures(&content, &model_files);
     vehicles::load(&mut content, &files);
     creatures::load(&mut content, &files);
     maps::load(&mut content, &files);
+    places::load(&mut content, &files);
     loadouts::load(&mut content, &files);
 
     // A mod's copy of one of these two lists replaces the base game's whole.

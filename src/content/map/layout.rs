@@ -1,19 +1,18 @@
-use std::collections::BTreeMap;
+//! A generated map: its terrain, its props, and all that they bring with them.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec2, Vec3};
 
 use super::clearings::{PropClearingGrid, PropClearingLevel};
-use super::prop::PlacementRepeat;
 use super::sky_occlusion::BakedSkyOcclusion;
 use super::{
-    CourseDef, GroundPolygon, LootPoint, MapDef, MapSite, PropId, PropInstance, PropPlacement,
-    Terrain,
+    AdditionId, FixtureId, GroundPolygon, LootPoint, MapAddition, MapDef, MapFixture, PropId,
+    PropInstance, Terrain,
 };
 use crate::base::{Aabb, Rng};
-use crate::content::model::{Model, ModelAttachments};
+use crate::content::model::ModelAttachments;
 
-/// The model of the frame for a target plate 1 m across.
-const PLATE_FRAME: &str = "plate_frame";
 /// Keeps the undergrowth's random numbers apart from the scatter's.
 const UNDERGROWTH_KEY: u64 = 1 << 32;
 
@@ -28,47 +27,19 @@ pub struct MapLayout {
     /// The attachments of all the props, in world space.
     pub attachments: ModelAttachments,
     pub loot: Vec<LootPoint>,
-    clearings: PropClearingGrid,
-    sky_occlusion: BakedSkyOcclusion,
+    pub fixtures: Vec<MapFixture>,
+    pub cellars: Vec<Aabb>,
+    /// The middle of each of the map's places, where the seed has let it stand.
+    pub place_centers: Vec<Vec2>,
+    /// Everything that the places add, whether it is left out or not.
+    pub additions: Vec<MapAddition>,
+    pub left_out: BTreeSet<AdditionId>,
+    pub(super) clearings: PropClearingGrid,
+    pub(super) sky_occlusion: BakedSkyOcclusion,
     seed: u64,
 }
 
 impl MapLayout {
-    pub(in crate::content) fn generate(
-        map_id: &str,
-        map: &MapDef,
-        models: &BTreeMap<String, Model>,
-        seed: u64,
-    ) -> Self {
-        let mut layout = Self::terrain_only(map, seed);
-        if let Some(course) = &map.course {
-            for (index, block) in course.blocks.iter().enumerate() {
-                let position = block.bounds().center();
-                let prop = PropInstance { position, yaw: 0.0, scale: 1.0, tint: 0.0 };
-                layout.add_prop(models, &CourseDef::block_model_id(map_id, index), prop);
-            }
-        }
-        for (site, placement) in map.placements() {
-            layout.add_placement(models, site, placement);
-        }
-        for plate in &map.plates {
-            let position = layout.terrain.on_ground(plate.at);
-            let frame = PropInstance { position, yaw: 0.0, scale: plate.diameter, tint: 0.0 };
-            layout.add_prop(models, PLATE_FRAME, frame);
-        }
-        for (index, rule) in (0..).zip(&map.scatter) {
-            let is_allowed = |point: Vec2| {
-                layout.clearings.at(point) == PropClearingLevel::Wild
-                    && map.site_at(point).is_none()
-            };
-            let scattered = rule.generate(&layout.terrain, is_allowed, Rng::keyed(&[seed, index]));
-            for (model_id, prop) in scattered {
-                layout.add_prop(models, model_id, prop);
-            }
-        }
-        layout
-    }
-
     /// Generates the ground and its paving, with no props.
     pub fn terrain_only(map: &MapDef, seed: u64) -> Self {
         let terrain = Terrain::generate(map, seed);
@@ -85,6 +56,11 @@ impl MapLayout {
             props: BTreeMap::new(),
             attachments: ModelAttachments::default(),
             loot: map.loot.clone(),
+            fixtures: Vec::new(),
+            cellars: Vec::new(),
+            place_centers: Vec::new(),
+            additions: Vec::new(),
+            left_out: BTreeSet::new(),
             clearings,
             seed,
         }
@@ -134,42 +110,24 @@ impl MapLayout {
         self.sky_occlusion.is_in_canopy(point, &self.terrain)
     }
 
-    fn add_prop(&mut self, models: &BTreeMap<String, Model>, model_id: &str, prop: PropInstance) {
-        let Some(model) = models.get(model_id) else { return };
-        self.attachments.add(&model.attachments, prop.transform());
-        self.sky_occlusion.add(model, &prop, &self.terrain);
-        self.props.entry(model_id.to_owned()).or_default().push(prop);
+    /// Returns the cellar that `point` is in.
+    pub fn cellar_at(&self, point: Vec3) -> Option<Aabb> {
+        self.cellars.iter().copied().find(|cellar| cellar.contains(point))
     }
 
-    fn add_placement(
-        &mut self,
-        models: &BTreeMap<String, Model>,
-        site: Option<&MapSite>,
-        placement: &PropPlacement,
-    ) {
-        let PropPlacement { model: ref model_id, at, height, afloat, yaw, scale, row } = *placement;
-        let origin = site.map_or(Vec2::ZERO, |site| site.at);
-        let first_new_loot = self.attachments.loot.len();
-        for point in PlacementRepeat::positions(row, origin + at) {
-            let ground = self.terrain.on_ground(point);
-            let base = match self.terrain.water_level(point) {
-                Some(water) if afloat => water,
-                _ => ground.y,
-            };
-            let position = ground.with_y(base + height);
-            let prop = PropInstance { position, yaw, scale, tint: 0.0 };
-            self.add_prop(models, model_id, prop);
-            if let Some(model) = models.get(model_id)
-                && let Some(footprint) = footprint(model, &prop)
-            {
-                self.clearings.clear(&footprint);
-            }
-        }
-        if let Some(table) = site.and_then(|site| site.loot.as_ref()) {
-            for &at in &self.attachments.loot[first_new_loot..] {
-                self.loot.push(LootPoint { at, table: table.clone() });
-            }
-        }
+    /// Whether a cellar's way in has taken the ground away from the terrain's cell at `point`.
+    pub fn has_hole_at(&self, point: Vec2) -> bool {
+        let Terrain { origin, cell_size, .. } = self.terrain;
+        let middle = origin + (((point - origin) / cell_size).floor() + 0.5) * cell_size;
+        !self.cellars.is_empty() && self.cellar_at(self.terrain.on_ground(middle)).is_some()
+    }
+
+    pub fn fixture(&self, id: FixtureId) -> Option<&MapFixture> {
+        self.fixtures.get(id.0 as usize)
+    }
+
+    pub fn fixtures_with_ids(&self) -> impl Iterator<Item = (FixtureId, &MapFixture)> {
+        (0..).map(FixtureId).zip(&self.fixtures)
     }
 }
 
@@ -189,12 +147,4 @@ fn paving_polygons(map: &MapDef) -> Vec<GroundPolygon> {
         }
     }
     polygons
-}
-
-/// Returns the ground under a building's rooms.
-fn footprint(model: &Model, prop: &PropInstance) -> Option<GroundPolygon> {
-    let Aabb { min, max } = model.rooms.iter().copied().reduce(Aabb::union)?;
-    let corners = [min, min.with_x(max.x), max, max.with_x(min.x)];
-    let vertices = corners.map(|corner| prop.transform().transform_point3(corner).xz());
-    Some(GroundPolygon::new("", vertices.into()))
 }

@@ -6,16 +6,20 @@
 mod clearings;
 mod course;
 mod course_blocks;
+mod fixture;
 mod geometry;
 mod height_sampler;
 mod heightmap;
 mod layout;
+mod layout_builder;
 mod noise;
 mod paving;
+mod place;
 mod prop;
 mod roads;
 mod scatter;
 mod site;
+mod siting;
 mod sky_occlusion;
 mod terrain;
 mod terrain_def;
@@ -24,10 +28,12 @@ mod trial;
 
 pub use course::{CameraFocusZone, CourseBlock, CourseBlockKind, CourseDef, CourseEnemyKind};
 pub(super) use course_blocks::course_block_model;
+pub use fixture::{FixtureId, MapFixture};
 pub use geometry::{GroundPolygon, GroundRect};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
 pub use layout::MapLayout;
+pub use place::{AdditionId, MapAddition, PlaceDef, PropRefit, RaiderPostDef};
 pub use prop::{PropId, PropInstance, PropPlacement};
 use roads::RoadDef;
 use scatter::PropScatterRule;
@@ -45,6 +51,8 @@ use crate::base::{Aabb, TimeOfDay};
 #[serde(deny_unknown_fields)]
 pub struct MapDef {
     pub name: String,
+    #[serde(skip)]
+    pub(super) is_from_mod: bool,
     pub gravity: f32,
     pub jump_height: f32,
     /// The time of day that a new world starts at. Without one it is noon, and time stands still.
@@ -59,6 +67,9 @@ pub struct MapDef {
     pub terrain: TerrainDef,
     #[serde(default)]
     pub sites: Vec<MapSite>,
+    /// The files in `places/` that name this map, in the order of their ids.
+    #[serde(skip)]
+    pub places: Vec<PlaceDef>,
     pub chart: Option<MapScreenDef>,
     #[serde(default)]
     pub roads: Vec<RoadDef>,
@@ -110,6 +121,14 @@ impl MapDef {
             .iter()
             .flat_map(|site| site.props.iter().map(move |prop| (Some(site), prop)));
         self.props.iter().map(|prop| (None, prop)).chain(in_sites)
+    }
+
+    /// Whether a prop that is placed by hand stands at `point`.
+    pub(super) fn has_prop_at(&self, point: Vec2) -> bool {
+        self.placements().any(|(site, placement)| {
+            let mut points = placement.positions(site.map_or(Vec2::ZERO, |site| site.at));
+            points.any(|at| at.distance(point) < PropRefit::TOLERANCE)
+        })
     }
 }
 

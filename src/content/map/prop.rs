@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::Terrain;
 use crate::base::yaw_rotation;
 use crate::content::data::default_factor;
 
@@ -23,6 +24,24 @@ pub struct PropPlacement {
     #[serde(default = "default_factor")]
     pub scale: f32,
     pub(super) row: Option<PlacementRepeat>,
+    /// Its loot points and containers take this loot table, in place of that of its site or place.
+    pub loot: Option<String>,
+}
+
+impl PropPlacement {
+    pub(super) fn positions(&self, origin: Vec2) -> impl Iterator<Item = Vec2> {
+        PlacementRepeat::positions(self.row, origin + self.at)
+    }
+
+    pub(super) fn instance_at(&self, point: Vec2, terrain: &Terrain) -> PropInstance {
+        let ground = terrain.on_ground(point);
+        let base = match terrain.water_level(point) {
+            Some(water) if self.afloat => water,
+            _ => ground.y,
+        };
+        let position = ground.with_y(base + self.height);
+        PropInstance { position, yaw: self.yaw, scale: self.scale, tint: 0.0 }
+    }
 }
 
 /// A number of copies, and the step from one to the next.

@@ -46,4 +46,7 @@ pub struct SiteZombieCounts {
     pub walkers: u8,
     pub runners: u8,
     pub brutes: u8,
+    pub screamers: u8,
+    pub spitters: u8,
+    pub climbers: u8,
 }

@@ -6,7 +6,7 @@ use crate::content::Content;
 const SEEDS: [u64; 5] = [0, 1, 2, 77, u64::MAX];
 
 fn layout(map: &str, seed: u64) -> MapLayout {
-    Content::shared().generate_layout(map, seed).unwrap()
+    Content::shared().generate_layout(map, seed, &Default::default()).unwrap()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::IncludedFixture;
 use crate::base::Srgb;
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,7 @@ pub struct ModelAttachments {
     /// The middle of each rung, for a climber's hands and feet.
     pub rungs: Vec<Vec3>,
     pub pickups: Vec<ItemDispenserDef>,
+    pub fixtures: Vec<IncludedFixture>,
 }
 
 /// A light that is on at night.
@@ -69,6 +71,10 @@ impl ModelAttachments {
                 .iter()
                 .map(|ladder| Ladder { foot: place(ladder.foot), top: place(ladder.top) }),
         );
+        self.fixtures.extend(other.fixtures.iter().map(|fixture| IncludedFixture {
+            model: fixture.model.clone(),
+            transform: transform * fixture.transform,
+        }));
         self.pickups.extend(other.pickups.iter().map(|pickup| ItemDispenserDef {
             at: place(pickup.at),
             yaw: pickup.yaw + libm::atan2f(ahead.x, -ahead.z).to_degrees(),

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
+use glam::Affine3A;
 
+use super::IncludedFixture;
 use super::faces::{MAX_FACES, add_shape, element_count, include_model};
 use super::part::{ModelFile, ModelPart};
 use super::{Model, ModelFace, imported};
@@ -144,6 +146,14 @@ impl ModelBuilder<'_> {
             );
             let included_file = file.look_up("model", id, self.files).ok_or(AlreadyReported)?;
             let included = self.nested((file, &part.recolor)).build(included_file)?;
+            // A fixture that includes another only borrows its looks.
+            if included.fixture.is_none() || model.fixture.is_some() {
+                return include_model(model, part, &included, true);
+            }
+            let fixture = IncludedFixture { model: id.clone(), transform: Affine3A::IDENTITY };
+            // A door moves, so it is drawn and collided with apart from its building.
+            let mut included = if included.is_door() { Model::default() } else { included };
+            included.attachments.fixtures.push(fixture);
             include_model(model, part, &included, true)
         } else {
             ensure!(!part.color.is_empty() || file.is_repaired("color"), "it needs a `color`");

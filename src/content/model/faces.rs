@@ -13,9 +13,10 @@ pub const MAX_FACES: usize = 500_000;
 
 /// Counts the faces and everything else that a copy of a part can add, since `MAX_FACES` bounds all.
 pub fn element_count(model: &Model) -> usize {
-    let ModelAttachments { lamps, loot, ladders, rungs, pickups } = &model.attachments;
-    let attachments = lamps.len() + loot.len() + ladders.len() + rungs.len() + pickups.len();
-    model.faces.len() + model.hulls.len() + model.rooms.len() + attachments
+    let ModelAttachments { lamps, loot, ladders, rungs, pickups, fixtures } = &model.attachments;
+    let attachments =
+        lamps.len() + loot.len() + ladders.len() + rungs.len() + pickups.len() + fixtures.len();
+    model.faces.len() + model.hulls.len() + model.rooms.len() + model.cellars.len() + attachments
 }
 
 fn check_limits(model: &Model, first_new_face: usize) -> Result<()> {
@@ -175,6 +176,7 @@ pub fn include_model(
             }
         }
         model.rooms.extend(included.rooms.iter().map(|room| room.transformed(transform)));
+        model.cellars.extend(included.cellars.iter().map(|cellar| cellar.transformed(transform)));
         model.attachments.add(&included.attachments, transform);
         check_limits(model, first_new_face)?;
     }

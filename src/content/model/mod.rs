@@ -6,6 +6,7 @@ mod build;
 mod building_shapes;
 mod digits;
 mod faces;
+mod fixture;
 mod grass;
 mod imported;
 mod leaves;
@@ -19,13 +20,14 @@ use std::sync::Arc;
 
 pub use attachments::{ItemDispenserDef, Ladder, LampDef, ModelAttachments};
 pub(super) use build::ModelLoader;
+pub use fixture::{FixtureDef, FixtureKind, IncludedFixture};
 use glam::{Affine3A, Vec3};
 pub(super) use imported::model_of;
 use serde::Deserialize;
 
 use super::import::GltfVertex;
 use super::{PersonJoint, SurfaceKind};
-use crate::base::{Aabb, JointWeights, Material, Srgb};
+use crate::base::{Aabb, Material, Srgb};
 
 /// Model space is in metres, with +X right, +Y up and −Z forward.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,9 @@ pub struct Model {
     pub attachments: ModelAttachments,
     /// Sounds are muffled within these, and no grass grows under them.
     pub rooms: Vec<Aabb>,
+    /// The terrain is no floor within these, so that rooms can lie under the ground.
+    pub cellars: Vec<Aabb>,
+    pub fixture: Option<FixtureDef>,
     /// The radius of the shade under a tree.
     pub canopy_radius: Option<f32>,
     /// The pivots that groups of parts turn about.
@@ -54,6 +59,10 @@ impl Model {
     /// Returns whether any of the faces moves with a person's bones.
     pub fn is_person(&self) -> bool {
         self.joints.keys().any(|joint| PersonJoint::named(joint).is_some())
+    }
+
+    pub fn is_door(&self) -> bool {
+        self.fixture.as_ref().is_some_and(|fixture| fixture.kind == FixtureKind::Door)
     }
 
     pub fn has_point(&self, name: &str) -> bool {
@@ -131,11 +140,6 @@ pub struct ModelFace {
 impl ModelFace {
     pub fn center(&self) -> Vec3 {
         self.positions().sum::<Vec3>() / self.vertices.len() as f32
-    }
-
-    /// Returns the weights that a vertex has from a glTF skin.
-    pub fn imported_weights(&self, vertex: usize) -> JointWeights {
-        self.textured.as_ref().map(|triangle| triangle.vertices[vertex].weights).unwrap_or_default()
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {

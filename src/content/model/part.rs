@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 
+use super::FixtureDef;
 use super::building_shapes::{ModelStairsShape, ModelWallShape};
 use super::digits::DigitsShape;
 use super::grass::GrassBladesShape;
@@ -38,6 +39,8 @@ pub struct ModelFile {
     rungs: Vec<Vec3>,
     pickups: Vec<ItemDispenserDef>,
     pub rooms: Vec<Aabb>,
+    cellars: Vec<Aabb>,
+    fixture: Option<FixtureDef>,
     canopy: Option<f32>,
     far_from: Option<f32>,
     hidden_from: Option<f32>,
@@ -64,8 +67,11 @@ impl ModelFile {
                 ladders: self.ladders.clone(),
                 rungs: self.rungs.clone(),
                 pickups: self.pickups.clone(),
+                fixtures: Vec::new(),
             },
             rooms: self.rooms.clone(),
+            cellars: self.cellars.clone(),
+            fixture: self.fixture.clone(),
             canopy_radius: self.canopy,
             far_lod_distance: self.far_from.or(has_default_lod.then_some(PERSON_FAR_LOD_DISTANCE)),
             cull_distance: self.hidden_from,

@@ -1,4 +1,4 @@
-//! Draws the zombies and animals that mods make from glTF files, and fades between their clips.
+//! Draws the zombies and animals that have rigs of their own, and fades between their clips.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -34,7 +34,7 @@ impl CreatureMeshes {
         let kind = GeometryCategory::People;
         let mut meshes = Vec::new();
         for (material, mesh_material) in meshes::mesh_materials(&def.model, kind, scenery) {
-            let weights = &ModelFace::imported_weights;
+            let weights = &|face: &ModelFace, vertex: usize| def.rig.weights(face, vertex);
             let filter = MeshFaceFilter {
                 accepts: &|_| true,
                 material,
@@ -46,7 +46,10 @@ impl CreatureMeshes {
                     .map(|mesh| scenery.add_mesh(mesh)),
             );
         }
-        Self { meshes, joint_bounds: joint_bounds(&def.model, ModelFace::imported_weights) }
+        Self {
+            meshes,
+            joint_bounds: joint_bounds(&def.model, |face, vertex| def.rig.weights(face, vertex)),
+        }
     }
 }
 

@@ -98,7 +98,7 @@ fn skinned_meshes(id: &str, model: &Model, scenery: &mut StaticScene) -> Vec<Ski
 /// Lists each joint with the bounds of the vertices that it moves.
 pub(super) fn joint_bounds(
     model: &Model,
-    weights_of: fn(&ModelFace, usize) -> JointWeights,
+    weights_of: impl Fn(&ModelFace, usize) -> JointWeights,
 ) -> Vec<(usize, Aabb)> {
     let mut bounds: FnvHashMap<usize, Aabb> = FnvHashMap::default();
     for face in &model.faces {

@@ -35,11 +35,12 @@ impl BuildingLighting {
             let Some(model) = content.models.get(id).filter(|model| is_shelter(model)) else {
                 continue;
             };
-            let bounds = Aabb { min: model.bounds.min.with_y(0.0), ..model.bounds };
+            let floor = model.cellars.iter().map(|cellar| cellar.min.y).fold(0.0, f32::min);
+            let bounds = Aabb { min: model.bounds.min.with_y(floor), ..model.bounds };
             let known = solved.iter().position(|(other, _)| has_same_shape(model, other));
             if known.is_none() && solved.len() < MAX_MODELS {
                 let grid_bounds =
-                    Aabb { min: (bounds.min - MARGIN).with_y(0.0), max: bounds.max + MARGIN };
+                    Aabb { min: (bounds.min - MARGIN).with_y(floor), max: bounds.max + MARGIN };
                 let volume =
                     LocalVolume::solve(grid_bounds, [(model, Affine3A::IDENTITY)].into_iter());
                 solved.push((model, volume));

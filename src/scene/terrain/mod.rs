@@ -107,6 +107,9 @@ impl TerrainMeshBuilder<'_> {
             let mut triangles = triangulation::triangulate(terrain, corner, span);
             triangles
                 .retain(|triangle| !triangle.iter().all(|&vertex| self.is_hidden_by_water(vertex)));
+            if span == 1 {
+                triangles.retain(|[a, b, c]| !self.layout.has_hole_at((*a + *b + *c).xz() / 3.0));
+            }
             if let Some(finer) = lods.last_mut() {
                 finer.range = LodRange::cover(
                     nearest.max(triangulation::max_error(terrain, &triangles) / MAX_ANGULAR_ERROR),

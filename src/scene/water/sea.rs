@@ -112,7 +112,10 @@ mod tests {
     #[test]
     fn the_sea_is_drawn_once_wherever_it_is_and_as_deep_only_where_it_is_deep() {
         for seed in [0, 77] {
-            let terrain = Content::shared().generate_layout("island", seed).unwrap().terrain;
+            let terrain = Content::shared()
+                .generate_layout("island", seed, &Default::default())
+                .unwrap()
+                .terrain;
             let level = terrain.sea_level.unwrap();
             let tiles = SeaTiles::new(&terrain, level);
             let corners = tiles.corners();

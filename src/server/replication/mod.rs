@@ -244,6 +244,7 @@ impl Replicator {
         let welcome = WelcomeMessage {
             arena: world.arena.clone(),
             seed: stamp.seed,
+            left_out: world.space.layout.left_out.clone(),
             round: stamp.round,
             tick: stamp.tick,
             weather: world.weather,

@@ -40,7 +40,8 @@ const LOOT_ATTEMPTS: usize = 16;
 const LOOT_KEY: u64 = 2 << 32;
 
 const ZOMBIE_SITES: usize = 4;
-const SITE_POPULATION: SiteZombieCounts = SiteZombieCounts { walkers: 4, runners: 1, brutes: 0 };
+const SITE_POPULATION: SiteZombieCounts =
+    SiteZombieCounts { walkers: 4, runners: 1, brutes: 0, screamers: 0, spitters: 0, climbers: 0 };
 /// A default site's zombies appear within this many metres of its centre.
 const SITE_RADIUS: f32 = 12.0;
 /// A default site's centre is at least this many metres from the first spawn.

@@ -41,7 +41,7 @@ impl MovementBenchmark {
     pub fn new() -> Result<Self> {
         let content = Content::load(&ContentSource::base(AssetFolder::built_in_assets()), &[])?;
         let space = CollisionSpace::new(
-            content.generate_layout(GameMode::Survival.default_map(), 0)?,
+            content.generate_layout(GameMode::Survival.default_map(), 0, &Default::default())?,
             &content,
         );
         let terrain = &space.layout.terrain;

@@ -3,12 +3,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 use rapier3d::geometry::{
     Aabb as ParryAabb, Collider, ColliderBuilder, ColliderHandle, Ray, RayIntersection, SharedShape,
 };
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::shape::HeightFieldCellStatus;
 use rapier3d::parry::utils::Array2;
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 
@@ -40,7 +41,7 @@ impl MapColliders {
     pub fn new(layout: &MapLayout, content: &Content) -> Self {
         let mut physics = PhysicsWorld::new();
         let mut prop_infos = vec![None];
-        physics.insert_collider(heightfield(&layout.terrain), None);
+        physics.insert_collider(terrain_collider(layout), None);
         let mut first = 0;
         for (id, props) in &layout.props {
             for solid in content.models.get(id).into_iter().flat_map(|model| &model.hulls) {
@@ -53,7 +54,8 @@ impl MapColliders {
                     let pose = Pose::from_parts(prop.position, yaw_rotation(prop.yaw));
                     physics.insert_collider(ColliderBuilder::new(shape).position(pose), None);
                     let surface = solid.surface;
-                    let is_opaque = solid.is_opaque;
+                    // A door may open at any moment, so it hides nobody.
+                    let is_opaque = solid.is_opaque && !content.models[id].is_door();
                     prop_infos.push(Some(PropColliderInfo {
                         prop: PropId(index),
                         surface,
@@ -131,6 +133,30 @@ impl MapColliders {
             .cast_ray_and_get_normal(ray, range, true)?;
         Some((self.solid(handle), hit))
     }
+}
+
+/// The terrain has a hole wherever a cellar comes up through it.
+fn terrain_collider(layout: &MapLayout) -> Collider {
+    let terrain = &layout.terrain;
+    let mut collider = heightfield(terrain);
+    if !layout.cellars.is_empty()
+        && let Some(field) = collider.shape_mut().as_heightfield_mut()
+    {
+        for x in 0..terrain.cells {
+            for z in 0..terrain.cells {
+                let middle =
+                    terrain.origin + (UVec2::new(x, z).as_vec2() + 0.5) * terrain.cell_size;
+                if layout.has_hole_at(middle) {
+                    field.set_cell_status(
+                        z as usize,
+                        x as usize,
+                        HeightFieldCellStatus::CELL_REMOVED,
+                    );
+                }
+            }
+        }
+    }
+    collider
 }
 
 pub fn heightfield(terrain: &Terrain) -> Collider {

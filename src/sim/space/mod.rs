@@ -284,8 +284,11 @@ impl CollisionSpace {
             && self.has_room(body_capsule(height), feet + Vec3::Y * height / 2.0)
     }
 
-    /// Reads the terrain's height and normal from its grid.
+    /// Reads the terrain's height and normal from its grid. In a cellar, the ground is the cellar's bottom.
     pub fn terrain_under(&self, point: Vec3) -> (f32, Vec3) {
+        if let Some(cellar) = self.layout.cellar_at(point) {
+            return (cellar.min.y, Vec3::Y);
+        }
         self.layout.terrain.height_and_normal(point.xz())
     }
 

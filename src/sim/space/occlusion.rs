@@ -111,6 +111,13 @@ impl SightLineCrossSection {
 impl CollisionSpace {
     pub fn terrain_hides(&self, viewer: &BoundingCylinder, target: &BoundingCylinder) -> bool {
         let terrain = &self.layout.terrain;
+        let is_by_cellar = |end: &&BoundingCylinder| {
+            let reach = end.radius + end.half_height;
+            self.layout.cellars.iter().any(|cellar| cellar.distance(end.center) <= reach)
+        };
+        if [viewer, target].iter().any(is_by_cellar) {
+            return false;
+        }
         let [from, to] = [viewer, target].map(|end| end.center + Vec3::Y * end.half_height);
         let (direction, length) = (to - from).xz().normalize_and_length();
         let clear = length - viewer.radius - target.radius;
@@ -185,7 +192,7 @@ impl CollisionSpace {
             let up = top.lerp(bottom, f32::from(row) / count);
             let is_buried = |along: f32| {
                 let point = section.point(along, up);
-                point.y < self.layout.terrain.height(point.xz())
+                point.y < self.terrain_under(point).0
             };
             [left, right, left.midpoint(right)].into_iter().all(is_buried)
                 || fills_row(section, up, &solids)

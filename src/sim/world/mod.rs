@@ -21,6 +21,7 @@ pub(super) mod targets;
 pub(super) mod vehicles;
 pub(super) mod zombies;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use absent_players::AbsentPlayers;
@@ -63,6 +64,7 @@ use super::{
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
+use crate::content::map::AdditionId;
 
 pub struct World {
     pub content: Arc<Content>,
@@ -107,8 +109,18 @@ pub struct World {
 
 impl World {
     pub fn new(content: Arc<Content>, arena: impl Into<Arena>, seed: u64) -> Result<Self> {
-        let arena = arena.into();
-        let mut space = CollisionSpace::new(arena.generate_layout(&content, seed)?, &content);
+        Self::without(content, arena.into(), seed, &BTreeSet::new())
+    }
+
+    /// Makes a world that lacks some of what its map's places add.
+    pub(super) fn without(
+        content: Arc<Content>,
+        arena: Arena,
+        seed: u64,
+        left_out: &BTreeSet<AdditionId>,
+    ) -> Result<Self> {
+        let mut space =
+            CollisionSpace::new(arena.generate_layout(&content, seed, left_out)?, &content);
         let layout = space.layout.clone();
         let mode_rules = arena.mode.rules_on(&layout.map);
         let controller = arena.mode.controller();
