@@ -5,12 +5,13 @@ use glam::Vec3;
 use super::sound_cue::SoundCue;
 use super::steps;
 use super::voice::SPEED_OF_SOUND;
+use crate::base::TICKS_PER_SECOND;
 use crate::base::{Guid, PlayerId, TICK_SECONDS, yaw_rotation};
 use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
 use crate::sim::{
     CourseRun, DamageCause, GameEvent, GestureKind, HitSurface, MatchState, OverheardSound,
-    PieceEventKind, PlaceMark, VehicleSound, Weather,
+    PieceEventKind, PlaceMark, VehicleSound, Weather, step_fixture,
 };
 
 /// A bounce and a plunge are at their loudest at these speeds, in metres a second.
@@ -100,7 +101,15 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
             }
         },
         GameEvent::Heard { at, sound } => for_unseen_sound(sound, at, client)?,
-        GameEvent::Crafted { .. } => body("craft"),
+        GameEvent::Sounded { at, ref sound, .. } => {
+            SoundCue::new(content.sounds.get_key_value(sound)?.0, Some(at))
+        }
+        GameEvent::Fitted { .. } => body("fit_part"),
+        GameEvent::Crafted { item, .. } => {
+            let is_cooked =
+                content.recipe(item).is_some_and(|recipe| recipe.near.as_deref() == Some("fire"));
+            body(if is_cooked { "sizzle" } else { "craft" })
+        }
         GameEvent::Drank { .. } => hands("drink"),
         GameEvent::HordeSent { bearing, .. } => SoundCue::new(
             "horn",
@@ -118,6 +127,8 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
         | GameEvent::LearnedSkill { .. }
         | GameEvent::LostSkill { .. }
         | GameEvent::ReachedGoal { .. }
+        | GameEvent::Searched { .. }
+        | GameEvent::Spat { .. }
         | GameEvent::ChangedPerspective { .. } => {
             return None;
         }
@@ -145,9 +156,11 @@ pub fn for_bolt<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'a
 pub struct AnnouncedProgress {
     newest_mark: Option<PlaceMark>,
     is_stage_finished: bool,
+    /// This many of the story's steps are done, once the client has been told of them.
+    steps_done: Option<usize>,
 }
 
-/// The blip of a new mark, and the chime at the end of a stage of the trials. It is called once a tick.
+/// The blip of a new mark, and the chime of a stage of the trials or a step of a story. It is called once a tick.
 pub fn for_progress(
     client: &Client,
     announced: &mut AnnouncedProgress,
@@ -155,13 +168,34 @@ pub fn for_progress(
     let newest_mark = client.place_marks.last().copied();
     let is_stage_finished =
         client.trial().and_then(|it| it.final_score(&client.space.layout)).is_some();
-    let before = std::mem::replace(announced, AnnouncedProgress { newest_mark, is_stage_finished });
-    if is_stage_finished && !before.is_stage_finished {
+    let steps = &client.story.steps;
+    let steps_done = (!steps.is_empty()).then(|| steps.iter().filter(|step| step.is_done).count());
+    let before = std::mem::replace(
+        announced,
+        AnnouncedProgress { newest_mark, is_stage_finished, steps_done },
+    );
+    if before.steps_done.is_some() && steps_done > before.steps_done {
+        Some(SoundCue::ui(if client.story.ending.is_some() { "victory" } else { "goal" }))
+    } else if is_stage_finished && !before.is_stage_finished {
         Some(SoundCue::ui("goal"))
     } else {
         (newest_mark.is_some() && newest_mark != before.newest_mark)
             .then(|| SoundCue::ui("place_marked"))
     }
+}
+
+/// A running station's sound is a second long, and is started again in each.
+pub fn for_stations(client: &Client, listener: Vec3) -> Option<SoundCue<'_>> {
+    const MAX_DISTANCE: f32 = 60.0;
+    let story = client.story_def().filter(|_| client.tick.0.is_multiple_of(TICKS_PER_SECOND))?;
+    let mut running =
+        story.steps.iter().enumerate().filter(|(index, _)| client.story.is_running(*index));
+    running.find_map(|(_, step)| {
+        let sound = step.running_sound.as_ref()?;
+        let at = step_fixture(step, &client.space.layout, &client.content)?.1.center();
+        (at.distance(listener) < MAX_DISTANCE)
+            .then(|| SoundCue { is_tick_aligned: true, ..SoundCue::new(sound, Some(at)) })
+    })
 }
 
 fn for_unseen_sound(sound: OverheardSound, at: Vec3, client: &Client) -> Option<SoundCue<'_>> {

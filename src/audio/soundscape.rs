@@ -74,6 +74,9 @@ impl SoundscapeListener<'_> {
         if let Some(cue) = cues::for_progress(client, progress) {
             emit(cue);
         }
+        if let Some(cue) = cues::for_stations(client, self.position()) {
+            emit(cue);
+        }
         if let Some(cue) = cues::for_course(client, view.side.quake, last_run) {
             emit(cue);
         }

@@ -1,4 +1,4 @@
-//! Zombies' cries and groans. They follow from changes in the replicated state, so no event is sent for them.
+//! The cries and groans of zombies and animals. They follow from changes in the replicated state, so no event is sent for them.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,11 @@ use glam::Vec3;
 use super::sound_cue::SoundCue;
 use crate::base::{Rng, TICKS_PER_SECOND};
 use crate::client::Client;
-use crate::sim::{Actor, ActorId, ZombieKind};
+use crate::sim::{Actor, ActorId};
 
-/// Zombies are heard within this many metres.
+/// Zombies are heard within the first of these many metres, and animals within the second.
 const MAX_DISTANCE: f32 = 40.0;
+const MAX_ANIMAL_DISTANCE: f32 = 150.0;
 /// The mean time between one zombie's groans.
 const GROAN_SECONDS: f32 = 7.0;
 /// In a larger crowd each zombie groans less, so that the crowd groans as often as this many would.
@@ -24,11 +25,11 @@ pub struct ZombieSounds {
 }
 
 impl ZombieSounds {
-    pub fn tick(
+    pub fn tick<'a>(
         &mut self,
-        client: &Client,
+        client: &'a Client,
         listener: Vec3,
-        mut emit: impl FnMut(SoundCue<'static>),
+        mut emit: impl FnMut(SoundCue<'a>),
     ) {
         let Self { previous, current } = self;
         std::mem::swap(previous, current);
@@ -37,17 +38,19 @@ impl ZombieSounds {
         let chance = (MAX_GROANING_ZOMBIES as f32
             / previous.len().max(MAX_GROANING_ZOMBIES) as f32)
             / (GROAN_SECONDS * TICKS_PER_SECOND as f32);
-        for (id, zombie) in
-            client.actors(1.0).filter(|(_, actor)| actor.position.distance(listener) < MAX_DISTANCE)
-        {
-            let Some(zombie_kind) = zombie.zombie_kind() else { continue };
+        for (id, zombie) in client.actors(1.0).filter(|(_, actor)| is_in_earshot(actor, listener)) {
             current.insert(id, zombie);
-            let (cry, pitch) = match zombie_kind {
-                ZombieKind::Walker => ("snarl", 1.0),
-                ZombieKind::Runner => ("shriek", 1.25),
-                ZombieKind::Brute => ("bellow", 0.7),
+            let Some(zombie_kind) = zombie.zombie_kind() else {
+                if let Some(cue) =
+                    previous.get(&id).and_then(|was| animal_cue(was, &zombie, client))
+                {
+                    emit(cue);
+                }
+                continue;
             };
-            let cue = |sound: &'static str| SoundCue::new(sound, Some(zombie.center()));
+            let def = client.content.zombies.of(zombie_kind);
+            let (cry, pitch) = (&def.cry, def.pitch);
+            let cue = |sound: &'a str| SoundCue::new(sound, Some(zombie.center()));
             emit(match previous.get(&id).filter(|was| !was.is_down()) {
                 Some(_) if zombie.is_down() => cue("zombie_death").with_pitch(pitch),
                 Some(was) if zombie.is_alerted && !was.is_alerted => cue(cry),
@@ -59,4 +62,22 @@ impl ZombieSounds {
             });
         }
     }
+}
+
+fn is_in_earshot(actor: &Actor, listener: Vec3) -> bool {
+    let max_distance =
+        if actor.zombie_kind().is_some() { MAX_DISTANCE } else { MAX_ANIMAL_DISTANCE };
+    actor.roams() && actor.position.distance(listener) < max_distance
+}
+
+fn animal_cue<'a>(was: &Actor, animal: &Actor, client: &'a Client) -> Option<SoundCue<'a>> {
+    let settings = &animal.creature_def(&client.content)?.settings;
+    let sound = if animal.is_down() && !was.is_down() {
+        &settings.death_sound
+    } else if animal.is_alerted && !was.is_alerted {
+        &settings.alarm_sound
+    } else {
+        return None;
+    };
+    Some(SoundCue::new(sound.as_ref()?, Some(animal.center())))
 }

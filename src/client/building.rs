@@ -2,6 +2,7 @@
 //! player's buttons into build requests.
 
 use super::{Client, PlacementGhost};
+use crate::base::PlayerId;
 use crate::content::PieceRole;
 use crate::net::PlayerRequest;
 use crate::sim::building::{BuildAimRay, BuildContext, BuildSiteOccupant, PieceId};
@@ -33,7 +34,9 @@ impl Client {
             context.propose_placement(kind, pointer.ray, self.placement.adjustment)?;
         // The workzone edits from any distance.
         let eye = if pointer.in_workzone { None } else { Some(pawn.motion.eye()) };
-        let verdict = context.validate_placement(kind, plan, eye, self.site_occupants()).map(drop);
+        let is_allied = |owner: PlayerId| pointer.in_workzone || self.is_allied_with(owner);
+        let site = context.validate_placement(kind, plan, eye, self.site_occupants());
+        let verdict = site.and_then(|site| context.check_claims(kind, site.position(), is_allied));
         let is_freestanding = !is_snapped && self.content.piece(kind)?.role == PieceRole::Floor;
         Some(PlacementGhost { kind, plan, verdict, is_freestanding })
     }

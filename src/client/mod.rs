@@ -40,6 +40,8 @@ pub use sighting::RangeReading;
 
 use crate::base::{FractionalTick, PlayerId, Tick, TimeOfDay, ViewAngles};
 use crate::content::Content;
+use crate::content::StoryDef;
+use crate::content::map::FixtureId;
 use crate::net::{
     ChatLine, ClientMessage, GroupState, LinkToServer, PlayerRequest, PlayerState, RosterEntry,
     SnapshotDecoder,
@@ -48,9 +50,10 @@ use crate::sim::{
     Arena, CollisionSpace, DeathMarkers, DroppedItemId, DroppedItemState, GameEvent, GameRules,
     InterpolatedPawn, MatchState, ModeRules, Pawn, PawnAction, PermissionSet, PlaceMark,
     PlayerAnimator, PlayerAppearance, PlayerCommand, PlayerFigure, PlayerGear, Ray, RequestRefusal,
-    RewoundCover, ShotPellets, StepContext, StorageContainer, TraceHit, UseTarget, Weather,
-    find_use_target, is_nearby, trace,
+    RewoundCover, ShotPellets, StepContext, StorageContainer, StoryState, TraceHit, UseTarget,
+    Weather, find_use_target, is_nearby, trace,
 };
+use glam::Vec2;
 
 pub struct Client {
     pub link: LinkToServer,
@@ -97,6 +100,13 @@ pub struct Client {
     /// The last hit by this player that the server confirmed, and the seconds that its bullet flew.
     pub last_hit: Option<(TraceHit, f32)>,
     pub place_marks: Vec<PlaceMark>,
+    /// The player and their group have pinned these places on the map.
+    pub pins: Vec<Vec2>,
+    pub story: StoryState,
+    /// The tick at which this player last opened each of the map's containers.
+    pub searched: BTreeMap<FixtureId, Tick>,
+    /// The name of each raider, who is on no roster.
+    pub raiders: BTreeMap<PlayerId, String>,
     /// The best score that this machine has recorded for each stage of the trials, by its id.
     pub best_scores: BTreeMap<String, u8>,
     /// The best time on the course that this machine has recorded.
@@ -285,6 +295,16 @@ impl Client {
 
     pub fn rules(&self) -> GameRules {
         self.player_state.rules
+    }
+
+    /// Returns the map's story, if it is being played.
+    pub fn story_def(&self) -> Option<&StoryDef> {
+        self.rules().story_on(&self.mode_rules, &self.space.layout.map)
+    }
+
+    /// Whether one of the map's lamps at `point` has power.
+    pub fn has_power(&self, point: Vec3) -> bool {
+        self.story_def().is_none_or(|story| self.story.has_power(story, point))
     }
 
     pub fn bullets_fly(&self) -> bool {

@@ -90,6 +90,13 @@ impl Client {
                     self.space.set_felled(id, is_felled);
                 }
             }
+            ServerMessage::Doors(doors) => {
+                for (id, state) in doors {
+                    self.space.set_door(id, state);
+                }
+            }
+            ServerMessage::Story(story) => self.story = *story,
+            ServerMessage::Pins(pins) => self.pins = pins,
             ServerMessage::OpenContainer(container) => self.open_container = container,
             ServerMessage::Group(group) => self.group = group,
             ServerMessage::DeathMarkers(death_markers) => self.death_markers = death_markers,
@@ -152,6 +159,10 @@ impl Client {
         self.group = Default::default();
         self.death_markers = Default::default();
         self.place_marks.clear();
+        self.pins.clear();
+        self.story = Default::default();
+        self.raiders.clear();
+        self.searched.clear();
         self.snapshot_tick = tick;
         self.clock = InterpolationClock::new(self.tick, tick);
         self.reconcile(player, true);
@@ -243,6 +254,9 @@ impl Client {
             && by == self.id()
         {
             self.last_hit = Some((hit, seconds));
+        }
+        if let GameEvent::Searched { fixture, .. } = event {
+            self.searched.insert(fixture, self.tick);
         }
         self.events.push(event);
     }

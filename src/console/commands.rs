@@ -55,24 +55,67 @@ pub enum LocalCommand {
 /// A `player` of `None` is whoever gave the command.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AdminCommand {
-    Mode { mode: String, map: Option<String> },
+    Mode {
+        mode: String,
+        map: Option<String>,
+    },
     Moderation(ModerationCommand),
     Save,
-    Township { count: usize, center: Vec2 },
+    /// Completes the step of the story that has this id.
+    Story(String),
+    Airdrop,
+    Township {
+        count: usize,
+        center: Vec2,
+    },
     Time(TimeOfDay),
     Weather(String),
-    Wind { speed: f32, bearing: f32 },
-    Moon { days: f32 },
-    Give { item: String, count: u16, player: Option<String> },
+    Wind {
+        speed: f32,
+        bearing: f32,
+    },
+    Moon {
+        days: f32,
+    },
+    Give {
+        item: String,
+        count: u16,
+        player: Option<String>,
+    },
     Teleport(Vec3, Option<String>),
-    Horde { size: usize, player: Option<String> },
-    Xp { amount: i32, player: Option<String> },
-    Reputation { amount: i32, player: Option<String> },
-    Spawn { kind: String, position: Vec3 },
-    Damage { amount: f32, player: Option<String> },
-    Explode { at: Vec3, radius: f32 },
-    SetRule { key: String, value: String },
-    Permit { permission: String, player: Option<String>, is_granted: bool },
+    Horde {
+        size: usize,
+        player: Option<String>,
+    },
+    Xp {
+        amount: i32,
+        player: Option<String>,
+    },
+    Reputation {
+        amount: i32,
+        player: Option<String>,
+    },
+    Spawn {
+        kind: String,
+        position: Vec3,
+    },
+    Damage {
+        amount: f32,
+        player: Option<String>,
+    },
+    Explode {
+        at: Vec3,
+        radius: f32,
+    },
+    SetRule {
+        key: String,
+        value: String,
+    },
+    Permit {
+        permission: String,
+        player: Option<String>,
+        is_granted: bool,
+    },
 }
 
 /// An admin's command for access, moderation or plugins. It is handled in `server/admin_commands.rs`.
@@ -116,6 +159,15 @@ pub enum GameplayCommand {
     },
     /// Picks up the nearest dropped item of this kind.
     Take(String),
+    TakeAll,
+    Consume(String),
+    Split(String),
+    /// The slot counts from 1. With no item, it is emptied.
+    Hotbar {
+        slot: u8,
+        item: Option<String>,
+    },
+    Pin(Vec2),
     /// Sets a cosmetic toggle, or flips it if `is_on` is `None`.
     Toggle {
         toggle: String,

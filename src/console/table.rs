@@ -108,6 +108,29 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
             Ok(GameplayCommand::Move { from: args.cell(0)?, to: args.cell(1)?, is_turned })
         },
     ),
+    gameplay("take_all", "", "takes all that fits from the open container", |_| {
+        Ok(GameplayCommand::TakeAll)
+    }),
+    gameplay("consume", "ITEM", "eats, drinks or applies one from the inventory", |args| {
+        Ok(GameplayCommand::Consume(args.word(0)))
+    }),
+    gameplay("split", "ITEM", "halves its largest stack", |args| {
+        Ok(GameplayCommand::Split(args.word(0)))
+    }),
+    gameplay(
+        "hotbar",
+        "N [ITEM]",
+        "puts an item in a slot of the hotbar, or empties that",
+        |args| {
+            Ok(GameplayCommand::Hotbar {
+                slot: parse_number("N", args.words[0], 1..=8)?,
+                item: args.optional_word(1),
+            })
+        },
+    ),
+    gameplay("pin", "X Z", "pins a place on the map, or takes away the pin there", |args| {
+        Ok(GameplayCommand::Pin(glam::Vec2::new(args.number(0, "X")?, args.number(1, "Z")?)))
+    }),
     gameplay("take", "ITEM", "picks one up from the ground nearby", |args| {
         Ok(GameplayCommand::Take(args.word(0)))
     }),
@@ -211,6 +234,10 @@ pub const COMMANDS: &[ConsoleCommandSpec] = &[
         let size = parse_number("COUNT", args.words[0], 1..=MAX_HORDE_SIZE)?;
         Ok(AdminCommand::Horde { size, player: args.optional_word(1) })
     }),
+    admin("story", "STEP", "completes a step of the story", |args| {
+        Ok(AdminCommand::Story(args.word(0)))
+    }),
+    admin("airdrop", "", "sends an airdrop now", |_| Ok(AdminCommand::Airdrop)),
     admin("xp", "N [PLAYER]", "adds experience", |args| {
         Ok(AdminCommand::Xp { amount: args.integer(0)?, player: args.optional_word(1) })
     }),

@@ -126,6 +126,7 @@ pub struct HitBox {
 #[derive(Clone, Debug)]
 pub struct CreatureDef {
     pub id: String,
+    pub is_from_mod: bool,
     pub settings: CreatureSettings,
     /// The faces are in the bind pose, and at the file's own scale.
     pub model: Model,

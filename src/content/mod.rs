@@ -22,14 +22,17 @@ pub mod map;
 pub mod model;
 mod palette;
 mod puppet;
+mod raider;
 mod recipe;
 mod resource;
 mod reticle;
 mod rig;
 mod sound;
+mod story;
 #[cfg(test)]
 mod tests;
 mod vehicle;
+mod zombie;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -57,6 +60,7 @@ pub use manifest::ContentManifest;
 use map::{AdditionId, MapDef, MapLayout};
 use model::Model;
 pub use palette::{Palette, SurfaceKind};
+pub use raider::RaiderDef;
 pub use recipe::CraftingRecipe;
 pub use resource::{HarvestKind, ResourceNodeCatalog};
 pub use reticle::{ReticleArm, ReticleDef, ReticleScale};
@@ -67,7 +71,9 @@ pub use rig::{
 #[cfg(all(test, feature = "client"))]
 pub use sound::SAMPLE_RATE;
 pub use sound::SoundDef;
+pub use story::{SiegeDef, StoryDef, StoryStepDef};
 pub use vehicle::{VehicleClass, VehicleDef, VehicleDefId};
+pub use zombie::{ZombieCatalog, ZombieDef, ZombieKind};
 
 use crate::base::{Guid, Rng, text};
 
@@ -90,6 +96,8 @@ pub struct Content {
     pub resources: ResourceNodeCatalog,
     pub vehicles: Vec<VehicleDef>,
     pub creatures: Vec<CreatureDef>,
+    pub zombies: ZombieCatalog,
+    pub raiders: BTreeMap<String, RaiderDef>,
     pub manifest: ContentManifest,
     maps: BTreeMap<String, MapDef>,
     items: BTreeMap<Guid, ItemDef>,

@@ -7,5 +7,7 @@ pub struct CraftingRecipe {
     pub output: Guid,
     /// How many of `output` one crafting makes.
     pub count: u16,
+    /// The crafter must stand by a model whose `crafting` is this.
+    pub near: Option<String>,
     pub ingredients: Vec<(Guid, u16)>,
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use glam::Vec2;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,13 +17,13 @@ use super::{
 };
 use crate::base::{Guid, PlayerId, Tick, TimeOfDay};
 use crate::content::ClothingSlot;
-use crate::content::map::{AdditionId, PropId};
+use crate::content::map::{AdditionId, FixtureId, PropId};
 use crate::sim::building::{PieceId, PlacementPose};
 use crate::sim::{
-    Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DroppedItemId, GameEvent,
-    GameMode, InventoryCell, ItemPlacement, PickupDestination, PlaceMark, PlayerCommand,
+    Arena, AttachmentMount, Character, CosmeticToggle, DeathMarkers, DoorState, DroppedItemId,
+    GameEvent, GameMode, InventoryCell, ItemPlacement, PickupDestination, PlaceMark, PlayerCommand,
     PlayerGear, PlayerScore, Reputation, RequestRefusal, SightAdjustment, Skill, StorageContainer,
-    Team, Weather,
+    StoryState, Team, Weather,
 };
 
 pub const MAX_CHAT_CHARS: usize = 160;
@@ -73,6 +74,15 @@ pub enum PlayerRequest {
     DropFrom(InventoryCell),
     Hold(InventoryCell),
     Move(InventoryCell, ItemPlacement),
+    /// Takes all that fits from the open container.
+    TakeAll,
+    /// Eats, drinks or applies what is in the cell.
+    Consume(InventoryCell),
+    Split(InventoryCell),
+    /// Puts a kind of item in a slot of the hotbar, counted from 0, or with `None` takes it off.
+    AssignHotbar(Guid, Option<u8>),
+    /// Pins a place on the map, or takes away the pin that is there.
+    TogglePin(Vec2),
     Take(DroppedItemId, PickupDestination),
     /// Wears what is in the cell, or with `InventoryCell::NOTHING` takes the garment off.
     Wear(ClothingSlot, InventoryCell),
@@ -143,7 +153,11 @@ pub enum ServerMessage {
     Pieces(PieceUpdateBatch),
     /// Trees and rocks that have been felled, or with `false` have come back.
     FelledProps(Vec<(PropId, bool)>),
-    /// The crate that the player has open.
+    Doors(Vec<(FixtureId, DoorState)>),
+    Story(Box<StoryState>),
+    /// The pins of the player and of their group.
+    Pins(Vec<Vec2>),
+    /// The container that the player has open.
     OpenContainer(Option<StorageContainer>),
     Group(GroupState),
     DeathMarkers(DeathMarkers),
@@ -216,6 +230,8 @@ pub struct RosterEntry {
     pub score: PlayerScore,
     /// A bot has no ping.
     pub ping_ms: Option<u16>,
+    /// A raider is listed only for their name and their clothes, and is on no scoreboard.
+    pub is_raider: bool,
 }
 
 /// A line of the chat.

@@ -37,7 +37,7 @@ pub use delta::{
     PackedEntities, PackedEntity, SendPriority, SnapshotAck, SnapshotDecoder, SnapshotEncoder,
     SnapshotSchedulingStats, TICKS_PER_SNAPSHOT,
 };
-pub use entity::{EntityState, MAX_PLAYERS, NetId, PlayerDisclosure};
+pub use entity::{EntityState, MAX_PLAYERS, NetId, PLAYER_SLOTS, PlayerDisclosure};
 pub use error::{DisconnectReason, LinkError};
 pub use identity::{IdentityKey, KeyFingerprint};
 pub use link::{IncomingPlayer, LinkToClient, LinkToServer, loopback};

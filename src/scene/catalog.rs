@@ -11,6 +11,8 @@ use super::bodies::CreatureMeshes;
 use super::bodies::SkinnedModels;
 use super::indoor::BuildingLighting;
 use super::meshes::MeshFaceFilter;
+use super::power::{self, SwitchedPart};
+use super::safezone;
 use super::wind::VANE_JOINT;
 use super::{meshes, terrain, water};
 use crate::base::{AlphaMode, Guid, Material, yaw_rotation};
@@ -18,6 +20,7 @@ use crate::content::map::{MapLayout, PropInstance};
 use crate::content::model::{ItemDispenserDef, Model, ModelFace, SurfaceFinish};
 use crate::content::{Content, ItemDef, SightDef};
 use crate::profile::GeometryCategory;
+use crate::render::MeshMaterial;
 use crate::render::{MeshId, MeshInstance, StaticScene};
 use crate::sim::GunAttachments;
 
@@ -46,6 +49,8 @@ struct JointMesh {
     mesh: MeshId,
     /// A mirrored copy for left-handed players. Only characters and their gear have one.
     mirrored: Option<MeshId>,
+    /// The faces are those that glow, of a model that may be without power. This copy does not glow.
+    unlit: Option<MeshId>,
 }
 
 /// This transform swaps left and right.
@@ -112,6 +117,8 @@ pub struct ModelCatalog {
     /// The props that have a part which turns with the wind, each with its model.
     pub vanes: Vec<(String, PropInstance)>,
     pub buildings: BuildingLighting,
+    /// The glowing parts of the props that a story may leave without power.
+    pub(super) switched_parts: Vec<SwitchedPart>,
 }
 
 impl ModelCatalog {
@@ -122,7 +129,9 @@ impl ModelCatalog {
             let (catalog, scenery) = Self::unlit(content.clone(), layout);
             (Self { buildings: solving.join().unwrap_or_default(), ..catalog }, scenery)
         });
-        for prop in &mut scenery.props {
+        let switched =
+            catalog.switched_parts.iter_mut().flat_map(|part| [&mut part.lit, &mut part.unlit]);
+        for prop in scenery.props.iter_mut().chain(switched) {
             prop.light_volume = catalog.buildings.volume_at(prop.position).unwrap_or_default();
         }
         let colors = terrain::TerrainColors::new(&layout.terrain, &catalog.content.palette);
@@ -156,8 +165,14 @@ impl ModelCatalog {
         }
         let mut meshes = FnvHashMap::default();
         for (id, model) in &content.models {
+            let is_switched = layout
+                .props
+                .get(id)
+                .into_iter()
+                .flatten()
+                .any(|prop| power::is_on_grid(prop.position, layout));
             let category = mesh_category(id, model, &content);
-            meshes.insert(id.clone(), joint_meshes(id, model, category, &mut scenery));
+            meshes.insert(id.clone(), joint_meshes(id, model, category, is_switched, &mut scenery));
         }
         let mut catalog = Self {
             meshes,
@@ -167,15 +182,22 @@ impl ModelCatalog {
             content,
             deep_seabed: Vec::new(),
             vanes: Vec::new(),
+            switched_parts: Vec::new(),
             buildings: BuildingLighting::default(),
         };
         for (model, props) in &layout.props {
             if catalog.model(model).is_some_and(|model| model.joints.contains_key(VANE_JOINT)) {
                 catalog.vanes.extend(props.iter().map(|prop| (model.clone(), *prop)));
             }
+            // `DoorVisuals` draws the doors.
+            if !catalog.model(model).is_some_and(Model::is_door) {
+                catalog.place_props(model, props, layout, &mut scenery);
+            }
+        }
+        for foot in safezone::posts(layout) {
             scenery
                 .props
-                .extend(props.iter().flat_map(|prop| catalog.prop_instances(model, prop, layout)));
+                .extend(catalog.instances(safezone::POST_MODEL, Affine3A::from_translation(foot)));
         }
         for pickup in &layout.attachments.pickups {
             if let Some(instances) = catalog.pickup_instances(pickup) {
@@ -262,6 +284,30 @@ impl ModelCatalog {
         self.item_instances(&item.model, attachments, transform, |_| Affine3A::IDENTITY)
     }
 
+    fn place_props(
+        &mut self,
+        model: &str,
+        props: &[PropInstance],
+        layout: &MapLayout,
+        scenery: &mut StaticScene,
+    ) {
+        let parts = self.meshes.get(model).map_or(&[][..], Vec::as_slice);
+        let mut switched = Vec::new();
+        for prop in props {
+            for lit in self.prop_instances(model, prop, layout) {
+                let unlit =
+                    parts.iter().find(|part| part.mesh == lit.mesh).and_then(|part| part.unlit);
+                match unlit.filter(|_| power::is_on_grid(prop.position, layout)) {
+                    Some(mesh) => {
+                        switched.push(SwitchedPart { lit, unlit: MeshInstance { mesh, ..lit } })
+                    }
+                    None => scenery.props.push(lit),
+                }
+            }
+        }
+        self.switched_parts.extend(switched);
+    }
+
     fn prop_instances(
         &self,
         model: &str,
@@ -337,13 +383,18 @@ fn mesh_category(id: &str, model: &Model, content: &Content) -> GeometryCategory
     }
 }
 
-/// Builds one mesh for each pair of joint and material that has any faces.
+/// Builds one mesh for each pair of joint and material that has any faces. If the model `is_switched`, its
+/// glowing faces make one more.
 fn joint_meshes(
     id: &str,
     model: &Model,
     kind: GeometryCategory,
+    is_switched: bool,
     scenery: &mut StaticScene,
 ) -> Vec<JointMesh> {
+    let glows = |face: &ModelFace| {
+        is_switched && face.finish == SurfaceFinish::Lamp && face.joint.is_none()
+    };
     let mirrored_model =
         matches!(kind, GeometryCategory::People | GeometryCategory::Gear).then(|| model.mirrored());
     let materials = meshes::mesh_materials(model, kind, scenery);
@@ -351,7 +402,8 @@ fn joint_meshes(
     // What is worn lies on the ground and shows in an icon as one piece.
     let is_rigid = model.is_person();
     for joint in std::iter::once(None).chain(model.joints.keys().filter(|_| !is_rigid).map(Some)) {
-        let accepts = &|face: &ModelFace| is_rigid || face.joint.as_ref() == joint;
+        let accepts =
+            &|face: &ModelFace| (is_rigid || face.joint.as_ref() == joint) && !glows(face);
         for &(material, mesh_material) in &materials {
             let selection = MeshFaceFilter { accepts, material, mesh_material, weights: None };
             let mut add = |model: &Model| {
@@ -361,9 +413,32 @@ fn joint_meshes(
                 let mirrored = mirrored_model.as_ref().and_then(add);
                 let joint = joint
                     .map(|name| Joint { name: name.clone(), pivot: model.joints[name].into() });
-                parts.push(JointMesh { joint, mesh, mirrored });
+                parts.push(JointMesh { joint, mesh, mirrored, unlit: None });
             }
         }
+    }
+
+    let faces: Vec<ModelFace> = model.faces.iter().filter(|face| glows(face)).cloned().collect();
+    if !faces.is_empty() {
+        let mut lit = Model::default();
+        lit.faces = faces;
+        lit.bounds = model.bounds;
+        lit.far_lod_distance = model.far_lod_distance;
+        lit.shadowless = true;
+        let mut unlit = lit.clone();
+        for face in &mut unlit.faces {
+            face.finish = SurfaceFinish::Matte;
+        }
+        let selection = MeshFaceFilter {
+            accepts: &|_| true,
+            material: None,
+            mesh_material: MeshMaterial::VertexColored,
+            weights: None,
+        };
+        let [lit, unlit] = [lit, unlit].map(|model| {
+            meshes::build_mesh(id, &model, selection, kind).map(|mesh| scenery.add_mesh(mesh))
+        });
+        parts.extend(lit.map(|mesh| JointMesh { joint: None, mesh, mirrored: None, unlit }));
     }
     parts
 }

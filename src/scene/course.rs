@@ -91,7 +91,12 @@ fn add_boss(
     let feet = (Vec3::X * (x - CourseRun::HALF_VIEW - entrance) + BOSS_OFFSET)
         .with_y(context.client.space.terrain_under(Vec3::X * x).0);
     // The boss walks at its natural size, in a space of its own.
-    let mut boss = Actor::spawned(ActorSpawnKind::Zombie(ZombieKind::Brute), Vec3::ZERO, 0.0);
+    let mut boss = Actor::spawned(
+        ActorSpawnKind::Zombie(ZombieKind::Brute),
+        &context.client.content,
+        Vec3::ZERO,
+        0.0,
+    );
     let fallen = f32::from(scroll.is_none());
     if scroll.is_some() {
         boss.gait.speed = chase.speed / BOSS_SCALE;

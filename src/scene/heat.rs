@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use super::FrameContext;
 use super::bodies::BodyVisuals;
 use crate::base::{PlayerId, TimeOfDay, ease, smoothstep};
-use crate::net::MAX_PLAYERS;
+use crate::net::PLAYER_SLOTS;
 use crate::render::{EffectSprite, SpriteShape, ViewportFrame};
 use crate::sim::{GameEvent, MAX_VEHICLES, VehicleId, Weather};
 
@@ -30,7 +30,7 @@ impl Default for HeatHistory {
     /// The maps have room for everybody, so that firing allocates nothing.
     fn default() -> Self {
         Self {
-            barrels: FnvHashMap::with_capacity_and_hasher(MAX_PLAYERS, Default::default()),
+            barrels: FnvHashMap::with_capacity_and_hasher(PLAYER_SLOTS, Default::default()),
             engines: FnvHashMap::with_capacity_and_hasher(MAX_VEHICLES.into(), Default::default()),
         }
     }

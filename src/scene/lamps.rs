@@ -130,7 +130,12 @@ pub fn add_headlights(
 }
 
 /// The lamps' brightness scales with `night`, from 0 to 1.
-pub fn add_lamps(lamps: &[LampDef], night: f32, context: &FrameContext, frame: &mut ViewportFrame) {
+pub fn add_lamps<'a>(
+    lamps: impl IntoIterator<Item = &'a LampDef>,
+    night: f32,
+    context: &FrameContext,
+    frame: &mut ViewportFrame,
+) {
     if night <= 0.0 {
         return;
     }

@@ -7,6 +7,7 @@ mod context;
 mod costume;
 mod course;
 
+mod doors;
 mod dropped_items;
 mod effects;
 mod focus;
@@ -24,8 +25,12 @@ mod mirror;
 mod model_viewer;
 mod mythic;
 mod pool;
+mod power;
+mod safezone;
 mod scope_glass;
 mod sky;
+mod spit;
+mod story;
 mod structures;
 mod terrain;
 mod vehicles;
@@ -39,6 +44,7 @@ use bodies::BodyVisuals;
 pub use bodies::PosedPlayer;
 pub use catalog::{ModelCatalog, item_models};
 pub use context::FrameContext;
+use doors::DoorVisuals;
 use dropped_items::DroppedItemVisuals;
 use effects::VisualEffects;
 use focus::ScopeFocus;
@@ -47,8 +53,10 @@ use harvested::HarvestedPropVisuals;
 use heat::HeatHistory;
 use indoor::EyeAdaptation;
 pub use model_viewer::ModelViewerScene;
+use power::PowerVisuals;
 use scope_glass::ScopeGlassState;
 pub use sky::darkness;
+use spit::SpitVisuals;
 use structures::StructureVisuals;
 use viewmodel::ViewmodelState;
 use vision::VisionFit;
@@ -78,6 +86,9 @@ pub struct FrameBuilder {
     effects: VisualEffects,
     structures: StructureVisuals,
     harvested: HarvestedPropVisuals,
+    doors: DoorVisuals,
+    power: PowerVisuals,
+    spit: SpitVisuals,
     dropped_items: DroppedItemVisuals,
     viewmodel: ViewmodelState,
     focus: ScopeFocus,
@@ -106,6 +117,7 @@ impl FrameBuilder {
         self.heat.on_event(event);
         self.structures.on_event(event, context.seconds);
         self.harvested.on_event(event, context);
+        self.spit.on_event(event, context);
         if uses_viewmodel {
             self.viewmodel.on_event(event, context);
         }
@@ -116,6 +128,7 @@ impl FrameBuilder {
         self.effects.update(context);
         self.viewmodel.update(seconds, context);
         self.structures.update(seconds, context);
+        self.doors.update(seconds, context);
         self.focus.update(seconds, context);
         self.wind.update(seconds, context);
         self.adaptation.update(seconds, context);
@@ -126,6 +139,7 @@ impl FrameBuilder {
     /// Call this when the catalog is replaced, since the cached batches hold its mesh ids.
     pub fn clear_mesh_caches(&mut self) {
         self.structures = StructureVisuals::default();
+        self.power = PowerVisuals::default();
         self.harvested = HarvestedPropVisuals::default();
         self.dropped_items = DroppedItemVisuals::default();
     }
@@ -177,7 +191,10 @@ impl FrameBuilder {
         self.heat.add_barrels(&self.bodies, context, frame);
         levers::add_to_frame(context, catalog, frame);
         self.dropped_items.add_to_frame(context, catalog, frame);
-        self.structures.add_to_frame(context, catalog, daylight.night, frame);
+        self.structures.add_to_frame(context, catalog, &daylight, frame);
+        self.doors.add_to_frame(context, catalog, frame);
+        self.power.add_to_frame(context, catalog, frame);
+        self.spit.add_to_frame(context, catalog, frame);
         vehicles::add_to_frame(context, catalog, &daylight, &self.heat, frame);
         course::add_to_frame(context, catalog, frame);
         self.harvested.add_to_frame(context, catalog, frame);
@@ -189,9 +206,13 @@ impl FrameBuilder {
         {
             sky::add_bolt(strike, frame);
         }
-        lamps::add_lamps(
-            &context.client.space.layout.attachments.lamps,
-            daylight.night,
+        let of_map = &context.client.space.layout.attachments;
+        let powered = of_map.lamps.iter().filter(|lamp| context.client.has_power(lamp.at));
+        let of_story = story::add_to_frame(context, catalog, frame);
+        lamps::add_lamps(powered.chain(&of_story.lamps), daylight.night, context, frame);
+        effects::add_smoke_columns(
+            of_map.smoke.iter().chain(&of_story.smoke),
+            &daylight,
             context,
             frame,
         );

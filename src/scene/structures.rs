@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::effects;
 use super::indoor::BaseLighting;
 use super::pool::EffectPool;
 use super::{FrameContext, ModelCatalog, lamps};
@@ -13,7 +14,9 @@ use crate::base::{Aabb, Rng, ViewAngles, ease_factor, smoothstep, yaw_rotation};
 use crate::camera::CameraTool;
 use crate::content::PieceRole;
 use crate::content::model::ModelAttachments;
-use crate::render::{EntityId, LightVolumeId, MeshInstance, StaticBatch, ViewportFrame};
+use crate::render::{
+    EntityId, EnvironmentLighting, LightVolumeId, MeshInstance, StaticBatch, ViewportFrame,
+};
 use crate::sim::building::{BuildingPiece, PieceChunk, PieceChunkKey, PieceId};
 use crate::sim::{GameEvent, PieceEventKind};
 
@@ -129,12 +132,11 @@ impl StructureVisuals {
         });
     }
 
-    /// `night` is from 0 to 1, and scales the light of torches.
     pub fn add_to_frame(
         &mut self,
         context: &FrameContext,
         catalog: &ModelCatalog,
-        night: f32,
+        daylight: &EnvironmentLighting,
         frame: &mut ViewportFrame,
     ) {
         let pieces = context.client.space.pieces();
@@ -150,7 +152,8 @@ impl StructureVisuals {
                 *cached = rebuilt;
             }
             frame.static_batches.extend(cached.batch.clone());
-            lamps::add_lamps(&cached.attachments.lamps, night, context, frame);
+            lamps::add_lamps(&cached.attachments.lamps, daylight.night, context, frame);
+            effects::add_smoke_columns(&cached.attachments.smoke, daylight, context, frame);
             for &(id, light_volume) in &cached.doors {
                 let Some(door) = pieces.get(id) else { continue };
                 let swings = self

@@ -14,9 +14,10 @@ use super::plugins::PluginManager;
 use super::saving::SaveRequester;
 use crate::base::{PlayerId, text};
 use crate::console::{self, AdminCommand, ConsoleCommand, ModerationCommand};
+use crate::content::StoryDef;
 use crate::net::AdminRequest;
 use crate::sim::systems::{
-    combat, construction, explosions, items, placing, progression, zombie_spawning,
+    airdrop, combat, construction, explosions, items, placing, progression, story, zombie_spawning,
 };
 use crate::sim::{
     ActorSpawnKind, ChassisState, DamageCause, DamageInfo, GameMode, MAX_ZOMBIES, MoonAge,
@@ -84,6 +85,16 @@ impl Server {
                 for id in self.selector(caller).select(player.as_deref())? {
                     send_horde(&mut self.world, id, size)?;
                 }
+            }
+            AdminCommand::Story(id) => {
+                let story = current_story(&self.world)?;
+                let ids = story.steps.iter().map(|step| &step.id);
+                let index = story.step_index(&id).ok_or_else(|| text::unknown("step", &id, ids))?;
+                story::complete_step(&mut self.world, &story, index);
+            }
+            AdminCommand::Airdrop => {
+                let story = current_story(&self.world)?;
+                airdrop::send(&mut self.world, &story)?;
             }
             AdminCommand::Damage { amount, player } => {
                 for id in self.selector(caller).select(player.as_deref())? {
@@ -219,6 +230,7 @@ impl Server {
         };
         let old_world = std::mem::replace(&mut self.world, world);
         self.players.move_to_world(&old_world, &mut self.world);
+        self.raiders = Default::default();
         self.bots = BotDirector::new(&self.world);
         self.replicator.on_new_round();
         self.round += 1;
@@ -267,6 +279,11 @@ fn spawn(world: &mut World, kind: &str, position: Vec3) -> Result<()> {
         return Err(text::unknown("kind", kind, ActorSpawnKind::names(&content)));
     }
     Ok(())
+}
+
+fn current_story(world: &World) -> Result<StoryDef> {
+    let story = world.rules().story_on(&world.mode_rules, &world.space.layout.map);
+    story.cloned().context("this game has no story")
 }
 
 fn send_horde(world: &mut World, id: PlayerId, size: usize) -> Result<()> {

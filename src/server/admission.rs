@@ -219,7 +219,9 @@ impl Server {
                 self.players[id].disconnect(DisconnectReason::Replaced.into());
                 Ok(JoinKind::Takeover)
             }
-            Some(PlayerControllerKind::Bot(_)) => Err(DisconnectReason::Full),
+            Some(PlayerControllerKind::Bot(_) | PlayerControllerKind::Raider(_)) => {
+                Err(DisconnectReason::Full)
+            }
         }
     }
 

@@ -53,6 +53,11 @@ impl RateLimitClass {
             | PlayerRequest::Move(..)
             | PlayerRequest::Craft(_)
             | PlayerRequest::Learn(_)
+            | PlayerRequest::TakeAll
+            | PlayerRequest::Consume(_)
+            | PlayerRequest::Split(_)
+            | PlayerRequest::AssignHotbar(..)
+            | PlayerRequest::TogglePin(_)
             | PlayerRequest::Take(..) => Some(Self::Gear),
             PlayerRequest::Toggle(..) | PlayerRequest::Character(_) => Some(Self::Looks),
             // A slot's cooldown is stricter than any class, and a sight's keys can set it on every tick anyway.

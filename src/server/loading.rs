@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::saving::WorldSaver;
 use crate::base::PlayerId;
 use crate::content::Content;
+use crate::content::map::AdditionId;
 use crate::save::WorldFileHandle;
 use crate::sim::systems::persistence;
 use crate::sim::{Arena, ArenaRecord, GameMode, GameRules, TerrainMismatchError, World};
@@ -21,6 +22,26 @@ use crate::sim::{Arena, ArenaRecord, GameMode, GameRules, TerrainMismatchError, 
 pub struct TerrainChangedError {
     why: TerrainMismatchError,
     file: PathBuf,
+}
+
+/// Reads an arena with the players who are `present`. Where the map has gained buildings, it reads all
+/// the others too, since any of them may be standing in the way.
+pub fn read_arena(
+    file: &mut WorldFileHandle,
+    arena: &Arena,
+    present: &[PlayerId],
+    additions: &[AdditionId],
+) -> Result<Option<ArenaRecord>> {
+    let Some(mut record) = file.read_arena(arena, present)? else { return Ok(None) };
+    if additions.iter().any(|id| !record.state.additions.contains_key(id)) {
+        for id in file.list_players(arena, u32::MAX)? {
+            // A player whose row is damaged is refused as they join, and need not hold up the world.
+            if let Ok(Some(player)) = file.player(arena, id) {
+                record.players.insert(id, player);
+            }
+        }
+    }
+    Ok(Some(record))
 }
 
 /// Applies what `file` has saved of an arena, if anything, to a freshly generated world.
@@ -58,7 +79,8 @@ impl<'a> WorldLoader<'a> {
     /// Loads from a file that the save thread does not have yet.
     pub fn load_from_file(self, file: &mut WorldFileHandle) -> Result<World> {
         let mut world = self.generate(file.last_arena(Some(self.mode)), file.seed())?;
-        let saved = file.read_arena(&world.arena, &self.present)?;
+        let saved =
+            read_arena(file, &world.arena, &self.present, &world.space.layout.addition_ids())?;
         restore(&mut world, saved, file.path())?;
         Ok(world)
     }
@@ -70,8 +92,10 @@ impl<'a> WorldLoader<'a> {
         let mut world = self.generate(last_arena, seed)?;
         let arena = world.arena.clone();
         let present = self.present;
-        let found = saver
-            .query(move |file| Ok((file.read_arena(&arena, &present)?, file.path().to_owned())))?;
+        let additions = world.space.layout.addition_ids();
+        let found = saver.query(move |file| {
+            Ok((read_arena(file, &arena, &present, &additions)?, file.path().to_owned()))
+        })?;
         if let Some((saved, path)) = found {
             restore(&mut world, saved, &path)?;
         }

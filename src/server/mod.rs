@@ -37,6 +37,7 @@ pub use access::AccessControl;
 use admission::JoinQueue;
 use anyhow::{Result, ensure};
 use bots::BotDirector;
+use bots::raiders::RaiderDirector;
 pub use bots::{BotBrain, BotSenses};
 use chat::ChatService;
 pub use config::ServerConfig;
@@ -66,6 +67,7 @@ pub struct Server {
     players: PlayerTable,
     join_queue: JoinQueue,
     bots: BotDirector,
+    raiders: RaiderDirector,
     chat: ChatService,
     plugins: PluginManager,
     saver: WorldSaver,
@@ -89,6 +91,7 @@ impl Server {
         world.set_rules(rules);
         Ok(Self {
             bots: BotDirector::new(&world),
+            raiders: RaiderDirector::default(),
             world,
             access: AccessControl::default(),
             log: ServerLog::default(),
@@ -128,6 +131,7 @@ impl Server {
         self.bots.fill_places(&mut self.players, &mut self.world, &self.access, self.seed);
         self.bots.run(&mut self.players, &mut self.world);
 
+        self.raiders.run(&mut self.players, &mut self.world, self.seed);
         tick::step(&mut self.world);
         self.with_plugins(PluginManager::update);
         let World { lag_compensation, space, players, actors, vehicles, .. } = &mut self.world;
@@ -144,6 +148,7 @@ impl Server {
         self.log.warn_all(self.access.visitors.take_write_errors());
 
         self.bots.on_events(&self.world.events);
+        self.raiders.on_events(&self.world);
         self.with_replicator(|replicator, context| replicator.update(context, is_snapshot_due));
     }
 
@@ -218,7 +223,12 @@ impl Server {
         mut file: WorldFileHandle,
         waits_for_disk: bool,
     ) -> Result<()> {
-        let saved = file.read_arena(&self.world.arena, &[])?;
+        let saved = loading::read_arena(
+            &mut file,
+            &self.world.arena,
+            &[],
+            &self.world.space.layout.addition_ids(),
+        )?;
         let is_new = saved.is_none();
         loading::restore(&mut self.world, saved, file.path())?;
         self.attach_world_file(file, waits_for_disk)?;
@@ -293,8 +303,8 @@ impl Server {
     }
 
     /// The scoreboard, as clients were last sent it.
-    pub fn roster(&self) -> &[RosterEntry] {
-        self.replicator.roster()
+    pub fn roster(&self) -> impl Iterator<Item = &RosterEntry> {
+        self.replicator.roster().iter().filter(|entry| !entry.is_raider)
     }
 
     pub fn round(&self) -> u32 {

@@ -8,7 +8,10 @@ use crate::console;
 use crate::content::{Content, ItemDef};
 use crate::net::{MAX_CHAT_CHARS, MAX_TEXT_CHARS, PlayerRequest};
 use crate::sim::systems::{construction, items, progression, spawning};
-use crate::sim::{GestureKind, Permission, RequestRefusal, World, start_trial_stage};
+use crate::sim::{
+    GestureKind, Permission, RequestRefusal, World, check_position, start_trial_stage,
+};
+use glam::Vec3;
 
 impl Server {
     pub(super) fn on_request(
@@ -32,6 +35,24 @@ impl Server {
             PlayerRequest::AdjustSight(adjustment) => items::adjust_sight(world, id, adjustment),
             PlayerRequest::Trial(stage) => start_trial_stage(world, stage),
             PlayerRequest::Move(from, to) => items::move_item(world, id, from, to),
+            PlayerRequest::TakeAll => items::take_all(world, id),
+            PlayerRequest::Consume(cell) => items::consume_from(world, id, cell),
+            PlayerRequest::Split(cell) => {
+                items::change_gear(world, id, |gear, content| gear.split(content, cell))
+            }
+            PlayerRequest::AssignHotbar(item, slot) => {
+                items::change_gear(world, id, |gear, content| {
+                    let def = find_item(content, item)?;
+                    def.usage().ok_or_else(|| RequestRefusal::wrong_kind(def, "thing to hold"))?;
+                    gear.hotbar.assign(item, slot.map(usize::from));
+                    Ok(())
+                })
+            }
+            PlayerRequest::TogglePin(at) => {
+                check_position(&world.space, Vec3::new(at.x, 0.0, at.y))?;
+                world.players.find_mut(id)?.toggle_pin(at);
+                Ok(())
+            }
             PlayerRequest::Craft(item) => progression::craft(world, id, item),
             PlayerRequest::Learn(skill) => progression::learn_skill(world, id, skill),
             PlayerRequest::Drop(item) => items::drop_item(world, id, item),
@@ -158,6 +179,9 @@ fn check_preconditions(
         | PlayerRequest::Detach(_)
         | PlayerRequest::AdjustSight(_)
         | PlayerRequest::Move(..)
+        | PlayerRequest::TakeAll
+        | PlayerRequest::Consume(_)
+        | PlayerRequest::Split(_)
         | PlayerRequest::Craft(_)
         | PlayerRequest::Learn(_)
         | PlayerRequest::Take(..)
@@ -170,6 +194,8 @@ fn check_preconditions(
         PlayerRequest::Toggle(..)
         | PlayerRequest::Character(_)
         | PlayerRequest::Loadout(_)
+        | PlayerRequest::AssignHotbar(..)
+        | PlayerRequest::TogglePin(_)
         | PlayerRequest::SwitchTeam
         | PlayerRequest::Trial(_)
         | PlayerRequest::Invite(_)

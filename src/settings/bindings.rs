@@ -56,6 +56,10 @@ pub enum BindableAction {
     Supplies,
     Holster,
     Pieces,
+    #[strum(serialize = "slot_7")]
+    Slot7,
+    #[strum(serialize = "slot_8")]
+    Slot8,
     NextItem,
     PreviousItem,
     NextSight,
@@ -90,6 +94,22 @@ pub enum BindableAction {
 }
 
 impl BindableAction {
+    /// Each takes up the item in its slot of the hotbar. With none there, it does what its name says.
+    pub const HOTBAR: [Self; 8] = [
+        Self::Guns,
+        Self::MeleeWeapons,
+        Self::Grenades,
+        Self::Supplies,
+        Self::Holster,
+        Self::Pieces,
+        Self::Slot7,
+        Self::Slot8,
+    ];
+
+    pub fn hotbar_slot(self) -> Option<usize> {
+        Self::HOTBAR.iter().position(|action| *action == self)
+    }
+
     pub fn setting_key(self) -> &'static str {
         self.into()
     }
@@ -154,6 +174,8 @@ impl BindableAction {
             Self::Supplies => &[Digit4],
             Self::Holster => &[Digit5],
             Self::Pieces => &[Digit6],
+            Self::Slot7 => &[Digit7],
+            Self::Slot8 => &[Digit8],
             Self::NextItem => &[WheelDown, PadRB],
             Self::PreviousItem => &[WheelUp, PadLBRB],
             Self::NextSight => &[KeyX, PadLBX],

@@ -61,11 +61,14 @@ pub enum ActorSpawnKind {
 
 impl ActorSpawnKind {
     /// Each kind has a name that the console knows it by.
-    pub const NAMED: [(&str, Self); 5] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("dummy", Self::Dummy),
         ("zombie", Self::Zombie(ZombieKind::Walker)),
         ("runner", Self::Zombie(ZombieKind::Runner)),
         ("brute", Self::Zombie(ZombieKind::Brute)),
+        ("screamer", Self::Zombie(ZombieKind::Screamer)),
+        ("spitter", Self::Zombie(ZombieKind::Spitter)),
+        ("climber", Self::Zombie(ZombieKind::Climber)),
         ("marker", Self::Marker),
     ];
 
@@ -107,7 +110,7 @@ pub enum ActorKind {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub kind: ActorKind,
-    /// A zombie or an animal from a mod has this.
+    /// An animal has this, and so does a zombie from a mod.
     pub creature: Option<Creature>,
     /// This is the ground under a plate or a person, or the centre of a marker.
     pub position: Vec3,
@@ -127,12 +130,19 @@ impl Actor {
         Self::at_rest(ActorKind::Plate { diameter }, position, 0.0)
     }
 
-    pub fn spawned(spawn_kind: ActorSpawnKind, position: Vec3, yaw: f32) -> Self {
+    pub fn spawned(
+        spawn_kind: ActorSpawnKind,
+        content: &Content,
+        position: Vec3,
+        yaw: f32,
+    ) -> Self {
         let kind = match spawn_kind {
             ActorSpawnKind::Dummy => ActorKind::Dummy { health: DUMMY_HEALTH, ticks_down: 0 },
-            ActorSpawnKind::Zombie(zombie_kind) => {
-                ActorKind::Zombie { zombie_kind, health: zombie_kind.stats().health, ticks_down: 0 }
-            }
+            ActorSpawnKind::Zombie(zombie_kind) => ActorKind::Zombie {
+                zombie_kind,
+                health: content.zombies.of(zombie_kind).health,
+                ticks_down: 0,
+            },
             ActorSpawnKind::Marker => ActorKind::Marker,
         };
         Self::at_rest(kind, position, yaw)
@@ -335,11 +345,11 @@ impl Actor {
     }
 
     /// Takes `damage` that travelled along `direction`, and returns whether that brought it down.
-    pub fn take_damage(&mut self, damage: f32, direction: Vec3) -> bool {
+    pub fn take_damage(&mut self, damage: f32, direction: Vec3, content: &Content) -> bool {
         let from_front = direction.dot(yaw_rotation(self.yaw) * Vec3::Z);
-        let poise = self
-            .roams()
-            .then(|| self.zombie_kind().map_or(ANIMAL_POISE, |kind| kind.stats().poise));
+        let poise = self.roams().then(|| {
+            self.zombie_kind().map_or(ANIMAL_POISE, |kind| content.zombies.of(kind).poise)
+        });
         match &mut self.kind {
             ActorKind::Plate { diameter } => {
                 let speed = self.tilt_speed - from_front * damage * PLATE_PUSH / diameter.sqrt();

@@ -40,6 +40,21 @@ pub fn clamber(mover: CapsuleMover, feet: Vec3, stride: Vec3) -> Option<ClamberP
     try_path(mover, feet, highest, stride).filter(|[end, ..]| end.y > feet.y + STEP_HEIGHT / 2.0)
 }
 
+/// Finds a path up a wall of up to `max_height` metres, and onto it or over it along the level `stride`.
+pub fn scale_wall(
+    mover: CapsuleMover,
+    feet: Vec3,
+    stride: Vec3,
+    max_height: f32,
+) -> Option<ClamberPath> {
+    let rises = (2..=max_height as u8).map(f32::from);
+    let is_open = |rise: &f32| {
+        let origin = feet + Vec3::Y * (rise + 0.05);
+        !mover.space.crosses_solid(origin, origin + stride)
+    };
+    rises.filter(is_open).take(2).find_map(|rise| try_path(mover, feet, rise, stride))
+}
+
 /// Finds a path across a gap to the end of the level `stride`, which is no further than a player can jump.
 pub fn leap(mover: CapsuleMover, feet: Vec3, stride: Vec3) -> Option<ClamberPath> {
     let is_across = |[end, ..]: &ClamberPath| (*end - feet).with_y(0.0).distance(stride) < 1.0;

@@ -1,10 +1,10 @@
-//! An actor that wears a mod's animated model: which clip it plays, and what a bullet meets.
+//! An actor that wears an animated model of its own: which clip it plays, and what a bullet meets.
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::body::{HitCapsule, cast_at_capsules};
-use super::zombie::{WANDER_SPEED, ZombieStats};
+use super::zombie::WANDER_SPEED;
 use super::{Actor, ActorKind, ActorSpawnKind, CollisionSpace, HitZone, Ray, TraceHit, ZombieKind};
 use crate::base::TICK_SECONDS;
 use crate::content::{
@@ -31,7 +31,7 @@ pub struct Creature {
 impl Creature {
     pub const MAX_CADENCE: u8 = 127;
 
-    fn new(id: CreatureDefId, def: &CreatureDef) -> Self {
+    fn new(id: CreatureDefId, def: &CreatureDef, content: &Content) -> Self {
         let matched = |gait: &GaitClip, speed: f32| {
             let own = 1.0 / gait.clip.seconds;
             let [slowest, fastest] = PLAYBACK_RATES.map(|rate| rate * own);
@@ -39,7 +39,7 @@ impl Creature {
         };
         let idle = def.idle.as_ref().map_or(1.0, |clip| 1.0 / clip.seconds);
         let loops_per_second =
-            [idle, matched(&def.walk, WANDER_SPEED), matched(&def.run, top_speed(def))];
+            [idle, matched(&def.walk, WANDER_SPEED), matched(&def.run, top_speed(def, content))];
         let cadence =
             |rate: f32| ((rate * TICK_SECONDS * 1024.0).round() as u8).clamp(1, Self::MAX_CADENCE);
         Self { def: id, cadences: loops_per_second.map(cadence) }
@@ -59,23 +59,33 @@ impl ZombieKind {
 }
 
 /// Returns the metres a second at which a creature chases or flees.
-pub fn top_speed(def: &CreatureDef) -> f32 {
-    let usual = ZombieKind::of_creature(def).map_or(ANIMAL_SPEED, |kind| kind.stats().speed);
+pub fn top_speed(def: &CreatureDef, content: &Content) -> f32 {
+    let usual =
+        ZombieKind::of_creature(def).map_or(ANIMAL_SPEED, |kind| content.zombies.of(kind).speed);
     def.settings.speed.unwrap_or(usual)
 }
 
 impl Actor {
-    pub fn of_creature(id: CreatureDefId, def: &CreatureDef, position: Vec3, yaw: f32) -> Self {
+    pub fn of_creature(
+        id: CreatureDefId,
+        def: &CreatureDef,
+        content: &Content,
+        position: Vec3,
+        yaw: f32,
+    ) -> Self {
         let health = def.settings.health;
         let kind = match ZombieKind::of_creature(def) {
             Some(zombie_kind) => ActorKind::Zombie {
                 zombie_kind,
-                health: health.unwrap_or(zombie_kind.stats().health),
+                health: health.unwrap_or(content.zombies.of(zombie_kind).health),
                 ticks_down: 0,
             },
             None => ActorKind::Animal { health: health.unwrap_or(ANIMAL_HEALTH), ticks_down: 0 },
         };
-        Self { creature: Some(Creature::new(id, def)), ..Self::at_rest(kind, position, yaw) }
+        Self {
+            creature: Some(Creature::new(id, def, content)),
+            ..Self::at_rest(kind, position, yaw)
+        }
     }
 
     /// Makes a zombie that faces south. It is a plain one unless `creature` is of its kind.
@@ -88,26 +98,14 @@ impl Actor {
         const YAW: f32 = 180.0;
         match creature.and_then(|id| Some((id, content.creature(id)?))) {
             Some((id, def)) if ZombieKind::of_creature(def) == Some(kind) => {
-                Self::of_creature(id, def, feet, YAW)
+                Self::of_creature(id, def, content, feet, YAW)
             }
-            _ => Self::spawned(ActorSpawnKind::Zombie(kind), feet, YAW),
+            _ => Self::spawned(ActorSpawnKind::Zombie(kind), content, feet, YAW),
         }
     }
 
     pub fn creature_def<'a>(&self, content: &'a Content) -> Option<&'a CreatureDef> {
         content.creature(self.creature?.def)
-    }
-
-    /// Returns the figures of a zombie's kind, with those that its creature sets in their place.
-    pub fn zombie_stats(&self, content: &Content) -> Option<ZombieStats> {
-        let usual = self.zombie_kind()?.stats();
-        let Some(def) = self.creature_def(content) else { return Some(usual) };
-        Some(ZombieStats {
-            health: def.settings.health.unwrap_or(usual.health),
-            speed: top_speed(def),
-            damage: def.settings.damage.map_or(usual.damage, |damage| [damage, usual.damage[1]]),
-            ..usual
-        })
     }
 
     /// Returns the clip that loops while a living creature does not strike.

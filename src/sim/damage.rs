@@ -40,6 +40,7 @@ pub enum DamageCause {
     Crash,
     Drowning,
     Zombie,
+    Spikes,
     /// Thirst counts as starvation too.
     Starvation,
     /// The console's `damage` command dealt the damage.
@@ -55,6 +56,7 @@ impl DamageCause {
             | Self::Crash
             | Self::Drowning
             | Self::Zombie
+            | Self::Spikes
             | Self::Starvation
             | Self::Command => None,
         }

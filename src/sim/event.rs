@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::ballistics::Projectile;
 use super::{
-    CosmeticToggle, DamageCause, DamageInfo, GestureKind, RequestRefusal, Skill, TraceHit,
-    TutorialGoal,
+    CosmeticToggle, DamageCause, DamageInfo, GestureKind, RequestRefusal, Skill, SpitGlob,
+    TraceHit, TutorialGoal,
 };
 use crate::base::{Guid, PlayerId};
 use crate::content::ClothingSlot;
-use crate::content::map::PropId;
+use crate::content::map::{FixtureId, PropId};
 
 /// Something that happened, for effects, sound and the HUD to show. `by` is the player who did
 /// it, or to whom it happened.
@@ -214,6 +214,27 @@ pub enum GameEvent {
         by: PlayerId,
         bearing: f32,
     },
+    /// The player opened one of the map's containers.
+    Searched {
+        by: PlayerId,
+        fixture: FixtureId,
+    },
+    /// The player fitted a part to a station or a vehicle.
+    Fitted {
+        by: PlayerId,
+        item: Guid,
+    },
+    /// Something made the sound with this id. One that `carries` is sent however far off it is.
+    Sounded {
+        by: PlayerId,
+        at: Vec3,
+        sound: String,
+        carries: bool,
+    },
+    /// A zombie spat, and the glob flies on from here by itself.
+    Spat {
+        glob: SpitGlob,
+    },
     VehicleSounded {
         by: PlayerId,
         at: Vec3,
@@ -324,8 +345,11 @@ impl GameEvent {
             | Self::ReachedGoal { by, .. }
             | Self::HordeSent { by, .. }
             | Self::VehicleSounded { by, .. }
+            | Self::Searched { by, .. }
+            | Self::Fitted { by, .. }
+            | Self::Sounded { by, .. }
             | Self::SwitchedVision { by, .. } => by,
-            Self::Heard { .. } => PlayerId::NOBODY,
+            Self::Spat { .. } | Self::Heard { .. } => PlayerId::NOBODY,
         }
     }
 
@@ -343,6 +367,8 @@ impl GameEvent {
             | Self::PieceChanged { at, .. }
             | Self::Harvested { at, .. }
             | Self::VehicleSounded { at, .. }
+            | Self::Sounded { at, .. }
+            | Self::Spat { glob: SpitGlob { position: at, .. } }
             | Self::Heard { at, .. }
             | Self::Splashed { at, .. } => Some(at),
             Self::Killed { .. }
@@ -372,6 +398,8 @@ impl GameEvent {
             | Self::LearnedSkill { .. }
             | Self::LostSkill { .. }
             | Self::ReachedGoal { .. }
+            | Self::Searched { .. }
+            | Self::Fitted { .. }
             | Self::HordeSent { .. } => None,
         }
     }
@@ -392,6 +420,8 @@ impl GameEvent {
                 | LostSkill { .. }
                 | ReachedGoal { .. }
                 | HordeSent { .. }
+                | Searched { .. }
+                | Fitted { .. }
         )
     }
 

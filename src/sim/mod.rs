@@ -15,6 +15,8 @@ mod clamber;
 mod command;
 mod creature;
 mod damage;
+mod daylight;
+mod door;
 mod event;
 mod figure;
 mod gear;
@@ -37,6 +39,7 @@ mod skill;
 mod smoke;
 mod space;
 mod stance;
+mod story;
 pub mod systems;
 mod trace;
 mod use_target;
@@ -48,6 +51,7 @@ mod weather;
 mod world;
 mod zombie;
 
+pub use crate::content::ZombieKind;
 pub use actor::{Actor, ActorId, ActorKind, ActorSpawnKind};
 pub use aim_line::AimLine;
 pub use arena::Arena;
@@ -63,9 +67,11 @@ pub use character::{Character, CharacterFeature, CosmeticTarget, PlayerAppearanc
 pub use command::{ButtonSet, CommandButton, PlayerCommand};
 pub use creature::Creature;
 pub use damage::{DamageCause, DamageInfo, HitSurface, TraceHit};
+pub use daylight::daylight_at;
+pub use door::DoorState;
 pub use event::{GameEvent, OverheardSound, PieceEventKind, VehicleSound};
 pub use figure::PlayerFigure;
-pub use gear::{InventoryOverflowPolicy, PlayerGear, StorageContainer};
+pub use gear::{ContainerId, HOTBAR_SLOTS, InventoryOverflowPolicy, PlayerGear, StorageContainer};
 pub use gesture::{GestureKind, HandGesture, MeleeAttack};
 pub use interpolated_pawn::InterpolatedPawn;
 pub use inventory::{InventoryEntry, page_size};
@@ -93,13 +99,17 @@ pub use skill::{MAX_SKILL_LEVEL, Skill, SkillLevels, SkillMastery, Skillset};
 pub use smoke::{Smoke, SmokeCloud};
 #[cfg(feature = "bench")]
 pub use space::benchmark::MovementBenchmark;
-pub use space::{BoundingCylinder, CollisionSpace, Ray, RewoundCover};
+pub use space::{BoundingCylinder, CollisionSpace, Ray, RewoundCover, SightScreens};
 pub use stance::Stance;
+pub use story::{
+    AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, SiegeState, StepProgress, StoryEnding, StoryState,
+    StoryTally, step_fixture,
+};
 pub use systems::batteries::BATTERY_MILLISECONDS;
 pub use systems::items::PickupDestination;
 pub use systems::night::is_night;
 pub use systems::persistence::TerrainMismatchError;
-pub use systems::progression::ingredients;
+pub use systems::progression::{ingredients, is_by_crafting_place};
 pub use trace::{DamageTarget, trace};
 pub use use_target::{UseTarget, find_use_target, is_nearby, piece_in_reach};
 pub use vehicle::{
@@ -109,17 +119,18 @@ pub use vitals::{FULL_HEALTH, PlayerVitals};
 pub use wardrobe::{CosmeticToggle, CosmeticToggles, Wardrobe, protection};
 pub use weapon::{GunTimers, HeldGun};
 pub use weather::{
-    CLOUD_PERIOD, LightningStrike, MoonAge, Weather, WeatherConditions, WeatherKind, Wind,
-    celestial_direction, glint_strength,
+    AirDensity, CLOUD_PERIOD, LightningStrike, MoonAge, Weather, WeatherConditions, WeatherKind,
+    Wind, celestial_direction, glint_strength,
 };
 pub use world::actors::check_position;
 pub use world::{
-    ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord,
-    DroppedItemState, GroupId, ItemDropCause, ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord,
-    LootSpawnRecord, MAX_ZOMBIES, PieceRecord, PlaceMark, Player, PlayerRecord, PlayerScore,
-    Players, Team, TerrainVersion, UnsavedChanges, VehicleRecord, World,
+    AnimalRecord, ArenaRecord, ArenaStateRecord, DeathMarkers, DeathPile, DroppedItemId,
+    DroppedItemRecord, DroppedItemState, FixtureContainerRecord, GroupId, ItemDropCause,
+    ItemHeapKey, LiveGrenadeRecord, LivingPlayerRecord, LootSpawnRecord, MAX_PINS, MAX_ZOMBIES,
+    PieceRecord, PlaceMark, Player, PlayerRecord, PlayerScore, Players, PostId, RESTOCK_TICKS,
+    RaiderDuty, StoryRecord, Team, TerrainVersion, UnsavedChanges, VehicleRecord, World,
 };
-pub use zombie::{ZombieGoal, ZombieKind, ZombieOrigin, ZombieRecord};
+pub use zombie::{Illumination, SpitGlob, ZombieGoal, ZombieOrigin, ZombieRecord};
 
 #[cfg(test)]
 pub mod testing;

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use crate::base::{Aabb, Rng};
 use crate::sim::clamber::{ClamberPath, LEAP_LENGTHS, clamber, leap};
-use crate::sim::zombie::{BlockingPiece, ChaseTarget, Waypoint, is_off_limits};
+use crate::sim::zombie::{Barrier, ChaseTarget, Waypoint, is_off_limits};
 use crate::sim::{CapsuleMover, CollisionSpace, Stance};
 
 /// On open ground, this many nodes reach some 70 m.
@@ -49,7 +49,7 @@ struct NavNode {
     /// A zombie also gets to these nodes, each by a path through the air.
     climbs: Vec<(NavNodeId, ClamberPath)>,
     /// A zombie would batter this piece from here, if any blocks a side.
-    barrier: Option<BlockingPiece>,
+    barrier: Option<Barrier>,
     is_expanded: bool,
 }
 
@@ -83,7 +83,7 @@ pub enum PathResult {
     /// The waypoints are in reverse order, so the next is at the end.
     Found(Vec<Waypoint>),
     /// There is no way round. The route leads to the piece that is best battered.
-    Blocked(Vec<Waypoint>, BlockingPiece),
+    Blocked(Vec<Waypoint>, Barrier),
     Unreachable,
     /// The budget ran out. Expanded nodes are kept, so asking again gets further.
     Unfinished,
@@ -219,7 +219,7 @@ impl NavGraph {
                 climbs.push(path);
             }
             if ground.is_none()
-                && let Some(barrier) = BlockingPiece::ahead(feet, level(side), space)
+                && let Some(barrier) = Barrier::ahead(feet, level(side), space)
             {
                 barriers.push(barrier);
             }
@@ -277,7 +277,7 @@ impl NavGraph {
         let feet = |id: NavNodeId| graph.borrow().nodes[id].feet;
         // A count of `usize::MAX` says that the budget has run out.
         let visited = Cell::new(0);
-        let mut best: Option<(f32, NavNodeId, BlockingPiece)> = None;
+        let mut best: Option<(f32, NavNodeId, Barrier)> = None;
         let successors = |&id: &NavNodeId| {
             if !graph.borrow().nodes[id].is_expanded {
                 graph.borrow_mut().expand_node(space, id);

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AttachmentMount;
 use super::building::PlacementError;
+use crate::base::TimeOfDay;
 use crate::content::{ClothingSlot, GridSize, ItemDef};
 
 /// Why the server said no.
@@ -13,6 +14,8 @@ pub enum RequestRefusal {
     NoRoom { size: GridSize, count: u32 },
     #[error("it does not fit there")]
     NoRoomThere,
+    #[error("no container is open")]
+    NothingOpen,
     #[error("there is nothing in that cell")]
     EmptyCell,
     #[error("that is no longer within reach")]
@@ -29,6 +32,18 @@ pub enum RequestRefusal {
     TooManyPieces,
     #[error("that belongs to somebody outside your group")]
     NotYours,
+    #[error("it is locked, and needs: {key}")]
+    Locked { key: String },
+    #[error("somebody is in the doorway")]
+    DoorwayTaken,
+    #[error("it still needs: {0}")]
+    NeedsParts(String),
+    #[error("something else comes first: {0}")]
+    NotYet(String),
+    #[error("it is ready, and can be started from {from} to {to}")]
+    WrongHour { from: TimeOfDay, to: TimeOfDay },
+    #[error("that is made beside a {0}")]
+    NotNear(String),
     #[error("it holds something up; take that back first")]
     LoadBearing,
     #[error("your bed is inside somebody else's building")]

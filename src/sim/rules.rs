@@ -6,6 +6,8 @@ use strum::{Display, EnumString, VariantNames};
 
 use super::{ModeRules, WeatherKind};
 use crate::base::text;
+use crate::content::StoryDef;
+use crate::content::map::MapDef;
 
 /// A type that a rule can have, and how it is parsed from typed text.
 trait RuleValue: Sized {
@@ -110,6 +112,14 @@ rules! {
     difficulty: Difficulty = Difficulty::Normal;
     /// Whether sites keep zombies, and hordes come at night.
     zombies: bool = true;
+    /// In survival: locks need keys, machines and vehicles need parts, and airdrops come.
+    story: bool = true;
+    /// In survival: raiders hold their posts, and come for airdrops.
+    raiders: bool = true;
+    /// Outside a match, players can hurt each other and each other's pieces.
+    pvp: bool = true;
+    /// The share of a player's damage that a piece takes while none of its group is in the game.
+    offline_damage: f32 = 1.0, up to 1.0;
     /// Whether a death by another player's hand takes the clothes.
     lose_clothes_pvp: bool = true;
     /// Whether any other death takes the clothes.
@@ -230,6 +240,15 @@ pub enum BulletRule {
 }
 
 impl GameRules {
+    pub fn has_story(&self, mode: &ModeRules) -> bool {
+        self.story && mode.story
+    }
+
+    /// Returns the map's story, if it is being played.
+    pub fn story_on<'a>(&self, mode: &ModeRules, map: &'a MapDef) -> Option<&'a StoryDef> {
+        map.story.as_ref().filter(|_| self.has_story(mode))
+    }
+
     pub fn bullets_fly(&self, mode: &ModeRules) -> bool {
         match self.bullets {
             BulletRule::Auto => mode.bullets_fly,

@@ -1,6 +1,10 @@
 //! What the use button would act on. The server acts on it, and the HUD names it.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+
+use crate::base::Aabb;
+use crate::content::map::{FixtureId, MapFixture};
+use crate::sim::{DoorState, Ray};
 
 use super::building::{BuildingPiece, PieceId, PieceLayer};
 use super::space::{SolidContact, VehicleColliderSet, ray_to_box};
@@ -20,6 +24,7 @@ pub enum UseTarget<'a> {
     Dropped(DroppedItemId, DroppedItemState),
     /// The piece is a door, a crate or a bed.
     Piece(PieceId, &'a BuildingPiece),
+    Fixture(FixtureId, &'a MapFixture),
     /// The water is a well or a lake.
     Water,
     Vehicle(VehicleId),
@@ -45,7 +50,50 @@ pub fn find_use_target<'a>(
         .or_else(|| if mode_rules.levers { lever_in_reach(space, line) } else { None })
         .or_else(|| vehicle_in_reach(space, line))
         .or_else(|| usable_piece_in_reach(space, content, line))
+        .or_else(|| fixture_in_reach(space, line))
         .or_else(|| if mode_rules.hunger { water_in_reach(space, content, line) } else { None })
+}
+
+/// An open door can be taken by its leaf, and also by its doorway if nothing else is in reach through that.
+fn fixture_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'_>> {
+    /// No fixture reaches further than this many metres from its origin.
+    const MAX_RADIUS: f32 = 8.0;
+    let ray = line.crosshair();
+    let mut best: Option<(f32, UseTarget)> = None;
+    for (id, fixture) in space.layout.fixtures_with_ids() {
+        if line.eye.distance(fixture.transform.translation.into()) > USE_RANGE + MAX_RADIUS {
+            continue;
+        }
+        let poses: &[(f32, f32)] = match space.door(id) {
+            DoorState::Untouched | DoorState::Shut => &[(0.0, 0.0)],
+            DoorState::Open => &[(1.0, 0.0), (0.0, USE_RANGE)],
+            DoorState::Broken => &[],
+        };
+        for &(openness, penalty) in poses {
+            if let Some(point) = entry_point(ray, fixture.bounds, fixture.swung(openness))
+                && let rank = point.distance(line.eye) + penalty
+                && best.is_none_or(|(least, _)| rank < least)
+                && is_reachable(space, line.eye, point.move_towards(line.eye, SIGHT_LIFT))
+            {
+                best = Some((rank, UseTarget::Fixture(id, fixture)));
+            }
+        }
+    }
+    best.map(|(_, target)| target)
+}
+
+/// Returns where `ray` enters `bounds`, which `transform` takes into the world.
+fn entry_point(ray: Ray, bounds: Aabb, transform: Affine3A) -> Option<Vec3> {
+    let inverse = transform.inverse();
+    let local = Ray {
+        origin: inverse.transform_point3(ray.origin),
+        direction: inverse.transform_vector3(ray.direction).try_normalize()?,
+    };
+    Some(transform.transform_point3(local.at(ray_to_box(
+        local,
+        bounds.center(),
+        bounds.half_extents(),
+    )?)))
 }
 
 fn lever_in_reach(space: &CollisionSpace, line: AimLine) -> Option<UseTarget<'static>> {

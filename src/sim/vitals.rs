@@ -12,6 +12,9 @@ pub const FULL_HEALTH: f32 = 100.0;
 /// A whole bar of stamina lasts this long, and takes this long to come back.
 const SPRINT_SECONDS: f32 = 25.0;
 const RECOVERY_SECONDS: f32 = 8.0;
+/// A whole bar lasts for this long of melee blows, which are then this many times as slow.
+const SWINGING_SECONDS: f32 = 11.0;
+const EXHAUSTED_SLOWNESS: f32 = 1.6;
 const JUMP_STAMINA: f32 = 0.05;
 const TICKS_BEFORE_RECOVERY: u32 = TICKS_PER_SECOND;
 /// Whoever runs out must get this much back before sprinting again, or the sprint would stutter.
@@ -58,6 +61,8 @@ pub struct PlayerVitals {
     /// The legs mend after this many ticks. It is 0 when they are whole.
     pub broken_ticks: u32,
     pub hallucination_ticks: u32,
+    /// A zombie holds the player for this many more ticks.
+    pub grabbed_ticks: u8,
     pub ticks_dead: u32,
     pub food: f32,
     pub water: f32,
@@ -76,6 +81,7 @@ impl Default for PlayerVitals {
             ticks_without_air: 0,
             broken_ticks: 0,
             hallucination_ticks: 0,
+            grabbed_ticks: 0,
             ticks_dead: 0,
             food: 1.0,
             water: 1.0,
@@ -93,12 +99,30 @@ impl PlayerVitals {
         self.broken_ticks > 0
     }
 
+    pub fn is_grabbed(&self) -> bool {
+        self.grabbed_ticks > 0
+    }
+
+    pub fn grab(&mut self, seconds: f32) {
+        self.grabbed_ticks =
+            self.grabbed_ticks.max(seconds_to_ticks(seconds).min(u8::MAX.into()) as u8);
+    }
+
+    /// Pays for a melee blow that takes `seconds`, and returns how long it takes this player.
+    pub fn exert(&mut self, seconds: f32) -> f32 {
+        let slowness = if self.is_exhausted { EXHAUSTED_SLOWNESS } else { 1.0 };
+        self.stamina = move_toward(self.stamina, 0.0, seconds / SWINGING_SECONDS);
+        self.is_exhausted |= self.stamina == 0.0;
+        self.ticks_until_recovery = TICKS_BEFORE_RECOVERY + seconds_to_ticks(seconds * slowness);
+        seconds * slowness
+    }
+
     pub fn may_sprint(&self) -> bool {
-        !self.legs_broken() && !self.is_exhausted
+        !self.legs_broken() && !self.is_exhausted && !self.is_grabbed()
     }
 
     pub fn may_jump(&self) -> bool {
-        !self.legs_broken() && self.stamina >= JUMP_STAMINA
+        !self.legs_broken() && !self.is_grabbed() && self.stamina >= JUMP_STAMINA
     }
 
     pub fn hurt(&mut self, amount: f32) {
@@ -111,6 +135,7 @@ impl PlayerVitals {
     /// Runs one tick of stamina, and lets ailments run their course.
     pub fn step_stamina(&mut self, sprints: bool, jumped: bool) {
         self.broken_ticks = self.broken_ticks.saturating_sub(1);
+        self.grabbed_ticks = self.grabbed_ticks.saturating_sub(1);
         self.hallucination_ticks = self.hallucination_ticks.saturating_sub(1);
         let spent =
             f32::from(sprints) * TICK_SECONDS / SPRINT_SECONDS + f32::from(jumped) * JUMP_STAMINA;

@@ -77,6 +77,7 @@ impl DamageOverlay {
             Some(DamageCause::Crash) => "hud.by_crash",
             Some(DamageCause::Drowning) => "hud.by_drowning",
             Some(DamageCause::Zombie) => "hud.by_zombie",
+            Some(DamageCause::Spikes) => "hud.by_spikes",
             Some(DamageCause::Starvation) => "hud.by_want",
             Some(DamageCause::Command) | None => "hud.by_wounds",
         };

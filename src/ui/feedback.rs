@@ -1,22 +1,28 @@
 //! Short-lived feedback: hit markers, notices, and the flash of a headlamp's switch.
 
-use egui::{Align2, Color32, vec2};
+use egui::{Align2, Color32, Rect, vec2};
 use glam::Vec3Swizzles;
 
 use super::hud::{BEARINGS, building};
-use super::theme::{ACCENT, ALARM, TEXT, UiPen, mono_font};
+use super::theme::{ACCENT, ALARM, MARGIN, TEXT, UiPen, mono_font, text_font};
+use crate::base::ViewAngles;
 use crate::base::{PlayerId, TimeOfDay, short_text, smoothstep};
 use crate::content::{StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
 use crate::sim::{
-    GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, TraceHit, is_night,
+    GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, StoryState, TraceHit, is_night,
 };
 
 const HIT_MARKER_SECONDS: f32 = 0.35;
 const LABEL_SECONDS: f32 = 1.6;
-const NOTICE_SECONDS: f32 = 3.5;
+/// A notice shows for this long, and longer by this much for each letter.
+const NOTICE_SECONDS: f32 = 2.8;
+const SECONDS_PER_LETTER: f32 = 0.06;
+const NOTICE_WIDTH: f32 = 250.0;
+/// A place is named to somebody within this many metres of its middle.
+const PLACE_RADIUS: f32 = 30.0;
 const FLASH_SECONDS: f32 = 0.15;
-const MAX_NOTICES: usize = 3;
+const MAX_NOTICES: usize = 4;
 const EVENING: std::ops::Range<TimeOfDay> = TimeOfDay::at(17, 30)..TimeOfDay::at(19, 0);
 
 #[derive(Default)]
@@ -32,6 +38,7 @@ pub struct HudFeedback {
     site: Option<String>,
     was_in_safezone: bool,
     invited_by: Option<PlayerId>,
+    story: StoryState,
     /// The client's world at the last tick, and whether bullets flew in it.
     bullets: Option<(u32, bool)>,
 }
@@ -52,7 +59,12 @@ impl HudFeedback {
     pub fn update(&mut self, context: &FrameContext, language: &StringTable) {
         let map = &context.client.space.layout.map;
         let feet = context.client.pawn().motion.position;
-        let site = map.site_at(feet.xz()).map(|site| &site.name);
+        let places = map.places.iter().zip(&context.client.space.layout.place_centers);
+        let mut near = places.filter(|(_, center)| center.distance(feet.xz()) < PLACE_RADIUS);
+        let site = map
+            .site_at(feet.xz())
+            .map(|site| &site.name)
+            .or_else(|| near.find_map(|(place, _)| place.name.as_ref()));
         let is_safe = map.is_in_safezone(feet);
         let host = context.client.group.invited_by;
         if host != self.invited_by
@@ -79,11 +91,49 @@ impl HudFeedback {
             self.announce(language.text(key).to_owned(), context.seconds);
         }
         self.was_in_safezone = is_safe;
+        self.announce_story(context, language);
         let bullets_fly = context.client.bullets_fly();
         let world = context.client.world_generation;
         if self.bullets.replace((world, bullets_fly)) == Some((world, !bullets_fly)) {
             let key = if bullets_fly { "hud.bullets_fly" } else { "hud.bullets_instant" };
             self.announce(language.text(key).to_owned(), context.seconds);
+        }
+    }
+
+    fn announce_story(&mut self, context: &FrameContext, language: &StringTable) {
+        let (now, state) = (context.seconds, &context.client.story);
+        let Some(story) = context.client.story_def().filter(|_| self.story != *state) else {
+            return;
+        };
+        let before = std::mem::replace(&mut self.story, state.clone());
+        // The first state that a client is sent is no news.
+        if before.steps.is_empty() {
+            return;
+        }
+        for (index, step) in story.steps.iter().enumerate() {
+            if state.progress(index).is_done && !before.progress(index).is_done {
+                self.announce(language.format("hud.reached", &[("goal", &step.name)]), now);
+                if let Some(outcome) = &step.outcome {
+                    self.announce(outcome.clone(), now);
+                }
+            }
+        }
+        match (before.siege, state.siege) {
+            (None, Some(_)) => self.announce(language.text("hud.siege_begun").to_owned(), now),
+            (Some(siege), None) if !state.progress(siege.step.into()).is_done => {
+                self.announce(language.text("hud.siege_lost").to_owned(), now)
+            }
+            _ => {}
+        }
+        if let Some(airdrop) =
+            state.airdrop.filter(|it| before.airdrop.is_none_or(|old| old.at != it.at))
+        {
+            let offset = airdrop.at - context.client.pawn().motion.position;
+            let way = bearing_name(ViewAngles::from_direction(offset).yaw);
+            self.announce(language.format("hud.airdrop", &[("way", &way)]), now);
+        }
+        if state.dawns > before.dawns {
+            self.announce(language.format("hud.new_day", &[("day", &state.day())]), now);
         }
     }
 
@@ -99,6 +149,11 @@ impl HudFeedback {
             GameEvent::PickedUp { item, .. } => {
                 if let Some(item) = content.item(*item) {
                     self.announce(language.format("hud.took", &[("item", &item.name)]), now);
+                }
+            }
+            GameEvent::Fitted { item, .. } => {
+                if let Some(item) = content.item(*item) {
+                    self.announce(language.format("hud.fitted", &[("item", &item.name)]), now);
                 }
             }
             GameEvent::Spilled { item, count, .. } => {
@@ -143,7 +198,7 @@ impl HudFeedback {
                 now,
             ),
             GameEvent::HordeSent { bearing, .. } => {
-                let way = BEARINGS[(bearing / 45.0).round().rem_euclid(8.0) as usize % 8];
+                let way = bearing_name(*bearing);
                 self.announce(language.format("hud.hunted", &[("way", &way)]), now)
             }
             GameEvent::Refused { why: RequestRefusal::CannotBuild(denial), .. } => self.announce(
@@ -183,9 +238,7 @@ impl HudFeedback {
         }
     }
 
-    /// While the player is dead, notices are drawn above the death panel.
-    pub fn draw(&self, pen: &UiPen, now: f64, is_dead: bool) {
-        let bottom_offset = if is_dead { 180.0 } else { 84.0 };
+    pub fn draw(&self, pen: &UiPen, now: f64) {
         let opacity =
             |since: f64, lifetime: f32| smoothstep(lifetime, lifetime * 0.6, (now - since) as f32);
         let fading = |since: f64, lifetime: f32| pen.faded_if_visible(opacity(since, lifetime));
@@ -219,12 +272,34 @@ impl HudFeedback {
                 ACCENT,
             );
         }
-        for (row, (since, text)) in self.notices.iter().rev().enumerate() {
-            let Some(pen) = fading(*since, NOTICE_SECONDS) else { continue };
-            let at = pen.screen.center_bottom() - vec2(0.0, bottom_offset + 32.0 * row as f32);
-            pen.label(at, Align2::CENTER_CENTER, text);
+        // Notices rise from the right edge, which neither a reticle nor the list of held items reaches.
+        let mut corner = pen.screen.right_center() - vec2(MARGIN, 0.0);
+        for (since, text) in self.notices.iter().rev() {
+            let Some(pen) = fading(*since, notice_seconds(text)) else { continue };
+            let galley = pen.painter.layout(text.clone(), text_font(13.5), TEXT, NOTICE_WIDTH);
+            let panel = Rect::from_min_max(corner - galley.size() - vec2(18.0, 10.0), corner);
+            pen.panel(panel);
+            pen.painter.galley(panel.min + vec2(9.0, 5.0), galley, TEXT);
+            corner.y = panel.top() - 4.0;
         }
     }
+
+    /// The inventory fills the screen but for its top edge, which has room for one line.
+    pub fn draw_newest_notice(&self, pen: &UiPen, now: f64) {
+        if let Some((_, text)) =
+            self.notices.last().filter(|(since, text)| now - since < notice_seconds(text).into())
+        {
+            pen.label(pen.screen.center_top() + vec2(0.0, 2.0), Align2::CENTER_TOP, text);
+        }
+    }
+}
+
+fn notice_seconds(text: &str) -> f32 {
+    NOTICE_SECONDS + SECONDS_PER_LETTER * text.chars().count().min(150) as f32
+}
+
+fn bearing_name(bearing: f32) -> &'static str {
+    BEARINGS[(bearing / 45.0).round().rem_euclid(8.0) as usize % 8]
 }
 
 /// The marker's arms run between the two distances from the centre in `span`.

@@ -203,7 +203,7 @@ impl GameUi {
         }
         if is_inspecting {
             self.profiler.draw_inspector(&pen, self.inspector_has_mouse());
-            self.huds[0].feedback.draw(&pen, context.seconds, false);
+            self.huds[0].feedback.draw(&pen, context.seconds);
         } else if self.shows(ToggleablePanel::Profiler) {
             self.profiler.draw(&pen, &settings.graphics, !in_menu);
         }
@@ -218,7 +218,7 @@ impl GameUi {
                 pen.painter.rect_filled(rect, 8, theme::MENU_PANEL);
                 self.preview.draw(&pen, context, rect);
             } else if self.menu.shows(&MenuPage::Map) {
-                self.map_screen.draw(&pen, client);
+                self.map_screen.draw(&pen, client, &mut self.menu.map_view);
             } else if self.menu.shows(&MenuPage::Skills) {
                 sidebar::draw_career(&pen, rect, client);
             } else if let Some(recipe) = self.menu.focused_recipe(&client.content) {
@@ -260,7 +260,7 @@ fn draw_huds(
         }
         if hud.inventory.is_open() {
             hud.inventory.draw(&pen, &viewport.context);
-            hud.feedback.draw(&pen, viewport.context.seconds, false);
+            hud.feedback.draw_newest_notice(&pen, viewport.context.seconds);
         } else if visibility.shows_hud {
             hud.draw(&pen, viewport, visibility);
             banners::draw_edge_warning(&pen, viewport.context.client);

@@ -62,7 +62,8 @@ impl PlayerHud {
             self.damage.on_event(event, context.seconds);
             match event {
                 GameEvent::Died { .. } => self.inventory.set_open(false, context.client),
-                GameEvent::PieceChanged { action: PieceEventKind::Opened, .. } => {
+                GameEvent::Searched { .. }
+                | GameEvent::PieceChanged { action: PieceEventKind::Opened, .. } => {
                     self.inventory.set_open(true, context.client)
                 }
                 GameEvent::ChangedHeldItem { .. } | GameEvent::PickedUp { .. } => {
@@ -101,7 +102,7 @@ impl PlayerHud {
                 }
             }
         }
-        self.feedback.draw(pen, context.seconds, view.mode == CameraMode::Death);
+        self.feedback.draw(pen, context.seconds);
         multiplayer::draw_match_bar(pen, client);
         if visibility.corners_free {
             self.kill_feed.draw(pen, context.seconds);
@@ -124,6 +125,7 @@ impl PlayerHud {
         hud::place_marks::draw(pen, context);
         hud::draw(pen, context);
         hud::sight::draw(pen, context);
+        hud::story::draw(pen, context.client);
         if viewport.wants_range_card {
             hud::range_card::draw(pen, context);
         }

@@ -20,6 +20,8 @@ pub const ACCENT: Color32 = Color32::from_rgb(240, 146, 58);
 pub const GOOD: Color32 = Color32::from_rgb(150, 196, 116);
 pub const COOL: Color32 = Color32::from_rgb(118, 172, 214);
 pub const ALARM: Color32 = Color32::from_rgb(232, 92, 72);
+/// The players' own pins have this colour, on the map and on the compass.
+pub const PIN: Color32 = Color32::from_rgb(226, 150, 232);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 16, 19, 205);
 /// A menu has more to read than the HUD, so its panel is more opaque.
 pub const MENU_PANEL: Color32 = Color32::from_rgba_premultiplied(15, 19, 23, 240);

@@ -96,7 +96,7 @@ impl ServerTerminal {
                 &key,
                 &world.rules().in_force(world.bullets_fly()).get(&key)?,
             )),
-            ConsoleCommand::Players => self.print(state::players(server.roster().iter())?),
+            ConsoleCommand::Players => self.print(state::players(server.roster())?),
             ConsoleCommand::Pieces => {
                 self.print(state::pieces(world.space.pieces(), &world.content, |_| false)?)
             }
@@ -138,7 +138,7 @@ fn status_json(Server { world, .. }: &Server, ticks: &VecDeque<f32>) -> serde_js
         "map": world.arena.map,
         "time": world.time.to_string(),
         "world": {
-            "players": world.players.len(),
+            "players": world.players.people().count(),
             "pieces": world.space.pieces().count(),
             "zombies": world.actors.values().filter(|actor| actor.zombie_kind().is_some()).count(),
         },

@@ -15,6 +15,7 @@ mod split_screen;
 mod split_view;
 mod view_recorder;
 
+use std::collections::BTreeSet;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ use crate::base::AssetFolder;
 use crate::base::trace::{self, SpanKind};
 use crate::console::MAX_LOCAL_PLAYERS;
 use crate::content::Content;
+use crate::content::map::AdditionId;
 use crate::input::InputAction;
 use crate::profile::{CpuFrameStage, CpuStageTimes, EffectPoolStats, FrameSample, FrameStart};
 use crate::render::{
@@ -54,6 +56,7 @@ struct PlayerScene {
 struct MapRenderAssets {
     arena: Arena,
     seed: u64,
+    left_out: BTreeSet<AdditionId>,
     catalog: ModelCatalog,
 }
 
@@ -289,8 +292,11 @@ impl Frontend {
         renderer.configure(session.settings.graphics, session.settings.strategy, debug_view);
         renderer.query_level = query_level;
         self.apply_settings(&session.settings);
-        let is_loaded =
-            |map: &MapRenderAssets| map.arena == client.arena && map.seed == client.seed;
+        let is_loaded = |map: &MapRenderAssets| {
+            map.arena == client.arena
+                && map.seed == client.seed
+                && map.left_out == client.space.layout.left_out
+        };
         if !self.loaded_map.as_ref().is_some_and(is_loaded) {
             self.load_map(session)?;
         }
@@ -308,8 +314,12 @@ impl Frontend {
         for scene in &mut self.scenes {
             scene.builder.clear_mesh_caches();
         }
-        self.loaded_map =
-            Some(MapRenderAssets { arena: client.arena.clone(), seed: client.seed, catalog });
+        self.loaded_map = Some(MapRenderAssets {
+            arena: client.arena.clone(),
+            seed: client.seed,
+            left_out: client.space.layout.left_out.clone(),
+            catalog,
+        });
         Ok(())
     }
 

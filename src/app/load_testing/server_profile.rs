@@ -89,7 +89,7 @@ struct ServerLoadStats {
 
 impl ServerLoadStats {
     fn record_tick(&mut self, server: &Server, zombies_before: &[Vec3]) {
-        let motions = || server.world.players.values().map(|player| &player.pawn.motion);
+        let motions = || server.world.players.people().map(|player| &player.pawn.motion);
         self.players_moving += motions().filter(|motion| motion.is_moving()).count();
         self.zombies_moving += zombie_positions(&server.world)
             .zip(zombies_before)
@@ -146,7 +146,8 @@ impl ServerLoadTest {
         for number in 0..options.players {
             test.add_client(IdentityKey::from_name(&format!("load {number}"))?.id(), &maps)?;
         }
-        let targets: Vec<PlayerId> = test.server.world.players.keys().copied().collect();
+        let targets: Vec<PlayerId> =
+            test.server.world.players.people().map(|player| player.pawn.id).collect();
         for (number, id) in targets.into_iter().cycle().take(options.zombies).enumerate() {
             let kind = ZOMBIE_MIX[number % ZOMBIE_MIX.len()];
             let feet = test.random_position(RADIUS);

@@ -37,6 +37,17 @@ pub fn request(command: GameplayCommand, client: &Client) -> Result<PlayerReques
             PlayerRequest::Move(from, ItemPlacement { corner, is_turned })
         }
         GameplayCommand::Take(id) => take(&id, client)?,
+        GameplayCommand::TakeAll => PlayerRequest::TakeAll,
+        GameplayCommand::Consume(id) => PlayerRequest::Consume(largest_stack(&id, client)?),
+        GameplayCommand::Split(id) => PlayerRequest::Split(largest_stack(&id, client)?),
+        GameplayCommand::Hotbar { slot, item: Some(id) } => {
+            PlayerRequest::AssignHotbar(guid(&id)?, Some(slot - 1))
+        }
+        GameplayCommand::Hotbar { slot, item: None } => {
+            let item = client.gear.hotbar.0.get(usize::from(slot - 1)).copied().flatten();
+            PlayerRequest::AssignHotbar(item.context("that slot is empty")?, None)
+        }
+        GameplayCommand::Pin(at) => PlayerRequest::TogglePin(at),
         GameplayCommand::Toggle { toggle, is_on } => {
             let toggle = text::parse_choice("toggle", &toggle)?;
             PlayerRequest::Toggle(
@@ -69,6 +80,13 @@ fn wear(id: &str, client: &Client) -> Result<PlayerRequest> {
         .and_then(|entry| entry.place)
         .ok_or_else(|| RequestRefusal::NotOwned(def.id.clone()))?;
     Ok(PlayerRequest::Wear(slot, placement.corner))
+}
+
+fn largest_stack(id: &str, client: &Client) -> Result<InventoryCell> {
+    let guid = client.content.item_named(id)?.guid;
+    let stacks = client.gear.inventory.entries().iter().filter(|entry| entry.item.guid == guid);
+    let place = stacks.max_by_key(|entry| entry.item.count).and_then(|entry| entry.place);
+    Ok(place.ok_or_else(|| RequestRefusal::NotOwned(id.to_owned()))?.corner)
 }
 
 fn take(id: &str, client: &Client) -> Result<PlayerRequest> {

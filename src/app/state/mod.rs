@@ -6,6 +6,7 @@ mod building;
 mod items;
 mod multiplayer;
 pub mod places;
+mod story;
 mod trial;
 mod vehicles;
 mod weapon;
@@ -28,7 +29,8 @@ use crate::base::TICK_SECONDS;
 use crate::content::VisionEffect;
 use crate::settings::Settings;
 use crate::sim::{
-    ActorKind, DeathPile, Skill, TutorialGoal, Weather, WeatherConditions, WeatherKind, Wind,
+    ActorKind, DeathPile, HOTBAR_SLOTS, Skill, TutorialGoal, Weather, WeatherConditions,
+    WeatherKind, Wind,
 };
 
 #[derive(Serialize)]
@@ -57,6 +59,11 @@ struct StateJson<'a> {
     trial: Option<TrialJson<'a>>,
     /// The places that the player and their side have marked.
     marks: Vec<Vec3>,
+    raiders: Vec<multiplayer::RemotePlayerJson<'a>>,
+    story: Option<story::StoryJson<'a>>,
+    in_reach: Option<story::FixtureJson<'a>>,
+    pins: &'a [glam::Vec2],
+    hotbar: [Option<&'a str>; HOTBAR_SLOTS],
     chat: Vec<String>,
     net: NetStatsJson,
     menu: Option<MenuFocusJson>,
@@ -116,6 +123,7 @@ struct PlayerJson<'a> {
     legs_broken: bool,
     seat: Option<vehicles::VehicleSeatJson<'a>>,
     hallucinating: bool,
+    grabbed: bool,
     stamina: f32,
     breath: f32,
     battery: u8,
@@ -174,6 +182,7 @@ struct WorldJson<'a> {
     vehicles: Vec<vehicles::VehicleJson<'a>>,
     /// The living zombies within 60 m, the nearest first.
     near_zombies: Vec<multiplayer::ZombieJson>,
+    animals: Vec<story::AnimalJson<'a>>,
 }
 
 /// Returns what `get` prints. `value` is JSON already.
@@ -224,9 +233,15 @@ pub fn json(
             loot: items::dropped_items(client, true),
             vehicles: vehicles::all(client),
             felled: client.space.felled().len(),
+            animals: story::animals(client),
             near_zombies: multiplayer::nearby_zombies(client),
         },
-        others: multiplayer::remote_players(client),
+        others: multiplayer::remote_players(client, false),
+        raiders: multiplayer::remote_players(client, true),
+        story: story::StoryJson::new(client),
+        in_reach: story::fixture_in_reach(client),
+        pins: &client.pins,
+        hotbar: client.gear.hotbar.0.map(|slot| Some(client.content.item(slot?)?.id.as_str())),
         match_state: multiplayer::match_state(client),
         course: client.pawn().course_run.map(|run| CourseJson {
             checkpoint: run.checkpoint,
@@ -266,6 +281,7 @@ fn player(local_player: &LocalPlayer) -> PlayerJson<'_> {
         legs_broken: pawn.vitals.legs_broken(),
         seat: vehicles::seat(pawn.ride.map(|ride| ride.seat), &local_player.client),
         hallucinating: pawn.vitals.hallucination_ticks > 0,
+        grabbed: pawn.vitals.is_grabbed(),
         stamina: pawn.vitals.stamina,
         breath: pawn.vitals.breath,
         battery: local_player.client.player_state.battery,

@@ -69,8 +69,8 @@ struct RosterEntryJson<'a> {
 }
 
 pub fn players<'a>(roster: impl Iterator<Item = &'a RosterEntry>) -> serde_json::Result<String> {
-    let players =
-        roster.map(|RosterEntry { id, name, connection, reputation, team, score, ping_ms }| {
+    let players = roster.map(
+        |RosterEntry { id, name, connection, reputation, team, score, ping_ms, .. }| {
             RosterEntryJson {
                 connection: *connection,
                 reputation: reputation.0,
@@ -83,12 +83,16 @@ pub fn players<'a>(roster: impl Iterator<Item = &'a RosterEntry>) -> serde_json:
                 deaths: score.deaths,
                 ping_ms: *ping_ms,
             }
-        });
+        },
+    );
     serde_json::to_string(&serde_json::json!({ "players": players.collect::<Vec<_>>() }))
 }
 
-pub fn remote_players(client: &Client) -> Vec<RemotePlayerJson<'_>> {
-    let others = client.remote_players(1.0).map(|(id, player)| RemotePlayerJson {
+/// Lists either the raiders that the client knows of, or everybody else.
+pub fn remote_players(client: &Client, are_raiders: bool) -> Vec<RemotePlayerJson<'_>> {
+    let wanted =
+        client.remote_players(1.0).filter(|(id, _)| client.raiders.contains_key(id) == are_raiders);
+    let others = wanted.map(|(id, player)| RemotePlayerJson {
         id: id.to_string(),
         name: client.name_of(id),
         position: player.position,

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::story::FixtureJson;
 use crate::base::Aabb;
 use crate::client::Client;
 use crate::content::map::{LootPoint, Safezone};
@@ -17,6 +18,8 @@ struct PlacesJson<'a> {
     /// The count includes trees, rocks, buildings and the like, but not grass.
     props: usize,
     sites: Vec<MapSiteJson<'a>>,
+    places: Vec<PlaceJson<'a>>,
+    fixtures: Vec<FixtureJson<'a>>,
     spawns: Vec<Vec3>,
     roads: Vec<Vec<Vec3>>,
     loot: &'a [LootPoint],
@@ -60,6 +63,13 @@ struct MapSiteJson<'a> {
     radius: f32,
 }
 
+#[derive(Serialize)]
+struct PlaceJson<'a> {
+    id: &'a str,
+    name: Option<&'a str>,
+    at: Vec3,
+}
+
 pub fn json(client: &Client) -> serde_json::Result<String> {
     let layout = &client.space.layout;
     let map = &layout.map;
@@ -69,10 +79,20 @@ pub fn json(client: &Client) -> serde_json::Result<String> {
         at: terrain.on_ground(site.at),
         radius: site.radius,
     });
+    let places = map.places.iter().zip(&layout.place_centers).map(|(place, center)| PlaceJson {
+        id: &place.id,
+        name: place.name.as_deref(),
+        at: terrain.on_ground(*center),
+    });
     serde_json::to_string(&PlacesJson {
         map: &map.name,
         props: layout.props.values().map(Vec::len).sum(),
         sites: sites.collect(),
+        places: places.collect(),
+        fixtures: layout
+            .fixtures_with_ids()
+            .map(|(id, fixture)| FixtureJson::new(id, fixture, client))
+            .collect(),
         spawns: map.spawns.iter().map(|spawn| terrain.on_ground(spawn.at)).collect(),
         roads: map
             .roads

@@ -108,7 +108,7 @@ fn it_can_be_hurt_and_is_resumed_as_it_is_or_lost_with_all_that_it_carried() {
         let is_there = pawn.motion.position == CHEST.with_y(0.0);
         let found = (is_there, carried, pawn.vitals.health < before);
         assert_eq!(found, if shots == 1 { (true, 1, true) } else { (false, 0, false) });
-        assert!(game.server.roster().len() == 2 && game.clients[1].corrections() == 0);
+        assert!(game.server.roster().count() == 2 && game.clients[1].corrections() == 0);
     }
 }
 

@@ -176,6 +176,16 @@ impl GameWindow {
                 | BindableAction::Fullscreen
                 | BindableAction::Console),
             ) if is_down => self.run_shortcut(seat, action),
+            Some(action) if is_down && !key.is_gamepad() && action.hotbar_slot().is_some() => {
+                let client = &mut session.players[seat].client;
+                let inventory = &frontend.ui.huds[seat].inventory;
+                if let Some(request) =
+                    action.hotbar_slot().and_then(|slot| inventory.assign_hovered(slot, client))
+                {
+                    client.send_request(request);
+                    frontend.play_ui_sound("menu_move", session);
+                }
+            }
             _ => {
                 let inventory = &mut frontend.ui.huds[seat].inventory;
                 let client = &mut session.players[seat].client;

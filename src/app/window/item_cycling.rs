@@ -8,13 +8,13 @@ use crate::content::{ClothingSlot, HeldItemCategory, ItemDef};
 use crate::net::PlayerRequest;
 use crate::sim::{AttachmentMount, InventoryCell};
 
-/// Cycles through the hotbar's items of `category`, or else through the whole hotbar.
+/// Cycles through the items of `category`, or else through all that can be held, those on the hotbar first.
 pub fn next_item(
     client: &Client,
     category: Option<HeldItemCategory>,
     forward: bool,
 ) -> Option<QueuedConsoleCommand> {
-    let mut hotbar = client.gear.hotbar(&client.content);
+    let mut hotbar = client.gear.holdable_items(&client.content);
     if let Some(category) = category {
         hotbar.retain(|(other, _)| *other == category);
     }
@@ -25,6 +25,14 @@ pub fn next_item(
     let held_index = hotbar.iter().position(|(_, item)| Some(item.guid) == held);
     let (_, item) = held_index.and_then(|index| hotbar.get(index + 1)).or(hotbar.first())?;
     Some(QueuedConsoleCommand::Server(PlayerRequest::Equip(Some(item.guid))))
+}
+
+/// Takes up the slot's item, or puts it away if it is in hand. Returns `None` if the player has none.
+pub fn hotbar_item(client: &Client, slot: usize) -> Option<QueuedConsoleCommand> {
+    let item =
+        client.gear.hotbar.0[slot].filter(|item| client.gear.inventory.find(*item).is_some())?;
+    let is_held = client.gear.held().is_some_and(|held| held.guid == item);
+    Some(QueuedConsoleCommand::Server(PlayerRequest::Equip((!is_held).then_some(item))))
 }
 
 pub fn toggle_bayonet(client: &Client) -> Option<QueuedConsoleCommand> {

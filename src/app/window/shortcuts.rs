@@ -42,7 +42,13 @@ impl ShortcutHandler<'_> {
         let client = &self.game.session.players[self.seat].client;
         let graphics = self.game.session.settings.graphics;
         let ui = &self.game.frontend.ui;
+        if let Some(command) =
+            action.hotbar_slot().and_then(|slot| item_cycling::hotbar_item(client, slot))
+        {
+            return self.queue(command);
+        }
         match action {
+            Slot7 | Slot8 => self.hint("hud.empty_slot"),
             Guns => self.equip_next(HeldItemCategory::Guns, "hud.no_gun"),
             MeleeWeapons => self.equip_next(HeldItemCategory::Melee, "hud.no_melee"),
             Grenades => self.equip_next(HeldItemCategory::Grenades, "hud.no_grenade"),

@@ -60,6 +60,14 @@ impl<'a> ContentFiles<'a> {
         self.read_matching(|path| path == name).into_iter().map(|(_, file)| file).collect()
     }
 
+    /// Reads the base game's file with this name, with the keys of each mod's copy laid over it in turn.
+    pub fn read_layered_file(&self, name: &str) -> Option<SpannedTomlFile> {
+        self.read_list_files(name).into_iter().reduce(|below, mut above| {
+            above.inherit("", &below, &[]);
+            above
+        })
+    }
+
     pub fn files_by_id(&self, folder: &str) -> DataFilesById {
         apply_overrides(self.read_folder(folder))
     }

@@ -14,7 +14,7 @@ const DATA_FOLDERS: [&str; 12] = [
     "sounds",
     "maps",
     "places",
-    "arcs",
+    "stories",
     "loot",
     "recipes",
     "vehicles",

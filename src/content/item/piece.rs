@@ -17,9 +17,31 @@ pub struct PieceDef {
     pub break_sound: String,
     #[serde(default)]
     pub storage: GridSize,
+    /// Furniture with this stands on bare ground as well as on a floor.
+    #[serde(default)]
+    pub on_ground: bool,
+    /// Anybody may open its storage, and not only its owner's group.
+    #[serde(default, rename = "public")]
+    pub is_public: bool,
+    /// Strangers cannot build within this many metres of it.
+    #[serde(default)]
+    pub claim_radius: f32,
+    pub spikes: Option<SpikesDef>,
     /// The id of the full-size model. The item's own model is a miniature of it.
     #[serde(skip)]
     pub model: String,
+}
+
+impl PieceDef {
+    pub const MAX_CLAIM_RADIUS: f32 = 50.0;
+}
+
+/// Twice a second, each zombie or stranger on the piece takes `damage`, and the piece takes `wear`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpikesDef {
+    pub damage: f32,
+    pub wear: f32,
 }
 
 /// Decides where a piece sits, what it needs and what it holds up.

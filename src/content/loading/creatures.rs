@@ -83,6 +83,7 @@ fn read_creature(content: &Content, file: &SpannedTomlFile, id: &str) -> Result<
     let root = skin.root;
     Ok(CreatureDef {
         id: id.to_owned(),
+        is_from_mod: file.is_from_mod(),
         settings,
         model,
         rig,

@@ -144,6 +144,11 @@ fn check_piece(content: &Content, file: &SpannedTomlFile, piece: &PieceDef) {
     file.require(is_solid, "model", "a piece's model needs a part that is `solid`");
     file.check_range("health", piece.health.into(), 1.0..=u16::MAX.into());
     file.check_range("bullets", piece.bullets, 0.0..=10.0);
+    file.check_range("claim_radius", piece.claim_radius, 0.0..=PieceDef::MAX_CLAIM_RADIUS);
+    if let Some(spikes) = piece.spikes {
+        file.check_range("damage", spikes.damage, 0.0..=1e4);
+        file.check_range("wear", spikes.wear, 0.0..=1e4);
+    }
     check_grid_size(file, "storage", piece.storage, 0.0);
     file.look_up("sound", &piece.sound, &content.sounds);
     file.look_up("sound", &piece.break_sound, &content.sounds);

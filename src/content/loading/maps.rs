@@ -63,6 +63,9 @@ fn check_references(content: &Content, file: &SpannedTomlFile, map: &MapDef) {
     }
     for spawn in &map.vehicles {
         file.ok_or_report_at(&spawn.kind, content.vehicle_named(&spawn.kind));
+        if let Some(item) = &spawn.needs {
+            look_up_item(content, file, item);
+        }
     }
 }
 

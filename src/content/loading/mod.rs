@@ -6,6 +6,7 @@
 
 mod appearance;
 mod creatures;
+mod enemies;
 mod item_checks;
 mod items;
 mod loadouts;
@@ -15,6 +16,7 @@ mod places;
 mod recipes;
 mod references;
 mod resources;
+mod stories;
 mod vehicles;
 
 use anyhow::Result;
@@ -68,8 +70,10 @@ fn read(base: &ContentSource, mods: &[ContentSource]) -> (Content, ProblemCollec
     places::check_fixtures(&content, &model_files);
     vehicles::load(&mut content, &files);
     creatures::load(&mut content, &files);
+    enemies::load(&mut content, &files);
     maps::load(&mut content, &files);
     places::load(&mut content, &files);
+    stories::load(&mut content, &files);
     loadouts::load(&mut content, &files);
 
     // A mod's copy of one of these two lists replaces the base game's whole.

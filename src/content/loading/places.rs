@@ -53,6 +53,7 @@ fn read_place(content: &Content, file: &SpannedTomlFile) -> Result<PlaceDef> {
     }
     file.check_range("raiders", place.raiders.len() as f32, 0.0..=32.0);
     for post in &place.raiders {
+        file.look_up("raider", &post.kind, &content.raiders);
         file.check_range("height", post.height, -100.0..=100.0);
         file.check_range("yaw", post.yaw, -360.0..=360.0);
         for point in post.patrol.iter().chain([&post.at]) {

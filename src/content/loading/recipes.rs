@@ -20,6 +20,7 @@ struct RecipeFile {
 struct RawCraftingRecipe {
     makes: String,
     count: Option<u16>,
+    near: Option<String>,
     takes: BTreeMap<String, u16>,
 }
 
@@ -54,6 +55,11 @@ fn resolve(
             ingredients.push((item.guid, needed));
         }
     }
+    if let Some(near) = &raw.near {
+        let mut places = content.models.values().flat_map(|model| &model.attachments.crafting);
+        let message = format!("no model has `crafting = \"{near}\"`");
+        file.require(places.any(|place| place.kind == *near), near, message);
+    }
     let output = look_up_item(content, file, &raw.makes)?.guid;
-    Some(CraftingRecipe { group: group.to_owned(), output, count, ingredients })
+    Some(CraftingRecipe { group: group.to_owned(), output, count, near: raw.near, ingredients })
 }

@@ -126,6 +126,24 @@ impl MapLayout {
         self.fixtures.get(id.0 as usize)
     }
 
+    pub fn addition_ids(&self) -> Vec<AdditionId> {
+        self.additions.iter().map(MapAddition::id).collect()
+    }
+
+    /// Finds the door that `prop` is.
+    pub fn door_of(&self, prop: PropId) -> Option<FixtureId> {
+        self.fixtures_with_ids().find(|(_, fixture)| fixture.prop == Some(prop)).map(|(id, _)| id)
+    }
+
+    /// Finds the fixture that a save knows by `center`.
+    pub fn fixture_at(&self, center: Vec3) -> Option<FixtureId> {
+        const TOLERANCE: f32 = 0.05;
+        let mut fixtures = self.fixtures_with_ids();
+        fixtures
+            .find(|(_, fixture)| fixture.center().distance(center) < TOLERANCE)
+            .map(|(id, _)| id)
+    }
+
     pub fn fixtures_with_ids(&self) -> impl Iterator<Item = (FixtureId, &MapFixture)> {
         (0..).map(FixtureId).zip(&self.fixtures)
     }

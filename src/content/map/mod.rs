@@ -33,7 +33,7 @@ pub use geometry::{GroundPolygon, GroundRect};
 use glam::{Vec2, Vec3};
 pub use heightmap::Heightmap;
 pub use layout::MapLayout;
-pub use place::{AdditionId, MapAddition, PlaceDef, PropRefit, RaiderPostDef};
+pub use place::{AdditionId, MapAddition, PlaceDef, PropRefit};
 pub use prop::{PropId, PropInstance, PropPlacement};
 use roads::RoadDef;
 use scatter::PropScatterRule;
@@ -45,6 +45,7 @@ pub use trial::{TrialMarker, TrialSky, TrialStageDef, TrialTargetDef};
 
 use super::data::default_factor;
 use crate::base::{Aabb, TimeOfDay};
+use crate::content::StoryDef;
 
 /// A map's file. A `Vec2` in it is a position on the ground: X and Z.
 #[derive(Clone, Debug, Deserialize)]
@@ -56,7 +57,7 @@ pub struct MapDef {
     pub gravity: f32,
     pub jump_height: f32,
     /// The time of day that a new world starts at. Without one it is noon, and time stands still.
-    pub day_from: Option<MapStartTime>,
+    pub day_from: Option<ClockTime>,
     /// Hunger, thirst, harvesting, goals, and hordes by night.
     #[serde(default)]
     pub survival: bool,
@@ -70,6 +71,9 @@ pub struct MapDef {
     /// The files in `places/` that name this map, in the order of their ids.
     #[serde(skip)]
     pub places: Vec<PlaceDef>,
+    /// The file in `stories/` that has this map's id.
+    #[serde(skip)]
+    pub story: Option<StoryDef>,
     pub chart: Option<MapScreenDef>,
     #[serde(default)]
     pub roads: Vec<RoadDef>,
@@ -150,9 +154,9 @@ impl Safezone {
 /// A time of day, written as `"HH:MM"`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct MapStartTime(pub TimeOfDay);
+pub struct ClockTime(pub TimeOfDay);
 
-impl TryFrom<String> for MapStartTime {
+impl TryFrom<String> for ClockTime {
     type Error = anyhow::Error;
 
     fn try_from(text: String) -> anyhow::Result<Self> {
@@ -196,6 +200,8 @@ pub struct VehicleSpawn {
     /// The fuel that it starts with, as a fraction of the tank.
     #[serde(default = "default_factor")]
     pub fuel: f32,
+    /// In a story, nobody can get in until this item has been fitted.
+    pub needs: Option<String>,
 }
 
 /// Where a player, a dummy or a lever stands, and which way it faces.

@@ -1,6 +1,8 @@
 use glam::Vec2;
 use serde::Deserialize;
 
+use crate::content::ZombieKind;
+
 use super::geometry::closest_fraction;
 use super::paving::PavingDef;
 use super::prop::PropPlacement;
@@ -49,4 +51,17 @@ pub struct SiteZombieCounts {
     pub screamers: u8,
     pub spitters: u8,
     pub climbers: u8,
+}
+
+impl SiteZombieCounts {
+    pub fn by_kind(self) -> [(ZombieKind, u8); 6] {
+        [
+            (ZombieKind::Walker, self.walkers),
+            (ZombieKind::Runner, self.runners),
+            (ZombieKind::Brute, self.brutes),
+            (ZombieKind::Screamer, self.screamers),
+            (ZombieKind::Spitter, self.spitters),
+            (ZombieKind::Climber, self.climbers),
+        ]
+    }
 }

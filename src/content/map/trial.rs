@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::Deserialize;
 
-use super::MapStartTime;
+use super::ClockTime;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -13,7 +13,7 @@ pub struct TrialStageDef {
     pub name: String,
     /// An action's name in braces, such as `{aim}`, is shown as the key that it is bound to.
     pub lesson: String,
-    pub time: MapStartTime,
+    pub time: ClockTime,
     #[serde(default)]
     pub sky: TrialSky,
     /// The wind's speed in metres a second, and the bearing that it blows from.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::IncludedFixture;
 use crate::base::Srgb;
+use crate::content::ZombieKind;
 
 #[derive(Clone, Debug, Default)]
 pub struct ModelAttachments {
@@ -16,6 +17,33 @@ pub struct ModelAttachments {
     pub rungs: Vec<Vec3>,
     pub pickups: Vec<ItemDispenserDef>,
     pub fixtures: Vec<IncludedFixture>,
+    pub crafting: Vec<CraftingPlace>,
+    pub smoke: Vec<SmokeColumnDef>,
+    pub lairs: Vec<LairDef>,
+}
+
+/// Recipes whose `near` is this kind can be made by it.
+#[derive(Clone, Debug)]
+pub struct CraftingPlace {
+    pub kind: String,
+    pub at: Vec3,
+}
+
+/// Smoke that rises from `at` for good, to `height` metres.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SmokeColumnDef {
+    pub at: Vec3,
+    pub rgb: Srgb,
+    pub height: f32,
+}
+
+/// A place on a floor where one zombie waits.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LairDef {
+    pub at: Vec3,
+    pub kind: ZombieKind,
 }
 
 /// A light that is on at night.
@@ -71,6 +99,14 @@ impl ModelAttachments {
                 .iter()
                 .map(|ladder| Ladder { foot: place(ladder.foot), top: place(ladder.top) }),
         );
+        self.crafting.extend(
+            other
+                .crafting
+                .iter()
+                .map(|it| CraftingPlace { kind: it.kind.clone(), at: place(it.at) }),
+        );
+        self.smoke.extend(other.smoke.iter().map(|it| SmokeColumnDef { at: place(it.at), ..*it }));
+        self.lairs.extend(other.lairs.iter().map(|it| LairDef { at: place(it.at), ..*it }));
         self.fixtures.extend(other.fixtures.iter().map(|fixture| IncludedFixture {
             model: fixture.model.clone(),
             transform: transform * fixture.transform,

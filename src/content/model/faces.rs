@@ -13,9 +13,11 @@ pub const MAX_FACES: usize = 500_000;
 
 /// Counts the faces and everything else that a copy of a part can add, since `MAX_FACES` bounds all.
 pub fn element_count(model: &Model) -> usize {
-    let ModelAttachments { lamps, loot, ladders, rungs, pickups, fixtures } = &model.attachments;
-    let attachments =
-        lamps.len() + loot.len() + ladders.len() + rungs.len() + pickups.len() + fixtures.len();
+    let ModelAttachments { lamps, loot, ladders, rungs, pickups, fixtures, crafting, smoke, lairs } =
+        &model.attachments;
+    let points =
+        lamps.len() + loot.len() + rungs.len() + crafting.len() + smoke.len() + lairs.len();
+    let attachments = points + ladders.len() + pickups.len() + fixtures.len();
     model.faces.len() + model.hulls.len() + model.rooms.len() + model.cellars.len() + attachments
 }
 

@@ -18,7 +18,7 @@ mod tube;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use attachments::{ItemDispenserDef, Ladder, LampDef, ModelAttachments};
+pub use attachments::{ItemDispenserDef, Ladder, LampDef, ModelAttachments, SmokeColumnDef};
 pub(super) use build::ModelLoader;
 pub use fixture::{FixtureDef, FixtureKind, IncludedFixture};
 use glam::{Affine3A, Vec3};

@@ -7,6 +7,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use serde::Deserialize;
 
 use super::FixtureDef;
+use super::attachments::{CraftingPlace, LairDef, SmokeColumnDef};
 use super::building_shapes::{ModelStairsShape, ModelWallShape};
 use super::digits::DigitsShape;
 use super::grass::GrassBladesShape;
@@ -40,6 +41,9 @@ pub struct ModelFile {
     pickups: Vec<ItemDispenserDef>,
     pub rooms: Vec<Aabb>,
     cellars: Vec<Aabb>,
+    crafting: Option<String>,
+    smoke: Vec<SmokeColumnDef>,
+    lairs: Vec<LairDef>,
     fixture: Option<FixtureDef>,
     canopy: Option<f32>,
     far_from: Option<f32>,
@@ -68,6 +72,11 @@ impl ModelFile {
                 rungs: self.rungs.clone(),
                 pickups: self.pickups.clone(),
                 fixtures: Vec::new(),
+                crafting: Vec::from_iter(
+                    self.crafting.clone().map(|kind| CraftingPlace { kind, at: Vec3::ZERO }),
+                ),
+                smoke: self.smoke.clone(),
+                lairs: self.lairs.clone(),
             },
             rooms: self.rooms.clone(),
             cellars: self.cellars.clone(),

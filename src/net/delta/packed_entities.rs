@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::Tick;
 use crate::content::Content;
 use crate::net::entity::EntityWords;
-use crate::net::{EntityState, MAX_PLAYERS, NetId};
+use crate::net::{EntityState, NetId, PLAYER_SLOTS};
 
 /// Every replicated entity at one tick.
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl PackedEntities {
                 _ => {}
             }
         }
-        self.player_count = self.entries.iter().take(MAX_PLAYERS).flatten().count();
+        self.player_count = self.entries.iter().take(PLAYER_SLOTS).flatten().count();
     }
 
     fn pack(&mut self, net_id: NetId, state: &EntityState, content: &Content) {

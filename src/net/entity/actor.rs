@@ -3,7 +3,7 @@
 use super::words::{DEGREES, EntityWords, FINE, OBJECT_METRES, Quantizer, flag};
 use crate::base::Tick;
 use crate::content::CreatureDefId;
-use crate::sim::{Actor, ActorKind, ActorSpawnKind, Creature, Gait, ZOMBIE_STEPS, ZombieKind};
+use crate::sim::{Actor, ActorKind, Creature, Gait, ZOMBIE_STEPS, ZombieKind};
 
 // These are the values of the kind word. Each kind of zombie has its own, from `FIRST_ZOMBIE` on.
 const PLATE: i32 = 0;
@@ -93,12 +93,16 @@ pub fn unpack(words: &EntityWords, tick: Tick) -> Option<Actor> {
     let yaw = degrees.unpack(yaw);
     let mut actor = match kind {
         ..=PLATE => Actor::plate(position, FINE.unpack(variety.max(1))),
-        DUMMY => Actor::spawned(ActorSpawnKind::Dummy, position, yaw),
-        MARKER => Actor::spawned(ActorSpawnKind::Marker, position, yaw),
+        DUMMY => Actor::at_rest(ActorKind::Dummy { health: 1.0, ticks_down: 0 }, position, yaw),
+        MARKER => Actor::at_rest(ActorKind::Marker, position, yaw),
         ANIMAL => Actor::at_rest(ActorKind::Animal { health: 1.0, ticks_down: 0 }, position, yaw),
         FIRST_ZOMBIE.. => {
-            let zombie = ZombieKind::from_repr((kind - FIRST_ZOMBIE) as usize)?;
-            Actor::spawned(ActorSpawnKind::Zombie(zombie), position, yaw)
+            let zombie_kind = ZombieKind::from_repr((kind - FIRST_ZOMBIE) as usize)?;
+            Actor::at_rest(
+                ActorKind::Zombie { zombie_kind, health: 1.0, ticks_down: 0 },
+                position,
+                yaw,
+            )
         }
     };
     actor.creature = unpack_creature(variety).filter(|_| actor.roams());

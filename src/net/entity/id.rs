@@ -6,8 +6,10 @@ use slotmap::Key;
 use crate::sim::{ActorId, DroppedItemId, MAX_VEHICLES, VehicleId};
 
 pub const MAX_PLAYERS: usize = 100;
+/// Raiders have the ids from `MAX_PLAYERS` up to this.
+pub const PLAYER_SLOTS: usize = 128;
 /// Players have the ids below this, which take one byte on the wire.
-const FIRST_VEHICLE_ID: u16 = 128;
+const FIRST_VEHICLE_ID: u16 = PLAYER_SLOTS as u16;
 /// From here on, actors have the even ids and dropped items the odd ones.
 const FIRST_DYNAMIC_ID: u16 = FIRST_VEHICLE_ID + MAX_VEHICLES as u16;
 

@@ -12,7 +12,7 @@ mod state;
 mod vehicle;
 mod words;
 
-pub use id::{MAX_PLAYERS, NetId};
+pub use id::{MAX_PLAYERS, NetId, PLAYER_SLOTS};
 pub use player::PlayerDisclosure;
 pub use state::EntityState;
 pub use words::{EntityWords, Quantizer, WORDS_PER_ENTITY};

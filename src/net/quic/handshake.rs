@@ -12,7 +12,7 @@ use crate::net::identity::{PublicKey, verify_signer};
 use crate::net::{DisconnectReason, IdentityKey, LinkError};
 
 /// Raise the protocol's number with any change to a message or to the step function.
-pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 12)");
+pub const VERSION: &str = concat!("Nightglass ", env!("CARGO_PKG_VERSION"), " (protocol 13)");
 pub const MAX_VERSION_BYTES: usize = 80;
 pub const MAX_HELLO_BYTES: usize = 512;
 pub const MAX_MANIFEST_BYTES: usize = 1 << 20;

@@ -29,6 +29,7 @@ pub fn read(from: &Transaction, saved: &mut LegacyWorld) -> Result<()> {
             fuel,
             power,
             steering: 0.0,
+            is_mended: true,
         });
         Ok(())
     })

@@ -122,6 +122,8 @@ struct SavedExertion {
     winded: bool,
     airless_ticks: u32,
     hallucination_ticks: u32,
+    #[serde(default)]
+    grabbed_ticks: u8,
     upkeep_ticks: u16,
 }
 
@@ -214,6 +216,7 @@ impl SavedBody {
                 winded: vitals.is_winded,
                 airless_ticks: vitals.ticks_without_air,
                 hallucination_ticks: vitals.hallucination_ticks,
+                grabbed_ticks: vitals.grabbed_ticks,
                 upkeep_ticks: vitals.ticks_since_upkeep,
             },
             hands: SavedHands::of(hands, body.placement),
@@ -238,6 +241,7 @@ impl SavedBody {
             ticks_without_air: strain.airless_ticks,
             broken_ticks: self.broken_ticks,
             hallucination_ticks: strain.hallucination_ticks,
+            grabbed_ticks: strain.grabbed_ticks,
             ticks_dead: 0,
             food: fraction(self.food),
             water: fraction(self.water),

@@ -4,10 +4,12 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::story::{SavedAnimal, SavedContainer, SavedStory};
 use super::weather::SavedWeather;
 use super::zombie::SavedZombie;
 use super::{MAX_SPEED, SavedInventoryItem, SavedItem, finite, finite_number, is_default};
 use crate::base::{Guid, PlayerId, TimeOfDay};
+use crate::content::map::AdditionId;
 use crate::sim::building::{BaseId, BaseLattice, LatticeSpot, PieceSite};
 use crate::sim::{self, ChassisState};
 
@@ -112,6 +114,9 @@ struct SavedVehicle {
     power: f32,
     #[serde(default)]
     steering: f32,
+    /// It lacks the part that its spawn names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    broken: bool,
 }
 
 impl SavedVehicle {
@@ -129,6 +134,7 @@ impl SavedVehicle {
             fuel,
             power,
             steering,
+            broken: !vehicle.is_mended,
         }
     }
 
@@ -139,8 +145,17 @@ impl SavedVehicle {
             velocity: Vec3::from(self.velocity).clamp_length_max(MAX_SPEED),
             angular_velocity: Vec3::from(self.spin).clamp_length_max(MAX_SPEED),
         };
-        let Self { kind, berth, health, fuel, power, steering, .. } = self;
-        sim::VehicleRecord { kind, spawn: berth, chassis, health, fuel, power, steering }
+        let Self { kind, berth, health, fuel, power, steering, broken, .. } = self;
+        sim::VehicleRecord {
+            kind,
+            spawn: berth,
+            chassis,
+            health,
+            fuel,
+            power,
+            steering,
+            is_mended: !broken,
+        }
     }
 }
 
@@ -166,11 +181,53 @@ pub struct SavedMap {
     age_ticks: u32,
     #[serde(default)]
     weather: Option<SavedWeather>,
+    #[serde(default)]
+    animals: Option<Vec<SavedAnimal>>,
+    /// The ids of the additions that were built, and of those that were left out.
+    #[serde(default)]
+    built: Vec<u32>,
+    #[serde(default)]
+    left_out: Vec<u32>,
+    #[serde(default)]
+    doors: Vec<([f32; 3], String)>,
+    #[serde(default)]
+    containers: Vec<SavedContainer>,
+    #[serde(default)]
+    story: SavedStory,
+    /// Each empty post's place and index, and the ticks until it is manned again.
+    #[serde(default)]
+    vacancies: Vec<(String, usize, u32)>,
 }
 
 impl SavedMap {
     pub fn of(state: &sim::ArenaStateRecord) -> Self {
+        let additions = |is_built: bool| {
+            state
+                .additions
+                .iter()
+                .filter(|(_, built)| **built == is_built)
+                .map(|(id, _)| id.0)
+                .collect()
+        };
         Self {
+            animals: state
+                .animals
+                .as_ref()
+                .map(|animals| animals.iter().map(SavedAnimal::of).collect()),
+            built: additions(true),
+            left_out: additions(false),
+            doors: state
+                .doors
+                .iter()
+                .map(|(at, door)| (finite(*at), <&str>::from(door).to_owned()))
+                .collect(),
+            containers: state.containers.iter().map(SavedContainer::of).collect(),
+            story: SavedStory::of(&state.story),
+            vacancies: state
+                .vacancies
+                .iter()
+                .map(|((place, index), ticks)| (place.clone(), *index, *ticks))
+                .collect(),
             time_ms: state.time.milliseconds(),
             ground_checksum: state.terrain_version.checksum,
             ground_revision: state.terrain_version.revision,
@@ -197,7 +254,26 @@ impl SavedMap {
             round,
             ticks_left,
         };
+        let built = self.built.into_iter().map(|id| (AdditionId(id), true));
+        let left_out = self.left_out.into_iter().map(|id| (AdditionId(id), false));
+        let door = |(at, state): ([f32; 3], String)| Ok((at.into(), state.parse()?));
         Ok(sim::ArenaStateRecord {
+            animals: self
+                .animals
+                .map(|animals| animals.into_iter().map(SavedAnimal::read).collect()),
+            additions: built.chain(left_out).collect(),
+            doors: self.doors.into_iter().map(door).collect::<Result<_>>()?,
+            containers: self
+                .containers
+                .into_iter()
+                .map(SavedContainer::read)
+                .collect::<Result<_>>()?,
+            story: self.story.read(),
+            vacancies: self
+                .vacancies
+                .into_iter()
+                .map(|(place, index, ticks)| ((place, index), ticks))
+                .collect(),
             time: TimeOfDay::from_milliseconds(self.time_ms),
             terrain_version: sim::TerrainVersion {
                 checksum: self.ground_checksum,

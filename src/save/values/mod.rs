@@ -5,6 +5,7 @@
 mod body;
 mod map;
 mod player;
+mod story;
 mod weather;
 mod zombie;
 

@@ -10,6 +10,7 @@ use strum::VariantArray;
 
 use super::body::SavedBody;
 use super::{SavedInventoryItem, SavedItem, finite};
+use crate::base::Guid;
 use crate::content::ClothingSlot;
 use crate::save::ClothingFile;
 use crate::sim::{self, GameMode, PlayerCareer, PlayerGear, Skill, SkillLevels, TutorialGoal};
@@ -34,6 +35,10 @@ pub struct SavedPlayer {
     /// A dead player has no body.
     whereabouts: Option<SavedBody>,
     last_death: Option<[f32; 3]>,
+    #[serde(default)]
+    hotbar: Vec<Option<Guid>>,
+    #[serde(default)]
+    pins: Vec<[f32; 2]>,
 }
 
 impl SavedPlayer {
@@ -75,6 +80,8 @@ impl SavedPlayer {
             skills: learned.map(|skill| (skill.to_string(), skills.level(*skill))).collect(),
             whereabouts: player.living.map(SavedBody::of),
             last_death: player.last_death.map(finite),
+            hotbar: gear.hotbar.0.into(),
+            pins: player.pins.iter().copied().map(finite).collect(),
         }
     }
 
@@ -85,6 +92,7 @@ impl SavedPlayer {
             let clothing = ClothingFile::read(&BASE64_STANDARD.decode(wardrobe)?);
             gear.wardrobe = clothing.context("its wardrobe")?.into_wardrobe();
         }
+        gear.hotbar.0 = std::array::from_fn(|slot| self.hotbar.get(slot).copied().flatten());
         for entry in self.carried {
             gear.restore_entry(entry.read()?, false);
         }
@@ -104,6 +112,7 @@ impl SavedPlayer {
             skills,
             living: self.whereabouts.map(SavedBody::read).transpose()?,
             last_death: self.last_death.map(Vec3::from),
+            pins: self.pins.into_iter().take(sim::MAX_PINS).map(Into::into).collect(),
         })
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::finite;
+use super::{finite, is_default};
 use crate::base::PlayerId;
 use crate::sim::{self, Gait, ZombieRecord};
 
@@ -13,6 +13,7 @@ use crate::sim::{self, Gait, ZombieRecord};
 enum SavedZombieOrigin {
     Site(usize),
     Horde(u64),
+    Siege,
     Straggler,
     Placed,
 }
@@ -42,6 +43,12 @@ pub struct SavedZombie {
     purpose: SavedZombieGoal,
     patience_ticks: u32,
     swing_ticks: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    rush_ticks: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    windup_ticks: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    rest_ticks: u32,
     phase: u32,
     blocked: bool,
     /// The position that the zombie will reach at its next think, which is `thought_ticks` away.
@@ -63,6 +70,7 @@ impl SavedZombie {
             origin: match zombie.origin {
                 sim::ZombieOrigin::Site(site) => SavedZombieOrigin::Site(site),
                 sim::ZombieOrigin::Horde(prey) => SavedZombieOrigin::Horde(prey.0),
+                sim::ZombieOrigin::Siege => SavedZombieOrigin::Siege,
                 sim::ZombieOrigin::Straggler => SavedZombieOrigin::Straggler,
                 sim::ZombieOrigin::Placed => SavedZombieOrigin::Placed,
             },
@@ -74,6 +82,9 @@ impl SavedZombie {
             },
             patience_ticks: zombie.patience_ticks,
             swing_ticks: zombie.swing_ticks,
+            rush_ticks: zombie.rush_ticks,
+            windup_ticks: zombie.windup_ticks,
+            rest_ticks: zombie.rest_ticks,
             phase: zombie.phase,
             blocked: zombie.is_blocked,
             bound_for: finite(zombie.step_end),
@@ -94,6 +105,7 @@ impl SavedZombie {
             origin: match self.origin {
                 SavedZombieOrigin::Site(site) => sim::ZombieOrigin::Site(site),
                 SavedZombieOrigin::Horde(prey) => sim::ZombieOrigin::Horde(PlayerId(prey)),
+                SavedZombieOrigin::Siege => sim::ZombieOrigin::Siege,
                 SavedZombieOrigin::Straggler => sim::ZombieOrigin::Straggler,
                 SavedZombieOrigin::Placed => sim::ZombieOrigin::Placed,
             },
@@ -105,6 +117,9 @@ impl SavedZombie {
             },
             patience_ticks: self.patience_ticks,
             swing_ticks: self.swing_ticks,
+            rush_ticks: self.rush_ticks,
+            windup_ticks: self.windup_ticks,
+            rest_ticks: self.rest_ticks,
             phase: self.phase,
             is_blocked: self.blocked,
             step_end: self.bound_for.into(),

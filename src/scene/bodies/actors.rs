@@ -6,12 +6,12 @@ use slotmap::SecondaryMap;
 use super::corpses::{Corpses, DyingBody};
 use super::pose_culling::PoseCuller;
 use super::{BODY_HEAT, DressedBody, ZOMBIE_HEAT, blob_shadow, contains_camera};
+use crate::content::Content;
 use crate::render::{EntityId, MeshInstance, ViewportFrame};
 use crate::scene::costume::CostumeLayer;
 use crate::scene::{FrameContext, ModelCatalog};
 use crate::sim::{Actor, ActorId, ActorKind, BodyPose, DamageTarget, Footwork, Stance, ZombieKind};
 
-const WALKER_MODELS: [&str; 4] = ["zombie", "zombie_villager", "zombie_farmer", "zombie_soldier"];
 /// Steel holds the day's warmth.
 const PLATE_HEAT: f32 = 0.12;
 
@@ -97,7 +97,7 @@ impl ActorVisuals {
                     continue;
                 }
                 ActorKind::Zombie { zombie_kind, .. } => {
-                    (zombie_model(zombie_kind, id), ZOMBIE_HEAT)
+                    (zombie_model(zombie_kind, id, &context.client.content), ZOMBIE_HEAT)
                 }
                 ActorKind::Dummy { .. } => ("dummy", BODY_HEAT),
             };
@@ -135,12 +135,9 @@ impl ActorVisuals {
     }
 }
 
-fn zombie_model(kind: ZombieKind, id: ActorId) -> &'static str {
-    match kind {
-        ZombieKind::Walker => WALKER_MODELS[id.number() as usize % WALKER_MODELS.len()],
-        ZombieKind::Runner => "zombie_runner",
-        ZombieKind::Brute => "zombie_brute",
-    }
+fn zombie_model(kind: ZombieKind, id: ActorId, content: &Content) -> &str {
+    let models = &content.zombies.of(kind).models;
+    &models[id.number() as usize % models.len()]
 }
 
 fn add_plate(

@@ -7,7 +7,7 @@ use super::corpses::{Corpses, DyingBody};
 use super::{BODY_HEAT, DressedBody, blob_shadow, contains_camera};
 use crate::base::{PlayerId, ViewAngles};
 use crate::content::Bone;
-use crate::net::MAX_PLAYERS;
+use crate::net::PLAYER_SLOTS;
 use crate::render::{EntityId, MeshInstance, ViewportFrame};
 use crate::scene::costume::PlayerCostume;
 use crate::scene::{FrameContext, ModelCatalog, vehicles};
@@ -85,7 +85,7 @@ pub struct PlayerVisuals(FnvHashMap<PlayerId, AnimatedPlayer>);
 
 impl Default for PlayerVisuals {
     fn default() -> Self {
-        Self(FnvHashMap::with_capacity_and_hasher(MAX_PLAYERS, Default::default()))
+        Self(FnvHashMap::with_capacity_and_hasher(PLAYER_SLOTS, Default::default()))
     }
 }
 

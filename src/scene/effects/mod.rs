@@ -9,6 +9,7 @@ mod marks;
 mod particles;
 mod rubble;
 mod shell;
+mod smoke_column;
 mod splash;
 
 use explosion::ExplosionEffect;
@@ -26,6 +27,7 @@ use super::pool::EffectPool;
 use super::{FrameContext, lamps, wind};
 use crate::base::{Rng, smoothstep};
 use crate::content::SurfaceKind;
+use crate::content::model::SmokeColumnDef;
 use crate::profile::EffectPoolStats;
 use crate::render::{
     EffectSprite, EnvironmentLighting, LightMobility, PunctualLight, SpriteShape, ViewportFrame,
@@ -266,7 +268,7 @@ impl VisualEffects {
     ) {
         let now = context.seconds;
         let chips = (CHIPS * context.settings.graphics.detail) as usize;
-        let light = daylight.sky_light + daylight.key_light * 0.6;
+        let light = light_on_particles(daylight);
         let color = flash_color(context);
         let ViewportFrame { sprites, lights, .. } = frame;
         sprites.extend(self.marks.sprites(now, light, context.settings.camera.blood));
@@ -338,6 +340,22 @@ impl VisualEffects {
             shells.stats(now),
             headlamp_flashes.stats(now),
         ]
+    }
+}
+
+/// A particle has no normal, so it takes the sky's light and a share of the sun's or the moon's.
+fn light_on_particles(daylight: &EnvironmentLighting) -> Vec3 {
+    daylight.sky_light + daylight.key_light * 0.6
+}
+
+pub fn add_smoke_columns<'a>(
+    columns: impl IntoIterator<Item = &'a SmokeColumnDef>,
+    daylight: &EnvironmentLighting,
+    context: &FrameContext,
+    frame: &mut ViewportFrame,
+) {
+    for column in columns {
+        smoke_column::add(column, light_on_particles(daylight), context, &mut frame.sprites);
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 
 use crate::base::{TimeOfDay, luminance, smoothstep};
 use crate::render::{CloudLayer, EnvironmentLighting, Fog};
-use crate::sim::{CLOUD_PERIOD, Weather, WeatherConditions};
+use crate::sim::{AirDensity, CLOUD_PERIOD, Weather, WeatherConditions};
 
 /// A closed layer of cloud passes this share of the key light on as grey sky light.
 const CLOUD_TRANSMISSION: f32 = 0.3;
@@ -16,12 +16,6 @@ const HOUR_COLOR: f32 = 0.4;
 /// Rain at its heaviest takes this share of the light, and a storm this share of the rest.
 const GLOOM: [f32; 2] = [0.6, 0.3];
 
-/// A density is an extinction coefficient, per metre. Fog leaves a twentieth of the light at 170 m.
-const FOG_DENSITY: f32 = 0.018;
-const RAIN_DENSITY: f32 = 0.0042;
-const OVERCAST_DENSITY: f32 = 0.0004;
-const DAWN_MIST_DENSITY: f32 = 0.004;
-const EVENING_MIST_DENSITY: f32 = 0.0007;
 /// Mist and fog thin by a factor of e in these many metres of height.
 const MIST_HEIGHT: f32 = 20.0;
 const FOG_HEIGHT: f32 = 130.0;
@@ -68,16 +62,12 @@ pub fn apply(
     lighting.scaled(Vec3::splat(gloom.lerp(1.0, 0.6 * fair.night)))
 }
 
-/// Mist gathers in the evening, is thickest at dawn, and has burnt off by nine.
 fn fog_at(haze: Fog, time: TimeOfDay, conditions: WeatherConditions, lowland: f32) -> Fog {
-    let WeatherConditions { overcast, fog, rain, .. } = conditions;
-    let hours = time.hours();
-    let dawn = smoothstep(2.0, 5.5, hours) * smoothstep(9.0, 6.3, hours);
-    let evening = smoothstep(16.0, 18.0, hours).max(smoothstep(5.5, 2.0, hours));
-    let mist = (DAWN_MIST_DENSITY * dawn + EVENING_MIST_DENSITY * evening) * (1.0 - rain);
+    let air = AirDensity::at(time, conditions);
+    let fog = conditions.fog;
     Fog {
-        density: haze.density + OVERCAST_DENSITY * overcast + RAIN_DENSITY * rain,
-        mist_density: mist.lerp(FOG_DENSITY, fog * fog),
+        density: haze.density + air.even,
+        mist_density: air.mist,
         mist_base: lowland,
         mist_height: MIST_HEIGHT.lerp(FOG_HEIGHT, fog * fog),
     }

@@ -10,9 +10,8 @@ use crate::sim::Pawn;
 const MAX_TURN_SPEED: f32 = 420.0;
 const TURN_EASING: f32 = 11.0;
 const TRACKING_EASING: f32 = 9.0;
-/// How far off the aim is at first sight, and how far it wanders for good, in degrees.
+/// The aim is this many degrees off at first sight.
 const FIRST_ERROR: f32 = 7.0;
-const LASTING_ERROR: f32 = 2.2;
 const ERROR_EASING: f32 = 2.5;
 const WANDER_INTERVAL_TICKS: u32 = 25;
 /// Each of these times is drawn from its range.
@@ -26,6 +25,10 @@ const MAX_FIRING_ERROR: f32 = 6.0;
 
 #[derive(Default)]
 pub struct BotAim {
+    /// The aim wanders by this many degrees for good.
+    lasting_error: f32,
+    /// The pauses between bursts are longer by their own length for each this many metres to the target.
+    deliberation_metres: f32,
     /// Where the bot thinks that its target is, while one is in sight.
     tracked_position: Option<Vec3>,
     error: ViewDelta,
@@ -48,6 +51,10 @@ pub fn turn_toward(goal: ViewAngles, pawn: &Pawn) -> ViewAngles {
 }
 
 impl BotAim {
+    pub fn new(lasting_error: f32, deliberation_metres: f32) -> Self {
+        Self { lasting_error, deliberation_metres, ..Self::default() }
+    }
+
     pub fn lose_sight(&mut self) {
         self.tracked_position = None;
     }
@@ -61,7 +68,7 @@ impl BotAim {
         }
         self.clock += 1;
         if self.clock.is_multiple_of(WANDER_INTERVAL_TICKS) {
-            self.error_goal = rng.in_disc() * LASTING_ERROR;
+            self.error_goal = rng.in_disc() * self.lasting_error;
         }
         self.error = ease(self.error, self.error_goal, ERROR_EASING, TICK_SECONDS);
         let tracked =
@@ -70,8 +77,10 @@ impl BotAim {
         self.ticks_left = self.ticks_left.saturating_sub(1);
         if self.ticks_left == 0 {
             self.is_firing = !self.is_firing;
+            let deliberation = 1.0 + target.distance(pawn.motion.eye()) / self.deliberation_metres;
+            let pause_ticks = PAUSE_TICKS.map(|ticks| ticks * deliberation);
             self.ticks_left =
-                random_ticks(if self.is_firing { BURST_TICKS } else { PAUSE_TICKS }, rng);
+                random_ticks(if self.is_firing { BURST_TICKS } else { pause_ticks }, rng);
         }
         ViewAngles::from_direction(tracked - pawn.motion.eye()) + self.error
     }

@@ -18,6 +18,8 @@ const EARSHOT: f32 = 45.0;
 const FIGHTING_RANGE_SHARE: f32 = 0.12;
 /// A bot raises its sight beyond this many metres.
 const AIMING_RANGE: f32 = 9.0;
+/// A bot's aim wanders by this many degrees.
+const AIM_ERROR: f32 = 2.2;
 const MELEE_RANGE: f32 = 1.8;
 const HIDING_TICKS: u32 = 6 * TICKS_PER_SECOND;
 /// A bot with no route waits this long between searches for one.
@@ -64,7 +66,7 @@ impl BotBrain {
             replan_at: 0,
             target: None,
             last_known_enemy: None,
-            aim: BotAim::default(),
+            aim: BotAim::new(AIM_ERROR, f32::INFINITY),
             last_stuck_check: Vec3::ZERO,
         }
     }
@@ -305,7 +307,7 @@ impl BotBrain {
 }
 
 /// The set of the buttons whose condition holds.
-fn buttons<const N: usize>(conditions: [(CommandButton, bool); N]) -> ButtonSet {
+pub(super) fn buttons<const N: usize>(conditions: [(CommandButton, bool); N]) -> ButtonSet {
     conditions.into_iter().filter(|(_, is_on)| *is_on).map(|(button, _)| button).collect()
 }
 

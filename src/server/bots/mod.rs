@@ -3,6 +3,7 @@
 
 mod aim;
 mod brain;
+pub mod raiders;
 mod senses;
 
 pub use brain::BotBrain;

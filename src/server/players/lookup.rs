@@ -68,10 +68,10 @@ pub fn find_by_connection(players: &PlayerTable, number: u16) -> Option<PlayerId
 /// The players within `radius` metres of `point`, nearest first.
 pub fn players_within(world: &World, point: Vec3, radius: f32) -> Vec<PlayerId> {
     let mut near = Vec::new();
-    for (id, body) in world.players.iter() {
+    for body in world.players.people() {
         let distance = body.pawn.motion.position.distance(point);
         if distance <= radius {
-            near.push((distance, *id));
+            near.push((distance, body.pawn.id));
         }
     }
     near.sort_by(|a, b| a.0.total_cmp(&b.0));

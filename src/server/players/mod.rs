@@ -17,7 +17,8 @@ pub use player::{MAX_QUEUED_LINES, PlayerControllerKind, PlayerRole, ServerPlaye
 use super::AccessControl;
 use super::connection::ClientConnection;
 use crate::base::PlayerId;
-use crate::net::{MAX_PLAYERS, NetId, ServerMessage};
+use crate::net::{MAX_PLAYERS, NetId, PLAYER_SLOTS, ServerMessage};
+use crate::server::bots::raiders::RaiderBrain;
 use crate::sim::systems::spawning;
 use crate::sim::{Character, CharacterFeature, PermissionSet, Player, RequestRefusal, World};
 
@@ -43,19 +44,29 @@ impl PlayerTable {
     }
 
     pub fn count(&self) -> usize {
-        self.by_id.len()
+        self.iter().count()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PlayerId> {
-        self.by_id.keys().copied()
+        self.iter().map(|player| player.id)
     }
 
+    /// Raiders are left out of this and of every list that is made from it, since they do not play.
     pub fn iter(&self) -> impl Iterator<Item = &ServerPlayer> {
+        self.by_id.values().filter(|player| !player.is_raider())
+    }
+
+    /// Everybody who has a body to replicate.
+    pub fn with_raiders(&self) -> impl Iterator<Item = &ServerPlayer> {
         self.by_id.values()
     }
 
+    pub fn raiders_mut(&mut self) -> impl Iterator<Item = &mut ServerPlayer> {
+        self.by_id.values_mut().filter(|player| player.is_raider())
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut ServerPlayer> {
-        self.by_id.values_mut()
+        self.by_id.values_mut().filter(|player| !player.is_raider())
     }
 
     /// Pairs each player with their body in `world`.
@@ -120,6 +131,15 @@ impl PlayerTable {
         if !self[id].is_bot() {
             teams::balance_newcomer(id, self, world);
         }
+        Some(())
+    }
+
+    /// Returns `None` if there is no room. The caller adds their body to the world.
+    pub fn add_raider(&mut self, id: PlayerId, name: &str, brain: RaiderBrain) -> Option<()> {
+        let is_free = |net_id: &NetId| self.with_raiders().all(|player| player.net_id != *net_id);
+        let net_id = (MAX_PLAYERS as u16..PLAYER_SLOTS as u16).map(NetId).find(is_free)?;
+        let controller = PlayerControllerKind::Raider(Box::new(brain));
+        self.by_id.insert(id, ServerPlayer::new(id, net_id, name.to_owned(), controller));
         Some(())
     }
 

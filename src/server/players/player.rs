@@ -8,6 +8,7 @@ use crate::base::{PlayerId, text};
 use crate::net::{
     ChatLine, DisconnectReason, LinkError, MAX_CHAT_CHARS, MAX_TEXT_CHARS, NetId, ServerMessage,
 };
+use crate::server::bots::raiders::RaiderBrain;
 use crate::server::connection::ClientConnection;
 use crate::server::{AccessControl, BotBrain};
 use crate::sim::{Character, CharacterFeature, Permission, PermissionSet, World};
@@ -25,6 +26,7 @@ pub enum PlayerRole {
 pub enum PlayerControllerKind {
     Client(Box<ClientConnection>),
     Bot(Box<BotBrain>),
+    Raider(Box<RaiderBrain>),
     /// The body has been without a client for this many ticks. A joining player is also absent
     /// until their client has been sent the world.
     Absent {
@@ -90,7 +92,11 @@ impl ServerPlayer {
     }
 
     pub fn is_bot(&self) -> bool {
-        matches!(self.controller, PlayerControllerKind::Bot(_))
+        matches!(self.controller, PlayerControllerKind::Bot(_) | PlayerControllerKind::Raider(_))
+    }
+
+    pub fn is_raider(&self) -> bool {
+        matches!(self.controller, PlayerControllerKind::Raider(_))
     }
 
     pub fn is_absent(&self) -> bool {
@@ -109,14 +115,18 @@ impl ServerPlayer {
     pub fn connection(&self) -> Option<&ClientConnection> {
         match &self.controller {
             PlayerControllerKind::Client(connection) => Some(connection),
-            PlayerControllerKind::Bot(_) | PlayerControllerKind::Absent { .. } => None,
+            PlayerControllerKind::Bot(_)
+            | PlayerControllerKind::Raider(_)
+            | PlayerControllerKind::Absent { .. } => None,
         }
     }
 
     pub fn connection_mut(&mut self) -> Option<&mut ClientConnection> {
         match &mut self.controller {
             PlayerControllerKind::Client(connection) => Some(connection),
-            PlayerControllerKind::Bot(_) | PlayerControllerKind::Absent { .. } => None,
+            PlayerControllerKind::Bot(_)
+            | PlayerControllerKind::Raider(_)
+            | PlayerControllerKind::Absent { .. } => None,
         }
     }
 

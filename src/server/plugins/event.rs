@@ -40,6 +40,7 @@ fn cause_name(cause: DamageCause) -> &'static str {
         DamageCause::Crash => "crash",
         DamageCause::Drowning => "drowning",
         DamageCause::Zombie => "zombie",
+        DamageCause::Spikes => "spikes",
         DamageCause::Starvation => "hunger",
         DamageCause::Command => "command",
     }
@@ -55,8 +56,11 @@ impl PluginEvent {
         Ok(name)
     }
 
-    /// Only the events that are named here are part of the plugin API.
+    /// Only the events that are named here are part of the plugin API, and none of a raider's is.
     pub(super) fn from_event(event: &GameEvent, host: &PluginServerContext) -> Option<Self> {
+        if host.players.get(event.by()).is_some_and(|player| player.is_raider()) {
+            return None;
+        }
         Some(match *event {
             GameEvent::Hurt { by, damage } => Self::Damage(by, damage.amount, damage.cause),
             GameEvent::Died { by, cause, .. } => Self::Death(by, cause),

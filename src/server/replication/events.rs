@@ -25,7 +25,12 @@ const MIN_GROUP_BYTES: usize = 6;
 
 /// Whether every client must get the event, however little room there is.
 fn is_essential(event: &GameEvent) -> bool {
-    matches!(event, GameEvent::Died { .. } | GameEvent::Exploded { .. })
+    matches!(
+        event,
+        GameEvent::Died { .. }
+            | GameEvent::Exploded { .. }
+            | GameEvent::Sounded { carries: true, .. }
+    )
 }
 
 /// The events since the last snapshot, each with where it came from.

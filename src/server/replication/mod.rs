@@ -7,8 +7,8 @@
 //! |---|---|---|
 //! | Entities, and the player's own pawn | Unreliably, as deltas | `snapshots.rs`, `interest.rs` |
 //! | Events | Reliably if essential, and otherwise as room allows | `events.rs` |
-//! | Built pieces and felled props | Reliably, at a limited rate | `pieces.rs`, `concealment.rs` |
-//! | The player's gear, open container and group | Reliably, on a change | `private_state.rs` |
+//! | Built pieces, felled props and doors | Reliably, at a limited rate | `pieces.rs`, `concealment.rs` |
+//! | The player's gear, open container, group and story | Reliably, on a change | `private_state.rs` |
 //! | Clothes and characters | Reliably, on a change | `appearance.rs` |
 //! | The scoreboard | Reliably, on a change | `roster.rs` |
 
@@ -168,6 +168,11 @@ impl Replicator {
         }
         let changed = pieces::take_changed(world, context.stamp.tick, has_remote);
         let props = std::mem::take(&mut world.harvest.changed);
+        let doors = world.fixtures.changed_doors.drain(..).map(|id| (id, world.space.door(id)));
+        let doors: Vec<_> = doors.collect();
+        if !doors.is_empty() {
+            context.players.broadcast(&ServerMessage::Doors(doors));
+        }
         for connection in context.players.connections_mut() {
             connection.pieces.begin_tick(&mut connection.bandwidth);
             connection.pieces.queue_changed(&changed);
@@ -254,6 +259,7 @@ impl Replicator {
         };
         connection.send(&ServerMessage::Welcome(Box::new(welcome)));
         self.appearances.send_all(connection);
+        connection.send(&ServerMessage::Doors(world.space.doors().collect()));
         for message in pieces::felled_prop_messages(world.space.felled().iter().copied(), world) {
             connection.send(&message);
         }

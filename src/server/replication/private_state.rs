@@ -2,7 +2,10 @@
 
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::net::{GroupState, ServerMessage};
-use crate::sim::{DeathMarkers, PlaceMark, PlayerGear, StorageContainer, Weather, World};
+use crate::sim::{
+    DeathMarkers, PlaceMark, PlayerGear, StorageContainer, StoryState, Weather, World,
+};
+use glam::Vec2;
 
 /// The weather is sent at least this often, which keeps the client's moon and its lightning in step.
 const WEATHER_REFRESH_TICKS: u32 = 8 * TICKS_PER_SECOND;
@@ -17,6 +20,8 @@ pub struct SentPrivateState {
     death_markers: DeathMarkers,
     group: GroupState,
     place_marks: Vec<PlaceMark>,
+    pins: Vec<Vec2>,
+    story: StoryState,
     /// The weather as the client has stepped it.
     weather: Weather,
 }
@@ -46,12 +51,11 @@ impl SentPrivateState {
         Some(ServerMessage::Gear(Box::new(body.gear.clone())))
     }
 
-    /// Returns a message for each of the open container, the death markers, the group, its marks and
-    /// the weather that has changed.
+    /// Returns a message for each other part that has changed.
     pub fn update_all_but_gear(&mut self, id: PlayerId, world: &World) -> Vec<ServerMessage> {
         let body = &world.players[&id];
         let mut messages = Vec::new();
-        let container = world.structures.container_opened_by(body);
+        let container = world.container_opened_by(body);
         if self.open_container.as_ref() != container {
             self.open_container = container.cloned();
             messages.push(ServerMessage::OpenContainer(container.cloned()));
@@ -70,6 +74,17 @@ impl SentPrivateState {
         if self.place_marks != marks {
             self.place_marks.clone_from(&marks);
             messages.push(ServerMessage::PlaceMarks(marks));
+        }
+        let pinners =
+            world.groups.mates_of(id).filter_map(|mate| world.players.get(&mate)).chain([body]);
+        let pins: Vec<Vec2> = pinners.flat_map(|player| player.pins.iter().copied()).collect();
+        if self.pins != pins {
+            self.pins.clone_from(&pins);
+            messages.push(ServerMessage::Pins(pins));
+        }
+        if self.story != world.story {
+            self.story.clone_from(&world.story);
+            messages.push(ServerMessage::Story(Box::new(world.story.clone())));
         }
         messages.extend(self.update_weather(world.weather));
         messages

@@ -28,7 +28,8 @@ impl RosterReplicator {
         let departed = self.sent.extract_if(.., |entry| !players.contains(entry.id));
         let removed: Vec<PlayerId> = departed.map(|entry| entry.id).collect();
         let mut changed = Vec::new();
-        for (player, body) in players.with_bodies(world) {
+        for player in players.with_raiders() {
+            let body = &world.players[&player.id];
             let entry = RosterEntry {
                 id: player.id,
                 name: player.name.clone(),
@@ -37,6 +38,7 @@ impl RosterReplicator {
                 team: body.team,
                 score: body.score,
                 ping_ms: (!player.is_bot()).then_some(player.ping_ms),
+                is_raider: body.is_raider,
             };
             match self.sent.binary_search_by_key(&player.id, |entry| entry.id) {
                 Ok(index) if self.sent[index] == entry => continue,

@@ -83,10 +83,9 @@ impl SnapshotBuilder {
             return;
         }
         let world = &*context.world;
-        let players = context
-            .players
-            .with_bodies(world)
-            .map(|(player, body)| (player.net_id, EntityState::Player(player.id, body.figure())));
+        let players = context.players.with_raiders().map(|player| {
+            (player.net_id, EntityState::Player(player.id, world.players[&player.id].figure()))
+        });
         let vehicles =
             world.vehicles.all.iter().map(|(&id, entry)| {
                 (NetId::of_vehicle(id), EntityState::Vehicle(id, entry.vehicle))

@@ -80,6 +80,14 @@ impl PlayerVisibility {
             GameEvent::Harvested { prop, at, is_felled, .. } => {
                 return Some(GameEvent::Harvested { by, prop, at: self.quantize(at), is_felled });
             }
+            GameEvent::Sounded { at, ref sound, carries, .. } => {
+                return Some(GameEvent::Sounded {
+                    by,
+                    at: self.quantize(at),
+                    sound: sound.clone(),
+                    carries,
+                });
+            }
             GameEvent::VehicleSounded { at, what, .. } => {
                 return Some(GameEvent::VehicleSounded { by, at: self.quantize(at), what });
             }
@@ -125,6 +133,9 @@ impl PlayerVisibility {
             | GameEvent::LearnedSkill { .. }
             | GameEvent::LostSkill { .. }
             | GameEvent::ReachedGoal { .. }
+            | GameEvent::Searched { .. }
+            | GameEvent::Fitted { .. }
+            | GameEvent::Spat { .. }
             | GameEvent::HordeSent { .. }
             | GameEvent::Heard { .. } => return None,
         };

@@ -16,7 +16,7 @@ use super::players::PlayerTable;
 use super::replication::sight_range;
 use crate::base::{PlayerId, Tick};
 use crate::content::VisionEffectKind;
-use crate::net::{MAX_PLAYERS, NetId, PackedEntities};
+use crate::net::{NetId, PLAYER_SLOTS, PackedEntities};
 use crate::sim::building::{BuildContext, RoomId};
 use crate::sim::{
     GameEvent, MovementMedium, OverheardSound, Permission, PermissionSet, Player, Ray, Team, World,
@@ -96,8 +96,8 @@ impl Default for ServerVisibilityCuller {
         Self {
             sight_lines: SightLineCache::default(),
             targets: Vec::new(),
-            histories: vec![VisibilityTargetHistory::default(); MAX_PLAYERS],
-            views: vec![PlayerVisibility::default(); MAX_PLAYERS],
+            histories: vec![VisibilityTargetHistory::default(); PLAYER_SLOTS],
+            views: vec![PlayerVisibility::default(); PLAYER_SLOTS],
             rooms: Vec::new(),
             updated_at: None,
         }
@@ -178,7 +178,7 @@ impl ServerVisibilityCuller {
             self.update_room(net_id, position, world);
         }
         // Players are read from the world, because one who has just joined is not in `entities`.
-        for player in players.iter() {
+        for player in players.with_raiders() {
             let position = world.players[&player.id].pawn.motion.position;
             self.update_room(player.net_id, position, world);
         }

@@ -5,7 +5,7 @@
 //! moment is better than an enemy who is not drawn.
 
 use crate::base::{Aabb, Tick};
-use crate::net::{MAX_PLAYERS, NetId};
+use crate::net::{NetId, PLAYER_SLOTS};
 use crate::sim::{BoundingCylinder, CollisionSpace};
 
 /// The budget is counted in tests against the terrain, and gains this many for each snapshot.
@@ -60,14 +60,14 @@ pub struct SightLineCache {
 impl Default for SightLineCache {
     fn default() -> Self {
         Self {
-            results: vec![SightLineResult::Untested; MAX_PLAYERS * MAX_PLAYERS],
+            results: vec![SightLineResult::Untested; PLAYER_SLOTS * PLAYER_SLOTS],
             budget: MAX_BUDGET,
         }
     }
 }
 
 fn index(viewer: NetId, target: NetId) -> usize {
-    usize::from(viewer.0) * MAX_PLAYERS + usize::from(target.0)
+    usize::from(viewer.0) * PLAYER_SLOTS + usize::from(target.0)
 }
 
 impl SightLineCache {
@@ -78,7 +78,7 @@ impl SightLineCache {
 
     /// Drops the results for a player who has just joined or teleported.
     pub fn forget_player(&mut self, net_id: NetId) {
-        for other in (0..MAX_PLAYERS as u16).map(NetId) {
+        for other in (0..PLAYER_SLOTS as u16).map(NetId) {
             self.results[index(net_id, other)] = SightLineResult::Untested;
             self.results[index(other, net_id)] = SightLineResult::Untested;
         }

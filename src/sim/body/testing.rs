@@ -89,13 +89,13 @@ pub fn random_player_poses(count: usize, seed: u64) -> Vec<SkeletonPose> {
 
 /// Makes a zombie that may be walking, running, striking or staggering.
 pub fn random_zombie(kind: ZombieKind, rng: &mut Rng) -> Actor {
-    let speed = *rng.pick(&[0.0, 0.7, kind.stats().speed]).unwrap();
+    let speed = *rng.pick(&[0.0, 0.7, Content::shared().zombies.of(kind).speed]).unwrap();
     Actor {
         gait: Gait { speed, heading: rng.signed() * 40.0, phase: rng.unit(), ..Gait::default() },
         is_alerted: speed > 1.0,
         swing: rng.signed().max(0.0),
         tilt: if rng.unit() < 0.3 { 0.55 * rng.signed() } else { 0.0 },
-        ..Actor::spawned(ActorSpawnKind::Zombie(kind), Vec3::ZERO, 0.0)
+        ..Actor::spawned(ActorSpawnKind::Zombie(kind), &Content::shared(), Vec3::ZERO, 0.0)
     }
 }
 

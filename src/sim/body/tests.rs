@@ -4,6 +4,7 @@ use super::testing::{random_player_poses, random_zombie};
 use super::*;
 use crate::base::{Rng, TICK_SECONDS, yaw_rotation};
 use crate::content::Bone;
+use crate::content::Content;
 use crate::content::map::PropInstance;
 use crate::sim::testing::{ME, PawnFixture, facing, holding, ledge, tapping, walking};
 use crate::sim::{
@@ -189,8 +190,13 @@ fn feet_plant_on_the_treads_of_stairs_and_lie_on_a_slope() {
 fn a_zombies_planted_foot_slides_under_three_centimetres() {
     let space = &PawnFixture::empty().space;
     for kind in [ZombieKind::Walker, ZombieKind::Runner, ZombieKind::Brute] {
-        for speed in [0.7, 0.7 * kind.stats().speed, kind.stats().speed] {
-            let mut zombie = Actor::spawned(ActorSpawnKind::Zombie(kind), Vec3::ZERO, 0.0);
+        for speed in [
+            0.7,
+            0.7 * Content::shared().zombies.of(kind).speed,
+            Content::shared().zombies.of(kind).speed,
+        ] {
+            let mut zombie =
+                Actor::spawned(ActorSpawnKind::Zombie(kind), &Content::shared(), Vec3::ZERO, 0.0);
             (zombie.gait.speed, zombie.is_alerted) = (speed, speed > 1.0);
             let mut footwork = Footwork::steady(&zombie.stride(), space);
             let mut meter = SlideMeter::default();
@@ -358,14 +364,19 @@ fn no_two_kinds_of_zombie_share_two_thirds_of_an_outline() {
     for (bearing, is_alerted) in [(90.0, false), (180.0, false), (90.0, true), (180.0, true)] {
         let outlines = kinds.map(|kind| {
             let gait = Gait {
-                speed: if is_alerted { kind.stats().speed } else { 0.7 },
+                speed: if is_alerted { Content::shared().zombies.of(kind).speed } else { 0.7 },
                 ..Gait::default()
             };
             outline(
                 &Actor {
                     gait,
                     is_alerted,
-                    ..Actor::spawned(ActorSpawnKind::Zombie(kind), Vec3::ZERO, 0.0)
+                    ..Actor::spawned(
+                        ActorSpawnKind::Zombie(kind),
+                        &Content::shared(),
+                        Vec3::ZERO,
+                        0.0,
+                    )
                 },
                 bearing,
             )
@@ -385,9 +396,10 @@ fn no_two_kinds_of_zombie_share_two_thirds_of_an_outline() {
 #[test]
 fn a_blow_bends_a_zombie_the_way_that_it_travels_and_slows_it_for_a_moment() {
     let stagger = |kind: ZombieKind, direction: Vec3| {
-        let mut zombie = Actor::spawned(ActorSpawnKind::Zombie(kind), Vec3::ZERO, 0.0);
+        let mut zombie =
+            Actor::spawned(ActorSpawnKind::Zombie(kind), &Content::shared(), Vec3::ZERO, 0.0);
         let upright = zombie.settled_skeleton().pivot(Bone::Head);
-        zombie.take_damage(40.0, direction);
+        zombie.take_damage(40.0, direction, &Content::shared());
         (0..8).for_each(|_| zombie.step(25.0));
         let reeling =
             ((zombie.settled_skeleton().pivot(Bone::Head) - upright).dot(direction), zombie.pace());

@@ -86,11 +86,47 @@ const BRUTE: ZombieStyle = ZombieStyle {
     limp: 0.0,
 };
 
+/// A screamer drifts upright with its arms hanging, and throws them wide to scream.
+const SCREAMER: ZombieStyle = ZombieStyle {
+    idle: posture(0.0, 2.0, 0.0, [4.0, 4.0, 6.0], [4.0, 4.0, 6.0]),
+    chasing: posture(0.02, 8.0, 0.0, [12.0, 24.0, 14.0], [12.0, 24.0, 14.0]),
+    wound_up: posture(0.0, -30.0, 0.0, [-10.0, 70.0, 30.0], [-10.0, 70.0, 30.0]),
+    struck: posture(0.16, 30.0, 0.0, [-40.0, 55.0, 10.0], [-40.0, 55.0, 10.0]),
+    arm_swing: 4.0,
+    roll: 4.0,
+    head: Vec3::new(16.0, 0.0, 14.0),
+    limp: 0.0,
+};
+
+/// A spitter waddles with its belly out, and doubles over to spit.
+const SPITTER: ZombieStyle = ZombieStyle {
+    idle: posture(0.06, -6.0, 0.0, [16.0, 24.0, 60.0], [16.0, 24.0, 60.0]),
+    chasing: posture(0.08, -2.0, 0.0, [22.0, 30.0, 50.0], [22.0, 30.0, 50.0]),
+    wound_up: posture(0.02, -28.0, 0.0, [30.0, 36.0, 90.0], [30.0, 36.0, 90.0]),
+    struck: posture(0.2, 44.0, 0.0, [-20.0, 34.0, 24.0], [-20.0, 34.0, 24.0]),
+    arm_swing: 9.0,
+    roll: 11.0,
+    head: Vec3::new(-8.0, 0.0, 0.0),
+    limp: 0.3,
+};
+
+/// A climber goes low, with its claws up and ready.
+const CLIMBER: ZombieStyle = ZombieStyle {
+    idle: posture(0.42, 46.0, 0.0, [70.0, 14.0, 16.0], [70.0, 14.0, 16.0]),
+    chasing: posture(0.26, 40.0, 0.0, [140.0, 30.0, 46.0], [140.0, 30.0, 46.0]),
+    wound_up: posture(0.2, 4.0, 20.0, [160.0, 40.0, 50.0], [150.0, 50.0, 60.0]),
+    struck: posture(0.32, 52.0, -16.0, [100.0, 4.0, 10.0], [96.0, 8.0, 14.0]),
+    arm_swing: 28.0,
+    roll: 5.0,
+    head: Vec3::new(14.0, 0.0, -12.0),
+    limp: 0.0,
+};
+
 impl ZombieKind {
     pub fn physique(self) -> &'static Physique {
         match self {
-            Self::Walker => &Physique::AVERAGE,
-            Self::Runner => &Physique::GAUNT,
+            Self::Walker | Self::Screamer | Self::Spitter => &Physique::AVERAGE,
+            Self::Runner | Self::Climber => &Physique::GAUNT,
             Self::Brute => &Physique::HULKING,
         }
     }
@@ -100,6 +136,8 @@ impl ZombieKind {
     pub fn cycles_per_tick(self, is_alerted: bool) -> f32 {
         let [wandering, chasing] = match self {
             Self::Walker => [12.0, 26.0],
+            Self::Screamer | Self::Spitter => [12.0, 22.0],
+            Self::Climber => [15.0, 30.0],
             Self::Runner => [15.0, 33.0],
             Self::Brute => [10.0, 21.0],
         };
@@ -111,6 +149,9 @@ impl ZombieKind {
             Self::Walker => &WALKER,
             Self::Runner => &RUNNER,
             Self::Brute => &BRUTE,
+            Self::Screamer => &SCREAMER,
+            Self::Spitter => &SPITTER,
+            Self::Climber => &CLIMBER,
         }
     }
 }

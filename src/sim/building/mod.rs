@@ -3,6 +3,7 @@
 //! A base's first foundation fixes a lattice, and every piece has integer coordinates in that.
 //! Nothing is ever placed relative to a neighbour, so no error adds up and a ring closes exactly.
 
+mod claims;
 mod enclosure;
 mod lattice;
 mod pieces;

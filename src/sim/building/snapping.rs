@@ -173,9 +173,15 @@ impl BuildContext<'_> {
         ray: Ray,
         adjustment: GhostAdjustment,
     ) -> Option<(PlacementPose, bool)> {
-        let role = self.content.piece(kind)?.role;
+        let def = self.content.piece(kind)?;
+        let role = def.role;
         let hit = self.space.cast_ray(ray, AIM_RANGE);
         let length = hit.map_or(MID_AIR_DISTANCE, |hit| hit.distance);
+        if def.on_ground
+            && hit.is_some_and(|hit| hit.piece.is_none() && self.is_on_dry_ground(hit.point))
+        {
+            return Some((self.free_placement(role, ray, length, adjustment), false));
+        }
         let struck = hit
             .and_then(|hit| self.space.pieces().get(hit.piece?))
             .filter(|piece| piece.layer() == PieceLayer::of(role));

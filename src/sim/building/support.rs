@@ -80,7 +80,11 @@ impl BuildContext<'_> {
                     || has(spot.raised(-1), PieceRole::Pillar)
             }
             PieceRole::Door => has(spot, PieceRole::Doorway),
-            PieceRole::Furniture | PieceRole::Bed => has_deck(spot.cell()),
+            PieceRole::Furniture | PieceRole::Bed => {
+                has_deck(spot.cell())
+                    || (requirement == PieceSupportRequirement::ToStand
+                        && self.is_on_dry_ground(site.position()))
+            }
         }
     }
 

@@ -61,6 +61,10 @@ pub enum PlacementError {
     NoBuildZone,
     #[error("nothing may be built in this safezone")]
     Safezone,
+    #[error("somebody else has claimed this ground")]
+    Claimed,
+    #[error("a stranger's base is too near to claim this ground")]
+    NearStranger,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -148,8 +152,14 @@ impl BuildContext<'_> {
             self.space.clamp_to_map(request.position) == request.position,
             PlacementError::NoBuildZone,
         )?;
-        let role = self.content.piece(kind).ok_or(PlacementError::Unsupported)?.role;
-        let site = self.site_for(role, request);
+        let def = self.content.piece(kind).ok_or(PlacementError::Unsupported)?;
+        let role = def.role;
+        let site = match self.site_for(role, request) {
+            Err(_) if def.on_ground && self.is_on_dry_ground(request.position) => {
+                Ok(new_base_site(request))
+            }
+            site => site,
+        };
         let transform = site.clone().unwrap_or(new_base_site(request)).transform();
         let shape = self
             .space
@@ -170,6 +180,16 @@ impl BuildContext<'_> {
             self.check_spawns(&shape)?;
         }
         Ok(site)
+    }
+
+    pub(super) fn is_on_dry_ground(&self, position: Vec3) -> bool {
+        /// The ground is within this many metres, and its normal rises by at least this much.
+        const TOLERANCE: f32 = 0.05;
+        const MIN_NORMAL_Y: f32 = 0.9;
+        let (ground, normal) = self.space.terrain_under(position);
+        (position.y - ground).abs() < TOLERANCE
+            && normal.y > MIN_NORMAL_Y
+            && self.space.water_depth(position) == 0.0
     }
 
     fn check_spawns(&self, shape: &PlacedPieceShape) -> Result<(), PlacementError> {

@@ -4,9 +4,20 @@
 use serde::{Deserialize, Serialize};
 
 use super::PlayerGear;
+use crate::content::map::FixtureId;
 use crate::content::{Content, GridSize, ItemDef};
+use crate::sim::building::PieceId;
 use crate::sim::inventory::{InventoryOccupancy, pages_for};
-use crate::sim::{InventoryCell, InventoryEntry, InventoryPage, ItemPlacement, RequestRefusal};
+use crate::sim::{
+    InventoryCell, InventoryEntry, InventoryPage, ItemPlacement, ItemStack, RequestRefusal,
+};
+
+/// A container is a piece that somebody built, or one of the map's fixtures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerId {
+    Piece(PieceId),
+    Fixture(FixtureId),
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StorageContainer {
@@ -71,6 +82,16 @@ impl PlayerGear {
 }
 
 impl StorageContainer {
+    /// Puts `item` in the first free place. An item for which there is no room is not added.
+    pub fn add(&mut self, content: &Content, item: ItemStack) {
+        let both = PlayerGear::default().with_container(self, content);
+        let place =
+            content.item(item.guid).and_then(|def| both.find_free_place(content, def, true));
+        if place.is_some() {
+            self.items.push(InventoryEntry { item, place, is_held: false });
+        }
+    }
+
     /// After loading, removes and returns the items that have lost their room to a mod's item or to
     /// a smaller container.
     pub fn evict_misfits(&mut self, content: &Content) -> Vec<InventoryEntry> {

@@ -3,21 +3,25 @@
 //! Every change is tried on a copy and kept only if it all succeeds, so nothing is lost or doubled.
 
 mod container;
+mod hotbar;
 mod moves;
 mod weapons;
 
-pub use container::StorageContainer;
+pub use container::{ContainerId, StorageContainer};
+pub use hotbar::{HOTBAR_SLOTS, Hotbar};
 use serde::{Deserialize, Serialize};
 pub use weapons::{SPARE_MAGAZINES, rounds_of};
 
 use super::inventory::{Inventory, InventoryEntry, InventoryOccupancy};
 use super::{InventoryCell, InventoryPage, ItemPlacement, ItemStack, RequestRefusal, Wardrobe};
+use crate::base::Guid;
 use crate::content::{ClothingSlot, Content, GridSize, HeldItemCategory, ItemDef};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerGear {
     pub inventory: Inventory,
     pub wardrobe: Wardrobe,
+    pub hotbar: Hotbar,
     /// These items are owned but out of play, because their mod is missing or their room has gone.
     #[serde(skip)]
     pub shelved: Vec<InventoryEntry>,
@@ -124,6 +128,13 @@ impl PlayerGear {
         Some(&self.inventory.0[self.held_index()?].item)
     }
 
+    /// Whether an item of this kind is carried or worn.
+    pub fn owns(&self, guid: Guid) -> bool {
+        let is_worn =
+            |slot: &ClothingSlot| self.wardrobe.worn(*slot).is_some_and(|item| item.guid == guid);
+        self.inventory.find(guid).is_some() || ClothingSlot::all().iter().any(is_worn)
+    }
+
     pub fn holds_from(&self, page: InventoryPage) -> bool {
         let is_on_page = |place: ItemPlacement| place.corner.page == page;
         self.inventory.0.iter().any(|entry| entry.is_held && entry.place.is_some_and(is_on_page))
@@ -158,14 +169,16 @@ impl PlayerGear {
         Ok(())
     }
 
-    /// Lists each kind of item that can be held, by category and then in the order that it was acquired.
-    pub fn hotbar<'a>(&self, content: &'a Content) -> Vec<(HeldItemCategory, &'a ItemDef)> {
+    /// Lists each kind of item that can be held, with those on the hotbar first, and the rest by category.
+    pub fn holdable_items<'a>(&self, content: &'a Content) -> Vec<(HeldItemCategory, &'a ItemDef)> {
         let items = self.inventory.items().enumerate();
         let firsts = items.filter(|(index, item)| self.inventory.find(item.guid) == Some(*index));
         let defs = firsts.filter_map(|(_, item)| content.item(item.guid));
         let mut hotbar: Vec<_> =
             defs.filter_map(|def| Some((def.usage()?.category(), def))).collect();
-        hotbar.sort_by_key(|(category, _)| *category);
+        hotbar.sort_by_key(|(category, def)| {
+            (self.hotbar.slot_of(def.guid).unwrap_or(HOTBAR_SLOTS), *category)
+        });
         hotbar
     }
 

@@ -37,6 +37,18 @@ impl PlayerGear {
         Err(RequestRefusal::NoRoomThere)
     }
 
+    /// Makes a new stack of the smaller half of the one in `cell`.
+    pub fn split(&mut self, content: &Content, cell: InventoryCell) -> Result<(), RequestRefusal> {
+        let (index, def) = self.in_cell(content, cell)?;
+        let half = self.inventory.0[index].item.count / 2;
+        if half == 0 {
+            return Err(RequestRefusal::wrong_kind(def, "stack of several"));
+        }
+        let taken = self.inventory.take(index, half);
+        self.inventory.push(taken, None);
+        Ok(())
+    }
+
     /// Whether a new item could lie at `place`.
     pub fn has_room_at(&self, content: &Content, place: ItemPlacement, def: &ItemDef) -> bool {
         InventoryOccupancy::empty(self, content).claim(place, def)

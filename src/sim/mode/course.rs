@@ -84,7 +84,12 @@ fn reset_enemies(world: &mut World) {
             CourseEnemyKind::Runner => ZombieKind::Runner,
             CourseEnemyKind::Brute => ZombieKind::Brute,
         };
-        let zombie = Actor::spawned(ActorSpawnKind::Zombie(kind), enemy.at.extend(0.0), ENEMY_YAW);
+        let zombie = Actor::spawned(
+            ActorSpawnKind::Zombie(kind),
+            &world.content,
+            enemy.at.extend(0.0),
+            ENEMY_YAW,
+        );
         if world
             .zombie_ai
             .spawn(&mut world.actors, &world.space, zombie, ZombieOrigin::Placed)

@@ -17,6 +17,7 @@ impl ModeController for RangeMode {
                 day_from: None,
                 bullets_fly: false,
                 levers: true,
+                story: false,
                 tutorial: true,
                 saves_by_default: false,
                 saves_wardrobe: false,

@@ -43,6 +43,10 @@ pub struct ModeRules {
     pub site_zombies: bool,
     /// Hordes hunt the players by night, and so nobody may skip to another time of day.
     pub hordes: bool,
+    /// The map's story is played: locks hold, vehicles need parts, and raiders keep their posts.
+    pub story: bool,
+    /// A melee blow costs stamina, and is slower without any.
+    pub tiring_blows: bool,
     /// A killed zombie may drop an item.
     pub zombie_loot: bool,
 
@@ -99,6 +103,8 @@ impl ModeRules {
         harvest: false,
         site_zombies: true,
         hordes: false,
+        story: false,
+        tiring_blows: false,
         zombie_loot: false,
         matches: false,
         stages: false,

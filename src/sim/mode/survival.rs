@@ -21,6 +21,8 @@ pub const RULES: ModeRules = ModeRules {
     batteries: true,
     harvest: true,
     hordes: true,
+    story: true,
+    tiring_blows: true,
     zombie_loot: true,
     goals: true,
     saves_by_default: true,
@@ -107,7 +109,10 @@ fn default_zombie_sites(space: &CollisionSpace) -> Vec<ZombieSite> {
             centers.push(center);
         }
     }
-    let site =
-        |center: Vec2| ZombieSite { center, radius: SITE_RADIUS, population: SITE_POPULATION };
+    let site = |center: Vec2| ZombieSite::Area {
+        center,
+        radius: SITE_RADIUS,
+        population: SITE_POPULATION,
+    };
     centers.into_iter().map(site).collect()
 }

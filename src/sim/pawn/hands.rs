@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Pawn, ShotPellets, StepContext};
 use crate::base::Guid;
 use crate::content::{
-    ConsumeAnimation, Content, GunDef, GunLampDef, ItemUsage, MeleeMotion, SightDef, ViewerDef,
+    ConsumeAnimation, Content, GunDef, GunLampDef, ItemUsage, SightDef, ViewerDef,
 };
 use crate::sim::weapon::HolsteredCooldown;
 use crate::sim::{
@@ -155,7 +155,7 @@ impl Pawn {
         } else if ended.is_some_and(|gesture| gesture.kind == GestureKind::Build) {
             Some(PawnAction::Built)
         } else if self.gesture.is_none() {
-            self.begin_gesture(command, content)
+            self.begin_gesture(command, context)
         } else {
             None
         };
@@ -175,14 +175,24 @@ impl Pawn {
         }
     }
 
-    fn begin_gesture(&mut self, command: &PlayerCommand, content: &Content) -> Option<PawnAction> {
+    fn begin_gesture(
+        &mut self,
+        command: &PlayerCommand,
+        context: StepContext,
+    ) -> Option<PawnAction> {
+        let content = context.content;
         let fires = command.pressed.has(CommandButton::Fire);
         let strikes = command.pressed.has(CommandButton::Melee);
         let keeps_on =
             command.held.has(CommandButton::Fire) || command.held.has(CommandButton::Melee);
-        let strike = || {
-            let attack = self.melee_attack(content);
-            HandGesture::new(attack.kind, attack.seconds)
+        let strike = |pawn: &mut Self| {
+            let attack = pawn.melee_attack(content);
+            // A saw's engine does the work.
+            let is_tiring = context.mode_rules.tiring_blows && attack.kind != GestureKind::Saw;
+            HandGesture::new(
+                attack.kind,
+                if is_tiring { pawn.vitals.exert(attack.seconds) } else { attack.seconds },
+            )
         };
         let gesture = match self.usage(content) {
             Some(ItemUsage::Viewer(_)) if fires => return Some(PawnAction::Marked),
@@ -201,11 +211,8 @@ impl Pawn {
             {
                 HandGesture::work(GestureKind::Salvage)
             }
-            Some(ItemUsage::Melee(melee)) if keeps_on && melee.motion == MeleeMotion::Repeat => {
-                strike()
-            }
-            Some(ItemUsage::Melee(_)) | None if fires => strike(),
-            _ if strikes => strike(),
+            Some(ItemUsage::Melee(_)) | None if fires || keeps_on => strike(self),
+            _ if strikes => strike(self),
             _ => return None,
         };
         if let HeldItem::Gun(weapon) = &mut self.in_hand {

@@ -30,6 +30,8 @@ use crate::base::{PlayerId, ViewAngles, ViewDelta, yaw_rotation};
 use crate::content::map::SpawnPoint;
 use crate::content::{Content, ItemUsage};
 
+/// A player whom a zombie holds has this share of their speed.
+const GRABBED_SPEED: f32 = 0.3;
 const VIEWER_AIM_SECONDS: f32 = 0.3;
 /// A viewer is light, and is braced against the face, so it sways by only this share of what a gun does.
 const VIEWER_SHAKINESS: f32 = 0.3;
@@ -289,7 +291,9 @@ impl Pawn {
         let intent = MoveIntent {
             command,
             look: self.look(),
-            speed_factor: self.speed_factor() * aim_speed,
+            speed_factor: self.speed_factor()
+                * aim_speed
+                * if self.vitals.is_grabbed() { GRABBED_SPEED } else { 1.0 },
             may_sprint: (!is_busy || context.mode_rules.is_side_on()) && self.vitals.may_sprint(),
             may_jump: self.vitals.may_jump(),
             is_dead: false,

@@ -58,7 +58,7 @@ impl CollisionSpace {
         let solids = old_solids
             .filter_map(|solid| Some((solid, solid.cast_ray(&cast, range)?)))
             .chain(self.piece_colliders.cast_ray(&cast, range, has_changed))
-            .chain(self.map_colliders.cast_ray(&cast, range, &self.felled));
+            .chain(self.map_colliders.cast_ray(&cast, range, &self.passable));
         let solids = solids.map(|(solid, hit)| {
             let contact = SolidContact { prop: self.prop_of(&solid), ..solid.contact(ray, hit) };
             CoverHit::new(&solid, contact, ray)

@@ -96,9 +96,9 @@ impl MapColliders {
         &'a self,
         filter: SolidFilter,
         bounds: ParryAabb,
-        felled: &'a BTreeSet<PropId>,
+        passable: &'a BTreeSet<PropId>,
     ) -> impl Iterator<Item = SolidRef<'a>> {
-        self.solids_where(filter, move |node| node.intersects(&bounds), felled)
+        self.solids_where(filter, move |node| node.intersects(&bounds), passable)
     }
 
     /// `is_met` is asked about each box of the BVH.
@@ -106,7 +106,7 @@ impl MapColliders {
         &'a self,
         filter: SolidFilter,
         is_met: impl Fn(&ParryAabb) -> bool + 'a,
-        felled: &'a BTreeSet<PropId>,
+        passable: &'a BTreeSet<PropId>,
     ) -> impl Iterator<Item = SolidRef<'a>> {
         let leaves = self.physics.query_pipeline().bvh.leaves(move |node| is_met(&node.aabb()));
         let found = leaves.filter_map(|leaf| Some(self.physics.colliders.get_unknown_gen(leaf)?.1));
@@ -114,7 +114,7 @@ impl MapColliders {
             .filter(move |handle| {
                 filter != SolidFilter::AllButTerrain || self.prop_info(*handle).is_some()
             })
-            .filter(|handle| !self.is_among(felled, *handle))
+            .filter(|handle| !self.is_among(passable, *handle))
             .map(|handle| self.solid(handle))
     }
 
@@ -122,9 +122,9 @@ impl MapColliders {
         &self,
         ray: &Ray,
         range: f32,
-        felled: &BTreeSet<PropId>,
+        passable: &BTreeSet<PropId>,
     ) -> Option<(SolidRef<'_>, RayIntersection)> {
-        let stands = |handle: ColliderHandle, _: &Collider| !self.is_among(felled, handle);
+        let stands = |handle: ColliderHandle, _: &Collider| !self.is_among(passable, handle);
         let filter = QueryFilter::default().predicate(&stands);
         let (handle, hit) = self
             .physics

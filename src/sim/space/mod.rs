@@ -9,6 +9,7 @@ mod piece_colliders;
 mod piece_shape;
 mod planes;
 mod rigid_bodies;
+mod screens;
 mod segment;
 mod sweep;
 mod vehicle_colliders;
@@ -28,14 +29,16 @@ use rapier3d::geometry::{
 use rapier3d::math::Pose;
 use rigid_bodies::RigidBodies;
 pub use rigid_bodies::{RigidBodyId, RigidBodyShape};
+pub use screens::SightScreens;
 use sweep::UprightCapsule;
 use vehicle_colliders::VehicleCollider;
 pub use vehicle_colliders::VehicleColliderSet;
 
+use super::DoorState;
 use super::VehicleId;
 use super::building::{BuildingPiece, BuiltPieces, PieceId};
 use crate::base::{Aabb, smoothstep};
-use crate::content::map::{MapLayout, PropId};
+use crate::content::map::{FixtureId, MapLayout, PropId};
 use crate::content::model::ConvexHullDef;
 use crate::content::{Content, SurfaceKind};
 
@@ -131,6 +134,9 @@ pub struct CollisionSpace {
     piece_colliders: PieceColliders,
     /// These trees and rocks have been harvested, and are not yet back.
     felled: BTreeSet<PropId>,
+    doors: BTreeMap<FixtureId, DoorState>,
+    /// The felled props and the open doors stop nothing.
+    passable: BTreeSet<PropId>,
     bodies: RigidBodies,
     vehicle_colliders: BTreeMap<VehicleId, VehicleCollider>,
 }
@@ -148,6 +154,8 @@ impl CollisionSpace {
             pieces: BuiltPieces::default(),
             piece_colliders: PieceColliders::default(),
             felled: BTreeSet::new(),
+            doors: BTreeMap::new(),
+            passable: BTreeSet::new(),
             vehicle_colliders: BTreeMap::new(),
         }
     }
@@ -189,9 +197,35 @@ impl CollisionSpace {
     pub fn set_felled(&mut self, prop: PropId, is_felled: bool) {
         if is_felled && self.layout.prop(prop).is_some() {
             self.felled.insert(prop);
-            self.bodies.remove_props(|handle| self.map_colliders.is_among(&self.felled, handle));
         } else {
             self.felled.remove(&prop);
+        }
+        self.set_passable(prop, self.felled.contains(&prop));
+    }
+
+    pub fn door(&self, id: FixtureId) -> DoorState {
+        self.doors.get(&id).copied().unwrap_or_default()
+    }
+
+    /// Lists the doors that anybody has touched.
+    pub fn doors(&self) -> impl Iterator<Item = (FixtureId, DoorState)> {
+        self.doors.iter().map(|(id, state)| (*id, *state))
+    }
+
+    /// Does nothing to a fixture that is no door.
+    pub fn set_door(&mut self, id: FixtureId, state: DoorState) {
+        if let Some(prop) = self.layout.fixture(id).and_then(|door| door.prop) {
+            self.doors.insert(id, state);
+            self.set_passable(prop, state.is_open());
+        }
+    }
+
+    fn set_passable(&mut self, prop: PropId, is_passable: bool) {
+        if is_passable {
+            self.passable.insert(prop);
+            self.bodies.remove_props(|handle| self.map_colliders.is_among(&self.passable, handle));
+        } else {
+            self.passable.remove(&prop);
         }
     }
 
@@ -211,7 +245,7 @@ impl CollisionSpace {
     fn solids(&self, filter: SolidFilter, bounds: ParryAabb) -> impl Iterator<Item = SolidRef<'_>> {
         let vehicles = self.vehicle_solids(bounds).filter(move |_| filter != SolidFilter::Static);
         self.map_colliders
-            .solids(filter, bounds, &self.felled)
+            .solids(filter, bounds, &self.passable)
             .chain(self.piece_colliders.solids(bounds))
             .chain(vehicles)
     }
@@ -219,7 +253,7 @@ impl CollisionSpace {
     /// Finds the first prop, piece or terrain along `ray`.
     pub fn cast_ray(&self, ray: Ray, range: f32) -> Option<SolidContact> {
         let cast = rapier3d::geometry::Ray::new(ray.origin, ray.direction);
-        let map_hit = self.map_colliders.cast_ray(&cast, range, &self.felled);
+        let map_hit = self.map_colliders.cast_ray(&cast, range, &self.passable);
         let range = map_hit.map_or(range, |(_, hit)| hit.time_of_impact);
         let (solid, hit) = self.piece_colliders.cast_ray(&cast, range, |_| false).or(map_hit)?;
         Some(SolidContact { prop: self.prop_of(&solid), ..solid.contact(ray, hit) })

@@ -179,7 +179,7 @@ impl CollisionSpace {
             return false;
         }
         let bounds = aabb(section.bounds());
-        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
+        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.passable);
         let solids: SmallVec<[SolidRef; 32]> = self
             .piece_colliders
             .solids(bounds)

@@ -210,7 +210,7 @@ impl CollisionSpace {
             .piece_colliders
             .solids(bounds)
             .filter(|solid| solid.piece().is_some_and(&can_block));
-        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
+        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.passable);
         let solid = pieces
             .chain(props)
             .chain(self.vehicle_solids(bounds))

@@ -152,7 +152,7 @@ impl CollisionSpace {
         let reach = MAX_BODY_RADIUS + 2.0 * TICK_SECONDS * self.body_velocity(id).length();
         let bounds = ParryAabb::from_half_extents(self.body_pose(id).0, Vec3::splat(reach));
         let RigidBodies { physics, copies, .. } = &mut self.bodies;
-        let map_solids = self.map_colliders.solids(SolidFilter::Static, bounds, &self.felled);
+        let map_solids = self.map_colliders.solids(SolidFilter::Static, bounds, &self.passable);
         for solid in map_solids.chain(self.piece_colliders.solids(bounds)) {
             let copy = || ColliderBuilder::new(solid.shape.clone()).position(solid.pose);
             copies.entry(solid.id).or_insert_with(|| physics.insert_collider(copy(), None));

@@ -18,7 +18,7 @@ impl CollisionSpace {
             low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(range)
         };
         let props =
-            self.map_colliders.solids_where(SolidFilter::AllButTerrain, is_crossed, &self.felled);
+            self.map_colliders.solids_where(SolidFilter::AllButTerrain, is_crossed, &self.passable);
         self.piece_colliders.solids_where(is_crossed).chain(props)
     }
 
@@ -52,7 +52,7 @@ impl CollisionSpace {
         let bounds = aabb(Aabb::from_points(
             origins.iter().flat_map(|origin| [*origin, origin + direction * range]),
         ));
-        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.felled);
+        let props = self.map_colliders.solids(SolidFilter::AllButTerrain, bounds, &self.passable);
         let mut room = f32::MAX;
         for solid in self.piece_colliders.solids(bounds).chain(props) {
             for &origin in origins {

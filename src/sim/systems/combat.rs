@@ -3,22 +3,20 @@
 use glam::{Quat, Vec3};
 
 use super::{
-    bullets, construction, harvesting, items, progression, seats, vehicle_damage, zombie_spawning,
+    bullets, construction, harvesting, items, progression, raiders, seats, vehicle_damage,
+    zombie_spawning,
 };
-use crate::base::{Guid, PlayerId, Rng, ViewDelta};
+use crate::base::{Guid, PlayerId, ViewDelta};
 use crate::content::{ClothingSlot, GunDef, HitZoneDamage, SurfaceKind};
 use crate::sim::mode::ShotOutcome;
 use crate::sim::pawn::ShotPellets;
 use crate::sim::{
     AimLine, DamageCause, DamageInfo, DamageTarget, GameEvent, HitSurface, HitZone, MeleeAttack,
-    Pawn, PieceEventKind, Player, Ray, RequestRefusal, TraceHit, World,
+    Pawn, Player, Ray, RequestRefusal, TraceHit, World,
 };
 
 /// A blow that misses along the aim ray is tried this many degrees to each side, above and below.
 const MELEE_SPREAD_DEGREES: f32 = 9.0;
-/// A zombie's blow lands on one of these zones at random.
-const ZOMBIE_HIT_ZONES: [HitZone; 5] =
-    [HitZone::Torso, HitZone::Head, HitZone::Torso, HitZone::Leg, HitZone::Torso];
 
 /// Turns a line from the eyes toward what is under a third-person crosshair.
 fn converge(world: &World, by: PlayerId, line: AimLine) -> AimLine {
@@ -120,30 +118,26 @@ pub(super) fn apply_hit(
         HitSurface::Plate { .. } | HitSurface::World(_) => damage.torso,
     };
     deal_damage(world, target, DamageInfo { amount, cause, direction });
+    if let DamageCause::Shot(by) = cause {
+        note_shot(world, by, target, hit.point);
+    }
 }
 
-pub(super) fn apply_zombie_blow(world: &mut World, target: DamageTarget, damage: DamageInfo) {
-    match target {
-        DamageTarget::Piece(id) => {
-            if let Some(&piece) = world.space.pieces().get(id) {
-                construction::raise_piece_event(
-                    world,
-                    PlayerId::NOBODY,
-                    &piece,
-                    PieceEventKind::Battered,
-                );
-            }
-        }
-        DamageTarget::Vehicle(id) => vehicle_damage::rock(world, id, damage.direction),
-        DamageTarget::Actor(_) | DamageTarget::Player(_) | DamageTarget::Prop(_) => {}
+/// Keeps the longest of the people's shots that have killed.
+fn note_shot(world: &mut World, by: PlayerId, target: DamageTarget, point: Vec3) {
+    let is_dead = match target {
+        DamageTarget::Actor(id) => world.actors[id].is_down(),
+        DamageTarget::Player(id) => world.players.get(&id).is_some_and(|player| !player.is_alive()),
+        DamageTarget::Piece(_) | DamageTarget::Prop(_) | DamageTarget::Vehicle(_) => false,
+    };
+    if let Some(shooter) = world.players.get(&by).filter(|shooter| is_dead && !shooter.is_raider) {
+        world.tally.longest_shot =
+            world.tally.longest_shot.max(shooter.pawn.motion.eye().distance(point));
     }
-    let zone = Rng::keyed(&[world.seed, world.age.into()]).pick(&ZOMBIE_HIT_ZONES).copied();
-    let amount = damage.amount * absorb_with_armour(world, target, zone.unwrap_or(HitZone::Torso));
-    deal_damage(world, target, DamageInfo { amount, ..damage });
 }
 
 /// Returns what the hit's damage is multiplied by. The hit wears down the garments that take it.
-fn absorb_with_armour(world: &mut World, target: DamageTarget, zone: HitZone) -> f32 {
+pub(super) fn absorb_with_armour(world: &mut World, target: DamageTarget, zone: HitZone) -> f32 {
     let DamageTarget::Player(by) = target else { return 1.0 };
     let Some(player) = world.players.get_mut(&by) else { return 1.0 };
     player.gear.wardrobe.absorb_hit(zone, &world.content, |slot: ClothingSlot, quality: u8| {
@@ -174,8 +168,15 @@ pub(super) fn can_hurt(world: &World, cause: DamageCause, target: DamageTarget) 
     }
 }
 
-/// A group never hurts its own, and a team does only with friendly fire.
+/// Neither a group nor the raiders hurt their own, and a team does only with friendly fire.
 fn is_spared_by(world: &World, victim: &Player, attacker: PlayerId) -> bool {
+    let is_by_raider = world.players.get(&attacker).is_some_and(|attacker| attacker.is_raider);
+    if is_by_raider || victim.is_raider {
+        return is_by_raider && victim.is_raider;
+    }
+    if !world.rules.pvp && !world.mode_rules.matches {
+        return true;
+    }
     let team = world.players.get(&attacker).and_then(|attacker| attacker.team);
     let are_team_mates = world.mode_rules.is_cooperative || (team.is_some() && team == victim.team);
     (are_team_mates && !world.rules.friendly_fire)
@@ -191,7 +192,8 @@ pub(super) fn deal_damage(world: &mut World, target: DamageTarget, damage: Damag
         DamageTarget::Piece(id) => construction::damage_piece(world, id, damage),
         DamageTarget::Vehicle(id) => vehicle_damage::damage_vehicle(world, id, damage),
         DamageTarget::Actor(id) => {
-            let is_killed = world.actors[id].take_damage(damage.amount, damage.direction);
+            let is_killed =
+                world.actors[id].take_damage(damage.amount, damage.direction, &world.content);
             world.animal_ai.scare(id, world.actors[id].position - damage.direction);
             let attacker = damage.cause.attacker();
             if let Some(by) = attacker {
@@ -254,6 +256,12 @@ fn on_death(world: &mut World, id: PlayerId, cause: DamageCause, killer: Option<
     let pawn = player.pawn;
     let with = weapon_of(world, cause);
     world.events.push(GameEvent::Died { by: id, cause, with });
+    if world.players[&id].is_raider {
+        return raiders::on_killed(world, id, killer);
+    }
+    world.tally.deaths = world.tally.deaths.saturating_add(1);
+    // A death at a raider's hands counts as any other that no player caused.
+    let killer = killer.filter(|id| world.players.get(id).is_none_or(|killer| !killer.is_raider));
     if let Some(killer) = killer {
         progression::credit_kill(world, killer, id);
     }

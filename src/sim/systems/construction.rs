@@ -10,8 +10,8 @@ use crate::sim::building::{
     BuildContext, BuildingPiece, PieceId, PieceSupportRequirement, PlacementPose, generate_town,
 };
 use crate::sim::{
-    DamageCause, DamageInfo, GameEvent, GestureKind, HandGesture, Pawn, PieceEventKind,
-    RequestRefusal, TutorialGoal, World, piece_in_reach,
+    ContainerId, DamageCause, DamageInfo, GameEvent, GestureKind, HandGesture, Pawn,
+    PieceEventKind, RequestRefusal, TutorialGoal, World, piece_in_reach,
 };
 
 /// Zombies within this many metres of a builder hear the work.
@@ -85,6 +85,8 @@ pub fn validate_build(
     let kind = kind.ok_or(RequestRefusal::NoPiece)?;
     let eye = Some(pawn.motion.eye());
     let site = world.build_context().validate_placement(kind, placement, eye, world.occupants())?;
+    let is_allied = |owner: PlayerId| world.groups.are_allied(by, owner);
+    world.build_context().check_claims(kind, site.position(), is_allied)?;
     BuildingPiece::new(kind, site, by, &world.content).ok_or(RequestRefusal::NoPiece)
 }
 
@@ -153,12 +155,29 @@ pub(super) fn damage_piece(world: &mut World, id: PieceId, damage: DamageInfo) {
         raise_piece_event(world, by, &piece, PieceEventKind::Repaired);
     } else {
         let share = if matches!(damage.cause, DamageCause::Shot(_)) { def.bullets } else { 1.0 };
-        piece.health = piece.health.saturating_sub((damage.amount * share).round() as u16);
+        let amount = damage.amount * share * raiding_share(world, by, piece.owner);
+        piece.health = piece.health.saturating_sub(amount.round() as u16);
     }
     if piece.health == 0 {
         demolish(world, id, by, PieceEventKind::Broke);
     } else {
         world.structures.update_health(&mut world.space, &world.content, id, piece);
+    }
+}
+
+/// Returns the share of a player's damage that the host's rules let a stranger's piece take.
+fn raiding_share(world: &World, by: PlayerId, owner: PlayerId) -> f32 {
+    let is_stranger =
+        by != PlayerId::NOBODY && owner != PlayerId::NOBODY && !world.groups.are_allied(by, owner);
+    let is_defended = || world.players.keys().any(|id| world.groups.are_allied(*id, owner));
+    if !is_stranger || world.mode_rules.matches {
+        1.0
+    } else if !world.rules.pvp {
+        0.0
+    } else if is_defended() {
+        1.0
+    } else {
+        world.rules.offline_damage
     }
 }
 
@@ -219,7 +238,7 @@ fn remove_piece(world: &mut World, id: PieceId, piece: &BuildingPiece) {
     set_piece(world, id, None);
     if let Some(container) = world.structures.release(id, piece) {
         for player in world.players.values_mut() {
-            player.open_container.take_if(|open| *open == id);
+            player.open_container.take_if(|open| *open == ContainerId::Piece(id));
         }
         let items = container.items.into_iter().map(|entry| entry.item);
         world.dropped_items.spill_from_container(&mut world.space, piece, items);

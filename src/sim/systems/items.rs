@@ -7,9 +7,9 @@ use super::progression::reach_goal;
 use crate::base::{Guid, PlayerId};
 use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
 use crate::sim::{
-    CosmeticToggle, DeathDrop, DroppedItemId, GameEvent, InventoryCell, InventoryOverflowPolicy,
-    InventoryPage, ItemDropCause, ItemPlacement, ItemStack, Pawn, PlayerGear, RequestRefusal,
-    SightAdjustment, TutorialGoal, World, is_nearby,
+    CosmeticToggle, DeathDrop, DroppedItemId, GameEvent, HandGesture, InventoryCell,
+    InventoryEntry, InventoryOverflowPolicy, InventoryPage, ItemDropCause, ItemPlacement,
+    ItemStack, Pawn, PlayerGear, RequestRefusal, SightAdjustment, TutorialGoal, World, is_nearby,
 };
 
 /// A dropped item is tossed at these metres a second, along the aim and upward.
@@ -103,7 +103,14 @@ pub(super) fn consume_held(world: &mut World, pawn: &Pawn) {
     {
         reach_goal(world, pawn.id, TutorialGoal::Eat);
     }
+    let meal = world.players.get_mut(&pawn.id).and_then(|player| player.held_before_meal.take());
     change_gear(world, pawn.id, |gear, _| gear.take_held(1)).ok();
+    if let Some((_, before)) = meal.filter(|(eaten, _)| Some(*eaten) == pawn.in_hand.guid()) {
+        change_gear(world, pawn.id, |gear, content| {
+            gear.equip(before.and_then(|guid| content.item(guid)))
+        })
+        .ok();
+    }
 }
 
 /// Moves a stack within the inventory, or into, out of or within the player's open container.
@@ -118,12 +125,73 @@ pub fn move_item(
     }
     let player = world.players.get(&by).ok_or(RequestRefusal::OutOfReach)?;
     let id = player.open_container.ok_or(RequestRefusal::OutOfReach)?;
-    let container = world.structures.container_opened_by(player);
+    let container = world.container_opened_by(player);
     let mut container = container.ok_or(RequestRefusal::OutOfReach)?.clone();
     change_gear(world, by, |gear, content| {
         gear.move_item_with_container(&mut container, content, from, to)
     })?;
-    world.structures.set_container(&world.space, id, container);
+    world.set_container(id, container);
+    Ok(())
+}
+
+/// Takes all from the player's open container that there is room for, and wears what an empty slot can.
+pub fn take_all(world: &mut World, by: PlayerId) -> Result<(), RequestRefusal> {
+    let player = world.players.find(by)?;
+    let id = player.open_container.ok_or(RequestRefusal::NothingOpen)?;
+    let mut container =
+        world.container_opened_by(player).ok_or(RequestRefusal::NothingOpen)?.clone();
+    let mut outcome = Ok(());
+    // Garments go first, since their pockets make room for the rest.
+    container.items.sort_by_key(|entry| world.content.garment(entry.item.guid).is_none());
+    container.items.retain(|InventoryEntry { item, .. }| {
+        let taken = change_gear(world, by, |gear, content| {
+            let def = content.item(item.guid).ok_or(RequestRefusal::UnknownItem)?;
+            gear.inventory.stack(def, item, item.count.into(), None);
+            let has_empty_slot = def.slot().is_some_and(|slot| gear.wardrobe.worn(slot).is_none());
+            if has_empty_slot { gear.wear(def) } else { Ok(()) }
+        });
+        let is_left = taken.is_err();
+        if is_left {
+            outcome = taken;
+        } else {
+            world.events.push(GameEvent::PickedUp { by, item: item.guid });
+        }
+        is_left
+    });
+    world.set_container(id, container);
+    outcome
+}
+
+/// Eats, drinks or applies what is in `cell`. What was in hand is taken up again afterward.
+pub fn consume_from(
+    world: &mut World,
+    by: PlayerId,
+    cell: InventoryCell,
+) -> Result<(), RequestRefusal> {
+    let pawn = world.players.find(by)?.pawn;
+    if pawn.gesture.is_some() || !pawn.has_free_hands() {
+        return Err(RequestRefusal::HandsBusy);
+    }
+    let (guid, gesture) = change_gear(world, by, |gear, content| {
+        gear.hold(content, cell)?;
+        let def = gear
+            .held()
+            .and_then(|held| content.item(held.guid))
+            .ok_or(RequestRefusal::EmptyCell)?;
+        let consumable = def
+            .consumable
+            .as_ref()
+            .ok_or_else(|| RequestRefusal::wrong_kind(def, "thing to use up"))?;
+        Ok((def.guid, HandGesture::new(consumable.manner.into(), consumable.seconds)))
+    })?;
+    let player = world.players.find_mut(by)?;
+    player.pawn.gesture = Some(gesture);
+    player.held_before_meal = Some((guid, pawn.in_hand.guid()));
+    // The player's client has not predicted the gesture, so it is told of the sound alone.
+    let (at, content) = (player.pawn.motion.eye(), world.content.clone());
+    if let Some(ItemUsage::Consumable(consumable)) = content.usage(guid) {
+        world.sound(by, at, &consumable.sound);
+    }
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Which nights count as survived: those spent in the game, and outside a safezone.
 
+use super::fixtures;
 use crate::base::TimeOfDay;
 use crate::sim::{TutorialGoal, World};
 
@@ -29,6 +30,8 @@ pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
 
 fn end_night(world: &mut World) {
     world.zombie_ai.call_off_horde(None);
+    world.story.dawns = world.story.dawns.saturating_add(1);
+    fixtures::mend_doors(world);
     for player in world.players.values_mut() {
         let is_safe = world.space.layout.map.is_in_safezone(player.feet());
         if player.is_alive() && !is_safe && player.sheltered_ms <= MAX_SHELTERED_MS {

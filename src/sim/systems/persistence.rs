@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::construction;
+use super::{additions, construction, story};
 use crate::base::{PlayerId, TICKS_PER_SECOND};
 use crate::content::PieceRole;
+use crate::content::map::AdditionId;
 use crate::sim::building::{BuildingPiece, MAX_PIECES, PieceId};
 use crate::sim::{
     ArenaRecord, ArenaStateRecord, PieceRecord, StorageContainer, UnsavedChanges, World,
 };
+use crate::sim::{DoorState, DroppedItemRecord, FixtureContainerRecord};
 
 /// The saved age wraps after a day of ticks. Every period that the age times divides that evenly,
 /// and no start comes near an overflow.
@@ -27,7 +29,10 @@ const MAX_SAVED_AGE: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
 pub struct TerrainMismatchError(String);
 
 pub fn map_state(world: &World) -> ArenaStateRecord {
+    let layout = &world.space.layout;
+    let verdict = |id: AdditionId| (id, !layout.left_out.contains(&id));
     let mut state = ArenaStateRecord {
+        additions: layout.additions.iter().map(|addition| verdict(addition.id())).collect(),
         age: world.age % MAX_SAVED_AGE,
         weather: Some(world.weather),
         terrain_version: world.terrain_version,
@@ -42,6 +47,15 @@ pub fn map_state(world: &World) -> ArenaStateRecord {
         state.grenades = world.dropped_items.live_grenades(&world.space).collect();
         state.zombies = world.zombie_ai.records(&world.actors, &world.content, world.age);
         state.has_filled_sites = world.zombie_sites.are_filled;
+        state.animals = world
+            .animal_ai
+            .is_stocked
+            .then(|| world.animal_ai.records(&world.actors, &world.content));
+        state.containers = world.fixtures.container_records(layout);
+        let door = |(id, state)| Some((layout.fixture(id)?.center(), state));
+        state.doors = world.space.doors().filter_map(door).collect();
+        state.story = story::record(world);
+        state.vacancies = world.garrisons.vacancies.clone();
     }
     state
 }
@@ -60,7 +74,7 @@ pub fn take_changes<'a>(
     if !world.mode_rules.is_persistent {
         return UnsavedChanges::default();
     }
-    for (id, player) in world.players.iter() {
+    for (id, player) in world.players.iter().filter(|(_, player)| !player.is_raider) {
         let record = player.record(name_of(*id), world.time, world.terrain_version.revision);
         changes.players.insert(*id, Some(record));
     }
@@ -69,11 +83,21 @@ pub fn take_changes<'a>(
 
 /// Nobody may have joined the world yet.
 pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMismatchError> {
-    let ArenaRecord { state, players, pieces, groups, heaps } = record;
-    let checksum = state.terrain_version.checksum;
+    let checksum = record.state.terrain_version.checksum;
     if checksum.is_some() && checksum != world.terrain_version.checksum {
         return Err(TerrainMismatchError(world.arena.map.clone()));
     }
+    let left_out = additions::left_out(world, &record);
+    // The world has been made from this arena and seed once, so it can be made again.
+    if left_out != world.space.layout.left_out
+        && let Ok(mut remade) =
+            World::without(world.content.clone(), world.arena.clone(), world.seed, &left_out)
+    {
+        remade.set_rules(world.rules);
+        *world = remade;
+    }
+
+    let ArenaRecord { state, players, pieces, groups, heaps } = record;
     world.terrain_version.revision = state.terrain_version.revision;
     world.rules.difficulty = state.difficulty.unwrap_or(world.rules.difficulty);
     world.time = state.time;
@@ -94,6 +118,13 @@ pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMism
         world.dropped_items.add(&mut world.space, item, Vec3::ZERO);
     }
     restore_pieces(world, pieces);
+    restore_fixtures(world, &state.doors, state.containers);
+    story::restore(world, state.story);
+    world.garrisons.vacancies = state.vacancies;
+    world.animal_ai.is_stocked = state.animals.is_some();
+    for animal in state.animals.iter().flatten() {
+        world.animal_ai.restore(&mut world.actors, &world.space, &world.content, animal);
+    }
     world.zombie_sites.are_filled = state.has_filled_sites;
     for zombie in state.zombies {
         world.zombie_ai.restore(&mut world.actors, &world.space, &world.content, world.age, zombie);
@@ -102,6 +133,30 @@ pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMism
         world.dropped_items.add_grenade(&mut world.space, grenade);
     }
     Ok(())
+}
+
+/// What a container held falls out where it stood, if a mod has taken the container away.
+fn restore_fixtures(
+    world: &mut World,
+    doors: &[(Vec3, DoorState)],
+    containers: Vec<FixtureContainerRecord>,
+) {
+    let layout = world.space.layout.clone();
+    for &(at, state) in doors {
+        if let Some(id) = layout.fixture_at(at) {
+            world.space.set_door(id, state);
+        }
+    }
+    for container in containers {
+        let at = container.at;
+        for entry in world.fixtures.restore_container(&layout, &world.content, container) {
+            world.dropped_items.add(
+                &mut world.space,
+                DroppedItemRecord::fresh(entry.item, at),
+                Vec3::ZERO,
+            );
+        }
+    }
 }
 
 fn restore_pieces(world: &mut World, pieces: BTreeMap<PieceId, PieceRecord>) {

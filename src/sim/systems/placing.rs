@@ -105,7 +105,7 @@ pub fn spawn_actor(
     kind: ActorSpawnKind,
     position: Vec3,
 ) -> Result<ActorId, RequestRefusal> {
-    place_actor(world, Actor::spawned(kind, position, SPAWN_YAW))
+    place_actor(world, Actor::spawned(kind, &world.content, position, SPAWN_YAW))
 }
 
 pub fn spawn_creature(
@@ -117,7 +117,7 @@ pub fn spawn_creature(
         .content
         .creature(id)
         .ok_or_else(|| RequestRefusal::BadCommand("there is no such creature".to_owned()))?;
-    place_actor(world, Actor::of_creature(id, def, position, SPAWN_YAW))
+    place_actor(world, Actor::of_creature(id, def, &world.content, position, SPAWN_YAW))
 }
 
 fn place_actor(world: &mut World, actor: Actor) -> Result<ActorId, RequestRefusal> {

@@ -1,8 +1,13 @@
 //! Experience, skills, reputation, goals, crafting and first aid.
 
 use super::{combat, items};
-use crate::base::{Guid, PlayerId};
+use glam::Vec3;
+
+use crate::base::{Aabb, Guid, PlayerId};
+use crate::content::Content;
 use crate::content::{CraftingRecipe, ItemUsage};
+use crate::sim::CollisionSpace;
+use crate::sim::building::BuildingPiece;
 use crate::sim::{
     DamageTarget, FULL_HEALTH, GameEvent, Pawn, RequestRefusal, Skill, SkillLevels, TutorialGoal,
     World,
@@ -44,8 +49,32 @@ pub fn ingredients<'a>(
     recipe.ingredients.iter().map(move |&(item, count)| (item, scaled(count)))
 }
 
+/// Whether a prop or a piece whose model has this kind of `crafting` is within reach.
+pub fn is_by_crafting_place(
+    space: &CollisionSpace,
+    content: &Content,
+    eye: Vec3,
+    kind: &str,
+) -> bool {
+    const REACH: f32 = 4.0;
+    let has_kind = |piece: &BuildingPiece| {
+        let model = content.piece(piece.kind).and_then(|def| content.models.get(&def.model));
+        model.is_some_and(|model| model.attachments.crafting.iter().any(|place| place.kind == kind))
+    };
+    let mut fixed = space.layout.attachments.crafting.iter();
+    let mut pieces = space.pieces_in(Aabb::from_points([eye]).expanded(REACH));
+    fixed.any(|place| place.kind == kind && place.at.distance(eye) < REACH)
+        || pieces.any(|(_, piece)| has_kind(piece) && piece.site.position().distance(eye) < REACH)
+}
+
 pub fn craft(world: &mut World, by: PlayerId, item: Guid) -> Result<(), RequestRefusal> {
-    let skills = world.players.find(by)?.pawn.skills;
+    let Pawn { skills, motion, .. } = world.players.find(by)?.pawn;
+    let near = world.content.recipe(item).and_then(|recipe| recipe.near.clone());
+    if let Some(kind) = &near
+        && !is_by_crafting_place(&world.space, &world.content, motion.eye(), kind)
+    {
+        return Err(RequestRefusal::NotNear(kind.clone()));
+    }
     items::change_gear(world, by, |gear, content| {
         let def = content.item(item).ok_or(RequestRefusal::UnknownItem)?;
         let recipe = content

@@ -15,15 +15,16 @@ const SPAWN_OFFSETS: [f32; 5] = [0.0, -1.5, 1.5, -3.0, 3.0];
 
 pub fn join(world: &mut World, id: PlayerId) {
     let controller = world.arena.mode.controller();
-    if world.players.is_empty() {
+    let people = world.players.people().count();
+    if people == 0 {
         controller.restart(world);
     }
     let team = controller.choose_team(world);
     let spawns = &world.space.layout.map.spawns;
-    let home = free_spot_beside(world, spawns[world.players.len() % spawns.len()]);
+    let home = free_spot_beside(world, spawns[people % spawns.len()]);
     let spawn = controller.choose_spawn(world, id, team).unwrap_or(home);
     let mut pawn = Pawn::new(id, spawn, world.step_context());
-    pawn.spread_seed = world.players.len() as u8 + 1;
+    pawn.spread_seed = people as u8 + 1;
     world.players.insert(id, Player::new(pawn, team, home));
     match world.absent_players.take(id) {
         Some(record) => rejoining::restore_player(world, id, record),
@@ -38,6 +39,9 @@ pub fn join(world: &mut World, id: PlayerId) {
 
 pub(super) fn respawn_if_due(world: &mut World, id: PlayerId, command: &PlayerCommand) {
     let Some(player) = world.players.get_mut(&id) else { return };
+    if player.is_raider {
+        return;
+    }
     let asks = command.pressed.has(CommandButton::Jump) || command.pressed.has(CommandButton::Use);
     let wait =
         if asks { world.mode_rules.min_respawn_ticks } else { world.mode_rules.max_respawn_ticks };

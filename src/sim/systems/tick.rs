@@ -4,14 +4,14 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{
-    batteries, bullets, combat, explosions, night, vehicle_damage, vehicle_pushing, weather,
-    zombie_spawning,
+    airdrop, batteries, bullets, explosions, night, siege, spikes, story, vehicle_damage,
+    vehicle_pushing, weather, zombie_attacks, zombie_spawning,
 };
-use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND};
-use crate::content::{Content, PieceRole};
+use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND, TimeOfDay};
+use crate::content::PieceRole;
 use crate::sim::building::BuildingPiece;
 use crate::sim::world::zombies::ZombieContext;
-use crate::sim::{CollisionSpace, Player, Stance, Vehicle, World};
+use crate::sim::{Player, Stance, Vehicle, World};
 
 /// What zombies can see and hear of each player is brought up to date once in this many ticks.
 const PERCEPTION_TICKS: usize = TICKS_PER_SECOND as usize / 2;
@@ -31,10 +31,13 @@ pub fn step(world: &mut World) {
     world.smoke.step();
     step_vehicles(world);
     night::step(world, time_before);
+    step_story(world, time_before);
     zombie_spawning::step(world, time_before);
     world.players.step_timers();
     update_perception(world);
     step_zombies(world);
+    zombie_attacks::step_spit(world);
+    spikes::step(world);
     bullets::step(world);
     batteries::step(world, time_before);
     world.place_marks.step();
@@ -47,6 +50,8 @@ pub fn step(world: &mut World) {
     );
     if world.age.is_multiple_of(TICKS_PER_SECOND) {
         regrow_props(world);
+        world.fixtures.count_down(&world.space.layout, &world.players);
+        world.garrisons.count_down();
         world.dropped_items.expire_old(&mut world.space, &mut world.players);
     }
     world.dropped_items.step(&mut world.space, &mut world.events);
@@ -54,6 +59,17 @@ pub fn step(world: &mut World) {
     world.structures.rooms.step();
     world.arena.mode.controller().step(world);
     world.dropped_items.heaps.record_changes();
+}
+
+fn step_story(world: &mut World, time_before: TimeOfDay) {
+    let layout = world.space.layout.clone();
+    world.besieged_station = None;
+    story::list_broken_vehicles(world);
+    if let Some(story) = world.rules.story_on(&world.mode_rules, &layout.map) {
+        story::step(world, story);
+        siege::step(world, story, time_before);
+        airdrop::step(world, story, time_before);
+    }
 }
 
 /// A driven vehicle has already been moved by its driver's command, and one that sleeps costs nothing.
@@ -84,9 +100,14 @@ fn update_perception(world: &mut World) {
     let ids = world.players.keys().copied();
     let due = ids.skip(world.age as usize % PERCEPTION_TICKS).step_by(PERCEPTION_TICKS);
     for id in due.collect::<SmallVec<[PlayerId; 4]>>() {
+        let Some(feet) =
+            world.players.get(&id).filter(|player| !player.is_raider).map(Player::feet)
+        else {
+            continue;
+        };
+        let is_near_lamp = is_near_lamp(world, feet);
         let Some(player) = world.players.get_mut(&id) else { continue };
-        let feet = player.feet();
-        player.is_near_lamp = is_near_lamp(&world.space, &world.content, feet);
+        player.is_near_lamp = is_near_lamp;
         if let Some(radius) = footstep_radius(player) {
             world.make_noise(id, feet, radius);
         }
@@ -105,7 +126,10 @@ fn footstep_radius(player: &Player) -> Option<f32> {
 }
 
 /// A lamp behind a wall shows nobody.
-fn is_near_lamp(space: &CollisionSpace, content: &Content, feet: Vec3) -> bool {
+fn is_near_lamp(world: &World, feet: Vec3) -> bool {
+    let World { space, content, .. } = world;
+    let story = world.rules.story_on(&world.mode_rules, &space.layout.map);
+    let has_power = |lamp: Vec3| story.is_none_or(|story| world.story.has_power(story, lamp));
     let lights_player = |lamp: Vec3| !space.crosses_solid(lamp, feet + Vec3::Y);
     let is_lamp = |piece: &BuildingPiece| {
         let model = content.piece(piece.kind).and_then(|def| content.models.get(&def.model));
@@ -114,8 +138,9 @@ fn is_near_lamp(space: &CollisionSpace, content: &Content, feet: Vec3) -> bool {
     };
     let mut fixed = space.layout.attachments.lamps.iter();
     let mut pieces = space.pieces_in(Aabb::from_points([feet]).expanded(LAMP_RANGE));
-    fixed.any(|lamp| lamp.at.distance(feet) < LAMP_RANGE && lights_player(lamp.at))
-        || pieces.any(|(_, piece)| piece.role == PieceRole::Furniture && is_lamp(piece))
+    fixed.any(|lamp| {
+        lamp.at.distance(feet) < LAMP_RANGE && has_power(lamp.at) && lights_player(lamp.at)
+    }) || pieces.any(|(_, piece)| piece.role == PieceRole::Furniture && is_lamp(piece))
 }
 
 fn step_zombies(world: &mut World) {
@@ -131,10 +156,12 @@ fn step_zombies(world: &mut World) {
         sight_factor: world.weather.sight_factor(),
         age: world.age,
         seed: world.seed,
+        wind: world.weather.wind,
+        besieged_station: world.besieged_station,
     };
     world.animal_ai.step(&mut world.actors, &context);
-    for (target, damage) in world.zombie_ai.step(&mut world.actors, &context) {
-        combat::apply_zombie_blow(world, target, damage);
+    for attack in world.zombie_ai.step(&mut world.actors, &context) {
+        zombie_attacks::apply(world, attack);
     }
 }
 

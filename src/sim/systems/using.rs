@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::items::{self, PickupDestination};
-use super::{construction, seats};
+use super::{construction, fixtures, seats, story};
 use crate::base::{Guid, PlayerId};
 use crate::content::model::ItemDispenserDef;
 use crate::content::{Content, PieceRole};
@@ -12,8 +12,8 @@ use crate::sim::building::{
 };
 use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
 use crate::sim::{
-    CollisionSpace, DroppedItemId, GameEvent, Pawn, PieceEventKind, Player, PlayerGear,
-    RequestRefusal, UseTarget, World, find_use_target, rack,
+    CollisionSpace, ContainerId, DroppedItemId, GameEvent, Pawn, PieceEventKind, Player,
+    PlayerGear, RequestRefusal, UseTarget, World, find_use_target, rack,
 };
 
 /// A container shuts when it is more than this many metres from the eyes.
@@ -34,7 +34,12 @@ pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), 
         }
         Some(UseTarget::Dropped(id, state)) => take_from_ground(world, pawn, id, state.guid)?,
         Some(UseTarget::Piece(id, &piece)) => use_piece(world, by, id, piece)?,
-        Some(UseTarget::Vehicle(id)) => seats::board(world, by, id, 0)?,
+        Some(UseTarget::Fixture(id, _)) => fixtures::use_fixture(world, by, id)?,
+        Some(UseTarget::Vehicle(id)) => {
+            if !story::mend_vehicle(world, by, id)? {
+                seats::board(world, by, id, 0)?;
+            }
+        }
         Some(UseTarget::Lever(at)) => {
             world.is_lever_pulled = !world.is_lever_pulled;
             world.events.push(GameEvent::PulledLever { by, at });
@@ -98,15 +103,15 @@ fn take_from_rack(
     Err(why)
 }
 
-/// A container opens to anybody who can get at it. Doors and beds are only for their owner's group.
+/// Doors, beds and containers are locked to their owner's group. Anybody else must break them.
 fn use_piece(
     world: &mut World,
     by: PlayerId,
     id: PieceId,
     piece: BuildingPiece,
 ) -> Result<(), RequestRefusal> {
-    let is_private = matches!(piece.role, PieceRole::Door | PieceRole::Bed);
-    if is_private && !world.groups.are_allied(by, piece.owner) {
+    let is_public = world.content.piece(piece.kind).is_some_and(|def| def.is_public);
+    if !is_public && !world.groups.are_allied(by, piece.owner) {
         return Err(RequestRefusal::NotYours);
     }
     let action = if piece.role == PieceRole::Door {
@@ -122,7 +127,7 @@ fn use_piece(
         PieceEventKind::Claimed
     } else {
         world.structures.open_container(&world.content, id, &piece);
-        world.players.find_mut(by)?.open_container = Some(id);
+        world.players.find_mut(by)?.open_container = Some(ContainerId::Piece(id));
         PieceEventKind::Opened
     };
     construction::raise_piece_event(world, by, &piece, action);
@@ -150,12 +155,19 @@ fn check_swing(
 }
 
 pub(super) fn close_distant_container(player: &mut Player, space: &CollisionSpace) {
-    let Some(id) = player.open_container else { return };
-    let Some(container) = space.pieces().get(id) else { return };
     let eye = player.pawn.motion.eye();
-    let middle = container.site.position() + Vec3::Y * CONTAINER_HEIGHT;
-    let is_in_reach = middle.distance(eye) < CONTAINER_REACH
-        && space.first_between(eye, middle).is_none_or(|hit| hit.piece == Some(id));
+    let is_in_reach = match player.open_container {
+        None => return,
+        Some(ContainerId::Piece(id)) => space.pieces().get(id).is_some_and(|container| {
+            let middle = container.site.position() + Vec3::Y * CONTAINER_HEIGHT;
+            middle.distance(eye) < CONTAINER_REACH
+                && space.first_between(eye, middle).is_none_or(|hit| hit.piece == Some(id))
+        }),
+        Some(ContainerId::Fixture(id)) => space
+            .layout
+            .fixture(id)
+            .is_some_and(|fixture| fixture.world_bounds().distance(eye) < CONTAINER_REACH),
+    };
     if !is_in_reach {
         player.open_container = None;
     }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::base::{Rng, ViewAngles};
+use crate::content::Content;
 use crate::content::{DragFunction, RoundDef, SurfaceKind};
 use crate::sim::ballistics::{SIGHT_HEIGHT, TrajectoryTable, zero_angle};
 use crate::sim::systems::{items, placing, spawning};
@@ -41,7 +42,7 @@ impl World {
 
     fn add_dummy(&mut self, feet: Vec3) -> Vec3 {
         self.actors.clear();
-        self.actors.insert(Actor::spawned(ActorSpawnKind::Dummy, feet, 180.0));
+        self.actors.insert(Actor::spawned(ActorSpawnKind::Dummy, &Content::shared(), feet, 180.0));
         feet + Vec3::Y * 1.35
     }
 }

@@ -144,7 +144,7 @@ fn an_animal_runs_from_somebody_who_comes_near_and_its_carcass_goes() {
     world.run(3.0, PlayerCommand::IDLE);
     let distance = world.actors[id].position.distance(FIELD);
     assert!((17.0..=23.0).contains(&distance), "{distance}");
-    assert!(world.actors[id].take_damage(40.0, Vec3::X));
+    assert!(world.actors[id].take_damage(40.0, Vec3::X, &Content::shared()));
     world.run(17.0, PlayerCommand::IDLE);
     assert!(!world.actors.contains_key(id));
 }

@@ -112,6 +112,7 @@ fn a_zombie_at_86_metres_hears_a_rifle_unless_it_is_suppressed() {
         let mut world = armed(gear);
         let zombie = Actor::spawned(
             ActorSpawnKind::Zombie(ZombieKind::Walker),
+            &Content::shared(),
             glam::Vec3::new(70.0, 0.0, 50.0),
             90.0,
         );

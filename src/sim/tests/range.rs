@@ -65,7 +65,7 @@ fn bullets_meet_the_same_ground_that_feet_stand_on() {
 #[test]
 fn a_struck_plate_swings_away_and_comes_to_rest() {
     let mut plate = Actor::plate(Vec3::NEG_Z * 50.0, 1.0);
-    plate.take_damage(28.0, Vec3::NEG_Z);
+    plate.take_damage(28.0, Vec3::NEG_Z, &Content::shared());
     for _ in 0..12 {
         plate.step(25.0);
     }
@@ -78,7 +78,8 @@ fn a_struck_plate_swings_away_and_comes_to_rest() {
 
 #[test]
 fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
-    let mut dummy = Actor::spawned(ActorSpawnKind::Dummy, Vec3::NEG_Z * 390.0, 180.0);
+    let mut dummy =
+        Actor::spawned(ActorSpawnKind::Dummy, &Content::shared(), Vec3::NEG_Z * 390.0, 180.0);
     let space = &crate::sim::testing::PawnFixture::empty().space;
     let content = &crate::content::Content::shared();
     let zone = |x, y| {
@@ -90,7 +91,7 @@ fn a_dummy_has_hit_zones_at_any_range_falls_to_a_head_shot_and_gets_up() {
     assert_eq!(zone(0.2, 1.8), None);
 
     let ray = toward(Vec3::new(0.0, 1.7, -390.0));
-    assert!(dummy.take_damage(130.0, ray.direction));
+    assert!(dummy.take_damage(130.0, ray.direction, &Content::shared()));
     for _ in 0..60 {
         dummy.step(25.0);
     }

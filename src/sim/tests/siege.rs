@@ -109,7 +109,7 @@ impl SiegeFixture {
                 .collect(),
             health: world.me().vitals.health,
             is_stranger_inside: base.contains(world.players[&OTHER].pawn.motion.eye()),
-            is_a_crate_open: world.structures.container_opened_by(&world.players[&OTHER]).is_some()
+            is_a_crate_open: world.container_opened_by(&world.players[&OTHER]).is_some()
                 && self.has_no_crate_of_their_own(),
             is_a_door_open: base
                 .shell

@@ -156,7 +156,7 @@ fn a_crate_holds_things_while_it_is_in_reach_and_spills_them_when_it_breaks() {
     items::move_item(&mut world, ME, hands.corner, container).unwrap();
     assert!(
         world.me().in_hand.guid().is_none()
-            && world.structures.container_opened_by(&world.players[&ME]).unwrap().items.len() == 1
+            && world.container_opened_by(&world.players[&ME]).unwrap().items.len() == 1
     );
     placing::teleport(&mut world, ME, Vec3::new(70.0, 0.0, 26.5)).unwrap();
     world.tick(PlayerCommand::IDLE);

@@ -2,11 +2,13 @@
 //!
 //! The server chooses each spell. Between spells `Weather::step` needs nothing else, so clients run it too.
 
+mod air;
 mod lightning;
 mod moon;
 mod sun;
 mod wind;
 
+pub use air::AirDensity;
 use glam::{Vec2, Vec3};
 pub use lightning::LightningStrike;
 pub use moon::MoonAge;

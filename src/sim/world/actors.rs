@@ -3,6 +3,7 @@
 use glam::Vec3;
 use slotmap::SlotMap;
 
+use crate::content::Content;
 use crate::content::map::MapLayout;
 use crate::sim::{Actor, ActorId, ActorSpawnKind, CollisionSpace, RequestRefusal};
 
@@ -13,7 +14,7 @@ const MAX_HEIGHT: f32 = 5_000.0;
 pub type Actors = SlotMap<ActorId, Actor>;
 
 /// The plates and dummies that a map starts with.
-pub fn targets_of(layout: &MapLayout) -> Actors {
+pub fn targets_of(layout: &MapLayout, content: &Content) -> Actors {
     let terrain = &layout.terrain;
     let mut actors = Actors::with_key();
     for plate in &layout.map.plates {
@@ -22,6 +23,7 @@ pub fn targets_of(layout: &MapLayout) -> Actors {
     for dummy in &layout.map.dummies {
         actors.insert(Actor::spawned(
             ActorSpawnKind::Dummy,
+            content,
             terrain.on_ground(dummy.at),
             dummy.yaw,
         ));

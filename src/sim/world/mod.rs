@@ -8,6 +8,8 @@ pub(super) mod actors;
 pub(super) mod animals;
 pub(super) mod bullets;
 pub(super) mod dropped_items;
+mod fixtures;
+pub(super) mod garrisons;
 mod groups;
 pub(super) mod harvest;
 mod lag_compensation;
@@ -26,6 +28,7 @@ use std::sync::Arc;
 
 use absent_players::AbsentPlayers;
 use actors::Actors;
+pub use animals::AnimalRecord;
 use anyhow::Result;
 use bullets::Bullet;
 use dropped_items::DroppedItems;
@@ -33,6 +36,8 @@ pub use dropped_items::{
     DeathMarkers, DeathPile, DroppedItemId, DroppedItemRecord, DroppedItemState, ItemDropCause,
     ItemHeapKey, LiveGrenadeRecord,
 };
+pub use fixtures::{FixtureContainerRecord, RESTOCK_TICKS};
+pub use garrisons::{PostId, RaiderDuty};
 use glam::Vec3;
 pub use groups::GroupId;
 use groups::Groups;
@@ -42,11 +47,11 @@ pub use loot::LootSpawnRecord;
 use loot::LootSpawns;
 pub use place_marks::PlaceMark;
 use place_marks::PlaceMarks;
-pub use player::{Player, PlayerScore, Team};
+pub use player::{MAX_PINS, Player, PlayerScore, Team};
 pub use players::Players;
 pub use record::{
-    ArenaRecord, ArenaStateRecord, LivingPlayerRecord, PieceRecord, PlayerRecord, TerrainVersion,
-    UnsavedChanges,
+    ArenaRecord, ArenaStateRecord, LivingPlayerRecord, PieceRecord, PlayerRecord, StoryRecord,
+    TerrainVersion, UnsavedChanges,
 };
 use smallvec::SmallVec;
 use structures::Structures;
@@ -59,8 +64,9 @@ use zombies::{ZombieAi, ZombieSites};
 use super::building::{BuildContext, BuildSiteOccupant};
 use super::space::CoverHit;
 use super::{
-    Arena, CollisionSpace, DamageTarget, GameEvent, GameRules, ModeRules, ModeState, PlayerFigure,
-    PoseContext, Ray, Skill, Smoke, StepContext, TraceHit, VehicleId, Weather, trace,
+    Arena, CollisionSpace, ContainerId, DamageTarget, GameEvent, GameRules, ModeRules, ModeState,
+    PlayerFigure, PoseContext, Ray, Skill, Smoke, SpitGlob, StepContext, StepProgress,
+    StorageContainer, StoryState, StoryTally, TraceHit, VehicleId, Weather, trace,
 };
 use crate::base::{PlayerId, Rng, TimeOfDay};
 use crate::content::Content;
@@ -97,6 +103,14 @@ pub struct World {
     pub structures: Structures,
     pub harvest: HarvestState,
     pub vehicles: Vehicles,
+    pub fixtures: fixtures::Fixtures,
+    pub story: StoryState,
+    pub tally: StoryTally,
+    /// Zombies batter the station here, while a siege lasts.
+    pub(super) besieged_station: Option<Vec3>,
+    pub garrisons: garrisons::Garrisons,
+    /// Each glob in flight, with the damage that it does.
+    pub(super) spit: Vec<(SpitGlob, f32)>,
     pub lag_compensation: LagCompensation,
     pub bullets: Vec<Bullet>,
     /// This is scratch space for the bullets' broad phase.
@@ -142,15 +156,27 @@ impl World {
             players: Players::default(),
             absent_players: AbsentPlayers::default(),
             groups: Groups::default(),
-            actors: actors::targets_of(&layout),
+            actors: actors::targets_of(&layout, &content),
             zombie_ai: ZombieAi::new(mode_rules.movement),
             animal_ai: animals::AnimalAi::default(),
-            zombie_sites: ZombieSites::of(&layout.map),
+            zombie_sites: ZombieSites::of(&layout),
             dropped_items: DroppedItems::new(content.clone(), &mode_rules),
             loot_spawns: LootSpawns::new(content.clone(), &layout.loot, seed),
             structures: Structures::default(),
             harvest: HarvestState::default(),
             vehicles: Vehicles::of_map(&mut space, &content),
+            fixtures: fixtures::Fixtures::default(),
+            story: StoryState {
+                steps: vec![
+                    StepProgress::default();
+                    layout.map.story.as_ref().map_or(0, |story| story.steps.len())
+                ],
+                ..StoryState::default()
+            },
+            tally: StoryTally::default(),
+            besieged_station: None,
+            garrisons: garrisons::Garrisons::default(),
+            spit: Vec::new(),
             lag_compensation: LagCompensation::default(),
             bullets: Vec::new(),
             target_index: TargetIndex::default(),
@@ -259,6 +285,35 @@ impl World {
             self.lag_compensation.animator(id, figure, &self.space).pose(figure, context)
         };
         trace((&self.space, &self.content), cover, actors, figures, pose, ray, range)
+    }
+
+    pub fn container_opened_by(&self, player: &Player) -> Option<&StorageContainer> {
+        match player.open_container? {
+            ContainerId::Piece(id) => self.structures.container(id),
+            ContainerId::Fixture(id) => self.fixtures.container(id),
+        }
+    }
+
+    pub(super) fn set_container(&mut self, id: ContainerId, container: StorageContainer) {
+        match id {
+            ContainerId::Piece(id) => self.structures.set_container(&self.space, id, container),
+            ContainerId::Fixture(id) => self.fixtures.set_container(id, container),
+        }
+    }
+
+    /// Plays a sound for the players near by.
+    pub fn sound(&mut self, by: PlayerId, at: Vec3, sound: &str) {
+        self.events.push(GameEvent::Sounded { by, at, sound: sound.to_owned(), carries: false });
+    }
+
+    /// Plays a sound for every player whom it reaches.
+    pub fn far_sound(&mut self, at: Vec3, sound: &str) {
+        self.events.push(GameEvent::Sounded {
+            by: PlayerId::NOBODY,
+            at,
+            sound: sound.to_owned(),
+            carries: true,
+        });
     }
 
     /// Zombies within `radius` metres hear the noise, or within less if `by` is stealthy or it rains.

@@ -1,21 +1,25 @@
 //! One player who is in the world: their pawn, what they own, and what they have earned.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use strum::{FromRepr, IntoStaticStr, VariantArray};
 
 use super::{DeathMarkers, LivingPlayerRecord, PlayerRecord};
-use crate::base::{PlayerId, Rng, TimeOfDay};
+use crate::base::{Guid, PlayerId, Rng, TimeOfDay};
 use crate::content::map::SpawnPoint;
-use crate::content::{ClothingSlot, Content, VisionEffect};
-use crate::sim::building::{PieceId, PlacementPose};
+use crate::content::{ClothingSlot, Content, VisionEffect, VisionEffectKind};
+use crate::sim::Illumination;
+use crate::sim::building::PlacementPose;
 use crate::sim::{
-    BATTERY_MILLISECONDS, Character, CollisionSpace, GameEvent, GameRules, InventoryOverflowPolicy,
-    ItemStack, ModeRules, Pawn, PlayerCareer, PlayerFigure, PlayerGear, RequestRefusal, RideState,
-    Skill, SkillLevels, TutorialGoal, VehicleSound,
+    BATTERY_MILLISECONDS, Character, CollisionSpace, ContainerId, GameEvent, GameRules,
+    InventoryOverflowPolicy, ItemStack, ModeRules, Pawn, PlayerCareer, PlayerFigure, PlayerGear,
+    RequestRefusal, RideState, Skill, SkillLevels, TutorialGoal, VehicleSound,
 };
 
 const GOAL_XP: i32 = 5;
+pub const MAX_PINS: usize = 6;
+/// A new pin within this many metres of an old one takes that away.
+const PIN_RADIUS: f32 = 18.0;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, FromRepr, IntoStaticStr, VariantArray,
@@ -74,7 +78,13 @@ pub struct Player {
     pub is_near_lamp: bool,
     /// Where the piece goes that the player is building.
     pub placement: Option<PlacementPose>,
-    pub open_container: Option<PieceId>,
+    pub open_container: Option<ContainerId>,
+    /// The item that is being used up from the inventory, and what was in hand before it.
+    pub held_before_meal: Option<(Guid, Option<Guid>)>,
+    /// The player has pinned these places on their map.
+    pub pins: Vec<Vec2>,
+    /// A raider has a body as any player does, but is not one of the people who play.
+    pub is_raider: bool,
     /// Ticks for which the player has held the use button in a flying aircraft.
     pub leaving_ticks: Option<u32>,
 }
@@ -102,6 +112,9 @@ impl Player {
             is_near_lamp: false,
             placement: None,
             open_container: None,
+            held_before_meal: None,
+            pins: Vec::new(),
+            is_raider: false,
             leaving_ticks: None,
         }
     }
@@ -128,6 +141,28 @@ impl Player {
         let of_sight = self.pawn.sight(content).and_then(|sight| sight.vision);
         let visions = [of_sight, self.gear.wardrobe.vision(content)];
         !self.pawn.is_battery_flat && visions.iter().flatten().any(VisionEffect::is_tube)
+    }
+
+    /// Takes away the pin that is at `at`, or else puts one there. The oldest makes way for it.
+    pub fn toggle_pin(&mut self, at: Vec2) {
+        if let Some(index) = self.pins.iter().position(|pin| pin.distance(at) < PIN_RADIUS) {
+            self.pins.remove(index);
+            return;
+        }
+        self.pins.drain(..(self.pins.len() + 1).saturating_sub(MAX_PINS));
+        self.pins.push(at);
+    }
+
+    pub fn illumination(&self, content: &Content) -> Illumination {
+        let vision = self.gear.wardrobe.vision(content);
+        let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
+        if has_headlamp || self.pawn.lit_lamp(content).is_some_and(|lamp| !lamp.infrared) {
+            Illumination::CarriedLamp
+        } else if self.is_near_lamp {
+            Illumination::NearLamp
+        } else {
+            Illumination::None
+        }
     }
 
     pub fn set_character(&mut self, character: Character) {
@@ -325,6 +360,7 @@ impl Player {
             skills: self.pawn.skills,
             living,
             last_death: self.death_markers.last_death,
+            pins: self.pins.clone(),
         }
     }
 
@@ -338,6 +374,7 @@ impl Player {
         self.battery_used_ms = record.battery_used_ms;
         self.pawn.skills = record.skills;
         self.death_markers.last_death = record.last_death;
+        self.pins = record.pins;
         misfits
     }
 }

@@ -50,9 +50,18 @@ impl Players {
         self.values().filter(|player| player.is_alive())
     }
 
-    /// Metres from `point` to the nearest player's feet, or `f32::MAX` in an empty world.
+    /// Everybody but the raiders.
+    pub fn people(&self) -> impl Iterator<Item = &Player> {
+        self.values().filter(|player| !player.is_raider)
+    }
+
+    pub fn living_people(&self) -> impl Iterator<Item = &Player> {
+        self.people().filter(|player| player.is_alive())
+    }
+
+    /// Metres from `point` to the nearest person's feet, or `f32::MAX` in an empty world.
     pub fn distance_to(&self, point: Vec3) -> f32 {
-        self.values().map(|player| player.feet().distance(point)).fold(f32::MAX, f32::min)
+        self.people().map(|player| player.feet().distance(point)).fold(f32::MAX, f32::min)
     }
 
     pub fn team_size(&self, team: Team) -> usize {
@@ -119,7 +128,7 @@ impl Players {
 
     /// Striking an aggressor is no aggression.
     pub fn mark_aggressor(&mut self, attacker: PlayerId, victim: PlayerId) {
-        if self.get(&victim).is_some_and(|victim| victim.aggressor_ticks == 0)
+        if self.get(&victim).is_some_and(|victim| victim.aggressor_ticks == 0 && !victim.is_raider)
             && let Some(attacker) = self.get_mut(&attacker)
         {
             attacker.aggressor_ticks = AGGRESSOR_TICKS;

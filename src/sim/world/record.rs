@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::groups::GroupMembership;
 use super::{
@@ -10,9 +10,11 @@ use super::{
     VehicleRecord,
 };
 use crate::base::{Guid, PlayerId, TimeOfDay};
+use crate::content::map::AdditionId;
 use crate::sim::building::{PieceId, PieceSite, PlacementPose};
 use crate::sim::{
-    Difficulty, InventoryEntry, PawnRecord, PlayerCareer, PlayerGear, SkillLevels, Weather,
+    AirdropState, AnimalRecord, Difficulty, DoorState, FixtureContainerRecord, InventoryEntry,
+    PawnRecord, PlayerCareer, PlayerGear, PostId, SkillLevels, StoryEnding, StoryTally, Weather,
     ZombieRecord,
 };
 
@@ -58,6 +60,16 @@ pub struct ArenaStateRecord {
     pub zombies: Vec<ZombieRecord>,
     /// While this is false, each site is due all of its zombies at once.
     pub has_filled_sites: bool,
+    /// A record with no animals gets those of a new world.
+    pub animals: Option<Vec<AnimalRecord>>,
+    /// Each addition that the world has met, and whether it was built.
+    pub additions: BTreeMap<AdditionId, bool>,
+    /// Only the doors that have ever been opened are listed, each by its middle.
+    pub doors: Vec<(Vec3, DoorState)>,
+    pub containers: Vec<FixtureContainerRecord>,
+    pub story: StoryRecord,
+    /// Each of the raiders' empty posts has the ticks until it is manned again.
+    pub vacancies: BTreeMap<PostId, u32>,
     /// The world's age in ticks, which times the zombies' thinking and their return.
     pub age: u32,
 }
@@ -76,9 +88,29 @@ impl ArenaStateRecord {
             grenades: Vec::new(),
             zombies: Vec::new(),
             has_filled_sites: false,
+            animals: None,
+            additions: BTreeMap::new(),
+            doors: Vec::new(),
+            containers: Vec::new(),
+            story: StoryRecord::default(),
+            vacancies: BTreeMap::new(),
             age: 0,
         }
     }
+}
+
+/// A story's progress, with its steps and their parts by id, so that it outlasts a change to the story.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StoryRecord {
+    pub dawns: u16,
+    pub done: Vec<String>,
+    /// Each step's id has the ids of the items that have been fitted.
+    pub fitted: BTreeMap<String, Vec<String>>,
+    /// The besieged step's id, and its station's health.
+    pub siege: Option<(String, f32)>,
+    pub airdrop: Option<AirdropState>,
+    pub ending: Option<StoryEnding>,
+    pub tally: StoryTally,
 }
 
 /// The terrain that an arena's bases and players stand on.
@@ -126,6 +158,7 @@ pub struct PlayerRecord {
     /// A player with no living body starts afresh at a spawn.
     pub living: Option<LivingPlayerRecord>,
     pub last_death: Option<Vec3>,
+    pub pins: Vec<Vec2>,
 }
 
 /// What is saved of a player's body while they are alive.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Groups, PieceRecord, Player};
+use super::{Groups, PieceRecord};
 use crate::base::{Aabb, PlayerId};
 use crate::content::{Content, PieceRole};
 use crate::sim::building::{BaseId, BuildingPiece, MAX_PIECES, PieceId, PieceSite, RoomGraph};
@@ -146,8 +146,8 @@ impl Structures {
         self.containers.entry(id).or_insert(StorageContainer { size, items: Vec::new() });
     }
 
-    pub fn container_opened_by(&self, player: &Player) -> Option<&StorageContainer> {
-        self.containers.get(&player.open_container?)
+    pub fn container(&self, id: PieceId) -> Option<&StorageContainer> {
+        self.containers.get(&id)
     }
 
     pub fn set_container(

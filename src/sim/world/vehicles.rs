@@ -25,6 +25,8 @@ pub struct SimulatedVehicle {
     /// The player who last damaged the vehicle.
     pub attacker: PlayerId,
     pub ticks_wrecked: u32,
+    /// The part that its spawn says it needs has been fitted, or it needs none.
+    pub is_mended: bool,
     /// How fast the vehicle was coming down a tick ago, in metres a second. The speed is `None` during a landing.
     fall_speed: Option<f32>,
 }
@@ -51,6 +53,7 @@ pub struct VehicleRecord {
     pub fuel: f32,
     pub power: f32,
     pub steering: f32,
+    pub is_mended: bool,
 }
 
 #[derive(Default)]
@@ -88,8 +91,14 @@ impl Vehicles {
         // A vehicle that is added as a wreck has had its explosion.
         let ticks_wrecked = u32::from(vehicle.is_wreck());
         let attacker = PlayerId::NOBODY;
-        let entry =
-            SimulatedVehicle { vehicle, spawn, attacker, ticks_wrecked, fall_speed: Some(0.0) };
+        let entry = SimulatedVehicle {
+            vehicle,
+            spawn,
+            attacker,
+            ticks_wrecked,
+            is_mended: true,
+            fall_speed: Some(0.0),
+        };
         self.all.insert(id, entry);
         space.set_vehicle(id, Some(&vehicle.quantized()));
         Ok(id)
@@ -148,7 +157,15 @@ impl Vehicles {
         let Ok(kind) = content.vehicle_named(&spawn.kind) else { return };
         let chassis = ChassisState::parked(layout.terrain.on_ground(spawn.at), spawn.yaw);
         let vehicle = Vehicle { fuel: spawn.fuel.clamp(0.0, 1.0), ..Vehicle::new(kind, chassis) };
-        self.add(space, vehicle, Some(index)).ok();
+        if let Ok(id) = self.add(space, vehicle, Some(index)) {
+            self.set_mended(id, spawn.needs.is_none());
+        }
+    }
+
+    pub fn set_mended(&mut self, id: VehicleId, is_mended: bool) {
+        if let Some(entry) = self.all.get_mut(&id) {
+            entry.is_mended = is_mended;
+        }
     }
 
     fn is_spawn_free(
@@ -194,7 +211,16 @@ impl Vehicles {
         let records = self.all.values().filter_map(|entry| {
             let Vehicle { kind, chassis, health, fuel, power, steering, .. } = entry.vehicle;
             let kind = content.vehicle(kind)?.id.clone();
-            Some(VehicleRecord { kind, spawn: entry.spawn, chassis, health, fuel, power, steering })
+            Some(VehicleRecord {
+                kind,
+                spawn: entry.spawn,
+                chassis,
+                health,
+                fuel,
+                power,
+                steering,
+                is_mended: entry.is_mended,
+            })
         });
         records.chain(self.missing_mod_records.iter().cloned()).collect()
     }
@@ -220,8 +246,9 @@ impl Vehicles {
                 steering: record.steering,
                 ..Vehicle::new(kind, record.chassis)
             });
-            if vehicle.is_none_or(|vehicle| self.add(space, vehicle, spawn).is_err()) {
-                self.missing_mod_records.push(record);
+            match vehicle.and_then(|vehicle| self.add(space, vehicle, spawn).ok()) {
+                Some(id) => self.set_mended(id, record.is_mended),
+                None => self.missing_mod_records.push(record),
             }
         }
     }

@@ -3,9 +3,9 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::BlockingPiece;
+use super::Barrier;
 use crate::base::{TICK_SECONDS, TICKS_PER_SECOND};
-use crate::sim::clamber::clamber;
+use crate::sim::clamber::{clamber, scale_wall};
 use crate::sim::{CapsuleMover, CollisionSpace};
 
 /// Speeds are in metres a second.
@@ -85,7 +85,7 @@ pub struct ZombieLocomotion {
     /// The route was found for this goal.
     goal: Vec3,
     /// With no way round, the route ends at this piece.
-    pub barrier: Option<BlockingPiece>,
+    pub barrier: Option<Barrier>,
     /// These points are left of a climb through the air. The next is at the end.
     climb: Vec<Vec3>,
     pub is_blocked: bool,
@@ -133,7 +133,7 @@ impl ZombieLocomotion {
         &mut self,
         route: Vec<Waypoint>,
         goal: Vec3,
-        barrier: Option<BlockingPiece>,
+        barrier: Option<Barrier>,
         now: u32,
     ) {
         self.is_blocked &= route.is_empty();
@@ -205,6 +205,30 @@ impl ZombieLocomotion {
         }
         self.is_blocked = false;
         to
+    }
+
+    /// Starts up the wall that holds the zombie up along `direction`, and returns whether there is a way.
+    pub fn begin_scaling(
+        &mut self,
+        mover: CapsuleMover,
+        feet: Vec3,
+        direction: Vec3,
+        max_height: f32,
+    ) -> bool {
+        /// The climb ends this many metres on, which clears a wall from where a zombie would batter it.
+        const STRIDE: f32 = 2.0;
+        let stride = direction.normalize_or_zero() * STRIDE;
+        let path = scale_wall(mover, feet, stride, max_height)
+            .filter(|path| !is_off_limits(path[0], mover.space));
+        let Some(path) = path else { return false };
+        self.clear_route();
+        self.climb = path.into();
+        self.is_blocked = false;
+        true
+    }
+
+    pub fn is_climbing(&self) -> bool {
+        !self.climb.is_empty()
     }
 
     /// Starts a climb that the route takes, or one over what has just blocked it along `direction`.

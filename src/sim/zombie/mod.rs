@@ -7,70 +7,22 @@
 mod locomotion;
 mod perception;
 mod reach;
+mod spit;
 
 use glam::Vec3;
 pub use locomotion::{
     BATTERING_DISTANCE, CrowdSeparation, Waypoint, ZombieLocomotion, is_off_limits,
 };
-pub use perception::{ZombiePrey, detection_range};
-pub use reach::{ARM_REACH, BlockingPiece, ChaseTarget};
-use serde::{Deserialize, Serialize};
+pub use perception::{EYE_HEIGHT, Illumination, ZombiePrey, visibility};
+pub use reach::{ARM_REACH, Barrier, BarrierId, ChaseTarget};
+pub use spit::SpitGlob;
 
 use super::Gait;
 use crate::base::{PlayerId, TICKS_PER_SECOND};
+use crate::content::ZombieKind;
 
 /// A wandering zombie or animal walks at this many metres a second.
 pub const WANDER_SPEED: f32 = 0.7;
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::FromRepr,
-    strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum ZombieKind {
-    Walker,
-    Runner,
-    Brute,
-}
-
-pub struct ZombieStats {
-    pub health: f32,
-    /// This is the chasing speed in metres a second. A player walks at 4.5 and sprints at 7.
-    pub speed: f32,
-    /// An attack does the first damage to a player, and the second to a piece.
-    pub damage: [f32; 2],
-    /// A blow of this much damage staggers it fully.
-    pub poise: f32,
-    pub xp: i32,
-}
-
-impl ZombieKind {
-    pub fn stats(self) -> ZombieStats {
-        match self {
-            Self::Walker => {
-                ZombieStats { health: 100.0, speed: 3.0, damage: [12.0, 6.0], poise: 45.0, xp: 3 }
-            }
-            Self::Runner => {
-                ZombieStats { health: 55.0, speed: 5.5, damage: [8.0, 4.0], poise: 30.0, xp: 4 }
-            }
-            Self::Brute => ZombieStats {
-                health: 400.0,
-                speed: 2.5,
-                damage: [30.0, 30.0],
-                poise: 180.0,
-                xp: 15,
-            },
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ZombieGoal {
@@ -88,6 +40,8 @@ pub enum ZombieOrigin {
     Site(usize),
     /// The zombie knows where this player is, until dawn.
     Horde(PlayerId),
+    /// The zombie makes for a besieged station, until dawn.
+    Siege,
     /// The zombie is left over from a horde, and goes once nobody is near.
     Straggler,
     /// A command or a course put the zombie there.
@@ -107,6 +61,12 @@ pub struct ZombieBrain {
     pub next_think_tick: u32,
     /// The zombie's attack began this many ticks ago. This is 0 between attacks.
     pub swing_ticks: u32,
+    /// The zombie has been close behind its prey for about this many ticks.
+    pub rush_ticks: u32,
+    /// The zombie has been drawing breath to scream or to spit for this many ticks.
+    pub windup_ticks: u32,
+    /// It can scream or spit again after this many ticks.
+    pub rest_ticks: u32,
     pub locomotion: ZombieLocomotion,
 }
 
@@ -123,6 +83,9 @@ impl ZombieBrain {
             phase,
             next_think_tick: 0,
             swing_ticks: 0,
+            rush_ticks: 0,
+            windup_ticks: 0,
+            rest_ticks: 0,
             locomotion: ZombieLocomotion::default(),
         }
     }
@@ -163,6 +126,9 @@ pub struct ZombieRecord {
     pub goal: ZombieGoal,
     pub patience_ticks: u32,
     pub swing_ticks: u32,
+    pub rush_ticks: u32,
+    pub windup_ticks: u32,
+    pub rest_ticks: u32,
     pub phase: u32,
     pub is_blocked: bool,
     pub step_end: Vec3,

@@ -3,30 +3,45 @@
 use glam::Vec3;
 
 use super::ChaseTarget;
-use crate::base::{PlayerId, TimeOfDay, smoothstep, yaw_rotation};
+use crate::base::{PlayerId, yaw_rotation};
 use crate::content::FiringPosture;
 use crate::sim::{Actor, CollisionSpace, Smoke, Stance, VehicleId};
 
-/// Somebody who stands in daylight is seen from this many metres.
-const SIGHT_RANGE: f32 = 28.0;
-/// At night the range shrinks to this share.
+/// At night a zombie's sight reaches this share as far as by day.
 const DARKNESS: f32 = 0.3;
+/// In the dark, somebody by a lamp and somebody who carries one are seen these many times as far as by day.
+const BY_LAMP: f32 = 1.5;
+const WITH_LAMP: f32 = 2.5;
+/// Prey that is chased is kept in sight for this many metres more.
+const PURSUIT_RANGE: f32 = 14.0;
 /// Within this many metres, a zombie needs neither light nor to face its prey.
 const TOUCH_RANGE: f32 = 1.8;
 /// This is the cosine of half of a zombie's field of view.
 const CONE: f32 = 0.2;
-const EYE_HEIGHT: f32 = 1.65;
+pub const EYE_HEIGHT: f32 = 1.65;
 
-/// Returns the distance from which a player can be seen. One who `is_lit` carries a lamp or stands by one.
-pub fn detection_range(stance: Stance, time: TimeOfDay, is_lit: bool) -> f32 {
-    let day = smoothstep(7.5, 6.0, (time.hours() - 12.0).abs());
-    let light = if is_lit { 1.0 } else { DARKNESS + (1.0 - DARKNESS) * day };
+/// The light that shows somebody up at night.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Illumination {
+    None,
+    NearLamp,
+    CarriedLamp,
+}
+
+/// Returns the share of its sight from which a zombie sees a player. `daylight` is from 0 to 1.
+pub fn visibility(stance: Stance, daylight: f32, illumination: Illumination) -> f32 {
     let exposure = match stance.posture() {
         FiringPosture::Standing => 1.0,
         FiringPosture::Crouching => 0.55,
         FiringPosture::Prone => 0.25,
     };
-    SIGHT_RANGE * light * exposure
+    let in_the_dark = match illumination {
+        Illumination::None => DARKNESS * exposure,
+        Illumination::NearLamp => BY_LAMP * exposure,
+        // A lamp is as bright low down.
+        Illumination::CarriedLamp => WITH_LAMP,
+    };
+    in_the_dark + (exposure - in_the_dark) * daylight
 }
 
 /// A living player outside any safezone.
@@ -35,7 +50,10 @@ pub struct ZombiePrey {
     pub id: PlayerId,
     pub feet: Vec3,
     pub eye: Vec3,
-    pub detection_range: f32,
+    /// A zombie sees the player from this share of its sight.
+    pub visibility: f32,
+    /// A light in the dark catches the eye from any side.
+    pub is_shining: bool,
     pub velocity: Vec3,
     pub height: f32,
     /// The player stands on this vehicle, or sits in it, and then it takes the attacks for them.
@@ -52,6 +70,7 @@ impl ZombiePrey {
     pub fn is_seen_by(
         &self,
         zombie: &Actor,
+        sight: f32,
         is_chased: bool,
         space: &CollisionSpace,
         smoke: &Smoke,
@@ -59,9 +78,10 @@ impl ZombiePrey {
         let (direction, distance) = (self.feet - zombie.position).normalize_and_length();
         let is_ahead = direction.dot(yaw_rotation(zombie.yaw) * Vec3::NEG_Z) > CONE;
         let is_near = if is_chased {
-            distance < self.detection_range + SIGHT_RANGE / 2.0
+            distance < sight * self.visibility + PURSUIT_RANGE
         } else {
-            distance < TOUCH_RANGE || (is_ahead && distance < self.detection_range)
+            distance < TOUCH_RANGE
+                || ((is_ahead || self.is_shining) && distance < sight * self.visibility)
         };
         let eye = zombie.position + Vec3::Y * EYE_HEIGHT;
         is_near && !smoke.hides(eye, self.eye) && space.has_line_of_sight(eye, self.eye)

@@ -3,7 +3,9 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::content::PieceRole;
+use crate::content::map::FixtureId;
 use crate::sim::building::PieceId;
+use crate::sim::space::SolidContact;
 use crate::sim::{CollisionSpace, Ray};
 
 /// The prey's feet may be this many metres below and above the zombie's own.
@@ -34,10 +36,28 @@ impl ChaseTarget {
     }
 }
 
-/// A piece that stands in the way, and the place to strike it.
+/// What a zombie can break through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BarrierId {
+    Piece(PieceId),
+    Door(FixtureId),
+}
+
+impl BarrierId {
+    /// A door with a lock is too strong to be worth a blow.
+    fn of(hit: &SolidContact, space: &CollisionSpace) -> Option<Self> {
+        if let Some(id) = hit.piece {
+            return Some(Self::Piece(id));
+        }
+        let id = space.layout.door_of(hit.prop?)?;
+        space.layout.fixture(id)?.def.key.is_none().then_some(Self::Door(id))
+    }
+}
+
+/// A piece or a door that stands in the way, and the place to strike it.
 #[derive(Clone, Copy, Debug)]
-pub struct BlockingPiece {
-    pub piece: PieceId,
+pub struct Barrier {
+    pub id: BarrierId,
     pub point: Vec3,
     /// The direction is level, from the zombie toward the piece.
     pub direction: Vec3,
@@ -56,15 +76,18 @@ fn breach_cost(role: PieceRole) -> f32 {
     }
 }
 
-impl BlockingPiece {
+impl Barrier {
     /// Finds the piece that is cheapest to batter, of those along `direction` from `feet`.
     pub fn ahead(feet: Vec3, direction: Vec3, space: &CollisionSpace) -> Option<Self> {
         let barriers = STRIKE_HEIGHTS.into_iter().filter_map(|height| {
             let ray = Ray { origin: feet + Vec3::Y * height, direction };
             let hit = space.first_entered(ray.origin, ray.at(ARM_REACH - 0.2))?;
-            let piece = hit.piece?;
-            let cost = breach_cost(space.pieces().get(piece)?.role);
-            Some(Self { piece, point: hit.point, direction, breach_cost: cost })
+            let id = BarrierId::of(&hit, space)?;
+            let cost = match id {
+                BarrierId::Piece(piece) => breach_cost(space.pieces().get(piece)?.role),
+                BarrierId::Door(_) => breach_cost(PieceRole::Door),
+            };
+            Some(Self { id, point: hit.point, direction, breach_cost: cost })
         });
         barriers.min_by(|a, b| a.breach_cost.total_cmp(&b.breach_cost))
     }
@@ -77,6 +100,6 @@ impl BlockingPiece {
         shoulder.distance(self.point) < ARM_REACH
             && space
                 .first_entered(shoulder, inside)
-                .is_some_and(|hit| hit.piece == Some(self.piece))
+                .is_some_and(|hit| BarrierId::of(&hit, space) == Some(self.id))
     }
 }

@@ -39,7 +39,7 @@ impl HudHotbar {
             return;
         }
         let gear = &context.client.gear;
-        let hotbar = gear.hotbar(&context.client.content);
+        let hotbar = gear.holdable_items(&context.client.content);
         if hotbar.len() <= 1 {
             return;
         }
@@ -54,7 +54,16 @@ impl HudHotbar {
         pen.faded(0.8).panel(panel);
         for (row, (category, item)) in hotbar.iter().enumerate() {
             let y = panel.top() + PADDING / 2.0 + (row as f32 + 0.5) * ROW_HEIGHT;
-            if let Some(key) = pen.localizer.binding_name(action_for(*category)) {
+            // A category's key is no way to an item while its slot holds another.
+            let is_free = |action: &BindableAction| {
+                action
+                    .hotbar_slot()
+                    .and_then(|slot| gear.hotbar.0[slot])
+                    .is_none_or(|other| gear.inventory.find(other).is_none())
+            };
+            let assigned = gear.hotbar.slot_of(item.guid).map(|slot| BindableAction::HOTBAR[slot]);
+            let action = assigned.or(Some(action_for(*category)).filter(is_free));
+            if let Some(key) = action.and_then(|action| pen.localizer.binding_name(action)) {
                 pen.key_cap(pos2(panel.left() + PADDING / 2.0, y), Align2::LEFT_CENTER, &key);
             }
             let is_held = gear.held().is_some_and(|held| held.guid == item.guid);

@@ -10,13 +10,14 @@ mod hotbar;
 pub mod place_marks;
 pub mod range_card;
 pub mod sight;
+pub mod story;
 pub mod trials;
 mod vitals;
 
-use egui::{Align2, Rect, Vec2, vec2};
+use egui::{Align2, Color32, Rect, Vec2, vec2};
 pub use hotbar::HudHotbar;
 
-use super::theme::{ACCENT, ALARM, MARGIN, SHADOW, TEXT, UiPen, mono_font};
+use super::theme::{ACCENT, ALARM, MARGIN, PIN, TEXT, UiPen, mono_font};
 use crate::base::{ShortText, ViewAngles, smoothstep};
 use crate::client::Client;
 use crate::content::PieceRole;
@@ -29,6 +30,8 @@ const COMPASS_DEGREES: f32 = 62.0;
 /// The compass has this many points to a degree.
 const COMPASS_SCALE: f32 = 2.4;
 pub const BEARINGS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+/// A light mark with this round it reads against a bright sky as well as at night.
+const OUTLINE: Color32 = Color32::from_black_alpha(215);
 const CROSSHAIR_ARM: f32 = 7.0;
 
 pub fn draw(pen: &UiPen, context: &FrameContext) {
@@ -74,7 +77,7 @@ fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
         .map(|ride| ride.facing(view.local_look));
     let aim = facing.map_or(view.look.forward(), |facing| facing * glam::Vec3::NEG_Z);
     let Some(center) = pen.project(aim, view) else { return };
-    pen.painter.circle(center, 1.3, TEXT, (0.8, SHADOW));
+    pen.painter.circle(center, 1.6, TEXT, (1.2, OUTLINE));
     if !pawn.has_free_hands() {
         return;
     }
@@ -84,7 +87,9 @@ fn draw_crosshair(pen: &UiPen, context: &FrameContext) {
         spread / view.viewpoint.half_tangent(view.optics.view_zoom) * pen.screen.height() / 2.0;
     for arm in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
         let start = center + arm * gap.max(3.0);
-        pen.line([start, start + arm * CROSSHAIR_ARM], 1.4, TEXT);
+        pen.painter
+            .line_segment([start - arm, start + arm * (CROSSHAIR_ARM + 1.0)], (3.6, OUTLINE));
+        pen.painter.line_segment([start, start + arm * CROSSHAIR_ARM], (1.5, TEXT));
     }
 }
 
@@ -105,7 +110,7 @@ fn draw_blocked_shot(pen: &UiPen, context: &FrameContext) {
 fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
     let top = pen.screen.center_top() + vec2(0.0, MARGIN);
     let size = vec2(2.0 * COMPASS_DEGREES * COMPASS_SCALE, 20.0);
-    pen.faded(0.35).panel(Rect::from_center_size(top + vec2(0.0, 8.0), size));
+    pen.faded(0.8).panel(Rect::from_center_size(top + vec2(0.0, 8.0), size));
     for bearing in (0..360u16).step_by(15) {
         let offset = (ViewAngles { yaw: f32::from(bearing), ..look } - look).x;
         if offset.abs() > COMPASS_DEGREES {
@@ -126,11 +131,14 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
             pen.faded(0.7).line([at - vec2(0.0, 3.0), at + vec2(0.0, 3.0)], 1.0, TEXT);
         }
     }
-    for pile in &client.death_markers.piles {
-        // A pile that is off the compass is pinned to its nearer end.
-        let offset = (ViewAngles::from_direction(pile.at - client.pawn().motion.eye()) - look).x;
-        let at = top + vec2(offset.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 22.0);
-        pen.painter.circle(at, 3.5, death_piles::color(pile), (1.0, SHADOW));
+    let eye = client.pawn().motion.eye();
+    let piles = client.death_markers.piles.iter().map(|pile| (pile.at, death_piles::color(pile)));
+    let pins = client.pins.iter().map(|pin| (glam::Vec3::new(pin.x, eye.y, pin.y), PIN));
+    for (point, color) in piles.chain(pins).chain(story::compass_marks(client)) {
+        // A mark that is off the compass is pinned to its nearer end.
+        let offset = (ViewAngles::from_direction(point - eye) - look).x;
+        let at = top + vec2(offset.clamp(-COMPASS_DEGREES, COMPASS_DEGREES) * COMPASS_SCALE, 23.0);
+        pen.painter.circle(at, 3.5, color, (1.0, OUTLINE));
     }
     pen.line([top + vec2(0.0, 19.0), top + vec2(0.0, 24.0)], 1.5, TEXT);
 }
@@ -191,7 +199,9 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
         }
         UseTarget::Piece(_, piece) => {
             let verb = match piece.role {
-                PieceRole::Door | PieceRole::Bed if !client.is_allied_with(piece.owner) => {
+                _ if !content.piece(piece.kind)?.is_public
+                    && !client.is_allied_with(piece.owner) =>
+                {
                     "hud.locked"
                 }
                 PieceRole::Door if piece.is_open => "hud.shut",
@@ -202,8 +212,13 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
         }
         UseTarget::Vehicle(id) => {
             let vehicle = client.vehicle(id, 1.0).filter(|vehicle| !vehicle.is_wreck())?;
-            ("hud.get_in", content.vehicle(vehicle.kind)?.name.as_str().into())
+            let name = &content.vehicle(vehicle.kind)?.name;
+            if let Some(need) = client.story.vehicle_need(id, &client.space.layout) {
+                return Some(story::parts_prompt(pen, name, [need].into_iter(), client));
+            }
+            ("hud.get_in", name.as_str().into())
         }
+        UseTarget::Fixture(id, fixture) => return story::fixture_prompt(pen, id, fixture, client),
         UseTarget::Lever(_) if client.bullets_fly() => ("hud.lever_to_instant", ShortText::new()),
         UseTarget::Lever(_) => ("hud.lever_to_ballistic", ShortText::new()),
         UseTarget::Water => ("hud.drink", ShortText::new()),

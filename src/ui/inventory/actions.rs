@@ -7,8 +7,11 @@ use super::layout::{
     size_in_cells,
 };
 use crate::client::Client;
+use crate::content::ConsumeAnimation;
 use crate::net::PlayerRequest;
-use crate::sim::{InventoryCell, InventoryPage, ItemPlacement, PickupDestination, PlayerGear};
+use crate::sim::{
+    HOTBAR_SLOTS, InventoryCell, InventoryPage, ItemPlacement, PickupDestination, PlayerGear,
+};
 
 /// The result of dropping a dragged item at the cursor.
 pub struct InventoryDropTarget {
@@ -61,7 +64,29 @@ pub fn quick_move(tile: &InventoryTile, client: &Client) -> Option<(PlayerReques
     }
 }
 
-/// Wears, takes off, fits, holds or puts away an item. Also returns the language key of the verb.
+pub fn split(tile: &InventoryTile) -> Option<PlayerRequest> {
+    let InventoryTileSource::Stowed(place) = tile.source else { return None };
+    (tile.count > 1 && !is_in_crate(tile)).then_some(PlayerRequest::Split(place.corner))
+}
+
+pub fn can_go_on_hotbar(tile: &InventoryTile) -> bool {
+    matches!(tile.source, InventoryTileSource::Stowed(_))
+        && !is_in_crate(tile)
+        && tile.def.usage().is_some()
+}
+
+/// A gamepad moves an item on to the next free slot of the hotbar, and after the last one off it.
+pub fn next_hotbar_slot(tile: &InventoryTile, client: &Client) -> Option<PlayerRequest> {
+    let hotbar = &client.gear.hotbar;
+    let first = hotbar.slot_of(tile.def.guid).map_or(0, |slot| slot + 1);
+    let is_free = |slot: &usize| {
+        hotbar.0[*slot].is_none_or(|item| client.gear.inventory.find(item).is_none())
+    };
+    let slot = (first..HOTBAR_SLOTS).find(is_free).map(|slot| slot as u8);
+    can_go_on_hotbar(tile).then_some(PlayerRequest::AssignHotbar(tile.def.guid, slot))
+}
+
+/// Wears, takes off, uses up, fits, holds or puts away an item. Also returns the language key of the verb.
 pub fn use_action(tile: &InventoryTile, client: &Client) -> Option<(PlayerRequest, &'static str)> {
     Some(match (tile.source, tile.def.slot()) {
         _ if is_in_crate(tile) => quick_move(tile, client)?,
@@ -75,6 +100,16 @@ pub fn use_action(tile: &InventoryTile, client: &Client) -> Option<(PlayerReques
             (PlayerRequest::Take(id, PickupDestination::Body(slot)), "inventory.wear")
         }
         (InventoryTileSource::Ground(_), None) => quick_move(tile, client)?,
+        (InventoryTileSource::Stowed(place), None)
+            if let Some(consumable) = &tile.def.consumable =>
+        {
+            let verb = match consumable.manner {
+                ConsumeAnimation::Eat => "inventory.eat",
+                ConsumeAnimation::Drink => "inventory.drink",
+                ConsumeAnimation::Apply => "inventory.apply",
+            };
+            (PlayerRequest::Consume(place.corner), verb)
+        }
         _ if tile.is_held => (PlayerRequest::Equip(None), "inventory.put_away"),
         _ if client.gear.mount_for(&client.content, tile.def).is_some() => {
             (PlayerRequest::Attach(tile.def.guid), "inventory.fit")

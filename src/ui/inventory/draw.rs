@@ -13,7 +13,7 @@ use crate::client::Client;
 use crate::content::ClothingSlot;
 use crate::scene::FrameContext;
 use crate::settings::InputKey;
-use crate::sim::{InventoryPage, MAX_QUALITY};
+use crate::sim::{HOTBAR_SLOTS, InventoryPage, MAX_QUALITY};
 use crate::ui::theme::{ACCENT, ALARM, GOOD, MENU_PANEL, MUTED, TEXT, UiPen, mono_font, text_font};
 use crate::ui::thumbnails::ItemIconDesc;
 
@@ -196,6 +196,17 @@ impl InventoryScreen {
                 TEXT,
             );
         }
+        if let Some(slot) =
+            client.gear.hotbar.slot_of(tile.def.guid).filter(|_| actions::can_go_on_hotbar(tile))
+        {
+            pen.text(
+                rect.left_top() + vec2(4.0, 2.0),
+                Align2::LEFT_TOP,
+                &(slot + 1).to_string(),
+                mono_font(self.text_size() - 1.0),
+                ACCENT,
+            );
+        }
         if tile.quality < MAX_QUALITY {
             let bar = Rect::from_min_max(
                 rect.left_bottom() + vec2(4.0, -6.0),
@@ -242,15 +253,31 @@ impl InventoryScreen {
         } else {
             shifted
         };
+        let hotbar_keys = if pen.localizer.device == crate::ui::InputDeviceKind::Gamepad {
+            pen.localizer.key_name(InputKey::PadLB)
+        } else {
+            short_text!("1–{HOTBAR_SLOTS}")
+        };
         let hints = [
             Some((click, if is_dragging { "inventory.put_down" } else { "inventory.move" })),
-            Some((key_name(InputKey::KeyR, InputKey::PadRB), "inventory.turn")),
+            (is_dragging || hovered.is_some_and(|tile| tile.def.size.0 != tile.def.size.1))
+                .then(|| (key_name(InputKey::KeyR, InputKey::PadRB), "inventory.turn")),
             hovered
                 .and_then(|tile| actions::use_action(tile, client))
                 .map(|(_, verb)| (key_name(InputKey::MouseRight, InputKey::PadX), verb)),
             hovered
                 .and_then(|tile| actions::quick_move(tile, client))
                 .map(|(_, verb)| (quick, verb)),
+            hovered
+                .and_then(actions::split)
+                .map(|_| (key_name(InputKey::KeyX, InputKey::PadLT), "inventory.split")),
+            hovered
+                .filter(|tile| actions::can_go_on_hotbar(tile))
+                .map(|_| (hotbar_keys, "inventory.hotbar")),
+            client
+                .open_container
+                .as_ref()
+                .map(|_| (key_name(InputKey::KeyT, InputKey::PadRS), "inventory.take_all")),
             Some((
                 key_name(InputKey::Escape, InputKey::PadB),
                 if is_dragging { "dialog.cancel" } else { "inventory.close" },

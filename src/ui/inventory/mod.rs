@@ -89,6 +89,11 @@ impl InventoryScreen {
                 self.ground_page = layout.ground_page + 1;
                 None
             }
+            (InputKey::KeyX | InputKey::PadLT, _) => actions::split(tile?),
+            (InputKey::KeyT | InputKey::PadRS, _) => {
+                client.open_container.as_ref().map(|_| PlayerRequest::TakeAll)
+            }
+            (InputKey::PadLB, _) => actions::next_hotbar_slot(tile?, client),
             (InputKey::KeyR | InputKey::PadRB, _) => self.rotate(&layout, client),
             (InputKey::MouseLeft, _) | (_, Some(MenuInput::Accept)) if self.dragged.is_some() => {
                 self.put_down(client)
@@ -101,6 +106,14 @@ impl InventoryScreen {
                 None
             }
         }
+    }
+
+    /// Puts the item under the cursor in a slot of the hotbar, or takes it off if it is there.
+    pub fn assign_hovered(&self, slot: usize, client: &Client) -> Option<PlayerRequest> {
+        let layout = InventoryScreenLayout::new(client, self.ground_page);
+        let def = layout.tile_at(self.cursor).filter(|tile| actions::can_go_on_hotbar(tile))?.def;
+        let is_there = client.gear.hotbar.slot_of(def.guid) == Some(slot);
+        Some(PlayerRequest::AssignHotbar(def.guid, (!is_there).then_some(slot as u8)))
     }
 
     pub fn release(&mut self, key: InputKey, client: &Client) -> Option<PlayerRequest> {

@@ -161,7 +161,10 @@ fn draw_stats(pen: &UiPen, stats: &[TooltipStat], rect: Rect) {
 /// item's neighbours.
 pub fn draw(pen: &UiPen, tile: &InventoryTile, client: &Client, beside: Rect) {
     let stats = item_stats(tile, &client.content, pen.localizer.language);
-    let size = vec2(WIDTH, TITLE_HEIGHT + stats.len() as f32 * ROW_HEIGHT + 2.0 * PADDING);
+    let about = tile.def.about.clone().unwrap_or_default();
+    let about = pen.painter.layout(about, text_font(12.5), MUTED, WIDTH - 2.0 * PADDING);
+    let top_height = TITLE_HEIGHT + if about.is_empty() { 0.0 } else { about.size().y + 4.0 };
+    let size = vec2(WIDTH, top_height + stats.len() as f32 * ROW_HEIGHT + 2.0 * PADDING);
     let area = pen.screen.shrink(4.0);
     let left = if beside.right() + 6.0 + WIDTH <= area.right() {
         beside.right() + 6.0
@@ -179,7 +182,8 @@ pub fn draw(pen: &UiPen, tile: &InventoryTile, client: &Client, beside: Rect) {
     );
     let inner = rect.shrink(PADDING);
     pen.plain_text(inner.min, Align2::LEFT_TOP, &tile.def.name, text_font(16.0), TEXT);
-    draw_stats(pen, &stats, inner.with_min_y(inner.top() + TITLE_HEIGHT));
+    pen.painter.galley(inner.min + vec2(0.0, TITLE_HEIGHT), about, MUTED);
+    draw_stats(pen, &stats, inner.with_min_y(inner.top() + top_height));
 }
 
 pub fn draw_outfit(pen: &UiPen, client: &Client, rect: Rect) {

@@ -8,9 +8,12 @@ use crate::base::Guid;
 use crate::client::Client;
 use crate::content::{Content, CraftingRecipe};
 use crate::net::PlayerRequest;
-use crate::sim::{MAX_SKILL_LEVEL, PlayerCareer, PlayerGear, Skill, SkillLevels, ingredients};
+use crate::sim::{
+    MAX_SKILL_LEVEL, PlayerCareer, PlayerGear, Skill, SkillLevels, ingredients,
+    is_by_crafting_place,
+};
 
-const GROUP_ORDER: [&str; 5] = ["basics", "wood", "furniture", "stone", "metal"];
+const GROUP_ORDER: [&str; 6] = ["basics", "wood", "furniture", "stone", "metal", "workbench"];
 
 /// What the crafting and skills pages show of the player.
 #[derive(Default)]
@@ -18,11 +21,20 @@ pub struct GearAndSkillsView {
     gear: PlayerGear,
     skills: SkillLevels,
     career: PlayerCareer,
+    /// The kinds of place to craft at that are within reach.
+    near: Vec<String>,
 }
 
 impl GearAndSkillsView {
     pub fn of(client: &Client) -> Self {
+        let mut near: Vec<String> =
+            client.content.recipes.iter().filter_map(|recipe| recipe.near.clone()).collect();
+        near.dedup();
+        near.retain(|kind| {
+            is_by_crafting_place(&client.space, &client.content, client.pawn().motion.eye(), kind)
+        });
         Self {
+            near,
             gear: client.gear.clone(),
             skills: client.pawn().skills,
             career: client.player_state.career,
@@ -66,7 +78,7 @@ impl MenuContext<'_> {
     fn recipe_row(
         &self,
         recipe: &CraftingRecipe,
-        GearAndSkillsView { gear, skills, .. }: &GearAndSkillsView,
+        GearAndSkillsView { gear, skills, near, .. }: &GearAndSkillsView,
         content: &Content,
     ) -> Option<MenuRow> {
         let def = content.item(recipe.output)?;
@@ -78,9 +90,10 @@ impl MenuContext<'_> {
             Some(format!("{count} {}", content.item(item)?.name.to_lowercase()))
         };
         let cost = parts().filter_map(part).collect::<Vec<_>>().join(", ");
+        let missing_place = recipe.near.as_ref().filter(|kind| !near.contains(kind));
         let widget = MenuWidget::Purchase {
             price: cost,
-            is_affordable: batches > 0,
+            is_affordable: batches > 0 && missing_place.is_none(),
             action: MenuAction::Request(MenuRequest::Server(PlayerRequest::Craft(def.guid))),
         };
         let label = if recipe.count > 1 {
@@ -88,10 +101,18 @@ impl MenuContext<'_> {
         } else {
             def.name.clone()
         };
-        let description = language.format(
-            "menu.batches",
-            &[("count", &batches), ("owned", &gear.inventory.count(def.guid))],
-        );
+        let status = match missing_place {
+            Some(kind) => {
+                let place = language.find(&format!("crafting_places.{kind}")).unwrap_or(kind);
+                language.format("menu.made_near", &[("place", &place)])
+            }
+            None => language.format(
+                "menu.batches",
+                &[("count", &batches), ("owned", &gear.inventory.count(def.guid))],
+            ),
+        };
+        let description =
+            def.about.iter().chain([&status]).map(String::as_str).collect::<Vec<_>>().join(" ");
         Some(MenuRow { id: def.id.clone(), label, description, widget, cost: None })
     }
 

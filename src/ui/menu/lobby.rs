@@ -168,6 +168,10 @@ impl MenuContext<'_> {
         if mode.saves_difficulty {
             rows.extend([
                 self.difficulty_row(),
+                switch("rules.story"),
+                switch("rules.raiders"),
+                switch("rules.pvp"),
+                self.rule_row("rules.offline_damage", &["0", "0.25", "0.5", "1"]),
                 switch("rules.lose_clothes_pvp"),
                 switch("rules.lose_clothes_pve"),
                 switch("rules.skillset_reduces_cost"),

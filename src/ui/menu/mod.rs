@@ -33,6 +33,7 @@ use strum::VariantArray;
 pub use tiers::TierListEntry;
 pub use worlds::{BackupListEntry, WorldCheckResult, WorldHostingMode};
 
+use super::map_screen::MapView;
 use crate::camera::CameraTool;
 use crate::console::ConsoleCommand;
 use crate::content::{Content, CraftingRecipe};
@@ -118,6 +119,7 @@ pub struct Menu {
     pointer: Option<egui::Pos2>,
     dragged: Option<MenuHitBox>,
     requests: Vec<MenuRequest>,
+    pub(super) map_view: MapView,
 }
 
 impl Menu {
@@ -154,6 +156,10 @@ impl Menu {
         crafting::recipes(content, *group).take((*focus).max(1)).last()
     }
 
+    fn is_on_map(&self) -> bool {
+        self.stack.last().is_some_and(|open| open.page == MenuPage::Map)
+    }
+
     pub fn go_back(&mut self) {
         self.stack.pop();
     }
@@ -170,6 +176,7 @@ impl Menu {
         self.stack.push(OpenMenuPage { focus: page.first_focus(), page, scroll: 0 });
         self.dragged = None;
         self.hit_boxes = Vec::new();
+        self.map_view = MapView::default();
     }
 
     pub fn dialog(&self) -> Option<&MenuDialog> {
@@ -289,6 +296,11 @@ impl Menu {
             self.go_back();
             return;
         }
+        if self.is_on_map()
+            && let Some(input) = MapView::input_of(key)
+        {
+            return self.navigate(input, context);
+        }
         match key {
             InputKey::MouseLeft => self.click(context),
             InputKey::MouseRight => self.navigate(MenuInput::Clear, context),
@@ -303,6 +315,12 @@ impl Menu {
     }
 
     pub fn navigate(&mut self, input: MenuInput, context: &MenuContext) {
+        if self.is_on_map() && input != MenuInput::Back {
+            let pin = self.map_view.navigate(input);
+            return self
+                .requests
+                .extend(pin.map(|at| MenuRequest::Server(PlayerRequest::TogglePin(at))));
+        }
         let Some(open) = self.stack.last_mut() else { return };
         let mut rows = open.page.rows(context);
         let cycle = |index: usize, count: usize, forward: bool| {

@@ -36,6 +36,8 @@ pub enum MenuPage {
     Settings(SettingsTab),
     Tiers,
     Compare(OptionComparison),
+    /// Leads to the profiler and the free camera, in a mode whose pause menu keeps them out of the way.
+    Tools,
     Profiler,
     Camera,
     Character,
@@ -81,6 +83,7 @@ impl MenuPage {
             Self::Pause,
             Self::Tiers,
             Self::Compare(OptionComparison::new(FIRST_COMPARED, settings)),
+            Self::Tools,
             Self::Profiler,
             Self::Camera,
             Self::Character,
@@ -116,6 +119,7 @@ impl MenuPage {
             Self::Settings(tab) => tab.into(),
             Self::Tiers => "tiers",
             Self::Compare(_) => "compare",
+            Self::Tools => "tools",
             Self::Profiler => "profiler",
             Self::Camera => "camera",
             Self::Character => "character",
@@ -187,6 +191,7 @@ impl MenuPage {
             Self::Settings(tab) => tab_rows(*tab, context),
             Self::Tiers => context.tier_rows(),
             Self::Compare(comparison) => comparison.rows(context),
+            Self::Tools => tool_rows(context).into_iter().chain([context.back()]).collect(),
             Self::Profiler => context.profiler_rows(),
             Self::Camera => camera_rows(context),
             Self::ValueList(key) => settings::value_list_rows(key, context),
@@ -218,6 +223,15 @@ impl SettingsTab {
 
 fn main_rows(context: &MenuContext) -> Vec<MenuRow> {
     let mut rows = Vec::new();
+    if let Some((name, _)) = context.lobby.worlds.first() {
+        let row = context.request_button(
+            "menu.continue",
+            MenuRequest::EnterWorld(name.clone(), WorldHostingMode::Solo),
+        );
+        let description =
+            context.localizer.language.format("menu.continue_world", &[("name", name)]);
+        rows.push(MenuRow { description, ..row });
+    }
     for &mode in GameMode::VARIANTS {
         let action = match MenuPage::setup_for(mode) {
             Some(page) => MenuAction::Open(page),
@@ -271,6 +285,11 @@ fn mode_rows(game: &MenuGameView, context: &MenuContext) -> Vec<MenuRow> {
     rows
 }
 
+fn tool_rows(context: &MenuContext) -> [MenuRow; 2] {
+    let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
+    [link("menu.profiler", MenuPage::Profiler), link("menu.camera", MenuPage::Camera)]
+}
+
 fn pause_rows(context: &MenuContext) -> Vec<MenuRow> {
     let link = |id: &str, page: MenuPage| context.button(id, MenuAction::Open(page));
     let mut rows = vec![context.button("menu.resume", MenuAction::Close(None))];
@@ -292,8 +311,11 @@ fn pause_rows(context: &MenuContext) -> Vec<MenuRow> {
     if may_group {
         rows.push(link("menu.group", MenuPage::Group));
     }
-    rows.push(link("menu.profiler", MenuPage::Profiler));
-    rows.push(link("menu.camera", MenuPage::Camera));
+    if context.lobby.game.as_ref().is_some_and(|game| game.mode.rules().story) {
+        rows.push(link("menu.tools", MenuPage::Tools));
+    } else {
+        rows.extend(tool_rows(context));
+    }
     rows.extend(later_rows);
     rows.push(context.request_button("menu.leave", MenuRequest::Leave));
     rows.push(context.request_button("menu.quit", MenuRequest::Quit));

@@ -38,7 +38,9 @@ impl Menu {
     /// `at` is in points.
     pub fn move_pointer(&mut self, at: Pos2, context: &MenuContext) {
         self.pointer = Some(at);
-        if let Some(track) = self.dragged {
+        if self.is_on_map() {
+            self.map_view.point_at(at);
+        } else if let Some(track) = self.dragged {
             self.slide(track.rect, at, context);
         } else if let Some(hit_box) = self.hovered() {
             self.focus_on(hit_box.target);

@@ -35,7 +35,7 @@ impl KillFeed {
         language: &StringTable,
     ) {
         let GameEvent::Died { by: victim, cause, with } = *event else { return };
-        if client.roster.len() <= 1 {
+        if client.roster.len() <= 1 || client.raiders.contains_key(&victim) {
             return;
         }
         let named = |id: PlayerId| {
@@ -49,6 +49,7 @@ impl KillFeed {
             DamageCause::Crash => "hud.means_crash",
             DamageCause::Drowning => "hud.means_water",
             DamageCause::Zombie => "hud.means_zombie",
+            DamageCause::Spikes => "hud.means_spikes",
             DamageCause::Starvation => "hud.means_want",
             DamageCause::Shot(_) | DamageCause::Explosion(_) | DamageCause::Command => {
                 "hud.means_wounds"

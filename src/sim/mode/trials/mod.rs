@@ -200,7 +200,7 @@ fn raise_target(world: &mut World, state: &mut TrialState) {
     let feet = feet_of(def, 0.0, layout);
     let actor = match def.plate {
         Some(diameter) => Actor::plate(feet, diameter),
-        None => Actor::spawned(ActorSpawnKind::Dummy, feet, FIGURE_YAW),
+        None => Actor::spawned(ActorSpawnKind::Dummy, &world.content, feet, FIGURE_YAW),
     };
     state.target_number = world.actors.insert(actor).number();
     state.raised_at = world.age;

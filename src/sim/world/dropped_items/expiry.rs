@@ -42,7 +42,7 @@ pub struct DeathPile {
 impl DroppedItems {
     /// Runs once a second.
     pub fn expire_old(&mut self, space: &mut CollisionSpace, players: &mut Players) {
-        let squares: Vec<IVec2> = players.values().map(|player| square_of(player.feet())).collect();
+        let squares: Vec<IVec2> = players.people().map(|player| square_of(player.feet())).collect();
         let fallen = self.items.iter().filter(|(_, dropped)| dropped.cause().is_some());
         for id in fallen.map(|(id, _)| id).collect::<Vec<_>>() {
             self.age_item(id, space, players, &squares);

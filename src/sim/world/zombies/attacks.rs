@@ -3,10 +3,12 @@
 use glam::Vec3;
 
 use super::ZombieContext;
-use crate::base::yaw_rotation;
+use crate::base::{PlayerId, seconds_to_ticks, yaw_rotation};
+use crate::content::map::FixtureId;
 use crate::sim::space::VehicleColliderSet;
-use crate::sim::zombie::{ARM_REACH, ZombieBrain, ZombiePrey};
+use crate::sim::zombie::{ARM_REACH, BarrierId, EYE_HEIGHT, ZombieBrain, ZombiePrey};
 use crate::sim::{Actor, DamageCause, DamageInfo, DamageTarget, Ray, VehicleId};
+use crate::sim::{SpitGlob, ZombieKind};
 
 /// Within these many metres between feet a zombie stops, begins a swing, and lands one.
 pub const STOP_RANGE: f32 = 1.15;
@@ -20,7 +22,96 @@ const CABIN_RANGE: f32 = 1.0;
 /// A zombie lays hands on a vehicle this many metres above its feet.
 const PUSHING_HEIGHT: f32 = 0.9;
 
+/// A zombie batters a besieged station whose middle is within this many metres of its chest.
+const STATION_RANGE: f32 = 2.2;
+/// A screamer or a spitter does so only at prey that is further off than this many metres.
+const MIN_SPECIAL_RANGE: f32 = 2.5;
+/// A windup is shown as this share of a swing, which is short of its blow.
+const WINDUP_SWING: f32 = 0.28;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BlowTarget {
+    Damageable(DamageTarget),
+    Door(FixtureId),
+    Station,
+}
+
+/// What a zombie does to the world.
+#[derive(Clone, Copy, Debug)]
+pub enum ZombieAttack {
+    /// A player who is struck is also held for `grab_seconds`.
+    Blow {
+        target: BlowTarget,
+        damage: DamageInfo,
+        grab_seconds: f32,
+    },
+    Scream {
+        kind: ZombieKind,
+        at: Vec3,
+        prey: PlayerId,
+    },
+    Spit {
+        kind: ZombieKind,
+        glob: SpitGlob,
+    },
+}
+
 impl ZombieContext<'_> {
+    pub(super) fn can_reach_station(&self, zombie: &Actor) -> bool {
+        self.besieged_station.is_some_and(|station| {
+            let near_side = station.move_towards(zombie.center(), STATION_RANGE / 4.0);
+            station.distance(zombie.center()) < STATION_RANGE
+                && !self.space.crosses_solid(zombie.center(), near_side)
+        })
+    }
+
+    /// Runs `ticks` of a scream's or a spit's windup, and returns it as it comes. A stagger breaks it off.
+    pub(super) fn step_windup(
+        &self,
+        zombie: &mut Actor,
+        brain: &mut ZombieBrain,
+        prey: Option<&ZombiePrey>,
+        ticks: u32,
+    ) -> Option<ZombieAttack> {
+        let kind = zombie.zombie_kind()?;
+        let def = self.content.zombies.of(kind);
+        let (range, windup_seconds, rest_seconds) = match (&def.scream, &def.spit) {
+            (Some(scream), _) => (f32::MAX, scream.windup_seconds, scream.rest_seconds),
+            (None, Some(spit)) => (spit.range, spit.windup_seconds, spit.rest_seconds),
+            (None, None) => return None,
+        };
+        brain.rest_ticks = brain.rest_ticks.saturating_sub(ticks);
+        let mouth = zombie.position + Vec3::Y * EYE_HEIGHT;
+        let is_ready = brain.rest_ticks == 0
+            && brain.swing_ticks == 0
+            && zombie.pace() > 0.5
+            && !brain.locomotion.is_climbing();
+        // Once it has begun, ducking out of sight is too late.
+        let is_target = |prey: &&ZombiePrey| {
+            brain.windup_ticks > 0
+                || ((MIN_SPECIAL_RANGE..range).contains(&mouth.distance(prey.eye))
+                    && self.space.has_line_of_sight(mouth, prey.eye))
+        };
+        let Some(prey) = prey.filter(|_| is_ready).filter(is_target) else {
+            brain.windup_ticks = 0;
+            return None;
+        };
+
+        brain.windup_ticks += ticks;
+        let progress = brain.windup_ticks as f32 / seconds_to_ticks(windup_seconds) as f32;
+        if progress < 1.0 {
+            zombie.swing = WINDUP_SWING * progress;
+            return None;
+        }
+        brain.windup_ticks = 0;
+        brain.rest_ticks = seconds_to_ticks(rest_seconds);
+        brain.swing_ticks = HIT_TICKS;
+        Some(match def.scream {
+            Some(_) => ZombieAttack::Scream { kind, at: mouth, prey: prey.id },
+            None => ZombieAttack::Spit { kind, glob: SpitGlob::lobbed(mouth, prey.eye) },
+        })
+    }
+
     pub(super) fn can_reach(&self, zombie: &Actor, prey: &ZombiePrey, range: f32) -> bool {
         let range = if prey.is_seated { range + CABIN_RANGE } else { range };
         prey.chase_target().is_in_reach(zombie.position, range, self.space)
@@ -44,22 +135,26 @@ impl ZombieContext<'_> {
         brain: &ZombieBrain,
         prey: Option<&ZombiePrey>,
         range: f32,
-    ) -> Option<DamageTarget> {
+    ) -> Option<BlowTarget> {
         if let Some(prey) = prey {
             let is_in_reach = self.can_reach(zombie, prey, range);
             if is_in_reach && !prey.is_seated {
-                return Some(DamageTarget::Player(prey.id));
+                return Some(BlowTarget::Damageable(DamageTarget::Player(prey.id)));
             }
             if let Some(vehicle) = prey.vehicle
                 && (is_in_reach || self.can_rock(zombie, vehicle))
             {
-                return Some(DamageTarget::Vehicle(vehicle));
+                return Some(BlowTarget::Damageable(DamageTarget::Vehicle(vehicle)));
             }
         }
+        if self.can_reach_station(zombie) {
+            return Some(BlowTarget::Station);
+        }
         let barrier = brain.locomotion.barrier?;
-        barrier
-            .is_in_reach(zombie.position, self.space)
-            .then_some(DamageTarget::Piece(barrier.piece))
+        barrier.is_in_reach(zombie.position, self.space).then_some(match barrier.id {
+            BarrierId::Piece(id) => BlowTarget::Damageable(DamageTarget::Piece(id)),
+            BarrierId::Door(id) => BlowTarget::Door(id),
+        })
     }
 
     /// Runs `ticks` of the zombie's swing, and returns the blow that lands in them.
@@ -69,7 +164,7 @@ impl ZombieContext<'_> {
         brain: &mut ZombieBrain,
         prey: Option<&ZombiePrey>,
         ticks: u32,
-    ) -> Option<(DamageTarget, DamageInfo)> {
+    ) -> Option<ZombieAttack> {
         let before = brain.swing_ticks;
         if before == 0 {
             if self.attack_target(zombie, brain, prey, SWING_RANGE).is_some() {
@@ -82,13 +177,21 @@ impl ZombieContext<'_> {
             return None;
         }
         let target = self.attack_target(zombie, brain, prey, HIT_RANGE)?;
-        let [to_bodies, to_pieces] = zombie.zombie_stats(self.content)?.damage;
-        let amount = if matches!(target, DamageTarget::Piece(_)) { to_pieces } else { to_bodies };
+        let def = self.content.zombies.of(zombie.zombie_kind()?);
+        let amount = match target {
+            BlowTarget::Damageable(DamageTarget::Player(_) | DamageTarget::Vehicle(_)) => zombie
+                .creature_def(self.content)
+                .and_then(|it| it.settings.damage)
+                .unwrap_or(def.damage),
+            _ => def.piece_damage,
+        };
         let damage = DamageInfo {
             amount: amount * self.difficulty.severity_factor(),
             cause: DamageCause::Zombie,
             direction: yaw_rotation(zombie.yaw) * Vec3::NEG_Z,
         };
-        Some((target, damage))
+        // A course is run against the clock, and its zombies only strike.
+        let grab_seconds = if self.is_side_on() { 0.0 } else { def.grab_seconds };
+        Some(ZombieAttack::Blow { target, damage, grab_seconds })
     }
 }

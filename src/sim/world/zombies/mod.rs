@@ -8,6 +8,7 @@ mod records;
 mod sites;
 mod think;
 
+pub use attacks::{BlowTarget, ZombieAttack};
 use glam::Vec3;
 pub use sites::{ZombieSite, ZombieSites};
 use slotmap::SecondaryMap;
@@ -16,10 +17,12 @@ pub use think::ZombieContext;
 use super::actors::add_actor;
 use super::{Actors, Players};
 use crate::base::{Aabb, PlayerId};
-use crate::sim::zombie::{ChaseTarget, CrowdSeparation, ZombieBrain, ZombiePrey};
+use crate::sim::zombie::{
+    Barrier, BarrierId, ChaseTarget, CrowdSeparation, ZombieBrain, ZombiePrey,
+};
 use crate::sim::{
-    Actor, ActorId, CollisionSpace, DamageInfo, DamageTarget, MovementPlane, NavGraph, PathResult,
-    RequestRefusal, ZombieGoal, ZombieKind, ZombieOrigin,
+    Actor, ActorId, CollisionSpace, MovementPlane, NavGraph, PathResult, RequestRefusal,
+    ZombieGoal, ZombieKind, ZombieOrigin,
 };
 
 /// No more zombies appear by themselves past this many living ones.
@@ -120,12 +123,24 @@ impl ZombieAi {
         }
     }
 
+    /// Sets every zombie within `radius` metres of `at` on `prey`. One that is far off goes to where they are.
+    pub fn rally(&mut self, actors: &Actors, at: Vec3, radius: f32, prey: PlayerId) {
+        for (id, brain) in &mut self.brains {
+            if actors.get(id).is_some_and(|zombie| zombie.position.distance(at) <= radius) {
+                brain.chase(prey);
+            }
+        }
+    }
+
     /// Turns the horde that hunts `prey` into stragglers. With `None` that is every horde.
     pub fn call_off_horde(&mut self, prey: Option<PlayerId>) {
         for brain in self.brains.values_mut() {
-            if let ZombieOrigin::Horde(hunted) = brain.origin
-                && prey.is_none_or(|prey| prey == hunted)
-            {
+            let is_called_off = match brain.origin {
+                ZombieOrigin::Horde(hunted) => prey.is_none_or(|prey| prey == hunted),
+                ZombieOrigin::Siege => prey.is_none(),
+                ZombieOrigin::Site(_) | ZombieOrigin::Straggler | ZombieOrigin::Placed => false,
+            };
+            if is_called_off {
                 brain.origin = ZombieOrigin::Straggler;
             }
         }
@@ -136,7 +151,9 @@ impl ZombieAi {
         actors.retain(|id, actor| {
             let is_spent = match self.brains.get(id).map(|brain| brain.origin) {
                 None | Some(ZombieOrigin::Placed) => false,
-                Some(ZombieOrigin::Site(_) | ZombieOrigin::Horde(_)) => !are_allowed,
+                Some(ZombieOrigin::Site(_) | ZombieOrigin::Horde(_) | ZombieOrigin::Siege) => {
+                    !are_allowed
+                }
                 Some(ZombieOrigin::Straggler) => {
                     !are_allowed || players.distance_to(actor.position) > STRAGGLER_RANGE
                 }
@@ -154,31 +171,27 @@ impl ZombieAi {
         self.changed_bounds = None;
     }
 
-    /// Runs one tick, and returns the blows that land in it.
-    pub fn step(
-        &mut self,
-        actors: &mut Actors,
-        context: &ZombieContext,
-    ) -> Vec<(DamageTarget, DamageInfo)> {
+    /// Runs one tick, and returns the attacks that come in it.
+    pub fn step(&mut self, actors: &mut Actors, context: &ZombieContext) -> Vec<ZombieAttack> {
         self.brains.retain(|id, _| actors.get(id).is_some_and(|zombie| !zombie.is_down()));
         self.move_bodies(actors);
-        let mut blows = Vec::new();
+        let mut attacks = Vec::new();
         // Thinking keeps to the odd ticks, since the even ones send snapshots.
         if context.age.is_multiple_of(2) || self.brains.is_empty() {
-            return blows;
+            return attacks;
         }
         self.prey.clear();
         self.prey.extend(context.players.values().filter_map(|player| context.as_prey(player)));
         self.crowd.rebuild(self.brains.keys().map(|id| actors[id].position));
         for (id, brain) in &mut self.brains {
             if brain.next_think_tick <= context.age {
-                blows.extend(context.think(&mut actors[id], brain, &self.prey, &self.crowd));
+                attacks.extend(context.think(&mut actors[id], brain, &self.prey, &self.crowd));
             }
         }
         if self.movement == MovementPlane::Free {
             self.find_route(actors, context);
         }
-        blows
+        attacks
     }
 
     fn move_bodies(&mut self, actors: &mut Actors) {
@@ -186,7 +199,7 @@ impl ZombieAi {
         if let Some(bounds) = changed {
             self.nav_graph.invalidate(bounds);
         }
-        for (id, ZombieBrain { locomotion, .. }) in &mut self.brains {
+        for (id, ZombieBrain { locomotion, windup_ticks, .. }) in &mut self.brains {
             let zombie = &mut actors[id];
             if let Some(bounds) = changed {
                 if bounds.distance(zombie.position) < HALT_RANGE {
@@ -200,7 +213,7 @@ impl ZombieAi {
                 }
             }
             zombie.glide(locomotion.step_per_tick);
-            if zombie.swing > 0.0 {
+            if zombie.swing > 0.0 && *windup_ticks == 0 {
                 zombie.swing = (zombie.swing + 1.0 / attacks::SWING_TICKS as f32).min(1.0);
             }
         }
@@ -229,7 +242,7 @@ impl ZombieAi {
             match self.nav_graph.find_zombie_path(space, from, goal, NAV_NODE_BUDGET) {
                 PathResult::Found(route) => (route, None),
                 PathResult::Blocked(route, barrier)
-                    if is_sheltered_by_pieces(space, from, goal.feet) =>
+                    if is_in_the_way(barrier, space, from, goal.feet) =>
                 {
                     (route, Some(barrier))
                 }
@@ -268,7 +281,12 @@ fn chase_target(brain: &ZombieBrain, players: &Players) -> Option<ChaseTarget> {
 }
 
 /// Without this test, a zombie would batter whichever base is near somebody that it cannot get at.
-fn is_sheltered_by_pieces(space: &CollisionSpace, from: Vec3, goal: Vec3) -> bool {
+fn is_in_the_way(barrier: Barrier, space: &CollisionSpace, from: Vec3, goal: Vec3) -> bool {
+    /// No room is further from its house's door than this many metres.
+    const HOUSE_SIZE: f32 = 16.0;
+    if let BarrierId::Door(_) = barrier.id {
+        return barrier.point.distance(goal) < HOUSE_SIZE;
+    }
     let between = space.first_entered(from + Vec3::Y, goal + Vec3::Y / 2.0);
     between.is_some_and(|hit| hit.piece.is_some())
         || space.pieces_in(Aabb::from_points([goal]).expanded(3.0)).next().is_some()

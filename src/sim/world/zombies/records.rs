@@ -31,6 +31,9 @@ impl ZombieAi {
                 goal: brain.goal,
                 patience_ticks: brain.patience_ticks,
                 swing_ticks: brain.swing_ticks,
+                rush_ticks: brain.rush_ticks,
+                windup_ticks: brain.windup_ticks,
+                rest_ticks: brain.rest_ticks,
                 phase: brain.phase,
                 is_blocked: brain.locomotion.is_blocked,
                 step_end: brain.locomotion.step_end.unwrap_or(position),
@@ -55,9 +58,9 @@ impl ZombieAi {
         }
         let creature = record.creature.as_ref().and_then(|id| content.creature_named(id));
         let zombie = Actor::zombie(zombie_kind, creature, content, position);
-        let Some(stats) = zombie.zombie_stats(content) else { return };
+        let ActorKind::Zombie { health: full_health, .. } = zombie.kind else { return };
         let Ok(id) = self.spawn(actors, space, zombie, origin) else { return };
-        let health = record.health.clamp(f32::MIN_POSITIVE, stats.health);
+        let health = record.health.clamp(f32::MIN_POSITIVE, full_health);
         let zombie = &mut actors[id];
         zombie.kind = ActorKind::Zombie { zombie_kind, health, ticks_down: 0 };
         zombie.yaw = record.yaw;
@@ -73,6 +76,9 @@ impl ZombieAi {
             goal: record.goal,
             patience_ticks: record.patience_ticks,
             swing_ticks: record.swing_ticks.min(SWING_TICKS),
+            rush_ticks: record.rush_ticks.min(u16::MAX.into()),
+            windup_ticks: record.windup_ticks.min(u16::MAX.into()),
+            rest_ticks: record.rest_ticks,
             next_think_tick: age + ticks,
             ..ZombieBrain::new(origin, record.home, record.phase % u32::from(u16::MAX))
         };

@@ -4,18 +4,24 @@ use glam::{Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::SIDE_ON_SENSE_RANGE;
+use super::ZombieAttack;
 use super::attacks::{HIT_RANGE, STOP_RANGE, SWING_RANGE, SWING_TICKS};
-use crate::base::{PlayerId, Rng, TICK_SECONDS, TimeOfDay, yaw_rotation};
-use crate::content::{Content, VisionEffectKind};
+use crate::base::{
+    PlayerId, Rng, TICK_SECONDS, TICKS_PER_SECOND, TimeOfDay, smoothstep, yaw_rotation,
+};
+use crate::content::Content;
+use crate::content::ZombieDef;
 use crate::sim::space::VehicleColliderSet;
 use crate::sim::world::vehicles::Vehicles;
 use crate::sim::zombie::{
-    BATTERING_DISTANCE, CrowdSeparation, WANDER_SPEED, ZombieBrain, ZombiePrey, detection_range,
+    BATTERING_DISTANCE, CrowdSeparation, WANDER_SPEED, ZombieBrain, ZombiePrey,
 };
+use crate::sim::zombie::{Illumination, visibility};
 use crate::sim::{
-    Actor, BlockingBody, CapsuleMover, CollisionSpace, DamageInfo, DamageTarget, Difficulty, Gait,
-    MovementPlane, Player, Players, Ray, Smoke, Stance, ZombieGoal, ZombieOrigin,
+    Actor, BlockingBody, CapsuleMover, CollisionSpace, Difficulty, Gait, MovementPlane, Player,
+    Players, Ray, Smoke, Stance, ZombieGoal, ZombieOrigin,
 };
+use crate::sim::{Wind, daylight_at};
 
 /// Ticks between thinks. Both are even, so that all thinking stays off the ticks that send snapshots.
 const THINK_TICKS: u32 = 6;
@@ -25,6 +31,11 @@ const IDLE_DISTANCE: f32 = 70.0;
 const THINKS_PER_SIGHT_CHECK: u32 = 4;
 /// A searching zombie walks at this share of its chasing speed.
 const SEARCH_PACE: f32 = 0.7;
+/// Within this many metres of its prey, a zombie starts to rush after the first ticks, and is at full speed after the second.
+const RUSH_RANGE: f32 = 20.0;
+const RUSH_TICKS: [u32; 2] = [2 * TICKS_PER_SECOND, 6 * TICKS_PER_SECOND];
+/// A raider is prey only within this many metres of a person.
+const RAIDER_PREY_DISTANCE: f32 = 150.0;
 /// A wandering zombie turns toward home from beyond this many metres.
 const WANDER_RADIUS: f32 = 12.0;
 /// A zombie's feet come no nearer to a player's than this many metres.
@@ -49,10 +60,12 @@ pub struct ZombieContext<'a> {
     /// The world's age, in ticks.
     pub age: u32,
     pub seed: u64,
+    pub wind: Wind,
+    pub besieged_station: Option<Vec3>,
 }
 
 impl ZombieContext<'_> {
-    fn is_side_on(&self) -> bool {
+    pub(super) fn is_side_on(&self) -> bool {
         self.movement == MovementPlane::SideOn
     }
 
@@ -62,19 +75,15 @@ impl ZombieContext<'_> {
         let motion = &pawn.motion;
         let is_safe =
             pawn.shield_ticks > 0 || self.space.layout.map.is_in_safezone(motion.position);
-        if is_safe || !player.is_alive() {
+        // A post that nobody is near must not be overrun unseen.
+        let is_unwatched =
+            player.is_raider && self.players.distance_to(motion.position) > RAIDER_PREY_DISTANCE;
+        if is_safe || is_unwatched || !player.is_alive() {
             return None;
         }
-        let vision = player.gear.wardrobe.vision(self.content);
-        let has_headlamp = vision.is_some_and(|vision| vision.kind == VisionEffectKind::Headlamp);
-        let detection_range = match self.movement {
-            MovementPlane::Free => {
-                let has_torch = player.pawn.lit_lamp(self.content).is_some_and(|it| !it.infrared);
-                let is_lit = player.is_near_lamp || has_headlamp || has_torch;
-                detection_range(motion.stance, self.time, is_lit) * self.sight_factor
-            }
-            MovementPlane::SideOn => SIDE_ON_SENSE_RANGE,
-        };
+        let illumination = player.illumination(self.content);
+        let daylight = daylight_at(motion.eye(), self.time, self.space);
+        let visibility = visibility(motion.stance, daylight, illumination) * self.sight_factor;
         let vehicle_underfoot = || {
             let down = Ray { origin: motion.position + Vec3::Y, direction: Vec3::NEG_Y };
             Some(self.space.cast_at_vehicles(down, 2.0, VehicleColliderSet::Hull, None)?.0)
@@ -83,7 +92,8 @@ impl ZombieContext<'_> {
             id: pawn.id,
             feet: motion.position,
             eye: motion.eye(),
-            detection_range,
+            visibility,
+            is_shining: illumination == Illumination::CarriedLamp && daylight < 0.5,
             velocity: motion.velocity,
             height: motion.stance.capsule_height(),
             vehicle: pawn.ride.map(|ride| ride.seat.vehicle).or_else(vehicle_underfoot),
@@ -91,25 +101,26 @@ impl ZombieContext<'_> {
         })
     }
 
-    /// Returns the blow that the zombie lands.
+    /// Returns what the zombie does to the world.
     pub(super) fn think(
         &self,
         zombie: &mut Actor,
         brain: &mut ZombieBrain,
         prey: &[ZombiePrey],
         crowd: &CrowdSeparation,
-    ) -> Option<(DamageTarget, DamageInfo)> {
-        let chase_speed = zombie.zombie_stats(self.content)?.speed;
+    ) -> Option<ZombieAttack> {
+        let def = self.content.zombies.of(zombie.zombie_kind()?);
         zombie.position = brain.locomotion.step_end.unwrap_or(zombie.position);
         let feet = zombie.position;
         let nearest = prey.iter().min_by_key(|prey| prey.feet.distance_squared(feet).to_bits());
-        let chased = self.update_goal(zombie, brain, prey, nearest);
+        let chased = self.update_goal(zombie, def, brain, prey, nearest);
         let is_wandering = brain.goal == ZombieGoal::Wander;
         let is_idle =
             is_wandering && nearest.is_none_or(|prey| prey.feet.distance(feet) > IDLE_DISTANCE);
         let ticks = self.schedule_next_think(brain, is_idle);
 
         // Steer and turn.
+        let chase_speed = self.chase_speed(zombie, def, brain, chased, ticks);
         let (goal, speed) = match (chased, brain.goal) {
             (Some(prey), _) => (prey.feet, chase_speed),
             (None, ZombieGoal::Search(at)) => (at, chase_speed * SEARCH_PACE),
@@ -121,23 +132,40 @@ impl ZombieContext<'_> {
             brain.locomotion.clear_route();
         }
         let to_waypoint = brain.locomotion.steer(feet, goal);
-        let barrier = brain.locomotion.barrier.filter(|piece| piece.is_in_reach(feet, self.space));
+        let bodies = self.prey_bodies_near(prey, nearest, feet);
+        let height = Stance::Stand.capsule_height();
+        let mover = CapsuleMover { space: self.space, height, bodies: &bodies };
+        let mut barrier = brain.locomotion.barrier.filter(|it| it.is_in_reach(feet, self.space));
+        let meets_wall = !is_wandering && (barrier.is_some() || brain.locomotion.is_blocked);
+        if meets_wall && def.climb_height > 0.0 && !self.is_side_on() {
+            let toward = barrier.map_or((goal - feet).with_y(0.0), |it| it.direction);
+            if brain.locomotion.begin_scaling(mover, feet, toward, def.climb_height) {
+                barrier = None;
+            }
+        }
         zombie.turn_toward(
             barrier.map_or(to_waypoint, |piece| (piece.point - feet).with_y(0.0)),
             ticks,
         );
 
-        let blow = self.step_swing(zombie, brain, chased, ticks);
+        let special = self.step_windup(zombie, brain, chased, ticks);
+        let is_winding_up = brain.windup_ticks > 0;
+        let attack = if is_winding_up {
+            None
+        } else {
+            special.or_else(|| self.step_swing(zombie, brain, chased, ticks))
+        };
 
         // Step, unless there is something to strike.
-        let is_close = chased.is_some_and(|prey| self.can_reach(zombie, prey, STOP_RANGE));
+        let is_close = is_winding_up
+            || match chased {
+                Some(prey) => self.can_reach(zombie, prey, STOP_RANGE),
+                None => self.can_reach_station(zombie),
+            };
         let is_busy = is_close || barrier.is_some();
         let max_step = speed * zombie.pace() * TICK_SECONDS * ticks as f32;
         let onward = to_waypoint.clamp_length_max(if is_close { 0.0 } else { max_step })
             + crowd.separation(feet) * max_step.min(0.25);
-        let bodies = self.prey_bodies_near(prey, nearest, feet);
-        let height = Stance::Stand.capsule_height();
-        let mover = CapsuleMover { space: self.space, height, bodies: &bodies };
         if !is_wandering && !is_busy && !self.is_side_on() {
             brain.locomotion.begin_climb(mover, feet, to_waypoint);
         }
@@ -161,8 +189,33 @@ impl ZombieContext<'_> {
         zombie.gait.speed = brain.locomotion.step_per_tick.xz().length() / TICK_SECONDS;
         zombie.gait.heading = Gait::heading_of(brain.locomotion.step_per_tick);
         zombie.is_alerted = !is_wandering;
-        zombie.swing = brain.swing_ticks as f32 / SWING_TICKS as f32;
-        blow
+        if !is_winding_up {
+            zombie.swing = brain.swing_ticks as f32 / SWING_TICKS as f32;
+        }
+        attack
+    }
+
+    /// A zombie that stays close behind its prey works up to a rush, so backing away does not last.
+    fn chase_speed(
+        &self,
+        zombie: &Actor,
+        def: &ZombieDef,
+        brain: &mut ZombieBrain,
+        chased: Option<&ZombiePrey>,
+        ticks: u32,
+    ) -> f32 {
+        let is_close = chased.is_some_and(|prey| prey.feet.distance(zombie.position) < RUSH_RANGE);
+        brain.rush_ticks = if is_close && !self.is_side_on() {
+            (brain.rush_ticks + ticks).min(RUSH_TICKS[1])
+        } else {
+            brain.rush_ticks.saturating_sub(ticks)
+        };
+        // A creature that sets its own speed keeps to it.
+        if let Some(speed) = zombie.creature_def(self.content).and_then(|it| it.settings.speed) {
+            return speed;
+        }
+        let rush = smoothstep(RUSH_TICKS[0] as f32, RUSH_TICKS[1] as f32, brain.rush_ticks as f32);
+        def.speed + (def.rush_speed.unwrap_or(def.speed) - def.speed) * rush
     }
 
     /// Returns the ticks until the next think. Each zombie has its own phase, which spreads them over the ticks.
@@ -178,6 +231,7 @@ impl ZombieContext<'_> {
     fn update_goal<'a>(
         &self,
         zombie: &Actor,
+        def: &ZombieDef,
         brain: &mut ZombieBrain,
         prey: &'a [ZombiePrey],
         nearest: Option<&'a ZombiePrey>,
@@ -193,6 +247,7 @@ impl ZombieContext<'_> {
             && let Some(prey) = nearest
             && prey.is_seen_by(
                 zombie,
+                if self.is_side_on() { SIDE_ON_SENSE_RANGE / prey.visibility } else { def.sight },
                 brain.goal == ZombieGoal::Chase(prey.id),
                 self.space,
                 self.smoke,
