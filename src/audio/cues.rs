@@ -106,8 +106,7 @@ pub fn for_event<'a>(event: &GameEvent, client: &'a Client) -> Option<SoundCue<'
         }
         GameEvent::Fitted { .. } => body("fit_part"),
         GameEvent::Crafted { item, .. } => {
-            let is_cooked =
-                content.recipe(item).is_some_and(|recipe| recipe.near.as_deref() == Some("fire"));
+            let is_cooked = content.recipe(item).is_some_and(|recipe| recipe.is_cooked());
             body(if is_cooked { "sizzle" } else { "craft" })
         }
         GameEvent::Drank { .. } => hands("drink"),

@@ -87,6 +87,9 @@ impl From<u32> for TimeOfDay {
 
 impl TimeOfDay {
     pub const NOON: Self = Self::at(12, 0);
+    /// Survival's night runs from the first horde until the last gives up.
+    pub const DUSK: Self = Self::at(20, 30);
+    pub const DAWN: Self = Self::at(5, 30);
 
     pub const fn at(hour: u32, minute: u32) -> Self {
         Self((hour * 60 + minute) * MILLISECONDS_PER_MINUTE % MILLISECONDS_PER_DAY)
@@ -94,6 +97,10 @@ impl TimeOfDay {
 
     pub fn from_milliseconds(milliseconds: u32) -> Self {
         Self(milliseconds % MILLISECONDS_PER_DAY)
+    }
+
+    pub fn is_night(self) -> bool {
+        !(Self::DAWN..Self::DUSK).contains(&self)
     }
 
     pub fn milliseconds(self) -> u32 {

@@ -71,6 +71,7 @@ impl JoiningClient {
             pins: Vec::new(),
             story: Default::default(),
             raiders: Default::default(),
+            last_searched: None,
             searched: Default::default(),
             best_scores: Default::default(),
             best_ticks: None,

@@ -105,6 +105,8 @@ pub struct Client {
     pub story: StoryState,
     /// The tick at which this player last opened each of the map's containers.
     pub searched: BTreeMap<FixtureId, Tick>,
+    /// The container that the player last opened, if it is one of the map's.
+    pub last_searched: Option<FixtureId>,
     /// The name of each raider, who is on no roster.
     pub raiders: BTreeMap<PlayerId, String>,
     /// The best score that this machine has recorded for each stage of the trials, by its id.

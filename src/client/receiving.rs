@@ -13,7 +13,7 @@ use crate::net::{
     ChatLine, DisconnectReason, EntityState, MAX_CHAT_CHARS, PackedPellet, PlayerState,
     ServerMessage, Snapshot, WelcomeMessage,
 };
-use crate::sim::{GameEvent, RequestRefusal, StepContext};
+use crate::sim::{GameEvent, PieceEventKind, RequestRefusal, StepContext};
 
 /// After a stall, only this many of the newest events are played.
 const MAX_EVENTS: usize = 1024;
@@ -255,8 +255,17 @@ impl Client {
         {
             self.last_hit = Some((hit, seconds));
         }
-        if let GameEvent::Searched { fixture, .. } = event {
-            self.searched.insert(fixture, self.tick);
+        match event {
+            GameEvent::Searched { fixture, .. } => {
+                self.searched.insert(fixture, self.tick);
+                self.last_searched = Some(fixture);
+            }
+            GameEvent::PieceChanged { by, action: PieceEventKind::Opened, .. }
+                if by == self.id() =>
+            {
+                self.last_searched = None;
+            }
+            _ => {}
         }
         self.events.push(event);
     }

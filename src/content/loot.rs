@@ -39,6 +39,11 @@ fn default_count() -> [u16; 2] {
 }
 
 impl LootTable {
+    #[cfg(test)]
+    pub fn possible_items(&self) -> impl Iterator<Item = &String> {
+        self.always.keys().chain(self.items.iter().map(|entry| &entry.item))
+    }
+
     /// Returns the id of the item that is found, and how many.
     pub(super) fn roll(&self, chance_factor: f32, rng: &mut Rng) -> Option<(&str, u16)> {
         let finds_something = rng.unit() < self.chance * chance_factor;

@@ -11,3 +11,10 @@ pub struct CraftingRecipe {
     pub near: Option<String>,
     pub ingredients: Vec<(Guid, u16)>,
 }
+
+#[cfg(feature = "client")]
+impl CraftingRecipe {
+    pub fn is_cooked(&self) -> bool {
+        self.near.as_deref() == Some("fire")
+    }
+}

@@ -10,7 +10,7 @@ use crate::base::{PlayerId, TimeOfDay, short_text, smoothstep};
 use crate::content::{StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
 use crate::sim::{
-    GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, StoryState, TraceHit, is_night,
+    GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, StoryState, TraceHit,
 };
 
 const HIT_MARKER_SECONDS: f32 = 0.35;
@@ -86,7 +86,7 @@ impl HudFeedback {
             }
         }
         if is_safe && !self.was_in_safezone {
-            let forfeits = context.client.mode_rules.hordes && is_night(context.client.time());
+            let forfeits = context.client.mode_rules.hordes && context.client.time().is_night();
             let key = if forfeits { "hud.safezone_by_night" } else { "hud.safezone" };
             self.announce(language.text(key).to_owned(), context.seconds);
         }

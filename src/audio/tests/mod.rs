@@ -211,7 +211,7 @@ fn ambience_follows_place_and_hour() {
 
     let mut storm = Weather::default();
     storm.set_kind(WeatherKind::Storm);
-    let indoors = layout.props["cottage"][0].position + Vec3::Y * 1.75;
+    let indoors = layout.props["cottage_vigil"][0].position + Vec3::Y * 1.75;
     let [open, roofed] =
         [inland, indoors].map(|at| ambience::levels(&space, TimeOfDay::NOON, &storm, at, 0.0));
     let [rain, on_roof] = [AmbienceLayer::Rain as usize, AmbienceLayer::RainOnRoof as usize];

@@ -5,8 +5,10 @@ use crate::base::fold_name;
 
 /// The values of these keys are prose or paths, and are kept as written. Any other text is an id,
 /// and is case-folded.
-const VERBATIM_KEYS: [&str; 10] =
-    ["reason", "name", "about", "text", "file", "password", "world", "greeting", "lesson", "hint"];
+const VERBATIM_KEYS: [&str; 13] = [
+    "reason", "name", "about", "text", "file", "password", "world", "greeting", "lesson", "hint",
+    "premise", "outcome", "title",
+];
 
 /// A TOML value that remembers where it was written.
 #[derive(Clone, Debug, Default)]

@@ -1,5 +1,7 @@
 //! Loads `places/` into the maps that they name, and checks the fixtures of models.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::references::look_up_item;
@@ -7,13 +9,16 @@ use crate::content::data::{ContentFiles, DataFilesById, SpannedTomlFile, build_e
 use crate::content::map::PlaceDef;
 use crate::content::{Content, GridSize};
 
-/// A place's props and posts are within this many metres of its middle.
+/// A place's posts and patrols are within this many metres of its middle.
 const MAX_OFFSET: f32 = 1000.0;
 const MAX_SEARCH: f32 = 200.0;
+/// A game has room for 28 raiders, and some of those come for the airdrop.
+const MAX_POSTS: usize = 24;
 
 pub fn load(content: &mut Content, files: &ContentFiles) {
     let files = files.files_by_id("places");
-    for (id, place) in build_each(&files, |_, file| read_place(content, file)) {
+    let mut posts_by_map = BTreeMap::new();
+    for (id, place) in build_each(&files, |_, file| read_place(content, file, &mut posts_by_map)) {
         if let Some(map) = content.maps.get_mut(&place.map) {
             map.places.push(PlaceDef { id, ..place });
         }
@@ -21,7 +26,11 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
     content.manifest.add("place", &files);
 }
 
-fn read_place(content: &Content, file: &SpannedTomlFile) -> Result<PlaceDef> {
+fn read_place(
+    content: &Content,
+    file: &SpannedTomlFile,
+    posts_by_map: &mut BTreeMap<String, usize>,
+) -> Result<PlaceDef> {
     let mut place: PlaceDef = file.parse()?;
     let Some(map) = file.look_up("map", &place.map, &content.maps) else { return Ok(place) };
     // A mod that replaces a map has other ground, on which the game's own places would make no sense.
@@ -51,7 +60,13 @@ fn read_place(content: &Content, file: &SpannedTomlFile) -> Result<PlaceDef> {
     for table in of_props.chain(of_refits).chain([&place.loot]).flatten() {
         file.look_up("table", table, &content.loot);
     }
-    file.check_range("raiders", place.raiders.len() as f32, 0.0..=32.0);
+    let posts = posts_by_map.entry(place.map.clone()).or_default();
+    *posts += place.raiders.len();
+    file.require(
+        place.raiders.is_empty() || *posts <= MAX_POSTS,
+        "raiders",
+        format!("a map has at most {MAX_POSTS} posts"),
+    );
     for post in &place.raiders {
         file.look_up("raider", &post.kind, &content.raiders);
         file.check_range("height", post.height, -100.0..=100.0);

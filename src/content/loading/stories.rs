@@ -79,7 +79,12 @@ fn check_step(content: &Content, file: &SpannedTomlFile, step: &StoryStepDef) {
         let is_station = model.fixture.as_ref().is_some_and(|it| it.kind == FixtureKind::Station);
         file.require(is_station, id, "its model needs a `fixture` whose kind is `station`");
     }
+    if let Some(grid) = step.powers {
+        file.check_range("radius", grid.radius, 0.0..=10_000.0);
+    }
     if let Some(siege) = &step.siege {
+        let is_at_night = siege.latest_start.0.is_night();
+        file.require(is_at_night, "latest_start", "it must be between 20:30 and 05:30");
         file.check_range("radius", siege.radius, 5.0..=1000.0);
         file.check_range("health", siege.health, 1.0..=1e6);
         file.check_range("wave_size", siege.wave_size, 0.0..=500.0);

@@ -201,6 +201,12 @@ impl<'a> LayoutBuilder<'a> {
     /// Props are numbered model by model, so a door's id is known only once all of them stand.
     fn finish(self) -> MapLayout {
         let mut layout = self.layout;
+        // A ladder that is made for any slope reaches under the ground, and is climbed from where it leaves it.
+        let mut ladders = std::mem::take(&mut layout.attachments.ladders);
+        for ladder in ladders.iter_mut().filter(|ladder| layout.cellar_at(ladder.foot).is_none()) {
+            ladder.foot.y = ladder.foot.y.max(layout.terrain.on_ground(ladder.foot.xz()).y);
+        }
+        layout.attachments.ladders = ladders;
         for (fixture, index) in self.doors {
             let door = &mut layout.fixtures[fixture];
             let earlier = layout.props.range::<String, _>(..&door.model);

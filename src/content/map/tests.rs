@@ -87,7 +87,7 @@ fn any_seed_leaves_the_sites_level_the_lake_in_its_banks_and_the_roads_dry_gentl
 fn woods_and_rooms_are_shaded_and_open_ground_is_not() {
     let layout = layout("island", 0);
     let at_chest = |model: &str| layout.sky_exposure(layout.props[model][0].position + Vec3::Y);
-    assert!(at_chest("fir") < 0.85 && at_chest("house") < 0.6);
+    assert!(at_chest("fir") < 0.85 && at_chest("house_fled") < 0.6);
     assert_eq!(at_chest("windsock"), 1.0);
 }
 

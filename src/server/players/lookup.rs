@@ -41,7 +41,7 @@ impl NameMatch {
 /// Finds a player by id, or else by all or part of their own name or their character's.
 pub fn find_player(players: &PlayerTable, query: &str) -> Result<PlayerId> {
     if let Ok(id) = query.parse().map(PlayerId)
-        && players.contains(id)
+        && players.get(id).is_some_and(|player| !player.is_raider())
     {
         return Ok(id);
     }

@@ -259,7 +259,9 @@ impl Replicator {
         };
         connection.send(&ServerMessage::Welcome(Box::new(welcome)));
         self.appearances.send_all(connection);
-        connection.send(&ServerMessage::Doors(world.space.doors().collect()));
+        if world.space.doors().next().is_some() {
+            connection.send(&ServerMessage::Doors(world.space.doors().collect()));
+        }
         for message in pieces::felled_prop_messages(world.space.felled().iter().copied(), world) {
             connection.send(&message);
         }

@@ -46,6 +46,15 @@ impl Physique {
         ..Self::AVERAGE
     };
 
+    pub const BLOATED: Self = Self {
+        hips: Vec3::new(1.4, 1.0, 2.0),
+        chest: Vec3::new(1.25, 1.0, 1.9),
+        head: 0.95,
+        upper_arm: Vec2::new(1.3, 1.05),
+        leg: Vec2::new(1.25, 1.0),
+        ..Self::AVERAGE
+    };
+
     pub const HULKING: Self = Self {
         hips: Vec3::new(1.45, 1.05, 1.85),
         chest: Vec3::new(1.7, 1.35, 2.0),

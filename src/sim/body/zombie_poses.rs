@@ -125,7 +125,8 @@ const CLIMBER: ZombieStyle = ZombieStyle {
 impl ZombieKind {
     pub fn physique(self) -> &'static Physique {
         match self {
-            Self::Walker | Self::Screamer | Self::Spitter => &Physique::AVERAGE,
+            Self::Walker | Self::Screamer => &Physique::AVERAGE,
+            Self::Spitter => &Physique::BLOATED,
             Self::Runner | Self::Climber => &Physique::GAUNT,
             Self::Brute => &Physique::HULKING,
         }

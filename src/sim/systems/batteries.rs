@@ -1,13 +1,12 @@
 //! The battery that a player's tubes and thermal sights share. Each life starts with a full one.
 
 use super::items;
-use super::night::{DAWN, DUSK};
 use crate::base::{PlayerId, TimeOfDay};
 use crate::content::{ClothingSlot, Content, VisionEffect};
 use crate::sim::{GameEvent, Player, World};
 
 /// A battery lasts this long on the world's clock, which is two nights.
-pub const BATTERY_MILLISECONDS: u32 = 2 * DAWN.since(DUSK);
+pub const BATTERY_MILLISECONDS: u32 = 2 * TimeOfDay::DAWN.since(TimeOfDay::DUSK);
 
 pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
     if !world.mode_rules.batteries {

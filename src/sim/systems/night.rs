@@ -4,26 +4,19 @@ use super::fixtures;
 use crate::base::TimeOfDay;
 use crate::sim::{TutorialGoal, World};
 
-/// The night runs from the first horde until the last gives up.
-pub const DUSK: TimeOfDay = TimeOfDay::at(20, 30);
-pub const DAWN: TimeOfDay = TimeOfDay::at(5, 30);
 /// This many milliseconds of the game's clock may be spent out of harm's way: half a minute of a usual night.
 const MAX_SHELTERED_MS: u32 = 15 * 60 * 1000;
-
-pub fn is_night(time: TimeOfDay) -> bool {
-    !(DAWN..DUSK).contains(&time)
-}
 
 pub(super) fn step(world: &mut World, time_before: TimeOfDay) {
     let map = &world.space.layout.map;
     for player in world.players.values_mut() {
-        if !is_night(time_before) {
+        if !time_before.is_night() {
             player.sheltered_ms = 0;
         } else if map.is_in_safezone(player.feet()) {
             player.sheltered_ms = player.sheltered_ms.saturating_add(world.time.since(time_before));
         }
     }
-    if time_before < DAWN && DAWN <= world.time {
+    if time_before < TimeOfDay::DAWN && TimeOfDay::DAWN <= world.time {
         end_night(world);
     }
 }
@@ -43,5 +36,5 @@ fn end_night(world: &mut World) {
 
 /// How much of this night somebody has missed, who had missed `sheltered_ms` when they left.
 pub(super) fn shelter_after_absence(sheltered_ms: u32, left_at: TimeOfDay, now: TimeOfDay) -> u32 {
-    sheltered_ms.saturating_add(now.since(left_at)).min(now.since(DUSK))
+    sheltered_ms.saturating_add(now.since(left_at)).min(now.since(TimeOfDay::DUSK))
 }

@@ -121,6 +121,13 @@ pub fn restore(world: &mut World, record: ArenaRecord) -> Result<(), TerrainMism
     restore_fixtures(world, &state.doors, state.containers);
     story::restore(world, state.story);
     world.garrisons.vacancies = state.vacancies;
+    // A world from before the places takes its raiders as reliefs, who never appear beside anybody.
+    if state.additions.is_empty() {
+        for place in &world.space.layout.map.places {
+            let posts = (0..place.raiders.len()).map(|index| ((place.id.clone(), index), 0));
+            world.garrisons.vacancies.extend(posts);
+        }
+    }
     world.animal_ai.is_stocked = state.animals.is_some();
     for animal in state.animals.iter().flatten() {
         world.animal_ai.restore(&mut world.actors, &world.space, &world.content, animal);

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::night::{DUSK, is_night};
 use super::{story, zombie_spawning};
 use crate::base::{PlayerId, TICKS_PER_SECOND, TimeOfDay};
 use crate::content::{SiegeDef, StoryDef};
@@ -14,8 +13,10 @@ const MILLISECONDS_PER_MINUTE: f32 = 60_000.0;
 
 pub(super) fn begin(world: &mut World, step: usize, def: &SiegeDef) -> Result<(), RequestRefusal> {
     let latest = def.latest_start.0;
-    if world.story.siege.is_some() || world.time.since(DUSK) > latest.since(DUSK) {
-        return Err(RequestRefusal::WrongHour { from: DUSK, to: latest });
+    if world.story.siege.is_some()
+        || world.time.since(TimeOfDay::DUSK) > latest.since(TimeOfDay::DUSK)
+    {
+        return Err(RequestRefusal::WrongHour { from: TimeOfDay::DUSK, to: latest });
     }
     world.story.siege =
         Some(SiegeState { step: step as u8, health: def.health, unheld_seconds: 0 });
@@ -37,19 +38,19 @@ pub(super) fn step(world: &mut World, story: &StoryDef, time_before: TimeOfDay) 
         world.far_sound(station, "break_metal");
         return lose(world, story, index);
     }
-    if !is_night(world.time) {
+    if !world.time.is_night() {
         return story::complete_step(world, story, index);
     }
 
-    let wave_of =
-        |time: TimeOfDay| time.since(DUSK) / (def.wave_minutes * MILLISECONDS_PER_MINUTE) as u32;
+    let wave_of = |time: TimeOfDay| {
+        time.since(TimeOfDay::DUSK) / (def.wave_minutes * MILLISECONDS_PER_MINUTE) as u32
+    };
     if world.rules.zombies && wave_of(world.time) != wave_of(time_before) {
         send_wave(world, def, station);
     }
     if world.age.is_multiple_of(TICKS_PER_SECOND) {
         world.zombie_ai.hear(&world.actors, station, f32::MAX);
-        // A siege waits for its players, as the rest of the night does.
-        let is_held = holders(world, def, station) > 0 || world.players.people().next().is_none();
+        let is_held = holders(world, def, station) > 0;
         let unheld_seconds = if is_held { 0 } else { siege.unheld_seconds + 1 };
         world.story.siege = Some(SiegeState { unheld_seconds, ..siege });
     }

@@ -13,7 +13,7 @@ use crate::sim::building::{
 use crate::sim::space::{PlacedPieceShape, PlacementBlocker};
 use crate::sim::{
     CollisionSpace, ContainerId, DroppedItemId, GameEvent, Pawn, PieceEventKind, Player,
-    PlayerGear, RequestRefusal, UseTarget, World, find_use_target, rack,
+    PlayerGear, RequestRefusal, UseTarget, VehicleId, World, find_use_target, rack,
 };
 
 /// A container shuts when it is more than this many metres from the eyes.
@@ -35,11 +35,7 @@ pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), 
         Some(UseTarget::Dropped(id, state)) => take_from_ground(world, pawn, id, state.guid)?,
         Some(UseTarget::Piece(id, &piece)) => use_piece(world, by, id, piece)?,
         Some(UseTarget::Fixture(id, _)) => fixtures::use_fixture(world, by, id)?,
-        Some(UseTarget::Vehicle(id)) => {
-            if !story::mend_vehicle(world, by, id)? {
-                seats::board(world, by, id, 0)?;
-            }
-        }
+        Some(UseTarget::Vehicle(id)) => use_vehicle(world, by, id)?,
         Some(UseTarget::Lever(at)) => {
             world.is_lever_pulled = !world.is_lever_pulled;
             world.events.push(GameEvent::PulledLever { by, at });
@@ -50,6 +46,11 @@ pub(super) fn use_target_in_reach(world: &mut World, pawn: &Pawn) -> Result<(), 
         None => {}
     }
     Ok(())
+}
+
+/// The press that fits a missing part does not also board.
+fn use_vehicle(world: &mut World, by: PlayerId, id: VehicleId) -> Result<(), RequestRefusal> {
+    if story::mend_vehicle(world, by, id)? { Ok(()) } else { seats::board(world, by, id, 0) }
 }
 
 /// A garment goes on if its slot is empty, and empty hands take hold of what they can.

@@ -115,7 +115,10 @@ impl InventoryScreen {
             }
             InventoryPanelKind::Worn(slot) => format!("slot.{slot}"),
             InventoryPanelKind::Ground => "inventory.ground".to_owned(),
-            InventoryPanelKind::Page(InventoryPage::CONTAINER) => "inventory.store".to_owned(),
+            InventoryPanelKind::Page(InventoryPage::CONTAINER) => {
+                let fixture = client.last_searched.and_then(|id| client.space.layout.fixture(id));
+                fixture.map_or("inventory.store", |fixture| &fixture.def.name).to_owned()
+            }
             InventoryPanelKind::Page(InventoryPage::HANDS) => "inventory.hands".to_owned(),
             InventoryPanelKind::Page(page) => page
                 .slot()

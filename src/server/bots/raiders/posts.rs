@@ -9,7 +9,7 @@ use crate::server::players::PlayerTable;
 use crate::sim::systems::raiders;
 use crate::sim::{AirdropState, RaiderDuty, Ray, World};
 
-/// No raider appears or vanishes with a person within this many metres.
+/// No relief arrives and no raider leaves with a person within this many metres.
 const PRIVACY: f32 = 120.0;
 /// A post is given up while a piece stands within this many metres.
 const TAKEN_RADIUS: f32 = 15.0;
@@ -60,19 +60,18 @@ impl DutyRoster {
             for (index, def) in place.raiders.iter().enumerate() {
                 let post = (place.id.clone(), index);
                 let ground = layout.terrain.on_ground(*center + def.at);
-                let is_due =
-                    world.garrisons.vacancies.get(&post).is_none_or(|ticks_left| *ticks_left == 0)
-                        && world
-                            .garrisons
-                            .duties
-                            .values()
-                            .all(|duty| duty.post.as_ref() != Some(&post))
-                        && world.players.distance_to(ground) > PRIVACY
-                        && world
-                            .space
-                            .pieces_in(Aabb::from_points([ground]).expanded(TAKEN_RADIUS))
-                            .next()
-                            .is_none();
+                let is_due = world.garrisons.vacancies.get(&post).is_none_or(|ticks_left| {
+                    *ticks_left == 0 && world.players.distance_to(ground) > PRIVACY
+                }) && world
+                    .garrisons
+                    .duties
+                    .values()
+                    .all(|duty| duty.post.as_ref() != Some(&post))
+                    && world
+                        .space
+                        .pieces_in(Aabb::from_points([ground]).expanded(TAKEN_RADIUS))
+                        .next()
+                        .is_none();
                 if !is_due {
                     continue;
                 }

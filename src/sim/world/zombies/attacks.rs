@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::ZombieContext;
-use crate::base::{PlayerId, seconds_to_ticks, yaw_rotation};
+use crate::base::{PlayerId, TICK_SECONDS, seconds_to_ticks, yaw_rotation};
 use crate::content::map::FixtureId;
 use crate::sim::space::VehicleColliderSet;
 use crate::sim::zombie::{ARM_REACH, BarrierId, EYE_HEIGHT, ZombieBrain, ZombiePrey};
@@ -167,7 +167,13 @@ impl ZombieContext<'_> {
     ) -> Option<ZombieAttack> {
         let before = brain.swing_ticks;
         if before == 0 {
-            if self.attack_target(zombie, brain, prey, SWING_RANGE).is_some() {
+            // A zombie steps to where its prey was at the last think, so it trails one who flees by a stride.
+            let stride = prey.map_or(0.0, |prey| {
+                let away = (prey.feet - zombie.position).normalize_or_zero();
+                prey.velocity.dot(away).max(0.0) * ticks as f32 * TICK_SECONDS
+            });
+            let range = (SWING_RANGE + stride).min(HIT_RANGE);
+            if self.attack_target(zombie, brain, prey, range).is_some() {
                 brain.swing_ticks = 1;
             }
             return None;
