@@ -101,13 +101,14 @@ pub use smoke::{Smoke, SmokeCloud};
 pub use space::benchmark::MovementBenchmark;
 pub use space::{BoundingCylinder, CollisionSpace, Ray, RewoundCover, SightScreens};
 pub use stance::Stance;
+#[cfg(test)]
+pub use story::always_holds;
 pub use story::{
     AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, SiegeState, StepProgress, StoryEnding, StoryState,
     StoryTally, step_fixture,
 };
 pub use systems::batteries::BATTERY_MILLISECONDS;
 pub use systems::items::PickupDestination;
-pub use systems::night::is_night;
 pub use systems::persistence::TerrainMismatchError;
 pub use systems::progression::{ingredients, is_by_crafting_place};
 pub use trace::{DamageTarget, trace};

@@ -38,7 +38,7 @@ fn a_bad_line_stops_the_script_with_exit_1_its_number_and_the_remedy() {
         ("press fly", "forward, back"),
         ("time 25:00", "HH:MM"),
         ("teleport 0 -50 0", "under the ground"),
-        ("spawn dragon 0 0 0", "dummy, zombie, runner, brute, marker"),
+        ("spawn dragon 0 0 0", "dummy, zombie, runner, brute, screamer, spitter, climber, marker"),
         ("set rules.scope_overlay on", "off, single, all"),
     ] {
         let outcome = launch(&["run", "-"], &format!("state\n\n{line}\nstate"), &[]);

@@ -9,44 +9,63 @@ use crate::pilot::{ScriptedPlayer, bearing};
 /// A meadow north of the village.
 const HOME: Vec2 = vec2(207.0, 266.0);
 /// Metres within which no round is wasted.
-const RANGE: f32 = 11.0;
+const RANGE: f32 = 9.0;
+/// The ways from the shop's door to its back room, and from the clinic's to its ward.
+const SHOP: [[f32; 2]; 6] = [
+    [238.0, 310.5],
+    [238.0, 307.5],
+    [239.2, 305.5],
+    [241.1, 305.3],
+    [241.1, 302.4],
+    [235.3, 302.3],
+];
+const CLINIC: [[f32; 2]; 4] = [[167.0, 324.5], [167.0, 328.7], [171.4, 328.9], [172.3, 329.8]];
 
 struct SurvivalPlayer {
     pilot: ScriptedPlayer,
-    gun: Option<&'static str>,
+    melee: &'static str,
+    has_pistol: bool,
 }
 
 impl SurvivalPlayer {
-    /// Shoots at the nearest zombie that is roused and near, if there is one.
+    /// Fights the nearest zombie that is roused and near, if there is one. Rounds are kept for a crowd.
     fn defend(&mut self) -> Option<()> {
         let state = self.pilot.state();
         assert_eq!(state["player"]["alive"], true, "dead at {}", state["time"]);
         let feet = vector(&state["player"]["position"]);
-        let near = &state["world"]["near_zombies"];
-        let zombie = near.as_array()?.iter().find(|zombie| zombie["roused"] == true)?;
-        let at =
-            Some(vector(&zombie["position"])).filter(|position| position.distance(feet) < RANGE)?;
-        let gun = self.gun?;
-        if state["weapon"]["item"] != gun {
-            self.pilot.act(&format!("equip {gun}"));
+        let near = state["world"]["near_zombies"].as_array()?.iter();
+        let roused = near.filter(|zombie| zombie["roused"] == true);
+        let roused: Vec<&Value> =
+            roused.filter(|zombie| vector(&zombie["position"]).distance(feet) < RANGE).collect();
+        let zombie = roused.first().filter(|_| !self.melee.is_empty())?;
+        let at = vector(&zombie["position"]);
+        let is_spent = state["weapon"]["item"] == "pistol"
+            && state["weapon"]["ammo"] == 0
+            && self.pilot.count("pistol_rounds") == 0;
+        self.has_pistol &= !is_spent;
+        let shoots = self.has_pistol && roused.len() > 2;
+        if !shoots && at.distance(feet) > 5.0 {
+            return None;
         }
-        self.pilot.act("release forward;press aim");
+        let weapon = if shoots { "pistol" } else { self.melee };
+        if state["weapon"]["item"] != weapon {
+            self.pilot.act(&format!("equip {weapon}"));
+        }
         // A runner stoops lower than the others.
         self.pilot.face(at + Vec3::Y * if zombie["kind"] == "runner" { 1.3 } else { 1.6 });
-        let action = match state["weapon"]["ammo"].as_u64() {
-            _ if state["weapon"]["reloading"] == true => "reload",
-            _ if at.distance(feet) < 1.9 => "melee",
-            Some(0) => "reload",
-            _ if number(&state["weapon"]["aim"]) < 1.0 => "hold_breath",
-            _ => "fire",
-        };
-        self.pilot.act(&format!("tap {action};wait 0.3"));
+        self.pilot.act("release forward");
+        self.pilot.act(if at.distance(feet) < 2.0 { "press back" } else { "release back" });
+        self.pilot.act(match state["weapon"]["ammo"].as_u64() {
+            Some(0) if shoots => "tap reload;wait 0.15",
+            _ if shoots || at.distance(feet) < 3.2 => "tap fire;wait 0.15",
+            _ => "wait 0.1",
+        });
         Some(())
     }
 
     fn fight(&mut self) {
         while self.defend().is_some() {}
-        self.pilot.act("release aim");
+        self.pilot.act("release back");
     }
 
     /// Steps aside from whatever is in the way.
@@ -72,6 +91,10 @@ impl SurvivalPlayer {
         for stop in stops.iter() {
             self.go(Vec2::from(*stop), 0.4);
         }
+    }
+
+    fn retrace(&mut self, stops: &[[f32; 2]]) {
+        stops.iter().rev().for_each(|stop| self.go(Vec2::from(*stop), 0.4));
     }
 
     /// Takes all the loot that is in reach.
@@ -124,8 +147,38 @@ impl SurvivalPlayer {
     fn wait_for(&mut self, hour: &str) {
         while !self.pilot.state()["time"].as_str().unwrap().starts_with(hour) {
             self.fight();
-            self.pilot.act("tap reload;wait 0.3");
+            let player = self.pilot.state()["player"].clone();
+            let wants = [
+                ("bandage", "health", 60.0),
+                ("water_bottle", "water", 0.3),
+                ("beans", "food", 0.3),
+            ];
+            let mut wants =
+                wants.into_iter().filter(|(_, gauge, low)| number(&player[gauge]) < *low);
+            match wants.find(|(item, ..)| self.pilot.count(item) > 0) {
+                Some((item, ..)) => self.pilot.act(&format!("wait 1;consume {item};wait 3.2")),
+                None => self.pilot.act("wait 0.3"),
+            }
         }
+    }
+
+    /// Uses the nearest fixture with this name.
+    fn handle(&mut self, name: &str) {
+        self.fight();
+        let places = self.pilot.ask("places");
+        let feet = self.pilot.feet();
+        let named = places["fixtures"].as_array().unwrap().iter().filter(|it| it["name"] == name);
+        let nearest =
+            named.map(|it| vector(&it["at"])).min_by_key(|at| at.distance(feet).to_bits());
+        self.pilot.face(nearest.unwrap());
+        let state = self.pilot.ask("wait 0.1;state");
+        assert_eq!(state["in_reach"]["name"], name, "from {feet}");
+        self.pilot.act("tap use;wait 0.8");
+    }
+
+    fn ransack(&mut self, name: &str) {
+        self.handle(name);
+        self.pilot.act("take_all;inventory off");
     }
 
     fn search_the_village(&mut self) {
@@ -133,37 +186,55 @@ impl SurvivalPlayer {
         self.pilot.snap("day-1");
         self.follow(&[[213.6, 381.5]]);
         self.search();
+        self.follow(&[[212.3, 379.0]]);
+        self.ransack("Sea chest");
+        self.melee = "club";
         self.follow(&[[220.5, 380.0]]);
         self.search();
-        self.pilot.act("equip water_bottle;wait 0.2;tap fire;wait 4");
-        // Into the blue house, and out again.
-        self.follow(&[[215.0, 378.0], [215.0, 353.8], [205.6, 353.8], [205.3, 351.6]]);
-        self.pilot.act("look 268 97");
+        // The white cottage has clothes.
+        self.follow(&[[215.0, 376.0], [209.0, 365.0]]);
+        self.handle("Door");
+        self.follow(&[[205.2, 365.0], [204.5, 363.0]]);
+        self.pilot.act("look 280 108");
         self.pilot.snap("day-2");
-        self.search();
-        self.follow(&[[205.6, 353.8], [213.0, 353.8], [213.0, 332.0], [206.5, 329.0]]);
-        self.search();
-        self.gun = Some("pistol");
         self.follow(&[
-            [215.0, 322.0],
-            [224.5, 303.0],
-            [226.3, 298.5],
-            [228.3, 293.0],
-            [228.8, 291.6],
+            [205.2, 365.0],
+            [213.0, 365.0],
+            [215.0, 318.0],
+            [238.0, 316.0],
+            [238.0, 311.3],
         ]);
-        self.search();
-        self.gun = Some("marksman_rifle");
-        self.pilot.act("equip marksman_rifle;look 232 92;wait 0.6");
+        self.handle("Door");
+        self.follow(&SHOP);
+        self.ransack("Stock chest");
+        self.melee = "axe";
+        assert_eq!(self.pilot.state()["wardrobe"]["glasses"]["item"], "headlamp");
+        self.retrace(&SHOP);
+        self.follow(&[[238.0, 316.0], [195.0, 318.0], [167.0, 320.0], [167.0, 324.2]]);
+        self.handle("Door");
+        self.follow(&CLINIC);
+        self.ransack("The constable");
+        self.retrace(&CLINIC);
+        self.follow(&[
+            [167.0, 320.0],
+            [195.0, 318.0],
+            [214.0, 314.0],
+            [214.0, 297.5],
+            [209.8, 297.5],
+        ]);
+        self.handle("Door");
+        self.follow(&[[203.4, 297.2]]);
+        self.ransack("Gun locker");
+        self.has_pistol = true;
+        self.follow(&[[213.0, 297.5]]);
+        self.pilot.act("equip pistol;look 150 92;wait 0.6");
         self.pilot.snap("day-3");
-        self.follow(&[[226.3, 298.5], [216.0, 298.0], [215.0, 275.0]]);
+        self.follow(&[[215.0, 275.0]]);
     }
 
     /// Returns the middle of its floor.
     fn build_a_hut(&mut self) -> Vec3 {
-        self.gather("stone", 2, "unequip");
-        self.gather("wood", 2, "unequip");
-        self.pilot.act("craft stone_axe");
-        self.gather("wood", 45, "equip stone_axe");
+        self.gather("wood", 45, "equip axe");
         self.pilot.snap("day-4");
         self.go(HOME + Vec2::Y * 4.0, 0.3);
         self.pilot.act("look 0 90");
@@ -192,12 +263,12 @@ impl SurvivalPlayer {
 }
 
 #[test]
-fn a_castaway_finds_a_rifle_builds_before_dusk_and_sees_the_dawn() {
-    let mut it = SurvivalPlayer { pilot: ScriptedPlayer::start(&[]), gun: None };
+fn a_castaway_finds_a_pistol_builds_before_dusk_and_sees_the_dawn() {
+    let mut it = SurvivalPlayer { pilot: ScriptedPlayer::start(&[]), melee: "", has_pistol: false };
     it.pilot.act("mode survival");
     it.search_the_village();
     let floor = it.build_a_hut();
-    it.pilot.act("learn marksman;equip marksman_rifle");
+    it.pilot.act("learn marksman;equip pistol");
     assert!(it.pilot.state()["time"].as_str().unwrap() < "18:00");
     it.pilot.face(floor + vec3(0.0, 1.3, 2.0));
     it.pilot.act("wait 0.1;tap use;wait 1");
@@ -207,7 +278,7 @@ fn a_castaway_finds_a_rifle_builds_before_dusk_and_sees_the_dawn() {
     it.pilot.face(floor + Vec3::Y * 1.5);
     it.pilot.snap("day-5");
     it.wait_for("20:");
-    it.pilot.act("equip water_bottle;wait 0.2;tap fire;wait 4;equip marksman_rifle;tap vision");
+    it.pilot.act("tap vision");
     it.wait_for("23:3");
     while it.defend().is_none() {
         it.pilot.act("wait 0.2");

@@ -22,7 +22,7 @@ fn both_strategies_draw_the_same_island_by_day_through_a_scope_and_at_night() {
     let script = format!(
         "mode survival\nhud off\ntime 10:00\nteleport -81 15 182\nlook 349 85\n{}wait 1\nscreenshot day.png\n\
          view levels\nscreenshot levels.png\nview normal\npress aim\nwait 1\nscreenshot scope.png\nrelease aim\n\
-         time 23:00\nteleport 215 3.5 345\nlook 0 90\nwait 1\nscreenshot night.png\npasses",
+         story generator\ntime 23:00\nteleport 215 3.5 345\nlook 0 90\nwait 1\nscreenshot night.png\npasses",
         rifle_with("scope_8x")
     );
     for tier in ["low", "high"] {

@@ -25,7 +25,8 @@ impl ScriptedPlayer {
     /// Walks up to the island's own, from `aside`.
     fn aboard(kind: &str, aside: Vec3) -> Self {
         let mut pilot = Self::start(&["--set", "rules.zombies=off"]);
-        let state = pilot.ask("mode survival;wait 1;state");
+        let state =
+            pilot.ask("mode survival;set rules.story off;set rules.raiders off;wait 1;state");
         let found = state["world"]["vehicles"]
             .as_array()
             .unwrap()

@@ -131,7 +131,7 @@ fn a_sunlit_wall_does_not_shade_itself_at_any_hour() {
 #[test]
 fn bloom_spills_light_occlusion_takes_it_and_render_scale_leaves_the_hud_at_full_size() {
     let script = "mode survival\nhud off\nset rules.day_minutes 0\nteleport 203.5 3.8 351\nlook 185 95\nwait 0.5\nscreenshot baked.png\n\
-        set graphics.occlusion screen_space\nscreenshot occluded.png\ntime 23:00\nteleport 215 3.5 345\nlook 0 80\nscreenshot bloom.png\n\
+        set graphics.occlusion screen_space\nscreenshot occluded.png\nstory generator\ntime 23:00\nteleport 215 3.5 345\nlook 0 80\nscreenshot bloom.png\n\
         set graphics.bloom off\nscreenshot plain.png\nset graphics.render_scale 0.5\nscreenshot half.png\npasses";
     let outcome = run(&SMALL, script);
     let light = |name| mean_color(&outcome.picture(name), [0, 0, 320, 180]).element_sum();

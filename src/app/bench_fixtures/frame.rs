@@ -205,11 +205,11 @@ mod tests {
             ("range", "tap fire\nwait 5"),
             ("range", "give wood_wall\nequip wood_wall\nwait 5"),
             ("range", "spawn truck 0 0 -4\nwait 1\nlook 0 100\ntap use\nwait 5"),
-            ("range", "mode skirmish\nwait 3"),
+            ("range", "mode skirmish\nwait 4"),
             ("range", "mode course\nwait 3"),
             ("scope-dual", "wait 3"),
             ("nightvision", "wait 3"),
-            ("walk", "wait 4"),
+            ("walk", "release forward\nwait 12"),
         ];
         for (scenario, lines) in cases {
             let mut bench = FrameBench::new(scenario, false).unwrap();

@@ -8,6 +8,7 @@ mod fuzz;
 mod hosting;
 #[cfg(feature = "client")]
 mod inventory;
+mod island;
 mod lag;
 mod leaving;
 mod log_capture;
@@ -52,12 +53,16 @@ struct TestGame {
 
 impl TestGame {
     fn of(mode: GameMode, rules: &[(&str, &str)]) -> Self {
+        Self::seeded(mode, 0, rules)
+    }
+
+    fn seeded(mode: GameMode, seed: u64, rules: &[(&str, &str)]) -> Self {
         log_capture::start();
         let mut chosen = GameRules::default();
         for (key, value) in rules.iter() {
             chosen.set(&format!("rules.{key}"), value).unwrap();
         }
-        let server = Server::new(Content::shared(), mode, 0, chosen).unwrap();
+        let server = Server::new(Content::shared(), mode, seed, chosen).unwrap();
 
         Self {
             server,

@@ -45,7 +45,7 @@ fn build_a_wall(game: &mut TestGame, storeys: u8, fourth: &str) {
 
 #[test]
 fn somebody_behind_a_hill_is_not_sent_unless_to_a_mate_or_a_permission() {
-    let mut game = TestGame::of(GameMode::Survival, &[("zombies", "off")]);
+    let mut game = TestGame::of(GameMode::Survival, &[("zombies", "off"), ("raiders", "off")]);
     for role in [PlayerRole::Admin, PlayerRole::Guest] {
         game.join(role, CLEAN);
     }

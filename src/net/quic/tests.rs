@@ -92,7 +92,7 @@ fn another_version_other_content_and_a_changed_key_are_each_named() {
     let modded =
         DialConfig { content: Content::shared().manifest.clone(), ..dial_config(&listener, None) };
     let why = refusal(dial(modded).unwrap().0).to_string();
-    assert!(why.starts_with("the server lacks the item `apple` of the base game"), "{why}");
+    assert!(why.starts_with("the server lacks the item `aerial_cable` of the base game"), "{why}");
     let misled = DialConfig { known_key: Some(other.key), ..dial_config(&listener, None) };
     assert_eq!(
         refusal(dial(misled).unwrap().0),

@@ -3,6 +3,7 @@ mod backups;
 mod clothing;
 mod damage;
 mod records;
+mod story;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -100,6 +100,9 @@ fn in_a_thousand_poses_drawn_limbs_and_hit_zones_agree_within_five_centimetres()
         ("zombie", ZombieKind::Walker),
         ("zombie_runner", ZombieKind::Runner),
         ("zombie_brute", ZombieKind::Brute),
+        ("zombie_screamer", ZombieKind::Screamer),
+        ("zombie_spitter", ZombieKind::Spitter),
+        ("zombie_climber", ZombieKind::Climber),
     ];
     let zombies = kinds
         .into_iter()

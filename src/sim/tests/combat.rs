@@ -76,9 +76,12 @@ fn struck(ids: &[&str], button: CommandButton, distance: f32) -> f32 {
 }
 
 #[test]
-fn a_swing_lands_once_a_saw_again_and_again_and_neither_beyond_its_reach() {
+fn a_held_button_swings_at_the_weapons_own_pace_and_nothing_lands_beyond_its_reach() {
     assert_eq!([struck(&["axe"], Fire, 2.0), struck(&["axe"], Fire, 3.0)], [60.0, 0.0]);
-    assert_eq!([struck(&["chainsaw"], Fire, 1.5), struck(&[], Fire, 1.5)], [8.0 * 11.0, 12.0]);
+    assert_eq!(
+        [struck(&["chainsaw"], Fire, 1.5), struck(&[], Fire, 1.5)],
+        [8.0 * 11.0, 2.0 * 12.0]
+    );
 }
 
 #[test]

@@ -156,7 +156,12 @@ fn survival_has_a_mods_animals_and_its_share_of_zombies() {
         world.run(0.1, PlayerCommand::IDLE);
         world.actors.values().filter(|actor| is_counted(actor)).count()
     };
-    assert_eq!(count("kind = 'animal'\ncount = 7", |actor| actor.creature.is_some()), 7);
+    let is_animal = |actor: &Actor| actor.creature.is_some();
+    let island_game: usize = Content::shared()
+        .creatures_with_ids()
+        .map(|(_, def)| usize::from(def.settings.count))
+        .sum();
+    assert_eq!(count("kind = 'animal'\ncount = 7", is_animal), 7 + island_game);
     let is_plain_walker = |actor: &Actor| {
         actor.zombie_kind() == Some(crate::sim::ZombieKind::Walker) && actor.creature.is_none()
     };

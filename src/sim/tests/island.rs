@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::{TimeOfDay, ViewAngles, seconds_to_ticks};
 use crate::content::{Content, SurfaceKind};
-use crate::sim::systems::{commands, placing, tick};
+use crate::sim::systems::{commands, tick};
 use crate::sim::testing::{ME, walking};
 use crate::sim::{
     CommandButton, GameMode, GameRules, HitSurface, PlayerCommand, Ray, Stance, World,
@@ -35,45 +35,6 @@ fn walk_to(world: &mut World, goal: Vec2, buttons: &[CommandButton]) -> bool {
         );
         offset.length() < 0.1
     })
-}
-
-#[test]
-fn every_building_can_be_walked_into_and_every_stair_up() {
-    let mut world = island(0);
-    let upstairs = [[-1.4, 5.0], [-1.4, 2.6], [-3.1, 2.6], [-3.1, -2.6], [0.0, -2.0]];
-    type WalkRoute<'a> = &'a [[f32; 2]];
-    let routes: [(&[&str], WalkRoute, f32); 5] = [
-        (&["house", "house_blue", "house_ochre"], &upstairs, 3.2),
-        (
-            &["cottage", "cottage_red", "cottage_thatched", "barracks"],
-            &[[0.0, 4.5], [0.0, -1.0]],
-            0.2,
-        ),
-        (&["chapel"], &[[0.0, 8.0], [0.0, -3.0]], 0.2),
-        (&["barn", "tent"], &[[0.0, 8.0], [0.0, -2.0]], 0.1),
-        (&["hangar"], &[[-14.0, 0.0], [5.0, 0.0]], 0.1),
-    ];
-    for (model, route, height) in routes
-        .iter()
-        .flat_map(|(models, route, height)| models.iter().map(move |model| (*model, route, height)))
-    {
-        for building in world.space.layout.props[model].clone() {
-            let mut stops = route
-                .iter()
-                .map(|&[x, z]| building.transform().transform_point3(Vec3::new(x, 0.0, z)));
-            placing::teleport(&mut world, ME, stops.next().unwrap()).unwrap();
-            assert!(
-                stops.all(|stop| walk_to(&mut world, stop.xz(), &[])),
-                "stuck at {} in {model}",
-                feet(&world)
-            );
-            assert!(
-                (feet(&world).y - building.position.y - height).abs() < 0.06,
-                "{model}: {}",
-                feet(&world)
-            );
-        }
-    }
 }
 
 #[test]
@@ -142,6 +103,7 @@ fn the_islands_day_takes_its_set_minutes_and_the_ranges_stands_still() {
 fn zombies_keep_moving_near_where_they_began_and_stay_out_of_walls() {
     let mut world = island(0);
     tick::step(&mut world);
+    world.actors.retain(|_, actor| actor.zombie_kind().is_some());
     let homes: Vec<Vec3> = world.actors.values().map(|zombie| zombie.position).collect();
     let waists = |world: &World| {
         world.actors.values().map(|zombie| zombie.position + Vec3::Y).collect::<Vec<_>>()

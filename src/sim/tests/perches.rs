@@ -28,7 +28,12 @@ fn is_hurt_within(world: &mut World, from: Vec3, seconds: u32) -> bool {
 
 fn island() -> World {
     let mut world = World::of(GameMode::Survival, 0);
-    world.set_rules(GameRules { zombies: false, day_minutes: 0.0, ..world.rules() });
+    world.set_rules(GameRules {
+        zombies: false,
+        raiders: false,
+        day_minutes: 0.0,
+        ..world.rules()
+    });
     world
 }
 
@@ -277,7 +282,7 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
 
     // The manual lists these places. A new kind needs a reason there, or mending.
     let models = |reason: &str| Vec::from_iter(reasons[reason].keys().copied());
-    assert_eq!(models("crawl"), ["cottage_red", "crag", "pier"]);
+    assert_eq!(models("crawl"), ["chapel_refuge", "crag", "pier", "wreck_fuselage"]);
     assert_eq!(models("leap"), ["crag", "fir", "oak"]);
     assert_eq!(models("water"), ["crag", "terrain"]);
     assert!(!models("no way on foot").contains(&"terrain") && safe.len() < footings.len() / 100);
@@ -308,5 +313,8 @@ fn on_the_island_each_place_that_no_zombie_can_reach_has_a_reason() {
     }
     println!("of {TRIALS} among {} raised places, a walker missed {missed:?}", high.len());
     assert!(missed.len() <= TRIALS / 10);
-    assert!(missed.iter().all(|(model, _)| ["crag", "barn"].contains(model)), "{missed:?}");
+    assert!(
+        missed.iter().all(|(model, _)| ["crag", "barn_stocked", "army_container"].contains(model)),
+        "{missed:?}"
+    );
 }

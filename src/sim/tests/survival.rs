@@ -123,20 +123,15 @@ fn loot_is_the_same_on_coming_back_and_what_is_taken_returns_only_after_twelve_m
 }
 
 #[test]
-fn the_best_guns_lie_where_the_most_zombies_are_and_a_hard_world_has_less() {
+fn the_best_guns_lie_in_the_bunker_and_a_hard_world_has_less() {
     let content = Content::shared();
     let share = |table: &str, difficulty: Difficulty, counts: &dyn Fn(&str) -> bool| {
         let mut rng = Rng::keyed(&[1]);
         let rolls = (0..5000).map(|_| content.roll_loot(table, difficulty.loot_factor(), &mut rng));
         rolls.flatten().filter(|(def, _)| counts(&def.id)).count() as f32 / 5000.0
     };
-    let sites = &content.map("island").unwrap().sites;
-    let danger = |site: &&crate::content::map::MapSite| {
-        site.zombies.walkers + 2 * site.zombies.runners + 5 * site.zombies.brutes
-    };
-    assert_eq!(sites.iter().max_by_key(danger).unwrap().loot.as_deref(), Some("military"));
-    let is_best = |id: &str| ["carbine", "marksman_rifle", "goggles_military"].contains(&id);
-    assert!(share("military", Difficulty::Normal, &is_best) > 0.05);
+    let is_best = |id: &str| ["carbine", "machine_gun", "goggles_military"].contains(&id);
+    assert!(share("bunker", Difficulty::Normal, &is_best) > 0.05);
     assert_eq!(share("village", Difficulty::Normal, &is_best), 0.0);
     let [normal, hard] = [Difficulty::Normal, Difficulty::Hard]
         .map(|difficulty| share("village", difficulty, &|_| true));

@@ -54,13 +54,13 @@ fn it_sees_further_by_day_and_by_a_lamp_than_in_the_dark_and_less_of_a_lower_sta
         world.run(0.3, holding(stance));
         world.zombie_ai.is_alerted(id)
     };
-    // A zombie sees 28 m, times 0.3 in the dark, 0.55 crouching and 0.25 prone.
+    // A zombie sees 28 m, times 0.3 in the dark, 0.55 crouching and 0.25 prone, and times 2.5 for a lamp that is carried.
     for (hour, stance, has_lamp, reach) in [
         (12, &[][..], false, 28.0),
         (12, &[Crouch], false, 15.4),
         (12, &[Prone], false, 7.0),
         (0, &[], false, 8.4),
-        (0, &[], true, 28.0),
+        (0, &[], true, 70.0),
     ] {
         let seen = [-0.6, 0.6].map(|off| is_seen(hour, stance, has_lamp, reach + off));
         assert_eq!(seen, [true, false], "{hour} h, {stance:?}, {has_lamp}");
@@ -188,7 +188,7 @@ fn hordes_come_three_times_a_night_and_grow_with_each_night_survived() {
         world.actors.len()
     };
     let times = [(15, 30), (20, 30), (23, 30), (2, 30), (5, 30), (20, 30)];
-    assert_eq!(times.map(|(hour, minute)| risen_at(hour, minute)), [0, 4, 7, 10, 0, 6]);
+    assert_eq!(times.map(|(hour, minute)| risen_at(hour, minute)), [0, 4, 7, 9, 0, 7]);
 }
 
 #[test]

@@ -22,13 +22,14 @@ fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_worl
     desktop.ask("give axe\nstate");
     desktop.keys_to("Escape Up Up Return", "main");
     desktop.state_when("the backdrop is back", |state| state["inventory"] == json!([]));
-    desktop.keys_to("Down Return Return Return", Value::Null);
+    // Continue is the first row once there is a world.
+    desktop.keys_to("Return", Value::Null);
     desktop.state_when("all is as it was", |state| {
         state["inventory"][0]["item"] == "axe" && state["character"]["face"] == "cheerful"
     });
 
     desktop.keys_to("Escape Up Up Return", "main");
-    desktop.keys_to("Down Return Return Down Return", "backups");
+    desktop.keys_to("Down Down Return Return Down Return", "backups");
     // Once they have been read, the oldest is above the way back. It is from before the axe.
     desktop.ask("wait 1\nstate");
     desktop.keys_to("Up Up Return", "restore");
@@ -36,7 +37,7 @@ fn the_menu_styles_a_character_and_creates_continues_restores_and_deletes_a_worl
     desktop.keys_to("Return Up Return", Value::Null);
     desktop.state_when("the axe has gone", |state| state["inventory"] == json!([]));
     desktop.keys_to("Escape Up Up Return", "main");
-    desktop.keys_to("Down Return Return Down Down Return", "delete");
+    desktop.keys_to("Down Down Return Return Down Down Return", "delete");
     assert!(desktop.dir.path().join("worlds/Island 1.world").exists());
     desktop.keys_to("Up Return", "worlds");
     assert_eq!(desktop.dir.path().join("worlds").read_dir().unwrap().count(), 0);

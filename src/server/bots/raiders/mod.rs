@@ -3,6 +3,8 @@
 mod brain;
 mod posts;
 mod sight;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 
