@@ -14,7 +14,7 @@ pub struct LootTable {
     /// The number of rolls that one loot point has.
     #[serde(default = "default_rolls")]
     pub rolls: u8,
-    /// These items are found besides what is rolled, each by its id and with its count.
+    /// Maps the id of each item that the table always gives, whatever it rolls, to its count.
     #[serde(default)]
     pub always: BTreeMap<String, u16>,
     pub(super) items: Vec<LootEntry>,

@@ -102,7 +102,7 @@ pub struct AirdropDef {
     pub parachute: String,
     /// The first day's crate holds the first loot table, and so on. The last serves all later days.
     pub loot: Vec<String>,
-    /// These kinds of raider come for the crate, from this day on.
+    /// One raider of each of these kinds comes for the crate, on `raiders_from_day` and every day after.
     #[serde(default)]
     pub raiders: Vec<String>,
     #[serde(default)]

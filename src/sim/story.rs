@@ -66,7 +66,7 @@ pub struct StoryState {
     pub siege: Option<SiegeState>,
     pub airdrop: Option<AirdropState>,
     pub ending: Option<StoryEnding>,
-    /// These vehicles have yet to be mended. Each has the index of its spawn on the map.
+    /// Lists each vehicle that still lacks its part, with the index of its spawn in `MapDef::vehicles`.
     pub broken_vehicles: Vec<(VehicleId, u16)>,
 }
 

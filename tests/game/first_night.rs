@@ -191,7 +191,7 @@ impl SurvivalPlayer {
         self.melee = "club";
         self.follow(&[[220.5, 380.0]]);
         self.search();
-        // The white cottage has clothes.
+        // The way leads into the white cottage, and out again.
         self.follow(&[[215.0, 376.0], [209.0, 365.0]]);
         self.handle("Door");
         self.follow(&[[205.2, 365.0], [204.5, 363.0]]);

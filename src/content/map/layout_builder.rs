@@ -75,7 +75,7 @@ impl<'a> LayoutBuilder<'a> {
         }
     }
 
-    /// Of several refits for one prop, the last place's counts.
+    /// Finds the refit for the prop at `point`. If several places have one, the last place wins.
     fn refit_at(&self, point: Vec2) -> Option<(&'a PlaceDef, &'a PropRefit)> {
         self.map.places.iter().rev().find_map(|place| {
             let is_here =
