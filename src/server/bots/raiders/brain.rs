@@ -35,6 +35,15 @@ const PAUSE_TICKS: u32 = 5 * TICKS_PER_SECOND;
 const WAYPOINT_RADIUS: f32 = 0.6;
 /// On the alert, a raider ducks for the first of these ticks in every so many.
 const DUCK_TICKS: [u32; 2] = [2 * TICKS_PER_SECOND, 7 * TICKS_PER_SECOND];
+/// A raider misplaces a noise by up to this share of its distance.
+const HEARING_ERROR: f32 = 0.12;
+/// Shots from within this many metres of each other come from one place.
+const SAME_PLACE: f32 = 12.0;
+/// Raiders fire blindly at a place from the first of these counts of its shots, and place it no better after the second.
+const ANSWERED_SHOTS: [u8; 2] = [2, 5];
+/// They do so for this long after each shot, from within this many metres.
+const ANSWER_TICKS: u32 = 4 * TICKS_PER_SECOND;
+const ANSWER_RANGE: f32 = 220.0;
 const DETOUR_TICKS: u32 = TICKS_PER_SECOND;
 
 /// Where a raider belongs.
@@ -45,6 +54,14 @@ pub struct RaiderOrders {
     pub patrol: Vec<Vec2>,
     /// The raider hurries to the post, from wherever they came into the world.
     pub is_on_the_way: bool,
+}
+
+/// The shots that a raider has heard from one place since they were last calm.
+#[derive(Clone, Copy)]
+struct Gunfire {
+    source: Vec3,
+    shots: u8,
+    last_heard: u32,
 }
 
 pub struct RaiderBrain {
@@ -60,6 +77,9 @@ pub struct RaiderBrain {
     target: Option<(DamageTarget, Vec3)>,
     /// Where the raider believes an enemy to be, and until when they care.
     suspicion: Option<(Vec3, u32)>,
+    gunfire: Option<Gunfire>,
+    /// The raider is firing at this point, at which they see nobody.
+    blind_target: Option<Vec3>,
     aim: BotAim,
     last_stuck_check: Vec3,
     /// The raider goes to this side of their way until then, to get round something.
@@ -79,6 +99,8 @@ impl RaiderBrain {
             awareness: 0.0,
             target: None,
             suspicion: None,
+            gunfire: None,
+            blind_target: None,
             aim: BotAim::new(aim_error, DELIBERATION_METRES),
             last_stuck_check: Vec3::ZERO,
             detour: (0.0, 0),
@@ -95,9 +117,22 @@ impl RaiderBrain {
 
     /// Something has been heard from about `source`. The further off it is, the worse the raider places it.
     pub fn alert(&mut self, source: Vec3, from: Vec3) {
-        const ERROR_SHARE: f32 = 0.12;
+        self.suspect(source, HEARING_ERROR * source.distance(from));
+    }
+
+    /// Each further shot from one place gives it away better, so a sniper must move on.
+    pub fn hear_shot(&mut self, source: Vec3, from: Vec3) {
+        let earlier = self.gunfire.filter(|it| it.source.distance(source) < SAME_PLACE);
+        let Gunfire { source: first_source, shots, .. } =
+            earlier.unwrap_or(Gunfire { source, shots: 0, last_heard: 0 });
+        let shots = (shots + 1).min(ANSWERED_SHOTS[1]);
+        self.gunfire = Some(Gunfire { source: first_source, shots, last_heard: self.clock });
+        self.suspect(source, HEARING_ERROR * source.distance(from) / f32::from(shots));
+    }
+
+    fn suspect(&mut self, source: Vec3, error_metres: f32) {
         if self.target.is_none() {
-            let error = self.rng.in_disc() * ERROR_SHARE * source.distance(from);
+            let error = self.rng.in_disc() * error_metres;
             self.suspicion =
                 Some((source + Vec3::new(error.x, 0.0, error.y), self.clock + ALERT_TICKS));
         }
@@ -111,7 +146,9 @@ impl RaiderBrain {
         flashes: &[PlayerId],
     ) -> (PlayerCommand, Option<Vec3>) {
         self.clock += 1;
-        self.suspicion.take_if(|(_, until)| *until <= self.clock);
+        if self.suspicion.take_if(|(_, until)| *until <= self.clock).is_some() {
+            self.gunfire = None;
+        }
         let sighting = if self.clock.is_multiple_of(SCAN_INTERVAL_TICKS) {
             self.scan(eyes, flashes)
         } else {
@@ -151,10 +188,26 @@ impl RaiderBrain {
             None => self.awareness = (self.awareness - seconds / FORGET_SECONDS).max(0.0),
         }
         self.target = self.target.or_else(|| nearest_zombie(eyes));
-        if self.target.map(|(target, _)| target) != before {
+        let was_answering = self.blind_target.is_some();
+        self.blind_target = self.place_to_answer(eyes).filter(|_| self.target.is_none());
+        if self.target.map(|(target, _)| target) != before
+            || self.blind_target.is_some() != was_answering
+        {
             self.aim.lose_sight();
         }
         sighting
+    }
+
+    /// Returns where the raider believes that shots keep coming from, if nothing solid is in the first half of the way.
+    fn place_to_answer(&self, eyes: &RaiderEyes) -> Option<Vec3> {
+        let Gunfire { shots, last_heard, .. } = self.gunfire?;
+        let (point, _) = self.suspicion?;
+        let (space, eye) = (&eyes.world.space, eyes.raider.pawn.motion.eye());
+        (shots >= ANSWERED_SHOTS[0]
+            && self.clock - last_heard < ANSWER_TICKS
+            && point.distance(eye) < ANSWER_RANGE
+            && space.has_line_of_sight(eye, eye.midpoint(point)))
+        .then_some(point)
     }
 
     /// Returns where to aim, which for somebody who moves is ahead of them by the bullet's flight.
@@ -183,7 +236,7 @@ impl RaiderBrain {
         let world = eyes.world;
         let pawn = &eyes.raider.pawn;
         let feet = pawn.motion.position;
-        let aim_point = self.aim_point(eyes);
+        let aim_point = self.aim_point(eyes).or(self.blind_target);
         let stride = if aim_point.is_some() { Vec3::ZERO } else { self.stride(feet) };
         let goal = match aim_point {
             Some(point) => self.aim.track(point, pawn, &mut self.rng),

@@ -36,6 +36,13 @@ struct Alarm {
     at: Vec3,
     heard_at: Vec3,
     radius: f32,
+    is_shot: bool,
+}
+
+impl Alarm {
+    fn noise(at: Vec3, radius: f32) -> Self {
+        Self { at, heard_at: at, radius, is_shot: false }
+    }
 }
 
 /// Adds, removes and runs the raiders of one round.
@@ -66,7 +73,7 @@ impl RaiderDirector {
                     let noise = world.content.gun(gun).map_or(0.0, |gun| gun.noise_radius)
                         * suppressor.map_or(1.0, |it| it.noise);
                     let radius = noise * SHOT_HEARING * world.weather.hearing_factor();
-                    self.alarms.push(Alarm { at: from, heard_at: from, radius });
+                    self.alarms.push(Alarm { is_shot: true, ..Alarm::noise(from, radius) });
                     if suppressor.is_none() {
                         self.flashes.retain(|(id, _)| *id != by);
                         self.flashes.push((by, FLASH_TICKS));
@@ -78,12 +85,10 @@ impl RaiderDirector {
                         // One who dies at once has no time to call out, and is only heard to fall.
                         let radius =
                             if world.players[&by].is_alive() { EARSHOT } else { SPRINT_EARSHOT };
-                        self.alarms.push(Alarm { at, heard_at, radius });
+                        self.alarms.push(Alarm { heard_at, ..Alarm::noise(at, radius) });
                     }
                 }
-                GameEvent::Exploded { at, .. } => {
-                    self.alarms.push(Alarm { at, heard_at: at, radius: 3.0 * EARSHOT })
-                }
+                GameEvent::Exploded { at, .. } => self.alarms.push(Alarm::noise(at, 3.0 * EARSHOT)),
                 _ => {}
             }
         }
@@ -115,7 +120,11 @@ impl RaiderDirector {
             let was_alert = brain.is_alert();
             for alarm in alarms.iter().filter(|alarm| alarm.heard_at.distance(feet) < alarm.radius)
             {
-                brain.alert(alarm.at, feet);
+                if alarm.is_shot {
+                    brain.hear_shot(alarm.at, feet);
+                } else {
+                    brain.alert(alarm.at, feet);
+                }
             }
             if is_new_second {
                 raiders::resupply(world, player.id);
@@ -157,7 +166,7 @@ impl RaiderDirector {
             brain.think(&RaiderEyes { world, screens, raider, sight }, flashes);
         let heard_at = raider.pawn.motion.eye();
         if let Some(at) = sighting {
-            self.alarms.push(Alarm { at, heard_at, radius: EARSHOT });
+            self.alarms.push(Alarm { heard_at, ..Alarm::noise(at, EARSHOT) });
             world.far_sound(heard_at, if was_alert { "raider_shout" } else { "raider_alarm" });
         }
         Some(command)
@@ -176,12 +185,7 @@ impl RaiderDirector {
                 Stance::Stand | Stance::Swim | Stance::Climb => WALK_EARSHOT,
                 Stance::Crouch | Stance::Prone | Stance::Sit => continue,
             };
-            let at = motion.eye();
-            self.alarms.push(Alarm {
-                at,
-                heard_at: at,
-                radius: radius * world.weather.hearing_factor(),
-            });
+            self.alarms.push(Alarm::noise(motion.eye(), radius * world.weather.hearing_factor()));
         }
     }
 }

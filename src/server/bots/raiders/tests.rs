@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::RaiderEyes;
+use super::brain::RaiderOrders;
+use super::{RaiderBrain, RaiderEyes};
 use crate::base::{Rng, TimeOfDay, ViewAngles};
 use crate::content::model::PartLod;
 use crate::sim::systems::{commands, placing, raiders};
@@ -153,4 +154,32 @@ fn no_raider_sees_through_leaves_that_would_not_stop_a_bullet() {
         }
     }
     assert!(seen > 50 && hidden_by_leaves > 20, "{seen} {hidden_by_leaves}");
+}
+
+/// Returns whether a rifleman, who sees nobody, fires after hearing a shot from each of `sources`.
+fn answers(sources: &[Vec3]) -> bool {
+    let (mut world, screens) = with_raider(GameMode::Range, "rifleman", LANE);
+    placing::teleport(&mut world, ME, LANE + Vec3::NEG_Z * 300.0).unwrap();
+    let orders = RaiderOrders { post: LANE, yaw: 0.0, patrol: vec![], is_on_the_way: false };
+    let mut brain = RaiderBrain::new(OTHER, 0, orders, 1.0);
+    let mut has_fired = false;
+    for source in sources {
+        brain.hear_shot(LANE + *source, LANE);
+        for _ in 0..180 {
+            let raider = &world.players[&OTHER];
+            let eyes = RaiderEyes { world: &world, screens: &screens, raider, sight: 85.0 };
+            let (command, _) = brain.think(&eyes, &[]);
+            has_fired |= command.held.has(CommandButton::Fire);
+            commands::run_command(&mut world, OTHER, &command);
+        }
+    }
+    has_fired
+}
+
+#[test]
+fn a_raider_fires_back_at_a_second_shot_from_one_place_but_not_at_a_sniper_who_moves() {
+    let [first, second] = [130.0, 150.0].map(|metres| Vec3::new(0.0, 1.5, -metres));
+    assert!(!answers(&[first]));
+    assert!(answers(&[first, first]));
+    assert!(!answers(&[first, second, first]));
 }
