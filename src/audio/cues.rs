@@ -11,7 +11,7 @@ use crate::client::Client;
 use crate::content::{Content, FireMode, ItemUsage, PieceDef, SurfaceKind, VisionEffectKind};
 use crate::sim::{
     CourseRun, DamageCause, GameEvent, GestureKind, HitSurface, MatchState, OverheardSound,
-    PieceEventKind, PlaceMark, VehicleSound, Weather, step_fixture,
+    PieceEventKind, PlaceMark, VehicleSound, Weather,
 };
 
 /// A bounce and a plunge are at their loudest at these speeds, in metres a second.
@@ -191,7 +191,7 @@ pub fn for_stations(client: &Client, listener: Vec3) -> Option<SoundCue<'_>> {
         story.steps.iter().enumerate().filter(|(index, _)| client.story.is_running(*index));
     running.find_map(|(_, step)| {
         let sound = step.running_sound.as_ref()?;
-        let at = step_fixture(step, &client.space.layout, &client.content)?.1.center();
+        let at = client.space.layout.step_fixture(step)?.1.center();
         (at.distance(listener) < MAX_DISTANCE)
             .then(|| SoundCue { is_tick_aligned: true, ..SoundCue::new(sound, Some(at)) })
     })

@@ -237,7 +237,15 @@ impl Content {
         seed: u64,
         left_out: &BTreeSet<AdditionId>,
     ) -> Result<MapLayout> {
-        Ok(MapLayout::generate(map_id, self.map(map_id)?, &self.models, seed, left_out))
+        let map = self.map(map_id)?;
+        let mut layout = MapLayout::generate(map_id, map, &self.models, seed, left_out);
+        for step in map.story.iter().flat_map(|story| &story.steps) {
+            let found = layout.fixtures_with_ids().find(|(_, fixture)| step.is_at(fixture, self));
+            if let Some((id, _)) = found {
+                layout.step_fixtures.insert(step.id.clone(), id);
+            }
+        }
+        Ok(layout)
     }
 
     /// Iterates over the maps with their ids.

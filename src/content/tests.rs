@@ -267,3 +267,25 @@ fn a_heightmap_that_differs_is_named_with_its_mod() {
             .starts_with("the map `peak` differs: this game has another version of the mod `alps`")
     );
 }
+
+#[test]
+fn a_story_or_a_place_that_could_not_be_played_is_refused() {
+    let story = "premise = 'p'\nending = { title = 't', text = 't' }\n[[steps]]\nid = 'a'\nname = 'n'\nhint = 'h'\nstation = 'generator'\nafter = ['b']\n[[steps]]\nid = 'b'\nname = 'n'\nhint = 'h'\nfind = 'sparkplug'";
+    let place = "map = 'island'\nat = [0, 0]\nraiders = [{ kind = 'rifelman', at = [0, 0] }]";
+    let model = "smoke = [{ at = [0, 0, 0], rgb = [9, 9, 9], height = 0 }]\nparts = [{ color = 'rust', box = [1, 1, 1] }]";
+    let dir = folder(&[
+        ("a/stories/range.toml", story.as_bytes()),
+        ("a/places/den.toml", place.as_bytes()),
+        ("a/models/stove.toml", model.as_bytes()),
+    ]);
+    expect(
+        dir.path(),
+        &[
+            ("a/stories/range.toml:7:", "puts this model down"),
+            ("a/stories/range.toml:8:", "no step above this one"),
+            ("a/stories/range.toml:13:", "did you mean `spark_plug`"),
+            ("a/places/den.toml:3:", "did you mean `rifleman`"),
+            ("a/models/stove.toml:1:", "from 1 to 500"),
+        ],
+    );
+}

@@ -101,11 +101,9 @@ pub use smoke::{Smoke, SmokeCloud};
 pub use space::benchmark::MovementBenchmark;
 pub use space::{BoundingCylinder, CollisionSpace, Ray, RewoundCover, SightScreens};
 pub use stance::Stance;
-#[cfg(test)]
-pub use story::always_holds;
 pub use story::{
     AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, SiegeState, StepProgress, StoryEnding, StoryState,
-    StoryTally, step_fixture,
+    StoryTally,
 };
 pub use systems::batteries::BATTERY_MILLISECONDS;
 pub use systems::items::PickupDestination;

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::base::TICKS_PER_SECOND;
-use crate::content::map::{FixtureId, MapFixture, MapLayout};
-use crate::content::{Content, StoryDef, StoryStepDef};
+use crate::content::map::MapLayout;
+use crate::content::{StoryDef, StoryStepDef};
 use crate::sim::VehicleId;
 
 /// An airdrop comes down from this many metres, in this many ticks.
@@ -129,21 +129,4 @@ impl StoryState {
         };
         !story.steps.iter().enumerate().any(is_dark)
     }
-}
-
-/// Finds where a step is carried out: its station, or a container that always holds its item.
-pub fn step_fixture<'a>(
-    step: &StoryStepDef,
-    layout: &'a MapLayout,
-    content: &Content,
-) -> Option<(FixtureId, &'a MapFixture)> {
-    layout.fixtures_with_ids().find(|(_, fixture)| match &step.find {
-        Some(item) => always_holds(fixture, item, content),
-        None => step.station.as_ref() == Some(&fixture.model),
-    })
-}
-
-pub fn always_holds(fixture: &MapFixture, item: &str, content: &Content) -> bool {
-    let table = fixture.def.loot.as_ref().and_then(|id| content.loot.get(id));
-    table.is_some_and(|table| table.always.contains_key(item))
 }

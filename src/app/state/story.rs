@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::client::Client;
 use crate::content::map::{FixtureId, MapFixture};
 use crate::content::model::FixtureKind;
-use crate::sim::{StoryTally, UseTarget, step_fixture};
+use crate::sim::{StoryTally, UseTarget};
 
 #[derive(Serialize)]
 pub struct StoryJson<'a> {
@@ -32,8 +32,7 @@ impl<'a> StoryJson<'a> {
         let done = def.steps.iter().zip(&state.steps).filter(|(_, progress)| progress.is_done);
         let open = state.open_steps(def).map(|(index, step)| StepJson {
             id: &step.id,
-            at: step_fixture(step, &client.space.layout, &client.content)
-                .map(|(_, it)| it.center()),
+            at: client.space.layout.step_fixture(step).map(|(_, it)| it.center()),
             needs: state.missing_needs(def, index).map(|(_, item)| item).collect(),
         });
         Some(Self {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::references::look_up_item;
 use crate::content::data::{ContentFiles, SpannedTomlFile, build_each};
+use crate::content::map::MapDef;
 use crate::content::model::FixtureKind;
 use crate::content::story::{AirdropDef, MAX_NEEDS};
 use crate::content::{Content, StoryDef, StoryStepDef};
@@ -25,7 +26,9 @@ pub fn load(content: &mut Content, files: &ContentFiles) {
 
 fn read_story(content: &Content, id: &str, file: &SpannedTomlFile) -> Result<StoryDef> {
     let story: StoryDef = file.parse()?;
-    file.look_up("map", id, &content.maps);
+    let map = file.look_up("map", id, &content.maps);
+    // The game's own story is not told on a mod's map.
+    let map = map.filter(|map| file.is_from_mod() || !map.is_from_mod);
     file.check_range("steps", story.steps.len() as f32, 1.0..=MAX_STEPS);
     for (index, step) in story.steps.iter().enumerate() {
         file.require(
@@ -43,6 +46,10 @@ fn read_story(content: &Content, id: &str, file: &SpannedTomlFile) -> Result<Sto
                 station,
                 "another step has this station",
             );
+            if let Some(map) = map.filter(|_| content.models.contains_key(station)) {
+                let message = "neither the map nor any of its places puts this model down";
+                file.require(is_put_down(content, map, station), station, message);
+            }
         }
         check_step(content, file, step);
     }
@@ -55,6 +62,19 @@ fn read_story(content: &Content, id: &str, file: &SpannedTomlFile) -> Result<Sto
         check_airdrop(content, file, airdrop);
     }
     Ok(story)
+}
+
+/// Whether a fixture stands on the map, by itself or as a part of a building.
+fn is_put_down(content: &Content, map: &MapDef, fixture: &str) -> bool {
+    let of_map = map.placements().map(|(_, prop)| &prop.model);
+    let of_places = map.places.iter().flat_map(|place| {
+        let refits = place.refits.iter().map(|refit| &refit.model);
+        place.props.iter().map(|prop| &prop.model).chain(refits)
+    });
+    of_map.chain(of_places).any(|id| {
+        let mut parts = content.models.get(id).into_iter().flat_map(|it| &it.attachments.fixtures);
+        id == fixture || parts.any(|part| part.model == fixture)
+    })
 }
 
 fn check_step(content: &Content, file: &SpannedTomlFile, step: &StoryStepDef) {

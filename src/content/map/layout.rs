@@ -11,6 +11,7 @@ use super::{
     PropInstance, Terrain,
 };
 use crate::base::{Aabb, Rng};
+use crate::content::StoryStepDef;
 use crate::content::model::ModelAttachments;
 
 /// Keeps the undergrowth's random numbers apart from the scatter's.
@@ -28,6 +29,8 @@ pub struct MapLayout {
     pub attachments: ModelAttachments,
     pub loot: Vec<LootPoint>,
     pub fixtures: Vec<MapFixture>,
+    /// Where each step of the story is carried out, by the step's id.
+    pub(in crate::content) step_fixtures: BTreeMap<String, FixtureId>,
     pub cellars: Vec<Aabb>,
     /// The middle of each of the map's places, where the seed has let it stand.
     pub place_centers: Vec<Vec2>,
@@ -57,6 +60,7 @@ impl MapLayout {
             attachments: ModelAttachments::default(),
             loot: map.loot.clone(),
             fixtures: Vec::new(),
+            step_fixtures: BTreeMap::new(),
             cellars: Vec::new(),
             place_centers: Vec::new(),
             additions: Vec::new(),
@@ -124,6 +128,12 @@ impl MapLayout {
 
     pub fn fixture(&self, id: FixtureId) -> Option<&MapFixture> {
         self.fixtures.get(id.0 as usize)
+    }
+
+    /// Returns a step's station, or a container that always holds its item. A world may have left that out.
+    pub fn step_fixture(&self, step: &StoryStepDef) -> Option<(FixtureId, &MapFixture)> {
+        let id = *self.step_fixtures.get(&step.id)?;
+        Some((id, self.fixture(id)?))
     }
 
     pub fn addition_ids(&self) -> Vec<AdditionId> {

@@ -84,6 +84,10 @@ impl ModelBuilder<'_> {
     fn build(&self, file: &SpannedTomlFile) -> Result<Model> {
         let def: ModelFile = file.parse()?;
         let mut model = def.without_parts();
+        // An included model is also built by itself, which checks it once.
+        for column in model.attachments.smoke.iter().filter(|_| self.depth == 0) {
+            file.check_range("height", column.height, 1.0..=500.0);
+        }
         // Earlier errors are reported, and the last is returned.
         let mut last_error = None;
         for (index, part) in def.parts.iter().enumerate() {

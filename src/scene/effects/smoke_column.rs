@@ -33,7 +33,7 @@ pub fn add(
     if client.space.crosses_solid(above, above + Vec3::Y * ROOF_HEIGHT) {
         return;
     }
-    let lifetime = column.height.max(1.0) / RISE;
+    let lifetime = column.height / RISE;
     let lean = client.weather.wind.velocity_3d() * WIND_SHARE / RISE;
     let first = sprites.len();
     for puff in 0..PUFFS {

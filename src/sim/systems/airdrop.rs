@@ -6,7 +6,6 @@ use super::construction;
 use crate::base::{Aabb, PlayerId, TimeOfDay};
 use crate::content::{Content, ItemDef, StoryDef};
 use crate::sim::building::{BaseId, BaseLattice, BuildingPiece, LatticeSpot, PieceSite};
-use crate::sim::story::always_holds;
 use crate::sim::world::loot::loot_item;
 use crate::sim::{
     AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, CollisionSpace, PieceEventKind, RequestRefusal,
@@ -129,6 +128,6 @@ fn homeless_items<'a>(world: &World, story: &StoryDef, content: &'a Content) -> 
     let mut needed: Vec<&String> = of_steps.chain(keys).chain(of_vehicles).collect();
     needed.sort_unstable();
     needed.dedup();
-    needed.retain(|id| !layout.fixtures.iter().any(|fixture| always_holds(fixture, id, content)));
+    needed.retain(|id| !layout.fixtures.iter().any(|fixture| fixture.always_holds(id, content)));
     needed.into_iter().filter_map(|id| content.item_named(id).ok()).collect()
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{story, zombie_spawning};
 use crate::base::{PlayerId, TICKS_PER_SECOND, TimeOfDay};
 use crate::content::{SiegeDef, StoryDef};
-use crate::sim::{RequestRefusal, SiegeState, World, step_fixture};
+use crate::sim::{RequestRefusal, SiegeState, World};
 
 /// A siege is lost once nobody has held the station for this long.
 pub const MAX_UNHELD_SECONDS: u16 = 90;
@@ -27,8 +27,7 @@ pub(super) fn step(world: &mut World, story: &StoryDef, time_before: TimeOfDay) 
     let Some(siege) = world.story.siege else { return };
     let index = usize::from(siege.step);
     let step = &story.steps[index];
-    let station =
-        step_fixture(step, &world.space.layout, &world.content).map(|(_, it)| it.center());
+    let station = world.space.layout.step_fixture(step).map(|(_, it)| it.center());
     let (Some(def), Some(station)) = (&step.siege, station) else {
         return lose(world, story, index);
     };

@@ -7,7 +7,6 @@ use crate::content::StoryDef;
 use crate::content::map::MapFixture;
 use crate::sim::{
     GameEvent, RequestRefusal, SiegeState, StoryEnding, StoryRecord, StoryState, VehicleId, World,
-    step_fixture,
 };
 
 const STEP_XP: i32 = 10;
@@ -118,7 +117,7 @@ pub fn complete_step(world: &mut World, story: &StoryDef, index: usize) {
             tick: world.weather.ticks,
             tally: world.tally,
         });
-        let station = step_fixture(&story.steps[index], &world.space.layout, &world.content);
+        let station = world.space.layout.step_fixture(&story.steps[index]);
         if let Some((arrival, (_, station))) = story.ending.arrival.as_ref().zip(station) {
             world.far_sound(station.center(), &arrival.sound);
         }

@@ -9,7 +9,7 @@ use crate::content::map::{FixtureId, MapFixture};
 use crate::content::model::FixtureKind;
 use crate::content::{StoryDef, StoryStepDef};
 use crate::sim::systems::siege::MAX_UNHELD_SECONDS;
-use crate::sim::{DoorState, RESTOCK_TICKS, StoryEnding, step_fixture};
+use crate::sim::{DoorState, RESTOCK_TICKS, StoryEnding};
 use crate::ui::theme::{
     ACCENT, ALARM, GOOD, MARGIN, MENU_PANEL, MUTED, PADDING, TEXT, UiPen, mono_font, text_font,
 };
@@ -81,8 +81,7 @@ pub fn current_step(client: &Client) -> Option<&StoryStepDef> {
 }
 
 pub fn compass_marks(client: &Client) -> impl Iterator<Item = (Vec3, Color32)> {
-    let step = current_step(client)
-        .and_then(|step| step_fixture(step, &client.space.layout, &client.content));
+    let step = current_step(client).and_then(|step| client.space.layout.step_fixture(step));
     let step = step.map(|(_, fixture)| (fixture.center(), ACCENT));
     let airdrop = client
         .story
@@ -115,7 +114,7 @@ fn draw_siege(pen: &UiPen, story: &StoryDef, client: &Client) -> Option<()> {
     let siege = client.story.siege?;
     let step = story.steps.get(usize::from(siege.step))?;
     let share = siege.health / step.siege.as_ref()?.health;
-    let (_, station) = step_fixture(step, &client.space.layout, &client.content)?;
+    let (_, station) = client.space.layout.step_fixture(step)?;
     let top = pen.screen.center_top() + vec2(0.0, MARGIN + 44.0);
     let (text, color) = match siege.unheld_seconds {
         0 => {

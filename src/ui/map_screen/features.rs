@@ -3,8 +3,9 @@
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::labels::LabelPlacer;
+use super::map_area;
 use super::view::MapProjection;
-use super::{draw_marker, map_area};
 use crate::base::Aabb;
 use crate::content::Content;
 use crate::content::map::{MapLayout, SiteZombieCounts};
@@ -54,7 +55,13 @@ pub fn draw_grid(pen: &UiPen, layout: &MapLayout, view: &MapProjection) {
     }
 }
 
-pub fn draw_ground(pen: &UiPen, layout: &MapLayout, content: &Content, view: &MapProjection) {
+pub fn draw_ground(
+    pen: &UiPen,
+    layout: &MapLayout,
+    content: &Content,
+    view: &MapProjection,
+    labels: &mut LabelPlacer,
+) {
     for road in &layout.map.roads {
         let points = road.centerline().into_iter().map(|point| view.point(point));
         pen.painter.line(points.collect(), Stroke::new(road.width * view.scale().max(0.4), ROAD));
@@ -62,13 +69,14 @@ pub fn draw_ground(pen: &UiPen, layout: &MapLayout, content: &Content, view: &Ma
     for zone in &layout.map.safezones {
         let rect = Rect::from_min_max(view.point(zone.min.xz()), view.point(zone.max.xz()));
         pen.painter.rect(rect, 2, GOOD.gamma_multiply(0.4), (1.5, GOOD), StrokeKind::Outside);
-        pen.text(
+        let label = pen.text(
             rect.center_bottom() + vec2(0.0, 3.0),
             Align2::CENTER_TOP,
             pen.translate("hud.safezone_label"),
             text_font(12.0),
             GOOD,
         );
+        labels.keep_clear(rect.union(label));
     }
     for (id, props) in &layout.props {
         // A cellar is left for the player to find.
@@ -87,36 +95,35 @@ pub fn draw_ground(pen: &UiPen, layout: &MapLayout, content: &Content, view: &Ma
 }
 
 /// A place within a site is named only in a closer view, where the names do not run together.
-pub fn draw_names(pen: &UiPen, layout: &MapLayout, view: &MapProjection, is_zoomed: bool) {
-    for mark in layout.map.chart.iter().flat_map(|chart| &chart.marks) {
-        draw_marker(pen, view.point(mark.at), &mark.name, TEXT);
-    }
+pub fn draw_names(
+    pen: &UiPen,
+    layout: &MapLayout,
+    view: &MapProjection,
+    is_zoomed: bool,
+    labels: &mut LabelPlacer,
+) {
+    let mut draw = |at: Vec2, name: &str, size: f32, danger: u32| {
+        if view.rect.contains(view.point(at)) {
+            draw_place(pen, view.point(at), name, size, danger, labels);
+        }
+    };
     let places = || layout.map.places.iter().zip(&layout.place_centers);
+    for site in &layout.map.sites {
+        let within = places().filter(|(_, center)| site.distance(**center) < 0.0);
+        let added: u32 = within.map(|(place, _)| danger(place.zombies, place.raiders.len())).sum();
+        draw(site.at, &site.name, 14.0, danger(site.zombies, 0) + added);
+    }
     for (place, center) in places() {
         let Some(name) = &place.name else { continue };
         let is_crowded = layout.map.sites.iter().any(|site| site.distance(*center) < site.radius);
         if !is_crowded {
-            draw_place(
-                pen,
-                view.point(*center),
-                name,
-                13.0,
-                danger(place.zombies, place.raiders.len()),
-            );
+            draw(*center, name, 13.0, danger(place.zombies, place.raiders.len()));
         } else if is_zoomed {
-            pen.text(
-                view.point(*center) + vec2(0.0, 8.0),
-                Align2::CENTER_TOP,
-                name,
-                text_font(12.0),
-                TEXT,
-            );
+            draw(*center, name, 12.0, 0);
         }
     }
-    for site in &layout.map.sites {
-        let within = places().filter(|(_, center)| site.distance(**center) < 0.0);
-        let added: u32 = within.map(|(place, _)| danger(place.zombies, place.raiders.len())).sum();
-        draw_place(pen, view.point(site.at), &site.name, 14.0, danger(site.zombies, 0) + added);
+    for mark in layout.map.chart.iter().flat_map(|chart| &chart.marks) {
+        draw(mark.at, &mark.name, 13.0, 0);
     }
 }
 
@@ -127,17 +134,17 @@ fn danger(zombies: SiteZombieCounts, raiders: usize) -> u32 {
     u32::from(walkers) + 2 * special + 5 * u32::from(brutes) + 8 * raiders as u32
 }
 
-fn draw_place(pen: &UiPen, at: Pos2, name: &str, size: f32, danger: u32) {
-    /// Each mark stands for this much danger.
+fn draw_place(pen: &UiPen, at: Pos2, name: &str, size: f32, danger: u32, labels: &mut LabelPlacer) {
+    /// Each mark stands for this much danger, and takes this many points.
     const DANGER_PER_MARK: u32 = 11;
+    const MARK_WIDTH: f32 = 8.0;
+    let marks = danger.div_ceil(DANGER_PER_MARK).min(5);
+    let text_size = vec2(pen.text_width(name, text_font(size)), size + 2.0);
+    let label = labels.place(at, text_size + vec2(MARK_WIDTH * marks as f32 + 3.0, 0.0));
     pen.painter.circle(at, 3.0, TEXT, (1.0, SHADOW));
-    let name = pen.text(at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, name, text_font(size), TEXT);
-    for mark in 0..danger.div_ceil(DANGER_PER_MARK).min(5) {
-        pen.painter.circle(
-            name.right_center() + vec2(8.0 + 8.0 * mark as f32, 1.0),
-            3.0,
-            ALARM,
-            (1.0, SHADOW),
-        );
+    let name = pen.text(label.left_center(), Align2::LEFT_CENTER, name, text_font(size), TEXT);
+    for mark in 1..=marks {
+        let center = name.right_center() + vec2(MARK_WIDTH * mark as f32, 1.0);
+        pen.painter.circle(center, 3.0, ALARM, (1.0, SHADOW));
     }
 }

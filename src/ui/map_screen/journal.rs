@@ -6,23 +6,34 @@ use glam::Vec3Swizzles;
 use super::view::MapProjection;
 use crate::client::Client;
 use crate::content::StoryDef;
-use crate::sim::step_fixture;
 use crate::ui::hud::story::draw_summary;
 use crate::ui::theme::{ACCENT, ALARM, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font, text_font};
 
 pub const WIDTH: f32 = 262.0;
 const INDENT: f32 = 22.0;
+const RING_RADIUS: f32 = 8.0;
 
 fn draw_number(pen: &UiPen, at: Pos2, number: usize) {
-    pen.painter.circle(at, 8.0, SHADOW, (2.0, ACCENT));
+    pen.painter.circle(at, RING_RADIUS, SHADOW, (2.0, ACCENT));
     pen.plain_text(at, Align2::CENTER_CENTER, &number.to_string(), mono_font(11.0), TEXT);
 }
 
+/// Lists the number of each open step that has a place, with the bounds of its ring.
+pub fn rings(
+    story: &StoryDef,
+    client: &Client,
+    view: &MapProjection,
+) -> impl Iterator<Item = (usize, Rect)> {
+    (1..).zip(client.story.open_steps(story)).filter_map(|(number, (_, step))| {
+        let (_, fixture) = client.space.layout.step_fixture(step)?;
+        let center = view.clamped_point(fixture.center().xz());
+        Some((number, Rect::from_pos(center).expand(RING_RADIUS)))
+    })
+}
+
 pub fn draw_marks(pen: &UiPen, story: &StoryDef, client: &Client, view: &MapProjection) {
-    for (number, (_, step)) in (1..).zip(client.story.open_steps(story)) {
-        if let Some((_, fixture)) = step_fixture(step, &client.space.layout, &client.content) {
-            draw_number(pen, view.clamped_point(fixture.center().xz()), number);
-        }
+    for (number, ring) in rings(story, client, view) {
+        draw_number(pen, ring.center(), number);
     }
     if let Some(airdrop) = client.story.airdrop {
         super::draw_marker(
@@ -68,7 +79,7 @@ pub fn draw(pen: &UiPen, story: &StoryDef, client: &Client, rect: Rect) {
                 2.0,
             );
         }
-        let has_place = step_fixture(step, &client.space.layout, &client.content).is_some();
+        let has_place = client.space.layout.step_fixture(step).is_some();
         write(
             INDENT,
             if has_place { &step.hint } else { pen.translate("story.by_airdrop") }.to_owned(),

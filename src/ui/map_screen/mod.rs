@@ -2,12 +2,14 @@
 
 mod features;
 mod journal;
+mod labels;
 mod relief;
 mod view;
 
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use labels::LabelPlacer;
 use view::MapProjection;
 pub use view::MapView;
 
@@ -56,8 +58,12 @@ impl MapScreen {
         let chart = &pen.within(rect);
         self.draw_relief(chart, client, &view);
         features::draw_grid(chart, layout, &view);
-        features::draw_ground(chart, layout, &client.content, &view);
-        features::draw_names(chart, layout, &view, map_view.is_zoomed());
+        let mut labels = LabelPlacer::new(rect);
+        for (_, ring) in story.into_iter().flat_map(|story| journal::rings(story, client, &view)) {
+            labels.keep_clear(ring);
+        }
+        features::draw_ground(chart, layout, &client.content, &view, &mut labels);
+        features::draw_names(chart, layout, &view, map_view.is_zoomed(), &mut labels);
         draw_deaths(chart, client, &view);
         draw_pins(chart, client, &view);
         if let Some(story) = story {

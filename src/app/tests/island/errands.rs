@@ -13,9 +13,7 @@ use crate::content::map::FixtureId;
 use crate::content::model::FixtureKind;
 use crate::net::PlayerRequest;
 use crate::sim::testing::tapping;
-use crate::sim::{
-    CommandButton, PickupDestination, PlayerCommand, RESTOCK_TICKS, always_holds, step_fixture,
-};
+use crate::sim::{CommandButton, PickupDestination, PlayerCommand, RESTOCK_TICKS};
 
 /// A place's raiders guard what is within this many metres of its middle.
 const GUARDED_RADIUS: f32 = 60.0;
@@ -52,6 +50,10 @@ impl Castaway {
 
     /// Picks up what is worth having within `radius` metres.
     pub fn glean(&mut self, client: &mut Client, radius: f32) -> Option<PlayerCommand> {
+        // What the bot has thrown down to make room would be picked straight up again.
+        if client.open_container.is_some() {
+            return None;
+        }
         let feet = client.pawn().motion.position;
         let wanted = client.dropped_items(1.0).filter(|(id, item)| {
             let def = client.content.item(item.guid).unwrap();
@@ -174,7 +176,7 @@ impl Castaway {
         let layout = client.space.layout.clone();
         let caches: Vec<_> = layout
             .fixtures_with_ids()
-            .filter(|(_, it)| always_holds(it, item, &client.content))
+            .filter(|(_, it)| it.always_holds(item, &client.content))
             .collect();
         let &(id, cache) = caches
             .iter()
@@ -278,7 +280,7 @@ impl Castaway {
         let story = layout.map.story.as_ref().unwrap();
         let index = story.step_index(step_id).unwrap();
         let step = &story.steps[index];
-        let (id, fixture) = step_fixture(step, &layout, &client.content).unwrap();
+        let (id, fixture) = layout.step_fixture(step).unwrap();
         // A cache that has been opened is emptied before the bot goes on.
         if is_done(client, step_id) {
             let is_open = client.last_searched == Some(id) && client.open_container.is_some();
