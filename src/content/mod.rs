@@ -237,12 +237,12 @@ impl Content {
         seed: u64,
         left_out: &BTreeSet<AdditionId>,
     ) -> Result<MapLayout> {
-        let map = self.map(map_id)?;
-        let mut layout = MapLayout::generate(map_id, map, &self.models, seed, left_out);
-        for step in map.story.iter().flat_map(|story| &story.steps) {
-            let found = layout.fixtures_with_ids().find(|(_, fixture)| step.is_at(fixture, self));
-            if let Some((id, _)) = found {
-                layout.step_fixtures.insert(step.id.clone(), id);
+        let mut layout =
+            MapLayout::generate(map_id, self.map(map_id)?, &self.models, seed, left_out);
+        for (id, fixture) in (0..).map(map::FixtureId).zip(&layout.fixtures) {
+            let table = fixture.def.loot.as_ref().and_then(|table| self.loot.get(table));
+            for item in table.into_iter().flat_map(|table| table.always.keys()) {
+                layout.caches.entry(item.clone()).or_default().push(id);
             }
         }
         Ok(layout)

@@ -3,8 +3,7 @@
 use glam::Vec2;
 use serde::Deserialize;
 
-use super::Content;
-use super::map::{ClockTime, MapFixture};
+use super::map::ClockTime;
 
 /// A step's progress is one bit for each of its needs.
 pub const MAX_NEEDS: usize = 8;
@@ -44,15 +43,6 @@ pub struct StoryStepDef {
     pub running_sound: Option<String>,
     pub powers: Option<PowerGrid>,
     pub siege: Option<SiegeDef>,
-}
-
-impl StoryStepDef {
-    pub(super) fn is_at(&self, fixture: &MapFixture, content: &Content) -> bool {
-        match &self.find {
-            Some(item) => fixture.always_holds(item, content),
-            None => self.station.as_ref() == Some(&fixture.model),
-        }
-    }
 }
 
 /// The map's lamps within `radius` metres of `at` are dark until the step's station runs.

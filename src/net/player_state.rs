@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::TimeOfDay;
-use crate::sim::{GameRules, ModeState, Pawn, PermissionSet, PlayerCareer};
+use crate::sim::{GameRules, ModeState, Pawn, PermissionSet, PlayerCareer, RestState};
 
 /// A client's own player, and the rules that it plays by. Unlike an entity it is never quantised,
 /// because prediction must restart from exactly what the server has.
@@ -16,6 +16,7 @@ pub struct PlayerState {
     pub bullets_fly: bool,
     /// The battery of the player's tubes has this percentage left.
     pub battery: u8,
+    pub rest: RestState,
     pub loadout: u8,
     pub career: PlayerCareer,
     /// The pawn as it was after the command numbered `acked_sequence`.

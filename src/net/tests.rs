@@ -103,6 +103,7 @@ fn player_state() -> PlayerState {
         permissions,
         bullets_fly: false,
         battery: 100,
+        rest: Default::default(),
         is_admin: false,
         loadout: 0,
         pawn,

@@ -109,6 +109,7 @@ pub use systems::batteries::BATTERY_MILLISECONDS;
 pub use systems::items::PickupDestination;
 pub use systems::persistence::TerrainMismatchError;
 pub use systems::progression::{ingredients, is_by_crafting_place};
+pub use systems::resting::RestState;
 pub use trace::{DamageTarget, trace};
 pub use use_target::{UseTarget, find_use_target, is_nearby, piece_in_reach};
 pub use vehicle::{

@@ -14,8 +14,8 @@ pub enum RequestRefusal {
     NoRoom { size: GridSize, count: u32 },
     #[error("it does not fit there")]
     NoRoomThere,
-    #[error("no container is open")]
-    NothingOpen,
+    #[error("there is nothing here to take")]
+    NothingToTake,
     #[error("there is nothing in that cell")]
     EmptyCell,
     #[error("that is no longer within reach")]
@@ -42,6 +42,8 @@ pub enum RequestRefusal {
     NotYet(String),
     #[error("it is ready, and can be started from {from} to {to}")]
     WrongHour { from: TimeOfDay, to: TimeOfDay },
+    #[error("you cannot rest while you are hunted")]
+    Hunted,
     #[error("that is made beside a {0}")]
     NotNear(String),
     #[error("it holds something up; take that back first")]

@@ -11,6 +11,7 @@ use crate::content::{StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
 use crate::sim::{
     GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, StoryState, TraceHit,
+    VehicleSound,
 };
 
 const HIT_MARKER_SECONDS: f32 = 0.35;
@@ -208,6 +209,9 @@ impl HudFeedback {
             GameEvent::PieceChanged { action: PieceEventKind::Claimed, .. } => {
                 self.announce(language.text("hud.claimed").to_owned(), now)
             }
+            GameEvent::VehicleSounded { what: VehicleSound::Refuelled, .. } => {
+                self.announce(language.text("hud.refuelled").to_owned(), now)
+            }
             GameEvent::Refused { why, .. } => self.announce(why.to_string(), now),
             GameEvent::GarmentDamaged { slot, quality: 0, .. } => {
                 if let Some(item) = context
@@ -272,7 +276,7 @@ impl HudFeedback {
                 ACCENT,
             );
         }
-        // Notices rise from the right edge, which neither a reticle nor the list of held items reaches.
+        // Notices rise from the right edge, above the list of held items and clear of any reticle.
         let mut corner = pen.screen.right_center() - vec2(MARGIN, 0.0);
         for (since, text) in self.notices.iter().rev() {
             let Some(pen) = fading(*since, notice_seconds(text)) else { continue };

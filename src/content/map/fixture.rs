@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::PropId;
 use crate::base::Aabb;
-use crate::content::Content;
 use crate::content::model::FixtureDef;
 
 /// An open door has swung by this many degrees.
@@ -35,11 +34,6 @@ impl MapFixture {
 
     pub fn world_bounds(&self) -> Aabb {
         self.bounds.transformed(self.transform)
-    }
-
-    pub fn always_holds(&self, item: &str, content: &Content) -> bool {
-        let table = self.def.loot.as_ref().and_then(|id| content.loot.get(id));
-        table.is_some_and(|table| table.always.contains_key(item))
     }
 
     /// Returns a door's transform, from shut at 0 to open at 1.

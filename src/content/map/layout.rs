@@ -29,8 +29,10 @@ pub struct MapLayout {
     pub attachments: ModelAttachments,
     pub loot: Vec<LootPoint>,
     pub fixtures: Vec<MapFixture>,
-    /// Where each step of the story is carried out, by the step's id.
-    pub(in crate::content) step_fixtures: BTreeMap<String, FixtureId>,
+    /// Lists the containers that always hold an item, by the item's id.
+    pub(in crate::content) caches: BTreeMap<String, Vec<FixtureId>>,
+    /// Holds the first station of each model, by the model's id.
+    pub(super) stations: BTreeMap<String, FixtureId>,
     pub cellars: Vec<Aabb>,
     /// The middle of each of the map's places, where the seed has let it stand.
     pub place_centers: Vec<Vec2>,
@@ -60,7 +62,8 @@ impl MapLayout {
             attachments: ModelAttachments::default(),
             loot: map.loot.clone(),
             fixtures: Vec::new(),
-            step_fixtures: BTreeMap::new(),
+            caches: BTreeMap::new(),
+            stations: BTreeMap::new(),
             cellars: Vec::new(),
             place_centers: Vec::new(),
             additions: Vec::new(),
@@ -132,8 +135,20 @@ impl MapLayout {
 
     /// Returns a step's station, or a container that always holds its item. A world may have left that out.
     pub fn step_fixture(&self, step: &StoryStepDef) -> Option<(FixtureId, &MapFixture)> {
-        let id = *self.step_fixtures.get(&step.id)?;
+        if let Some(item) = &step.find {
+            return self.caches_of(item).next();
+        }
+        let id = *self.stations.get(step.station.as_ref()?)?;
         Some((id, self.fixture(id)?))
+    }
+
+    /// Lists the containers that always hold an item.
+    pub fn caches_of(
+        &self,
+        item: &str,
+    ) -> impl Iterator<Item = (FixtureId, &MapFixture)> + use<'_> {
+        let ids = self.caches.get(item).into_iter().flatten();
+        ids.filter_map(|id| Some((*id, self.fixture(*id)?)))
     }
 
     pub fn addition_ids(&self) -> Vec<AdditionId> {

@@ -7,11 +7,11 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use super::clearings::PropClearingLevel;
 use super::siting::{ObstacleGrid, find_site};
 use super::{
-    AdditionId, CourseDef, GroundPolygon, LootPoint, MapAddition, MapDef, MapFixture, MapLayout,
-    PlaceDef, PropId, PropInstance, PropRefit,
+    AdditionId, CourseDef, FixtureId, GroundPolygon, LootPoint, MapAddition, MapDef, MapFixture,
+    MapLayout, PlaceDef, PropId, PropInstance, PropRefit,
 };
 use crate::base::{Aabb, Rng};
-use crate::content::model::{FixtureDef, Model};
+use crate::content::model::{FixtureDef, FixtureKind, Model};
 
 /// The model of the frame for a target plate 1 m across.
 const PLATE_FRAME: &str = "plate_frame";
@@ -188,6 +188,10 @@ impl<'a> LayoutBuilder<'a> {
             self.doors.push((self.layout.fixtures.len(), props.len()));
             props.push(door);
             transform = door.transform();
+        }
+        if def.kind == FixtureKind::Station {
+            let id = FixtureId(self.layout.fixtures.len() as u32);
+            self.layout.stations.entry(model_id.to_owned()).or_insert(id);
         }
         self.layout.fixtures.push(MapFixture {
             model: model_id.to_owned(),

@@ -11,6 +11,7 @@ use crate::net::{
 };
 use crate::server::connection::ClientConnection;
 use crate::server::visibility::ServerVisibilityCuller;
+use crate::sim::systems::resting;
 use crate::sim::{Permission, PermissionSet, World};
 
 /// A snapshot of this size fits in QUIC's smallest packet.
@@ -58,6 +59,7 @@ impl SnapshotRecipient {
             is_admin: self.is_admin,
             bullets_fly: world.bullets_fly(),
             battery: body.battery_percent(),
+            rest: resting::state_of(world, body),
             loadout: body.loadout,
             career: body.career,
             pawn: body.pawn,

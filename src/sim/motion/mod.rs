@@ -26,6 +26,9 @@ pub const SPEED_EASING: f32 = 10.0;
 /// A velocity within this many metres a second of its target snaps to it.
 const SPEED_SNAP: f32 = 0.1;
 const TERMINAL_SPEED: f32 = 55.0;
+/// A fall of over this many metres a second ends if it covers less than this share of its way.
+const HELD_SPEED: f32 = 12.0;
+const HELD_SHARE: f32 = 0.2;
 /// The next jump may come 0.1 s after landing.
 const LANDING_TICKS: u8 = 6;
 /// A jump still counts for 0.15 s after walking off an edge (coyote time).
@@ -402,7 +405,10 @@ impl MovementState {
         let moved = mover.air_move(self.position, path);
         let drop = self.position.y - moved.feet.y;
         // A body wedged between two walls has stopped falling, and must be able to jump out.
-        let landed = moved.on_ground || (path.y < -SPEED_SNAP && drop <= 0.0);
+        let is_wedged = path.y < -SPEED_SNAP && drop <= 0.0;
+        // One that only creeps along a crease would gather speed that it never had, and be hurt by it.
+        let is_held = rise < -HELD_SPEED && drop < -path.y * HELD_SHARE;
+        let landed = moved.on_ground || is_wedged || is_held;
         self.position = moved.feet;
         self.wish_velocity.y = if landed || (moved.hit_ceiling && rise > 0.0) { 0.0 } else { rise };
         // The ground comes part of the way through a tick.

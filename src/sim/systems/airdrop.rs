@@ -3,13 +3,13 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::construction;
-use crate::base::{Aabb, PlayerId, TimeOfDay};
+use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND, TimeOfDay};
 use crate::content::{Content, ItemDef, StoryDef};
-use crate::sim::building::{BaseId, BaseLattice, BuildingPiece, LatticeSpot, PieceSite};
+use crate::sim::building::{BaseId, BaseLattice, BuildingPiece, LatticeSpot, PieceId, PieceSite};
 use crate::sim::world::loot::loot_item;
 use crate::sim::{
-    AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, CollisionSpace, PieceEventKind, RequestRefusal,
-    StorageContainer, World,
+    AIRDROP_HEIGHT, AIRDROP_TICKS, AirdropState, CollisionSpace, ContainerId, PieceEventKind,
+    RequestRefusal, StorageContainer, World,
 };
 
 /// The crate lands between these many metres from one of the players.
@@ -36,25 +36,44 @@ pub(super) fn step(world: &mut World, story: &StoryDef, time_before: TimeOfDay) 
         world.story.airdrop =
             land(world, story, airdrop.at).map(|()| AirdropState { has_landed: true, ..airdrop });
     }
+    if world.age.is_multiple_of(TICKS_PER_SECOND) && is_spent(world, story) {
+        remove_crate(world, story);
+    }
 }
 
-/// The last airdrop's crate goes, and what is still in it falls out.
+/// Finds the last airdrop's crate, if that has landed and still stands.
+fn find_crate(world: &World, story: &StoryDef) -> Option<PieceId> {
+    let item = world.content.item_named(&story.airdrop.as_ref()?.item).ok()?;
+    let near = Aabb::from_points([world.story.airdrop?.at]).expanded(CLEARANCE);
+    world.space.pieces_in(near).find(|(_, piece)| piece.kind == item.guid).map(|(id, _)| id)
+}
+
+/// An empty crate's smoke would call players to nothing. It stays while somebody has it open.
+fn is_spent(world: &World, story: &StoryDef) -> bool {
+    let is_wanted = |id: PieceId| {
+        world.structures.container(id).is_some_and(|it| !it.items.is_empty())
+            || world.players.people().any(|it| it.open_container == Some(ContainerId::Piece(id)))
+    };
+    world.story.airdrop.is_some_and(|it| it.has_landed)
+        && !find_crate(world, story).is_some_and(is_wanted)
+}
+
+/// What is still in the crate falls out.
+fn remove_crate(world: &mut World, story: &StoryDef) {
+    if let Some(id) = find_crate(world, story) {
+        construction::demolish(world, id, PlayerId::NOBODY, PieceEventKind::Broke);
+    }
+    world.story.airdrop = None;
+}
+
+/// The new airdrop takes the place of the last.
 pub fn send(world: &mut World, story: &StoryDef) -> Result<Vec3, RequestRefusal> {
     let refusal = |why: &str| RequestRefusal::BadCommand(why.to_owned());
-    let def = story.airdrop.as_ref().ok_or_else(|| refusal("this map has no airdrops"))?;
+    story.airdrop.as_ref().ok_or_else(|| refusal("this map has no airdrops"))?;
     let at = (0..ATTEMPTS).find_map(|_| try_landing_place(world));
     let at = at.ok_or_else(|| refusal("there is no open ground near any player"))?;
 
-    if let Some(last) = world.story.airdrop
-        && let Ok(item) = world.content.item_named(&def.item)
-    {
-        let pieces = world.space.pieces_in(Aabb::from_points([last.at]).expanded(CLEARANCE));
-        let crates: Vec<_> =
-            pieces.filter(|(_, piece)| piece.kind == item.guid).map(|(id, _)| id).collect();
-        for id in crates {
-            construction::demolish(world, id, PlayerId::NOBODY, PieceEventKind::Broke);
-        }
-    }
+    remove_crate(world, story);
     let landing_tick = world.weather.ticks.wrapping_add(AIRDROP_TICKS);
     world.story.airdrop = Some(AirdropState { at, landing_tick, has_landed: false });
     world.far_sound(at + Vec3::Y * AIRDROP_HEIGHT, "plane_pass");
@@ -128,6 +147,6 @@ fn homeless_items<'a>(world: &World, story: &StoryDef, content: &'a Content) -> 
     let mut needed: Vec<&String> = of_steps.chain(keys).chain(of_vehicles).collect();
     needed.sort_unstable();
     needed.dedup();
-    needed.retain(|id| !layout.fixtures.iter().any(|fixture| fixture.always_holds(id, content)));
+    needed.retain(|id| layout.caches_of(id).next().is_none());
     needed.into_iter().filter_map(|id| content.item_named(id).ok()).collect()
 }

@@ -1,5 +1,7 @@
 //! Changes to what a player owns, and passing items to and from containers and the ground.
 
+use std::cmp::Reverse;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,8 @@ use crate::content::{ClothingSlot, Content, ItemDef, ItemUsage};
 use crate::sim::{
     CosmeticToggle, DeathDrop, DroppedItemId, GameEvent, HandGesture, InventoryCell,
     InventoryEntry, InventoryOverflowPolicy, InventoryPage, ItemDropCause, ItemPlacement,
-    ItemStack, Pawn, PlayerGear, RequestRefusal, SightAdjustment, TutorialGoal, World, is_nearby,
+    ItemStack, Pawn, Player, PlayerGear, RequestRefusal, SightAdjustment, TutorialGoal, World,
+    is_nearby,
 };
 
 /// A dropped item is tossed at these metres a second, along the aim and upward.
@@ -27,6 +30,18 @@ pub enum PickupDestination {
     Body(ClothingSlot),
 }
 
+impl PickupDestination {
+    /// A garment goes on if its slot is empty.
+    pub(super) fn natural(player: &Player, item: Guid, content: &Content) -> Self {
+        match content.garment(item) {
+            Some(garment) if player.gear.wardrobe.worn(garment.slot).is_none() => {
+                Self::Body(garment.slot)
+            }
+            _ => Self::Anywhere,
+        }
+    }
+}
+
 /// Runs `Player::transact`, and puts whatever that spills on the ground.
 fn transact<T>(
     world: &mut World,
@@ -38,7 +53,7 @@ fn transact<T>(
     let content = &world.content;
     let (result, spilled) =
         player.transact(content, overflow, &mut world.events, |gear| change(gear, content))?;
-    if player.pawn.weapon().is_some() {
+    if player.gear.inventory.items().any(|item| content.gun(item.guid).is_some()) {
         player.reach_goal(TutorialGoal::Arm, &world.mode_rules, &mut world.events);
     }
     if ClothingSlot::all().iter().any(|slot| player.gear.wardrobe.worn(*slot).is_some()) {
@@ -134,12 +149,13 @@ pub fn move_item(
     Ok(())
 }
 
-/// Takes all from the player's open container that there is room for, and wears what an empty slot can.
+/// Takes all that there is room for from the player's open container, or else from the ground
+/// round them, and wears what an empty slot can.
 pub fn take_all(world: &mut World, by: PlayerId) -> Result<(), RequestRefusal> {
     let player = world.players.find(by)?;
-    let id = player.open_container.ok_or(RequestRefusal::NothingOpen)?;
+    let Some(id) = player.open_container else { return take_all_nearby(world, by) };
     let mut container =
-        world.container_opened_by(player).ok_or(RequestRefusal::NothingOpen)?.clone();
+        world.container_opened_by(player).ok_or(RequestRefusal::NothingToTake)?.clone();
     let mut outcome = Ok(());
     // Garments go first, since their pockets make room for the rest.
     container.items.sort_by_key(|entry| world.content.garment(entry.item.guid).is_none());
@@ -159,6 +175,25 @@ pub fn take_all(world: &mut World, by: PlayerId) -> Result<(), RequestRefusal> {
         is_left
     });
     world.set_container(id, container);
+    outcome
+}
+
+fn take_all_nearby(world: &mut World, by: PlayerId) -> Result<(), RequestRefusal> {
+    let eye = world.players.find(by)?.pawn.motion.eye();
+    let states = world.dropped_items.states(&world.space);
+    let mut nearby: Vec<_> =
+        states.filter(|(_, item)| is_nearby(&world.space, eye, item)).collect();
+    // The garments with the most pockets go on first. The largest things are then the hardest to fit.
+    nearby.sort_by_key(|(_, item)| {
+        let pockets = world.content.garment(item.guid).map(|garment| garment.pockets.area());
+        Reverse((pockets, world.content.item(item.guid).map(|def| def.size.area())))
+    });
+    let mut outcome = if nearby.is_empty() { Err(RequestRefusal::NothingToTake) } else { Ok(()) };
+    for (id, item) in nearby {
+        let destination =
+            PickupDestination::natural(world.players.find(by)?, item.guid, &world.content);
+        outcome = outcome.and(pick_up(world, by, id, destination));
+    }
     outcome
 }
 

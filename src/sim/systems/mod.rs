@@ -21,6 +21,7 @@ pub mod placing;
 pub mod progression;
 pub mod raiders;
 pub mod rejoining;
+pub mod resting;
 pub mod seats;
 pub mod siege;
 pub mod spawning;

@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{
-    airdrop, batteries, bullets, explosions, night, siege, spikes, story, vehicle_damage,
+    airdrop, batteries, bullets, explosions, night, resting, siege, spikes, story, vehicle_damage,
     vehicle_pushing, weather, zombie_attacks, zombie_spawning,
 };
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND, TimeOfDay};
@@ -21,8 +21,9 @@ const LAMP_RANGE: f32 = 7.0;
 pub fn step(world: &mut World) {
     let time_before = world.time;
     world.age = world.age.wrapping_add(1);
+    let haste = resting::step(world);
     if world.mode_rules.day_from.is_some() && world.rules.day_minutes > 0.0 {
-        world.time = world.time.after_tick(world.rules.day_minutes);
+        world.time = world.time.after_tick(world.rules.day_minutes / haste);
     }
     weather::step(world, time_before);
     for actor in world.actors.values_mut() {

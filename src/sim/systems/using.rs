@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::items::{self, PickupDestination};
-use super::{construction, fixtures, seats, story};
+use super::{construction, fixtures, resting, seats, story};
 use crate::base::{Guid, PlayerId};
 use crate::content::model::ItemDispenserDef;
 use crate::content::{Content, PieceRole};
@@ -53,20 +53,15 @@ fn use_vehicle(world: &mut World, by: PlayerId, id: VehicleId) -> Result<(), Req
     if story::mend_vehicle(world, by, id)? { Ok(()) } else { seats::board(world, by, id, 0) }
 }
 
-/// A garment goes on if its slot is empty, and empty hands take hold of what they can.
+/// Empty hands take hold of what they can.
 fn take_from_ground(
     world: &mut World,
     pawn: &Pawn,
     id: DroppedItemId,
     guid: Guid,
 ) -> Result<(), RequestRefusal> {
-    let wardrobe = &world.players.find(pawn.id)?.gear.wardrobe;
-    let destination = match world.content.garment(guid) {
-        Some(garment) if wardrobe.worn(garment.slot).is_none() => {
-            PickupDestination::Body(garment.slot)
-        }
-        _ => PickupDestination::Anywhere,
-    };
+    let destination =
+        PickupDestination::natural(world.players.find(pawn.id)?, guid, &world.content);
     items::pick_up(world, pawn.id, id, destination)?;
     if pawn.in_hand.guid().is_none() {
         items::change_gear(world, pawn.id, |gear, content| gear.equip(content.item(guid))).ok();
@@ -132,7 +127,7 @@ fn use_piece(
         PieceEventKind::Opened
     };
     construction::raise_piece_event(world, by, &piece, action);
-    Ok(())
+    if piece.role == PieceRole::Bed { resting::begin(world, by) } else { Ok(()) }
 }
 
 /// A door must not open through the wall of another base.

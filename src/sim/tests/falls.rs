@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use crate::base::{Rng, ViewAngles};
 use crate::sim::CommandButton::{PitchUp, RollLeft, RollRight, Sprint, Use};
 use crate::sim::systems::{placing, seats};
 use crate::sim::testing::{ME, facing, holding, tapping, walking};
@@ -138,4 +139,29 @@ fn a_swimmer_is_warned_and_then_turned_back() {
             && (-635.0..-620.0).contains(&northernmost)
             && world.me().motion.velocity.z > 1.0
     );
+}
+
+#[test]
+fn walking_into_a_crease_between_two_steep_faces_is_no_fall() {
+    let mut world = World::of(GameMode::Survival, 0);
+    world.set_rules(GameRules { zombies: false, ..world.rules() });
+    // A rock leans against the mound by the mail plane's hatch.
+    let [crease, hatch] = [Vec2::new(-21.7, 77.3), Vec2::new(-22.5, 73.0)];
+    let mut rng = Rng::keyed(&[3]);
+    let mut fastest: f32 = 0.0;
+    for _ in 0..40 {
+        let start = world.space.layout.terrain.on_ground(crease + rng.in_disc() * 1.5);
+        if placing::teleport(&mut world, ME, start + Vec3::Y * 0.3).is_err() {
+            continue;
+        }
+        let health = least_health(&mut world, |world| {
+            let motion = world.me().motion;
+            fastest = fastest.max(-motion.velocity.y);
+            let way = (hatch - motion.position.xz()).extend(0.0).xzy();
+            PlayerCommand { look: ViewAngles::from_direction(way), ..walking(&[]) }
+        });
+        assert_eq!(health, 100.0, "from {start}");
+    }
+    // No drop here is over 2 m, which would give 10 m/s. Any more was gathered in the crease.
+    assert!((10.0..13.0).contains(&fastest), "{fastest}");
 }

@@ -21,6 +21,7 @@ mod optics;
 mod perches;
 mod range;
 mod reputation;
+mod resting;
 mod seats;
 mod siege;
 mod skills;

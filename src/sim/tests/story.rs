@@ -5,11 +5,12 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::base::{TimeOfDay, ViewAngles, yaw_rotation};
 use crate::content::map::FixtureId;
 use crate::content::model::FixtureKind;
-use crate::sim::CommandButton::Use;
+use crate::sim::CommandButton::{Jump, Use};
 use crate::sim::systems::{airdrop, items, placing, story};
 use crate::sim::testing::{ME, tapping};
 use crate::sim::{
-    GameMode, GameRules, PlayerCommand, RESTOCK_TICKS, Stance, UseTarget, World, find_use_target,
+    DamageCause, GameMode, GameRules, PlayerCommand, RESTOCK_TICKS, Stance, UseTarget, World,
+    find_use_target,
 };
 
 fn island() -> World {
@@ -153,6 +154,30 @@ fn an_airdrop_falls_at_one_on_dry_land_a_walk_away_and_the_next_takes_its_place(
     airdrop::send(&mut world, &def).unwrap();
     world.run(46.0, PlayerCommand::IDLE);
     assert_eq!(world.space.pieces().count(), 1);
+
+    let (id, _) = world.space.pieces().iter().next().unwrap();
+    world.structures.set_container(&world.space, id, Default::default());
+    world.run(1.0, PlayerCommand::IDLE);
+    assert_eq!((world.space.pieces().count(), world.story.airdrop), (0, None));
+}
+
+#[test]
+fn one_press_takes_back_and_puts_on_all_that_a_death_left() {
+    let mut world = island();
+    let at = Vec3::new(215.0, 3.6, 345.0);
+    placing::teleport(&mut world, ME, at).unwrap();
+    world.dress(ME, &["jeans", "hoodie", "hiking_pack"]);
+    world.supply(&[("axe", 1), ("fuel_can", 1), ("beans", 3), ("police_key", 1), ("pistol", 1)]);
+    world.kill(ME, DamageCause::Drowning);
+    world.run(6.0, PlayerCommand::IDLE);
+    world.tick(tapping(Jump));
+    placing::teleport(&mut world, ME, at).unwrap();
+    assert_eq!(world.carried("axe"), 0);
+    assert_eq!(items::take_all(&mut world, ME), Ok(()));
+    let carried =
+        ["axe", "fuel_can", "beans", "police_key", "pistol", "jeans"].map(|id| world.carried(id));
+    assert_eq!(carried, [1, 1, 3, 1, 1, 0]);
+    assert!(world.players[&ME].gear.owns(world.content.guid("jeans")));
 }
 
 #[test]

@@ -19,10 +19,16 @@ pub fn color(pile: &DeathPile) -> egui::Color32 {
     if pile.seconds_left < URGENT_SECONDS { ALARM } else { COOL }
 }
 
-/// Draws a line for each pile, upward from `corner`. Returns the corner for the next line.
+/// Draws a line for the nearest pile and for any that is about to go, upward from `corner`.
+/// Returns the corner for the next line.
 pub fn draw(pen: &UiPen, mut corner: Pos2, client: &Client) -> Pos2 {
-    for pile in &client.death_markers.piles {
-        let metres = pile.at.distance(client.pawn().motion.position).round();
+    let piles = &client.death_markers.piles;
+    let distance = |pile: &DeathPile| pile.at.distance(client.pawn().motion.position);
+    let nearest = piles.iter().map(distance).fold(f32::MAX, f32::min);
+    for pile in
+        piles.iter().filter(|pile| distance(pile) == nearest || pile.seconds_left < URGENT_SECONDS)
+    {
+        let metres = distance(pile).round();
         let fields: [(&str, &dyn std::fmt::Display); 2] =
             [("metres", &metres), ("time", &time_left(pile))];
         let text = pen.format("hud.pile_away", &fields);

@@ -9,6 +9,7 @@ use crate::base::short_text;
 use crate::client::Client;
 use crate::settings::BindableAction;
 use crate::sim::TutorialGoal;
+use crate::sim::systems::resting;
 use crate::ui::guide::draw_checkbox;
 use crate::ui::theme::ACCENT;
 use crate::ui::theme::{MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
@@ -41,16 +42,22 @@ struct GoalRow<'a> {
 /// Only the first of the goals says more than its name.
 fn rows<'a>(pen: &UiPen<'a>, client: &'a Client) -> SmallVec<[GoalRow<'a>; 3]> {
     let language = pen.localizer.language;
-    let open = TutorialGoal::VARIANTS
-        .iter()
-        .filter(|goal| client.mode_rules.goals && !client.player_state.career.has_reached(**goal));
-    let goals = open.take(MAX_GOALS).enumerate().map(|(index, goal)| GoalRow {
+    let is_open = |goal: TutorialGoal| {
+        client.mode_rules.goals && !client.player_state.career.has_reached(goal)
+    };
+    let mut open: SmallVec<[_; 16]> =
+        TutorialGoal::VARIANTS.iter().filter(|goal| is_open(**goal)).collect();
+    // Advice for the night is no use behind a goal that can wait.
+    if resting::is_bedtime(&client.mode_rules, client.time()) {
+        open.sort_by_key(|goal| !matches!(goal, TutorialGoal::Shelter | TutorialGoal::Dawn));
+    }
+    let goals = open.into_iter().take(MAX_GOALS).enumerate().map(|(index, goal)| GoalRow {
         name: language.find(&short_text!("goal.{goal}.name")).unwrap_or_default(),
         about: language.find(&short_text!("goal.{goal}.about")).filter(|_| index == 0),
         action: action_for(*goal),
         color: TEXT,
     });
-    let step = story::current_step(client).map(|step| GoalRow {
+    let step = story::current_step(client).map(|(_, step)| GoalRow {
         name: &step.name,
         about: Some(&step.hint),
         action: Some(BindableAction::Map),

@@ -28,6 +28,8 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
             }
             return;
         }
+        ItemUsage::Melee(can) if can.fuel > 0.0 => "hud.pour",
+        ItemUsage::Melee(tool) if tool.repairs > 0 => "hud.repair",
         ItemUsage::Melee(_) => "hud.strike",
         ItemUsage::Piece(_) => "hud.build",
         ItemUsage::Viewer(_) => "hud.mark",

@@ -1,4 +1,4 @@
-//! Lists everything that the player can hold, for a moment after the held item changes.
+//! Lists what the player can hold, for a moment after the held item changes.
 
 use egui::{Align2, Rect, pos2, vec2};
 
@@ -12,6 +12,7 @@ use crate::ui::theme::{ACCENT, MARGIN, PADDING, TEXT, UiPen, text_font};
 const SHOW_SECONDS: f32 = 2.2;
 const WIDTH: f32 = 174.0;
 const ROW_HEIGHT: f32 = 20.0;
+const MIN_ROWS: f32 = 3.0;
 /// While building, the list moves up by this much, past the key hints.
 const ABOVE_KEYS: f32 = 66.0;
 
@@ -47,6 +48,14 @@ impl HudHotbar {
         let bottom =
             held_item::HEIGHT + if context.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
+        // Notices have the upper half of this edge, so a long list shows only the rows round the held item.
+        let room = ((corner.y - pen.screen.center().y - 1.5 * PADDING) / ROW_HEIGHT).max(MIN_ROWS)
+            as usize;
+        let held =
+            gear.held().and_then(|held| hotbar.iter().position(|(_, it)| it.guid == held.guid));
+        let first =
+            held.unwrap_or(0).saturating_sub(room / 2).min(hotbar.len().saturating_sub(room));
+        let hotbar = &hotbar[first..hotbar.len().min(first + room)];
         let panel = Rect::from_min_max(
             corner - vec2(WIDTH, hotbar.len() as f32 * ROW_HEIGHT + PADDING),
             corner,

@@ -23,7 +23,8 @@ use crate::client::Client;
 use crate::content::PieceRole;
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
-use crate::sim::{Stance, UseTarget};
+use crate::sim::systems::resting;
+use crate::sim::{RestState, Stance, UseTarget};
 
 /// The compass shows this many degrees to each side.
 const COMPASS_DEGREES: f32 = 62.0;
@@ -146,7 +147,15 @@ fn draw_compass(pen: &UiPen, look: ViewAngles, client: &Client) {
 fn draw_prompts(pen: &UiPen, context: &FrameContext) {
     let pawn = context.client.pawn();
     let screen = pen.screen;
-    if let Some(text) = use_prompt(pen, context) {
+    let rest = match context.client.player_state.rest {
+        RestState::Up => None,
+        RestState::Waiting => Some("hud.waiting_to_rest"),
+        RestState::Resting => Some("hud.resting"),
+    };
+    if let Some(key) = rest {
+        let text = pen.format(key, &[("time", &context.client.time())]);
+        pen.label(screen.center() + vec2(0.0, 64.0), Align2::CENTER_CENTER, &text);
+    } else if let Some(text) = use_prompt(pen, context) {
         pen.prompt(
             screen.center() + vec2(0.0, 64.0),
             Align2::CENTER_CENTER,
@@ -205,6 +214,9 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
                     "hud.locked"
                 }
                 PieceRole::Door if piece.is_open => "hud.shut",
+                PieceRole::Bed if resting::is_bedtime(&client.mode_rules, client.time()) => {
+                    "hud.rest"
+                }
                 PieceRole::Bed => "hud.claim",
                 _ => "hud.open",
             };
@@ -215,6 +227,12 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
             let name = &content.vehicle(vehicle.kind)?.name;
             if let Some(need) = client.story.vehicle_need(id, &client.space.layout) {
                 return Some(story::parts_prompt(pen, name, [need].into_iter(), client));
+            }
+            if vehicle.health < 1.0 {
+                let percent = (vehicle.health * 100.0).floor();
+                return Some(
+                    pen.format("hud.get_in_damaged", &[("item", name), ("percent", &percent)]),
+                );
             }
             ("hud.get_in", name.as_str().into())
         }

@@ -70,19 +70,34 @@ pub fn parts_prompt<'a>(
 }
 
 /// The HUD follows the first open step that the player can work on. A station that lacks parts gives way to any other.
-pub fn current_step(client: &Client) -> Option<&StoryStepDef> {
+pub fn current_step(client: &Client) -> Option<(usize, &StoryStepDef)> {
     let story = client.story_def()?;
+    let steps = client.story.open_steps(story);
+    steps.min_by_key(|(index, _)| part_to_fetch(story, *index, client).is_some())
+}
+
+/// Returns a part that a step's station lacks, and that the player does not carry.
+fn part_to_fetch<'a>(story: &'a StoryDef, step: usize, client: &Client) -> Option<&'a String> {
     let owns =
         |id: &String| client.content.item_named(id).is_ok_and(|def| client.gear.owns(def.guid));
-    let is_ready =
-        |index: usize| client.story.missing_needs(story, index).all(|(_, item)| owns(item));
-    let (_, step) = client.story.open_steps(story).min_by_key(|(index, _)| !is_ready(*index))?;
-    Some(step)
+    client.story.missing_needs(story, step).map(|(_, item)| item).find(|item| !owns(item))
+}
+
+/// A step leads to each of the parts that it lacks, and then to its station.
+pub fn next_place(story: &StoryDef, step: usize, client: &Client) -> Option<Vec3> {
+    let layout = &client.space.layout;
+    let place = layout.step_fixture(&story.steps[step])?.1.center();
+    let caches =
+        part_to_fetch(story, step, client).into_iter().flat_map(|part| layout.caches_of(part));
+    let nearest =
+        caches.map(|(_, cache)| cache.center()).min_by_key(|at| at.distance(place) as u32);
+    nearest.or(Some(place))
 }
 
 pub fn compass_marks(client: &Client) -> impl Iterator<Item = (Vec3, Color32)> {
-    let step = current_step(client).and_then(|step| client.space.layout.step_fixture(step));
-    let step = step.map(|(_, fixture)| (fixture.center(), ACCENT));
+    let step =
+        current_step(client).and_then(|(index, _)| next_place(client.story_def()?, index, client));
+    let step = step.map(|at| (at, ACCENT));
     let airdrop = client
         .story
         .airdrop

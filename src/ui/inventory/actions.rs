@@ -207,3 +207,7 @@ fn drop_target_in_page(
         is_allowed,
     }
 }
+
+pub fn can_take_all(client: &Client) -> bool {
+    client.open_container.is_some() || client.nearby_items().next().is_some()
+}

@@ -277,10 +277,8 @@ impl InventoryScreen {
             hovered
                 .filter(|tile| actions::can_go_on_hotbar(tile))
                 .map(|_| (hotbar_keys, "inventory.hotbar")),
-            client
-                .open_container
-                .as_ref()
-                .map(|_| (key_name(InputKey::KeyT, InputKey::PadRS), "inventory.take_all")),
+            actions::can_take_all(client)
+                .then(|| (key_name(InputKey::KeyT, InputKey::PadRS), "inventory.take_all")),
             Some((
                 key_name(InputKey::Escape, InputKey::PadB),
                 if is_dragging { "dialog.cancel" } else { "inventory.close" },

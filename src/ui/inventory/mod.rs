@@ -91,7 +91,7 @@ impl InventoryScreen {
             }
             (InputKey::KeyX | InputKey::PadLT, _) => actions::split(tile?),
             (InputKey::KeyT | InputKey::PadRS, _) => {
-                client.open_container.as_ref().map(|_| PlayerRequest::TakeAll)
+                actions::can_take_all(client).then_some(PlayerRequest::TakeAll)
             }
             (InputKey::PadLB, _) => actions::next_hotbar_slot(tile?, client),
             (InputKey::KeyR | InputKey::PadRB, _) => self.rotate(&layout, client),

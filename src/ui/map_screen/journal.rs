@@ -6,8 +6,8 @@ use glam::Vec3Swizzles;
 use super::view::MapProjection;
 use crate::client::Client;
 use crate::content::StoryDef;
-use crate::ui::hud::story::draw_summary;
-use crate::ui::theme::{ACCENT, ALARM, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font, text_font};
+use crate::ui::hud::story::{draw_summary, next_place};
+use crate::ui::theme::{ACCENT, GOOD, MUTED, SHADOW, TEXT, UiPen, mono_font, text_font};
 
 pub const WIDTH: f32 = 262.0;
 const INDENT: f32 = 22.0;
@@ -24,9 +24,8 @@ pub fn rings(
     client: &Client,
     view: &MapProjection,
 ) -> impl Iterator<Item = (usize, Rect)> {
-    (1..).zip(client.story.open_steps(story)).filter_map(|(number, (_, step))| {
-        let (_, fixture) = client.space.layout.step_fixture(step)?;
-        let center = view.clamped_point(fixture.center().xz());
+    (1..).zip(client.story.open_steps(story)).filter_map(|(number, (index, _))| {
+        let center = view.clamped_point(next_place(story, index, client)?.xz());
         Some((number, Rect::from_pos(center).expand(RING_RADIUS)))
     })
 }
@@ -34,14 +33,6 @@ pub fn rings(
 pub fn draw_marks(pen: &UiPen, story: &StoryDef, client: &Client, view: &MapProjection) {
     for (number, ring) in rings(story, client, view) {
         draw_number(pen, ring.center(), number);
-    }
-    if let Some(airdrop) = client.story.airdrop {
-        super::draw_marker(
-            pen,
-            view.point(airdrop.at.xz()),
-            pen.translate("hud.airdrop_label"),
-            ALARM,
-        );
     }
 }
 

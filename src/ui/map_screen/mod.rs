@@ -15,7 +15,7 @@ pub use view::MapView;
 
 use super::hud::death_piles;
 use super::theme::{
-    ACCENT, COOL, MARGIN, MENU_PANEL, MUTED, PADDING, PIN, SHADOW, TEXT, UiPen, mono_font,
+    ACCENT, ALARM, COOL, MARGIN, MENU_PANEL, MUTED, PADDING, PIN, SHADOW, TEXT, UiPen, mono_font,
     text_font,
 };
 use crate::base::yaw_rotation;
@@ -64,7 +64,11 @@ impl MapScreen {
         }
         features::draw_ground(chart, layout, &client.content, &view, &mut labels);
         features::draw_names(chart, layout, &view, map_view.is_zoomed(), &mut labels);
-        draw_deaths(chart, client, &view);
+        draw_deaths(chart, client, &view, &mut labels);
+        if let Some(airdrop) = client.story.airdrop {
+            let name = pen.translate("hud.airdrop_label");
+            draw_marker(chart, view.clamped_point(airdrop.at.xz()), name, ALARM, &mut labels);
+        }
         draw_pins(chart, client, &view);
         if let Some(story) = story {
             journal::draw_marks(chart, story, client, &view);
@@ -104,16 +108,22 @@ impl MapScreen {
     }
 }
 
-fn draw_deaths(pen: &UiPen, client: &Client, view: &MapProjection) {
+fn draw_deaths(pen: &UiPen, client: &Client, view: &MapProjection, labels: &mut LabelPlacer) {
     let DeathMarkers { last_death, piles } = &client.death_markers;
     for pile in piles {
         let text = pen.format("hud.pile", &[("time", &death_piles::time_left(pile))]);
-        draw_marker(pen, view.clamped_point(pile.at.xz()), &text, COOL);
+        draw_marker(pen, view.clamped_point(pile.at.xz()), &text, COOL, labels);
     }
     let has_no_pile =
         |at: &Vec3| piles.iter().all(|pile| pile.at.distance(*at) > PILE_MERGE_DISTANCE);
     if let Some(at) = last_death.filter(has_no_pile) {
-        draw_marker(pen, view.clamped_point(at.xz()), pen.translate("hud.your_death"), COOL);
+        draw_marker(
+            pen,
+            view.clamped_point(at.xz()),
+            pen.translate("hud.your_death"),
+            COOL,
+            labels,
+        );
     }
 }
 
@@ -164,9 +174,10 @@ fn draw_footer(pen: &UiPen, client: &Client, chart: Rect, cursor: Vec2) {
     );
 }
 
-fn draw_marker(pen: &UiPen, at: Pos2, name: &str, color: Color32) {
+fn draw_marker(pen: &UiPen, at: Pos2, name: &str, color: Color32, labels: &mut LabelPlacer) {
     pen.painter.circle(at, 3.5, color, (1.0, SHADOW));
-    pen.text(at + vec2(0.0, 8.0), Align2::CENTER_TOP, name, text_font(13.0), TEXT);
+    let text = pen.layout(name, text_font(13.0), color);
+    pen.shadowed(labels.place(at, text.size()).min, Align2::LEFT_TOP, text);
 }
 
 fn draw_group(pen: &UiPen, client: &Client, to_screen: &impl Fn(Vec2) -> Pos2) {

@@ -174,12 +174,8 @@ impl Castaway {
             return None;
         }
         let layout = client.space.layout.clone();
-        let caches: Vec<_> = layout
-            .fixtures_with_ids()
-            .filter(|(_, it)| it.always_holds(item, &client.content))
-            .collect();
-        let &(id, cache) = caches
-            .iter()
+        let (id, cache) = layout
+            .caches_of(item)
             .min_by_key(|(id, it)| {
                 (self.emptied.get(id), it.center().distance(Vec3::new(215.0, 0.0, 325.0)) as u32)
             })
