@@ -11,8 +11,7 @@ use crate::settings::BindableAction;
 use crate::sim::TutorialGoal;
 use crate::sim::systems::resting;
 use crate::ui::guide::draw_checkbox;
-use crate::ui::theme::ACCENT;
-use crate::ui::theme::{MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
+use crate::ui::theme::{ACCENT, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, text_font};
 
 const MAX_GOALS: usize = 2;
 const WIDTH: f32 = 268.0;

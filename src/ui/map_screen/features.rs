@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use smallvec::SmallVec;
 
 use super::labels::LabelPlacer;
 use super::map_area;
@@ -94,6 +95,13 @@ pub fn draw_ground(
     }
 }
 
+struct PlaceName<'a> {
+    at: Pos2,
+    name: &'a str,
+    size: f32,
+    danger: u32,
+}
+
 /// A place within a site is named only in a closer view, where the names do not run together.
 pub fn draw_names(
     pen: &UiPen,
@@ -102,28 +110,34 @@ pub fn draw_names(
     is_zoomed: bool,
     labels: &mut LabelPlacer,
 ) {
-    let mut draw = |at: Vec2, name: &str, size: f32, danger: u32| {
-        if view.rect.contains(view.point(at)) {
-            draw_place(pen, view.point(at), name, size, danger, labels);
-        }
+    let mut names: SmallVec<[PlaceName; 32]> = SmallVec::new();
+    let mut add = |at: Vec2, name, size, danger| {
+        names.push(PlaceName { at: view.point(at), name, size, danger });
     };
     let places = || layout.map.places.iter().zip(&layout.place_centers);
     for site in &layout.map.sites {
         let within = places().filter(|(_, center)| site.distance(**center) < 0.0);
         let added: u32 = within.map(|(place, _)| danger(place.zombies, place.raiders.len())).sum();
-        draw(site.at, &site.name, 14.0, danger(site.zombies, 0) + added);
+        add(site.at, &site.name, 14.0, danger(site.zombies, 0) + added);
     }
     for (place, center) in places() {
         let Some(name) = &place.name else { continue };
         let is_crowded = layout.map.sites.iter().any(|site| site.distance(*center) < site.radius);
         if !is_crowded {
-            draw(*center, name, 13.0, danger(place.zombies, place.raiders.len()));
+            add(*center, name, 13.0, danger(place.zombies, place.raiders.len()));
         } else if is_zoomed {
-            draw(*center, name, 12.0, 0);
+            add(*center, name, 12.0, 0);
         }
     }
     for mark in layout.map.chart.iter().flat_map(|chart| &chart.marks) {
-        draw(mark.at, &mark.name, 13.0, 0);
+        add(mark.at, &mark.name, 13.0, 0);
+    }
+    names.retain(|name| view.rect.contains(name.at));
+    for name in &names {
+        labels.keep_clear(Rect::from_center_size(name.at, egui::Vec2::splat(8.0)));
+    }
+    for name in names {
+        draw_place(pen, name, labels);
     }
 }
 
@@ -134,7 +148,11 @@ fn danger(zombies: SiteZombieCounts, raiders: usize) -> u32 {
     u32::from(walkers) + 2 * special + 5 * u32::from(brutes) + 8 * raiders as u32
 }
 
-fn draw_place(pen: &UiPen, at: Pos2, name: &str, size: f32, danger: u32, labels: &mut LabelPlacer) {
+fn draw_place(
+    pen: &UiPen,
+    PlaceName { at, name, size, danger }: PlaceName,
+    labels: &mut LabelPlacer,
+) {
     /// Each mark stands for this much danger, and takes this many points.
     const DANGER_PER_MARK: u32 = 11;
     const MARK_WIDTH: f32 = 8.0;

@@ -176,7 +176,7 @@ fn draw_footer(pen: &UiPen, client: &Client, chart: Rect, cursor: Vec2) {
 
 fn draw_marker(pen: &UiPen, at: Pos2, name: &str, color: Color32, labels: &mut LabelPlacer) {
     pen.painter.circle(at, 3.5, color, (1.0, SHADOW));
-    let text = pen.layout(name, text_font(13.0), color);
+    let text = pen.layout(name, text_font(13.0), TEXT);
     pen.shadowed(labels.place(at, text.size()).min, Align2::LEFT_TOP, text);
 }
 
