@@ -56,6 +56,9 @@ pub enum TutorialGoal {
     Learn,
     Goggles,
     Dawn,
+    Hunt,
+    Workbench,
+    Fortify,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,6 +50,10 @@ pub enum RequestRefusal {
     LoadBearing,
     #[error("your bed is inside somebody else's building")]
     BedEnclosed,
+    #[error("zombies are at your bed, so you woke away from it")]
+    BedOverrun,
+    #[error("its tank is full")]
+    TankFull,
     #[error("nobody has invited you")]
     NotInvited,
     #[error("that needs the permission `workzone`")]

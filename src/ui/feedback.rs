@@ -5,9 +5,9 @@ use glam::Vec3Swizzles;
 
 use super::hud::{BEARINGS, building};
 use super::theme::{ACCENT, ALARM, MARGIN, TEXT, UiPen, mono_font, text_font};
-use crate::base::ViewAngles;
-use crate::base::{PlayerId, TimeOfDay, short_text, smoothstep};
-use crate::content::{StringTable, VisionEffectKind};
+use crate::base::{Aabb, PlayerId, TimeOfDay, ViewAngles, short_text, smoothstep};
+use crate::client::Client;
+use crate::content::{PieceRole, StringTable, VisionEffectKind};
 use crate::scene::FrameContext;
 use crate::sim::{
     GameEvent, HitSurface, HitZone, PieceEventKind, RequestRefusal, StoryState, TraceHit,
@@ -22,6 +22,9 @@ const SECONDS_PER_LETTER: f32 = 0.06;
 const NOTICE_WIDTH: f32 = 250.0;
 /// A place is named to somebody within this many metres of its middle.
 const PLACE_RADIUS: f32 = 30.0;
+/// A door within this many metres is failing once it has under this share of its health.
+const DOOR_RADIUS: f32 = 10.0;
+const FAILING_SHARE: f32 = 0.7;
 const FLASH_SECONDS: f32 = 0.15;
 const MAX_NOTICES: usize = 4;
 const EVENING: std::ops::Range<TimeOfDay> = TimeOfDay::at(17, 30)..TimeOfDay::at(19, 0);
@@ -35,6 +38,7 @@ pub struct HudFeedback {
     last_kill: Option<f64>,
     recent_xp: Option<(f64, u32)>,
     was_evening: bool,
+    was_door_failing: bool,
     /// The name of the site that the player is in.
     site: Option<String>,
     was_in_safezone: bool,
@@ -56,7 +60,7 @@ impl HudFeedback {
         self.notices.push((now, text));
     }
 
-    /// Announces an invitation, the evening, and a site or a safezone that the player enters.
+    /// Announces an invitation, the evening, a failing door, and a site or a safezone that the player enters.
     pub fn update(&mut self, context: &FrameContext, language: &StringTable) {
         let map = &context.client.space.layout.map;
         let feet = context.client.pawn().motion.position;
@@ -80,6 +84,11 @@ impl HudFeedback {
             self.announce(language.text("hud.evening").to_owned(), context.seconds);
         }
         self.was_evening = is_evening;
+        let is_door_failing = is_own_door_failing(context.client);
+        if is_door_failing && !self.was_door_failing {
+            self.announce(language.text("hud.door_failing").to_owned(), context.seconds);
+        }
+        self.was_door_failing = is_door_failing;
         if site != self.site.as_ref() {
             self.site = site.cloned();
             if let Some(name) = site {
@@ -300,6 +309,19 @@ impl HudFeedback {
 
 fn notice_seconds(text: &str) -> f32 {
     NOTICE_SECONDS + SECONDS_PER_LETTER * text.chars().count().min(150) as f32
+}
+
+fn is_own_door_failing(client: &Client) -> bool {
+    if !client.mode_rules.hordes || !client.time().is_night() {
+        return false;
+    }
+    let near = Aabb::from_points([client.pawn().motion.position]).expanded(DOOR_RADIUS);
+    client.space.pieces_in(near).any(|(_, piece)| {
+        let is_failing = |full: u16| f32::from(piece.health) < FAILING_SHARE * f32::from(full);
+        piece.role == PieceRole::Door
+            && client.is_allied_with(piece.owner)
+            && client.content.piece(piece.kind).is_some_and(|def| is_failing(def.health))
+    })
 }
 
 fn bearing_name(bearing: f32) -> &'static str {

@@ -70,6 +70,9 @@ pub(super) fn mark_place(world: &mut World, pawn: &Pawn) {
 pub(super) fn melee_attack(world: &mut World, pawn: &Pawn, attack: MeleeAttack) {
     let line = aim_of(world, pawn);
     let aim = line.crosshair();
+    if vehicle_damage::refuel(world, pawn, aim, attack.reach) {
+        return;
+    }
     let trace_at = |offset: ViewDelta| {
         let [right, down] = (offset * MELEE_SPREAD_DEGREES).map(f32::to_radians).to_array();
         let turn = Quat::from_rotation_y(-right) * Quat::from_rotation_x(-down);

@@ -18,6 +18,8 @@ use crate::sim::{
 const NOISE_RADIUS: f32 = 8.0;
 /// Building a piece earns this much experience, and salvaging one takes it back.
 const BUILD_XP: i32 = 1;
+/// A door of stone has this much health.
+const STRONG_DOOR_HEALTH: u16 = 700;
 /// In one collapse, only this many pieces are seen and heard to break.
 const MAX_COLLAPSE_EVENTS: usize = 24;
 
@@ -136,6 +138,9 @@ pub(super) fn finish_building(world: &mut World, by: PlayerId) -> Result<(), Req
     award_xp(world, by, BUILD_XP);
     if piece.role == PieceRole::Door {
         reach_goal(world, by, TutorialGoal::Shelter);
+        if piece.health >= STRONG_DOOR_HEALTH {
+            reach_goal(world, by, TutorialGoal::Fortify);
+        }
     } else if piece.role == PieceRole::Bed {
         reach_goal(world, by, TutorialGoal::Bed);
     }

@@ -6,6 +6,7 @@
 mod additions;
 pub mod airdrop;
 pub mod batteries;
+mod beds;
 pub mod bullets;
 pub mod combat;
 pub mod commands;

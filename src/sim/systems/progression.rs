@@ -89,6 +89,9 @@ pub fn craft(world: &mut World, by: PlayerId, item: Guid) -> Result<(), RequestR
     })?;
     world.events.push(GameEvent::Crafted { by, item });
     reach_goal(world, by, TutorialGoal::Craft);
+    if near.as_deref() == Some("workbench") {
+        reach_goal(world, by, TutorialGoal::Workbench);
+    }
     Ok(())
 }
 

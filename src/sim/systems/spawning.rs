@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{items, placing, rejoining};
+use super::{beds, items, placing, rejoining};
 use crate::base::{PlayerId, yaw_rotation};
 use crate::content::map::SpawnPoint;
 use crate::sim::{
@@ -111,14 +111,8 @@ fn equip_loadout(world: &mut World, id: PlayerId) -> Result<(), RequestRefusal> 
 /// another spawn if this one is built over. If all are, they go to open ground near by.
 pub(super) fn place_at_spawn(world: &mut World, id: PlayerId) {
     let Some(here) = world.players.get(&id).map(Player::feet) else { return };
-    if let Some(bed) = world.structures.bed_of(&world.space, &world.groups, id) {
-        let woken = if placing::is_in_strangers_building(world, id, bed) {
-            Err(RequestRefusal::BedEnclosed)
-        } else {
-            placing::teleport(world, id, bed)
-        };
-        let Err(why) = woken else { return };
-        world.events.push(GameEvent::Refused { by: id, why });
+    if beds::wake(world, id) {
+        return;
     }
     let is_free = |feet: &Vec3| {
         world.space.body_fits(*feet + Vec3::Y * 0.01, Stance::Stand.capsule_height())

@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::{combat, explosions, items, seats};
 use crate::base::{PlayerId, TICK_SECONDS};
+use crate::sim::space::VehicleColliderSet;
 use crate::sim::vehicle::SAFE_IMPACT;
 use crate::sim::{
-    DamageCause, DamageInfo, DamageTarget, FULL_HEALTH, GameEvent, Vehicle, VehicleId,
-    VehicleSound, World,
+    DamageCause, DamageInfo, DamageTarget, FULL_HEALTH, GameEvent, Pawn, Ray, RequestRefusal,
+    Vehicle, VehicleId, VehicleSound, World,
 };
 
 /// A crash must take this many metres a second to hurt those inside.
@@ -140,7 +141,7 @@ pub(super) fn run_over(world: &mut World, id: VehicleId, driver: Option<PlayerId
     }
 }
 
-/// A blow with a hammer repairs the vehicle, and one with a fuel can fills it.
+/// A blow with a hammer repairs the vehicle.
 pub(super) fn damage_vehicle(world: &mut World, id: VehicleId, damage: DamageInfo) {
     let Some(&vehicle) = world.vehicles.get(id).filter(|vehicle| !vehicle.is_wreck()) else {
         return;
@@ -151,10 +152,6 @@ pub(super) fn damage_vehicle(world: &mut World, id: VehicleId, damage: DamageInf
     let by = damage.cause.attacker().unwrap_or(PlayerId::NOBODY);
     let held = world.players.get(&by).and_then(|player| player.pawn.in_hand.guid());
     let change = match (damage.cause, held.and_then(|guid| world.content.melee(guid))) {
-        (DamageCause::Melee(_), Some(can)) if can.fuel > 0.0 => {
-            let fuel = can.fuel;
-            return refuel(world, id, by, fuel);
-        }
         (DamageCause::Melee(_), Some(tool)) if tool.repairs > 0 => f32::from(tool.repairs) / 2.0,
         (DamageCause::Shot(_), _) => -damage.amount * BULLET_FACTOR,
         (DamageCause::Explosion(_), _) => -damage.amount * BLAST_FACTOR,
@@ -168,14 +165,30 @@ pub(super) fn damage_vehicle(world: &mut World, id: VehicleId, damage: DamageInf
     });
 }
 
-/// A full tank does not use up the can.
-fn refuel(world: &mut World, id: VehicleId, by: PlayerId, fuel: f32) {
-    let Some(&vehicle) = world.vehicles.get(id) else { return };
-    if vehicle.fuel < 1.0 && items::change_gear(world, by, |gear, _| gear.take_held(1)).is_ok() {
+/// Pours a held fuel can into the vehicle along `aim`, and returns whether there were both.
+/// The hull counts, so that aiming through an open cabin works. A full tank does not use up the can.
+pub(super) fn refuel(world: &mut World, pawn: &Pawn, aim: Ray, reach: f32) -> bool {
+    let by = pawn.id;
+    let can = pawn.in_hand.guid().and_then(|guid| world.content.melee(guid));
+    let Some(fuel) = can.map(|can| can.fuel).filter(|fuel| *fuel > 0.0) else { return false };
+    let id = match world.trace(by, aim, reach) {
+        Some((_, Some(DamageTarget::Vehicle(id)))) => Some(id),
+        nearest => {
+            let range = nearest.map_or(reach, |(hit, _)| hit.point.distance(aim.origin));
+            let hit = world.space.cast_at_vehicles(aim, range, VehicleColliderSet::Hull, None);
+            hit.map(|(id, _)| id)
+        }
+    };
+    let found = id.and_then(|id| Some((id, *world.vehicles.get(id)?)));
+    let Some((id, vehicle)) = found.filter(|(_, it)| !it.is_wreck()) else { return false };
+    if vehicle.fuel >= 1.0 {
+        world.events.push(GameEvent::Refused { by, why: RequestRefusal::TankFull });
+    } else if items::change_gear(world, by, |gear, _| gear.take_held(1)).is_ok() {
         let at = vehicle.chassis.position;
         world.events.push(GameEvent::VehicleSounded { by, at, what: VehicleSound::Refuelled });
         change_vehicle(world, id, |vehicle| vehicle.fuel = (vehicle.fuel + fuel).min(1.0));
     }
+    true
 }
 
 /// A wreck explodes in its first tick, and is replaced when the mode says.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::progression::award_xp;
+use super::progression::{award_xp, reach_goal};
 use super::wildlife;
 use crate::base::{Aabb, PlayerId, TICKS_PER_SECOND, TimeOfDay, yaw_rotation};
 use crate::content::CreatureDefId;
@@ -10,8 +10,8 @@ use crate::sim::building::EnclosureQuery;
 use crate::sim::world::loot::loot_item;
 use crate::sim::world::zombies::ZombieSite;
 use crate::sim::{
-    Actor, ActorId, CollisionSpace, DroppedItemRecord, GameEvent, Players, Stance, World,
-    ZombieKind, ZombieOrigin,
+    Actor, ActorId, CollisionSpace, DroppedItemRecord, GameEvent, Players, Stance, TutorialGoal,
+    World, ZombieKind, ZombieOrigin,
 };
 
 /// A horde starts this many metres from its prey.
@@ -215,6 +215,7 @@ pub(super) fn on_actor_killed(world: &mut World, id: ActorId, killer: Option<Pla
             world.tally.zombies = world.tally.zombies.saturating_add(1);
         } else if actor.roams() {
             world.tally.animals = world.tally.animals.saturating_add(1);
+            reach_goal(world, killer, TutorialGoal::Hunt);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Resting at a bed hurries the clock, but never past a horde.
+//! Beds: resting hurries the clock, but never past a horde, and nobody wakes among zombies.
 
 use glam::Vec3;
 
@@ -6,7 +6,9 @@ use crate::base::TimeOfDay;
 use crate::sim::CommandButton::Use;
 use crate::sim::systems::{placing, resting, spawning};
 use crate::sim::testing::{ME, OTHER, tapping, walking};
-use crate::sim::{GameMode, GameRules, PlayerCommand, RestState, World};
+use crate::sim::{
+    ActorSpawnKind, DamageCause, GameMode, GameRules, PlayerCommand, RestState, World, ZombieKind,
+};
 
 /// This is level ground on the airstrip, far from its zombies.
 const CAMP: Vec3 = Vec3::new(-330.0, 0.0, 330.0);
@@ -57,4 +59,20 @@ fn a_horde_or_the_dawn_ends_a_rest() {
         assert_eq!(state(&world), RestState::Up);
         assert!(world.time.since(end) < 5 * 60_000, "{}", world.time);
     }
+}
+
+#[test]
+fn nobody_wakes_in_a_bed_that_zombies_have_overrun() {
+    let [quiet, overrun] = [30.0, 4.0].map(|metres| {
+        let mut world = lie_down_at(TimeOfDay::NOON, false);
+        let bed = world.me().motion.position;
+        let kind = ActorSpawnKind::Zombie(ZombieKind::Walker);
+        let zombie = placing::spawn_actor(&mut world, kind, bed + Vec3::X * metres).unwrap();
+        world.kill(ME, DamageCause::Zombie);
+        spawning::respawn(&mut world, ME);
+        let feet = world.me().motion.position;
+        [bed, world.actors[zombie].position].map(|from| from.distance(feet))
+    });
+    assert!(quiet[0] < 3.0, "{quiet:?}");
+    assert!((42.0..48.0).contains(&overrun[0]) && overrun[1] > 40.0, "{overrun:?}");
 }

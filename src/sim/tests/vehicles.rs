@@ -210,3 +210,22 @@ fn a_car_on_its_roof_is_rolled_back_by_steering() {
     world.run(2.0, PlayerCommand::IDLE);
     assert!((world.vehicles.get(id).unwrap().chassis.rotation * Vec3::Y).y > 0.99);
 }
+
+#[test]
+fn a_can_pours_through_an_open_cabin_and_a_full_tank_spares_it() {
+    for (before, after, cans) in [(0.25, 0.75, 0), (1.0, 1.0, 1)] {
+        let (mut world, id) = driving("car", FIELD);
+        world.tick(tapping(Use));
+        change(&mut world, id, |vehicle| vehicle.fuel = before);
+        world.arm(&["fuel_can"]);
+        let look = crate::base::ViewAngles::from_direction(
+            FIELD + Vec3::Y * 1.5 - world.me().motion.eye(),
+        );
+        world.tick(PlayerCommand { look, ..tapping(Fire) });
+        world.run(1.5, PlayerCommand { look, ..PlayerCommand::IDLE });
+        assert_eq!(
+            (world.vehicles.get(id).unwrap().fuel, world.carried("fuel_can")),
+            (after, cans)
+        );
+    }
+}

@@ -136,6 +136,30 @@ fn one_that_a_wall_stops_stands_back_so_that_its_arms_stay_on_its_own_side() {
 }
 
 #[test]
+fn a_horde_at_a_door_waits_its_turn_and_nobody_stands_inside_another() {
+    let mut world = sealed_hut();
+    let ids = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0].map(|place| {
+        let id = zombie(&mut world, ZombieKind::Walker, Vec3::Z * (7.0 + place));
+        world.zombie_ai.send_after(id, ME);
+        id
+    });
+    let count = world.space.pieces().count();
+    world.run(9.0, PlayerCommand::IDLE);
+    let feet = ids.map(|id| world.actors[id].position);
+    for (index, one) in feet.iter().enumerate() {
+        assert!(feet[..index].iter().all(|other| other.distance(*one) > 0.5), "{feet:?}");
+    }
+    let is_broken = |_: &u32| {
+        world.tick(PlayerCommand::IDLE);
+        world.space.pieces().count() < count
+    };
+    // Four walkers fit at a door, and take 15 s over its 300 health.
+    let seconds = (9 * 60..90 * 60).find(is_broken).map(|tick| tick / 60);
+    println!("{seconds:?}");
+    assert!(seconds.is_some_and(|seconds| seconds >= 15), "{seconds:?}");
+}
+
+#[test]
 fn a_blow_hurts_by_kind_and_difficulty() {
     let first_blow = |kind: ZombieKind, difficulty: Difficulty| {
         let mut world = field();

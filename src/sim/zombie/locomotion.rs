@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Barrier;
-use crate::base::{TICK_SECONDS, TICKS_PER_SECOND};
+use crate::base::{TICK_SECONDS, TICKS_PER_SECOND, yaw_rotation};
 use crate::sim::clamber::{clamber, scale_wall};
 use crate::sim::{CapsuleMover, CollisionSpace};
 
@@ -23,8 +23,12 @@ const WAYPOINT_HEIGHT: f32 = 1.0;
 /// A route is dropped once its goal has moved this many metres.
 const STALE_ROUTE: f32 = 4.0;
 const SEPARATION_RADIUS: f32 = 0.85;
-/// A neighbour within this many metres is the zombie itself, which rounding has put a hair away.
+/// Zombies that wait at a barrier walk no nearer to each other than this many metres.
+const QUEUE_SPACING: f32 = 0.75;
+/// Within this many metres is a zombie's own spot, since rounding puts it a hair from itself.
 const SELF_RADIUS: f32 = 0.01;
+/// Multiples of this many degrees spread evenly round a circle.
+const GOLDEN_ANGLE: f32 = 137.508;
 /// A zombie batters a piece from this many metres away, which keeps its arms out of the far side.
 pub const BATTERING_DISTANCE: f32 = 0.9;
 /// A climb goes on to its next point when it is within this many metres, or covers less than this share of its way.
@@ -50,20 +54,40 @@ impl CrowdSeparation {
         self.0.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
     }
 
+    /// Yields the level direction to each zombie within `radius` of `feet`, and its distance.
+    /// The direction is zero for any that stands at `feet`.
+    fn neighbours(&self, feet: Vec3, radius: f32) -> impl Iterator<Item = (Vec3, f32)> {
+        let first = self.0.partition_point(|other| other.x < feet.x - radius);
+        let strip = self.0[first..].iter().take_while(move |other| other.x < feet.x + radius);
+        strip.filter_map(move |other| match *other - feet {
+            offset if offset.length_squared() >= radius * radius => None,
+            offset if offset.length() < SELF_RADIUS => Some((Vec3::ZERO, 0.0)),
+            offset => Some((offset.with_y(0.0).normalize_or_zero(), offset.length())),
+        })
+    }
+
     /// Returns the push of its neighbours on a zombie at `feet`, which is no longer than 1.
-    pub fn separation(&self, feet: Vec3) -> Vec3 {
-        let first = self.0.partition_point(|other| other.x < feet.x - SEPARATION_RADIUS);
+    /// Zombies that share a spot leave it in different directions, each by its own `phase`.
+    pub fn separation(&self, feet: Vec3, phase: u32) -> Vec3 {
         let mut total = Vec3::ZERO;
-        for other in self.0[first..].iter().take_while(|other| other.x < feet.x + SEPARATION_RADIUS)
-        {
-            let away = feet - *other;
-            let distance = away.length();
-            if (SELF_RADIUS..SEPARATION_RADIUS).contains(&distance) {
-                total +=
-                    away.with_y(0.0).normalize_or_zero() * (1.0 - distance / SEPARATION_RADIUS);
-            }
+        let mut on_the_spot = 0;
+        for (toward, distance) in self.neighbours(feet, SEPARATION_RADIUS) {
+            total -= toward * (1.0 - distance / SEPARATION_RADIUS);
+            on_the_spot += u32::from(distance == 0.0);
+        }
+        if on_the_spot > 1 {
+            total += yaw_rotation(GOLDEN_ANGLE * (phase % 360) as f32) * Vec3::X;
         }
         (3.0 * total).clamp_length_max(1.0)
+    }
+
+    /// Shortens `stride` so that it ends outside every neighbour's body.
+    pub fn queue(&self, feet: Vec3, stride: Vec3) -> Vec3 {
+        let neighbours = self.neighbours(feet, QUEUE_SPACING + stride.length());
+        neighbours.fold(stride, |stride, (toward, distance)| {
+            let (closing, gap) = (stride.dot(toward), (distance - QUEUE_SPACING).max(0.0));
+            if closing > gap { stride * (gap / closing) } else { stride }
+        })
     }
 }
 
@@ -122,6 +146,11 @@ impl ZombieLocomotion {
         self.route.is_empty()
             && self.climb.is_empty()
             && (self.is_blocked || self.barrier.is_some())
+    }
+
+    /// Whether only a straight walk is left to the barrier, where the zombie waits its turn.
+    pub fn is_queueing(&self) -> bool {
+        self.route.is_empty() && self.barrier.is_some()
     }
 
     pub fn wants_route(&self, now: u32) -> bool {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use strum::VariantArray;
 
 use super::story;
-use crate::base::short_text;
+use crate::base::{TimeOfDay, short_text};
 use crate::client::Client;
 use crate::settings::BindableAction;
 use crate::sim::TutorialGoal;
@@ -16,18 +16,30 @@ use crate::ui::theme::{ACCENT, MARGIN, MUTED, PADDING, TEXT, UiPen, mono_font, t
 const MAX_GOALS: usize = 2;
 const WIDTH: f32 = 268.0;
 const ROW_HEIGHT: f32 = 21.0;
+/// A hut that is begun by this time is done before dark.
+const BUILDING_TIME: TimeOfDay = TimeOfDay::at(13, 0);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum GoalUrgency {
+    Now,
+    InTurn,
+    Later,
+}
 
 fn action_for(goal: TutorialGoal) -> Option<BindableAction> {
     Some(match goal {
         TutorialGoal::Search | TutorialGoal::Dress => BindableAction::Use,
         TutorialGoal::Eat => BindableAction::Supplies,
         TutorialGoal::Gather => BindableAction::Fire,
-        TutorialGoal::Craft | TutorialGoal::Bed => BindableAction::Crafting,
+        TutorialGoal::Craft
+        | TutorialGoal::Bed
+        | TutorialGoal::Workbench
+        | TutorialGoal::Fortify => BindableAction::Crafting,
         TutorialGoal::Arm => BindableAction::Map,
         TutorialGoal::Shelter => BindableAction::Pieces,
         TutorialGoal::Learn => BindableAction::Skills,
         TutorialGoal::Goggles => BindableAction::Vision,
-        TutorialGoal::Dawn => return None,
+        TutorialGoal::Dawn | TutorialGoal::Hunt => return None,
     })
 }
 
@@ -47,9 +59,13 @@ fn rows<'a>(pen: &UiPen<'a>, client: &'a Client) -> SmallVec<[GoalRow<'a>; 3]> {
     let mut open: SmallVec<[_; 16]> =
         TutorialGoal::VARIANTS.iter().filter(|goal| is_open(**goal)).collect();
     // Advice for the night is no use behind a goal that can wait.
-    if resting::is_bedtime(&client.mode_rules, client.time()) {
-        open.sort_by_key(|goal| !matches!(goal, TutorialGoal::Shelter | TutorialGoal::Dawn));
-    }
+    let is_bedtime = resting::is_bedtime(&client.mode_rules, client.time());
+    open.sort_by_key(|goal| match goal {
+        TutorialGoal::Shelter | TutorialGoal::Dawn if is_bedtime => GoalUrgency::Now,
+        TutorialGoal::Shelter if client.time() >= BUILDING_TIME => GoalUrgency::Now,
+        TutorialGoal::Dawn => GoalUrgency::Later,
+        _ => GoalUrgency::InTurn,
+    });
     let goals = open.into_iter().take(MAX_GOALS).enumerate().map(|(index, goal)| GoalRow {
         name: language.find(&short_text!("goal.{goal}.name")).unwrap_or_default(),
         about: language.find(&short_text!("goal.{goal}.about")).filter(|_| index == 0),

@@ -125,7 +125,7 @@ impl ZombieContext<'_> {
             (Some(prey), _) => (prey.feet, chase_speed),
             (None, ZombieGoal::Search(at)) => (at, chase_speed * SEARCH_PACE),
             // A side-on zombie waits where it was put.
-            _ if self.is_side_on() => (feet + yaw_rotation(zombie.yaw) * Vec3::NEG_Z, 0.0),
+            _ if self.is_side_on() => (feet + ahead_of(zombie), 0.0),
             _ => (self.wander_target(zombie, brain), WANDER_SPEED),
         };
         if is_wandering {
@@ -164,8 +164,12 @@ impl ZombieContext<'_> {
             };
         let is_busy = is_close || barrier.is_some();
         let max_step = speed * zombie.pace() * TICK_SECONDS * ticks as f32;
-        let onward = to_waypoint.clamp_length_max(if is_close { 0.0 } else { max_step })
-            + crowd.separation(feet) * max_step.min(0.25);
+        let wanted = to_waypoint.clamp_length_max(if is_close { 0.0 } else { max_step });
+        let is_queueing = brain.locomotion.is_queueing() && def.climb_height == 0.0;
+        let stride = if is_queueing { crowd.queue(feet, wanted) } else { wanted };
+        // One that waits its turn asks for no route, which would lead through those in front.
+        let is_waiting = stride != wanted;
+        let apart = crowd.separation(feet, brain.phase) * max_step.min(0.25);
         if !is_wandering && !is_busy && !self.is_side_on() {
             brain.locomotion.begin_climb(mover, feet, to_waypoint);
         }
@@ -174,7 +178,12 @@ impl ZombieContext<'_> {
             goal.y > feet.y + 1.0 && barrier.is_none() && to_waypoint.length() < 2.0 * SWING_RANGE;
         let is_held_up = brain.locomotion.is_stalled() && !reaches_up;
         let off_the_wall = if is_held_up { self.back_off_wall(zombie) } else { None };
-        let mut step = step_back(&bodies, feet).or(off_the_wall).unwrap_or(onward);
+        let onward = match off_the_wall {
+            // Neighbours move it along the wall or away, and never into it.
+            Some(back) => back + apart - ahead_of(zombie) * apart.dot(ahead_of(zombie)).max(0.0),
+            None => stride + apart,
+        };
+        let mut step = step_back(&bodies, feet).unwrap_or(onward);
         if self.is_side_on() {
             step.z = 0.0;
         }
@@ -185,7 +194,9 @@ impl ZombieContext<'_> {
             && !brain.locomotion.has_route()
             && (chased.is_some() || (goal.y - feet.y).abs() > HIT_RANGE);
         brain.locomotion.is_blocked =
-            (brain.locomotion.is_blocked || is_under_goal || off_the_wall.is_some()) && !is_busy;
+            (brain.locomotion.is_blocked || is_under_goal || off_the_wall.is_some())
+                && !is_busy
+                && !is_waiting;
         zombie.gait.speed = brain.locomotion.step_per_tick.xz().length() / TICK_SECONDS;
         zombie.gait.heading = Gait::heading_of(brain.locomotion.step_per_tick);
         zombie.is_alerted = !is_wandering;
@@ -285,7 +296,7 @@ impl ZombieContext<'_> {
     /// The step that keeps a zombie's outstretched arms out of a wall that it faces.
     fn back_off_wall(&self, zombie: &Actor) -> Option<Vec3> {
         let face = zombie.position + Vec3::Y * FACE_HEIGHT;
-        let ahead = yaw_rotation(zombie.yaw) * Vec3::NEG_Z;
+        let ahead = ahead_of(zombie);
         let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE)?;
         Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
     }
@@ -313,6 +324,10 @@ impl ZombieContext<'_> {
             })
             .collect()
     }
+}
+
+fn ahead_of(zombie: &Actor) -> Vec3 {
+    yaw_rotation(zombie.yaw) * Vec3::NEG_Z
 }
 
 /// The step that takes a zombie out of a player who has fallen, or been put, too near.
