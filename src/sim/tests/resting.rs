@@ -39,8 +39,7 @@ fn minutes_in_two_seconds(world: &mut World) -> u32 {
 }
 
 #[test]
-fn the_clock_runs_thirty_times_as_fast_only_while_everybody_rests_by_night() {
-    assert_eq!(state(&lie_down_at(TimeOfDay::NOON, false)), RestState::Up);
+fn the_clock_runs_thirty_times_as_fast_only_while_everybody_rests() {
     let mut world = lie_down_at(TimeOfDay::at(21, 0), false);
     assert_eq!((minutes_in_two_seconds(&mut world), state(&world)), (30, RestState::Resting));
     spawning::join(&mut world, OTHER);
@@ -50,10 +49,12 @@ fn the_clock_runs_thirty_times_as_fast_only_while_everybody_rests_by_night() {
 }
 
 #[test]
-fn a_horde_or_the_dawn_ends_a_rest() {
-    for (start, end) in
-        [(TimeOfDay::at(23, 0), TimeOfDay::at(23, 30)), (TimeOfDay::at(5, 0), TimeOfDay::DAWN)]
-    {
+fn the_evening_a_horde_or_the_dawn_ends_a_rest() {
+    for (start, end) in [
+        (TimeOfDay::at(17, 0), TimeOfDay::at(17, 30)),
+        (TimeOfDay::at(23, 0), TimeOfDay::at(23, 30)),
+        (TimeOfDay::at(5, 0), TimeOfDay::DAWN),
+    ] {
         let mut world = lie_down_at(start, true);
         world.run(4.0, PlayerCommand::IDLE);
         assert_eq!(state(&world), RestState::Up);

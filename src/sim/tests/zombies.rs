@@ -1,9 +1,9 @@
 use glam::{Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 
-use crate::base::{PlayerId, TimeOfDay, seeded_cases, yaw_rotation};
+use crate::base::{PlayerId, TimeOfDay, ViewAngles, seeded_cases, yaw_rotation};
 use crate::sim::CommandButton::{Crouch, Fire, Prone, Sprint, Use};
-use crate::sim::systems::placing;
+use crate::sim::systems::{construction, placing};
 use crate::sim::testing::{ME, PLOT, facing, holding, tapping, walking};
 use crate::sim::{
     ActorId, ActorSpawnKind, CommandButton, Difficulty, GameEvent, GameMode, GameRules,
@@ -155,8 +155,44 @@ fn a_horde_at_a_door_waits_its_turn_and_nobody_stands_inside_another() {
     };
     // Four walkers fit at a door, and take 15 s over its 300 health.
     let seconds = (9 * 60..90 * 60).find(is_broken).map(|tick| tick / 60);
-    println!("{seconds:?}");
     assert!(seconds.is_some_and(|seconds| seconds >= 15), "{seconds:?}");
+}
+
+#[test]
+fn a_first_nights_horde_can_be_fought_through_a_loophole_and_not_through_a_plain_door() {
+    let outcomes = ["wood_loophole_door", "wood_door"].map(|kind| {
+        let mut world = sealed_hut();
+        let plain = world.content.guid("wood_door");
+        let (door, _) = world.space.pieces().iter().find(|(_, it)| it.kind == plain).unwrap();
+        construction::edit_piece(&mut world, ME, door, None).unwrap();
+        world.put(kind, PLOT + Vec3::Z * 2.0, 0.0).unwrap();
+        placing::teleport(&mut world, ME, PLOT + Vec3::Z * 0.9).unwrap();
+        world.arm(&["axe"]);
+        let ids = [0.0, 1.0, 2.0, 3.0].map(|place| {
+            let id = zombie(&mut world, ZombieKind::Walker, Vec3::Z * (7.0 + place));
+            world.zombie_ai.send_after(id, ME);
+            id
+        });
+        let living = |world: &World| -> Vec<Vec3> {
+            let zombies = ids.iter().filter_map(|id| world.actors.get(*id));
+            zombies.filter(|it| !it.is_down()).map(|it| it.position + Vec3::Y * 1.55).collect()
+        };
+        let count = world.space.pieces().count();
+        for _ in 0..40 * 60 {
+            let eye = world.me().motion.eye();
+            let heads = living(&world).into_iter().filter(|head| head.distance(eye) < 2.4);
+            let head = heads.min_by_key(|head| head.distance(eye).to_bits());
+            world.tick(head.map_or(PlayerCommand::IDLE, |head| PlayerCommand {
+                look: ViewAngles::from_direction(head - eye),
+                ..tapping(Fire)
+            }));
+            if world.space.pieces().count() < count {
+                break;
+            }
+        }
+        (living(&world).len(), world.me().vitals.health)
+    });
+    assert!(outcomes[0].0 == 0 && outcomes[0].1 > 50.0 && outcomes[1].0 == 4, "{outcomes:?}");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::content::map::SpawnPoint;
 use crate::content::{ClothingSlot, Content, VisionEffect, VisionEffectKind};
 use crate::sim::Illumination;
 use crate::sim::building::PlacementPose;
+use crate::sim::systems::resting::Rest;
 use crate::sim::{
     BATTERY_MILLISECONDS, Character, CollisionSpace, ContainerId, GameEvent, GameRules,
     InventoryOverflowPolicy, ItemStack, ModeRules, Pawn, PlayerCareer, PlayerFigure, PlayerGear,
@@ -81,8 +82,7 @@ pub struct Player {
     pub open_container: Option<ContainerId>,
     /// The item that is being used up from the inventory, and what was in hand before it.
     pub held_before_meal: Option<(Guid, Option<Guid>)>,
-    /// The player began to rest with their feet here.
-    pub resting_at: Option<Vec3>,
+    pub rest: Option<Rest>,
     /// The player has pinned these places on their map.
     pub pins: Vec<Vec2>,
     /// A raider has a body as any player does, but is not one of the people who play.
@@ -115,7 +115,7 @@ impl Player {
             placement: None,
             open_container: None,
             held_before_meal: None,
-            resting_at: None,
+            rest: None,
             pins: Vec::new(),
             is_raider: false,
             leaving_ticks: None,

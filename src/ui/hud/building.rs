@@ -32,12 +32,7 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
     let client = context.client;
     let pointer = context.camera.pointer;
     let ghost = context.ghost();
-    let has_hammer = client
-        .pawn()
-        .in_hand
-        .guid()
-        .and_then(|guid| client.content.melee(guid))
-        .is_some_and(|melee| melee.repairs > 0);
+    let has_hammer = has_hammer(client);
     let looked_at = if pointer.in_workzone {
         client.pointed_at(pointer.ray).and_then(|id| client.space.pieces().get(id))
     } else {
@@ -97,6 +92,11 @@ pub fn draw(pen: &UiPen, context: &FrameContext) {
             pen.translate(&short_text!("building.{verb}")),
         );
     }
+}
+
+pub(super) fn has_hammer(client: &Client) -> bool {
+    let held = client.pawn().in_hand.guid().and_then(|guid| client.content.melee(guid));
+    held.is_some_and(|melee| melee.repairs > 0)
 }
 
 /// An undamaged piece shows its health only with `always`.

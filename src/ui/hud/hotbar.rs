@@ -45,8 +45,8 @@ impl HudHotbar {
             return;
         }
         let pen = pen.faded(smoothstep(SHOW_SECONDS, SHOW_SECONDS * 0.8, age));
-        let bottom =
-            held_item::HEIGHT + if context.ghost().is_some() { ABOVE_KEYS } else { PADDING / 2.0 };
+        let has_hints = context.ghost().is_some() || super::building::has_hammer(context.client);
+        let bottom = held_item::HEIGHT + if has_hints { ABOVE_KEYS } else { PADDING / 2.0 };
         let corner = pen.screen.right_bottom() - vec2(MARGIN, bottom);
         // Notices have the upper half of this edge, so a long list shows only the rows round the held item.
         let room = ((corner.y - pen.screen.center().y - 1.5 * PADDING) / ROW_HEIGHT).max(MIN_ROWS)

@@ -23,7 +23,6 @@ use crate::client::Client;
 use crate::content::PieceRole;
 use crate::scene::FrameContext;
 use crate::settings::BindableAction;
-use crate::sim::systems::resting;
 use crate::sim::{RestState, Stance, UseTarget};
 
 /// The compass shows this many degrees to each side.
@@ -214,9 +213,7 @@ fn use_prompt(pen: &UiPen, context: &FrameContext) -> Option<ShortText> {
                     "hud.locked"
                 }
                 PieceRole::Door if piece.is_open => "hud.shut",
-                PieceRole::Bed if resting::is_bedtime(&client.mode_rules, client.time()) => {
-                    "hud.rest"
-                }
+                PieceRole::Bed if client.mode_rules.hordes => "hud.rest",
                 PieceRole::Bed => "hud.claim",
                 _ => "hud.open",
             };

@@ -122,7 +122,7 @@ pub fn draw_names(
     }
     for (place, center) in places() {
         let Some(name) = &place.name else { continue };
-        let is_crowded = layout.map.sites.iter().any(|site| site.distance(*center) < site.radius);
+        let is_crowded = layout.map.sites.iter().any(|site| site.distance(*center) < 0.0);
         if !is_crowded {
             add(*center, name, 13.0, danger(place.zombies, place.raiders.len()));
         } else if is_zoomed {

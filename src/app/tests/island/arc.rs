@@ -9,7 +9,8 @@ use super::*;
 use crate::content::ClothingSlot;
 use crate::sim::DamageCause;
 
-const MAX_DAYS: u16 = 8;
+/// A bot that dies often needs this long, since what it loses comes back only after half an hour.
+const MAX_DAYS: u16 = 14;
 const VILLAGE_STEPS: [&str; 3] = ["shop", "constable", "pistol"];
 const LATER_STEPS: [&str; 10] = [
     "rifle",

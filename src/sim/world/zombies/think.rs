@@ -14,7 +14,7 @@ use crate::content::ZombieDef;
 use crate::sim::space::VehicleColliderSet;
 use crate::sim::world::vehicles::Vehicles;
 use crate::sim::zombie::{
-    BATTERING_DISTANCE, CrowdSeparation, WANDER_SPEED, ZombieBrain, ZombiePrey,
+    BATTERING_DISTANCE, Barrier, CrowdSeparation, WANDER_SPEED, ZombieBrain, ZombiePrey,
 };
 use crate::sim::zombie::{Illumination, visibility};
 use crate::sim::{
@@ -177,7 +177,7 @@ impl ZombieContext<'_> {
         let reaches_up =
             goal.y > feet.y + 1.0 && barrier.is_none() && to_waypoint.length() < 2.0 * SWING_RANGE;
         let is_held_up = brain.locomotion.is_stalled() && !reaches_up;
-        let off_the_wall = if is_held_up { self.back_off_wall(zombie) } else { None };
+        let off_the_wall = if is_held_up { self.back_off_wall(zombie, barrier) } else { None };
         let onward = match off_the_wall {
             // Neighbours move it along the wall or away, and never into it.
             Some(back) => back + apart - ahead_of(zombie) * apart.dot(ahead_of(zombie)).max(0.0),
@@ -294,11 +294,18 @@ impl ZombieContext<'_> {
     }
 
     /// The step that keeps a zombie's outstretched arms out of a wall that it faces.
-    fn back_off_wall(&self, zombie: &Actor) -> Option<Vec3> {
+    /// The barrier counts too, since it may have an opening before the zombie's face.
+    fn back_off_wall(&self, zombie: &Actor, barrier: Option<Barrier>) -> Option<Vec3> {
         let face = zombie.position + Vec3::Y * FACE_HEIGHT;
         let ahead = ahead_of(zombie);
-        let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE)?;
-        Some(ahead * (wall.distance - BATTERING_DISTANCE + 0.05).min(0.0))
+        let wall = self.space.first_entered(face, face + ahead * BATTERING_DISTANCE);
+        let (toward, distance) = match (wall, barrier) {
+            (Some(wall), _) => (ahead, wall.distance),
+            (None, Some(it)) => (it.direction, (it.point - zombie.position).dot(it.direction)),
+            (None, None) => return None,
+        };
+        (distance < BATTERING_DISTANCE)
+            .then(|| toward * (distance - BATTERING_DISTANCE + 0.05).min(0.0))
     }
 
     /// The bodies of the players who are near enough to get in the zombie's way.
