@@ -4,6 +4,7 @@ use fnv::FnvHashMap;
 use glam::{Affine3A, FloatExt, Vec3};
 
 use super::corpses::{Corpses, DyingBody};
+use super::pose_culling::PoseCuller;
 use super::{BODY_HEAT, DressedBody, blob_shadow, contains_camera};
 use crate::base::{PlayerId, ViewAngles};
 use crate::content::Bone;
@@ -12,10 +13,14 @@ use crate::render::{EntityId, MeshInstance, ViewportFrame};
 use crate::scene::costume::PlayerCostume;
 use crate::scene::{FrameContext, ModelCatalog, vehicles};
 use crate::sim::{
-    DamageTarget, GameEvent, MovementMedium, PlayerAnimator, PlayerFigure, PoseContext, Ray,
-    SkeletonPose, Stance,
+    BodyPose, DamageTarget, GameEvent, MovementMedium, PlayerAnimator, PlayerFigure, PoseContext,
+    Ray, SkeletonPose, Stance,
 };
 
+/// Within this many metres a player is posed even out of view, since a lamp may cast their shadow into it.
+const ALWAYS_POSED_DISTANCE: f32 = 60.0;
+/// A body and what it holds are within this many metres of its feet.
+const POSE_REACH: f32 = BodyPose::MAX_REACH + 1.5;
 const SHIELD_TINT: Vec3 = Vec3::new(1.5, 1.8, 2.0);
 /// A shielded player shimmers at this many radians a second.
 const SHIMMER_RATE: f64 = 9.0;
@@ -174,8 +179,14 @@ impl PlayerVisuals {
         catalog: &ModelCatalog,
         frame: &mut ViewportFrame,
     ) {
+        let culler = PoseCuller::new(&frame.view, frame.size);
         for (id, figure) in figures(context) {
             let is_local = id == context.client.id();
+            let is_far = figure.position.distance(frame.view.position) > ALWAYS_POSED_DISTANCE;
+            // A ragdoll may have rolled away from its figure.
+            if is_far && figure.fallen == 0.0 && !culler.may_show(figure.position, POSE_REACH) {
+                continue;
+            }
             let is_own_view = is_local && context.camera.is_first_person;
             let posed =
                 match corpses.ragdoll(DamageTarget::Player(id)).map(|ragdoll| ragdoll.pose()) {
