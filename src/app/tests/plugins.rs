@@ -272,12 +272,17 @@ fn the_example_in_the_manual_runs() {
 fn a_plugin_that_hoards_memory_a_little_at_a_time_is_switched_off() {
     let script = "let big = []; big.pad(19000, 1); let f = || 1;
         every(1, || { for n in 0..20 { let own = big; let g = f; f = || [own, g]; } });";
-    let (mut game, _dir) = with_plugins(&[("a", script)]);
-    game.run(120.0);
+    let hoard = |_| {
+        let (mut game, _dir) = with_plugins(&[("a", script)]);
+        game.run(120.0);
+        std::mem::take(&mut game.server.log.player_notices)
+    };
+    // Where fresh pages are slow to come, the limit on time can stop it first.
+    let ran_out_of_time = |warnings: &[String]| warnings.iter().any(|it| it.contains("its time"));
+    let warnings = (0..4).map(hoard).find(|warnings| !ran_out_of_time(warnings));
     assert!(
-        matches!(&game.server.log.player_notices[..], [warning] if warning.contains("memory")),
-        "{:?}",
-        game.server.log.player_notices
+        matches!(warnings.as_deref(), Some([warning]) if warning.contains("memory")),
+        "{warnings:?}"
     );
 }
 
